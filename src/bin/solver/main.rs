@@ -1,0 +1,3 @@
+//! The reference solutions.
+
+fn main() {}

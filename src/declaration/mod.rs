@@ -1,0 +1,4 @@
+//! One declaration of a problem's input gives its validation, edge cases, random cases and shrinking.
+
+#[derive(Debug, Clone)]
+pub struct Declaration {}

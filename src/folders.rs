@@ -1,0 +1,64 @@
+//! The judge's own places on disk, and writing a file there whole or not at all.
+
+use std::fs::{self, DirBuilder, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::Access;
+
+/// The folder for builds and unpacked problems, made if need be. Anything in it can be made again.
+///
+/// It is `$XDG_CACHE_HOME/domare` or `~/.cache/domare`. A user without a home gets a private folder
+/// among the temporary files.
+pub fn cache() -> io::Result<PathBuf> {
+    let usable = |folder: &PathBuf| {
+        make_private(folder).is_ok() && rustix::fs::access(folder, Access::WRITE_OK).is_ok()
+    };
+    if let Some(folder) = base_folder("XDG_CACHE_HOME", ".cache").filter(usable) {
+        return folder.canonicalize();
+    }
+    let user = rustix::process::geteuid().as_raw();
+    let folder = std::env::temp_dir().join(format!("domare-cache-{user}"));
+    let remedy = |cause: &dyn std::fmt::Display| {
+        io::Error::other(format!(
+            "cannot keep a cache in {}: {cause}; set XDG_CACHE_HOME to a folder that you can write",
+            folder.display()
+        ))
+    };
+    make_private(&folder).map_err(|cause| remedy(&cause))?;
+    // Anyone can make this name first, and would then choose what the judge runs.
+    let found = fs::symlink_metadata(&folder)?;
+    if !found.is_dir() || found.uid() != user || found.mode() & 0o022 != 0 {
+        return Err(remedy(&"it is not yours alone"));
+    }
+    folder.canonicalize()
+}
+
+/// `$XDG_CONFIG_HOME/domare` or `~/.config/domare`, which need not exist.
+pub fn config() -> Option<PathBuf> {
+    base_folder("XDG_CONFIG_HOME", ".config")
+}
+
+fn base_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
+    let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = absolute(variable).or_else(|| Some(absolute("HOME")?.join(in_home)))?;
+    Some(base.join("domare"))
+}
+
+fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+/// Replaces `path` with what `fill` writes. A reader, or a crash, sees the old file or the new one.
+pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut draft =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let mut writer = BufWriter::new(draft.as_file_mut());
+    fill(&mut writer)?;
+    writer.into_inner()?;
+    draft.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Writes the generated cases and any missing answers.

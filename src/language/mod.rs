@@ -1,0 +1,1 @@
+//! The table of languages, and where their toolchains are on this host.

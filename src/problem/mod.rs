@@ -1,0 +1,10 @@
+//! Finds a problem and loads it. Every format gives the same [`Problem`].
+
+mod example;
+mod model;
+pub mod package;
+mod scoring;
+
+pub use example::*;
+pub use model::*;
+pub use scoring::*;

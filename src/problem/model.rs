@@ -1,0 +1,148 @@
+//! A problem, whatever format it came in.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Example, Scoring};
+use crate::compare::Comparison;
+use crate::declaration::Declaration;
+use crate::source::{Files, Source};
+use crate::units::Limits;
+
+#[derive(Debug, Clone, Default)]
+pub struct Problem {
+    /// The name of its folder.
+    pub name: String,
+    /// Its own folder.
+    pub root: PathBuf,
+    /// The root of its test data.
+    pub data: PathBuf,
+    /// Whether these folders are a copy, unpacked from a zip or the binary, that nobody should add to.
+    pub is_copy: bool,
+    /// In the order in which they are reported.
+    pub cases: Vec<Case>,
+    pub scoring: Scoring,
+
+    /// For submissions.
+    pub limits: Limits,
+    /// Set when `limits.cpu` is not given and has to be measured from the examples.
+    pub time_inference: Option<TimeInference>,
+    pub time_margins: TimeMargins,
+    /// Scales `limits.cpu` for a language.
+    pub time_factors: BTreeMap<String, f64>,
+    /// For checkers, validators, generators and the reference, where not [`Limits::GENEROUS`].
+    pub tool_limits: Option<Limits>,
+    /// For compilers, where not the usual ones.
+    pub build_limits: Option<Limits>,
+    /// What every submission is built with. Its `path` is not used.
+    pub submission_defaults: Files,
+
+    /// Whether case files are used byte for byte. Otherwise they are read as text and cleaned.
+    pub verbatim: bool,
+    /// Every one must accept. With none, and no interactor, each case's `comparison` decides.
+    pub checkers: Vec<Checker>,
+    /// A Kattis interactor gives the verdict itself. What a testlib one writes goes on to `checkers`.
+    pub interactor: Option<Checker>,
+    /// The most runs that a checker may ask for on one case. `None` unless the problem is multi-pass.
+    pub passes: Option<u32>,
+
+    /// Computes the answer of a case that has none.
+    pub reference: Option<Source>,
+    pub declaration: Option<Declaration>,
+    pub validators: Vec<Validator>,
+    /// Prints one input, given a seed as its last argument.
+    pub generator: Option<Source>,
+    pub examples: Vec<Example>,
+    /// What the user should hear of the problem, though it can be judged.
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Case {
+    /// The input's path below the test data's root, without the ending.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// Whether contestants may see it.
+    pub is_sample: bool,
+    /// Why it cannot be judged, naming the file. Such a case is `JE` and is never run.
+    pub fault: Option<String>,
+    pub settings: Arc<CaseSettings>,
+}
+
+/// What the cases of a group have in common.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CaseSettings {
+    pub comparison: Comparison,
+    /// For checkers and the interactor.
+    pub checker_args: Vec<String>,
+    /// For every validator.
+    pub validator_args: Vec<String>,
+    /// For the validator of that name, ahead of `validator_args`.
+    pub named_validator_args: BTreeMap<String, Vec<String>>,
+    /// For the submission.
+    pub args: Vec<String>,
+    /// A folder whose files the submission finds in its working folder.
+    pub files: Option<PathBuf>,
+}
+
+/// A checker or an interactor.
+#[derive(Debug, Clone)]
+pub struct Checker {
+    pub source: Source,
+    /// `None` leaves it to be told from the program.
+    pub convention: Option<Convention>,
+}
+
+/// How a checker takes its files and gives its verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Convention {
+    /// `INPUT ANSWER FEEDBACK/ < OUTPUT`, exiting 42 or 43
+    Kattis,
+    /// `INPUT OUTPUT ANSWER`, exiting 0 or 1
+    Testlib,
+    /// `INPUT ANSWER OUTPUT`, printing a fraction
+    Cms,
+}
+
+/// A program that reads an input on stdin and says whether it is valid.
+#[derive(Debug, Clone)]
+pub struct Validator {
+    pub name: String,
+    pub kind: ValidatorKind,
+}
+
+#[derive(Debug, Clone)]
+pub enum ValidatorKind {
+    /// Passes an input by exiting with one of these codes.
+    Program { source: Source, passing: &'static [i32] },
+    /// A script for the `checktestdata` program.
+    Checktestdata(PathBuf),
+    /// One that the judge cannot run, and why.
+    Unsupported(String),
+}
+
+/// The limit is the slowest case of the timing examples × `TimeMargins::accepted`, rounded up.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TimeInference {
+    /// The limit is a multiple of this.
+    pub resolution: Duration,
+}
+
+/// The room that a sound time limit leaves on each side.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TimeMargins {
+    /// The limit is at least this many times the slowest accepted run.
+    pub accepted: f64,
+    /// A submission meant to be too slow takes at least this many times the limit.
+    pub too_slow: f64,
+}
+
+impl Default for TimeMargins {
+    fn default() -> Self {
+        Self { accepted: 2.0, too_slow: 1.5 }
+    }
+}

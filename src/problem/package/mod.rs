@@ -1,0 +1,1 @@
+//! Loads Kattis and Polygon packages.

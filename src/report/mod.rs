@@ -1,0 +1,1 @@
+//! Renders an outcome, with a file for each format.

@@ -1,0 +1,1 @@
+//! Folds case results into a score.

@@ -1,0 +1,54 @@
+//! Where a program comes from, before it is built.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Source {
+    Files(Files),
+    /// A command line, as the user would type it in the current folder.
+    Command(Vec<OsString>),
+}
+
+/// A source file, a source folder or an executable.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Files {
+    pub path: PathBuf,
+    /// A key or alias in the language table. Otherwise the files decide.
+    pub language: Option<String>,
+    /// The main file or class. Otherwise the files decide.
+    pub entry: Option<String>,
+    /// Arguments that the program always gets.
+    pub args: Vec<OsString>,
+    /// A folder with a subfolder for each language, or `default`, whose files are laid over these.
+    pub include: Option<PathBuf>,
+    /// Files that the build may need beside its own, such as `testlib.h`.
+    pub resources: Vec<PathBuf>,
+    /// Values for `{{name}}` in the source text.
+    pub constants: BTreeMap<String, String>,
+    /// The most bytes of source, before anything is included.
+    pub size_limit: Option<u64>,
+}
+
+impl Files {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+}
+
+impl Source {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self::Files(Files::at(path))
+    }
+
+    /// What reports call it: the file's name, or the command line.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Files(files) => {
+                files.path.file_name().unwrap_or(files.path.as_os_str()).to_string_lossy().into_owned()
+            }
+            Self::Command(words) => words.join(" ".as_ref()).to_string_lossy().into_owned(),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Tests of the `judge` command, through the binary.
+
+mod support;
+
+mod bundled;
+mod check;
+mod checkers;
+mod compile;
+mod confinement;
+mod contest;
+mod declaration;
+mod doctor;
+mod export;
+mod folders;
+mod generate;
+mod interactive;
+mod languages;
+mod library;
+mod new;
+mod packages;
+mod run;
+mod running;
+mod stress;
+mod verify;
+mod watch;
