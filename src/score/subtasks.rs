@@ -1,0 +1,42 @@
+//! Scores pass-fail problems and plain subtasks.
+
+use super::verdict_of_group;
+use crate::outcome::{CaseResult, GroupResult, Points, Score};
+use crate::problem::Subtask;
+use crate::verdict::Verdict;
+
+pub const FULL_MARKS: f64 = 100.0;
+
+pub fn pass_fail(results: &[CaseResult]) -> Score {
+    let passed = !results.is_empty() && results.iter().all(|result| share(result) == 1.0);
+    Score { earned: if passed { FULL_MARKS } else { 0.0 }, max: FULL_MARKS, ..Score::default() }
+}
+
+pub fn fold(subtasks: &[Subtask], results: &[CaseResult]) -> Score {
+    let mut score = Score::default();
+    for Subtask { name, points, cases } in subtasks {
+        let least_share = cases.iter().map(|&case| share(&results[case])).reduce(f64::min);
+        let earned = points * least_share.unwrap_or(0.0);
+        score.earned += earned;
+        score.max += points;
+        score.groups.push(GroupResult {
+            name: name.clone(),
+            verdict: verdict_of_group(cases, results),
+            score: earned,
+            max_score: *points,
+            cases: cases.clone(),
+        });
+    }
+    score
+}
+
+/// How much of its worth a case earned, from 0 to 1.
+fn share(result: &CaseResult) -> f64 {
+    match (result.verdict, result.points) {
+        (Verdict::Accepted | Verdict::WrongAnswer, Some(Points::Fraction(share))) if share >= 0.0 => {
+            share.min(1.0)
+        }
+        (Verdict::Accepted, None | Some(Points::Absolute(_))) => 1.0,
+        _ => 0.0,
+    }
+}
