@@ -1,6 +1,41 @@
-//! Rebuilds the library when a bundled problem or case changes, since both are embedded in it.
+//! Lists the files of the bundled problems for the library to embed, with a digest that names their copy
+//! in the cache, so that no run has to hash them.
 
-fn main() {
-    println!("cargo::rerun-if-changed=problems");
-    println!("cargo::rerun-if-changed=testdata");
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut files = Vec::new();
+    for folder in ["problems", "testdata"] {
+        println!("cargo::rerun-if-changed={folder}");
+        collect(Path::new(folder), &mut files)?;
+    }
+    files.sort();
+
+    let (mut digest, mut rows) = (DefaultHasher::new(), String::new());
+    for file in &files {
+        let name = file.to_str().ok_or_else(|| format!("the name of {} is not UTF-8", file.display()))?;
+        (name, fs::read(file)?).hash(&mut digest);
+        writeln!(rows, r#"({name:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {name:?}))),"#)?;
+    }
+    println!("cargo::rustc-env=DOMARE_BUNDLE_DIGEST={:016x}", digest.finish());
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundle.rs"), format!("&[\n{rows}]"))?)
+}
+
+/// Leaves out hidden files and links to folders, so that what is dropped there cannot break the build.
+fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        }
+        if entry.file_type()?.is_dir() {
+            collect(&entry.path(), files)?;
+        } else if entry.path().is_file() {
+            files.push(entry.path());
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Finds a problem and loads it. Every format gives the same [`Problem`].
 
+pub mod archive;
 mod example;
 mod model;
 pub mod package;
