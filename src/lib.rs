@@ -20,6 +20,7 @@ mod report;
 mod score;
 
 mod contest;
+mod doctor;
 mod export;
 mod generate;
 mod scaffold;
@@ -28,3 +29,6 @@ mod verify;
 
 #[doc(hidden)]
 pub mod cli;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;

@@ -17,6 +17,10 @@ pub struct Files {
     pub path: PathBuf,
     /// A key or alias in the language table. Otherwise the files decide.
     pub language: Option<String>,
+    /// Languages to try in turn where the files allow several, such as PyPy before CPython.
+    pub prefer: Vec<String>,
+    /// The folder within which links and included headers may lead. Otherwise its own.
+    pub root: Option<PathBuf>,
     /// The main file or class. Otherwise the files decide.
     pub entry: Option<String>,
     /// Arguments that the program always gets.

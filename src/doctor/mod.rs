@@ -1,0 +1,1 @@
+//! What this host offers a judge.
