@@ -1,6 +1,16 @@
 //! Compares an output with an answer, in linear time and bounded memory.
 
+mod distance;
 mod flags;
+mod last_number;
+mod matcher;
+mod message;
+mod number;
+mod spool;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod tokens;
 mod tolerance;
 
 use std::io::{self, Read};
@@ -8,6 +18,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use spool::Room;
+use stream::Stream;
 pub use tolerance::{Bound, Tolerance};
 
 /// What to say, once a run, when an output was [`Compared::forgiven`].
@@ -56,6 +68,8 @@ pub struct Compared {
 pub struct Precision {
     /// The largest error as a share of what was allowed, from 0 to 1.
     pub share: f64,
+    /// Whether some number was written at greater length than its answer.
+    pub has_more_digits: bool,
     /// The first answer and output that are unequal integers, yet passed by the relative bound.
     pub unequal_integers: Option<Box<(String, String)>>,
 }
@@ -87,8 +101,40 @@ impl Comparison {
     }
 
     /// An error is never the output's fault.
-    pub fn compare(&self, _answer: impl Read, _output: impl Read) -> Result<Compared, Error> {
-        Err(Error::Mode(self.mode.name().to_owned()))
+    pub fn compare(&self, mut answer: impl Read, mut output: impl Read) -> Result<Compared, Error> {
+        self.compare_within(&mut answer, &mut output, Room::USUAL)
+    }
+
+    fn compare_within(
+        &self,
+        answer: &mut dyn Read,
+        output: &mut dyn Read,
+        room: Room,
+    ) -> Result<Compared, Error> {
+        let (mut answer, mut output) =
+            (Stream::new(answer, "answer", room), Stream::new(output, "output", room));
+        let compared = match self.mode {
+            Mode::Tokens | Mode::Exact => tokens::compare(self, &mut answer, &mut output),
+            Mode::LastNumber => last_number::compare(self, &mut answer, &mut output, room),
+        };
+        answer.finish().and(output.finish()).and(compared)
+    }
+
+    /// `None` where numbers are compared as text.
+    pub fn tolerance_in_force(&self) -> Option<&Tolerance> {
+        let given =
+            Some(&self.tolerance).filter(|given| given.absolute.is_some() || given.relative.is_some());
+        match self.mode {
+            Mode::Tokens => given,
+            Mode::LastNumber => given.or(Some(&Tolerance::DEFAULT)),
+            Mode::Exact => None,
+        }
+    }
+}
+
+impl Compared {
+    fn rejected(message: String) -> Self {
+        Self { message, ..Self::default() }
     }
 }
 

@@ -26,6 +26,9 @@ pub struct Bound {
 }
 
 impl Tolerance {
+    pub(super) const DEFAULT: Self =
+        Self { absolute: Some(Bound { digits: 1, exponent: -6, nearest: 1e-6 }), relative: None };
+
     /// Giving one bound turns the other off. Giving none means the default.
     pub fn new(absolute: Option<Bound>, relative: Option<Bound>) -> Self {
         if absolute.is_none() && relative.is_none() { Self::default() } else { Self { absolute, relative } }
@@ -49,7 +52,7 @@ impl Tolerance {
 
 impl Default for Tolerance {
     fn default() -> Self {
-        Self { absolute: Some(Bound { digits: 1, exponent: -6, nearest: 1e-6 }), relative: None }
+        Self::DEFAULT
     }
 }
 

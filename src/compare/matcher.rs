@@ -1,0 +1,116 @@
+//! Decides whether one token matches another, and remembers how well they all did.
+
+use super::distance::{Distance, Rough};
+use super::message::{self, excerpt};
+use super::number::{self, Number, Spelling};
+use super::spool::Text;
+use super::{Compared, Comparison, Mode, Precision, Tolerance};
+
+pub struct Matcher<'a> {
+    /// `None` where numbers are text.
+    tolerance: Option<&'a Tolerance>,
+    rough: Rough,
+    case_sensitive: bool,
+    /// Whether these are our own rules, and not ones that a package asked for.
+    own_rules: bool,
+    forgiven: bool,
+    precision: Precision,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(comparison: &'a Comparison) -> Self {
+        let tolerance = comparison.tolerance_in_force();
+        Self {
+            tolerance,
+            rough: Rough::new(tolerance.unwrap_or(&comparison.tolerance)),
+            case_sensitive: comparison.mode == Mode::Exact
+                || comparison.kattis.is_some_and(|k| k.case_sensitive),
+            own_rules: comparison.kattis.is_none(),
+            forgiven: false,
+            precision: Precision::default(),
+        }
+    }
+
+    /// For tokens that are not the same bytes. The error says how they differ.
+    #[inline]
+    pub fn tokens(&mut self, answer: Text, output: Text) -> Result<(), String> {
+        if let (Some(tolerance), Text::Memory(expected), Text::Memory(got)) = (self.tolerance, answer, output)
+            && let Some(share) = self.rough.share(expected, got)
+            && !(number::is_integer(answer) && self.must_study_integer(answer, output, tolerance, share))
+        {
+            self.record(share, got.len() > expected.len());
+            return Ok(());
+        }
+        self.exactly(answer, output)
+    }
+
+    /// Whether there may be more to note of a close number than how close it is.
+    fn must_study_integer(&self, answer: Text, output: Text, tolerance: &Tolerance, share: f64) -> bool {
+        let watches_relative = tolerance.relative.is_some() && self.precision.unequal_integers.is_none();
+        (self.own_rules && (number::is_zero_padded(answer) || (share == 0.0 && !self.forgiven)))
+            || (watches_relative && number::is_integer(output))
+    }
+
+    #[inline(never)]
+    fn exactly(&mut self, answer: Text, output: Text) -> Result<(), String> {
+        let is_padded = self.own_rules && number::is_zero_padded(answer);
+        let tolerance = self.tolerance.filter(|_| !is_padded);
+        let Some((tolerance, expected)) =
+            tolerance.and_then(|t| Some((t, Number::parse(answer, Spelling::Plain)?)))
+        else {
+            return self.as_text(answer, output);
+        };
+        let Some(got) = Number::parse(output, Spelling::Plain) else {
+            return Err(message::mismatch(answer, output, Some(message::why_no_number(output))));
+        };
+        let distance = Distance::between(&expected, &got, tolerance);
+        if !distance.is_within() {
+            return Err(message::mismatch(answer, output, message::off_by(&distance).as_deref()));
+        }
+        self.record(distance.share, output.len() > answer.len());
+        if number::is_integer(answer) {
+            self.forgiven |= distance.error.is_zero();
+            if !distance.within_absolute && number::is_integer(output) {
+                let pair = || Box::new((excerpt(answer, 0), excerpt(output, 0)));
+                self.precision.unequal_integers.get_or_insert_with(pair);
+            }
+        }
+        Ok(())
+    }
+
+    fn as_text(&mut self, answer: Text, output: Text) -> Result<(), String> {
+        if !answer.equals_ignoring_case(output) {
+            return Err(message::mismatch(answer, output, self.why_text(answer, output)));
+        }
+        if self.case_sensitive {
+            return Err(message::mismatch(answer, output, Some("letter case matters here")));
+        }
+        self.forgiven = true;
+        Ok(())
+    }
+
+    /// Explains why equal numbers did not match.
+    fn why_text(&self, answer: Text, output: Text) -> Option<&'static str> {
+        let (expected, got) =
+            (Number::parse(answer, Spelling::Plain)?, Number::parse(output, Spelling::Local)?);
+        let is_equal = Distance::between(&expected, &got, &Tolerance::DEFAULT).error.is_zero();
+        is_equal.then_some(match (Number::parse(output, Spelling::Plain), self.tolerance) {
+            (None, _) => message::why_no_number(output),
+            (_, Some(_)) => "an answer with a leading zero is text",
+            (_, None) => "numbers are compared as text here",
+        })
+    }
+
+    #[inline]
+    fn record(&mut self, share: f64, is_longer: bool) {
+        if share > self.precision.share {
+            self.precision.share = share.min(1.0);
+        }
+        self.precision.has_more_digits |= is_longer;
+    }
+
+    pub fn accept(self) -> Compared {
+        let forgiven = self.forgiven && self.own_rules;
+        Compared { accepted: true, message: String::new(), forgiven, precision: self.precision }
+    }
+}

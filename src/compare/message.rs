@@ -1,0 +1,77 @@
+//! Says how an output differs from its answer, briefly however long they are.
+
+use std::fmt::Write as _;
+
+use super::distance::Distance;
+use super::number::{Number, Spelling};
+use super::spool::Text;
+
+const EXCERPT_BYTES: usize = 48;
+/// Under this share of the tolerance, the rounded error could be taken for one within it.
+const BARELY_OVER: f64 = 1.06;
+
+/// An empty token is the end of its text.
+pub fn mismatch(answer: Text, output: Text, reason: Option<&str>) -> String {
+    let same = answer.bytes().zip(output.bytes()).take_while(|(a, b)| a == b).count();
+    let show = |token: Text| match token.len() {
+        0 => "the end of the output".to_owned(),
+        _ => excerpt(token, same),
+    };
+    let message = format!("expected {}, got {}", show(answer), show(output));
+    match reason {
+        Some(reason) if output.len() > 0 => format!("{message} ({reason})"),
+        _ => message,
+    }
+}
+
+pub fn off_by(distance: &Distance) -> Option<String> {
+    let barely = if distance.share < BARELY_OVER { ", just over the tolerance" } else { "" };
+    distance.error.is_sure().then(|| format!("off by {}{barely}", distance.error))
+}
+
+pub fn why_no_number(token: Text) -> &'static str {
+    if Number::parse(token, Spelling::Local).is_none() {
+        "not a decimal number"
+    } else if token.bytes().any(|byte| byte == b',') {
+        "a decimal comma; print a point"
+    } else {
+        "a Unicode minus sign; print a hyphen"
+    }
+}
+
+/// The token, or of a long one the part around `focus`. Bytes that would not show are spelled out.
+pub fn excerpt(token: Text, focus: usize) -> String {
+    let is_inside_character = |at: usize| at < token.len() && token.at(at) & 0xc0 == 0x80;
+    let boundary = |at: usize| (at..at + 4).find(|&at| !is_inside_character(at)).unwrap_or(at);
+    let start = focus.saturating_sub(EXCERPT_BYTES / 2).min(token.len().saturating_sub(EXCERPT_BYTES));
+    let start = if start == 0 { 0 } else { boundary(start) };
+    let end = boundary(token.len().min(start + EXCERPT_BYTES));
+    let bytes: Vec<u8> = (start..end).map(|at| token.at(at)).collect();
+
+    let mut shown = String::from(if start > 0 { "…" } else { "" });
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if c.is_whitespace() || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}') {
+                shown.extend(c.escape_unicode());
+            } else {
+                shown.push(c);
+            }
+        }
+        _ = write!(shown, "{}", chunk.invalid().escape_ascii());
+    }
+    if end < token.len() { shown + "…" } else { shown }
+}
+
+/// Names what stands where whitespace differs.
+pub fn spacing(byte: Option<u8>) -> &'static str {
+    match byte {
+        None => "the end of the output",
+        Some(b' ') => "a space",
+        Some(b'\t') => "a tab",
+        Some(b'\n') => "a line break",
+        Some(b'\r') => "a carriage return",
+        Some(0x0b) => "a vertical tab",
+        Some(0x0c) => "a form feed",
+        Some(_) => "text",
+    }
+}

@@ -1,0 +1,191 @@
+//! Reads one text token by token, knowing where it is.
+
+use std::io::{ErrorKind, Read};
+
+use super::Error;
+use super::spool::{Room, Spool, Text};
+
+/// Most texts are tiny, and should not pay for a large buffer.
+const FIRST_BUFFER: usize = 256;
+/// Bytes compared at a time. A shorter common stretch is not worth a jump.
+const STRIDE: usize = 128;
+
+pub struct Stream<'a> {
+    reader: &'a mut dyn Read,
+    /// `answer` or `output`.
+    side: &'static str,
+    buffer: Vec<u8>,
+    largest_buffer: usize,
+    /// The unread bytes are `buffer[start..end]`.
+    start: usize,
+    end: usize,
+    ended: bool,
+    /// Holds a token that did not fit in the buffer.
+    spool: Spool,
+    /// That of the last token taken, or the start of a later line.
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
+    pub line: u64,
+    /// Counted within the line.
+    pub token: u64,
+}
+
+/// C's `isspace`. Rust's `is_ascii_whitespace` leaves out the vertical tab.
+#[inline]
+pub fn is_space(byte: u8) -> bool {
+    (byte == b' ') | (byte.wrapping_sub(b'\t') < 5)
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(reader: &'a mut dyn Read, side: &'static str, room: Room) -> Self {
+        Self {
+            reader,
+            side,
+            buffer: vec![0; FIRST_BUFFER.min(room.block)],
+            largest_buffer: room.block,
+            start: 0,
+            end: 0,
+            ended: false,
+            spool: Spool::new(room),
+            place: Place { line: 1, token: 0 },
+        }
+    }
+
+    #[inline]
+    pub fn peek(&mut self) -> Result<Option<u8>, Error> {
+        if self.start == self.end && !self.read_more()? {
+            return Ok(None);
+        }
+        Ok(Some(self.buffer[self.start]))
+    }
+
+    /// Steps over the whitespace byte that [`Self::peek`] gave.
+    #[inline]
+    pub fn step(&mut self) {
+        if self.buffer[self.start] == b'\n' {
+            self.place = Place { line: self.place.line + 1, token: 0 };
+        }
+        self.start += 1;
+    }
+
+    /// Steps over whitespace of one kind, and gives the byte after it.
+    #[inline]
+    pub fn skip(&mut self, kind: impl Fn(u8) -> bool) -> Result<Option<u8>, Error> {
+        loop {
+            match self.peek()? {
+                Some(byte) if kind(byte) => self.step(),
+                other => return Ok(other),
+            }
+        }
+    }
+
+    /// The next token, which is empty at the end of the text.
+    #[inline(always)]
+    pub fn token(&mut self) -> Result<Text<'_>, Error> {
+        self.skip(is_space)?;
+        self.place.token += 1;
+        let start = self.start;
+        let Some(length) = find_space(&self.buffer[start..self.end]) else {
+            return self.unfinished_token();
+        };
+        self.start += length;
+        Ok(Text::Memory(&self.buffer[start..self.start]))
+    }
+
+    #[cold]
+    fn unfinished_token(&mut self) -> Result<Text<'_>, Error> {
+        self.spool.clear()?;
+        loop {
+            let unread = &self.buffer[self.start..self.end];
+            let space = find_space(unread);
+            let length = space.unwrap_or(unread.len());
+            self.spool.push(&unread[..length])?;
+            self.start += length;
+            if space.is_some() || !self.read_more()? {
+                return Ok(self.spool.text());
+            }
+        }
+    }
+
+    /// All that is left, as one text.
+    pub fn rest(&mut self) -> Result<Text<'_>, Error> {
+        self.spool.clear()?;
+        while self.peek()?.is_some() {
+            self.spool.push(&self.buffer[self.start..self.end])?;
+            self.start = self.end;
+        }
+        Ok(self.spool.text())
+    }
+
+    /// Fails if a long token could not be read back.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.spool.clear()
+    }
+
+    /// From the end of a token in each, jumps to the end of the last buffered token that is
+    /// the same in both, with all before it.
+    pub fn skip_common(&mut self, other: &mut Stream) {
+        let (ours, theirs) = (&self.buffer[self.start..self.end], &other.buffer[other.start..other.end]);
+        let strides = ours.as_chunks::<STRIDE>().0.iter().zip(theirs.as_chunks::<STRIDE>().0);
+        let common = &ours[..STRIDE * strides.take_while(|(ours, theirs)| ours == theirs).count()];
+        let Some(last) = common.windows(2).rposition(|pair| !is_space(pair[0]) && is_space(pair[1])) else {
+            return;
+        };
+        let skipped = &common[..=last];
+        let lines = memchr::memchr_iter(b'\n', skipped).count() as u64;
+        let tokens = count_tokens(&skipped[memchr::memrchr(b'\n', skipped).unwrap_or(0)..]);
+        for place in [&mut self.place, &mut other.place] {
+            place.line += lines;
+            place.token = if lines == 0 { place.token + tokens } else { tokens };
+        }
+        self.start += last + 1;
+        other.start += last + 1;
+    }
+
+    /// Replaces the buffer's bytes, which must all have been taken. False at the end of the text.
+    #[cold]
+    fn read_more(&mut self) -> Result<bool, Error> {
+        if self.end == self.buffer.len() {
+            self.buffer.resize((4 * self.end).min(self.largest_buffer), 0);
+        }
+        (self.start, self.end) = (0, 0);
+        while !self.ended && self.end == 0 {
+            match self.reader.read(&mut self.buffer) {
+                Ok(length) => (self.end, self.ended) = (length, length == 0),
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                Err(cause) => return Err(Error::Read { side: self.side, cause }),
+            }
+        }
+        Ok(!self.ended)
+    }
+}
+
+/// Looks at eight bytes at a time for one below `!`.
+#[inline]
+fn find_space(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let mut at = 0;
+    while let Some(&eight) = bytes[at..].first_chunk::<8>() {
+        let word = u64::from_le_bytes(eight);
+        let low_bytes = word.wrapping_sub(ONES * u64::from(b'!')) & !word & (ONES << 7);
+        at += low_bytes.trailing_zeros() as usize / 8;
+        if low_bytes != 0 {
+            if is_space(bytes[at]) {
+                return Some(at);
+            }
+            at += 1;
+        }
+    }
+    bytes[at..].iter().position(|&byte| is_space(byte)).map(|offset| at + offset)
+}
+
+/// Counts those that follow a space. The sums are bytes so that the loop is vectorised.
+fn count_tokens(bytes: &[u8]) -> u64 {
+    let count = |(before, after): (&[u8], &[u8])| {
+        before.iter().zip(after).map(|(&a, &b)| u8::from(is_space(a) & !is_space(b))).sum::<u8>()
+    };
+    bytes.chunks(STRIDE).zip(bytes[1..].chunks(STRIDE)).map(count).map(u64::from).sum()
+}

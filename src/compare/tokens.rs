@@ -1,0 +1,104 @@
+//! Walks two texts side by side: a token, the whitespace after it, the next token.
+
+use super::matcher::Matcher;
+use super::message;
+use super::stream::{Place, Stream, is_space};
+use super::{Compared, Comparison, Error, Mode};
+
+pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream) -> Result<Compared, Error> {
+    let mut matcher = Matcher::new(comparison);
+    let by_lines = comparison.mode == Mode::Exact;
+    let by_bytes = comparison.kattis.is_some_and(|rules| rules.space_change_sensitive);
+    let mut is_first = true;
+    loop {
+        if by_lines || by_bytes {
+            let difference =
+                if by_lines { match_lines(answer, output)? } else { match_bytes(answer, output)? };
+            if let Some(difference) = difference {
+                return Ok(Compared::rejected(difference));
+            }
+        }
+        let (expected, got) = (answer.token()?, output.token()?);
+        if expected.equals(got) {
+            if expected.len() == 0 {
+                return Ok(matcher.accept());
+            }
+            answer.skip_common(output);
+        } else if let Err(difference) = matcher.tokens(expected, got) {
+            let is_missing = got.len() == 0;
+            let Place { line, token } = if is_missing { answer.place } else { output.place };
+            let is_only = is_first && (is_missing || output.skip(is_space)?.is_none());
+            let place = if is_only { String::new() } else { format!("line {line}, token {token}: ") };
+            return Ok(Compared::rejected(place + &difference));
+        }
+        is_first = false;
+    }
+}
+
+/// Steps over whitespace that must be the same bytes, and says how it is not.
+fn match_bytes(answer: &mut Stream, output: &mut Stream) -> Result<Option<String>, Error> {
+    let (expected, got) = skip_same(answer, output, is_space)?;
+    let differs = expected.is_some_and(is_space) || got.is_some_and(is_space);
+    Ok(differs.then(|| describe(output.place, expected, got)))
+}
+
+/// The same, but any line ending will do, and whitespace that ends a line or the text is free.
+fn match_lines(answer: &mut Stream, output: &mut Stream) -> Result<Option<String>, Error> {
+    let is_break = |byte| matches!(byte, b'\n' | b'\r');
+    let is_blank = |byte| is_space(byte) && !is_break(byte);
+    loop {
+        let (expected, got) = skip_same(answer, output, is_blank)?;
+        let place = output.place;
+        let next = [answer.skip(is_blank)?, output.skip(is_blank)?];
+        match next.map(|byte| byte.map(is_break)) {
+            [Some(true), Some(true)] => {
+                skip_line_ending(answer)?;
+                skip_line_ending(output)?;
+            }
+            [Some(false), Some(false)] => {
+                let differs = expected.is_some_and(is_blank) || got.is_some_and(is_blank);
+                return Ok(differs.then(|| describe(place, expected, got)));
+            }
+            _ => {
+                // Where a text ends here, the tokens tell whether the other does.
+                let both_go_on = answer.skip(is_space)?.is_some() && output.skip(is_space)?.is_some();
+                let [expected, got] = next.map(|byte| byte.map(|b| if is_break(b) { b'\n' } else { b }));
+                return Ok(both_go_on.then(|| describe(place, expected, got)));
+            }
+        }
+    }
+}
+
+/// Gives the first bytes that differ or are of another kind.
+fn skip_same(
+    answer: &mut Stream,
+    output: &mut Stream,
+    kind: impl Fn(u8) -> bool,
+) -> Result<(Option<u8>, Option<u8>), Error> {
+    loop {
+        let (expected, got) = (answer.peek()?, output.peek()?);
+        if expected != got || !expected.is_some_and(&kind) {
+            return Ok((expected, got));
+        }
+        answer.step();
+        output.step();
+    }
+}
+
+fn skip_line_ending(stream: &mut Stream) -> Result<(), Error> {
+    for byte in [b'\r', b'\n'] {
+        if stream.peek()? == Some(byte) {
+            stream.step();
+        }
+    }
+    Ok(())
+}
+
+fn describe(Place { line, token }: Place, expected: Option<u8>, got: Option<u8>) -> String {
+    let place = if token == 0 {
+        format!("start of line {line}")
+    } else {
+        format!("line {line}, after token {token}")
+    };
+    format!("{place}: expected {}, got {}", message::spacing(expected), message::spacing(got))
+}
