@@ -1,16 +1,27 @@
 // Skriven för en människa vid tangentbordet: frågar efter värdena och svarar med "Svar: ".
 // Små sannolikheter skrivs på Javas vis, till exempel "Svar: 1.0E-5".
-import java.util.Scanner;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.StringTokenizer;
 
 public class Fotboll {
-    public static void main(String[] args) {
-        Scanner in = new Scanner(System.in);
-        System.out.print("n ? ");
-        int n = Integer.parseInt(in.next());
-        System.out.print("P1 ? ");
-        double p1 = Double.parseDouble(in.next());
-        System.out.print("P2 ? ");
-        double p2 = Double.parseDouble(in.next());
+    private static final BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
+    private static StringTokenizer rad = new StringTokenizer("");
+
+    // Värdena får stå på samma rad eller på var sin.
+    private static String läs(String fråga) throws IOException {
+        System.out.print(fråga);
+        while (!rad.hasMoreTokens()) {
+            rad = new StringTokenizer(in.readLine());
+        }
+        return rad.nextToken();
+    }
+
+    public static void main(String[] args) throws IOException {
+        int n = Integer.parseInt(läs("n ? "));
+        double p1 = Double.parseDouble(läs("P1 ? "));
+        double p2 = Double.parseDouble(läs("P2 ? "));
 
         // chans[a][b] är sannolikheten att ställningen någon gång är a mot b.
         double[][] chans = new double[n + 1][n + 1];
@@ -28,7 +39,7 @@ public class Fotboll {
         for (int b = 0; b < n; b++) {
             svar += chans[n][b];
         }
-        System.out.println();
-        System.out.println("Svar: " + svar);
+        System.out.print("\nSvar: ");
+        System.out.println(svar);
     }
 }
