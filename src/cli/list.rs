@@ -1,10 +1,63 @@
 //! `judge list`.
 
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
 use super::Exit;
+use crate::problem::{self, Listed};
+use crate::text::printable_line;
 
+/// List the problems that a bare name can reach
+///
+/// Those are the folders in `problems/`, here and in each folder above, and then the problems bundled
+/// in the binary. Of two with one name, the nearer is shown.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  judge list\n  judge list --format json")]
+pub struct Args {
+    /// What goes to stdout
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let problems = problem::list();
+    let report = match args.format {
+        Format::Text => table(&problems),
+        Format::Json => json(&problems),
+    };
+    io::stdout().write_all(report.as_bytes())?;
+    Ok(Exit::Passed)
+}
+
+fn table(problems: &[Listed]) -> String {
+    let cells = |problem: &Listed| {
+        let place = problem.folder.as_ref().map_or("(bundled)".into(), |folder| folder.to_string_lossy());
+        [&problem.name, problem.title.as_deref().unwrap_or_default(), &place].map(printable_line)
+    };
+    let rows: Vec<_> = problems.iter().map(cells).collect();
+    let widths = [0, 1].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let padded = |row: &[String; 3], column: usize| {
+        format!("{}{}", row[column], " ".repeat(widths[column] - row[column].width()))
+    };
+    rows.iter().map(|row| format!("{}  {}  {}\n", padded(row, 0), padded(row, 1), row[2])).collect()
+}
+
+fn json(problems: &[Listed]) -> String {
+    let entry = |problem: &Listed| {
+        serde_json::json!({
+            "name": problem.name,
+            "title": problem.title,
+            "bundled": problem.folder.is_none(),
+            "path": problem.folder.as_ref().map(|folder| folder.to_string_lossy()),
+        })
+    };
+    let problems: Vec<_> = problems.iter().map(entry).collect();
+    format!("{}\n", serde_json::json!({ "version": 1, "problems": problems }))
 }

@@ -1,0 +1,46 @@
+//! Why a problem cannot be loaded.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{archive, native, package};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no file or folder {}", .0.display())]
+    NoSuchPath(PathBuf),
+    #[error("`{name}` is no folder, zip or known problem; {hint}")]
+    UnknownName { name: String, hint: String },
+    #[error("{} is no problem; name a folder of cases, a package, a zip or a problem in `judge list`", .0.display())]
+    NotAProblem(PathBuf),
+    #[error("{} is no problem itself, but holds {}; name the problem's own folder", folder.display(), inner.display())]
+    HoldsProblems { folder: PathBuf, inner: PathBuf },
+    #[error("{} would not be read; rename it to problem.toml", .0.display())]
+    MisnamedSettings(PathBuf),
+    #[error(
+        "no cases in {}; looked at any depth for X.in or X.dat (with X.ans, X.out, X.sol, X.ok or X.a), \
+         in/X and out/X, input1.txt and output1.txt, task.in.1 and task.out.1, I.1 and O.1, and 01 and 01.a{hint}",
+        folder.display()
+    )]
+    NoCases { folder: PathBuf, hint: String },
+    #[error("{} holds more than the limit of {limit} files; name the folder that has the cases", folder.display())]
+    TooManyFiles { folder: PathBuf, limit: usize },
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot unpack the problem into the cache: {0}")]
+    Cache(io::Error),
+    #[error("{}: {fault}", path.display())]
+    Settings { path: PathBuf, fault: native::Fault },
+    #[error("in {}: {cause}", zip.display())]
+    InZip { zip: PathBuf, cause: Box<Error> },
+    #[error(transparent)]
+    Archive(#[from] archive::Error),
+    #[error(transparent)]
+    Package(#[from] package::Error),
+}
+
+impl Error {
+    pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Read { path: path.to_owned(), cause }
+    }
+}

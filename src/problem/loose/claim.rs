@@ -1,0 +1,184 @@
+//! Reads from a file's path alone whether it is an input or an answer, and of which case.
+
+use unicode_normalization::UnicodeNormalization;
+
+const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
+const ANSWER_WORDS: [&str; 7] = ["out", "output", "outputs", "ans", "answer", "answers", "expected"];
+/// These mean an answer only at the end of a name.
+const ANSWER_ENDINGS: [&str; 4] = ["sol", "ok", "a", "exp"];
+/// These leave the role to the rest of the path.
+const PLAIN_ENDINGS: [&str; 3] = ["", "txt", "dat"];
+const DOCUMENTS: [&str; 12] = [
+    "readme",
+    "license",
+    "licence",
+    "copying",
+    "authors",
+    "changelog",
+    "notes",
+    "todo",
+    "statement",
+    "makefile",
+    "cmakelists",
+    "requirements",
+];
+/// Stands in a key for what tells an input's path from its answer's.
+const MARK: &str = "\0";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    Answer,
+}
+
+#[derive(Debug, Clone)]
+pub struct Claim {
+    pub role: Role,
+    /// Whether the path says so plainly. `sol` or `data.txt` is an input only in the right company.
+    pub is_sure: bool,
+    /// Of two files with one role in a case, the one with the lower rank is meant.
+    pub rank: u8,
+    /// The role of the `in/` or `out/` folder that it lies in.
+    pub side: Option<Role>,
+    /// The same for an input and an answer that are named by one custom.
+    pub key: String,
+    /// The case's name, if this is its input.
+    pub name: String,
+    /// In lower case.
+    pub ending: String,
+}
+
+/// `path` is below the root of the test data. `None` is a file that has nothing to do with the cases.
+pub fn claim(path: &str) -> Option<Claim> {
+    let (folder, file) = split_folder(path);
+    let (folder_key, side) = read_folder(folder);
+    let (stem, ending) = split_ending(file);
+    let ending = ending.to_ascii_lowercase();
+    let claim = |role, is_sure, rank, key: &str, name: &str| Claim {
+        role,
+        is_sure,
+        rank,
+        side,
+        key: format!("{folder_key}{key}"),
+        name: format!("{folder}{name}"),
+        ending: ending.clone(),
+    };
+
+    // Notepad saves `1.in` as `1.in.txt`.
+    let (marked_stem, marked_ending) = if ending == "txt" { split_ending(stem) } else { (stem, &*ending) };
+    if let Some(role) = role_of_ending(marked_ending) {
+        let rank = u8::from(role == Role::Answer && !marked_ending.eq_ignore_ascii_case("ans"));
+        return Some(claim(role, true, rank, marked_stem, marked_stem));
+    }
+    if !PLAIN_ENDINGS.contains(&ending.as_str()) {
+        return side.filter(|_| !is_document(stem)).map(|role| claim(role, false, 2, stem, stem));
+    }
+    let plain_rank = |role| u8::from(role == Role::Answer);
+    if let Some((role, number)) = read_old_usaco(stem) {
+        return Some(claim(role, true, plain_rank(role), &format!("{MARK}.{number}"), stem));
+    }
+    if let Some((role, task, number)) = read_coci(stem) {
+        let name = format!("{task}.{number}");
+        return Some(claim(role, true, plain_rank(role), &format!("{task}.{MARK}.{number}"), &name));
+    }
+    if is_document(stem) && ending != "dat" {
+        return None;
+    }
+    let is_data = side.is_some() || ending == "dat";
+    if let Some((role, before, after)) = read_word(stem) {
+        let is_sure =
+            is_data || stem.contains(|c: char| c.is_ascii_digit()) || before.len() + after.len() == 0;
+        return Some(claim(role, is_sure, plain_rank(role), &format!("{before}{MARK}{after}"), stem));
+    }
+    let role = side.unwrap_or(Role::Input);
+    let is_number = ending.is_empty() && stem.bytes().all(|byte| byte.is_ascii_digit());
+    Some(claim(role, is_data || is_number, if is_data { plain_rank(role) } else { 2 }, stem, stem))
+}
+
+/// The same for the keys of an input and an answer that mix customs, as `1.IN` and `out/output1.txt` do.
+pub fn loosen(key: &str) -> String {
+    let key: String = key.replace(&format!("{MARK}/"), "").to_lowercase().nfc().collect();
+    let (folder, file) = split_folder(&key);
+    let words = runs(file).map(|(_, run)| run);
+    let words = words.filter(|run| run.starts_with(char::is_alphanumeric) && role_of_word(run).is_none());
+    format!("{folder}{}", words.collect::<Vec<_>>().join(" "))
+}
+
+pub fn is_sample(name: &str) -> bool {
+    let starts_as_sample = |part: &str| {
+        let word = runs(part).next().map_or("", |(_, run)| run);
+        is_one_of(word, &["sample", "samples", "example", "examples"])
+    };
+    let file = split_folder(name).1;
+    name.split('/').any(starts_as_sample)
+        || file.split('.').skip(1).any(|part| part.eq_ignore_ascii_case("dummy"))
+}
+
+/// For `task.in.1a`: its role, `task` and `1a`.
+pub fn read_coci(file: &str) -> Option<(Role, &str, &str)> {
+    let (rest, number) = file.rsplit_once('.')?;
+    let (task, word) = rest.rsplit_once('.')?;
+    number.starts_with(|c: char| c.is_ascii_digit()).then_some((role_of_ending(word)?, task, number))
+}
+
+/// For `I.1`: its role and `1`.
+fn read_old_usaco(stem: &str) -> Option<(Role, &str)> {
+    match stem.split_once('.')? {
+        ("I" | "i", number) => Some((Role::Input, number)),
+        ("O" | "o", number) => Some((Role::Answer, number)),
+        _ => None,
+    }
+}
+
+/// For `sample_input1`: its role, `sample_` and `1`.
+fn read_word(stem: &str) -> Option<(Role, &str, &str)> {
+    runs(stem).find_map(|(at, word)| Some((role_of_word(word)?, &stem[..at], &stem[at + word.len()..])))
+}
+
+/// The folder with its innermost `in/` or `out/` marked, and that one's role.
+fn read_folder(folder: &str) -> (String, Option<Role>) {
+    let mut parts: Vec<_> = folder.split('/').collect();
+    let side = parts.iter_mut().rev().find_map(|part| role_of_word(part).inspect(|_| *part = MARK));
+    (parts.join("/"), side)
+}
+
+pub fn role_of_word(word: &str) -> Option<Role> {
+    let input = is_one_of(word, &INPUT_WORDS).then_some(Role::Input);
+    input.or_else(|| is_one_of(word, &ANSWER_WORDS).then_some(Role::Answer))
+}
+
+fn role_of_ending(ending: &str) -> Option<Role> {
+    role_of_word(ending).or_else(|| is_one_of(ending, &ANSWER_ENDINGS).then_some(Role::Answer))
+}
+
+fn is_document(stem: &str) -> bool {
+    is_one_of(stem, &DOCUMENTS)
+}
+
+fn is_one_of(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The folder keeps its last slash.
+pub fn split_folder(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |at| at + 1))
+}
+
+/// What follows the last dot is no ending if it starts with a digit, as in `test.01`.
+fn split_ending(file: &str) -> (&str, &str) {
+    let split = file.rsplit_once('.').filter(|(_, ending)| !ending.starts_with(|c: char| c.is_ascii_digit()));
+    split.unwrap_or((file, ""))
+}
+
+/// The runs of letters, of digits and of anything else, each with its offset.
+fn runs(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let class = |c: char| (c.is_alphabetic(), c.is_numeric());
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = &text[start..];
+        let first = class(rest.chars().next()?);
+        let length = rest.find(|c| class(c) != first).unwrap_or(rest.len());
+        start += length;
+        Some((start - length, &rest[..length]))
+    })
+}

@@ -1,0 +1,162 @@
+//! Finds the cases in a folder that has no settings, whichever custom its files are named by.
+
+mod claim;
+mod groups;
+pub mod pairing;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::pairing::{Claimant, Pair};
+use self::walk::{Flaw, Listed};
+use super::locate::SETTINGS_FILES;
+use super::{Case, CaseSettings, Error, Problem};
+use crate::text;
+
+/// How many files a notice names before it counts the rest.
+const MOST_NAMED: usize = 5;
+
+#[derive(Default)]
+pub struct Found {
+    pub cases: Vec<Case>,
+    pub notices: Vec<String>,
+}
+
+pub fn load(folder: &Path) -> Result<Problem, Error> {
+    let files = walk::list(folder, &[])?;
+    refuse_unread_settings(folder, &files)?;
+    let Found { cases, notices } = Files::new(folder, files).into_cases(Arc::default());
+    Ok(Problem {
+        name: folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned(),
+        root: folder.to_owned(),
+        data: folder.to_owned(),
+        scoring: groups::scoring(&cases),
+        cases,
+        notices,
+        ..Problem::default()
+    })
+}
+
+/// The cases anywhere below `folder`, but for those in `skipped`.
+pub fn find(folder: &Path, skipped: &[PathBuf], settings: CaseSettings) -> Result<Found, Error> {
+    Ok(Files::new(folder, walk::list(folder, skipped)?).into_cases(Arc::new(settings)))
+}
+
+/// Whether the folder's name says something of the files in it, as `sample` and `in` do.
+pub fn has_meaning(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    claim::is_sample(&name) || claim::role_of_word(&name).is_some()
+}
+
+/// Judging the cases without these settings would give verdicts that nobody meant.
+fn refuse_unread_settings(folder: &Path, files: &[Listed]) -> Result<(), Error> {
+    let is_named = |path: &Path, names: &[&str]| {
+        path.file_name().is_some_and(|file| names.iter().any(|name| file.eq_ignore_ascii_case(name)))
+    };
+    let (top, below): (Vec<_>, Vec<_>) =
+        files.iter().map(|file| file.path.as_path()).partition(|path| path.parent() == Some(Path::new("")));
+    if let Some(path) = top.iter().find(|path| is_named(path, &["problem.toml", "problem.toml.txt"])) {
+        return Err(Error::MisnamedSettings(folder.join(path)));
+    }
+    match below.into_iter().filter(|path| is_named(path, &SETTINGS_FILES)).min() {
+        Some(inner) => Err(Error::HoldsProblems { folder: folder.to_owned(), inner: inner.to_owned() }),
+        None => Ok(()),
+    }
+}
+
+struct Files<'a> {
+    root: &'a Path,
+    listed: Vec<Listed>,
+    /// The paths of `listed`, as text.
+    names: Vec<String>,
+}
+
+impl<'a> Files<'a> {
+    fn new(root: &'a Path, listed: Vec<Listed>) -> Self {
+        let names = listed.iter().map(|file| text::decode(file.path.as_os_str().as_bytes()).into_owned());
+        Self { root, names: names.collect(), listed }
+    }
+
+    fn into_cases(self, settings: Arc<CaseSettings>) -> Found {
+        let pairing = pairing::pair(&self.names);
+        let mut is_claimed = vec![false; self.listed.len()];
+        let (mut cases, mut outranked) = (Vec::with_capacity(pairing.cases.len()), Vec::new());
+        for Pair { name, inputs, answers } in pairing.cases {
+            inputs.iter().chain(&answers).for_each(|claimant| is_claimed[claimant.file] = true);
+            let faults = [&inputs, &answers].map(|claimants| self.settle(claimants, &mut outranked).err());
+            cases.push(Case {
+                is_sample: claim::is_sample(&name),
+                name,
+                input: self.path(inputs[0].file),
+                answer: answers.first().map(|answer| self.path(answer.file)),
+                fault: faults.into_iter().flatten().next(),
+                settings: Arc::clone(&settings),
+            });
+        }
+
+        let name = |&file: &usize| self.names[file].clone();
+        let is_text =
+            |file: &&usize| self.listed[**file].flaw.is_none() && !walk::is_compiled(&self.path(**file));
+        let is_lost = |file: &usize| matches!(self.listed[*file].flaw, Some(Flaw::BrokenLink(_)));
+        let mut lost: Vec<_> = (0..self.listed.len())
+            .filter(|file| is_lost(file) && !is_claimed[*file])
+            .map(|file| name(&file))
+            .collect();
+        lost.sort();
+        let notices = [
+            notice("two files claim one case", outranked),
+            notice("an answer with no input is not judged", pairing.orphans.iter().map(name).collect()),
+            notice("a link that leads nowhere is not judged", lost),
+            notice(
+                "a file is not judged unless it is named as an input, like NAME.in",
+                pairing.doubtful.iter().filter(is_text).map(name).collect(),
+            ),
+        ];
+        Found { cases, notices: notices.into_iter().flatten().collect() }
+    }
+
+    /// Checks that the first claimant can stand for them all. `Err` is the case's fault.
+    fn settle(&self, claimants: &[Claimant], outranked: &mut Vec<String>) -> Result<(), String> {
+        let Some((first, rivals)) = claimants.split_first() else { return Ok(()) };
+        if let Some(flaw) = &self.listed[first.file].flaw {
+            return Err(format!("{} {flaw}; put the case's file there", self.path(first.file).display()));
+        }
+        for rival in rivals {
+            let (path, other) = (self.path(first.file), self.path(rival.file));
+            if rival.rank == first.rank && !have_same_text(&path, &other) {
+                let (path, other) = (path.display(), other.display());
+                return Err(format!("{path} and {other} claim one case, and differ; remove or rename one"));
+            }
+            outranked
+                .push(format!("{} is used and {} is not", self.names[first.file], self.names[rival.file]));
+        }
+        Ok(())
+    }
+
+    fn path(&self, file: usize) -> PathBuf {
+        self.root.join(&self.listed[file].path)
+    }
+}
+
+fn have_same_text(a: &Path, b: &Path) -> bool {
+    fn digest(text: impl Read) -> io::Result<blake3::Hash> {
+        Ok(blake3::Hasher::new().update_reader(text::Clean::new(text))?.finalize())
+    }
+    let [a, b] = [a, b].map(|path| text::open_regular(path).and_then(digest).ok());
+    a.is_some() && a == b
+}
+
+/// `what`, followed by the first few of the files that it holds for.
+pub fn notice(what: &str, files: Vec<String>) -> Option<String> {
+    let named = files[..files.len().min(MOST_NAMED)].join(", ");
+    match files.len() {
+        0 => None,
+        count if count <= MOST_NAMED => Some(format!("{what}: {named}")),
+        count => Some(format!("{what}: {named}, and {} more", count - MOST_NAMED)),
+    }
+}

@@ -1,0 +1,135 @@
+//! Decides from their paths which files make a case together. It reads no file.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::claim::{self, Claim, Role};
+
+/// Every number here is an index into the paths.
+#[derive(Debug, Default, PartialEq)]
+pub struct Pairing {
+    /// In natural order, each with a name of its own.
+    pub cases: Vec<Pair>,
+    /// Answers with no input.
+    pub orphans: Vec<usize>,
+    /// Files that may be meant as inputs, but are not named so.
+    pub doubtful: Vec<usize>,
+}
+
+/// The files that claim one case, the strongest claim first.
+#[derive(Debug, PartialEq)]
+pub struct Pair {
+    pub name: String,
+    /// Never empty.
+    pub inputs: Vec<Claimant>,
+    pub answers: Vec<Claimant>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Claimant {
+    pub file: usize,
+    /// See [`Claim::rank`].
+    pub rank: u8,
+}
+
+/// Files with one key.
+type Group = Vec<(usize, Claim)>;
+
+/// The result does not depend on the order of `paths`.
+pub fn pair(paths: &[String]) -> Pairing {
+    let (paired, unpaired) = group(paths);
+    let (mut groups, lone) = pair_across_customs(unpaired);
+    groups.extend(paired);
+
+    let customs: HashSet<_> =
+        groups.iter().flatten().map(|(file, claim)| custom(&paths[*file], claim)).collect();
+    let (mut pairing, mut lone_inputs) = (Pairing::default(), Vec::new());
+    for group in lone {
+        let is_meant = |(file, claim): &(usize, Claim)| {
+            let is_numbered = claim::split_folder(&claim.name).1.contains(|c: char| c.is_ascii_digit());
+            claim.is_sure || (is_numbered && customs.contains(&custom(&paths[*file], claim)))
+        };
+        match (group[0].1.role, group.iter().any(is_meant)) {
+            (Role::Input, true) => lone_inputs.push(group),
+            (Role::Input, false) => pairing.doubtful.extend(group.iter().map(|(file, _)| file)),
+            (Role::Answer, true) => pairing.orphans.extend(group.iter().map(|(file, _)| file)),
+            (Role::Answer, false) => {}
+        }
+    }
+    pairing.cases = groups.into_iter().chain(lone_inputs).map(|group| to_pair(group, paths)).collect();
+    name_apart(&mut pairing.cases, paths);
+
+    let natural = |a: &str, b: &str| natord::compare(a, b).then_with(|| a.cmp(b));
+    pairing.cases.sort_unstable_by(|a, b| natural(&a.name, &b.name));
+    pairing.orphans.sort_unstable_by(|&a, &b| natural(&paths[a], &paths[b]));
+    pairing.doubtful.sort_unstable_by(|&a, &b| natural(&paths[a], &paths[b]));
+    pairing
+}
+
+/// The groups that have both roles, and those that have one.
+fn group(paths: &[String]) -> (Vec<Group>, Vec<Group>) {
+    let mut groups = HashMap::<String, Group>::with_capacity(paths.len() / 2);
+    for (file, path) in paths.iter().enumerate() {
+        if let Some(claim) = claim::claim(path) {
+            groups.entry(claim.key.clone()).or_insert_with(|| Vec::with_capacity(2)).push((file, claim));
+        }
+    }
+    // The folders decide between `in/1.in` and `out/1.in`.
+    for group in groups.values_mut().filter(|group| !has_both(group)) {
+        if group.iter().any(|(_, claim)| claim.side != group[0].1.side) {
+            group.iter_mut().for_each(|(_, claim)| claim.role = claim.side.unwrap_or(claim.role));
+        }
+    }
+    groups.into_values().partition(has_both)
+}
+
+/// Joins one lone input to one lone answer where only the custom tells their names apart.
+fn pair_across_customs(unpaired: Vec<Group>) -> (Vec<Group>, Vec<Group>) {
+    let mut alike = BTreeMap::<String, Vec<Group>>::new();
+    for group in unpaired {
+        alike.entry(claim::loosen(&group[0].1.key)).or_default().push(group);
+    }
+    let (mut paired, mut lone) = (Vec::new(), Vec::new());
+    for groups in alike.into_values() {
+        match &groups[..] {
+            [a, b] if a[0].1.role != b[0].1.role => paired.push(groups.concat()),
+            _ => lone.extend(groups),
+        }
+    }
+    (paired, lone)
+}
+
+fn has_both(group: &Group) -> bool {
+    group.iter().any(|(_, claim)| claim.role != group[0].1.role)
+}
+
+/// Files share a custom if they have one folder and one ending.
+fn custom<'a>(path: &'a str, claim: &'a Claim) -> (&'a str, &'a str) {
+    (claim::split_folder(path).0, &claim.ending)
+}
+
+fn to_pair(mut group: Group, paths: &[String]) -> Pair {
+    group.sort_unstable_by_key(|(file, claim)| (claim.role == Role::Answer, claim.rank, &paths[*file]));
+    let of_role = |role| {
+        let claims = group.iter().filter(|(_, claim)| claim.role == role);
+        claims.map(|(file, claim)| Claimant { file: *file, rank: claim.rank }).collect()
+    };
+    Pair { inputs: of_role(Role::Input), answers: of_role(Role::Answer), name: group.swap_remove(0).1.name }
+}
+
+/// Cases that would share a name, as `input1.txt` and `input1.in` would, keep their endings.
+fn name_apart(cases: &mut [Pair], paths: &[String]) {
+    loop {
+        let mut seen = HashSet::with_capacity(cases.len());
+        let shared: HashSet<_> =
+            cases.iter().filter(|case| !seen.insert(&case.name)).map(|case| case.name.clone()).collect();
+        let mut changed = false;
+        for case in cases.iter_mut().filter(|case| shared.contains(&case.name)) {
+            let path = &paths[case.inputs[0].file];
+            changed |= case.name != *path;
+            case.name.clone_from(path);
+        }
+        if !changed {
+            return;
+        }
+    }
+}

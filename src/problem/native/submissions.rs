@@ -1,0 +1,52 @@
+//! Finds the examples in `submissions/CATEGORY/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::problem::{Category, Error, Example, Expectation, Problem, spelling};
+use crate::source::Source;
+use crate::text;
+
+pub fn add_examples(problem: &mut Problem, folder: &Path) -> Result<(), Error> {
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let entries = entries(folder)?;
+    let is_category = |name: &str| Category::ALL.iter().any(|category| category.folder() == name);
+    for category in Category::ALL {
+        let Some((_, path)) = entries.iter().find(|(name, _)| name == category.folder()) else { continue };
+        problem.examples.extend(self::entries(path)?.into_iter().map(|(name, path)| Example {
+            name: format!("{}/{name}", category.folder()),
+            source: Source::at(path),
+            expectation: Expectation::Category(category),
+            sets_time_limit: category == Category::Accepted,
+        }));
+    }
+    for (name, _) in entries.iter().filter(|(name, _)| !is_category(name)) {
+        let folders = Category::ALL.map(Category::folder);
+        let remedy = match spelling::nearest(name, folders) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => format!("file it under one of {}", folders.join(", ")),
+        };
+        problem
+            .notices
+            .push(format!("submissions/{name} is in no category, so it is not verified; {remedy}"));
+    }
+    Ok(())
+}
+
+/// In natural order, without stray files and notes.
+fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
+        let entry = entry.map_err(Error::reading(folder))?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let lower = name.to_lowercase();
+        if !(text::is_stray(&name) || lower == "readme" || lower.ends_with(".md") || lower.ends_with(".txt"))
+        {
+            found.push((name, entry.path()));
+        }
+    }
+    found.sort_by(|a, b| natord::compare(&a.0, &b.0).then_with(|| a.cmp(b)));
+    Ok(found)
+}
