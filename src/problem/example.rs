@@ -1,6 +1,9 @@
 //! The submissions that come with a problem, and what each should earn.
 
+use std::ops::RangeInclusive;
+
 use crate::source::Source;
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone)]
 pub struct Example {
@@ -12,11 +15,70 @@ pub struct Example {
     pub sets_time_limit: bool,
 }
 
+impl Example {
+    /// Whether its time on this case is one that the limit must leave room for.
+    pub fn sets_time_limit_on(&self, case: usize) -> bool {
+        let Expectation::Rules(rules) = &self.expectation else { return self.sets_time_limit };
+        self.sets_time_limit && rules.iter().any(|rule| rule.is_in_time && rule.covers(case))
+    }
+
+    /// Whether it is there to show that the limit is tight enough.
+    pub fn is_meant_to_be_too_slow(&self) -> bool {
+        match &self.expectation {
+            Expectation::Category(category) | Expectation::PackageVerdict(category) => {
+                *category == Category::TimeLimitExceeded
+            }
+            Expectation::Rules(rules) => rules.iter().any(|rule| rule.is_too_slow),
+        }
+    }
+}
+
 /// What an example should earn.
 #[derive(Debug, Clone)]
 pub enum Expectation {
     /// Held to the verdict of its first failing case and to its score.
     Category(Category),
+    /// Held to `Score::package_verdict`, under which a partial score is `AC`.
+    PackageVerdict(Category),
+    /// Held to every one of these.
+    Rules(Vec<Rule>),
+}
+
+/// A demand on an example's results, on all cases or on some.
+#[derive(Debug, Clone, Default)]
+pub struct Rule {
+    /// What makes the demand, such as `wrong_answer`.
+    pub origin: String,
+    /// `None` is the whole problem.
+    pub scope: Option<Scope>,
+    /// Every case gets one of these.
+    pub permitted: Option<Vec<Verdict>>,
+    /// Some case gets one of these.
+    pub required: Option<Vec<Verdict>>,
+    pub score: Option<RangeInclusive<f64>>,
+    /// The checker says this of some case.
+    pub message: Option<String>,
+    /// Whether its cases bound the time limit from below.
+    pub is_in_time: bool,
+    /// Whether its slowest case bounds the time limit from above.
+    pub is_too_slow: bool,
+}
+
+impl Rule {
+    pub fn covers(&self, case: usize) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope.cases.binary_search(&case).is_ok())
+    }
+}
+
+/// A part of the test data.
+#[derive(Debug, Clone)]
+pub struct Scope {
+    /// As the package wrote it, such as `secret/*-easy`.
+    pub name: String,
+    /// Ascending indices into `Problem::cases`.
+    pub cases: Vec<usize>,
+    /// The groups whose score is meant.
+    pub groups: Vec<String>,
 }
 
 /// The folder that an example is filed in.

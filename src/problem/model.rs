@@ -15,6 +15,10 @@ use crate::units::Limits;
 pub struct Problem {
     /// The name of its folder.
     pub name: String,
+    /// What its statement calls it.
+    pub title: Option<String>,
+    /// Who it is from.
+    pub credit: Option<String>,
     /// Its own folder.
     pub root: PathBuf,
     /// The root of its test data.
@@ -38,6 +42,8 @@ pub struct Problem {
     pub build_limits: Option<Limits>,
     /// What every submission is built with. Its `path` is not used.
     pub submission_defaults: Files,
+    /// The only languages that a submission may be in. Empty allows all.
+    pub languages: Vec<String>,
 
     /// Whether case files are used byte for byte. Otherwise they are read as text and cleaned.
     pub verbatim: bool,
@@ -55,6 +61,7 @@ pub struct Problem {
     /// Prints one input, given a seed as its last argument.
     pub generator: Option<Source>,
     pub examples: Vec<Example>,
+    pub probes: Vec<Probe>,
     /// What the user should hear of the problem, though it can be judged.
     pub notices: Vec<String>,
 }
@@ -86,6 +93,23 @@ pub struct CaseSettings {
     pub args: Vec<String>,
     /// A folder whose files the submission finds in its working folder.
     pub files: Option<PathBuf>,
+}
+
+/// A case that tests the problem's own programs. No submission is run on it.
+#[derive(Debug, Clone)]
+pub struct Probe {
+    pub case: Case,
+    pub kind: ProbeKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ProbeKind {
+    /// Some validator must reject the input.
+    InvalidInput,
+    /// The input is valid, and this output must be rejected.
+    InvalidOutput(PathBuf),
+    /// The input is valid, and this output must be accepted.
+    ValidOutput(PathBuf),
 }
 
 /// A checker or an interactor.

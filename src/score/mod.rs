@@ -1,44 +1,80 @@
-//! Turns case results into a score. It runs nothing and reads no file.
+//! Turns case results into a score, and holds a score to what was expected. It runs nothing.
 
+mod aggregated;
+mod expectation;
+mod graded;
 mod subtasks;
+mod test_points;
+
+pub use expectation::{Shortfall, shortfall};
 
 use crate::outcome::{CaseResult, Score};
 use crate::problem::{Problem, Scoring};
 use crate::source::Source;
+use crate::units::show_score;
 use crate::verdict::Verdict;
 
+/// What passing a pass-fail problem earns.
+const FULL_MARKS: f64 = 100.0;
+/// Scores are shown to six decimals, and closer ones count as equal.
+const SLACK: f64 = 1e-6;
+
 /// Runs a package's grader with these arguments and this stdin. Gives its stdout, or why it failed.
-pub type Grader<'a> = dyn FnMut(&Source, &[String], &str) -> Result<String, String> + 'a;
+pub type RunGrader<'a> = dyn FnMut(&Source, &[String], &str) -> Result<String, String> + 'a;
 
 /// A fault in a problem's scoring that no single case is the reason for. It makes the verdict `JE`.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the grader failed on group {group}: {cause}")]
+    #[error("the package's grader failed on {group}: {cause}")]
     Grader { group: String, cause: String },
+    #[error(
+        "{group} scored {}, outside the range {} to {} that the package sets; correct the range or the points",
+        show_score(*score), show_score(*least), show_score(*most)
+    )]
+    OutOfRange { group: String, score: f64, least: f64, most: f64 },
 }
 
 /// Scores `results`, one for each of the problem's cases. What was not run earns nothing.
 ///
 /// A case whose checker broke the scoring's rules is turned into `JE`.
-pub fn fold(problem: &Problem, results: &mut [CaseResult], _grader: &mut Grader) -> Result<Score, Error> {
-    Ok(match &problem.scoring {
-        Scoring::PassFail => subtasks::pass_fail(results),
-        Scoring::Subtasks(subtasks) => subtasks::fold(subtasks, results),
-    })
+pub fn fold(problem: &Problem, results: &mut [CaseResult], grader: &mut RunGrader) -> Result<Score, Error> {
+    match &problem.scoring {
+        Scoring::PassFail => Ok(subtasks::pass_fail(results)),
+        Scoring::Subtasks(subtasks) => Ok(subtasks::fold(subtasks, results)),
+        Scoring::Graded(grading) => graded::fold(grading, results, grader),
+        Scoring::Aggregated(aggregation) => aggregated::fold(aggregation, results),
+        Scoring::TestPoints(points) => Ok(test_points::fold(points, results)),
+    }
 }
 
-/// Whether a case can still change the score, given the verdicts that are known so far.
-pub fn can_matter(problem: &Problem, _case: usize, _verdict_of: &dyn Fn(usize) -> Option<Verdict>) -> bool {
-    match problem.scoring {
+/// Whether the problem's rules still count a case, given the verdicts that are known of earlier ones.
+pub fn can_matter(problem: &Problem, case: usize, verdict_of: &dyn Fn(usize) -> Option<Verdict>) -> bool {
+    let has_failed = |earlier| earlier < case && verdict_of(earlier).is_some_and(Verdict::is_failure);
+    match &problem.scoring {
         Scoring::PassFail | Scoring::Subtasks(_) => true,
+        Scoring::Graded(grading) => graded::can_matter(&grading.root, case, &has_failed),
+        Scoring::Aggregated(aggregation) => aggregated::can_matter(aggregation, case, &has_failed),
+        Scoring::TestPoints(points) => test_points::can_matter(points, case, &has_failed),
     }
 }
 
 /// The verdict of a group: that of its first failure, and `AC` only once all of it has run.
-fn verdict_of_group(cases: &[usize], results: &[CaseResult]) -> Verdict {
-    let verdicts = || cases.iter().map(|&case| results[case].verdict);
-    match Verdict::of_all(verdicts()) {
-        Verdict::Accepted if verdicts().any(|verdict| verdict == Verdict::Skipped) => Verdict::Skipped,
+fn verdict_of_group(cases: impl Iterator<Item = usize> + Clone, results: &[CaseResult]) -> Verdict {
+    let mut verdicts = cases.map(|case| results[case].verdict);
+    match Verdict::of_all(verdicts.clone()) {
+        Verdict::Accepted if verdicts.any(|verdict| verdict == Verdict::Skipped) => Verdict::Skipped,
         verdict => verdict,
     }
+}
+
+/// Rounds to six decimals, so that thirds add up to a whole.
+fn rounded(score: f64) -> f64 {
+    // Adding zero turns the -0 of an empty sum into 0.
+    if score.abs() < 1e9 { (score * 1e6).round() / 1e6 + 0.0 } else { score }
+}
+
+fn blame_checker(result: &mut CaseResult, fault: impl std::fmt::Display) {
+    result.verdict = Verdict::JudgeError;
+    result.message = format!("the checker {fault}");
+    result.points = None;
 }

@@ -1,11 +1,9 @@
 //! Scores pass-fail problems and plain subtasks.
 
-use super::verdict_of_group;
+use super::{FULL_MARKS, rounded, verdict_of_group};
 use crate::outcome::{CaseResult, GroupResult, Points, Score};
 use crate::problem::Subtask;
 use crate::verdict::Verdict;
-
-pub const FULL_MARKS: f64 = 100.0;
 
 pub fn pass_fail(results: &[CaseResult]) -> Score {
     let passed = !results.is_empty() && results.iter().all(|result| share(result) == 1.0);
@@ -14,20 +12,20 @@ pub fn pass_fail(results: &[CaseResult]) -> Score {
 
 pub fn fold(subtasks: &[Subtask], results: &[CaseResult]) -> Score {
     let mut score = Score::default();
-    for Subtask { name, points, cases } in subtasks {
+    for Subtask { name, points, cases, .. } in subtasks {
         let least_share = cases.iter().map(|&case| share(&results[case])).reduce(f64::min);
         let earned = points * least_share.unwrap_or(0.0);
         score.earned += earned;
         score.max += points;
         score.groups.push(GroupResult {
             name: name.clone(),
-            verdict: verdict_of_group(cases, results),
+            verdict: verdict_of_group(cases.iter().copied(), results),
             score: earned,
             max_score: *points,
             cases: cases.clone(),
         });
     }
-    score
+    Score { earned: rounded(score.earned), max: rounded(score.max), ..score }
 }
 
 /// How much of its worth a case earned, from 0 to 1.

@@ -1,0 +1,113 @@
+//! Scores by the 2025-09 Kattis rules: `max_score`, `score_aggregation` and `require_pass`.
+
+use super::{Error, FULL_MARKS, SLACK, blame_checker, rounded, verdict_of_group};
+use crate::outcome::{CaseResult, GroupResult, Points, Score};
+use crate::problem::{Aggregation, Pool, Pooling};
+use crate::units::show_score;
+use crate::verdict::Verdict::{self, *};
+
+pub fn fold(aggregation: &Aggregation, results: &mut [CaseResult]) -> Result<Score, Error> {
+    let Aggregation { is_scored, samples, secret, groups } = aggregation;
+    if !is_scored {
+        results.iter_mut().for_each(|result| _ = score_case(result, None));
+        let verdict = verdict_of_group(0..results.len(), results);
+        let earned = if verdict == Accepted { FULL_MARKS } else { 0.0 };
+        return Ok(Score { earned, max: FULL_MARKS, package_verdict: Some(verdict), groups: Vec::new() });
+    }
+    let pools = if groups.is_empty() { std::slice::from_ref(secret) } else { groups };
+    let mut shown = pools.iter().map(|pool| score_pool(pool, results)).collect::<Result<Vec<_>, _>>()?;
+    let earned = match secret.pooling {
+        _ if groups.is_empty() => shown[0].score,
+        Pooling::PassFail if shown.iter().all(|group| group.verdict == Accepted) => secret.max_score,
+        pooling => pool_scores(pooling, shown.iter().map(|group| group.score)),
+    };
+    check_bound(secret, earned)?;
+    if !samples.is_empty() {
+        let verdict = verdict_of_group(samples.clone(), results);
+        let cases = samples.clone().collect();
+        shown.insert(0, GroupResult { name: "sample".into(), verdict, score: 0.0, max_score: 0.0, cases });
+    }
+    let package_verdict = match verdict_of_group(0..results.len(), results) {
+        verdict if verdict != JudgeError && earned > 0.0 => Accepted,
+        verdict => verdict,
+    };
+    Ok(Score { earned, max: secret.max_score, package_verdict: Some(package_verdict), groups: shown })
+}
+
+fn score_pool(pool: &Pool, results: &mut [CaseResult]) -> Result<GroupResult, Error> {
+    let mut group = GroupResult {
+        name: pool.name.clone(),
+        verdict: Skipped,
+        score: 0.0,
+        max_score: pool.max_score,
+        cases: pool.cases.clone().collect(),
+    };
+    if pool.requires.iter().cloned().flatten().any(|case| results[case].verdict != Accepted) {
+        return Ok(group);
+    }
+    let worth = match pool.pooling {
+        Pooling::PassFail => None,
+        Pooling::Sum => Some(pool.max_score / pool.cases.len() as f64),
+        Pooling::Min => Some(pool.max_score),
+    };
+    let scores: Vec<f64> = pool.cases.clone().map(|case| score_case(&mut results[case], worth)).collect();
+    group.verdict = verdict_of_group(pool.cases.clone(), results);
+    group.score = match pool.pooling {
+        Pooling::PassFail if group.verdict == Accepted => pool.max_score,
+        pooling => pool_scores(pooling, scores.into_iter()),
+    };
+    check_bound(pool, group.score)?;
+    Ok(group)
+}
+
+/// `worth` is `None` where cases only pass or fail.
+fn score_case(result: &mut CaseResult, worth: Option<f64>) -> f64 {
+    read_points(result.verdict, result.points, worth).unwrap_or_else(|fault| {
+        blame_checker(result, fault);
+        0.0
+    })
+}
+
+fn read_points(verdict: Verdict, points: Option<Points>, worth: Option<f64>) -> Result<f64, String> {
+    match (verdict, points, worth) {
+        (WrongAnswer, Some(_), _) => Err("gave a score to an output that it rejected".into()),
+        (Accepted, Some(_), None) => Err("gave a score to a case that can only pass or fail".into()),
+        (Accepted, None | Some(Points::Fraction(_)), Some(f64::INFINITY)) => {
+            Err("must write score.txt for a case whose max_score is unbounded".into())
+        }
+        (Accepted, None, Some(worth)) => Ok(worth),
+        (Accepted, Some(Points::Fraction(share)), Some(worth)) => match share {
+            0.0..=1.0 => Ok(share * worth),
+            _ => Err(format!("wrote {share} in score_multiplier.txt, which must be from 0 to 1")),
+        },
+        (Accepted, Some(Points::Absolute(score)), Some(worth)) => {
+            if score.is_finite() && (0.0..=worth + SLACK).contains(&score) {
+                Ok(score.min(worth))
+            } else {
+                Err(format!("wrote {score} in score.txt, which must be from 0 to {}", show_score(worth)))
+            }
+        }
+        _ => Ok(0.0),
+    }
+}
+
+/// The score of a pool that has not simply passed.
+fn pool_scores(pooling: Pooling, scores: impl Iterator<Item = f64>) -> f64 {
+    rounded(match pooling {
+        Pooling::PassFail => 0.0,
+        Pooling::Sum => scores.sum(),
+        Pooling::Min => scores.reduce(f64::min).unwrap_or(0.0),
+    })
+}
+
+fn check_bound(pool: &Pool, score: f64) -> Result<(), Error> {
+    if score > pool.max_score + SLACK {
+        return Err(Error::OutOfRange { group: pool.name.clone(), score, least: 0.0, most: pool.max_score });
+    }
+    Ok(())
+}
+
+pub fn can_matter(aggregation: &Aggregation, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
+    let pool = aggregation.groups.iter().chain([&aggregation.secret]).find(|pool| pool.cases.contains(&case));
+    pool.is_none_or(|pool| !pool.requires.iter().cloned().flatten().any(has_failed))
+}

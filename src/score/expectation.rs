@@ -1,0 +1,151 @@
+//! Whether an example submission earned what its problem expects of it.
+
+use super::SLACK;
+use crate::outcome::{CaseResult, Outcome};
+use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring};
+use crate::units::show_score;
+use crate::verdict::Verdict::{self, *};
+
+/// How an example fell short. Each entry reads on from its name: `got WA on secret/3, …`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Shortfall {
+    pub errors: Vec<String>,
+    /// What its format allows, but a setter would want to hear of.
+    pub warnings: Vec<String>,
+}
+
+/// Holds an outcome, judged under the problem's own time limit, to the example's expectation.
+pub fn shortfall(problem: &Problem, example: &Example, outcome: &Outcome) -> Shortfall {
+    let errors = match (&example.expectation, outcome.verdict) {
+        (_, CompileError) => vec!["does not compile".to_owned()],
+        (_, JudgeError) => {
+            let case = first_with(outcome, JudgeError).map(|case| format!("{}: {}", case.name, case.message));
+            vec![format!("could not be judged: {}", outcome.fault.clone().or(case).unwrap_or_default())]
+        }
+        (Expectation::Category(category), _) => Vec::from_iter(own_error(*category, outcome)),
+        (Expectation::PackageVerdict(category), _) => return by_package_verdict(problem, *category, outcome),
+        (Expectation::Rules(rules), _) => rules.iter().flat_map(|rule| rule_errors(rule, outcome)).collect(),
+    };
+    Shortfall { errors, warnings: Vec::new() }
+}
+
+fn own_error(category: Category, outcome: &Outcome) -> Option<String> {
+    let score = &outcome.score;
+    match category {
+        Category::PartiallyAccepted => (score.earned <= 0.0 || score.earned >= score.max - SLACK)
+            .then(|| format!("{}, but partially_accepted means some points and not all", scored(outcome))),
+        _ => verdict_error(category, outcome.verdict, outcome),
+    }
+}
+
+/// As problemtools does: only the overall verdict can be wrong, and a score merely odd.
+fn by_package_verdict(problem: &Problem, category: Category, outcome: &Outcome) -> Shortfall {
+    let verdict = outcome.score.package_verdict.unwrap_or(outcome.verdict);
+    if let Some(error) = verdict_error(category, verdict, outcome) {
+        return Shortfall { errors: vec![error], warnings: Vec::new() };
+    }
+    let best = match &problem.scoring {
+        Scoring::Graded(grading) if grading.is_minimised => *grading.root.range.start(),
+        _ => outcome.score.max,
+    };
+    let is_best = (outcome.score.earned - best).abs() <= SLACK;
+    let warning = match category {
+        Category::Accepted if best.is_finite() && !is_best => {
+            Some(format!("{}; it may belong in partially_accepted", scored(outcome)))
+        }
+        Category::Accepted if outcome.verdict != Accepted => {
+            Some(format!("{}, which the package's rules overlook", got(outcome.verdict, outcome)))
+        }
+        Category::PartiallyAccepted if is_best => {
+            Some(format!("{}; it may belong in accepted", scored(outcome)))
+        }
+        _ => None,
+    };
+    Shortfall { errors: Vec::new(), warnings: Vec::from_iter(warning) }
+}
+
+fn verdict_error(category: Category, verdict: Verdict, outcome: &Outcome) -> Option<String> {
+    let wanted: &[Verdict] = match category {
+        Category::Accepted | Category::PartiallyAccepted => &[Accepted],
+        Category::WrongAnswer => &[WrongAnswer],
+        Category::TimeLimitExceeded => &[TimeLimit],
+        Category::RunTimeError => &[RunTimeError, MemoryLimit, OutputLimit],
+    };
+    let wanted_text =
+        if category == Category::PartiallyAccepted { "a partial score" } else { wanted[0].code() };
+    (!wanted.contains(&verdict))
+        .then(|| format!("{}, but {} means {wanted_text}", got(verdict, outcome), category.folder()))
+}
+
+fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<String> {
+    let covered = outcome.cases.iter().enumerate().filter(|(case, _)| rule.covers(*case));
+    let mut run = covered.map(|(_, result)| result).filter(|result| result.verdict != Skipped);
+    let origin = &rule.origin;
+    let within = rule.scope.as_ref().map_or(String::new(), |scope| format!(" in {}", scope.name));
+    let mut errors = Vec::new();
+    if let Some(permitted) = &rule.permitted
+        && let Some(CaseResult { name, verdict, .. }) =
+            run.clone().find(|case| !permitted.contains(&case.verdict))
+    {
+        errors
+            .push(format!("got {verdict} on {name}, but {origin} permits only {}{within}", list(permitted)));
+    }
+    if let Some(required) = &rule.required
+        && !run.clone().any(|case| required.contains(&case.verdict))
+    {
+        errors.push(format!("never got {}{within}, which {origin} requires", list(required)));
+    }
+    if let Some(message) = &rule.message
+        && !run.any(|case| case.message.contains(message))
+    {
+        errors.push(format!("never drew the message `{message}`{within}, which {origin} requires"));
+    }
+    if let Some(range) = &rule.score {
+        let (least, most) = (*range.start(), *range.end());
+        let wanted =
+            if least == most { show_score(least) } else { [least, most].map(show_score).join(" to ") };
+        for (place, score) in scores_in_scope(rule, outcome) {
+            if !(least - SLACK..=most + SLACK).contains(&score) {
+                errors.push(format!("scored {}{place}, but {origin} requires {wanted}", show_score(score)));
+            }
+        }
+    }
+    errors
+}
+
+fn scores_in_scope(rule: &Rule, outcome: &Outcome) -> Vec<(String, f64)> {
+    let Some(scope) = &rule.scope else { return vec![(String::new(), outcome.score.earned)] };
+    let score_of = |name: &String| {
+        // `secret` has no row when its groups have, and its score is the submission's.
+        let group = outcome.score.groups.iter().find(|group| group.name == *name);
+        (format!(" in {name}"), group.map_or(outcome.score.earned, |group| group.score))
+    };
+    scope.groups.iter().map(score_of).collect()
+}
+
+fn first_with(outcome: &Outcome, verdict: Verdict) -> Option<&CaseResult> {
+    outcome.cases.iter().find(|case| case.verdict == verdict)
+}
+
+fn got(verdict: Verdict, outcome: &Outcome) -> String {
+    match first_with(outcome, verdict) {
+        Some(case) if verdict.is_failure() => format!("got {verdict} on {}", case.name),
+        _ if verdict == Accepted && outcome.verdict != Accepted => {
+            format!("{}, which the package calls AC", scored(outcome))
+        }
+        _ => format!("got {verdict}"),
+    }
+}
+
+fn scored(outcome: &Outcome) -> String {
+    let bound = if outcome.score.max.is_finite() {
+        format!(" of {}", show_score(outcome.score.max))
+    } else {
+        String::new()
+    };
+    format!("scored {}{bound}", show_score(outcome.score.earned))
+}
+
+fn list(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+}

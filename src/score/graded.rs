@@ -1,0 +1,243 @@
+//! Scores by the legacy Kattis rules: each group grades its members, from the leaves up.
+
+use super::{Error, FULL_MARKS, RunGrader, SLACK, blame_checker, rounded};
+use crate::outcome::{CaseResult, GroupResult, Points, Score};
+use crate::problem::{
+    CheckerScore, GradedGroup, Grader, GraderFlags, Grading, Member, ScoreMode, VerdictMode,
+};
+use crate::verdict::Verdict::{self, *};
+
+/// The failures that a grader knows, the worst first.
+const FAILURES: [Verdict; 5] = [RunTimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
+
+#[derive(Debug, Clone, Copy)]
+struct Grade {
+    verdict: Verdict,
+    score: f64,
+}
+
+struct Fold<'a, 'b> {
+    grading: &'a Grading,
+    results: &'a mut [CaseResult],
+    run_grader: &'a mut RunGrader<'b>,
+    /// The groups that reports show. Those never reached stay `SKIP`.
+    shown: Vec<GroupResult>,
+}
+
+pub fn fold(
+    grading: &Grading,
+    results: &mut [CaseResult],
+    run_grader: &mut RunGrader,
+) -> Result<Score, Error> {
+    let unreached = |group: &GradedGroup| GroupResult {
+        name: group.name.clone(),
+        verdict: Skipped,
+        score: 0.0,
+        max_score: if group.is_ignored { 0.0 } else { most(group, grading) },
+        cases: group.cases.clone().collect(),
+    };
+    let shown = shown_groups(&grading.root).filter(|_| grading.is_scored).map(unreached).collect();
+    let mut fold = Fold { grading, results, run_grader, shown };
+    let Grade { verdict, score } = fold.group(&grading.root)?;
+    let (earned, max) = match *grading.root.range.end() {
+        _ if !grading.is_scored => (if verdict == Accepted { FULL_MARKS } else { 0.0 }, FULL_MARKS),
+        f64::INFINITY => (score, most(&grading.root, grading)),
+        stated => (score, stated),
+    };
+    Ok(Score { earned, max, package_verdict: Some(verdict), groups: fold.shown })
+}
+
+impl Fold<'_, '_> {
+    fn group(&mut self, group: &GradedGroup) -> Result<Grade, Error> {
+        let mut grades = Vec::new();
+        for member in &group.members {
+            let grade = match member {
+                Member::Case(case) => self.case(*case, group),
+                Member::Group(child) => match self.group(child)? {
+                    grade if child.is_ignored && grade.verdict != JudgeError => continue,
+                    grade => grade,
+                },
+            };
+            grades.push(grade);
+            // A case that was not run might have failed, so what follows it cannot count either.
+            if group.stops_at_failure && grade.verdict != Accepted {
+                break;
+            }
+        }
+        let mut grade = self.combine(group, &grades)?;
+        if group.is_ignored {
+            grade.score = 0.0;
+        } else if self.grading.is_scored && grade.verdict == Accepted {
+            check_range(group, grade.score, grades.iter().all(|grade| grade.verdict != Skipped))?;
+        }
+        if let Some(shown) = self.shown.iter_mut().find(|shown| shown.name == group.name) {
+            (shown.verdict, shown.score) = (grade.verdict, grade.score);
+        }
+        Ok(grade)
+    }
+
+    fn case(&mut self, case: usize, group: &GradedGroup) -> Grade {
+        let result = &mut self.results[case];
+        if let Some(fault) = checker_fault(result, self.grading.checker_score) {
+            blame_checker(result, fault);
+        }
+        let score = match (result.verdict, result.points) {
+            (Accepted, Some(Points::Absolute(score))) => score,
+            (Accepted, Some(Points::Fraction(share))) => share * group.accept_score,
+            (Accepted, None) => group.accept_score,
+            (Skipped | JudgeError, _) => group.reject_score.min(0.0),
+            _ => group.reject_score,
+        };
+        Grade { verdict: result.verdict, score }
+    }
+
+    fn combine(&mut self, group: &GradedGroup, grades: &[Grade]) -> Result<Grade, Error> {
+        let has = |verdict| grades.iter().any(|grade| grade.verdict == verdict);
+        let mut grade = match &group.grader {
+            Grader::Default(flags) => default_grade(*flags, grades),
+            // A grader has no word for a case without a result.
+            Grader::Custom { .. } if has(Skipped) || has(JudgeError) => {
+                Grade { verdict: first_failure(grades).unwrap_or(Skipped), score: 0.0 }
+            }
+            Grader::Custom { program, args } => {
+                let line = |grade: &Grade| format!("{} {}\n", grade.verdict, grade.score);
+                (self.run_grader)(program, args, &grades.iter().map(line).collect::<String>())
+                    .and_then(|reply| read_grade(&reply))
+                    .map_err(|cause| Error::Grader { group: group.name.clone(), cause })?
+            }
+        };
+        if has(JudgeError) {
+            grade.verdict = JudgeError;
+        }
+        Ok(grade)
+    }
+}
+
+fn checker_fault(result: &CaseResult, rule: CheckerScore) -> Option<&'static str> {
+    match (result.verdict, result.points, rule) {
+        (Accepted, None, CheckerScore::Always) => {
+            Some("accepted without writing score.txt, which `validation: custom score` requires")
+        }
+        (Accepted | WrongAnswer, Some(Points::Absolute(_)), CheckerScore::Never) => {
+            Some("wrote score.txt, but problem.yaml lacks `validation: custom score`")
+        }
+        (WrongAnswer, Some(Points::Absolute(_)), _) => Some("wrote score.txt for an output that it rejected"),
+        (Accepted, Some(Points::Absolute(score)), _) if !score.is_finite() => {
+            Some("gave a score that is not finite")
+        }
+        (Accepted, Some(Points::Fraction(share)), _) if !(0.0..=1.0).contains(&share) => {
+            Some("gave a multiplier outside 0 to 1")
+        }
+        _ => None,
+    }
+}
+
+fn default_grade(flags: GraderFlags, grades: &[Grade]) -> Grade {
+    let has = |verdict| grades.iter().any(|grade| grade.verdict == verdict);
+    let failure = match flags.verdict {
+        _ if grades.iter().all(|grade| grade.verdict == Skipped) => Some(Skipped),
+        _ if flags.accepts_if_any_accepted && has(Accepted) => None,
+        VerdictMode::AlwaysAccept => None,
+        VerdictMode::FirstError => first_failure(grades).or(has(Skipped).then_some(Skipped)),
+        VerdictMode::WorstError => FAILURES.into_iter().chain([Skipped]).find(|&verdict| has(verdict)),
+    };
+    let score = combine_scores(flags.score, grades.iter().map(|grade| grade.score));
+    Grade { verdict: failure.unwrap_or(Accepted), score }
+}
+
+fn first_failure(grades: &[Grade]) -> Option<Verdict> {
+    grades.iter().map(|grade| grade.verdict).find(|verdict| verdict.is_failure())
+}
+
+fn combine_scores(mode: ScoreMode, scores: impl Iterator<Item = f64> + Clone) -> f64 {
+    rounded(match mode {
+        ScoreMode::Sum => scores.sum(),
+        ScoreMode::Average => scores.clone().sum::<f64>() / scores.count().max(1) as f64,
+        ScoreMode::Min => scores.reduce(f64::min).unwrap_or(0.0),
+        ScoreMode::Max => scores.reduce(f64::max).unwrap_or(0.0),
+    })
+}
+
+fn read_grade(reply: &str) -> Result<Grade, String> {
+    let malformed = || {
+        let start: String = reply.trim().chars().take(80).collect();
+        format!("it printed `{start}`, not a verdict and a score such as `AC 25`")
+    };
+    let words: Vec<&str> = reply.split_whitespace().collect();
+    if words.first() == Some(&"JE") {
+        return Err("it answered JE".to_owned());
+    }
+    let [code, score] = words[..] else { return Err(malformed()) };
+    let verdict = FAILURES.into_iter().chain([Accepted]).find(|verdict| verdict.code() == code);
+    let score = score.parse::<f64>().ok().filter(|score| score.is_finite());
+    verdict.zip(score).map(|(verdict, score)| Grade { verdict, score }).ok_or_else(malformed)
+}
+
+/// A group that was run only in part may fall short of its range.
+fn check_range(group: &GradedGroup, score: f64, is_complete: bool) -> Result<(), Error> {
+    let (least, most) = (*group.range.start(), *group.range.end());
+    // Each member's score may have been rounded up.
+    let slack = SLACK * group.members.len() as f64;
+    if score > most + slack || (is_complete && score < least - slack) {
+        return Err(Error::OutOfRange { group: group.name.clone(), score, least, most });
+    }
+    Ok(())
+}
+
+/// The highest score that a group can get, as far as the settings tell.
+fn most(group: &GradedGroup, grading: &Grading) -> f64 {
+    let Grader::Default(flags) = group.grader else { return *group.range.end() };
+    let of_member = |member: &Member| match member {
+        Member::Case(_) if grading.checker_score != CheckerScore::Never => Some(f64::INFINITY),
+        Member::Case(_) => Some(group.accept_score.max(group.reject_score)),
+        Member::Group(child) => (!child.is_ignored).then(|| most(child, grading)),
+    };
+    let scores: Vec<f64> = group.members.iter().filter_map(of_member).collect();
+    combine_scores(flags.score, scores.into_iter()).min(*group.range.end())
+}
+
+/// `sample` and `secret`, each replaced by its subgroups if it has nothing else.
+fn shown_groups(root: &GradedGroup) -> impl Iterator<Item = &GradedGroup> {
+    subgroups(root).flat_map(|group| match subgroups(group).collect::<Vec<_>>() {
+        children if children.len() == group.members.len() && !group.is_ignored => children,
+        _ => vec![group],
+    })
+}
+
+fn subgroups(group: &GradedGroup) -> impl Iterator<Item = &GradedGroup> {
+    group.members.iter().filter_map(|member| match member {
+        Member::Group(child) => Some(&**child),
+        Member::Case(_) => None,
+    })
+}
+
+pub fn can_matter(group: &GradedGroup, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
+    let place = group.members.partition_point(|member| match member {
+        Member::Case(other) => *other < case,
+        Member::Group(child) => child.cases.end <= case,
+    });
+    if group.stops_at_failure && group.members[..place].iter().any(|member| must_fail(member, has_failed)) {
+        return false;
+    }
+    match group.members.get(place) {
+        Some(Member::Group(child)) => can_matter(child, case, has_failed),
+        _ => true,
+    }
+}
+
+/// Whether a member fails its parent, whatever its unknown cases turn out to be.
+fn must_fail(member: &Member, has_failed: &dyn Fn(usize) -> bool) -> bool {
+    let group = match member {
+        Member::Case(case) => return has_failed(*case),
+        Member::Group(group) => group,
+    };
+    let Grader::Default(flags) = group.grader else { return false };
+    let mut failures = group.members.iter().map(|member| must_fail(member, has_failed));
+    match flags {
+        _ if group.is_ignored => false,
+        GraderFlags { verdict: VerdictMode::AlwaysAccept, .. } => false,
+        GraderFlags { accepts_if_any_accepted: false, .. } => failures.any(|fails| fails),
+        _ if group.stops_at_failure => failures.next() == Some(true),
+        _ => failures.all(|fails| fails),
+    }
+}

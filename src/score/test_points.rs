@@ -1,0 +1,76 @@
+//! Scores by Polygon's rules: points for each test, group policies and dependencies.
+
+use super::{SLACK, blame_checker, rounded, verdict_of_group};
+use crate::outcome::{CaseResult, GroupResult, Points, Score};
+use crate::problem::{TestGroup, TestPoints};
+use crate::units::show_score;
+use crate::verdict::Verdict::*;
+
+pub fn fold(points: &TestPoints, results: &mut [CaseResult]) -> Score {
+    let mut shares = vec![0.0; results.len()];
+    for group in &points.groups {
+        for &case in &group.cases {
+            // In an indivisible group, it is usual for one test to carry all the points.
+            let full = match points.worth[case] {
+                _ if points.checker_gives_percent => 100.0,
+                0.0 if group.is_indivisible => group.points,
+                worth => worth,
+            };
+            shares[case] = share(&mut results[case], full);
+        }
+    }
+    let has_passed = |group: &TestGroup| group.cases.iter().all(|&case| shares[case] > 0.0);
+    let score_group = |group: &TestGroup| {
+        let cases = group.cases.iter().copied();
+        let counts = group.requires.iter().all(|&required| has_passed(&points.groups[required]));
+        let score = if !counts {
+            0.0
+        } else if group.is_indivisible {
+            group.points * cases.clone().map(|case| shares[case]).reduce(f64::min).unwrap_or(0.0)
+        } else {
+            cases.clone().map(|case| shares[case] * points.worth[case]).sum()
+        };
+        GroupResult {
+            name: group.name.clone(),
+            verdict: if counts { verdict_of_group(cases, results) } else { Skipped },
+            score: rounded(score),
+            max_score: rounded(group.points),
+            cases: group.cases.clone(),
+        }
+    };
+    let groups: Vec<GroupResult> = points.groups.iter().map(score_group).collect();
+    Score {
+        earned: rounded(groups.iter().map(|group| group.score).sum()),
+        max: rounded(groups.iter().map(|group| group.max_score).sum()),
+        package_verdict: None,
+        groups,
+    }
+}
+
+/// How much of its worth a test earned, where a checker's `full` points are all of it.
+///
+/// A checker that gives points gives no verdict, so the share decides that too.
+fn share(result: &mut CaseResult, full: f64) -> f64 {
+    let share = match (result.verdict, result.points) {
+        (Accepted, None) => return 1.0,
+        (Accepted | WrongAnswer, Some(Points::Fraction(share))) => share.clamp(0.0, 1.0),
+        // A test worth nothing, such as a sample, passes with any points.
+        (Accepted | WrongAnswer, Some(Points::Absolute(given))) if full == 0.0 => f64::from(given > 0.0),
+        (Accepted | WrongAnswer, Some(Points::Absolute(given))) => {
+            if !(0.0..=full + SLACK).contains(&given) {
+                blame_checker(result, format!("gave {given} points, not from 0 to {}", show_score(full)));
+                return 0.0;
+            }
+            if given >= full - SLACK { 1.0 } else { given / full }
+        }
+        _ => return 0.0,
+    };
+    result.verdict = if share == 1.0 { Accepted } else { WrongAnswer };
+    share
+}
+
+pub fn can_matter(points: &TestPoints, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
+    let group = points.groups.iter().find(|group| group.cases.binary_search(&case).is_ok());
+    let required = group.into_iter().flat_map(|group| &group.requires);
+    !required.flat_map(|&group| &points.groups[group].cases).any(|&case| has_failed(case))
+}
