@@ -3,7 +3,7 @@
 //! Put the aim at the origin and scale the ellipse to the unit disc. A thin wedge dθ out to radius ρ then
 //! catches min(ρ, 1)·dθ/2π of the darts, so by Green's theorem a cell's chance is the integral of that
 //! around its four edges. The integrand is bounded wherever the aim lies, on a wire too, and smooth
-//! except at ρ = 0 and ρ = 1. Halving the edges near those lets Gauss's rule reach about 1e-13.
+//! except at ρ = 0 and ρ = 1. Halving the edges near those lets Gauss's rule reach about 1e-12.
 //!
 //! The turns follow from a recurrence over the points still to pass, in O(180·t).
 
@@ -67,7 +67,7 @@ impl Throw {
     fn along(&self, from: Polar, to: Polar) -> f64 {
         let middle = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
         let (outwards, around) = ((to.0 - from.0) / 2.0, (to.1 - from.1) / 2.0);
-        let (mut integral, mut length, mut least, mut most) = (0.0, 0.0, f64::MAX, 0.0);
+        let (mut integral, mut magnitude, mut least, mut most) = (0.0, 0.0, f64::MAX, 0.0);
         for (node, weight) in GAUSS {
             for node in [-node, node] {
                 let radius = middle.0 + node * outwards;
@@ -77,16 +77,17 @@ impl Throw {
                 let dy = (outwards * cos - around * radius * sin) / self.v;
                 let rho_squared = x * x + y * y;
                 if rho_squared > 0.0 {
-                    integral += weight * (x * dy - y * dx) / rho_squared.max(rho_squared.sqrt());
+                    let term = weight * (x * dy - y * dx) / rho_squared.max(rho_squared.sqrt());
+                    integral += term;
+                    magnitude += term.abs();
                 }
-                length += weight * dx.hypot(dy);
                 (least, most) = (rho_squared.min(least), rho_squared.max(most));
             }
         }
         // Along an edge ρ² is close to a low polynomial, so its range at the nodes shows all that it nears.
         let spread = most - least;
-        let nears_aim = least < 16.0 * spread && length > 1e-11;
-        let nears_rim = least - spread < 1.0 && 1.0 < most + spread && spread * length > 1e-13;
+        let nears_aim = least < 16.0 * spread && magnitude > 1e-12;
+        let nears_rim = least - spread < 1.0 && 1.0 < most + spread && spread * magnitude > 1e-13;
         if nears_aim || nears_rim { self.along(from, middle) + self.along(middle, to) } else { integral }
     }
 }
