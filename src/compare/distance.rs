@@ -7,9 +7,6 @@ use super::Tolerance;
 use super::number::{HUGE, Number};
 use crate::units;
 
-/// The parser of doubles rounds correctly, but cuts short the exponents that longer tokens can offset.
-const LONGEST_DOUBLE: usize = 1000;
-
 /// A tolerance in doubles. A bound that is off is 0.
 #[derive(Clone, Copy)]
 pub struct Rough {
@@ -31,21 +28,15 @@ impl Rough {
         self.absolute.max(self.relative * answer.abs())
     }
 
-    /// The error's share of the tolerance, if both are numbers and the output is surely within it.
+    /// The error's share of the tolerance, if the numbers that round to these are surely within it.
     #[inline]
-    pub fn share(&self, answer: &[u8], output: &[u8]) -> Option<f64> {
-        let (answer, output) = (to_double(answer)?, to_double(output)?);
+    pub fn share(&self, answer: f64, output: f64) -> Option<f64> {
         let (error, allowed) = ((answer - output).abs(), self.allowed(answer));
         // Each rounding is off by at most EPSILON / 2 of its result, and this is over twice their sum.
         let doubt = f64::EPSILON * (answer.abs() + output.abs() + 6.0 * allowed) + self.floor;
         // An infinity or a NaN anywhere makes the left side one too, and this false.
         (error + doubt < allowed).then(|| error / allowed)
     }
-}
-
-#[inline]
-pub fn to_double(token: &[u8]) -> Option<f64> {
-    if token.len() <= LONGEST_DOUBLE { fast_float2::parse(token).ok() } else { None }
 }
 
 pub struct Distance {

@@ -1,9 +1,11 @@
 //! Decides whether one token matches another, and remembers how well they all did.
 
 use super::distance::{Distance, Rough};
+use super::double::{self, Double};
 use super::message::{self, excerpt};
 use super::number::{self, Number, Spelling};
 use super::spool::Text;
+use super::stream::Stream;
 use super::{Compared, Comparison, Mode, Precision, Tolerance};
 
 pub struct Matcher<'a> {
@@ -31,28 +33,51 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// For tokens that are not the same bytes. The error says how they differ.
-    #[inline]
-    pub fn tokens(&mut self, answer: Text, output: Text) -> Result<(), String> {
-        if let (Some(tolerance), Text::Memory(expected), Text::Memory(got)) = (self.tolerance, answer, output)
-            && let Some(share) = self.rough.share(expected, got)
-            && !(number::is_integer(answer) && self.must_study_integer(answer, output, tolerance, share))
+    /// Moves both past the numbers that doubles can vouch for. Comparing floats spends its time here.
+    pub fn skip_close(&mut self, answer: &mut Stream, output: &mut Stream) {
+        let Some(tolerance) = self.tolerance else { return };
+        let (mut in_answer, mut in_output) = (answer.cursor(), output.cursor());
+        while let Some((expected, after_expected)) = in_answer.number()
+            && let Some((got, after_got)) = in_output.number()
+            && self.is_surely_close(tolerance, expected, got)
         {
-            self.record(share, got.len() > expected.len());
-            return Ok(());
+            (in_answer, in_output) = (after_expected, after_got);
         }
-        self.exactly(answer, output)
+        let marks = (in_answer.mark(), in_output.mark());
+        answer.resume(marks.0);
+        output.resume(marks.1);
+    }
+
+    /// False leaves it to the digits.
+    #[inline(always)]
+    fn is_surely_close(&mut self, tolerance: &Tolerance, expected: Double, got: Double) -> bool {
+        let Some(share) = self.rough.share(expected.value, got.value) else { return false };
+        if !expected.has_point
+            && self.must_study(tolerance, Text::Memory(expected.token), Text::Memory(got.token), share)
+        {
+            return false;
+        }
+        self.record(share, got.token.len() > expected.token.len());
+        true
     }
 
     /// Whether there may be more to note of a close number than how close it is.
-    fn must_study_integer(&self, answer: Text, output: Text, tolerance: &Tolerance, share: f64) -> bool {
+    #[inline(never)]
+    fn must_study(&self, tolerance: &Tolerance, answer: Text, output: Text, share: f64) -> bool {
         let watches_relative = tolerance.relative.is_some() && self.precision.unequal_integers.is_none();
-        (self.own_rules && (number::is_zero_padded(answer) || (share == 0.0 && !self.forgiven)))
-            || (watches_relative && number::is_integer(output))
+        (self.own_rules && number::is_zero_padded(answer))
+            || (self.own_rules && share == 0.0 && !self.forgiven && number::is_integer(answer))
+            || (watches_relative && number::is_integer(answer) && number::is_integer(output))
     }
 
-    #[inline(never)]
-    fn exactly(&mut self, answer: Text, output: Text) -> Result<(), String> {
+    /// For tokens that are not the same bytes. The error says how they differ.
+    pub fn tokens(&mut self, answer: Text, output: Text) -> Result<(), String> {
+        if let (Some(tolerance), Some(expected), Some(got)) =
+            (self.tolerance, double::parse(answer), double::parse(output))
+            && self.is_surely_close(tolerance, expected, got)
+        {
+            return Ok(());
+        }
         let is_padded = self.own_rules && number::is_zero_padded(answer);
         let tolerance = self.tolerance.filter(|_| !is_padded);
         let Some((tolerance, expected)) =

@@ -1,6 +1,7 @@
 //! Compares an output with an answer, in linear time and bounded memory.
 
 mod distance;
+mod double;
 mod flags;
 mod last_number;
 mod matcher;

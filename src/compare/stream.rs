@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Read};
 
 use super::Error;
+use super::double::{self, Double};
 use super::spool::{Room, Spool, Text};
 
 /// Most texts are tiny, and should not pay for a large buffer.
@@ -31,6 +32,46 @@ pub struct Place {
     pub line: u64,
     /// Counted within the line.
     pub token: u64,
+}
+
+/// A place in a stream's buffer, small enough to stay in registers.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    unread: &'a [u8],
+    place: Place,
+}
+
+/// Where a [`Cursor`] stopped: the bytes left, and the place.
+pub struct Mark(usize, Place);
+
+impl<'a> Cursor<'a> {
+    /// The next token and the cursor after it, if it is a number that ends within the buffer.
+    #[inline(always)]
+    pub fn number(mut self) -> Option<(Double<'a>, Self)> {
+        while let [byte, rest @ ..] = self.unread
+            && is_space(*byte)
+        {
+            self.place.pass(*byte);
+            self.unread = rest;
+        }
+        let number = double::parse_start(self.unread)?;
+        self.unread = &self.unread[number.token.len()..];
+        self.place.token += 1;
+        is_space(*self.unread.first()?).then_some((number, self))
+    }
+
+    pub fn mark(self) -> Mark {
+        Mark(self.unread.len(), self.place)
+    }
+}
+
+impl Place {
+    #[inline]
+    fn pass(&mut self, space: u8) {
+        if space == b'\n' {
+            *self = Self { line: self.line + 1, token: 0 };
+        }
+    }
 }
 
 /// C's `isspace`. Rust's `is_ascii_whitespace` leaves out the vertical tab.
@@ -65,9 +106,7 @@ impl<'a> Stream<'a> {
     /// Steps over the whitespace byte that [`Self::peek`] gave.
     #[inline]
     pub fn step(&mut self) {
-        if self.buffer[self.start] == b'\n' {
-            self.place = Place { line: self.place.line + 1, token: 0 };
-        }
+        self.place.pass(self.buffer[self.start]);
         self.start += 1;
     }
 
@@ -108,6 +147,14 @@ impl<'a> Stream<'a> {
                 return Ok(self.spool.text());
             }
         }
+    }
+
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor { unread: &self.buffer[self.start..self.end], place: self.place }
+    }
+
+    pub fn resume(&mut self, Mark(left, place): Mark) {
+        (self.start, self.place) = (self.end - left, place);
     }
 
     /// All that is left, as one text.
@@ -163,23 +210,9 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// Looks at eight bytes at a time for one below `!`.
 #[inline]
 fn find_space(bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    let mut at = 0;
-    while let Some(&eight) = bytes[at..].first_chunk::<8>() {
-        let word = u64::from_le_bytes(eight);
-        let low_bytes = word.wrapping_sub(ONES * u64::from(b'!')) & !word & (ONES << 7);
-        at += low_bytes.trailing_zeros() as usize / 8;
-        if low_bytes != 0 {
-            if is_space(bytes[at]) {
-                return Some(at);
-            }
-            at += 1;
-        }
-    }
-    bytes[at..].iter().position(|&byte| is_space(byte)).map(|offset| at + offset)
+    bytes.iter().position(|&byte| is_space(byte))
 }
 
 /// Counts those that follow a space. The sums are bytes so that the loop is vectorised.

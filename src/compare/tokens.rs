@@ -30,6 +30,8 @@ pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream
             let is_only = is_first && (is_missing || output.skip(is_space)?.is_none());
             let place = if is_only { String::new() } else { format!("line {line}, token {token}: ") };
             return Ok(Compared::rejected(place + &difference));
+        } else if !by_bytes {
+            matcher.skip_close(answer, output);
         }
         is_first = false;
     }

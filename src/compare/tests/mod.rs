@@ -30,6 +30,11 @@ fn assert_verdicts(comparison: &Comparison, answer: &str, right: &[&str], wrong:
             let compared = run(comparison, answer, output);
             assert_eq!(compared.accepted, accepted, "{answer:.80} against {output:.80}: {compared:?}");
             assert_eq!(compared.message.is_empty(), accepted);
+            if comparison.mode == Mode::Tokens && comparison.tolerance_in_force().is_some() {
+                // After a first close number, and well before the end, a faster loop takes over.
+                let later = run(comparison, &format!("0.5 {answer:60}\n"), &format!("0.50 {output:60}\n"));
+                assert_eq!((later.accepted, later.forgiven), (accepted, compared.forgiven), "{output:.80}");
+            }
         }
     }
 }

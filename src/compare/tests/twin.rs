@@ -125,6 +125,8 @@ proptest! {
         let unit = if reach.is_zero() { ten_to(0) } else { reach.clone() };
         let error = reach + unit * ten_to(-depth) * BigInt::from(nudge);
         let output = spell(&(value + error * BigInt::from(side)), places);
+        // After a first close number, and well before the end, a faster loop takes over.
+        let (answer, output) = (format!("0.5 {answer:60}\n"), format!("0.50 {output:60}\n"));
         let compared = streamed(&comparison, &answer, &output, step);
         prop_assert_eq!(compared.accepted, twin(&comparison, &answer, &output), "{}", output);
         prop_assert!((0.0..=1.0).contains(&compared.precision.share));
