@@ -147,13 +147,13 @@ pub struct TestPoints {
     pub checker_gives_percent: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct TestGroup {
     pub name: String,
     pub cases: Vec<usize>,
     pub points: f64,
     /// Whether its weakest test decides. Otherwise each test earns its own worth.
     pub is_indivisible: bool,
-    /// The groups that must pass for it to count, also by way of others. Indices into `groups`.
+    /// The groups that must pass for it to count, as indices into `groups`.
     pub requires: Vec<usize>,
 }

@@ -19,20 +19,20 @@ pub fn fold(points: &TestPoints, results: &mut [CaseResult]) -> Score {
             shares[case] = share(&mut results[case], full);
         }
     }
-    let has_passed = |group: &TestGroup| group.cases.iter().all(|&case| shares[case] > 0.0);
+    let least_share = |group: &TestGroup| group.cases.iter().map(|&case| shares[case]).fold(1.0, f64::min);
     let score_group = |group: &TestGroup| {
         let cases = group.cases.iter().copied();
-        let counts = group.requires.iter().all(|&required| has_passed(&points.groups[required]));
-        let score = if !counts {
-            0.0
-        } else if group.is_indivisible {
-            group.points * cases.clone().map(|case| shares[case]).reduce(f64::min).unwrap_or(0.0)
+        // Percentages cap what depends on them. Otherwise a dependency has passed or failed.
+        let cap = group.requires.iter().map(|&other| least_share(&points.groups[other])).fold(1.0, f64::min);
+        let cap = if points.checker_gives_percent { cap } else { cap.floor() };
+        let score = if group.is_indivisible {
+            group.points * least_share(group).min(cap)
         } else {
-            cases.clone().map(|case| shares[case] * points.worth[case]).sum()
+            cases.clone().map(|case| points.worth[case] * shares[case].min(cap)).sum()
         };
         GroupResult {
             name: group.name.clone(),
-            verdict: if counts { verdict_of_group(cases, results) } else { Skipped },
+            verdict: if cap > 0.0 { verdict_of_group(cases, results) } else { Skipped },
             score: rounded(score),
             max_score: rounded(group.points),
             cases: group.cases.clone(),
@@ -72,5 +72,6 @@ fn share(result: &mut CaseResult, full: f64) -> f64 {
 pub fn can_matter(points: &TestPoints, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
     let group = points.groups.iter().find(|group| group.cases.binary_search(&case).is_ok());
     let required = group.into_iter().flat_map(|group| &group.requires);
-    !required.flat_map(|&group| &points.groups[group].cases).any(|&case| has_failed(case))
+    points.checker_gives_percent
+        || !required.flat_map(|&group| &points.groups[group].cases).any(|&case| has_failed(case))
 }

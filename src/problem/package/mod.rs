@@ -1,38 +1,76 @@
 //! Loads Kattis and Polygon packages.
 
+mod contents;
+mod kattis;
+mod polygon;
+mod yaml;
+
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
+use contents::Contents;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{}: {fault}", path.display())]
+    Invalid { path: PathBuf, fault: String },
     #[error("{}: {what} is not supported; {remedy}", path.display())]
-    Unsupported { path: PathBuf, what: String, remedy: String },
+    Unsupported { path: PathBuf, what: String, remedy: &'static str },
+    #[error("{} leads outside the package, to {}; put a copy in its place", path.display(), target.display())]
+    Outside { path: PathBuf, target: PathBuf },
 }
 
-/// What only a Kattis package has beside its `data` folder.
-const KATTIS_PARTS: [&str; 9] = [
+impl Error {
+    fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Read { path: path.to_owned(), cause }
+    }
+
+    fn invalid(path: &Path, fault: impl ToString) -> Self {
+        Self::Invalid { path: path.to_owned(), fault: fault.to_string() }
+    }
+
+    fn unsupported(path: &Path, what: impl ToString, remedy: &'static str) -> Self {
+        Self::Unsupported { path: path.to_owned(), what: what.to_string(), remedy }
+    }
+}
+
+/// What marks a Kattis package that has lost its `problem.yaml`.
+const KATTIS_PARTS: [&str; 12] = [
     "problem_statement",
     "input_validators",
     "input_format_validators",
     "output_validators",
     "output_validator",
+    "graders",
     "submissions/accepted",
+    ".timelimit",
     "domjudge-problem.ini",
     "data/testdata.yaml",
     "data/secret/testdata.yaml",
+    "data/secret/test_group.yaml",
 ];
 
 /// Whether a folder is a Kattis or Polygon package. Cases in a `data` folder do not make it one.
 pub fn is_package(folder: &Path) -> bool {
-    let has = |part: &str| folder.join(part).exists();
-    has("problem.yaml")
-        || has("problem.xml")
+    let has = |part: &str| folder.join(part).symlink_metadata().is_ok();
+    has(kattis::METADATA)
+        || has(polygon::DESCRIPTOR)
         || ((has("data/secret") || has("data/sample")) && KATTIS_PARTS.into_iter().any(has))
 }
 
 /// Loads a folder that [`is_package`].
 pub fn load(folder: &Path) -> Result<Problem, Error> {
-    let (what, remedy) = ("this package".into(), "judge its data folder".into());
-    Err(Error::Unsupported { path: folder.into(), what, remedy })
+    let contents = Contents::open(folder)?;
+    let root = contents.root().to_owned();
+    let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut problem = Problem { name, root, verbatim: true, ..Problem::default() };
+    if contents.find(kattis::METADATA)?.is_none() && contents.find(polygon::DESCRIPTOR)?.is_some() {
+        polygon::load(&contents, &mut problem)?;
+    } else {
+        kattis::load(&contents, &mut problem)?;
+    }
+    Ok(problem)
 }

@@ -1,0 +1,111 @@
+//! The files of a package, reached without following a link out of it.
+
+use std::cell::Cell;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::Error;
+use crate::source::Files;
+use crate::text;
+
+/// Links to folders can multiply a few files without end.
+const MOST_ENTRIES: usize = 200_000;
+
+pub struct Contents {
+    root: PathBuf,
+    entries_seen: Cell<usize>,
+}
+
+/// A file, folder or link that a listing found.
+pub struct Entry {
+    pub name: String,
+    pub path: PathBuf,
+    pub is_link: bool,
+    /// Also when it is a link to one.
+    pub is_folder: bool,
+}
+
+impl Contents {
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        Ok(Self { root: folder.canonicalize().map_err(Error::reading(folder))?, entries_seen: Cell::new(0) })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The real path of a file or folder. `None` if it is absent, or a link that leads nowhere.
+    pub fn find(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        let path = self.root.join(path);
+        match path.canonicalize() {
+            Ok(target) if target.starts_with(&self.root) => Ok(Some(target)),
+            Ok(target) => Err(Error::Outside { path, target }),
+            Err(cause) if cause.kind() == ErrorKind::PermissionDenied => Err(Error::Read { path, cause }),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Like [`Self::find`], for settings, where a broken link must not pass for defaults.
+    pub fn find_settings(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        let path = self.root.join(path);
+        match self.find(&path)? {
+            None if path.is_symlink() => Err(Error::invalid(&path, "it is a link that leads nowhere")),
+            found => Ok(found),
+        }
+    }
+
+    /// Like [`Self::find`], for an entry of a listing.
+    pub fn resolve(&self, entry: &Entry) -> Result<Option<PathBuf>, Error> {
+        if entry.is_link { self.find(&entry.path) } else { Ok(Some(entry.path.clone())) }
+    }
+
+    /// A folder's entries by name, without stray files. An absent folder has none.
+    pub fn list(&self, folder: impl AsRef<Path>) -> Result<Vec<Entry>, Error> {
+        let Some(folder) = self.find(folder)?.filter(|folder| folder.is_dir()) else { return Ok(Vec::new()) };
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(&folder).map_err(Error::reading(&folder))? {
+            if self.entries_seen.replace(self.entries_seen.get() + 1) >= MOST_ENTRIES {
+                let fault = format!("the package has more than the limit of {MOST_ENTRIES} files and links");
+                return Err(Error::invalid(&self.root, fault));
+            }
+            let entry = entry.map_err(Error::reading(&folder))?;
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            let kind = entry.file_type().map_err(Error::reading(&path))?;
+            if !text::is_stray(&name) {
+                let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+                entries.push(Entry { name, path, is_link: kind.is_symlink(), is_folder });
+            }
+        }
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+
+    /// The real path of a folder whose files a submission gets, once no link in it leads outside.
+    pub fn find_whole(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        let Some(folder) = self.find(folder)?.filter(|folder| folder.is_dir()) else { return Ok(None) };
+        let (mut pending, mut seen) = (vec![folder.clone()], std::collections::HashSet::new());
+        while let Some(next) = pending.pop() {
+            for entry in
+                walkdir::WalkDir::new(next).into_iter().flatten().filter(|entry| entry.path_is_symlink())
+            {
+                pending.extend(self.find(entry.path())?.filter(|target| seen.insert(target.clone())));
+            }
+        }
+        Ok(Some(folder))
+    }
+
+    /// A program of the package. It keeps its own name even if it is a link, as that tells its language.
+    pub fn program(&self, path: impl AsRef<Path>) -> Result<Files, Error> {
+        let path = self.root.join(path);
+        match self.find(&path)? {
+            Some(_) => Ok(Files { root: Some(self.root.clone()), ..Files::at(path) }),
+            None => Err(Error::invalid(&path, "this program is missing from the package")),
+        }
+    }
+
+    /// A path as a notice shows it.
+    pub fn relative(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+    }
+}

@@ -1,0 +1,290 @@
+//! Walks a package's `data` folder, finding its cases, its groups and their settings.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::arguments::Arguments;
+use super::metadata::{Metadata, Version};
+use super::{aggregation, grading};
+use crate::problem::package::Error;
+use crate::problem::package::contents::{Contents, Entry};
+use crate::problem::package::yaml::{Document, Value};
+use crate::problem::{Case, CaseSettings, Probe, ProbeKind, Problem};
+
+const DEEPEST: usize = 32;
+const LEGACY_SETTINGS: &str = "testdata.yaml";
+const NEW_SETTINGS: &str = "test_group.yaml";
+
+/// For groups and cases alike, apart from scoring.
+const KEYS: [&str; 13] = [
+    "args",
+    "input_validator_args",
+    "input_validator_flags",
+    "output_validator_args",
+    "output_validator_flags",
+    "answer_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validator_args",
+    "static_validation_score",
+    "full_feedback",
+    "hint",
+    "description",
+];
+
+/// The drafts had these names in the plural.
+const PROBE_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
+
+/// A folder that has cases in it or below it.
+pub struct Group {
+    /// Its path below `data`, which is empty for `data` itself.
+    pub name: String,
+    pub path: PathBuf,
+    pub settings: Option<Document>,
+    pub members: Vec<Item>,
+    pub cases: Range<usize>,
+}
+
+pub enum Item {
+    Case(usize),
+    Group(Group),
+}
+
+impl Group {
+    pub fn get(&self, key: &str) -> Option<Value<'_>> {
+        self.settings.as_ref()?.root().get(key)
+    }
+
+    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|item| if let Item::Group(group) = item { Some(group) } else { None })
+    }
+
+    pub fn subgroup(&self, name: &str) -> Option<&Self> {
+        self.subgroups().find(|group| group.name == name)
+    }
+
+    /// It and every group below it.
+    pub fn all(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.subgroups().flat_map(Self::all)).collect()
+    }
+
+    pub fn sets_any(&self, keys: &[&str]) -> bool {
+        self.all().iter().any(|group| keys.iter().any(|key| group.get(key).is_some()))
+    }
+}
+
+pub struct Reader<'a> {
+    contents: &'a Contents,
+    metadata: &'a Metadata<'a>,
+    problem: &'a mut Problem,
+    /// The real paths of the folders being read, the outermost first.
+    trail: Vec<PathBuf>,
+}
+
+/// What a folder hands down.
+#[derive(Clone)]
+struct Inherited {
+    arguments: Arguments,
+    settings: Arc<CaseSettings>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(contents: &'a Contents, metadata: &'a Metadata<'a>, problem: &'a mut Problem) -> Self {
+        Self { contents, metadata, problem, trail: Vec::new() }
+    }
+
+    /// Adds the cases and probes to the problem, whose validators must be loaded.
+    pub fn read(mut self) -> Result<Group, Error> {
+        let folder = self.contents.find("data")?.unwrap_or_else(|| self.contents.root().join("data"));
+        self.problem.data = folder.clone();
+        let settings = self.settings(&Arguments::default(), self.metadata.file.path)?;
+        let root =
+            self.group(String::new(), folder, &Inherited { arguments: Arguments::default(), settings })?;
+        if root.subgroup("sample").is_some_and(|sample| sample.cases == root.cases) {
+            self.notice("data/secret has no cases, so only the samples are judged".to_owned());
+        } else if root.cases.is_empty() {
+            self.notice(
+                "a Kattis package has pairs such as 1.in and 1.ans in data/sample and data/secret".to_owned(),
+            );
+        }
+        Ok(root)
+    }
+
+    fn group(&mut self, name: String, path: PathBuf, inherited: &Inherited) -> Result<Group, Error> {
+        if self.trail.len() > DEEPEST {
+            return Err(Error::invalid(&path, format!("it is past the limit of {DEEPEST} nested folders")));
+        }
+        let entries = self.contents.list(&path)?;
+        let files: Files = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
+        let settings = self.group_settings(&files)?;
+        let inherited = self.inherit(inherited, settings.as_ref())?;
+        let (mut members, first) = (Vec::new(), self.problem.cases.len());
+        self.trail.push(path.clone());
+        for (base, entry) in self.members(&name, &entries, &files) {
+            let name = if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
+            if entry.is_folder {
+                members.extend(self.subgroup(name, entry, &inherited)?.map(Item::Group));
+            } else {
+                members.extend(self.case(name, base, &files, &inherited)?.map(Item::Case));
+            }
+        }
+        self.trail.pop();
+        Ok(Group { name, path, settings, members, cases: first..self.problem.cases.len() })
+    }
+
+    /// The inputs and folders by base name, which is the order that they are judged in.
+    fn members<'e>(&mut self, group: &str, entries: &'e [Entry], files: &Files) -> Vec<(&'e str, &'e Entry)> {
+        let has_input = |base: &str| files.contains_key(format!("{base}.in").as_str());
+        let is_new = self.metadata.version == Version::New;
+        let mut members = Vec::new();
+        for entry in entries {
+            let base = match entry.name.rsplit_once('.') {
+                Some((base, "files")) if entry.is_folder && has_input(base) => continue,
+                _ if entry.is_folder => &entry.name,
+                Some((base, "in")) => base,
+                Some((base, "ans")) if !has_input(base) && !self.metadata.is_interactive => {
+                    self.ignore(entry, "it has no input beside it");
+                    continue;
+                }
+                _ => continue,
+            };
+            let is_plain = base.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+            let is_expected =
+                entry.is_folder && (matches!(base, "sample" | "secret") || probe_folder(base).is_some());
+            if base.starts_with('-') || (is_new && !is_plain) {
+                self.ignore(
+                    entry,
+                    "the format allows only letters, digits and _.- in a name, and no - first",
+                );
+            } else if is_new && group.is_empty() && !is_expected {
+                self.ignore(entry, "cases belong in data/sample or data/secret");
+            } else {
+                members.push((base, entry));
+            }
+        }
+        members.sort_by_key(|(base, _)| *base);
+        members
+    }
+
+    fn subgroup(
+        &mut self,
+        name: String,
+        entry: &Entry,
+        inherited: &Inherited,
+    ) -> Result<Option<Group>, Error> {
+        let Some(path) = self.contents.resolve(entry)? else { return Ok(None) };
+        if self.trail.iter().any(|outer| outer.starts_with(&path)) {
+            return Ok(None);
+        }
+        let group = self.group(name, path, inherited)?;
+        if group.cases.is_empty() && group.settings.is_some() && group.name.starts_with("secret/") {
+            self.ignore(entry, "it has no cases");
+        }
+        Ok((!group.cases.is_empty()).then_some(group))
+    }
+
+    /// Adds a case and gives its index, or adds a probe.
+    fn case(
+        &mut self,
+        name: String,
+        base: &str,
+        files: &Files,
+        inherited: &Inherited,
+    ) -> Result<Option<usize>, Error> {
+        let beside = |ending: &str| files.get(format!("{base}.{ending}").as_str()).copied();
+        let mut fault = None;
+        let mut file = |ending: &str| {
+            let Some(entry) = beside(ending) else { return Ok(None) };
+            let target = self.contents.resolve(entry)?;
+            if !target.as_ref().is_some_and(|target| target.is_file()) {
+                let what =
+                    if target.is_some() { "is not a regular file" } else { "is a link that leads nowhere" };
+                fault.get_or_insert(format!("{} {what}", entry.path.display()));
+            }
+            Ok::<_, Error>(Some(target.unwrap_or_else(|| entry.path.clone())))
+        };
+        let (input, answer) = (file("in")?.unwrap_or_default(), file("ans")?);
+        let folder = name.split('/').next().unwrap_or_default();
+        let mut output =
+            || file("out")?.ok_or_else(|| Error::invalid(&input, format!("it needs {base}.out beside it")));
+        let probe = match probe_folder(folder) {
+            Some("invalid_input") => Some(ProbeKind::InvalidInput),
+            Some("invalid_output") => Some(ProbeKind::InvalidOutput(output()?)),
+            Some(_) => Some(ProbeKind::ValidOutput(output()?)),
+            None => None,
+        };
+        let own_settings =
+            beside("yaml").filter(|entry| ![LEGACY_SETTINGS, NEW_SETTINGS].contains(&&*entry.name));
+        let own_settings = own_settings.filter(|_| self.metadata.version == Version::New);
+        let document = own_settings.map(|entry| self.document(entry, &KEYS, &BTreeMap::new())).transpose()?;
+        let mut settings = self.inherit(inherited, document.as_ref())?.settings;
+        if let Some(entry) = beside("files") {
+            Arc::make_mut(&mut settings).files = self.contents.find_whole(&entry.path)?;
+        }
+        let case = Case { is_sample: folder == "sample", name, input, answer, fault, settings };
+        match probe {
+            Some(kind) => self.problem.probes.push(Probe { case, kind }),
+            None => {
+                self.problem.cases.push(case);
+                return Ok(Some(self.problem.cases.len() - 1));
+            }
+        }
+        Ok(None)
+    }
+
+    fn group_settings(&mut self, files: &Files) -> Result<Option<Document>, Error> {
+        let (legacy, new) = (files.get(LEGACY_SETTINGS), files.get(NEW_SETTINGS));
+        let entry = if self.metadata.version == Version::Legacy { legacy.or(new) } else { new.or(legacy) };
+        let known = [&KEYS[..], &grading::KEYS, &aggregation::KEYS].concat();
+        let metadata = self.metadata;
+        entry.map(|entry| self.document(entry, &known, &metadata.constants)).transpose()
+    }
+
+    fn document(
+        &mut self,
+        entry: &Entry,
+        known: &[&str],
+        constants: &BTreeMap<String, String>,
+    ) -> Result<Document, Error> {
+        self.contents.find_settings(&entry.path)?;
+        let document = Document::read(&entry.path, constants)?;
+        if document.root().get("static_validation_score").is_some() {
+            let remedy = "remove the key to judge by the test data alone";
+            return Err(Error::unsupported(&entry.path, "`static_validation_score`", remedy));
+        }
+        // The legacy tools only warn here, so packages in use have such keys.
+        if entry.name != LEGACY_SETTINGS {
+            document.root().refuse_unknown_keys(known)?;
+        } else if let Some(unknown) = document.root().unknown_key(known)? {
+            self.notice(format!("{}: {unknown}", self.contents.relative(&entry.path)));
+        }
+        Ok(document)
+    }
+
+    fn inherit(&self, inherited: &Inherited, file: Option<&Document>) -> Result<Inherited, Error> {
+        let Some(file) = file.map(Document::root) else { return Ok(inherited.clone()) };
+        let arguments = inherited.arguments.under(file, self.problem)?;
+        Ok(Inherited { settings: self.settings(&arguments, file.path)?, arguments })
+    }
+
+    fn settings(&self, arguments: &Arguments, origin: &Path) -> Result<Arc<CaseSettings>, Error> {
+        arguments.settings(&self.metadata.validator_flags, self.problem, origin).map(Arc::new)
+    }
+
+    fn ignore(&mut self, entry: &Entry, reason: &str) {
+        self.notice(format!("{} is ignored: {reason}", self.contents.relative(&entry.path)));
+    }
+
+    fn notice(&mut self, notice: String) {
+        self.problem.notices.push(notice);
+    }
+}
+
+/// A folder's entries by name.
+type Files<'a> = BTreeMap<&'a str, &'a Entry>;
+
+fn probe_folder(name: &str) -> Option<&'static str> {
+    PROBE_FOLDERS.into_iter().find(|folder| name.strip_suffix('s').unwrap_or(name) == *folder)
+}

@@ -1,0 +1,138 @@
+//! Finds a package's validators and its grader.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::METADATA;
+use super::metadata::{Metadata, Version};
+use crate::problem::package::Error;
+use crate::problem::package::contents::{Contents, Entry};
+use crate::problem::{Checker, Convention, Problem, Validator, ValidatorKind};
+use crate::source::{Files, Source};
+use crate::text;
+
+/// Programs include these from beside them.
+const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
+/// Found among programs without being one. Any other ending is tried, so that a language which the
+/// judge lacks is reported and not passed over.
+const NO_PROGRAMS: [&str; 21] = [
+    "ans", "bak", "bin", "class", "desc", "disabled", "exe", "hi", "in", "jar", "json", "log", "md", "o",
+    "orig", "out", "pdf", "pyc", "template", "txt", "yaml",
+];
+
+pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> Result<(), Error> {
+    if !contents.list("static_validator")?.is_empty() {
+        let path = contents.root().join("static_validator");
+        return Err(Error::unsupported(
+            &path,
+            "a static validator",
+            "remove it to judge by the test data alone",
+        ));
+    }
+    let mut checkers = output_validators(contents, metadata)?;
+    match metadata.has_checker {
+        Some(true) if checkers.is_empty() => {
+            let folder =
+                if metadata.version == Version::Legacy { "output_validators" } else { "output_validator" };
+            let fault =
+                format!("this kind of problem needs an output validator, but {folder} holds no program");
+            return Err(Error::invalid(metadata.file.path, fault));
+        }
+        Some(false) if !checkers.is_empty() => {
+            problem
+                .notices
+                .push(format!("the output validator is not used, as {METADATA} lacks `validation: custom`"));
+            checkers.clear();
+        }
+        _ => {}
+    }
+    if checkers.len() > 1 && (metadata.is_interactive || metadata.is_multi_pass) {
+        let what = "more than one output validator in an interactive or multi-pass problem";
+        return Err(Error::unsupported(&contents.root().join("output_validators"), what, "keep one"));
+    }
+    let checker = |files| Checker { source: Source::Files(files), convention: Some(Convention::Kattis) };
+    problem.checkers = checkers.into_iter().map(checker).collect();
+    if metadata.is_interactive {
+        problem.interactor = problem.checkers.pop();
+    }
+    for folder in ["input_format_validators", "input_validators"] {
+        problem.validators.extend(tools_in(contents, metadata, folder)?.into_iter().map(input_validator));
+    }
+    Ok(())
+}
+
+fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
+    let entries = contents.list("output_validator")?;
+    match &entries[..] {
+        [] => tools_in(contents, metadata, "output_validators"),
+        // In the drafts, the folder held the program as `output_validators` does.
+        [only] if only.is_folder => tools_in(contents, metadata, "output_validator"),
+        _ if entries.iter().any(is_program) => {
+            Ok(vec![tool(contents, metadata, "output_validator".as_ref())?])
+        }
+        _ => tools_in(contents, metadata, "output_validators"),
+    }
+}
+
+fn input_validator(files: Files) -> Validator {
+    let kind = match ending(&files.path) {
+        Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.path.clone()),
+        Some("viva") => ValidatorKind::Unsupported("VIVA scripts are not supported".to_owned()),
+        _ => ValidatorKind::Program { source: Source::Files(files.clone()), passing: &[42] },
+    };
+    Validator { name: Source::Files(files).name(), kind }
+}
+
+pub fn grader(contents: &Contents, metadata: &Metadata) -> Result<Source, Error> {
+    match <[Files; 1]>::try_from(tools_in(contents, metadata, "graders")?) {
+        Ok([grader]) => Ok(Source::Files(grader)),
+        Err(found) => Err(Error::invalid(
+            &contents.root().join("graders"),
+            format!("`grading: custom` needs exactly one program here, and there are {}", found.len()),
+        )),
+    }
+}
+
+/// The programs in a folder that holds several.
+fn tools_in(contents: &Contents, metadata: &Metadata, folder: &str) -> Result<Vec<Files>, Error> {
+    let entries = contents.list(folder)?;
+    // People also put one program's scripts and sources straight in the folder.
+    if entries.iter().any(|entry| !entry.is_folder && matches!(&*entry.name, "build" | "run")) {
+        return Ok(vec![tool(contents, metadata, folder.as_ref())?]);
+    }
+    let is_header = |entry: &&Entry| ending(&entry.path).is_some_and(|ending| HEADERS.contains(&ending));
+    let headers = entries.iter().filter(is_header).map(|header| Ok(contents.program(&header.path)?.path));
+    let resources: Vec<_> = headers.collect::<Result<_, Error>>()?;
+    let program = |entry: &Entry| {
+        let resources = if entry.is_folder { Vec::new() } else { resources.clone() };
+        Ok(Files { resources, ..tool(contents, metadata, &entry.path)? })
+    };
+    entries.iter().filter(|entry| is_program(entry)).map(program).collect()
+}
+
+fn tool(contents: &Contents, metadata: &Metadata, path: &Path) -> Result<Files, Error> {
+    let pythons = if metadata.version == Version::Legacy { &["python3", "python2"][..] } else { &[] };
+    Ok(Files {
+        prefer: pythons.iter().map(|&key| key.to_owned()).collect(),
+        constants: metadata.constants.clone(),
+        ..contents.program(path)?
+    })
+}
+
+pub fn is_program(entry: &Entry) -> bool {
+    match ending(&entry.path) {
+        Some("disabled" | "dSYM") => false,
+        _ if entry.is_folder => true,
+        Some(ending) => !HEADERS.contains(&ending) && !NO_PROGRAMS.contains(&ending),
+        // A README, or a binary left from compiling the source beside it, is no script.
+        None => {
+            let mut start = [0; 2];
+            text::open_regular(&entry.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+                && &start == b"#!"
+        }
+    }
+}
+
+fn ending(path: &Path) -> Option<&str> {
+    path.extension()?.to_str()
+}

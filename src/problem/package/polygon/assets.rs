@@ -1,0 +1,169 @@
+//! Reads a Polygon package's programs: checker, interactor, validators and tagged solutions.
+
+use std::path::{Path, PathBuf};
+
+use super::element::Element;
+use super::testset::{self, PathPattern};
+use crate::problem::package::Error;
+use crate::problem::package::contents::Contents;
+use crate::problem::{
+    Case, Checker, Convention, Example, Expectation, Probe, ProbeKind, Problem, Rule, Scope, Validator,
+    ValidatorKind,
+};
+use crate::source::{Files, Source};
+use crate::verdict::Verdict::{self, *};
+
+/// Resources that programs include or import. The rest belong to the statement.
+const LIBRARIES: [&str; 5] = ["h", "hpp", "inc", "pas", "py"];
+
+/// The problem's cases must be loaded.
+pub fn load(
+    contents: &Contents,
+    root: Element,
+    testset: Element,
+    problem: &mut Problem,
+) -> Result<(), Error> {
+    let resources = resources(contents, root)?;
+    let tool =
+        |element| Ok(Source::Files(Files { resources: resources.clone(), ..program(contents, element)? }));
+    let checker =
+        |element| Ok::<_, Error>(Checker { source: tool(element)?, convention: Some(Convention::Testlib) });
+    problem.interactor = root.first("assets/interactor").map(checker).transpose()?;
+    match root.first("assets/checker") {
+        Some(element) if element.attribute("type").is_some_and(|kind| kind != "testlib") => {
+            let what = format!("a checker of type `{}`", element.require_attribute("type")?);
+            return Err(Error::unsupported(root.path, what, "use a testlib checker"));
+        }
+        Some(element) => problem.checkers.push(checker(element)?),
+        None if problem.interactor.is_some() => {}
+        None => {
+            problem.notices.push("problem.xml names no checker, so tokens are compared as text".to_owned())
+        }
+    }
+    for element in [root.all("assets/validators/validator"), root.all("assets/validator")].concat() {
+        let source = tool(element)?;
+        let name = source.name();
+        problem.validators.push(Validator { name, kind: ValidatorKind::Program { source, passing: &[0] } });
+        problem.probes.extend(invalid_inputs(contents, element)?);
+    }
+    for solution in root.all("assets/solutions/solution") {
+        add_solution(contents, solution, testset, problem)?;
+    }
+    let lacks_answer = problem.cases.iter().find(|case| case.answer.is_none());
+    if let Some(case) = lacks_answer.filter(|_| problem.interactor.is_some()) {
+        let what = "making the missing answer of an interactive test";
+        return Err(Error::unsupported(&case.input, what, "download the full Linux package from Polygon"));
+    }
+    Ok(())
+}
+
+fn resources(contents: &Contents, root: Element) -> Result<Vec<PathBuf>, Error> {
+    let listed = root.all("files/resources/file").into_iter().filter_map(|file| file.attribute("path"));
+    let is_library =
+        |path: &&str| Path::new(path).extension().is_some_and(|end| LIBRARIES.iter().any(|own| end == *own));
+    let mut resources = Vec::new();
+    for path in listed.chain(["files/testlib.h"]).filter(is_library) {
+        let resource = contents.root().join(path);
+        if contents.find(path)?.is_some() && !resources.contains(&resource) {
+            resources.push(resource);
+        }
+    }
+    Ok(resources)
+}
+
+/// The ending tells the language, and Polygon's type tells one Python from another.
+fn program(contents: &Contents, element: Element) -> Result<Files, Error> {
+    let source = element.require("source")?;
+    let pythons: &[&str] = match source.attribute("type").and_then(|kind| kind.strip_prefix("python.")) {
+        Some("2") => &["python2", "pypy2"],
+        Some(kind) if kind.starts_with("pypy2") => &["pypy2", "python2"],
+        Some(kind) if kind.starts_with("pypy") => &["pypy3", "python3"],
+        _ => &[],
+    };
+    let prefer = pythons.iter().map(|&key| key.to_owned()).collect();
+    Ok(Files { prefer, ..contents.program(source.require_attribute("path")?)? })
+}
+
+fn invalid_inputs(contents: &Contents, validator: Element) -> Result<Vec<Probe>, Error> {
+    let Some(pattern) = validator.first("testset/input-path-pattern") else { return Ok(Vec::new()) };
+    let pattern = PathPattern::read(pattern)?;
+    let mut probes = Vec::new();
+    for (index, test) in validator.all("testset/tests/test").into_iter().enumerate() {
+        let name = pattern.path(index);
+        if let Some(input) = contents.find(&name)?.filter(|_| test.attribute("verdict") == Some("invalid")) {
+            let settings =
+                testset::settings(test.attribute("testset").unwrap_or("tests"), test.attribute("group"));
+            probes.push(Probe {
+                case: Case { name, input, settings, ..Case::default() },
+                kind: ProbeKind::InvalidInput,
+            });
+        }
+    }
+    Ok(probes)
+}
+
+fn add_solution(
+    contents: &Contents,
+    solution: Element,
+    testset: Element,
+    problem: &mut Problem,
+) -> Result<(), Error> {
+    let tag = solution.require_attribute("tag")?;
+    let Some(rule) = rule(tag) else {
+        if tag != "do-not-run" {
+            let path = solution.require("source")?.require_attribute("path")?;
+            problem
+                .notices
+                .push(format!("{path} is ignored: the tag `{tag}` names no verdict of a solution"));
+        }
+        return Ok(());
+    };
+    let source = Source::Files(program(contents, solution)?);
+    if tag == "main" && problem.interactor.is_none() {
+        problem.reference = Some(source.clone());
+    }
+    let extra =
+        solution.all("extra-tags/extra-tag").into_iter().filter_map(|extra| extra_rule(extra, testset));
+    problem.examples.push(Example {
+        name: format!("{tag}/{}", source.name()),
+        source,
+        sets_time_limit: rule.is_in_time,
+        expectation: Expectation::Rules([rule].into_iter().chain(extra).collect()),
+    });
+    Ok(())
+}
+
+/// A tag that holds for one group, or for one testset.
+fn extra_rule(extra: Element, testset: Element) -> Option<Rule> {
+    if extra.attribute("testset").is_some_and(|name| name != testset::name(testset)) {
+        return None;
+    }
+    let scope = extra.attribute("group").map(|group| {
+        let tests = testset.all("tests/test").into_iter().enumerate();
+        let cases =
+            tests.filter(|(_, test)| test.attribute("group") == Some(group)).map(|(case, _)| case).collect();
+        Scope { name: format!("group {group}"), cases, groups: Vec::new() }
+    });
+    Some(Rule { scope, is_in_time: false, ..rule(extra.attribute("tag")?)? })
+}
+
+fn rule(tag: &str) -> Option<Rule> {
+    let failures: &[Verdict] = match tag {
+        "main" | "accepted" => &[],
+        "wrong-answer" | "presentation-error" => &[WrongAnswer],
+        "time-limit-exceeded" | "time-limit-exceeded-or-accepted" => &[TimeLimit],
+        "time-limit-exceeded-or-memory-limit-exceeded" => &[TimeLimit, MemoryLimit],
+        "memory-limit-exceeded" => &[MemoryLimit],
+        "runtime-error" => &[RunTimeError],
+        "rejected" => &[WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RunTimeError],
+        _ => return None,
+    };
+    Some(Rule {
+        origin: format!("the tag {tag}"),
+        permitted: Some([&[Accepted], failures].concat()),
+        required: (!tag.ends_with("accepted") && !failures.is_empty()).then(|| failures.to_vec()),
+        is_in_time: failures.is_empty(),
+        is_too_slow: tag == "time-limit-exceeded",
+        ..Rule::default()
+    })
+}
