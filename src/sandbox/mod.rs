@@ -1,5 +1,46 @@
 //! Runs a command confined and measures it. It reports facts and knows nothing of verdicts.
+//!
+//! A [`Sandbox`] is two small processes beside the judge. The *launcher* sets up the confinement once,
+//! and then starts, watches and cleans up after one program at a time. Its parent, the *keeper*, stays
+//! outside the confinement and ends whatever is left when the launcher ends. The launcher ends when its
+//! socket closes, so nothing outlives the judge, however the judge dies.
+//!
+//! The files of this folder run in the judge. `launcher`, `confine` and `measure` run in those two processes.
 
+#![allow(unsafe_code)]
+
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+compile_error!(
+    "domare runs only on Linux, on x86-64 or ARM64. On Windows use WSL 2; on macOS, a Linux virtual machine or container."
+);
+
+mod command;
+mod error;
+mod interrupt;
 mod level;
 
+mod layout;
+mod protocol;
+mod stderr;
+mod streams;
+
+mod confine;
+mod measure;
+
+mod launcher;
+
+mod connection;
+mod host;
+mod runs;
+
+pub use command::{Command, Ending, Exit, OPEN_FILES, PROCESSES, SCRATCH_FILES, SCRATCH_SPACE, Stop};
+pub use error::Error;
+pub use host::stack_ceiling;
+pub use interrupt::{interrupt, is_interrupted};
+pub use layout::View;
 pub use level::Level;
+pub use runs::{Running, Sandbox};
+pub use streams::{Input, pipe};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,83 @@
+//! What to run, the limits that every run shares, and how a run ended.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::{Limits, MIB, Usage};
+
+/// The processes and threads that a program may have at once.
+pub const PROCESSES: u64 = 256;
+/// The files that each of its processes may have open.
+pub const OPEN_FILES: u64 = 1024;
+/// The bytes that it may keep in scratch space.
+pub const SCRATCH_SPACE: u64 = 256 * MIB;
+/// The files and folders that it may keep in scratch space, and as many in its writable folders.
+pub const SCRATCH_FILES: u64 = 10_000;
+
+/// A program and what it may use.
+#[derive(Debug, Clone)]
+pub struct Command {
+    /// A path, or a bare name to look for on the `PATH` that the program gets.
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Added to, or replacing, `PATH`, `LANG`, `LC_ALL`, `HOME` and `TMPDIR`. Nothing is inherited.
+    pub env: Vec<(OsString, OsString)>,
+    /// Where it starts. `None` is the empty scratch folder, which is also `HOME` and `TMPDIR`.
+    pub folder: Option<PathBuf>,
+    pub limits: Limits,
+    pub wall: Duration,
+    /// The bytes that the writable folders of the view may hold, counting what was there before.
+    pub writable_space: u64,
+}
+
+impl Command {
+    pub fn new(program: impl Into<PathBuf>, limits: Limits) -> Self {
+        Self {
+            program: program.into(),
+            args: Vec::new(),
+            env: Vec::new(),
+            folder: None,
+            limits,
+            wall: limits.wall(),
+            writable_space: SCRATCH_SPACE,
+        }
+    }
+}
+
+/// What became of a run. By now all its processes are gone.
+#[derive(Debug, Clone)]
+pub struct Exit {
+    pub ending: Ending,
+    pub usage: Usage,
+    /// Whole up to 8 MiB; past that, its start and its end.
+    pub stderr: Vec<u8>,
+    /// For much of the wall time it was ready to run, and the machine kept it waiting.
+    pub starved: bool,
+}
+
+/// How the program's first process ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    /// Also when it passed a limit and ended before it could be stopped, so that luck decides nothing.
+    Stopped(Stop),
+}
+
+/// Why a program was stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    /// More than [`PROCESSES`].
+    Processes,
+    /// More than [`SCRATCH_SPACE`], [`SCRATCH_FILES`] or [`Command::writable_space`].
+    Scratch,
+    /// By [`Running::stop`](super::Running::stop).
+    Asked,
+}

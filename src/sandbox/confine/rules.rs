@@ -1,0 +1,104 @@
+//! The Landlock rules that confine a program at `basic`.
+
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+use std::{fs, io, ptr};
+
+use landlock::{
+    ABI, Access as _, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, Scope,
+};
+use rustix::fs::{FileType, Mode, OFlags, fstat, open};
+
+use crate::sandbox::error::{Step, checked};
+use crate::sandbox::layout::{Access, DEVICES, Layout};
+
+/// The first version that governs `truncate`.
+pub const GOVERNS_TRUNCATION: i32 = 3;
+/// The first version that keeps signals inside the sandbox.
+pub const GOVERNS_SIGNALS: i32 = 6;
+/// Later versions add only rights that the seccomp filter already withholds.
+const NEWEST_USED: i32 = 6;
+
+/// The kernel's version of Landlock.
+pub fn version() -> io::Result<i32> {
+    const ASK_FOR_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory and makes nothing.
+    let result = unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0usize, ASK_FOR_VERSION)
+    };
+    checked(result).map(|version| version as i32).step("use Landlock")
+}
+
+/// Builds the rules once, for each program to [`obey`].
+pub fn build(layout: &Layout, scratch: &Path, version: i32) -> io::Result<OwnedFd> {
+    let abi = ABI::from(version.min(NEWEST_USED));
+    let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi));
+    if version >= GOVERNS_SIGNALS {
+        ruleset = ruleset.and_then(|ruleset| ruleset.scope(Scope::from_all(abi)));
+    }
+    let mut rules =
+        Rules { ruleset: ruleset.and_then(Ruleset::create).map_err(io::Error::other)?, abi, layout };
+
+    let read = AccessFs::from_read(abi);
+    let write = AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    for (path, access) in layout.places() {
+        match access {
+            Access::Readable => rules.allow_around_hidden(path, read)?,
+            Access::Writable => rules.allow_around_hidden(path, write)?,
+            Access::Hidden => {}
+        }
+    }
+    for folder in layout.listable() {
+        rules.allow(folder, AccessFs::ReadDir.into())?;
+    }
+    for device in DEVICES {
+        rules.allow(Path::new(device), AccessFs::ReadFile | AccessFs::WriteFile)?;
+    }
+    // No rule can name just the program's own part. Landlock itself guards others' memory, files and environment.
+    rules.allow(Path::new("/proc"), AccessFs::ReadFile | AccessFs::ReadDir)?;
+    rules.allow(scratch, write)?;
+    Option::from(rules.ruleset).ok_or_else(|| io::Error::other("cannot use Landlock: it is turned off"))
+}
+
+/// Confines the calling thread. Safe between `vfork` and `exec`.
+pub fn obey(rules: BorrowedFd) -> io::Result<()> {
+    // SAFETY: the call takes only a descriptor and flags.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) }).map(drop)
+}
+
+struct Rules<'a> {
+    ruleset: RulesetCreated,
+    abi: ABI,
+    layout: &'a Layout,
+}
+
+impl Rules<'_> {
+    /// Landlock can only allow. So a folder with something hidden in it is allowed child by child.
+    fn allow_around_hidden(&mut self, path: &Path, rights: BitFlags<AccessFs>) -> io::Result<()> {
+        let mut hidden = self.layout.places().filter(|(_, access)| *access == Access::Hidden);
+        match hidden.find(|(hidden, _)| hidden.starts_with(path)) {
+            None => self.allow(path, rights),
+            Some((hidden, _)) if hidden == path => Ok(()),
+            Some(_) => {
+                self.allow(path, AccessFs::ReadDir.into())?;
+                let mut children = fs::read_dir(path).into_iter().flatten().flatten();
+                children.try_for_each(|child| self.allow_around_hidden(&child.path(), rights))
+            }
+        }
+    }
+
+    fn allow(&mut self, path: &Path, rights: BitFlags<AccessFs>) -> io::Result<()> {
+        // What has gone, or is closed to the judge's user, stays closed to the program.
+        let Ok(file) = open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) else {
+            return Ok(());
+        };
+        let rights = match FileType::from_raw_mode(fstat(&file)?.st_mode) {
+            FileType::Symlink => return Ok(()),
+            FileType::Directory => rights,
+            _ => rights & AccessFs::from_file(self.abi),
+        };
+        let added = (&mut self.ruleset).add_rule(PathBeneath::new(file, rights));
+        added.map(drop).map_err(io::Error::other).step(format_args!("allow {}", path.display()))
+    }
+}

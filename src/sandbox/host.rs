@@ -1,0 +1,78 @@
+//! What this host offers, found by trying it.
+
+use std::io;
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+
+use rustix::process::{Resource, getrlimit};
+
+use super::confine::{filter, rules};
+use super::connection::Connection;
+use super::error::Error;
+use super::interrupt::is_interrupted;
+use super::level::Level;
+use super::protocol::Setup;
+
+const REMEDY_FOR_FULL: &str = "Use `--sandbox basic`, or allow user namespaces: on Ubuntu with \
+    `sysctl kernel.apparmor_restrict_unprivileged_userns=0`, in Docker with `--security-opt seccomp=unconfined \
+    --security-opt apparmor=unconfined --security-opt systempaths=unconfined`, elsewhere by raising \
+    `sysctl user.max_user_namespaces`. It needs Linux 5.14 or later";
+const REMEDY_FOR_BASIC: &str = "It needs Linux 5.13 or later with `landlock` in the kernel's `lsm=` list, and \
+    in a container Docker 23 or later. Use `--sandbox full`, or `--sandbox off` for programs that you trust";
+
+/// The launcher that showed `full` to work. The first sandbox takes it over, so the trial costs nothing.
+static SPARE: Mutex<Option<Connection>> = Mutex::new(None);
+
+impl Level {
+    /// The strongest level that this host offers.
+    pub fn best() -> Self {
+        [Self::Full, Self::Basic].into_iter().find(|level| level.lack().is_none()).unwrap_or(Self::Off)
+    }
+
+    /// This level, or why the host lacks it and what to do about that.
+    pub fn require(self) -> Result<Self, Error> {
+        let Some(reason) = self.lack() else { return Ok(self) };
+        if is_interrupted() {
+            return Err(Error::Interrupted);
+        }
+        let remedy = if self == Self::Full { REMEDY_FOR_FULL } else { REMEDY_FOR_BASIC };
+        Err(Error::Unavailable { level: self, reason: reason.to_owned(), remedy })
+    }
+
+    fn lack(self) -> Option<&'static str> {
+        static FULL: OnceLock<Option<String>> = OnceLock::new();
+        static BASIC: OnceLock<Option<String>> = OnceLock::new();
+        let (known, trial): (_, fn() -> io::Result<()>) = match self {
+            Self::Full => (&FULL, try_full),
+            Self::Basic => (&BASIC, try_basic),
+            Self::Off => return None,
+        };
+        known.get_or_init(|| trial().err().map(|reason| reason.to_string())).as_deref()
+    }
+}
+
+fn try_full() -> io::Result<()> {
+    let connection = Connection::open(&setup(Level::Full))?;
+    *SPARE.lock().unwrap_or_else(PoisonError::into_inner) = Some(connection);
+    Ok(())
+}
+
+fn try_basic() -> io::Result<()> {
+    rules::version()?;
+    filter::try_broker()
+}
+
+pub(super) fn setup(level: Level) -> Setup {
+    static LANDLOCK: LazyLock<i32> = LazyLock::new(|| rules::version().unwrap_or(0));
+    let temporary = std::env::temp_dir();
+    Setup { level, landlock: *LANDLOCK, temporary: temporary.into() }
+}
+
+pub(super) fn connect(setup: &Setup) -> io::Result<Connection> {
+    let spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner).take_if(|_| setup.level == Level::Full);
+    spare.map_or_else(|| Connection::open(setup), Ok)
+}
+
+/// The most stack that a program can get, if the judge was started under a hard limit (`ulimit -Hs`).
+pub fn stack_ceiling() -> Option<u64> {
+    getrlimit(Resource::Stack).maximum
+}

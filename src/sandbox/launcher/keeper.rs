@@ -1,0 +1,157 @@
+//! The keeper: makes the launcher, helps it from outside the confinement, and cleans up when it ends.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::Mode;
+use rustix::process::{self, Pid, Signal, WaitOptions};
+
+use super::serve::{self, Confinement, Judge};
+use super::signals::{self, ChildSignal};
+use crate::sandbox::confine::broker::Broker;
+use crate::sandbox::confine::identity::Identity;
+use crate::sandbox::confine::root::Root;
+use crate::sandbox::confine::{filter, rules};
+use crate::sandbox::error::{Step, checked};
+use crate::sandbox::layout::Layout;
+use crate::sandbox::level::Level;
+use crate::sandbox::measure::folder::Folder;
+use crate::sandbox::measure::tree;
+use crate::sandbox::protocol::{Channel, Reply, Setup, exactly, readable};
+
+const NAMESPACES: libc::c_int = libc::CLONE_NEWUSER
+    | libc::CLONE_NEWNS
+    | libc::CLONE_NEWPID
+    | libc::CLONE_NEWNET
+    | libc::CLONE_NEWIPC
+    | libc::CLONE_NEWUTS;
+
+pub fn run(channel: Channel) {
+    signals::block_and_reset();
+    process::umask(Mode::WGRP | Mode::WOTH);
+    let _ = rustix::thread::set_name(c"domare-sandbox");
+    report_failure(&channel, || {
+        let (setup, descriptors) = channel.receive::<Setup>()?;
+        let [bell, stderr] = exactly(descriptors)?;
+        let judge = Judge { channel: &channel, bell, stderr: stderr.into() };
+        if setup.level == Level::Full { keep_in_namespaces(&judge) } else { keep_on_host(&judge, &setup) }
+    });
+}
+
+fn report_failure(channel: &Channel, work: impl FnOnce() -> io::Result<()>) {
+    if let Err(error) = work() {
+        // It may be that the judge has gone.
+        let _ = channel.send(&Reply::<()>::Err(error.to_string()), &[]);
+    }
+}
+
+/// The launcher is the first process of a pid namespace. When it ends, the kernel cleans up.
+fn keep_in_namespaces(judge: &Judge) -> io::Result<()> {
+    let identity = Identity::choose()?;
+    let (launcher, channel) = fork(NAMESPACES, judge, |keeper| {
+        keeper.receive::<()>()?;
+        filter::try_plain()?;
+        rustix::system::sethostname(b"sandbox").step("use the rights of a user namespace")?;
+        let root = Root::prepare(identity)?;
+        let layout = judge.ask_for_layout()?;
+        layout.writable().for_each(|folder| identity.hand_over(folder));
+        let scratch = root.enter(&layout)?;
+        identity.assume()?;
+        serve::prepare_process(Level::Full)?;
+        filter::install_for_full()?;
+        serve::serve(judge, &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules: None })
+    })
+    .step("make user namespaces")?;
+    identity.map_into(launcher)?;
+    channel.send(&(), &[])?;
+    wait_for(launcher, None)
+}
+
+fn keep_on_host(judge: &Judge, setup: &Setup) -> io::Result<()> {
+    let layout = judge.ask_for_layout()?;
+    tree::adopt_orphans()?;
+    if setup.level == Level::Basic {
+        let identity = Identity::choose()?;
+        layout.writable().for_each(|folder| identity.hand_over(folder));
+        // The broker acts for programs, so it must have no more rights than they have.
+        identity.assume()?;
+    }
+    let temporary = Path::new(&setup.temporary);
+    let scratch = make_scratch(temporary)
+        .step(format_args!("make a scratch folder in {} (TMPDIR chooses the place)", temporary.display()))?;
+    let kept = launch_on_host(judge, setup, layout, &scratch);
+    tree::end_all(drop);
+    let _ = Folder::destroy(&scratch);
+    kept
+}
+
+fn make_scratch(temporary: &Path) -> io::Result<PathBuf> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("domare-scratch-").permissions(Permissions::from_mode(0o700));
+    Ok(builder.tempdir_in(temporary.canonicalize()?)?.keep())
+}
+
+fn launch_on_host(judge: &Judge, setup: &Setup, layout: Layout, scratch: &Path) -> io::Result<()> {
+    let (work, shared) = (scratch.join("work"), scratch.join("shared"));
+    let confined = setup.level == Level::Basic;
+    let folders = &[work.as_path(), shared.as_path()][..if confined { 2 } else { 1 }];
+    folders.iter().try_for_each(fs::create_dir)?;
+    let (launcher, channel) = fork(0, judge, |keeper| {
+        serve::prepare_process(setup.level)?;
+        let rules = confined.then(|| rules::build(&layout, &work, setup.landlock)).transpose()?;
+        if confined {
+            keeper.send(&(), &[filter::install_for_basic(setup.landlock)?.as_fd()])?;
+        }
+        drop(keeper);
+        serve::serve(judge, &Confinement { layout: &layout, scratch: folders, mounted: false, rules })
+    })
+    .step("start a process")?;
+    // A launcher that sends no listener either needs none, or has told the judge what went wrong.
+    let listener = channel.receive::<()>().ok().and_then(|((), mut descriptors)| descriptors.pop());
+    let broker =
+        listener.map(|listener| Broker { listener, launcher, layout, scratch: scratch.into(), shared });
+    wait_for(launcher, broker.as_ref())
+}
+
+/// Runs `launcher` in a new process, in new namespaces. Each side gets a channel to the other.
+fn fork(
+    namespaces: libc::c_int,
+    judge: &Judge,
+    launcher: impl FnOnce(Channel) -> io::Result<()>,
+) -> io::Result<(Pid, Channel)> {
+    let (ours, theirs) = UnixStream::pair()?;
+    let flags = libc::c_long::from(namespaces | libc::SIGCHLD);
+    // SAFETY: with no new stack this is `fork`. The process has one thread, so no lock is held across it.
+    let pid = checked(unsafe { libc::syscall(libc::SYS_clone, flags, 0usize, 0usize, 0usize, 0usize) })?;
+    let Some(pid) = Pid::from_raw(pid as i32) else {
+        drop(ours);
+        report_failure(judge.channel, || launcher(Channel(theirs)));
+        super::exit();
+    };
+    Ok((pid, Channel(ours)))
+}
+
+fn wait_for(launcher: Pid, broker: Option<&Broker>) -> io::Result<()> {
+    let signal = ChildSignal::new()?;
+    loop {
+        let options = if broker.is_some() { WaitOptions::NOHANG } else { WaitOptions::empty() };
+        match process::waitpid(Some(launcher), options | WaitOptions::UNTRACED)? {
+            // At `off` a program can stop its parent, which would leave it without limits.
+            Some((_, status)) if status.stopped() => process::kill_process(launcher, Signal::CONT)?,
+            Some(_) => return Ok(()),
+            None => {}
+        }
+        if let Some(broker) = broker {
+            while let [false, asked] = readable([signal.as_fd(), broker.as_fd()], None)? {
+                if asked {
+                    broker.serve();
+                }
+            }
+            signal.clear();
+        }
+    }
+}

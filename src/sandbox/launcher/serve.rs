@@ -1,0 +1,85 @@
+//! The launcher's life: take an order, run it, clean up, report, until the judge goes.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+use std::time::Instant;
+
+use rustix::process::{self, DumpableBehavior, Resource};
+
+use super::signals::ChildSignal;
+use super::spawn::{Spawner, set_limit};
+use super::watch::Watch;
+use crate::sandbox::command::{OPEN_FILES, PROCESSES};
+use crate::sandbox::error::Step;
+use crate::sandbox::layout::Layout;
+use crate::sandbox::level::Level;
+use crate::sandbox::measure::space::Space;
+use crate::sandbox::measure::tree;
+use crate::sandbox::protocol::{Channel, Order, Reply, exactly};
+use crate::sandbox::stderr::StderrStore;
+
+/// The launcher's ties to the judge.
+pub struct Judge<'a> {
+    pub channel: &'a Channel,
+    /// Readable once the judge has been interrupted.
+    pub bell: OwnedFd,
+    pub stderr: StderrStore,
+}
+
+impl Judge<'_> {
+    pub fn ask_for_layout(&self) -> io::Result<Layout> {
+        self.channel.send(&Reply::Ok(()), &[])?;
+        Ok(self.channel.receive()?.0)
+    }
+}
+
+pub struct Confinement<'a> {
+    pub layout: &'a Layout,
+    /// The folders of scratch space. Programs start in the first.
+    pub scratch: &'a [&'a Path],
+    /// They are a file system of their own.
+    pub mounted: bool,
+    pub rules: Option<OwnedFd>,
+}
+
+/// Sets what programs inherit from the launcher, and what shields it from them.
+pub fn prepare_process(level: Level) -> io::Result<()> {
+    // No terminal, and no process group shared with anything outside.
+    process::setsid().step("start a session")?;
+    tree::adopt_orphans()?;
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("shield the launcher")?;
+    // A limit of 0 would not stop a dump through a pipe, as to systemd or apport. A limit of 1 stops both kinds.
+    set_limit(Resource::Core, 1)?;
+    set_limit(Resource::Nofile, OPEN_FILES)?;
+    // Samples enforce the limit on processes; this only bounds what happens between two of them.
+    // Outside a user namespace the kernel counts all the user's threads against it.
+    let others =
+        if level == Level::Full { 0 } else { u64::from(rustix::system::sysinfo().procs) + 4 * PROCESSES };
+    set_limit(Resource::Nproc, others + PROCESSES + PROCESSES / 8)
+}
+
+pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {
+    let mut space = Space::open(confinement.scratch, confinement.mounted, confinement.layout.writable())?;
+    let signal = ChildSignal::new()?;
+    let mut spawner = Spawner::new(confinement.rules.as_ref().map(AsFd::as_fd));
+    judge.channel.send(&Reply::Ok(confinement.scratch[0].as_os_str()), &[])?;
+    loop {
+        // The judge's going shows as an error, which nobody is left to hear.
+        let (order, descriptors) = judge.channel.receive()?;
+        // An order to stop may come just after its program has ended.
+        let Order::Run(job) = order else { continue };
+        let [stdin, stdout] = exactly(descriptors)?;
+        let (stderr, stderr_of_program) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
+        let streams = [stdin.as_fd(), stdout.as_fd(), stderr_of_program.as_fd()];
+        let start = Instant::now();
+        let spawned = spawner.spawn(&job, streams, space.largest_file(job.writable_space))?;
+        // The other ends must see these close when the program closes them.
+        drop((stdin, stdout));
+        let report = match spawned {
+            Ok(first) => Watch::new(&job, first, start, &mut space).follow(judge, &signal, stderr.as_fd())?,
+            Err(report) => report,
+        };
+        judge.channel.send(&Reply::Ok(report), &[])?;
+    }
+}

@@ -1,0 +1,175 @@
+//! Walks folders that a program has written, and may still be changing.
+//!
+//! All goes by descriptor and follows no link, so a program cannot lead the walk out of its own folder.
+
+use std::ffi::{CStr, CString};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{self, AtFlags, CWD, FileType, Mode, OFlags, RawDir, SeekFrom, Stat};
+use rustix::io::Errno;
+
+/// Each level of a walk holds a descriptor. A deeper tree counts as too large.
+const DEEPEST: usize = 64;
+
+/// What some folders hold.
+#[derive(Default)]
+pub struct Content {
+    pub bytes: u64,
+    pub files: u64,
+}
+
+impl Content {
+    pub fn add(&mut self, file: &Stat) {
+        self.files = self.files.saturating_add(1);
+        if FileType::from_raw_mode(file.st_mode) == FileType::RegularFile {
+            // By length, since whoever reads a sparse file gets all of it.
+            self.bytes = self.bytes.saturating_add(file.st_size as u64);
+        }
+    }
+}
+
+pub struct Folder(OwnedFd);
+
+impl Folder {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Ok(Self::open_at(CWD, path)?)
+    }
+
+    fn open_at(parent: impl AsFd, name: impl rustix::path::Arg + Copy) -> Result<Self, Errno> {
+        let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let folder = match fs::openat(&parent, name, flags, Mode::empty()) {
+            Err(Errno::ACCESS) => {
+                let closed = fs::openat(&parent, name, flags | OFlags::PATH, Mode::empty())?;
+                fs::chmod(path_of(&closed), Mode::RWXU)?;
+                Self(fs::openat(&closed, c".", flags, Mode::empty())?)
+            }
+            opened => Self(opened?),
+        };
+        folder.unlock()?;
+        Ok(folder)
+    }
+
+    /// Gives the owner back any rights that a program took away.
+    fn unlock(&self) -> Result<(), Errno> {
+        let mode = Mode::from_raw_mode(fs::fstat(self)?.st_mode);
+        if mode.contains(Mode::RWXU) { Ok(()) } else { fs::fchmod(self, mode | Mode::RWXU) }
+    }
+
+    /// The name and inode of each entry, up to `most` of them.
+    pub fn entries(&self, most: u64) -> io::Result<Vec<(CString, u64)>> {
+        fs::seek(self, SeekFrom::Start(0))?;
+        let mut buffer = [MaybeUninit::uninit(); 2048];
+        let mut listing = RawDir::new(self, &mut buffer);
+        let mut entries = Vec::new();
+        while let Some(entry) = listing.next().filter(|_| (entries.len() as u64) < most) {
+            let entry = entry?;
+            if ![c".", c".."].contains(&entry.file_name()) {
+                entries.push((entry.file_name().to_owned(), entry.ino()));
+            }
+        }
+        Ok(entries)
+    }
+
+    /// Adds all that is in it to `content`, but stops counting once that has more than `most` files.
+    pub fn measure(&self, content: &mut Content, most: u64) {
+        let _ = self.unlock();
+        self.measure_below(content, most, 0);
+    }
+
+    fn measure_below(&self, content: &mut Content, most: u64, depth: usize) {
+        if depth == DEEPEST {
+            content.files = u64::MAX;
+        }
+        // Whatever fails here has just been removed or replaced by the program.
+        for (name, _) in self.entries((most + 1).saturating_sub(content.files)).unwrap_or_default() {
+            let Ok(file) = fs::statat(self, &name, AtFlags::SYMLINK_NOFOLLOW) else { continue };
+            content.add(&file);
+            if FileType::from_raw_mode(file.st_mode) == FileType::Directory
+                && let Ok(folder) = Self::open_at(self, &*name)
+            {
+                folder.measure_below(content, most, depth + 1);
+            }
+        }
+    }
+
+    /// Leaves only what is safe to read: see [`View::writable`](crate::sandbox::View). No program may be running.
+    pub fn make_safe(&self) -> io::Result<()> {
+        self.unlock()?;
+        self.make_safe_below(0)
+    }
+
+    fn make_safe_below(&self, depth: usize) -> io::Result<()> {
+        for (name, _) in self.entries(u64::MAX)? {
+            let mode = fs::statat(self, &name, AtFlags::SYMLINK_NOFOLLOW)?.st_mode;
+            match FileType::from_raw_mode(mode) {
+                FileType::Directory if depth < DEEPEST => {
+                    Self::open_at(self, &*name)?.make_safe_below(depth + 1)?
+                }
+                FileType::RegularFile => {
+                    let mode = Mode::from_raw_mode(mode);
+                    let safe = (mode | Mode::RUSR) - Mode::SUID - Mode::SGID;
+                    if safe != mode {
+                        fs::chmodat(self, &name, safe, AtFlags::empty())?;
+                    }
+                }
+                FileType::Symlink if leads_downwards(&fs::readlinkat(self, &name, Vec::new())?) => {}
+                _ => self.remove(&name)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes an entry with all below it, however deep. No program may be running.
+    pub fn remove(&self, name: &CStr) -> io::Result<()> {
+        match fs::unlinkat(self, name, AtFlags::empty()) {
+            Err(Errno::ISDIR) => {}
+            unlinked => return Ok(unlinked?),
+        }
+        // Down and up again with one descriptor, remembering what is left to do at each level.
+        let mut folder = Self::open_at(self, name)?;
+        let mut levels = vec![(name.to_owned(), folder.entries(u64::MAX)?)];
+        while let Some((name, entries)) = levels.last_mut() {
+            let Some((entry, _)) = entries.pop() else {
+                folder =
+                    Self(fs::openat(&folder, c"..", OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?);
+                fs::unlinkat(&folder, &*name, AtFlags::REMOVEDIR)?;
+                levels.pop();
+                continue;
+            };
+            match fs::unlinkat(&folder, &entry, AtFlags::empty()) {
+                Err(Errno::ISDIR) => {
+                    folder = Self::open_at(&folder, &*entry)?;
+                    levels.push((entry, folder.entries(u64::MAX)?));
+                }
+                unlinked => unlinked?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the folder at `path` with all that is in it. No program may be running.
+    pub fn destroy(path: &Path) -> io::Result<()> {
+        let folder = Self::open(path)?;
+        folder.entries(u64::MAX)?.iter().try_for_each(|(name, _)| folder.remove(name))?;
+        std::fs::remove_dir(path)
+    }
+}
+
+impl AsFd for Folder {
+    fn as_fd(&self) -> std::os::fd::BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+fn leads_downwards(target: &CStr) -> bool {
+    let target = target.to_bytes();
+    !target.starts_with(b"/") && target.split(|&byte| byte == b'/').all(|name| name != b"..")
+}
+
+/// A path that names exactly the file that is open, wherever it is moved.
+pub fn path_of(file: &OwnedFd) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+}

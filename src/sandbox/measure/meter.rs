@@ -1,0 +1,124 @@
+//! Adds up what one run uses, from samples of its processes and from the kernel's account of those that ended.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::memory;
+use super::tree::{Process, Reaped};
+
+/// Less waiting than this says nothing about the machine.
+const NOTABLE_WAIT: Duration = Duration::from_millis(20);
+
+pub struct Meter {
+    /// CPU time of the processes that the launcher has reaped, and of all that they waited for.
+    reaped: Duration,
+    /// The latest CPU time of each process in the last sample, by pid and start time.
+    seen: BTreeMap<(i32, u64), Duration>,
+    /// The same, summed over those that have gone since.
+    vanished: Duration,
+    /// The highest total that a sample has shown.
+    sampled: Duration,
+    peak: u64,
+    /// The resident size and page faults when memory was last counted page by page.
+    counted_at: (u64, u64),
+    next_count: Instant,
+    shared_on_host: Option<u64>,
+    busy: Duration,
+    last_sample: Instant,
+}
+
+impl Meter {
+    pub fn new(start: Instant) -> Self {
+        Self {
+            reaped: Duration::ZERO,
+            seen: BTreeMap::new(),
+            vanished: Duration::ZERO,
+            sampled: Duration::ZERO,
+            peak: 0,
+            counted_at: (0, 0),
+            next_count: start,
+            shared_on_host: None,
+            busy: Duration::ZERO,
+            last_sample: start,
+        }
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.reaped.max(self.sampled)
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.peak
+    }
+
+    /// Whether, for a quarter of the time, it was ready to run and did not.
+    pub fn starved(&self, wall: Duration) -> bool {
+        self.busy.saturating_sub(self.cpu()) > NOTABLE_WAIT.max(wall / 4)
+    }
+
+    pub fn add_reaped(&mut self, process: &Reaped) {
+        self.reaped += process.cpu;
+        self.peak = self.peak.max(process.resident);
+    }
+
+    pub fn add_sample(&mut self, processes: &[Process], memory_limit: u64) {
+        let now = Instant::now();
+        if processes.iter().any(|process| process.busy) {
+            self.busy += now - self.last_sample;
+        }
+        self.last_sample = now;
+        self.add_cpu(processes);
+        self.add_resident(processes, now);
+        self.add_shared(processes, memory_limit);
+    }
+
+    /// The kernel's account misses a child whose parent ignores `SIGCHLD`, and sampling misses the last
+    /// moments of each process. Neither counts anything twice, so the larger is nearer the truth.
+    fn add_cpu(&mut self, processes: &[Process]) {
+        let key = |process: &Process| (process.pid.as_raw_pid(), process.started);
+        let mut present: BTreeMap<_, _> =
+            processes.iter().map(|process| (key(process), process.cpu)).collect();
+        for (key, earlier) in std::mem::take(&mut self.seen) {
+            match present.get_mut(&key) {
+                Some(cpu) => *cpu = earlier.max(*cpu),
+                None if super::tree::exists(key.0, key.1) => drop(present.insert(key, earlier)),
+                None => self.vanished += earlier,
+            }
+        }
+        self.seen = present;
+        let by_samples = self.vanished + self.seen.values().sum();
+        let living: Duration = processes.iter().map(|process| process.cpu + process.cpu_of_children).sum();
+        self.sampled = self.sampled.max(by_samples).max(self.reaped + living);
+    }
+
+    fn add_resident(&mut self, processes: &[Process], now: Instant) {
+        let sizes = || processes.iter().map(|process| process.resident);
+        self.peak = self.peak.max(sizes().max().unwrap_or(0));
+        let state = (sizes().sum(), processes.iter().map(|process| process.faults).sum());
+        if state.0 <= self.peak || state == self.counted_at || now < self.next_count {
+            return;
+        }
+        // A process that ends during a count hands its share to one not yet counted. That does not happen twice.
+        let first = memory::together(processes);
+        if first > self.peak {
+            self.peak = self.peak.max(first.min(memory::together(processes)));
+        }
+        self.counted_at = state;
+        // Counting holds up the program's own `mmap` calls.
+        self.next_count = Instant::now() + now.elapsed().min(Duration::from_millis(20));
+    }
+
+    /// Shared pages that no process has resident show only in the host's total. That total moves with
+    /// other work too, so it counts only against a program that has mapped more than its limit.
+    fn add_shared(&mut self, processes: &[Process], limit: u64) {
+        let on_host = memory::shared_on_host();
+        let lowest = self.shared_on_host.map_or(on_host, |earlier| earlier.min(on_host));
+        self.shared_on_host = Some(lowest);
+        if on_host - lowest > limit {
+            let hidden = memory::shared_mappings(processes).min(on_host - lowest);
+            if hidden > limit {
+                self.peak = self.peak.max(hidden);
+            }
+        }
+    }
+}

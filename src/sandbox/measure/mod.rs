@@ -1,0 +1,7 @@
+//! What a program uses: its processes, their time and memory, and its files.
+
+pub mod folder;
+mod memory;
+pub mod meter;
+pub mod space;
+pub mod tree;

@@ -1,0 +1,130 @@
+//! The messages between the judge and a launcher: a length, JSON, and descriptors alongside.
+//!
+//! | The judge sends | With | The launcher answers |
+//! |---|---|---|
+//! | [`Setup`] | the interrupt bell, the stderr store | `Reply<()>`: the host can do it |
+//! | [`Layout`](super::layout::Layout) | | `Reply<OsString>`: the scratch folder |
+//! | [`Order::Run`] | stdin, stdout | `Reply<Report>` |
+//! | [`Order::Stop`] | | nothing of its own |
+
+use std::ffi::{CString, OsString};
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, send, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::command::Ending;
+use super::level::Level;
+use crate::units::Usage;
+
+const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+
+pub type Reply<T> = Result<T, String>;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Setup {
+    pub level: Level,
+    /// The version of Landlock to use, or 0.
+    pub landlock: i32,
+    /// Where scratch folders go at the levels that cannot mount one.
+    pub temporary: OsString,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    Run(Job),
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    /// The program's possible paths, in the order to try them.
+    pub paths: Vec<CString>,
+    pub args: Vec<CString>,
+    pub env: Vec<CString>,
+    pub folder: CString,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    pub writable_space: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    Ended { ending: Ending, usage: Usage, starved: bool, stderr_length: u64 },
+    NoFolder { errno: i32 },
+    NotStarted { errno: i32 },
+}
+
+pub struct Channel(pub UnixStream);
+
+impl Channel {
+    pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
+        let mut bytes = Vec::with_capacity(1024);
+        bytes.extend(0usize.to_ne_bytes());
+        serde_json::to_writer(&mut bytes, message)?;
+        let (length, body) = bytes.split_at_mut(size_of::<usize>());
+        length.copy_from_slice(&body.len().to_ne_bytes());
+
+        let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        assert!(descriptors.is_empty() || control.push(SendAncillaryMessage::ScmRights(descriptors)));
+        let flags = SendFlags::NOSIGNAL;
+        let mut sent = retry_on_intr(|| sendmsg(self, &[IoSlice::new(&bytes)], &mut control, flags))?;
+        while sent < bytes.len() {
+            sent += retry_on_intr(|| send(self, &bytes[sent..], flags))?;
+        }
+        Ok(())
+    }
+
+    /// Fails with [`io::ErrorKind::UnexpectedEof`] when the other end has gone.
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; size_of::<usize>()];
+        let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let flags = RecvFlags::CMSG_CLOEXEC;
+        let got = retry_on_intr(|| recvmsg(self, &mut [IoSliceMut::new(&mut length)], &mut control, flags))?;
+        let mut descriptors = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(received) = message {
+                descriptors.extend(received);
+            }
+        }
+        (&self.0).read_exact(&mut length[got.bytes..])?;
+        let mut body = vec![0; usize::from_ne_bytes(length)];
+        (&self.0).read_exact(&mut body)?;
+        Ok((serde_json::from_slice(&body)?, descriptors))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// The descriptors that came with a message, which must be `N`.
+pub fn exactly<const N: usize>(descriptors: Vec<OwnedFd>) -> io::Result<[OwnedFd; N]> {
+    descriptors.try_into().map_err(|_| io::Error::other("a message lost its descriptors; raise `ulimit -n`"))
+}
+
+/// Waits until one of the descriptors can be read or has closed, or the time is up, and says which can.
+pub fn readable<const N: usize>(sources: [BorrowedFd; N], time: Option<Duration>) -> io::Result<[bool; N]> {
+    let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+    let time = time.and_then(|time| Timespec::try_from(time).ok());
+    match poll(&mut polled, time.as_ref()) {
+        Ok(_) => Ok(polled.map(|source| !source.revents().is_empty())),
+        Err(Errno::INTR) => Ok([false; N]),
+        Err(error) => Err(error.into()),
+    }
+}

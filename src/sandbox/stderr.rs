@@ -1,0 +1,67 @@
+//! Keeps the start and the end of a program's stderr, in a file in memory.
+//!
+//! The launcher fills it without the bytes entering its own memory, and the judge reads it after the run.
+//! The first half holds the start. The second half is a ring.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::io::Errno;
+use rustix::pipe::{SpliceFlags, splice};
+
+use crate::units::MIB;
+
+const HALF: u64 = 4 * MIB;
+
+pub struct StderrStore(File);
+
+impl StderrStore {
+    pub fn new() -> io::Result<Self> {
+        Ok(memfd_create(c"stderr", MemfdFlags::CLOEXEC)?.into())
+    }
+
+    /// Moves what waits in the pipe to follow the `length` bytes so far. Returns how many bytes that was.
+    pub fn append(&self, pipe: BorrowedFd, length: u64) -> io::Result<u64> {
+        let mut offset = offset_of(length);
+        let room = (2 * HALF - offset) as usize;
+        match splice(pipe, None, &self.0, Some(&mut offset), room, SpliceFlags::NONBLOCK) {
+            Err(Errno::AGAIN) => Ok(0),
+            moved => Ok(moved? as u64),
+        }
+    }
+
+    /// What is kept of `length` appended bytes. Leaves the store empty.
+    pub fn take(&self, length: u64) -> io::Result<Vec<u8>> {
+        let mut kept = vec![0; length.min(2 * HALF) as usize];
+        if length > 0 {
+            self.0.read_exact_at(&mut kept, 0)?;
+            self.0.set_len(0)?;
+        }
+        if length > 2 * HALF {
+            let mut end = kept.split_off(HALF as usize);
+            end.rotate_left((offset_of(length) - HALF) as usize);
+            kept.extend(format!("\n[{} bytes left out]\n", length - 2 * HALF).bytes());
+            kept.append(&mut end);
+        }
+        Ok(kept)
+    }
+}
+
+fn offset_of(position: u64) -> u64 {
+    if position < HALF { position } else { HALF + position % HALF }
+}
+
+impl From<OwnedFd> for StderrStore {
+    fn from(file: OwnedFd) -> Self {
+        Self(file.into())
+    }
+}
+
+impl AsFd for StderrStore {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}

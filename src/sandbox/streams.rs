@@ -1,0 +1,67 @@
+//! The files and pipes that a program gets as stdin and stdout.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
+
+use rustix::fs::{MemfdFlags, Mode, SealFlags, fchmod, fcntl_add_seals, memfd_create};
+use rustix::pipe::{PipeFlags, pipe_with};
+
+/// What a program reads. It gets a sealed copy, which it can seek in, map and reopen, but not change.
+#[derive(Debug, Clone, Copy)]
+pub enum Input<'a> {
+    Empty,
+    Bytes(&'a [u8]),
+    /// The whole file, wherever its cursor is.
+    File(&'a File),
+}
+
+impl Input<'_> {
+    pub(super) fn sealed(self, buffer: &mut [u8]) -> io::Result<File> {
+        let copy = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        match self {
+            Self::Empty => {}
+            Self::Bytes(bytes) => copy.write_all_at(bytes, 0)?,
+            Self::File(file) => {
+                let mut offset = 0;
+                while let count @ 1.. = file.read_at(buffer, offset)? {
+                    copy.write_all_at(&buffer[..count], offset)?;
+                    offset += count as u64;
+                }
+            }
+        }
+        fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+        Ok(copy)
+    }
+}
+
+/// The read and write ends of a pipe that a program can reopen as `/dev/stdin` or `/dev/stdout`.
+pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (read, write) = pipe_with(PipeFlags::CLOEXEC)?;
+    // Reopening checks the mode, and under a root judge the program is another user.
+    fchmod(&read, Mode::from_raw_mode(0o666))?;
+    Ok((read, write))
+}
+
+/// Passes a program's stdout on, up to a limit.
+pub(super) struct Output<'a> {
+    pub sink: &'a mut dyn Write,
+    pub room: u64,
+    pub overflowed: bool,
+}
+
+impl Output<'_> {
+    /// Moves what waits in the pipe, which must not block. Returns how many bytes that was.
+    pub fn pump(&mut self, pipe: &OwnedFd, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match rustix::io::read(pipe, &mut *buffer) {
+            Err(rustix::io::Errno::AGAIN) => return Ok(0),
+            count => count?,
+        };
+        let kept = self.room.min(count as u64);
+        self.sink.write_all(&buffer[..kept as usize])?;
+        self.room -= kept;
+        self.overflowed |= kept < count as u64;
+        Ok(count)
+    }
+}
