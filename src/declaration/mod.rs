@@ -1,4 +1,112 @@
 //! One declaration of a problem's input gives its validation, edge cases, random cases and shrinking.
+//!
+//! `parse` turns the notation into a `form`, which every other part walks.
 
+mod column;
+mod expression;
+mod form;
+mod number;
+mod parse;
+mod pattern;
+mod plan;
+mod reach;
+mod read;
+
+use self::form::Form;
+pub use self::plan::Plan;
+use self::read::Event;
+
+/// The form of a problem's input, with its subtasks and the cases to generate.
 #[derive(Debug, Clone)]
-pub struct Declaration {}
+pub struct Declaration {
+    form: Form,
+    plan: Plan,
+}
+
+/// A fault in the declaration itself.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("line {number} of `input`: {cause}")]
+    Line { number: usize, cause: String },
+    #[error("`input` declares nothing; write a line such as `int n in 1..100`")]
+    Empty,
+    #[error("the condition of subtask `{name}`: {cause}")]
+    Subtask { name: String, cause: String },
+    #[error("[generate]: {0}")]
+    Plan(String),
+}
+
+/// Where and why an input breaks the declaration.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {cause}")]
+pub struct Invalid {
+    line: usize,
+    column: usize,
+    cause: String,
+}
+
+/// An input that fits the declaration.
+#[derive(Debug, Clone)]
+pub struct Valid {
+    /// The subtasks whose condition it breaks.
+    outside: Vec<String>,
+}
+
+impl Valid {
+    /// A subtask with no condition holds every input.
+    pub fn is_in(&self, subtask: &str) -> bool {
+        !self.outside.iter().any(|name| name == subtask)
+    }
+}
+
+impl Declaration {
+    pub fn parse(input: &str) -> Result<Self, Error> {
+        Ok(Self { form: parse::form(input)?, plan: Plan::default() })
+    }
+
+    pub fn add_subtask(&mut self, name: &str, condition: &str) -> Result<(), Error> {
+        let mut form = self.form.clone();
+        form.subtasks.push(name.to_owned());
+        parse::subtask(&mut form, self.form.subtasks.len(), condition)
+            .map_err(|cause| Error::Subtask { name: name.to_owned(), cause })?;
+        self.form = form;
+        Ok(())
+    }
+
+    pub fn set_plan(&mut self, plan: Plan) -> Result<(), Error> {
+        plan.check()?;
+        plan.crosses(&self.form)?;
+        self.plan = plan;
+        Ok(())
+    }
+
+    /// Any whitespace separates the values.
+    pub fn validate(&self, text: &str) -> Result<Valid, Invalid> {
+        let inside = read::read(&self.form, text, &mut |_| {})?;
+        let outside = self.form.subtasks.iter().zip(inside).filter(|(_, is_inside)| !is_inside);
+        Ok(Valid { outside: outside.map(|(name, _)| name.clone()).collect() })
+    }
+
+    /// The same values on the declared lines, one space apart.
+    pub fn tidy(&self, text: &str) -> Result<String, Invalid> {
+        let mut tidied = String::with_capacity(text.len());
+        read::read(&self.form, text, &mut |event| match event {
+            Event::Value { token, .. } => push_token(&mut tidied, token),
+            Event::LineEnd => tidied.push('\n'),
+            _ => {}
+        })?;
+        Ok(tidied)
+    }
+
+    /// A sentence for each declared bound that none of the valid inputs reaches.
+    pub fn unreached_bounds(&self, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+        reach::unreached(&self.form, inputs)
+    }
+}
+
+/// Adds a value to the last line of an input.
+fn push_token(text: &mut String, token: impl std::fmt::Display) {
+    use std::fmt::Write as _;
+    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { " " };
+    _ = write!(text, "{gap}{token}");
+}

@@ -1,0 +1,147 @@
+//! Bounds, counts and conditions, and their exact values.
+
+use super::number::Number;
+
+/// A condition is an expression whose value is 1 or 0.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expression {
+    Constant(Number),
+    /// The latest value of a variable; of a word, its length.
+    Variable(usize),
+    /// One of the declaration's running sums.
+    Sum(usize),
+    Binary(Operator, Box<Expression>, Box<Expression>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Plus,
+    Minus,
+    Times,
+    Over,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    /// The absolute difference.
+    Distance,
+    Below,
+    AtMost,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}
+
+/// An expression with the text that the setter wrote, for messages.
+#[derive(Debug, Clone)]
+pub struct Written {
+    pub expression: Expression,
+    pub text: String,
+}
+
+/// What has been read, or drawn, so far.
+#[derive(Debug, Clone)]
+pub struct Known<T = Number> {
+    pub variables: Vec<T>,
+    pub sums: Vec<T>,
+}
+
+impl Operator {
+    /// `None` where it is undefined.
+    pub fn apply(self, left: &Number, right: &Number) -> Option<Number> {
+        Some(match self {
+            Self::Plus => left.plus(right),
+            Self::Minus => left.minus(right),
+            Self::Times => left.times(right),
+            Self::Over => left.over(right)?,
+            Self::Remainder => left.minus(&left.over(right)?.times(right)),
+            Self::Power => left.power(right)?,
+            Self::Min | Self::And => left.min(right).clone(),
+            Self::Max | Self::Or => left.max(right).clone(),
+            Self::Distance => left.max(right).minus(left.min(right)),
+            Self::Below => (left < right).into(),
+            Self::AtMost => (left <= right).into(),
+            Self::Equal => (left == right).into(),
+            Self::Unequal => (left != right).into(),
+        })
+    }
+
+    /// Applies it to expressions, working out what is constant.
+    pub fn of(self, left: impl Into<Expression>, right: impl Into<Expression>) -> Expression {
+        let (left, right) = (left.into(), right.into());
+        let folded = left.constant().zip(right.constant()).and_then(|(left, right)| self.apply(left, right));
+        folded.map_or_else(|| Expression::Binary(self, left.into(), right.into()), Expression::Constant)
+    }
+}
+
+impl Expression {
+    /// `None` where it is undefined, as after a division by zero.
+    pub fn value(&self, known: &Known) -> Option<Number> {
+        match self {
+            Self::Constant(number) => Some(number.clone()),
+            Self::Variable(variable) => Some(known.variables[*variable].clone()),
+            Self::Sum(sum) => Some(known.sums[*sum].clone()),
+            Self::Binary(operator, left, right) => match (operator, left.value(known)?) {
+                (Operator::And, decided @ Number::Small(0)) | (Operator::Or, decided @ Number::Small(1)) => {
+                    Some(decided)
+                }
+                (_, left) => operator.apply(&left, &right.value(known)?),
+            },
+        }
+    }
+
+    pub fn holds(&self, known: &Known) -> bool {
+        self.value(known) == Some(Number::ONE)
+    }
+
+    pub fn constant(&self) -> Option<&Number> {
+        match self {
+            Self::Constant(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The variables that it names outside any sum.
+    pub fn variables(&self) -> Vec<usize> {
+        match self {
+            Self::Variable(variable) => vec![*variable],
+            Self::Binary(_, left, right) => [left.variables(), right.variables()].concat(),
+            Self::Constant(_) | Self::Sum(_) => Vec::new(),
+        }
+    }
+
+    pub fn sums(&self) -> Vec<usize> {
+        match self {
+            Self::Sum(sum) => vec![*sum],
+            Self::Binary(_, left, right) => [left.sums(), right.sums()].concat(),
+            Self::Constant(_) | Self::Variable(_) => Vec::new(),
+        }
+    }
+
+    /// The conditions that `and` joins in it.
+    pub fn conjuncts(self) -> Vec<Self> {
+        match self {
+            Self::Binary(Operator::And, left, right) => [left.conjuncts(), right.conjuncts()].concat(),
+            other => vec![other],
+        }
+    }
+}
+
+impl From<i128> for Expression {
+    fn from(integer: i128) -> Self {
+        Self::Constant(Number::Small(integer))
+    }
+}
+
+impl From<&Written> for Expression {
+    fn from(written: &Written) -> Self {
+        written.expression.clone()
+    }
+}
+
+impl From<Expression> for Written {
+    fn from(expression: Expression) -> Self {
+        Self { text: expression.constant().map(Number::to_string).unwrap_or_default(), expression }
+    }
+}

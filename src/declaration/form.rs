@@ -1,0 +1,194 @@
+//! The form of an input, as the parser leaves it. Everything refers to variables, repeats and sums by index.
+
+use super::expression::{Expression, Known, Written};
+use super::number::Number;
+use super::pattern::Pattern;
+
+#[derive(Debug, Clone, Default)]
+pub struct Form {
+    pub steps: Vec<Step>,
+    /// In the order in which they are first read.
+    pub variables: Vec<Variable>,
+    pub repeats: Vec<Repeat>,
+    pub sums: Vec<Sum>,
+    pub rules: Vec<Rule>,
+    /// The names of the subtasks that have a condition.
+    pub subtasks: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Step {
+    Values(Group),
+    Repeat(usize),
+    LineEnd,
+}
+
+/// The repeats around something, outermost first.
+pub type Scope = Vec<usize>;
+
+#[derive(Debug, Clone)]
+pub struct Variable {
+    pub name: String,
+    pub kind: Kind,
+    /// Of a word, these bound its length.
+    pub low: Written,
+    pub high: Written,
+    pub scope: Scope,
+}
+
+#[derive(Debug, Clone)]
+pub enum Kind {
+    Integer,
+    Real {
+        decimals: Option<u32>,
+    },
+    Word(Pattern),
+    /// Counts the rounds of a repeat, and is not in the input.
+    Index,
+}
+
+/// Variables declared together, with what holds of them across the rounds of the innermost repeat.
+#[derive(Debug, Clone, Default)]
+pub struct Group {
+    pub variables: Vec<usize>,
+    pub distinct: bool,
+    pub sorted: bool,
+    /// Set when the variables are the two ends of an edge.
+    pub graph: Option<Graph>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Graph {
+    /// Connected, with one edge fewer than vertices.
+    pub tree: bool,
+    /// Ignoring directions.
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+    pub loops: bool,
+    pub parallel: bool,
+}
+
+/// A `repeat` or a list.
+#[derive(Debug, Clone)]
+pub struct Repeat {
+    pub count: Written,
+    pub index: Option<usize>,
+    pub steps: Vec<Step>,
+    /// The repeats around it, not itself.
+    pub scope: Scope,
+}
+
+/// A running total, which starts again with each round of the innermost repeat in `scope`.
+#[derive(Debug, Clone)]
+pub struct Sum {
+    pub term: Expression,
+    /// The term is added each time that this variable is read.
+    pub after: usize,
+    pub scope: Scope,
+    pub text: String,
+}
+
+/// One conjunct of a `require` or of a subtask's condition.
+#[derive(Debug, Clone)]
+pub struct Rule {
+    pub test: Expression,
+    /// The whole condition that it is part of.
+    pub text: String,
+    pub moment: Moment,
+    /// `None` for a `require`.
+    pub subtask: Option<usize>,
+}
+
+/// When a rule is tested.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    After(usize),
+    EndOfRound(usize),
+    EndOfInput,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Number(Number),
+    Word(String),
+}
+
+impl Form {
+    pub fn nothing_known(&self) -> Known {
+        Known {
+            variables: vec![Number::ZERO; self.variables.len()],
+            sums: vec![Number::ZERO; self.sums.len()],
+        }
+    }
+
+    /// The latest variable of that name. Only an index's name can be used twice.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.variables.iter().rposition(|variable| variable.name == name)
+    }
+
+    /// Records a variable's value and adds to the sums over it. `None` if a term is undefined.
+    pub fn record(&self, known: &mut Known, variable: usize, value: Number) -> Option<()> {
+        known.variables[variable] = value;
+        for (at, sum) in self.sums.iter().enumerate().filter(|(_, sum)| sum.after == variable) {
+            known.sums[at] = known.sums[at].plus(&sum.term.value(known)?);
+        }
+        Some(())
+    }
+
+    /// Clears the sums that are taken over one round of this repeat.
+    pub fn start_round(&self, known: &mut Known, repeat: usize) {
+        for (total, sum) in known.sums.iter_mut().zip(&self.sums) {
+            if sum.scope.last() == Some(&repeat) {
+                *total = Number::ZERO;
+            }
+        }
+    }
+}
+
+impl Variable {
+    pub fn bounds(&self, known: &Known) -> Option<(Number, Number)> {
+        self.low.expression.value(known).zip(self.high.expression.value(known))
+    }
+
+    /// How an expression names it.
+    pub fn spelling(&self) -> String {
+        if matches!(self.kind, Kind::Word(_)) { format!("len({})", self.name) } else { self.name.clone() }
+    }
+}
+
+impl Group {
+    /// Whether a round's values depend on the other rounds'.
+    pub fn spans_rounds(&self) -> bool {
+        self.distinct || self.sorted || self.graph.is_some()
+    }
+}
+
+impl Repeat {
+    /// The groups directly in it that span its rounds.
+    pub fn columns(&self) -> impl Iterator<Item = &Group> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Values(group) if group.spans_rounds() => Some(group),
+            _ => None,
+        })
+    }
+}
+
+impl Value {
+    /// What an expression sees of it.
+    pub fn number(&self) -> Number {
+        match self {
+            Self::Number(number) => number.clone(),
+            Self::Word(word) => word.chars().count().into(),
+        }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Word(word) => word.fmt(formatter),
+        }
+    }
+}

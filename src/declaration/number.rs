@@ -1,0 +1,212 @@
+//! Exact numbers, and how an input may spell them.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use bigdecimal::num_bigint::BigInt;
+use bigdecimal::{BigDecimal, Pow, RoundingMode, ToPrimitive};
+
+/// The most characters in a number.
+pub const LONGEST_NUMBER: usize = 64;
+/// The most that an exponent may be either way, which keeps a real within a double's range.
+pub const LARGEST_EXPONENT: i64 = 240;
+/// The most bits in the result of `^`.
+pub const LARGEST_POWER: u64 = 4096;
+
+/// A decimal of any size. Each value has one representation, so the derived equality is exact.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Number {
+    Small(i128),
+    /// A fraction, or an integer past `i128`.
+    Big(Box<BigDecimal>),
+}
+
+/// Why a token is not a number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Misspelling {
+    #[error("which is not an integer")]
+    NotInteger,
+    #[error("which is not a number")]
+    NotReal,
+    #[error("with a decimal comma; write a point")]
+    Comma,
+    #[error("with a leading zero, which some programs read as octal")]
+    LeadingZero,
+    #[error("longer than the limit of {LONGEST_NUMBER} characters for a number")]
+    Long,
+    #[error("with an exponent past the limit of {LARGEST_EXPONENT}")]
+    Exponent,
+}
+
+impl Number {
+    pub const ZERO: Self = Self::Small(0);
+    pub const ONE: Self = Self::Small(1);
+
+    pub fn parse_integer(token: &str) -> Result<Self, Misspelling> {
+        let digits = unsigned(token);
+        if digits.is_empty() || !is_digits(digits) {
+            return Err(Misspelling::NotInteger);
+        }
+        Self::parse_real(token)
+    }
+
+    pub fn parse_real(token: &str) -> Result<Self, Misspelling> {
+        if token.len() > LONGEST_NUMBER {
+            return Err(Misspelling::Long);
+        }
+        if !unsigned(token).starts_with('0')
+            && let Ok(integer) = token.parse::<i64>()
+        {
+            return Ok(Self::Small(integer.into()));
+        }
+        let (mantissa, exponent) = unsigned(token).split_once(['e', 'E']).unwrap_or((unsigned(token), "0"));
+        let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+        let digits = [whole, fraction].concat();
+        if [&digits, unsigned(exponent)].iter().any(|part| part.is_empty() || !is_digits(part)) {
+            return Err(Misspelling::NotReal);
+        }
+        if mantissa.contains(',') {
+            return Err(Misspelling::Comma);
+        }
+        if whole.len() > 1 && whole.starts_with('0') {
+            return Err(Misspelling::LeadingZero);
+        }
+        let allowed = -LARGEST_EXPONENT..=LARGEST_EXPONENT;
+        let exponent: i64 =
+            exponent.parse().ok().filter(|e| allowed.contains(e)).ok_or(Misspelling::Exponent)?;
+        let size: BigInt = digits.parse().map_err(|_| Misspelling::NotReal)?;
+        let signed = if token.starts_with('-') { -size } else { size };
+        Ok(BigDecimal::new(signed, fraction.len() as i64 - exponent).into())
+    }
+
+    /// `units` steps of 10^-`decimals`.
+    pub fn from_units(units: i128, decimals: u32) -> Self {
+        if decimals == 0 { Self::Small(units) } else { BigDecimal::new(units.into(), decimals.into()).into() }
+    }
+
+    /// In steps of 10^-`decimals`, held to 36 digits so that sums and differences cannot overflow.
+    pub fn to_units(&self, decimals: u32, rounding: RoundingMode) -> i128 {
+        const MOST: i128 = 10_i128.pow(36);
+        let units = match self {
+            Self::Small(integer) => Some(integer.saturating_mul(10_i128.pow(decimals))),
+            Self::Big(big) => {
+                big.with_scale_round(decimals.into(), rounding).as_bigint_and_scale().0.to_i128()
+            }
+        };
+        units.unwrap_or(if *self < Self::ZERO { -MOST } else { MOST }).clamp(-MOST, MOST)
+    }
+
+    /// Digits after the point, without trailing zeros.
+    pub fn decimals(&self) -> u32 {
+        match self {
+            Self::Small(_) => 0,
+            Self::Big(big) => big.normalized().fractional_digit_count().try_into().unwrap_or(0),
+        }
+    }
+
+    pub fn small(&self) -> Option<i128> {
+        match self {
+            Self::Small(integer) => Some(*integer),
+            Self::Big(_) => None,
+        }
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        self.quickly(other, i128::checked_add).unwrap_or_else(|| (self.big() + other.big()).into())
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        self.quickly(other, i128::checked_sub).unwrap_or_else(|| (self.big() - other.big()).into())
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        self.quickly(other, i128::checked_mul).unwrap_or_else(|| (self.big() * other.big()).into())
+    }
+
+    /// Of integers, rounded down. `None` unless the divisor is positive.
+    pub fn over(&self, divisor: &Self) -> Option<Self> {
+        if *divisor <= Self::ZERO {
+            return None;
+        }
+        self.quickly(divisor, i128::checked_div_euclid).or_else(|| {
+            let (dividend, divisor) = (self.whole(), divisor.whole());
+            let remainder = (&dividend % &divisor + &divisor) % &divisor;
+            Some(BigDecimal::from((dividend - remainder) / divisor).into())
+        })
+    }
+
+    /// Of integers. `None` if the exponent is negative or the result is past [`LARGEST_POWER`].
+    pub fn power(&self, exponent: &Self) -> Option<Self> {
+        let (base, exponent) = (self.whole(), u32::try_from(exponent.small()?).ok()?);
+        (base.bits() * u64::from(exponent) <= LARGEST_POWER)
+            .then(|| BigDecimal::from(base.pow(exponent)).into())
+    }
+
+    fn quickly(&self, other: &Self, operation: fn(i128, i128) -> Option<i128>) -> Option<Self> {
+        operation(self.small()?, other.small()?).map(Self::Small)
+    }
+
+    fn big(&self) -> BigDecimal {
+        match self {
+            Self::Small(integer) => (*integer).into(),
+            Self::Big(big) => (**big).clone(),
+        }
+    }
+
+    fn whole(&self) -> BigInt {
+        self.big().with_scale(0).into_bigint_and_scale().0
+    }
+}
+
+fn unsigned(token: &str) -> &str {
+    token.strip_prefix(['+', '-']).unwrap_or(token)
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl From<BigDecimal> for Number {
+    fn from(big: BigDecimal) -> Self {
+        match big.is_integer().then(|| big.with_scale(0).as_bigint_and_scale().0.to_i128()).flatten() {
+            Some(integer) => Self::Small(integer),
+            None => Self::Big(Box::new(big)),
+        }
+    }
+}
+
+impl From<usize> for Number {
+    fn from(count: usize) -> Self {
+        Self::Small(count as i128)
+    }
+}
+
+impl From<bool> for Number {
+    fn from(truth: bool) -> Self {
+        Self::Small(truth.into())
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Small(left), Self::Small(right)) => left.cmp(right),
+            _ => self.big().cmp(&other.big()),
+        }
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Small(integer) => integer.fmt(formatter),
+            Self::Big(big) => big.normalized().write_plain_string(formatter),
+        }
+    }
+}

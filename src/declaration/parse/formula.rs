@@ -1,0 +1,277 @@
+//! Parses expressions and conditions, checking their types and names.
+
+use super::scanner::{Parsed, Scanner};
+use crate::declaration::expression::{Expression, Operator, Written};
+use crate::declaration::form::{Form, Kind, Moment, Rule, Sum};
+use crate::declaration::number::Number;
+
+const DEEPEST_BRACKETS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    Integer,
+    /// An integer that came of a `/`. Among reals, `1/2` would surprise by being 0.
+    Quotient,
+    Real,
+    Truth,
+}
+
+type Typed = (Expression, Type);
+
+/// Reads formulas that stand within the repeats of `scope`.
+pub struct Formula<'a, 'text> {
+    scanner: &'a mut Scanner<'text>,
+    form: &'a mut Form,
+    scope: &'a [usize],
+    may_sum: bool,
+    depth: usize,
+}
+
+impl<'a, 'text> Formula<'a, 'text> {
+    pub fn new(scanner: &'a mut Scanner<'text>, form: &'a mut Form, scope: &'a [usize]) -> Self {
+        Self { scanner, form, scope, may_sum: false, depth: 0 }
+    }
+
+    /// A bound or a count, of the wanted type.
+    pub fn bound(&mut self, wanted: Type) -> Parsed<Written> {
+        let start = *self.scanner;
+        let (expression, found) = self.sum_of_terms()?;
+        let text = self.scanner.since(start).to_owned();
+        if common(wanted, found)? == Type::Real && wanted != Type::Real {
+            return Err(format!("`{text}` has to be an integer"));
+        }
+        self.check_in_sight(&expression, self.scope)?;
+        Ok(Written { expression, text })
+    }
+
+    /// A condition, which becomes rules of the form.
+    pub fn condition(mut self, subtask: Option<usize>) -> Parsed<()> {
+        self.may_sum = true;
+        let start = *self.scanner;
+        let condition = truth(self.disjunction()?)?;
+        let text = self.scanner.since(start);
+        for test in condition.conjuncts() {
+            let last = test.variables().into_iter().max().filter(|&last| {
+                test.sums().is_empty() && self.form.variables[last].scope.starts_with(self.scope)
+            });
+            self.check_in_sight(&test, last.map_or(self.scope, |last| &self.form.variables[last].scope))?;
+            let end = self.scope.last().map_or(Moment::EndOfInput, |&repeat| Moment::EndOfRound(repeat));
+            let moment = last.map_or(end, Moment::After);
+            self.form.rules.push(Rule { test, text: text.to_owned(), moment, subtask });
+        }
+        Ok(())
+    }
+
+    fn check_in_sight(&self, expression: &Expression, scope: &[usize]) -> Parsed<()> {
+        let mut variables = expression.variables().into_iter().map(|variable| &self.form.variables[variable]);
+        match variables.find(|variable| !scope.starts_with(&variable.scope)) {
+            Some(variable) => Err(format!(
+                "`{}` belongs to a list or repeat that has ended, so it has no single value here",
+                variable.name
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn disjunction(&mut self) -> Parsed<Typed> {
+        let mut left = self.conjunction()?;
+        while self.scanner.take_keyword("or") || self.scanner.take("||") {
+            left = (Operator::Or.of(truth(left)?, truth(self.conjunction()?)?), Type::Truth);
+        }
+        Ok(left)
+    }
+
+    fn conjunction(&mut self) -> Parsed<Typed> {
+        let mut left = self.comparison()?;
+        while self.scanner.take_keyword("and") || self.scanner.take("&&") {
+            left = (Operator::And.of(truth(left)?, truth(self.comparison()?)?), Type::Truth);
+        }
+        Ok(left)
+    }
+
+    fn comparison(&mut self) -> Parsed<Typed> {
+        use Operator::{AtMost, Below, Equal, Unequal};
+        // Each with whether its sides change places.
+        const SYMBOLS: [(&str, Operator, bool); 10] = [
+            ("<=", AtMost, false),
+            ("≤", AtMost, false),
+            (">=", AtMost, true),
+            ("≥", AtMost, true),
+            ("<", Below, false),
+            (">", Below, true),
+            ("==", Equal, false),
+            ("=", Equal, false),
+            ("!=", Unequal, false),
+            ("≠", Unequal, false),
+        ];
+        if self.scanner.take_keyword("not") {
+            return Ok((Equal.of(truth(self.nested(Self::comparison)?)?, 0), Type::Truth));
+        }
+        let mut left = self.sum_of_terms()?;
+        let mut chain = None;
+        while let Some(&(_, operator, swaps)) = SYMBOLS.iter().find(|(symbol, ..)| self.scanner.take(symbol))
+        {
+            let right = self.sum_of_terms()?;
+            common(left.1, right.1)?;
+            let link = if swaps {
+                operator.of(right.0.clone(), left.0)
+            } else {
+                operator.of(left.0, right.0.clone())
+            };
+            chain = Some(match chain {
+                Some(earlier) => Operator::And.of(earlier, link),
+                None => link,
+            });
+            left = right;
+        }
+        Ok(chain.map_or(left, |chain| (chain, Type::Truth)))
+    }
+
+    fn sum_of_terms(&mut self) -> Parsed<Typed> {
+        self.series(&[("+", Operator::Plus), ("-", Operator::Minus), ("−", Operator::Minus)], Self::term)
+    }
+
+    fn term(&mut self) -> Parsed<Typed> {
+        self.series(
+            &[("*", Operator::Times), ("/", Operator::Over), ("%", Operator::Remainder)],
+            Self::factor,
+        )
+    }
+
+    fn series(
+        &mut self,
+        symbols: &[(&str, Operator)],
+        part: fn(&mut Self) -> Parsed<Typed>,
+    ) -> Parsed<Typed> {
+        let mut left = part(self)?;
+        while let Some(&(_, operator)) = symbols.iter().find(|(symbol, _)| self.scanner.take(symbol)) {
+            left = arithmetic(operator, left, part(self)?)?;
+        }
+        Ok(left)
+    }
+
+    fn factor(&mut self) -> Parsed<Typed> {
+        if self.scanner.take("-") || self.scanner.take("−") {
+            return arithmetic(Operator::Minus, (0.into(), Type::Integer), self.nested(Self::factor)?);
+        }
+        let base = self.atom()?;
+        if self.scanner.take("^") || self.scanner.take("**") {
+            return arithmetic(Operator::Power, base, self.nested(Self::factor)?);
+        }
+        Ok(base)
+    }
+
+    fn atom(&mut self) -> Parsed<Typed> {
+        if self.scanner.take("(") {
+            let inner = self.nested(Self::disjunction)?;
+            return self.scanner.expect(")").map(|()| inner);
+        }
+        if let Some(numeral) = self.scanner.numeral() {
+            let number = Number::parse_real(&numeral.replace('_', ""))
+                .map_err(|misspelling| format!("a number is `{numeral}`, {misspelling}"))?;
+            let kind = if number.decimals() == 0 { Type::Integer } else { Type::Real };
+            return Ok((Expression::Constant(number), kind));
+        }
+        let name = self.scanner.name().ok_or_else(|| self.scanner.expected("a number or a variable"))?;
+        if self.scanner.take("(") {
+            let result = self.call(name)?;
+            return self.scanner.expect(")").map(|()| result);
+        }
+        let variable = self.variable(name)?;
+        match self.form.variables[variable].kind {
+            Kind::Integer | Kind::Index => Ok((Expression::Variable(variable), Type::Integer)),
+            Kind::Real { .. } => Ok((Expression::Variable(variable), Type::Real)),
+            Kind::Word(_) => Err(format!("`{name}` is a word; write `len({name})` for its length")),
+        }
+    }
+
+    fn call(&mut self, function: &str) -> Parsed<Typed> {
+        match function {
+            "abs" => {
+                arithmetic(Operator::Distance, self.nested(Self::sum_of_terms)?, (0.into(), Type::Integer))
+            }
+            "min" => self.nested(|inner| inner.extreme(Operator::Min)),
+            "max" => self.nested(|inner| inner.extreme(Operator::Max)),
+            "len" => {
+                let name = self.scanner.name().ok_or_else(|| self.scanner.expected("the name of a word"))?;
+                let variable = self.variable(name)?;
+                match self.form.variables[variable].kind {
+                    Kind::Word(_) => Ok((Expression::Variable(variable), Type::Integer)),
+                    _ => Err(format!("`len` takes a word, and `{name}` is a number")),
+                }
+            }
+            "sum" if self.may_sum => self.running_sum(),
+            "sum" => Err("`sum` can only be used in a condition, and not inside another `sum`".into()),
+            _ => Err(format!("`{function}` is not one of the functions abs, len, max, min and sum")),
+        }
+    }
+
+    fn extreme(&mut self, operator: Operator) -> Parsed<Typed> {
+        let first = self.sum_of_terms()?;
+        if !self.scanner.take(",") {
+            return Err(
+                "`min` and `max` take two values or more; to bound a whole list, write `a <= 100`".into()
+            );
+        }
+        arithmetic(operator, first, self.series(&[(",", operator)], Self::sum_of_terms)?)
+    }
+
+    fn running_sum(&mut self) -> Parsed<Typed> {
+        let start = *self.scanner;
+        self.may_sum = false;
+        let (term, kind) = self.nested(Self::sum_of_terms)?;
+        self.may_sum = true;
+        let text = format!("sum({})", self.scanner.since(start));
+        let after = (term.variables().into_iter().max())
+            .filter(|&last| self.form.variables[last].scope.starts_with(self.scope))
+            .ok_or_else(|| format!("`{text}` has to name a variable of the block that it stands in"))?;
+        self.check_in_sight(&term, &self.form.variables[after].scope)?;
+        self.form.sums.push(Sum { term, after, scope: self.scope.to_vec(), text });
+        Ok((Expression::Sum(self.form.sums.len() - 1), common(kind, kind)?))
+    }
+
+    fn variable(&self, name: &str) -> Parsed<usize> {
+        self.form.find(name).ok_or_else(|| format!("`{name}` is not declared before this point"))
+    }
+
+    fn nested(&mut self, part: impl FnOnce(&mut Self) -> Parsed<Typed>) -> Parsed<Typed> {
+        if self.depth == DEEPEST_BRACKETS {
+            return Err(format!("an expression is nested past the limit of {DEEPEST_BRACKETS} levels"));
+        }
+        self.depth += 1;
+        let inner = part(self);
+        self.depth -= 1;
+        inner
+    }
+}
+
+fn truth((expression, kind): Typed) -> Parsed<Expression> {
+    if kind == Type::Truth { Ok(expression) } else { Err("expected a condition, such as `n <= 4`".into()) }
+}
+
+/// The type of two numbers taken together.
+fn common(left: Type, right: Type) -> Parsed<Type> {
+    match (left.min(right), left.max(right)) {
+        (_, Type::Truth) => Err("a condition stands where a number should".into()),
+        (Type::Quotient, Type::Real) => {
+            Err("`/` rounds down, so it cannot be used with reals; write a decimal such as 0.5".into())
+        }
+        (_, wider) => Ok(wider),
+    }
+}
+
+fn arithmetic(operator: Operator, left: Typed, right: Typed) -> Parsed<Typed> {
+    let kind = common(left.1, right.1)?;
+    if kind == Type::Real && matches!(operator, Operator::Over | Operator::Remainder | Operator::Power) {
+        return Err("`/`, `%` and `^` take integers; write a decimal such as 0.5 or 1e-6".into());
+    }
+    let is_constant = left.0.constant().and(right.0.constant()).is_some();
+    let result = operator.of(left.0, right.0);
+    if is_constant && result.constant().is_none() {
+        return Err(match operator {
+            Operator::Power => "a power is too large, or negative; for 10^-6 write 1e-6".into(),
+            _ => "a divisor has to be positive".into(),
+        });
+    }
+    Ok((result, if operator == Operator::Over { Type::Quotient } else { kind }))
+}

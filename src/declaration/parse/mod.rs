@@ -1,0 +1,195 @@
+//! Turns the notation's text into a [`Form`].
+
+mod formula;
+mod scanner;
+mod values;
+mod words;
+
+use self::formula::{Formula, Type};
+use self::scanner::{Parsed, Scanner};
+use super::Error;
+use super::expression::{Expression, Operator, Written};
+use super::form::{Form, Kind, Repeat, Scope, Step, Variable};
+
+const MOST_LINES: usize = 200;
+const LONGEST_LINE: usize = 1000;
+const MOST_VARIABLES: usize = 100;
+const DEEPEST_REPEATS: usize = 8;
+
+pub fn form(text: &str) -> Result<Form, Error> {
+    let mut lines = Vec::new();
+    for (text, number) in text.lines().zip(1..).filter(|(rest, _)| !Scanner { rest }.is_done()) {
+        let line = Line { text, number };
+        if lines.len() == MOST_LINES {
+            return Err(line.error(format!("the declaration is past the limit of {MOST_LINES} lines")));
+        }
+        lines.push(line);
+    }
+    let mut parser = Parser { form: Form::default(), scope: Scope::new() };
+    let mut rest = &lines[..];
+    parser.form.steps = parser.block(&mut rest)?;
+    match rest.first() {
+        Some(line) => Err(line.error("it is indented less than the first line".into())),
+        None if parser.form.variables.is_empty() => Err(Error::Empty),
+        None => Ok(parser.form),
+    }
+}
+
+/// Adds the rules of a subtask's condition.
+pub fn subtask(form: &mut Form, subtask: usize, condition: &str) -> Parsed<()> {
+    whole(condition, |scanner| Formula::new(scanner, form, &[]).condition(Some(subtask)))
+}
+
+/// An expression for the value of a variable, which may name those before it.
+pub fn value_of(form: &Form, variable: usize, text: &str) -> Parsed<Expression> {
+    let Variable { kind, scope, .. } = &form.variables[variable];
+    let wanted = if matches!(kind, Kind::Real { .. }) { Type::Real } else { Type::Integer };
+    let mut earlier = Form { variables: form.variables[..variable].to_vec(), ..Form::default() };
+    whole(text, |scanner| Ok(Formula::new(scanner, &mut earlier, scope).bound(wanted)?.expression))
+}
+
+/// Parses all of one line.
+fn whole<T>(text: &str, parse: impl FnOnce(&mut Scanner) -> Parsed<T>) -> Parsed<T> {
+    if text.len() > LONGEST_LINE {
+        return Err(format!("it is past the limit of {LONGEST_LINE} bytes for a line"));
+    }
+    let mut scanner = Scanner { rest: text };
+    let parsed = parse(&mut scanner)?;
+    if scanner.is_done() { Ok(parsed) } else { Err(scanner.expected("the end of the line")) }
+}
+
+struct Line<'a> {
+    text: &'a str,
+    number: usize,
+}
+
+impl Line<'_> {
+    fn indent(&self) -> usize {
+        self.text.len() - self.text.trim_start().len()
+    }
+
+    fn error(&self, cause: String) -> Error {
+        Error::Line { number: self.number, cause }
+    }
+}
+
+struct Parser {
+    form: Form,
+    /// The repeats that are open.
+    scope: Scope,
+}
+
+impl Parser {
+    /// Takes the lines that are indented as much as the first.
+    fn block(&mut self, lines: &mut &[Line]) -> Result<Vec<Step>, Error> {
+        let indent = lines.first().map_or(0, Line::indent);
+        let mut steps = Vec::new();
+        while let Some((line, rest)) = lines.split_first().filter(|(line, _)| line.indent() >= indent) {
+            *lines = rest;
+            if line.indent() > indent {
+                return Err(line.error("it is indented, but not under a `repeat …:` of its own".into()));
+            }
+            let depth = self.scope.len();
+            let mut inner =
+                whole(line.text, |scanner| self.line(scanner)).map_err(|cause| line.error(cause))?;
+            let opens_block = inner.is_none();
+            if opens_block && lines.first().is_some_and(|next| next.indent() > indent) {
+                inner = Some(self.block(lines)?);
+            }
+            let mut inner = inner.unwrap_or_default();
+            if self.scope.len() > depth && inner.is_empty() {
+                return Err(line
+                    .error("nothing is repeated; put values after the colon, or indent them below".into()));
+            }
+            while self.scope.len() > depth {
+                inner = self.close_repeat(inner).into_iter().collect();
+            }
+            steps.extend(inner);
+        }
+        Ok(steps)
+    }
+
+    /// Opens the line's repeats and gives its steps, or `None` if they are in a block below.
+    fn line(&mut self, scanner: &mut Scanner) -> Parsed<Option<Vec<Step>>> {
+        while scanner.take_keyword("repeat") {
+            self.open_repeat(scanner)?;
+            scanner.expect(":")?;
+        }
+        if scanner.is_done() {
+            return Ok(None);
+        }
+        let mut steps = Vec::new();
+        loop {
+            if scanner.take_keyword("require") {
+                Formula::new(scanner, &mut self.form, &self.scope).condition(None)?;
+            } else {
+                steps.extend(self.values(scanner)?);
+            }
+            if !scanner.take(";") || scanner.is_done() {
+                break;
+            }
+        }
+        if !steps.is_empty() {
+            steps.push(Step::LineEnd);
+        }
+        Ok(Some(steps))
+    }
+
+    /// Reads `COUNT` or `INDEX in FIRST..LAST`.
+    fn open_repeat(&mut self, scanner: &mut Scanner) -> Parsed<()> {
+        if self.scope.len() == DEEPEST_REPEATS {
+            return Err(format!("repeats and lists are nested past the limit of {DEEPEST_REPEATS} levels"));
+        }
+        let mut ahead = *scanner;
+        let mut index = None;
+        let count = if let Some(name) = ahead.name().filter(|_| ahead.take_keyword("in")) {
+            *scanner = ahead;
+            let (low, high) = self.range(scanner, Type::Integer)?;
+            let expression = Operator::Plus.of(&high, Operator::Minus.of(1, &low));
+            let text = format!("{}..{}", low.text, high.text);
+            index = Some((name, low, high));
+            Written { expression, text }
+        } else {
+            Formula::new(scanner, &mut self.form, &self.scope).bound(Type::Integer)?
+        };
+        let (repeat, scope) = (self.form.repeats.len(), self.scope.clone());
+        self.scope.push(repeat);
+        let index = index.map(|(name, low, high)| self.declare(name, Kind::Index, low, high)).transpose()?;
+        self.form.repeats.push(Repeat { count, index, steps: Vec::new(), scope });
+        Ok(())
+    }
+
+    fn close_repeat(&mut self, steps: Vec<Step>) -> Option<Step> {
+        let repeat = self.scope.pop()?;
+        self.form.repeats[repeat].steps = steps;
+        Some(Step::Repeat(repeat))
+    }
+
+    fn range(&mut self, scanner: &mut Scanner, kind: Type) -> Parsed<(Written, Written)> {
+        let low = Formula::new(scanner, &mut self.form, &self.scope).bound(kind)?;
+        scanner.expect("..")?;
+        Ok((low, Formula::new(scanner, &mut self.form, &self.scope).bound(kind)?))
+    }
+
+    fn declare(&mut self, name: &str, kind: Kind, low: Written, high: Written) -> Parsed<usize> {
+        let is_spent =
+            |old: &Variable| matches!(old.kind, Kind::Index) && !self.scope.starts_with(&old.scope);
+        if self.form.find(name).is_some_and(|old| !is_spent(&self.form.variables[old])) {
+            return Err(format!("`{name}` is declared twice; give one of them another name"));
+        }
+        if ["and", "or", "not", "in"].contains(&name) {
+            return Err(format!("`{name}` cannot be the name of a variable"));
+        }
+        if self.form.variables.len() == MOST_VARIABLES {
+            return Err(format!("the declaration is past the limit of {MOST_VARIABLES} variables"));
+        }
+        self.form.variables.push(Variable {
+            name: name.to_owned(),
+            kind,
+            low,
+            high,
+            scope: self.scope.clone(),
+        });
+        Ok(self.form.variables.len() - 1)
+    }
+}

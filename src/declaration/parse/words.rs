@@ -1,0 +1,113 @@
+//! Parses what follows `word NAME in`.
+
+use super::formula::{Formula, Type};
+use super::scanner::{Parsed, Scanner};
+use crate::declaration::expression::{Expression, Operator, Written};
+use crate::declaration::form::Form;
+use crate::declaration::number::Number;
+use crate::declaration::pattern::{Pattern, Shape};
+
+const LARGEST_ALPHABET: usize = 256;
+
+/// The pattern, and the bounds of the word's length.
+pub fn pattern(
+    scanner: &mut Scanner,
+    form: &mut Form,
+    scope: &[usize],
+) -> Parsed<(Pattern, Written, Written)> {
+    let start = *scanner;
+    let mut alphabets = Vec::new();
+    while scanner.take("[") {
+        alphabets.push(alphabet(scanner)?);
+    }
+    let (shape, low, high) = if alphabets.is_empty() {
+        one_of(scanner)?
+    } else {
+        let (low, high) = length(scanner, form, scope, alphabets.len())?;
+        (Shape::Letters(alphabets), low, high)
+    };
+    Ok((Pattern { shape, any_case: false, text: scanner.since(start).to_owned() }, low, high))
+}
+
+fn one_of(scanner: &mut Scanner) -> Parsed<(Shape, Written, Written)> {
+    let mut words = Vec::new();
+    while words.is_empty() || scanner.take("|") {
+        let word = scanner.take_while(|c| !c.is_whitespace() && !"|;".contains(c)).to_owned();
+        if word.is_empty() || words.contains(&word) {
+            return Err(
+                scanner.expected("letters such as `[a-z]{1..10}`, or different words such as `YES|NO`,")
+            );
+        }
+        words.push(word);
+    }
+    if words.len() == 1 && words[0].contains("..") {
+        return Err("a word takes letters and a length, such as `[a-z]{1..10}`".into());
+    }
+    let lengths = || words.iter().map(|word| word.chars().count());
+    let (low, high) = (constant(lengths().min().unwrap_or(1)), constant(lengths().max().unwrap_or(1)));
+    Ok((Shape::OneOf(words), low, high))
+}
+
+/// What stands between the brackets. A backslash makes `]`, `-` or itself an ordinary letter.
+fn alphabet(scanner: &mut Scanner) -> Parsed<Vec<char>> {
+    let letter = |scanner: &mut Scanner| {
+        let next = scanner.next_char().and_then(|c| if c == '\\' { scanner.next_char() } else { Some(c) });
+        next.ok_or("an alphabet lacks its closing `]`")
+    };
+    let mut letters = Vec::new();
+    while letters.is_empty() || !scanner.rest.starts_with(']') {
+        let first = letter(scanner)?;
+        let is_range = scanner.rest.starts_with('-') && !scanner.rest.starts_with("-]");
+        let last = if is_range && scanner.take("-") { letter(scanner)? } else { first };
+        if last < first {
+            return Err(format!("the letters `{first}-{last}` run backwards"));
+        }
+        for letter in first..=last {
+            if letter.is_whitespace() || letter.is_control() {
+                return Err("an alphabet cannot hold a space, since spaces separate words".into());
+            }
+            if !letters.contains(&letter) {
+                letters.push(letter);
+            }
+            if letters.len() > LARGEST_ALPHABET {
+                return Err(format!("an alphabet is past the limit of {LARGEST_ALPHABET} letters"));
+            }
+        }
+    }
+    scanner.expect("]").map(|()| letters)
+}
+
+/// The bounds of the whole word's length. The braces count only the last alphabet's letters.
+fn length(
+    scanner: &mut Scanner,
+    form: &mut Form,
+    scope: &[usize],
+    alphabets: usize,
+) -> Parsed<(Written, Written)> {
+    if !scanner.take("{") {
+        return Ok((constant(alphabets), constant(alphabets)));
+    }
+    let low = Formula::new(scanner, form, scope).bound(Type::Integer)?;
+    let high = if scanner.take("..") {
+        Formula::new(scanner, form, scope).bound(Type::Integer)?
+    } else {
+        low.clone()
+    };
+    scanner.expect("}")?;
+    let whole = |count: Written| match alphabets - 1 {
+        0 => count,
+        before => Written {
+            expression: Operator::Plus.of(&count, before as i128),
+            text: format!("{}+{before}", count.text),
+        },
+    };
+    let (low, high) = (whole(low), whole(high));
+    if low.expression.constant().is_some_and(|length| *length < Number::ONE) {
+        return Err("a word has at least one letter, since an empty one cannot be read".into());
+    }
+    Ok((low, high))
+}
+
+fn constant(length: usize) -> Written {
+    Expression::Constant(length.into()).into()
+}

@@ -1,0 +1,116 @@
+//! The `[generate]` table of `problem.toml`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Error;
+use super::expression::Expression;
+use super::form::{Form, Kind};
+use super::parse;
+
+/// The most cases that one table may cross, and the most random ones.
+const MOST_CASES: usize = 1000;
+const LONGEST_NAME: usize = 100;
+
+/// Which cases to generate besides the edge cases.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Plan {
+    pub(super) seed: u64,
+    /// How many random cases, and as many again inside each subtask.
+    pub(super) random: usize,
+    /// For each table, the values to try for some of the variables.
+    cross: Vec<BTreeMap<String, toml::Value>>,
+    /// Inputs written out in full, by name.
+    pub(super) inputs: BTreeMap<String, String>,
+}
+
+/// What a case wants of a variable, in every round.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Aim {
+    Least,
+    Most,
+    Number(Expression),
+    Word(String),
+}
+
+/// The values to try for one variable, each with its text.
+pub struct Axis {
+    pub variable: usize,
+    pub aims: Vec<(String, Aim)>,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { seed: 1, random: 10, cross: Vec::new(), inputs: BTreeMap::new() }
+    }
+}
+
+impl Plan {
+    /// Refuses what is wrong whatever the declaration.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.random > MOST_CASES {
+            return Err(Error::Plan(format!("`random` is past the limit of {MOST_CASES} cases")));
+        }
+        let is_portable = |name: &&String| {
+            name.len() <= LONGEST_NAME
+                && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        };
+        self.inputs.keys().find(|name| !is_portable(name)).map_or(Ok(()), |name| {
+            Err(Error::Plan(format!(
+                "`{name}` cannot name an input; use up to {LONGEST_NAME} of a-z, A-Z, 0-9, and after the first also `-`, `_` and `.`"
+            )))
+        })
+    }
+
+    /// For each `cross` table, its variables in the order of the input.
+    pub(super) fn crosses(&self, form: &Form) -> Result<Vec<Vec<Axis>>, Error> {
+        let table = |table: &BTreeMap<String, toml::Value>| {
+            let mut axes: Vec<Axis> =
+                table.iter().map(|(name, values)| axis(form, name, values)).collect::<Result<_, _>>()?;
+            axes.sort_by_key(|axis| axis.variable);
+            match axes.iter().fold(1, |cases, axis| axis.aims.len().saturating_mul(cases)) {
+                0 => Err("a list in `cross` is empty".to_owned()),
+                1..=MOST_CASES => Ok(axes),
+                _ => Err(format!("a `cross` table is past the limit of {MOST_CASES} cases")),
+            }
+        };
+        self.cross.iter().map(table).collect::<Result<_, _>>().map_err(Error::Plan)
+    }
+}
+
+fn axis(form: &Form, name: &str, values: &toml::Value) -> Result<Axis, String> {
+    let variable = (form.find(name).filter(|&at| !matches!(form.variables[at].kind, Kind::Index)))
+        .ok_or_else(|| format!("`cross` names `{name}`, which `input` does not declare"))?;
+    let aim = |value: &toml::Value| {
+        let text = match value {
+            toml::Value::String(text) => text.clone(),
+            toml::Value::Integer(integer) => integer.to_string(),
+            toml::Value::Float(real) => real.to_string(),
+            other => {
+                return Err(format!(
+                    "a value of `{name}` is a TOML {}; write a number or a string",
+                    other.type_str()
+                ));
+            }
+        };
+        let aim = match (text.as_str(), &form.variables[variable].kind) {
+            (word, Kind::Word(pattern)) if value.is_str() && !["min", "max"].contains(&word) => {
+                if pattern.mismatch(word).is_some() {
+                    return Err(format!("the value `{word}` of `{name}` does not fit {}", pattern.text));
+                }
+                Aim::Word(text.clone())
+            }
+            ("min", _) => Aim::Least,
+            ("max", _) => Aim::Most,
+            _ => parse::value_of(form, variable, &text)
+                .map(Aim::Number)
+                .map_err(|cause| format!("the value `{text}` of `{name}`: {cause}"))?,
+        };
+        Ok((text, aim))
+    };
+    let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
+    Ok(Axis { variable, aims: values.iter().map(aim).collect::<Result<_, _>>()? })
+}

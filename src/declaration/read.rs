@@ -1,0 +1,280 @@
+//! Reads an input by its form, stopping at the first thing wrong.
+
+use super::Invalid;
+use super::column::Column;
+use super::expression::{Known, Written};
+use super::form::{Form, Group, Kind, Moment, Rule, Step, Value, Variable};
+use super::number::Number;
+use super::pattern::Shape;
+use crate::text;
+
+/// The most rounds that may read nothing. The file's size bounds the others.
+pub const MOST_EMPTY_ROUNDS: usize = 10_000_000;
+
+/// What a listener hears as the input is read.
+pub enum Event<'a> {
+    Value {
+        variable: usize,
+        token: &'a str,
+        value: &'a Value,
+        low: &'a Number,
+        high: &'a Number,
+    },
+    LineEnd,
+    RepeatStart,
+    RoundEnd,
+    RepeatEnd,
+    /// The rule of this index was tested, and held.
+    Held(usize, &'a Known),
+}
+
+/// For each subtask, whether the input is in it.
+pub fn read(form: &Form, text: &str, listener: &mut dyn FnMut(Event)) -> Result<Vec<bool>, Invalid> {
+    let mut reader = Reader {
+        form,
+        text,
+        token_start: 0,
+        position: 0,
+        known: form.nothing_known(),
+        subtasks: vec![true; form.subtasks.len()],
+        row: Vec::new(),
+        empty_rounds: 0,
+        listener,
+    };
+    reader.steps(&form.steps, &mut [])?;
+    reader.test(Moment::EndOfInput)?;
+    match reader.token() {
+        Some(extra) => Err(reader.fault(format!("{} is left over after the last value", quote(extra)))),
+        None => Ok(reader.subtasks),
+    }
+}
+
+struct Reader<'a> {
+    form: &'a Form,
+    text: &'a str,
+    /// Where a fault is said to be.
+    token_start: usize,
+    position: usize,
+    known: Known,
+    subtasks: Vec<bool>,
+    /// The values of the group that is being read, spelled as they are compared.
+    row: Vec<Value>,
+    empty_rounds: usize,
+    listener: &'a mut dyn FnMut(Event),
+}
+
+impl<'a> Reader<'a> {
+    /// `columns` has one for each group in `steps` that spans rounds.
+    fn steps(&mut self, steps: &[Step], columns: &mut [Column]) -> Result<(), Invalid> {
+        let mut columns = columns.iter_mut();
+        for step in steps {
+            match step {
+                Step::Values(group) if group.spans_rounds() => self.group(group, columns.next())?,
+                Step::Values(group) => self.group(group, None)?,
+                Step::Repeat(repeat) => self.repeat(*repeat)?,
+                Step::LineEnd => (self.listener)(Event::LineEnd),
+            }
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, at: usize) -> Result<(), Invalid> {
+        let repeat = &self.form.repeats[at];
+        let count = self.evaluate(&repeat.count)?;
+        if count < Number::ZERO {
+            return Err(self.fault(format!("the count `{}` is {count}, below 0", repeat.count.text)));
+        }
+        let mut columns: Vec<Column> = repeat.columns().map(|_| Column::default()).collect();
+        (self.listener)(Event::RepeatStart);
+        for round in 0..count.small().unwrap_or(i128::MAX) {
+            let start = self.position;
+            self.form.start_round(&mut self.known, at);
+            if let Some(index) = repeat.index {
+                let first = self.evaluate(&self.form.variables[index].low)?;
+                self.record(index, first.plus(&Number::Small(round)))?;
+            }
+            self.steps(&repeat.steps, &mut columns)?;
+            self.test(Moment::EndOfRound(at))?;
+            (self.listener)(Event::RoundEnd);
+            self.empty_rounds += usize::from(self.position == start);
+            if self.empty_rounds > MOST_EMPTY_ROUNDS {
+                return Err(
+                    self.fault(format!("the input is past the limit of {MOST_EMPTY_ROUNDS} empty rows"))
+                );
+            }
+        }
+        (self.listener)(Event::RepeatEnd);
+        for (group, column) in repeat.columns().zip(&columns) {
+            let Some(graph) = group.graph else { continue };
+            let end = &self.form.variables[group.variables[0]];
+            let vertices = self.evaluate(&end.high)?.minus(&self.evaluate(&end.low)?).plus(&Number::ONE);
+            column
+                .finish(graph, &vertices)
+                .map_err(|cause| self.fault(format!("the edges {} {cause}", self.names(group))))?;
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, group: &Group, column: Option<&mut Column>) -> Result<(), Invalid> {
+        self.row.clear();
+        let mut start = None;
+        for &variable in &group.variables {
+            let value = self.value(variable)?;
+            start.get_or_insert(self.token_start);
+            self.row.push(match (&self.form.variables[variable].kind, value) {
+                (Kind::Word(pattern), Value::Word(word)) if pattern.any_case => {
+                    Value::Word(pattern.fold(&word))
+                }
+                (_, value) => value,
+            });
+        }
+        column.map_or(Ok(()), |column| column.add(group, &self.row)).map_err(|cause| {
+            self.token_start = start.unwrap_or_default();
+            let values = quote(&self.text[self.token_start..self.position]);
+            self.fault(format!("{} is {values}, {cause}", self.names(group)))
+        })
+    }
+
+    fn value(&mut self, at: usize) -> Result<Value, Invalid> {
+        let variable = &self.form.variables[at];
+        let (low, high) = (self.evaluate(&variable.low)?, self.evaluate(&variable.high)?);
+        let Some(token) = self.token() else {
+            self.token_start = self.position;
+            let allowed = match &variable.kind {
+                Kind::Word(pattern) => pattern.text.clone(),
+                _ => show_range(variable, &low, &high),
+            };
+            return Err(self.fault(format!("the input ends before {}, which is in {allowed}", variable.name)));
+        };
+        let value = self.spelled(variable, token)?;
+        let number = value.number();
+        if number < low || number > high {
+            let range = show_range(variable, &low, &high);
+            return Err(self.fault(match value {
+                Value::Number(_) => format!("{} is {token}, outside {range}", variable.name),
+                Value::Word(_) => {
+                    format!("{} is {}, of length {number}, outside {range}", variable.name, quote(token))
+                }
+            }));
+        }
+        (self.listener)(Event::Value { variable: at, token, value: &value, low: &low, high: &high });
+        self.record(at, number)?;
+        Ok(value)
+    }
+
+    /// The token's value, if it is spelled as the variable's type asks.
+    fn spelled(&mut self, variable: &Variable, token: &str) -> Result<Value, Invalid> {
+        let cause = match &variable.kind {
+            Kind::Word(pattern) => match (pattern.mismatch(token), &pattern.shape) {
+                (None, _) => return Ok(Value::Word(token.to_owned())),
+                (Some(_), Shape::OneOf(_)) => format!("not one of {}", pattern.text),
+                (Some(place), Shape::Letters(_)) => {
+                    let (offset, letter) = token.char_indices().nth(place).unwrap_or_default();
+                    self.token_start += offset;
+                    format!("whose {} does not fit {}", quote(&letter.to_string()), pattern.text)
+                }
+            },
+            Kind::Real { decimals } => match (Number::parse_real(token), *decimals) {
+                (Ok(number), Some(most)) if number.decimals() > most => {
+                    format!("with more than {most} decimals")
+                }
+                (Ok(number), _) => return Ok(Value::Number(number)),
+                (Err(misspelling), _) => misspelling.to_string(),
+            },
+            Kind::Integer | Kind::Index => match Number::parse_integer(token) {
+                Ok(number) => return Ok(Value::Number(number)),
+                Err(misspelling) => misspelling.to_string(),
+            },
+        };
+        // A no-break space or a typographic minus looks right on the screen.
+        let stranger = token.chars().find(|c| !c.is_ascii() && !c.is_alphabetic());
+        let note = stranger.map(|c| format!(" (it holds U+{:04X})", c as u32)).unwrap_or_default();
+        let range = match variable.kind {
+            Kind::Word(_) => String::new(),
+            _ => format!(" (allowed: {}..{})", variable.low.text, variable.high.text),
+        };
+        Err(self.fault(format!("{} is {}{note}, {cause}{range}", variable.name, quote(token))))
+    }
+
+    fn record(&mut self, variable: usize, number: Number) -> Result<(), Invalid> {
+        (self.form.record(&mut self.known, variable, number))
+            .ok_or_else(|| self.fault("the term of a sum has no value here".into()))?;
+        self.test(Moment::After(variable))
+    }
+
+    fn test(&mut self, moment: Moment) -> Result<(), Invalid> {
+        for (at, rule) in self.form.rules.iter().enumerate().filter(|(_, rule)| rule.moment == moment) {
+            match (rule.test.holds(&self.known), rule.subtask) {
+                (true, _) => (self.listener)(Event::Held(at, &self.known)),
+                (false, Some(subtask)) => self.subtasks[subtask] = false,
+                (false, None) => return Err(self.fault(self.show_broken(rule))),
+            }
+        }
+        Ok(())
+    }
+
+    fn show_broken(&self, rule: &Rule) -> String {
+        let mut facts = Vec::new();
+        let variables = (rule.test.variables().into_iter())
+            .map(|at| format!("{} is {}", self.form.variables[at].spelling(), self.known.variables[at]));
+        let sums = (rule.test.sums().into_iter())
+            .map(|at| format!("{} is {}", self.form.sums[at].text, self.known.sums[at]));
+        for fact in variables.chain(sums) {
+            if !facts.contains(&fact) {
+                facts.push(fact);
+            }
+        }
+        format!("{}, which breaks `{}`", facts.join(" and "), rule.text)
+    }
+
+    fn evaluate(&self, written: &Written) -> Result<Number, Invalid> {
+        written.expression.value(&self.known).ok_or_else(|| {
+            self.fault(format!(
+                "`{}` has no value here: a divisor or an exponent is out of range",
+                written.text
+            ))
+        })
+    }
+
+    /// The next run of characters between what C calls whitespace.
+    fn token(&mut self) -> Option<&'a str> {
+        let is_space = |byte: &u8| matches!(byte, b' ' | b'\t'..=b'\r');
+        let bytes = self.text.as_bytes();
+        self.token_start = self.position + bytes[self.position..].iter().position(|byte| !is_space(byte))?;
+        let length = bytes[self.token_start..].iter().position(is_space);
+        self.position = length.map_or(bytes.len(), |length| self.token_start + length);
+        Some(&self.text[self.token_start..self.position])
+    }
+
+    fn names(&self, group: &Group) -> String {
+        let names: Vec<&str> =
+            group.variables.iter().map(|&at| self.form.variables[at].name.as_str()).collect();
+        names.join(" ")
+    }
+
+    fn fault(&self, cause: String) -> Invalid {
+        let before = &self.text[..self.token_start];
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        Invalid {
+            line: before.matches('\n').count() + 1,
+            column: before[line_start..].chars().count() + 1,
+            cause,
+        }
+    }
+}
+
+/// `1..100`, or `0..n (here 0..5)`.
+fn show_range(variable: &Variable, low: &Number, high: &Number) -> String {
+    let (written, here) =
+        (format!("{}..{}", variable.low.text, variable.high.text), format!("{low}..{high}"));
+    let is_constant = variable.low.expression.constant().and(variable.high.expression.constant()).is_some();
+    if is_constant { written } else { format!("{written} (here {here})") }
+}
+
+fn quote(token: &str) -> String {
+    const LONGEST: usize = 40;
+    match token.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("`{}…`", text::printable_line(&token[..end])),
+        None => format!("`{}`", text::printable_line(token)),
+    }
+}
