@@ -154,6 +154,6 @@ pub struct TestGroup {
     pub points: f64,
     /// Whether its weakest test decides. Otherwise each test earns its own worth.
     pub is_indivisible: bool,
-    /// The groups that must pass for it to count, as indices into `groups`.
+    /// The groups that must pass for it to count, also by way of others. Indices into `groups`.
     pub requires: Vec<usize>,
 }

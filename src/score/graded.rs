@@ -14,7 +14,11 @@ const FAILURES: [Verdict; 5] = [RunTimeError, MemoryLimit, TimeLimit, OutputLimi
 struct Grade {
     verdict: Verdict,
     score: f64,
+    /// Whether every case that counts for it was run.
+    is_complete: bool,
 }
+
+const UNREACHED: Grade = Grade { verdict: Skipped, score: 0.0, is_complete: false };
 
 struct Fold<'a, 'b> {
     grading: &'a Grading,
@@ -38,7 +42,7 @@ pub fn fold(
     };
     let shown = shown_groups(&grading.root).filter(|_| grading.is_scored).map(unreached).collect();
     let mut fold = Fold { grading, results, run_grader, shown };
-    let Grade { verdict, score } = fold.group(&grading.root)?;
+    let Grade { verdict, score, .. } = fold.group(&grading.root)?;
     let (earned, max) = match *grading.root.range.end() {
         _ if !grading.is_scored => (if verdict == Accepted { FULL_MARKS } else { 0.0 }, FULL_MARKS),
         f64::INFINITY => (score, most(&grading.root, grading)),
@@ -59,8 +63,11 @@ impl Fold<'_, '_> {
                 },
             };
             grades.push(grade);
-            // A case that was not run might have failed, so what follows it cannot count either.
             if group.stops_at_failure && grade.verdict != Accepted {
+                // Had all of it been run, the rest might have counted, and lowered a minimum.
+                if !grade.is_complete {
+                    grades.resize(group.members.len(), UNREACHED);
+                }
                 break;
             }
         }
@@ -68,7 +75,7 @@ impl Fold<'_, '_> {
         if group.is_ignored {
             grade.score = 0.0;
         } else if self.grading.is_scored && grade.verdict == Accepted {
-            check_range(group, grade.score, grades.iter().all(|grade| grade.verdict != Skipped))?;
+            check_range(group, grade)?;
         }
         if let Some(shown) = self.shown.iter_mut().find(|shown| shown.name == group.name) {
             (shown.verdict, shown.score) = (grade.verdict, grade.score);
@@ -88,16 +95,17 @@ impl Fold<'_, '_> {
             (Skipped | JudgeError, _) => group.reject_score.min(0.0),
             _ => group.reject_score,
         };
-        Grade { verdict: result.verdict, score }
+        Grade { verdict: result.verdict, score, is_complete: result.verdict != Skipped }
     }
 
     fn combine(&mut self, group: &GradedGroup, grades: &[Grade]) -> Result<Grade, Error> {
-        let has = |verdict| grades.iter().any(|grade| grade.verdict == verdict);
-        let mut grade = match &group.grader {
+        let is_complete = grades.iter().all(|grade| grade.is_complete);
+        let has_fault = grades.iter().any(|grade| grade.verdict == JudgeError);
+        let (verdict, score) = match &group.grader {
             Grader::Default(flags) => default_grade(*flags, grades),
             // A grader has no word for a case without a result.
-            Grader::Custom { .. } if has(Skipped) || has(JudgeError) => {
-                Grade { verdict: first_failure(grades).unwrap_or(Skipped), score: 0.0 }
+            Grader::Custom { .. } if has_fault || !is_complete => {
+                (first_failure(grades).unwrap_or(Skipped), 0.0)
             }
             Grader::Custom { program, args } => {
                 let line = |grade: &Grade| format!("{} {}\n", grade.verdict, grade.score);
@@ -106,10 +114,7 @@ impl Fold<'_, '_> {
                     .map_err(|cause| Error::Grader { group: group.name.clone(), cause })?
             }
         };
-        if has(JudgeError) {
-            grade.verdict = JudgeError;
-        }
-        Ok(grade)
+        Ok(Grade { verdict: if has_fault { JudgeError } else { verdict }, score, is_complete })
     }
 }
 
@@ -132,7 +137,7 @@ fn checker_fault(result: &CaseResult, rule: CheckerScore) -> Option<&'static str
     }
 }
 
-fn default_grade(flags: GraderFlags, grades: &[Grade]) -> Grade {
+fn default_grade(flags: GraderFlags, grades: &[Grade]) -> (Verdict, f64) {
     let has = |verdict| grades.iter().any(|grade| grade.verdict == verdict);
     let failure = match flags.verdict {
         _ if grades.iter().all(|grade| grade.verdict == Skipped) => Some(Skipped),
@@ -142,7 +147,7 @@ fn default_grade(flags: GraderFlags, grades: &[Grade]) -> Grade {
         VerdictMode::WorstError => FAILURES.into_iter().chain([Skipped]).find(|&verdict| has(verdict)),
     };
     let score = combine_scores(flags.score, grades.iter().map(|grade| grade.score));
-    Grade { verdict: failure.unwrap_or(Accepted), score }
+    (failure.unwrap_or(Accepted), score)
 }
 
 fn first_failure(grades: &[Grade]) -> Option<Verdict> {
@@ -158,7 +163,7 @@ fn combine_scores(mode: ScoreMode, scores: impl Iterator<Item = f64> + Clone) ->
     })
 }
 
-fn read_grade(reply: &str) -> Result<Grade, String> {
+fn read_grade(reply: &str) -> Result<(Verdict, f64), String> {
     let malformed = || {
         let start: String = reply.trim().chars().take(80).collect();
         format!("it printed `{start}`, not a verdict and a score such as `AC 25`")
@@ -170,11 +175,11 @@ fn read_grade(reply: &str) -> Result<Grade, String> {
     let [code, score] = words[..] else { return Err(malformed()) };
     let verdict = FAILURES.into_iter().chain([Accepted]).find(|verdict| verdict.code() == code);
     let score = score.parse::<f64>().ok().filter(|score| score.is_finite());
-    verdict.zip(score).map(|(verdict, score)| Grade { verdict, score }).ok_or_else(malformed)
+    verdict.zip(score).ok_or_else(malformed)
 }
 
 /// A group that was run only in part may fall short of its range.
-fn check_range(group: &GradedGroup, score: f64, is_complete: bool) -> Result<(), Error> {
+fn check_range(group: &GradedGroup, Grade { score, is_complete, .. }: Grade) -> Result<(), Error> {
     let (least, most) = (*group.range.start(), *group.range.end());
     // Each member's score may have been rounded up.
     let slack = SLACK * group.members.len() as f64;
@@ -184,12 +189,12 @@ fn check_range(group: &GradedGroup, score: f64, is_complete: bool) -> Result<(),
     Ok(())
 }
 
-/// The highest score that a group can get, as far as the settings tell.
+/// What a group scores at best when every case passes, as far as the settings tell.
 fn most(group: &GradedGroup, grading: &Grading) -> f64 {
     let Grader::Default(flags) = group.grader else { return *group.range.end() };
     let of_member = |member: &Member| match member {
         Member::Case(_) if grading.checker_score != CheckerScore::Never => Some(f64::INFINITY),
-        Member::Case(_) => Some(group.accept_score.max(group.reject_score)),
+        Member::Case(_) => Some(group.accept_score),
         Member::Group(child) => (!child.is_ignored).then(|| most(child, grading)),
     };
     let scores: Vec<f64> = group.members.iter().filter_map(of_member).collect();

@@ -5,6 +5,8 @@ mod expectation;
 mod graded;
 mod subtasks;
 mod test_points;
+#[cfg(test)]
+mod tests;
 
 pub use expectation::{Shortfall, shortfall};
 

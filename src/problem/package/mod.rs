@@ -3,6 +3,8 @@
 mod contents;
 mod kattis;
 mod polygon;
+#[cfg(test)]
+pub mod tests;
 mod yaml;
 
 use std::io;

@@ -13,7 +13,7 @@ use crate::units;
 
 /// What reports call the tests that are in no group.
 const UNGROUPED: &str = "ungrouped";
-const MOST_GROUPS: usize = 1000;
+const MOST_GROUPS: usize = 500;
 
 pub fn name(testset: Element<'_>) -> &str {
     testset.attribute("name").unwrap_or("tests")
@@ -141,10 +141,21 @@ fn groups(testset: Element, worth: &[f64]) -> Result<Vec<TestGroup>, Error> {
             }
         }
     }
-    for (group, dependencies) in groups.iter_mut().zip(dependencies) {
-        group.requires = dependencies.into_iter().collect();
+    for (index, group) in groups.iter_mut().enumerate() {
+        group.requires = reachable(index, &dependencies);
     }
     Ok(groups)
+}
+
+/// A group whose dependency failed is not run, so it fails those that depend on it in turn.
+fn reachable(group: usize, dependencies: &[BTreeSet<usize>]) -> Vec<usize> {
+    let (mut is_reached, mut pending) = (vec![false; dependencies.len()], vec![group]);
+    while let Some(next) = pending.pop() {
+        pending.extend(
+            dependencies[next].iter().filter(|&&other| !std::mem::replace(&mut is_reached[other], true)),
+        );
+    }
+    (0..dependencies.len()).filter(|&other| is_reached[other] && other != group).collect()
 }
 
 /// A path with a place for the test's number, such as `tests/%02d.a`.
