@@ -1,1 +1,179 @@
 //! Turns a source into a program, cached by content.
+//!
+//! Files are gathered into a plan of recipes, and a recipe is compiled in a workshop within the cache.
+//! A command line is not built: it is resolved to the files and toolchains that it names.
+
+mod cache;
+mod choose;
+mod command;
+mod compile;
+mod content;
+mod error;
+mod gather;
+mod jvm;
+mod named;
+mod plan;
+mod prepared;
+mod program;
+mod recipe;
+mod workshop;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use walkdir::WalkDir;
+
+use cache::Cache;
+pub use error::Error;
+use plan::Plan;
+pub use program::{Identity, Program};
+use recipe::Recipe;
+
+use crate::folders;
+use crate::language::{Asked, Language, Languages, Toolchain, Toolchains};
+use crate::sandbox::{self, Level, View};
+use crate::source::{Files, Source};
+use crate::units::{Limits, MIB};
+
+/// Raised when the same recipe would now leave something else in the cache.
+const LAYOUT: u32 = 1;
+/// How much of what the user exposes is watched for changes.
+const MOST_EXPOSED: usize = 10_000;
+
+pub struct Builder {
+    level: Level,
+    hidden: Vec<PathBuf>,
+    exposed: Vec<PathBuf>,
+    languages: Languages,
+    toolchains: Toolchains,
+    cache: Cache,
+    /// The languages whose sample has been seen to build.
+    sound_languages: Mutex<HashSet<String>>,
+}
+
+impl Builder {
+    /// No compiler or program sees `hidden`, and every one may read `exposed`.
+    pub fn new(level: Level, hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Result<Self, Error> {
+        let (languages, folder) = (Languages::load()?, folders::cache()?);
+        let exposed = exposed.iter().map(|path| path.canonicalize().map_err(Error::unreadable(path)));
+        let hidden = hidden.iter().filter_map(|path| path.canonicalize().ok());
+        Ok(Self {
+            level,
+            hidden: hidden.chain([folder.clone()]).collect(),
+            exposed: exposed.collect::<Result<_, _>>()?,
+            toolchains: Toolchains::new(&folder),
+            cache: Cache::new(folder.join("builds"), u64::from(languages.builds().cache_mib) * MIB),
+            languages,
+            sound_languages: Mutex::default(),
+        })
+    }
+
+    /// Asks every tool about itself again, whatever is remembered from earlier runs.
+    pub fn asking_afresh(mut self) -> Self {
+        self.toolchains.distrust_records();
+        self
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    /// A language's compiler, or else its runtime.
+    pub fn toolchain(&self, language: &Language) -> Result<Option<Toolchain>, Error> {
+        let found = language.tools().map(|tool| self.toolchains.find(&self.languages, &Asked::tool(tool)));
+        Ok(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next())
+    }
+
+    /// `limits` replaces the table's time and memory for the compiler.
+    pub fn build(&self, source: &Source, limits: Option<Limits>) -> Result<Program, Error> {
+        unless_interrupted(match source {
+            Source::Files(files) => compile::build(self, files, limits),
+            Source::Command(words) => match command::as_files(words) {
+                Some(files) => compile::build(self, &files, limits),
+                None => command::resolve(self, words),
+            },
+        })
+    }
+
+    /// Builds nothing, and so succeeds for a source that will not compile.
+    pub fn identify(&self, source: &Source) -> Result<Identity, Error> {
+        unless_interrupted(match source {
+            Source::Files(files) => self.identify_files(files),
+            Source::Command(words) => match command::as_files(words) {
+                Some(files) => self.identify_files(&files),
+                None => command::resolve(self, words).map(|program| program.identity),
+            },
+        })
+    }
+
+    fn identify_files(&self, files: &Files) -> Result<Identity, Error> {
+        match Plan::new(self, files) {
+            Ok(plan) => {
+                Ok(Identity::new(plan.recipes[0].language, self.content_hash(&plan.recipes), &files.args))
+            }
+            Err(Error::Compile(refusal)) => Ok(Identity::new(None, blake3::hash(refusal.as_bytes()), &[])),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Starts a hash with what is exposed, which any program may have included or may read.
+    fn hasher(&self) -> blake3::Hasher {
+        let mut hasher = blake3::Hasher::new();
+        let entries = self.exposed.iter().flat_map(|path| {
+            WalkDir::new(path).sort_by(|a, b| a.path().cmp(b.path())).into_iter().take(MOST_EXPOSED)
+        });
+        for entry in entries.flatten() {
+            let file = entry.path().metadata().ok().filter(|file| file.is_file());
+            hasher.update(
+                format!("{:?}", (entry.path(), file.map(|it| (it.len(), it.modified().ok())))).as_bytes(),
+            );
+        }
+        hasher
+    }
+
+    fn content_hash(&self, recipes: &[Recipe]) -> blake3::Hash {
+        let mut hasher = self.hasher();
+        let limits = self.limits(recipes[0].language, None);
+        hasher.update(format!("{limits:?}").as_bytes());
+        recipes.iter().for_each(|recipe| recipe.describe(&mut hasher));
+        hasher.finalize()
+    }
+
+    /// The level is part of it, since a build that was not confined may have included anything.
+    fn key<'a>(
+        &self,
+        content: blake3::Hash,
+        recipes: impl IntoIterator<Item = &'a Recipe<'a>>,
+        limits: Limits,
+    ) -> blake3::Hash {
+        let toolchains = recipes.into_iter().flat_map(|recipe| &recipe.toolchains);
+        let installed: Vec<_> =
+            toolchains.map(|toolchain| (toolchain.program(), toolchain.stamp())).collect();
+        blake3::hash(format!("{:?}", (LAYOUT, content, self.level, limits, installed)).as_bytes())
+    }
+
+    fn limits(&self, language: Option<&Language>, asked: Option<Limits>) -> Limits {
+        let builds = self.languages.builds();
+        let seconds = language.map_or(0, |language| language.build_seconds).max(builds.seconds);
+        Limits {
+            cpu: asked.map_or(Duration::from_secs(seconds.into()), |asked| asked.cpu),
+            memory: asked.map_or(u64::from(builds.memory_mib) * MIB, |asked| asked.memory),
+            output: u64::from(builds.size_mib) * MIB,
+        }
+    }
+
+    fn view(&self, toolchains: &[Toolchain]) -> View {
+        let installed = toolchains.iter().flat_map(|toolchain| &toolchain.installation.readable);
+        let mut readable: Vec<_> = installed.chain(&self.exposed).cloned().collect();
+        readable.sort();
+        readable.dedup();
+        View { readable, hidden: self.hidden.clone(), ..View::default() }
+    }
+}
+
+/// Ctrl-C also reaches a tool that is being asked its version, which then looks broken.
+fn unless_interrupted<T>(result: Result<T, Error>) -> Result<T, Error> {
+    result.map_err(|error| if sandbox::is_interrupted() { Error::Interrupted } else { error })
+}

@@ -1,0 +1,161 @@
+//! The folder in which one build happens, and running its compiler there, confined.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::FallocateFlags;
+use rustix::io::Errno;
+
+use super::cache;
+use super::recipe::Recipe;
+use super::{Builder, Error};
+use crate::language::Values;
+use crate::sandbox::{Command, Ending, Exit, Input, Sandbox, Stop};
+use crate::units::{self, KIB, Limits, MIB};
+
+const LONGEST_MESSAGE: usize = 32 * KIB as usize;
+const MOST_SAID: u64 = 8 * MIB;
+/// With less than this left on the disk, a failed build says nothing about its source.
+const ROOM_TO_BUILD: u64 = 32 * MIB;
+/// What a compiler on a virtual machine needs beside its heap.
+const COMPILER_RESERVE_MIB: u32 = 512;
+
+pub struct Workshop(pub PathBuf);
+
+impl Workshop {
+    pub fn folder(&self) -> PathBuf {
+        self.0.join("source")
+    }
+
+    pub fn out(&self) -> PathBuf {
+        self.0.join("out")
+    }
+
+    pub fn temporary(&self) -> PathBuf {
+        self.0.join("temporary")
+    }
+
+    /// Starts afresh with the recipe's files.
+    pub fn stock(&self, recipe: &Recipe) -> io::Result<()> {
+        cache::remove(&self.0)?;
+        [self.folder(), self.out(), self.temporary()].iter().try_for_each(fs::create_dir_all)?;
+        for (name, content) in &recipe.tree {
+            let path = self.folder().join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            fs::write(path, content)?;
+        }
+        cache::open_up(&self.0)
+    }
+
+    /// The placeholders of a run.
+    pub fn values(&self, recipe: &Recipe) -> Values {
+        Values::default()
+            .with("folder", self.folder())
+            .with("out", self.out())
+            .with("temporary", self.temporary())
+            .with("main", self.folder().join(&recipe.main))
+            .with_all("sources", recipe.sources.iter().map(|name| self.folder().join(name)))
+            .with_all("home", recipe.toolchains.first().map(|toolchain| &toolchain.installation.home))
+    }
+
+    /// Runs the recipe's `build` and returns its words. `prepared` is a folder to read, and its arguments.
+    pub fn compile(
+        &self,
+        builder: &Builder,
+        recipe: &Recipe,
+        limits: Limits,
+        prepared: Option<(PathBuf, Vec<OsString>)>,
+    ) -> Result<String, Error> {
+        let (prepared_folder, prepared_args) = prepared.unzip();
+        // Relative names keep the cache's path out of messages and binaries.
+        let values = self
+            .values(recipe)
+            .with("main", as_argument(&recipe.main))
+            .with_all("sources", recipe.sources.iter().map(|name| as_argument(name)))
+            .with_all("prepared", prepared_args.unwrap_or_default())
+            .with_memory(limits.memory, COMPILER_RESERVE_MIB);
+        let mut words = values.fill_all(&recipe.build).into_iter();
+        let Some(program) = words.next() else { return Ok(String::new()) };
+        let mut command = Command::new(program, Limits { output: MOST_SAID, ..limits });
+        command.writable_space = limits.output;
+        command.args = words.collect();
+        command.folder = Some(self.folder());
+        command.env = super::program::environment(&recipe.toolchains);
+        command.env.push(("TMPDIR".into(), self.temporary().into()));
+        command
+            .env
+            .extend(recipe.language.iter().flat_map(|language| values.fill_variables(&language.build_env)));
+        let mut view = builder.view(&recipe.toolchains);
+        view.readable.extend(prepared_folder);
+        view.writable.push(self.0.clone());
+
+        let mut stdout = Vec::new();
+        let exit = Sandbox::start(builder.level, &view)?.run(&command, Input::Empty, &mut stdout)?;
+        cache::open_up(&self.0)?;
+        self.conclude(&exit, message(&stdout, &exit.stderr), limits)
+    }
+
+    fn conclude(&self, exit: &Exit, message: String, limits: Limits) -> Result<String, Error> {
+        let is_too_large = cache::size_of(&self.0) > limits.output;
+        if matches!(exit.ending, Ending::Exited(0)) && !is_too_large {
+            return Ok(message);
+        }
+        let limit = match exit.ending {
+            _ if is_too_large => format!("size limit of {}", units::show_size(limits.output)),
+            Ending::Stopped(Stop::Wall) if exit.starved => {
+                return Err(Error::Host(format!(
+                    "the compiler got too little of the processor to finish in {}; try again when the machine is less busy",
+                    units::show_time(limits.wall())
+                )));
+            }
+            Ending::Stopped(Stop::Cpu | Stop::Wall) => {
+                format!("time limit of {}", units::show_time(limits.cpu))
+            }
+            Ending::Stopped(Stop::Memory) => format!("memory limit of {}", units::show_size(limits.memory)),
+            Ending::Stopped(Stop::Processes) => "limit on processes".to_owned(),
+            Ending::Stopped(Stop::Output) => format!("limit of {} of messages", units::show_size(MOST_SAID)),
+            Ending::Stopped(Stop::Scratch | Stop::Asked) => {
+                format!("size limit of {}", units::show_size(limits.output))
+            }
+            Ending::Signalled(libc::SIGKILL | libc::SIGTERM) => {
+                let cause =
+                    "the compiler was killed from outside; see that the machine has enough free memory";
+                return Err(Error::Host(cause.to_owned()));
+            }
+            Ending::Signalled(signal) => {
+                return Err(self.failure(format!("the compiler died of signal {signal}\n{message}")));
+            }
+            Ending::Exited(code) if message.is_empty() => {
+                return Err(self.failure(format!("the build exited with {code}")));
+            }
+            Ending::Exited(_) => return Err(self.failure(message)),
+        };
+        Err(Error::Compile(format!("the build was stopped at its {limit}\n{message}").trim_end().to_owned()))
+    }
+
+    /// The words alone prove nothing, since a source can make a compiler say anything.
+    fn failure(&self, message: String) -> Error {
+        let has_room = File::create(self.0.with_file_name("room")).and_then(|file| {
+            _ = fs::remove_file(self.0.with_file_name("room"));
+            match rustix::fs::fallocate(file, FallocateFlags::empty(), 0, ROOM_TO_BUILD) {
+                Err(error @ (Errno::NOSPC | Errno::DQUOT)) => Err(error.into()),
+                _ => Ok(()),
+            }
+        });
+        has_room.map_or_else(Error::Cache, |()| Error::Compile(message))
+    }
+}
+
+/// A name that no compiler takes for a flag or a file of flags.
+fn as_argument(name: &Path) -> PathBuf {
+    let is_plain = !name.to_string_lossy().starts_with(['-', '@', '+']);
+    if is_plain { name.to_owned() } else { Path::new(".").join(name) }
+}
+
+fn message(stdout: &[u8], stderr: &[u8]) -> String {
+    let both = [stdout, stderr].concat();
+    let start = String::from_utf8_lossy(&both[..both.len().min(LONGEST_MESSAGE)]);
+    start.trim_end().to_owned() + if both.len() > LONGEST_MESSAGE { "\n…" } else { "" }
+}

@@ -1,0 +1,121 @@
+//! What `languages.toml` can say.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// The newest version of the format.
+pub const VERSION: i64 = 1;
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Table {
+    pub version: i64,
+    /// Languages to try first where a file's ending allows several.
+    pub prefer: Vec<String>,
+    /// Endings of programs in languages that the table lacks. A command line may name them.
+    pub scripts: Vec<String>,
+    pub builds: Builds,
+    pub languages: BTreeMap<String, Language>,
+    pub tools: BTreeMap<String, Tool>,
+}
+
+/// What one build may use, and what all of them may keep.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Builds {
+    pub seconds: u32,
+    pub memory_mib: u32,
+    pub size_mib: u32,
+    pub cache_mib: u32,
+}
+
+/// Empty means absent, so that an override can take a value away.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Language {
+    #[serde(skip)]
+    pub key: String,
+    /// How many steps of `like` lead from here. The lowest is the first choice for an ending.
+    #[serde(skip)]
+    pub rank: usize,
+    /// The language that gives every key not set here, except `name` and `aliases`.
+    pub like: String,
+    /// Replaces the first word of `build` and `run`.
+    pub tool: String,
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub endings: Vec<String>,
+    /// Endings of files that sources `#include`.
+    pub headers: Vec<String>,
+    /// Endings of built files that the runtime loads.
+    pub loads: Vec<String>,
+    /// Patterns that tell the main file among several, the surest first.
+    pub main: Vec<String>,
+    /// A pattern whose first group names modules that a source loads.
+    pub imports: String,
+    pub named_after_class: bool,
+    pub build: Vec<String>,
+    pub build_env: BTreeMap<String, String>,
+    pub build_seconds: u32,
+    pub prepared: Prepared,
+    pub run: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// The memory that the runtime needs beside its heap.
+    pub reserve_mib: u32,
+    /// Programs that mean this language in a command line or a `#!` line.
+    pub commands: Vec<String>,
+    /// Arguments that go before the user's own in such a command line.
+    pub command_args: Vec<String>,
+    /// Whether its programs mostly start others.
+    pub shell: bool,
+    /// The dialect to suggest when a source does not build in this one.
+    pub older: String,
+    /// Functions that only this dialect has.
+    pub signs: Vec<String>,
+    /// A pattern for the runtime's report on stderr.
+    pub out_of_memory: String,
+    /// A program that prints `ok`. If it does not build, the fault is the host's.
+    pub sample: String,
+}
+
+/// Work that is done once, from the table's own text, and that every later build may read.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Prepared {
+    /// A pattern that every source must match.
+    pub when: String,
+    /// A word in the version of compilers that gain nothing.
+    pub unless_version: String,
+    /// How many builds go without it before it is worth making.
+    pub after: u32,
+    pub file: String,
+    pub text: String,
+    pub build: Vec<String>,
+    /// What `{prepared}` stands for once it is made.
+    pub args: Vec<String>,
+    /// Whether later builds start with the temporary files that it left.
+    pub keeps_temporary: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Tool {
+    /// Names or paths to look for, in order. Otherwise the tool's key.
+    pub programs: Vec<String>,
+    /// Arguments that print its version. Otherwise `--version`.
+    pub version: Vec<String>,
+    /// Arguments that print the real program or its folders, one a line.
+    pub locate: Vec<String>,
+    /// What those lines start with.
+    pub locate_prefix: String,
+    /// Other tools that it starts.
+    pub uses: Vec<String>,
+    /// Paths that it reads outside its own folders. They may end in `*`.
+    pub reads: Vec<String>,
+    /// Groups of flags. `{flags}` stands for the first of each that passes the trial.
+    pub flags: Vec<Vec<String>>,
+    pub trial: Vec<String>,
+    pub trial_input: String,
+    pub install: String,
+}

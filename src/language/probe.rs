@@ -1,0 +1,147 @@
+//! Asks one of the user's own tools where it really is, its version, and which flags it takes.
+//!
+//! This runs unconfined, since a shim needs the user's environment. No submission is ever part of it.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use super::format::Tool;
+use super::{Installation, Toolchain, search_path};
+use crate::text;
+use crate::units::{self, MIB};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// `folder` is where a shim looks for its choice of version. The error says why the tool is of no use.
+pub fn probe(tool: &Tool, found: &Path, uses: &[&Toolchain], folder: &Path) -> Result<Toolchain, String> {
+    let mut installation = locate(tool, found, folder)?;
+    installation.add_matching(&tool.reads);
+    let mut toolchain = Toolchain::unasked(installation);
+    let place = tempfile::tempdir().map_err(|cause| format!("there is no folder to try it in: {cause}"))?;
+    let ask = |toolchain: &Toolchain, args: &[&String], input: &str| {
+        let mut command = Command::new(toolchain.program());
+        let programs = uses.iter().copied().chain([toolchain]).map(Toolchain::program);
+        command.args(args).current_dir(&place).env_clear().env("PATH", search_path(programs));
+        command.env("LC_ALL", "C.UTF-8").env("HOME", place.path()).env("TMPDIR", place.path());
+        command.envs(toolchain.libraries.iter().map(|folders| ("LD_LIBRARY_PATH", folders)));
+        output_of(&mut command, input)
+    };
+
+    let version_args: Vec<_> = tool.version.iter().collect();
+    let mut version = ask(&toolchain, &version_args, "");
+    // Tools from a cluster's modules often start only with the libraries that the module names.
+    if let (Err(_), Ok(folders)) = (&version, std::env::var("LD_LIBRARY_PATH")) {
+        for folder in std::env::split_paths(&folders).filter(|folder| folder.is_absolute()) {
+            toolchain.installation.add(&folder);
+        }
+        toolchain.libraries = Some(folders);
+        version = ask(&toolchain, &version_args, "");
+    }
+    toolchain.version = version_in(&version?);
+
+    let try_out = |flags: &[String]| {
+        ask(&toolchain, &flags.iter().chain(&tool.trial).collect::<Vec<_>>(), &tool.trial_input)
+    };
+    toolchain.flags = choose_flags(&tool.flags, try_out)?;
+    Ok(toolchain)
+}
+
+fn locate(tool: &Tool, found: &Path, folder: &Path) -> Result<Installation, String> {
+    if tool.locate.is_empty() {
+        return Ok(Installation::of_tool(found));
+    }
+    let answer = output_of(Command::new(found).args(&tool.locate).current_dir(folder), "")?;
+    let paths = answer.lines().filter_map(|line| line.trim().strip_prefix(&tool.locate_prefix));
+    let paths = paths.map(|path| Path::new(path.trim())).filter(|path| path.is_absolute() && path.exists());
+    let (homes, programs): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_dir());
+    let in_home = || Some(homes.first()?.join("bin").join(found.file_name()?)).filter(|path| path.is_file());
+    let real = programs.first().map(PathBuf::from).or_else(in_home);
+    let mut installation = Installation::of_tool(real.as_deref().unwrap_or(found));
+    homes.iter().for_each(|home| installation.add_home(home, true));
+    Ok(installation)
+}
+
+/// The first line with a number, and the next if that goes on to name the implementation, as PyPy's does.
+fn version_in(answer: &str) -> String {
+    let mut lines =
+        answer.lines().map(str::trim).skip_while(|line| !line.contains(|c: char| c.is_ascii_digit()));
+    let first = lines.next().unwrap_or("unknown version");
+    match lines.next().filter(|line| line.starts_with('[')) {
+        Some(second) => format!("{first} {second}"),
+        None => first.to_owned(),
+    }
+}
+
+fn choose_flags(
+    groups: &[Vec<String>],
+    try_out: impl Fn(&[String]) -> Result<String, String>,
+) -> Result<Vec<String>, String> {
+    let best: Vec<_> = groups.iter().filter_map(|group| group.first().cloned()).collect();
+    if best.is_empty() || try_out(&best).is_ok() {
+        return Ok(best);
+    }
+    // A tool that fails whatever the flags must not be remembered as one that takes none.
+    try_out(&[])?;
+    let mut chosen: Vec<String> = Vec::new();
+    for group in groups {
+        let passes = |flag: &&String| try_out(&[chosen.clone(), vec![flag.to_string()]].concat()).is_ok();
+        chosen.extend(group.iter().find(passes).cloned());
+    }
+    Ok(chosen)
+}
+
+/// What a command wrote to stdout and stderr, if it succeeded.
+fn output_of(command: &mut Command, input: &str) -> Result<String, String> {
+    let mut run = || -> io::Result<_> {
+        let in_memory = || memfd_create("probe", MemfdFlags::CLOEXEC).map(File::from);
+        let (mut stdin, mut output) = (in_memory()?, in_memory()?);
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        let mut child =
+            command.stdin(stdin).stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
+        let started = Instant::now();
+        while child.try_wait()?.is_none() {
+            if started.elapsed() > PATIENCE {
+                child.kill()?;
+                child.wait()?;
+                return Err(io::Error::other(format!("it gave no answer in {}", units::show_time(PATIENCE))));
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let mut bytes = Vec::new();
+        output.rewind()?;
+        output.take(MIB).read_to_end(&mut bytes)?;
+        Ok((child.wait()?, String::from_utf8_lossy(&bytes).into_owned()))
+    };
+    match run().map_err(|cause| cause.to_string())? {
+        (status, output) if status.success() => Ok(output),
+        (status, output) => match output.lines().find(|line| !line.trim().is_empty()) {
+            Some(line) => Err(format!("it says \"{}\"", text::printable_line(line.trim()))),
+            None => Err(format!("it ends with {status}")),
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_flag_of_each_group_that_passes_is_chosen() {
+        let groups = [vec!["-23", "-20", "-17"], vec!["-static"]]
+            .map(|group| group.into_iter().map(String::from).collect());
+        let taking = |taken: &[&str]| {
+            choose_flags(&groups, |flags| {
+                flags.iter().all(|flag| taken.contains(&flag.as_str())).then(String::new).ok_or(String::new())
+            })
+        };
+        assert_eq!(taking(&["-23", "-20", "-static"]).unwrap(), ["-23", "-static"]);
+        assert_eq!(taking(&["-20", "-17"]).unwrap(), ["-20"]);
+        assert_eq!(choose_flags(&groups, |_| Err("disk full".into())).unwrap_err(), "disk full");
+    }
+}
