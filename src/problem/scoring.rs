@@ -19,6 +19,11 @@ pub enum Scoring {
 }
 
 impl Scoring {
+    /// The package's own grader, if some group uses it.
+    pub fn grader(&self) -> Option<&Source> {
+        if let Self::Graded(grading) = self { grading.root.custom_grader() } else { None }
+    }
+
     /// Whether the lowest score is the best.
     pub fn is_minimised(&self) -> bool {
         matches!(self, Self::Graded(Grading { is_minimised: true, .. }))
@@ -69,6 +74,22 @@ pub struct GradedGroup {
     pub accept_score: f64,
     pub reject_score: f64,
     pub range: RangeInclusive<f64>,
+}
+
+impl GradedGroup {
+    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(child) => Some(&**child),
+            Member::Case(_) => None,
+        })
+    }
+
+    fn custom_grader(&self) -> Option<&Source> {
+        match &self.grader {
+            Grader::Custom { program, .. } => Some(program),
+            Grader::Default(_) => self.subgroups().find_map(Self::custom_grader),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -1,21 +1,21 @@
 //! Scores by the 2025-09 Kattis rules: `max_score`, `score_aggregation` and `require_pass`.
 
-use super::{Error, FULL_MARKS, SLACK, blame_checker, rounded, verdict_of_group};
+use super::{Error, FULL_MARKS, SLACK, rounded, verdict_of_group};
 use crate::outcome::{CaseResult, GroupResult, Points, Score};
 use crate::problem::{Aggregation, Pool, Pooling};
 use crate::units::show_score;
 use crate::verdict::Verdict::{self, *};
 
-pub fn fold(aggregation: &Aggregation, results: &mut [CaseResult]) -> Result<Score, Error> {
+pub fn fold(aggregation: &Aggregation, results: &[CaseResult]) -> Result<Score, Error> {
     let Aggregation { is_scored, samples, secret, groups } = aggregation;
     if !is_scored {
-        results.iter_mut().for_each(|result| _ = score_case(result, None));
         let verdict = verdict_of_group(0..results.len(), results);
         let earned = if verdict == Accepted { FULL_MARKS } else { 0.0 };
         return Ok(Score { earned, max: FULL_MARKS, package_verdict: Some(verdict), groups: Vec::new() });
     }
     let pools = if groups.is_empty() { std::slice::from_ref(secret) } else { groups };
-    let mut shown = pools.iter().map(|pool| score_pool(pool, results)).collect::<Result<Vec<_>, _>>()?;
+    let mut shown =
+        pools.iter().map(|pool| score_pool(aggregation, pool, results)).collect::<Result<Vec<_>, _>>()?;
     let earned = match secret.pooling {
         _ if groups.is_empty() => shown[0].score,
         Pooling::PassFail if shown.iter().all(|group| group.verdict == Accepted) => secret.max_score,
@@ -34,7 +34,7 @@ pub fn fold(aggregation: &Aggregation, results: &mut [CaseResult]) -> Result<Sco
     Ok(Score { earned, max: secret.max_score, package_verdict: Some(package_verdict), groups: shown })
 }
 
-fn score_pool(pool: &Pool, results: &mut [CaseResult]) -> Result<GroupResult, Error> {
+fn score_pool(aggregation: &Aggregation, pool: &Pool, results: &[CaseResult]) -> Result<GroupResult, Error> {
     let mut group = GroupResult {
         name: pool.name.clone(),
         verdict: Skipped,
@@ -45,31 +45,32 @@ fn score_pool(pool: &Pool, results: &mut [CaseResult]) -> Result<GroupResult, Er
     if pool.requires.iter().cloned().flatten().any(|case| results[case].verdict != Accepted) {
         return Ok(group);
     }
-    let worth = match pool.pooling {
-        Pooling::PassFail => None,
-        Pooling::Sum => Some(pool.max_score / pool.cases.len() as f64),
-        Pooling::Min => Some(pool.max_score),
-    };
-    let scores: Vec<f64> = pool.cases.clone().map(|case| score_case(&mut results[case], worth)).collect();
+    let scores = pool.cases.clone().map(|case| score_case(aggregation, case, &results[case]).unwrap_or(0.0));
     group.verdict = verdict_of_group(pool.cases.clone(), results);
     group.score = match pool.pooling {
         Pooling::PassFail if group.verdict == Accepted => pool.max_score,
-        pooling => pool_scores(pooling, scores.into_iter()),
+        pooling => pool_scores(pooling, scores),
     };
     check_bound(pool, group.score)?;
     Ok(group)
 }
 
-/// `worth` is `None` where cases only pass or fail.
-fn score_case(result: &mut CaseResult, worth: Option<f64>) -> f64 {
-    read_points(result.verdict, result.points, worth).unwrap_or_else(|fault| {
-        blame_checker(result, fault);
-        0.0
-    })
+/// The group that a case is in, or else `secret`. A sample is in none.
+fn pool_of(aggregation: &Aggregation, case: usize) -> Option<&Pool> {
+    aggregation.groups.iter().chain([&aggregation.secret]).find(|pool| pool.cases.contains(&case))
 }
 
-fn read_points(verdict: Verdict, points: Option<Points>, worth: Option<f64>) -> Result<f64, String> {
-    match (verdict, points, worth) {
+/// A case's score, or what its checker did wrong.
+pub fn score_case(aggregation: &Aggregation, case: usize, result: &CaseResult) -> Result<f64, String> {
+    let worth = match pool_of(aggregation, case) {
+        _ if !aggregation.is_scored => None,
+        // A checker need not know samples from other cases.
+        None => return Ok(0.0),
+        Some(Pool { pooling: Pooling::PassFail, .. }) => None,
+        Some(Pool { pooling: Pooling::Sum, max_score, cases, .. }) => Some(max_score / cases.len() as f64),
+        Some(Pool { pooling: Pooling::Min, max_score, .. }) => Some(*max_score),
+    };
+    match (result.verdict, result.points, worth) {
         (WrongAnswer, Some(_), _) => Err("gave a score to an output that it rejected".into()),
         (Accepted, Some(_), None) => Err("gave a score to a case that can only pass or fail".into()),
         (Accepted, None | Some(Points::Fraction(_)), Some(f64::INFINITY)) => {
@@ -108,6 +109,5 @@ fn check_bound(pool: &Pool, score: f64) -> Result<(), Error> {
 }
 
 pub fn can_matter(aggregation: &Aggregation, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
-    let pool = aggregation.groups.iter().chain([&aggregation.secret]).find(|pool| pool.cases.contains(&case));
-    pool.is_none_or(|pool| !pool.requires.iter().cloned().flatten().any(has_failed))
+    pool_of(aggregation, case).is_none_or(|pool| !pool.requires.iter().cloned().flatten().any(has_failed))
 }

@@ -1,6 +1,6 @@
 //! Scores by the legacy Kattis rules: each group grades its members, from the leaves up.
 
-use super::{Error, FULL_MARKS, RunGrader, SLACK, blame_checker, rounded};
+use super::{Error, FULL_MARKS, RunGrader, SLACK, rounded};
 use crate::outcome::{CaseResult, GroupResult, Points, Score};
 use crate::problem::{
     CheckerScore, GradedGroup, Grader, GraderFlags, Grading, Member, ScoreMode, VerdictMode,
@@ -22,17 +22,13 @@ const UNREACHED: Grade = Grade { verdict: Skipped, score: 0.0, is_complete: fals
 
 struct Fold<'a, 'b> {
     grading: &'a Grading,
-    results: &'a mut [CaseResult],
+    results: &'a [CaseResult],
     run_grader: &'a mut RunGrader<'b>,
     /// The groups that reports show. Those never reached stay `SKIP`.
     shown: Vec<GroupResult>,
 }
 
-pub fn fold(
-    grading: &Grading,
-    results: &mut [CaseResult],
-    run_grader: &mut RunGrader,
-) -> Result<Score, Error> {
+pub fn fold(grading: &Grading, results: &[CaseResult], run_grader: &mut RunGrader) -> Result<Score, Error> {
     let unreached = |group: &GradedGroup| GroupResult {
         name: group.name.clone(),
         verdict: Skipped,
@@ -83,11 +79,8 @@ impl Fold<'_, '_> {
         Ok(grade)
     }
 
-    fn case(&mut self, case: usize, group: &GradedGroup) -> Grade {
-        let result = &mut self.results[case];
-        if let Some(fault) = checker_fault(result, self.grading.checker_score) {
-            blame_checker(result, fault);
-        }
+    fn case(&self, case: usize, group: &GradedGroup) -> Grade {
+        let result = &self.results[case];
         let score = match (result.verdict, result.points) {
             (Accepted, Some(Points::Absolute(score))) => score,
             (Accepted, Some(Points::Fraction(share))) => share * group.accept_score,
@@ -118,8 +111,8 @@ impl Fold<'_, '_> {
     }
 }
 
-fn checker_fault(result: &CaseResult, rule: CheckerScore) -> Option<&'static str> {
-    match (result.verdict, result.points, rule) {
+pub fn checker_fault(grading: &Grading, result: &CaseResult) -> Option<&'static str> {
+    match (result.verdict, result.points, grading.checker_score) {
         (Accepted, None, CheckerScore::Always) => {
             Some("accepted without writing score.txt, which `validation: custom score` requires")
         }
@@ -203,16 +196,9 @@ fn most(group: &GradedGroup, grading: &Grading) -> f64 {
 
 /// `sample` and `secret`, each replaced by its subgroups if it has nothing else.
 fn shown_groups(root: &GradedGroup) -> impl Iterator<Item = &GradedGroup> {
-    subgroups(root).flat_map(|group| match subgroups(group).collect::<Vec<_>>() {
+    root.subgroups().flat_map(|group| match group.subgroups().collect::<Vec<_>>() {
         children if children.len() == group.members.len() && !group.is_ignored => children,
         _ => vec![group],
-    })
-}
-
-fn subgroups(group: &GradedGroup) -> impl Iterator<Item = &GradedGroup> {
-    group.members.iter().filter_map(|member| match member {
-        Member::Group(child) => Some(&**child),
-        Member::Case(_) => None,
     })
 }
 

@@ -36,10 +36,28 @@ pub enum Error {
     OutOfRange { group: String, score: f64, least: f64, most: f64 },
 }
 
-/// Scores `results`, one for each of the problem's cases. What was not run earns nothing.
+/// Applies the scoring's rules on a checker's points to one case. Doing it again changes nothing.
 ///
-/// A case whose checker broke the scoring's rules is turned into `JE`.
+/// Points that break the rules make the case `JE`, and Polygon's points decide between `AC` and `WA`.
+pub fn settle_case(problem: &Problem, case: usize, result: &mut CaseResult) {
+    let fault = match &problem.scoring {
+        Scoring::PassFail | Scoring::Subtasks(_) => None,
+        Scoring::Graded(grading) => graded::checker_fault(grading, result).map(str::to_owned),
+        Scoring::Aggregated(aggregation) => aggregated::score_case(aggregation, case, result).err(),
+        Scoring::TestPoints(points) => test_points::settle(points, case, result).err(),
+    };
+    if let Some(fault) = fault {
+        result.verdict = Verdict::JudgeError;
+        result.message = format!("the checker {fault}");
+        result.points = None;
+    }
+}
+
+/// Settles and scores `results`, one for each of the problem's cases. What was not run earns nothing.
 pub fn fold(problem: &Problem, results: &mut [CaseResult], grader: &mut RunGrader) -> Result<Score, Error> {
+    for (case, result) in results.iter_mut().enumerate() {
+        settle_case(problem, case, result);
+    }
     match &problem.scoring {
         Scoring::PassFail => Ok(subtasks::pass_fail(results)),
         Scoring::Subtasks(subtasks) => Ok(subtasks::fold(subtasks, results)),
@@ -53,7 +71,13 @@ pub fn fold(problem: &Problem, results: &mut [CaseResult], grader: &mut RunGrade
 pub fn can_matter(problem: &Problem, case: usize, verdict_of: &dyn Fn(usize) -> Option<Verdict>) -> bool {
     let has_failed = |earlier| earlier < case && verdict_of(earlier).is_some_and(Verdict::is_failure);
     match &problem.scoring {
-        Scoring::PassFail | Scoring::Subtasks(_) => true,
+        Scoring::PassFail => !(0..case).any(has_failed),
+        Scoring::Subtasks(subtasks) => {
+            // A checker may still give a share to an answer that it rejects.
+            let has_checker = !problem.checkers.is_empty() || problem.interactor.is_some();
+            let may_share = |earlier| has_checker && verdict_of(earlier) == Some(Verdict::WrongAnswer);
+            subtasks::can_matter(subtasks, case, &|earlier| has_failed(earlier) && !may_share(earlier))
+        }
         Scoring::Graded(grading) => graded::can_matter(&grading.root, case, &has_failed),
         Scoring::Aggregated(aggregation) => aggregated::can_matter(aggregation, case, &has_failed),
         Scoring::TestPoints(points) => test_points::can_matter(points, case, &has_failed),
@@ -73,10 +97,4 @@ fn verdict_of_group(cases: impl Iterator<Item = usize> + Clone, results: &[CaseR
 fn rounded(score: f64) -> f64 {
     // Adding zero turns the -0 of an empty sum into 0.
     if score.abs() < 1e9 { (score * 1e6).round() / 1e6 + 0.0 } else { score }
-}
-
-fn blame_checker(result: &mut CaseResult, fault: impl std::fmt::Display) {
-    result.verdict = Verdict::JudgeError;
-    result.message = format!("the checker {fault}");
-    result.points = None;
 }

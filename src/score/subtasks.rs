@@ -28,6 +28,13 @@ pub fn fold(subtasks: &[Subtask], results: &[CaseResult]) -> Score {
     Score { earned: rounded(score.earned), max: rounded(score.max), ..score }
 }
 
+/// Until something has failed, even a case in no subtask decides the verdict.
+pub fn can_matter(subtasks: &[Subtask], case: usize, earned_nothing: &dyn Fn(usize) -> bool) -> bool {
+    let is_open = |subtask: &Subtask| !subtask.cases.iter().any(|&other| earned_nothing(other));
+    !(0..case).any(earned_nothing)
+        || subtasks.iter().any(|subtask| is_open(subtask) && subtask.cases.contains(&case))
+}
+
 /// How much of its worth a case earned, from 0 to 1.
 fn share(result: &CaseResult) -> f64 {
     match (result.verdict, result.points) {

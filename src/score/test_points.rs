@@ -1,24 +1,14 @@
 //! Scores by Polygon's rules: points for each test, group policies and dependencies.
 
-use super::{SLACK, blame_checker, rounded, verdict_of_group};
+use super::{SLACK, rounded, verdict_of_group};
 use crate::outcome::{CaseResult, GroupResult, Points, Score};
 use crate::problem::{TestGroup, TestPoints};
 use crate::units::show_score;
 use crate::verdict::Verdict::*;
 
-pub fn fold(points: &TestPoints, results: &mut [CaseResult]) -> Score {
-    let mut shares = vec![0.0; results.len()];
-    for group in &points.groups {
-        for &case in &group.cases {
-            // In an indivisible group, it is usual for one test to carry all the points.
-            let full = match points.worth[case] {
-                _ if points.checker_gives_percent => 100.0,
-                0.0 if group.is_indivisible => group.points,
-                worth => worth,
-            };
-            shares[case] = share(&mut results[case], full);
-        }
-    }
+pub fn fold(points: &TestPoints, results: &[CaseResult]) -> Score {
+    let shares: Vec<f64> =
+        (0..results.len()).map(|case| share(points, case, &results[case]).unwrap_or(0.0)).collect();
     let least_share = |group: &TestGroup| group.cases.iter().map(|&case| shares[case]).fold(1.0, f64::min);
     let score_group = |group: &TestGroup| {
         let cases = group.cases.iter().copied();
@@ -47,31 +37,44 @@ pub fn fold(points: &TestPoints, results: &mut [CaseResult]) -> Score {
     }
 }
 
-/// How much of its worth a test earned, where a checker's `full` points are all of it.
-///
-/// A checker that gives points gives no verdict, so the share decides that too.
-fn share(result: &mut CaseResult, full: f64) -> f64 {
-    let share = match (result.verdict, result.points) {
-        (Accepted, None) => return 1.0,
-        (Accepted | WrongAnswer, Some(Points::Fraction(share))) => share.clamp(0.0, 1.0),
-        // A test worth nothing, such as a sample, passes with any points.
-        (Accepted | WrongAnswer, Some(Points::Absolute(given))) if full == 0.0 => f64::from(given > 0.0),
-        (Accepted | WrongAnswer, Some(Points::Absolute(given))) => {
-            if !(0.0..=full + SLACK).contains(&given) {
-                blame_checker(result, format!("gave {given} points, not from 0 to {}", show_score(full)));
-                return 0.0;
-            }
-            if given >= full - SLACK { 1.0 } else { given / full }
-        }
-        _ => return 0.0,
+/// A checker that gives points gives no verdict, so they decide that too.
+pub fn settle(points: &TestPoints, case: usize, result: &mut CaseResult) -> Result<(), String> {
+    if matches!(result.verdict, Accepted | WrongAnswer) {
+        result.verdict = if share(points, case, result)? == 1.0 { Accepted } else { WrongAnswer };
+    }
+    Ok(())
+}
+
+/// How much of its worth a test earned, or what its checker did wrong.
+fn share(points: &TestPoints, case: usize, result: &CaseResult) -> Result<f64, String> {
+    let given = match (result.verdict, result.points) {
+        (Accepted, None) => return Ok(1.0),
+        (Accepted | WrongAnswer, Some(Points::Fraction(share))) => return Ok(share.clamp(0.0, 1.0)),
+        (Accepted | WrongAnswer, Some(Points::Absolute(given))) => given,
+        _ => return Ok(0.0),
     };
-    result.verdict = if share == 1.0 { Accepted } else { WrongAnswer };
-    share
+    let full = match (points.worth[case], group_of(points, case)) {
+        _ if points.checker_gives_percent => 100.0,
+        // In an indivisible group, it is usual for one test to carry all the points.
+        (0.0, Some(group)) if group.is_indivisible => group.points,
+        (worth, _) => worth,
+    };
+    if full == 0.0 {
+        // A test worth nothing, such as a sample, passes with any points.
+        Ok(f64::from(given > 0.0))
+    } else if (0.0..=full + SLACK).contains(&given) {
+        Ok(if given >= full - SLACK { 1.0 } else { given / full })
+    } else {
+        Err(format!("gave {given} points, not from 0 to {}", show_score(full)))
+    }
+}
+
+fn group_of(points: &TestPoints, case: usize) -> Option<&TestGroup> {
+    points.groups.iter().find(|group| group.cases.binary_search(&case).is_ok())
 }
 
 pub fn can_matter(points: &TestPoints, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
-    let group = points.groups.iter().find(|group| group.cases.binary_search(&case).is_ok());
-    let required = group.into_iter().flat_map(|group| &group.requires);
+    let required = group_of(points, case).into_iter().flat_map(|group| &group.requires);
     points.checker_gives_percent
         || !required.flat_map(|&group| &points.groups[group].cases).any(|&case| has_failed(case))
 }

@@ -15,7 +15,7 @@ fn pass_fail_needs_every_case_run_and_passed() {
         );
         assert!(summary(problem, "- A").ends_with(" 0/100"));
     }
-    assert_eq!((skipped(&legacy, "W A"), skipped(&plain, "W A")), (vec![1], vec![]));
+    assert_eq!((skipped(&legacy, "W A"), skipped(&plain, "W A")), (vec![1], vec![1]));
 }
 
 #[test]
@@ -30,6 +30,10 @@ fn a_subtask_earns_the_share_of_its_weakest_case() {
         &[("A A*0.5 W*0.1", "WA 37/100"), ("A J A", "JE 30/100"), ("A T*1 A", "TLE 30/100")],
     );
     assert_eq!(groups(&problem, "A A -"), "small AC 30/30, all SKIP 0/70");
+    assert_eq!((skipped(&problem, "A A A"), skipped(&problem, "A W A")), (vec![], vec![2]));
+    let checked = legacy_subtasks("validation: custom").with("output_validators/a.py", "").load();
+    let checked = Problem { checkers: checked.checkers, ..problem };
+    assert_eq!((skipped(&checked, "A W*0.5 A"), skipped(&checked, "A T A")), (vec![], vec![2]));
 }
 
 #[test]
@@ -182,7 +186,7 @@ fn polygon_groups_earn_by_policy_once_their_dependencies_pass() {
         &problem,
         &[("A A A A A", "AC 100/100"), ("A A A T A", "TLE 80/100"), ("A W A A A", "WA 0/100")],
     );
-    assert_scores(&problem, &[("A A A A=20 A=12.5", "WA 62.5/100"), ("A A A A=21 A", "JE 80/100")]);
+    assert_scores(&problem, &[("A A A W=20 W=12.5", "WA 62.5/100"), ("A A A A=21 A", "JE 80/100")]);
     assert_eq!(groups(&problem, "W A A A A"), "0 WA 0/0, 1 SKIP 0/30, 2 SKIP 0/70");
     assert_eq!(skipped(&problem, "A A W A A"), [3, 4]);
 }
@@ -191,5 +195,5 @@ fn polygon_groups_earn_by_policy_once_their_dependencies_pass() {
 fn polygon_percentages_cap_the_groups_that_depend_on_them() {
     let percent = r#"<judging treat-points-from-checker-as-percent="true""#;
     let problem = polygon_groups().edited("problem.xml", "<judging", percent).load();
-    assert_scores(&problem, &[("A A=100 A A=100 A", "AC 100/100"), ("A A=50 A A A=10", "WA 30/100")]);
+    assert_scores(&problem, &[("A W=100 A W=100 A", "AC 100/100"), ("A A=50 A A A=10", "WA 30/100")]);
 }
