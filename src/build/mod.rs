@@ -32,7 +32,7 @@ pub use program::{Identity, Program};
 use recipe::Recipe;
 
 use crate::folders;
-use crate::language::{Asked, Language, Languages, Toolchain, Toolchains};
+use crate::language::{self, Asked, Language, Languages, Toolchain, Toolchains};
 use crate::sandbox::{self, Level, View};
 use crate::source::{Files, Source};
 use crate::units::{Limits, MIB};
@@ -81,7 +81,7 @@ impl Builder {
     }
 
     /// A language's compiler, or else its runtime.
-    pub fn toolchain(&self, language: &Language) -> Result<Option<Toolchain>, Error> {
+    pub fn toolchain(&self, language: &Language) -> Result<Option<Toolchain>, language::Error> {
         let found = language.tools().map(|tool| self.toolchains.find(&self.languages, &Asked::tool(tool)));
         Ok(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next())
     }
