@@ -10,14 +10,15 @@
 use std::ffi::{CStr, OsStr};
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use libc::{AT_FDCWD, c_int, c_long, seccomp_notif};
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
-use rustix::io::Errno;
+use rustix::io::{Errno, retry_on_intr};
 use rustix::process::Pid;
 
 use crate::sandbox::error::checked;
@@ -42,8 +43,23 @@ enum Answer {
 }
 
 impl Broker {
+    /// Answers calls until `event` can be read. Returns false if no process is left to make any.
+    pub fn serve_until(&self, event: BorrowedFd) -> io::Result<bool> {
+        loop {
+            let mut polled = [PollFd::new(&self.listener, PollFlags::IN), PollFd::new(&event, PollFlags::IN)];
+            retry_on_intr(|| poll(&mut polled, None))?;
+            let [calls, event] = polled.map(|source| source.revents());
+            if calls.contains(PollFlags::HUP) || !event.is_empty() {
+                return Ok(!calls.contains(PollFlags::HUP));
+            }
+            if calls.contains(PollFlags::IN) {
+                self.serve();
+            }
+        }
+    }
+
     /// Answers the call that is waiting, if its caller still lives.
-    pub fn serve(&self) {
+    fn serve(&self) {
         // SAFETY: all zeros is a valid notification, and the kernel demands them.
         let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: the request writes one notification.
@@ -148,12 +164,6 @@ impl Broker {
     unsafe fn control<T>(&self, request: libc::Ioctl, argument: &mut T) -> io::Result<c_int> {
         // SAFETY: the caller vouches for the type, and the reference for the memory.
         checked(unsafe { libc::ioctl(self.listener.as_raw_fd(), request, std::ptr::from_mut(argument)) })
-    }
-}
-
-impl AsFd for Broker {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.listener.as_fd()
     }
 }
 

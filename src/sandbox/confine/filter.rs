@@ -49,13 +49,14 @@ const UNSUPPORTED: &[c_long] = &[
 const NAMESPACES: c_int =
     CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
 
-pub fn install_for_full() -> io::Result<()> {
-    at_both_levels().install(0).map(drop).step("install a seccomp filter")
+/// With `local_sockets`, programs may connect to each other, as Python's `forkserver` does.
+pub fn install_for_full(local_sockets: bool) -> io::Result<()> {
+    at_both_levels(local_sockets).install(0).map(drop).step("install a seccomp filter")
 }
 
 /// Returns the descriptor on which the broker hears of the calls that are left to it.
 pub fn install_for_basic(landlock: i32) -> io::Result<OwnedFd> {
-    let mut program = at_both_levels();
+    let mut program = at_both_levels(false);
     guard_files(&mut program, landlock);
     if landlock < GOVERNS_SIGNALS {
         program.always(&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], Ask);
@@ -92,7 +93,7 @@ fn install_with_listener(program: &Program) -> io::Result<OwnedFd> {
     Ok(unsafe { OwnedFd::from_raw_fd(listener as c_int) })
 }
 
-fn at_both_levels() -> Program {
+fn at_both_levels(local_sockets: bool) -> Program {
     let mut program = Program::up_to(NEWEST);
     program.always(FORBIDDEN, Fail(EPERM));
     program.always(ABSENT, Fail(ENOSYS));
@@ -101,14 +102,7 @@ fn at_both_levels() -> Program {
     // It would hide the process's memory from the launcher.
     program.when(SYS_prctl, &[Test::is(0, PR_SET_DUMPABLE)], Fail(EPERM));
 
-    // A read-only mount does not stop a connection to a socket in it, nor a network namespace one over vsock.
-    // A pair of datagram sockets could still send to any address.
-    program.always(&[SYS_socket, SYS_connect, SYS_bind], Fail(EACCES));
-    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
-        let kind = Test::masked(1, !(SOCK_CLOEXEC | SOCK_NONBLOCK), kind);
-        program.when(SYS_socketpair, &[Test::is(0, AF_UNIX), kind], Allow);
-    }
-    program.always(&[SYS_socketpair], Fail(EACCES));
+    guard_sockets(&mut program, local_sockets);
 
     // These reach any process of the same user, such as the launcher. Pid 0 is the caller.
     for call in
@@ -133,6 +127,22 @@ fn at_both_levels() -> Program {
     // Requests of type `T` are the ones for terminals and pipes. Others change files that are open for reading.
     program.when(SYS_ioctl, &[Test::masked(1, 0xFF00, c_int::from(b'T') << 8).negated()], Fail(ENOTTY));
     program
+}
+
+/// A read-only mount does not stop a connection to a socket in it, nor a network namespace one over vsock.
+fn guard_sockets(program: &mut Program, local_sockets: bool) {
+    // No datagrams: even one of a pair can be sent to any address.
+    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
+        let local = [Test::is(0, AF_UNIX), Test::masked(1, !(SOCK_CLOEXEC | SOCK_NONBLOCK), kind)];
+        program.when(SYS_socketpair, &local, Allow);
+        if local_sockets {
+            program.when(SYS_socket, &local, Allow);
+        }
+    }
+    program.always(&[SYS_socket, SYS_socketpair], Fail(EACCES));
+    if !local_sockets {
+        program.always(&[SYS_connect, SYS_bind], Fail(EACCES));
+    }
 }
 
 /// Closes what Landlock leaves open in the host's file system.

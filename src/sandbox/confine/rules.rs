@@ -1,4 +1,4 @@
-//! The Landlock rules that confine a program at `basic`.
+//! The Landlock rules, built once for each program to [`obey`].
 
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::{fs, io, ptr};
 
 use landlock::{
     ABI, Access as _, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, Scope,
+    RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 use rustix::fs::{FileType, Mode, OFlags, fstat, open};
 
@@ -17,7 +17,9 @@ use crate::sandbox::layout::{Access, DEVICES, Layout};
 pub const GOVERNS_TRUNCATION: i32 = 3;
 /// The first version that keeps signals inside the sandbox.
 pub const GOVERNS_SIGNALS: i32 = 6;
-/// Later versions add only rights that the seccomp filter already withholds.
+/// The first version that governs connecting to a socket by its path.
+pub const GOVERNS_SOCKETS: i32 = 9;
+/// At `basic`, later versions add only rights that the seccomp filter already withholds.
 const NEWEST_USED: i32 = 6;
 
 /// The kernel's version of Landlock.
@@ -30,8 +32,19 @@ pub fn version() -> io::Result<i32> {
     checked(result).map(|version| version as i32).step("use Landlock")
 }
 
-/// Builds the rules once, for each program to [`obey`].
-pub fn build(layout: &Layout, scratch: &Path, version: i32) -> io::Result<OwnedFd> {
+/// For `full`: sockets can be reached in the scratch folder, and not in the host's folders.
+pub fn for_sockets(scratch: &Path) -> io::Result<OwnedFd> {
+    // Any rules forbid moving files between folders, unless they allow it.
+    let ruleset = Ruleset::default()
+        .handle_access(AccessFs::ResolveUnix | AccessFs::Refer)
+        .and_then(Ruleset::create)
+        .and_then(|ruleset| ruleset.add_rules(path_beneath_rules(["/"], AccessFs::Refer)))
+        .and_then(|ruleset| ruleset.add_rules(path_beneath_rules([scratch], AccessFs::ResolveUnix)));
+    descriptor_of(ruleset.map_err(io::Error::other)?)
+}
+
+/// For `basic`: the layout and the scratch folder are all the files there are.
+pub fn for_files(layout: &Layout, scratch: &Path, version: i32) -> io::Result<OwnedFd> {
     let abi = ABI::from(version.min(NEWEST_USED));
     let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi));
     if version >= GOVERNS_SIGNALS {
@@ -58,7 +71,11 @@ pub fn build(layout: &Layout, scratch: &Path, version: i32) -> io::Result<OwnedF
     // No rule can name just the program's own part. Landlock itself guards others' memory, files and environment.
     rules.allow(Path::new("/proc"), AccessFs::ReadFile | AccessFs::ReadDir)?;
     rules.allow(scratch, write)?;
-    Option::from(rules.ruleset).ok_or_else(|| io::Error::other("cannot use Landlock: it is turned off"))
+    descriptor_of(rules.ruleset)
+}
+
+fn descriptor_of(ruleset: RulesetCreated) -> io::Result<OwnedFd> {
+    Option::from(ruleset).ok_or_else(|| io::Error::other("cannot use Landlock: it is turned off"))
 }
 
 /// Confines the calling thread. Safe between `vfork` and `exec`.

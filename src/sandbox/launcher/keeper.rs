@@ -21,7 +21,7 @@ use crate::sandbox::layout::Layout;
 use crate::sandbox::level::Level;
 use crate::sandbox::measure::folder::Folder;
 use crate::sandbox::measure::tree;
-use crate::sandbox::protocol::{Channel, Reply, Setup, exactly, readable};
+use crate::sandbox::protocol::{Channel, Reply, Setup, exactly};
 
 const NAMESPACES: libc::c_int = libc::CLONE_NEWUSER
     | libc::CLONE_NEWNS
@@ -38,7 +38,11 @@ pub fn run(channel: Channel) {
         let (setup, descriptors) = channel.receive::<Setup>()?;
         let [bell, stderr] = exactly(descriptors)?;
         let judge = Judge { channel: &channel, bell, stderr: stderr.into() };
-        if setup.level == Level::Full { keep_in_namespaces(&judge) } else { keep_on_host(&judge, &setup) }
+        if setup.level == Level::Full {
+            keep_in_namespaces(&judge, &setup)
+        } else {
+            keep_on_host(&judge, &setup)
+        }
     });
 }
 
@@ -50,7 +54,7 @@ fn report_failure(channel: &Channel, work: impl FnOnce() -> io::Result<()>) {
 }
 
 /// The launcher is the first process of a pid namespace. When it ends, the kernel cleans up.
-fn keep_in_namespaces(judge: &Judge) -> io::Result<()> {
+fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
     let identity = Identity::choose()?;
     let (launcher, channel) = fork(NAMESPACES, judge, |keeper| {
         keeper.receive::<()>()?;
@@ -62,8 +66,10 @@ fn keep_in_namespaces(judge: &Judge) -> io::Result<()> {
         let scratch = root.enter(&layout)?;
         identity.assume()?;
         serve::prepare_process(Level::Full)?;
-        filter::install_for_full()?;
-        serve::serve(judge, &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules: None })
+        let has_sockets = setup.landlock >= rules::GOVERNS_SOCKETS;
+        let rules = has_sockets.then(|| rules::for_sockets(scratch[0])).transpose()?;
+        filter::install_for_full(has_sockets)?;
+        serve::serve(judge, &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules })
     })
     .step("make user namespaces")?;
     identity.map_into(launcher)?;
@@ -102,7 +108,7 @@ fn launch_on_host(judge: &Judge, setup: &Setup, layout: Layout, scratch: &Path) 
     folders.iter().try_for_each(fs::create_dir)?;
     let (launcher, channel) = fork(0, judge, |keeper| {
         serve::prepare_process(setup.level)?;
-        let rules = confined.then(|| rules::build(&layout, &work, setup.landlock)).transpose()?;
+        let rules = confined.then(|| rules::for_files(&layout, &work, setup.landlock)).transpose()?;
         if confined {
             keeper.send(&(), &[filter::install_for_basic(setup.landlock)?.as_fd()])?;
         }
@@ -114,7 +120,7 @@ fn launch_on_host(judge: &Judge, setup: &Setup, layout: Layout, scratch: &Path) 
     let listener = channel.receive::<()>().ok().and_then(|((), mut descriptors)| descriptors.pop());
     let broker =
         listener.map(|listener| Broker { listener, launcher, layout, scratch: scratch.into(), shared });
-    wait_for(launcher, broker.as_ref())
+    wait_for(launcher, broker)
 }
 
 /// Runs `launcher` in a new process, in new namespaces. Each side gets a channel to the other.
@@ -135,7 +141,7 @@ fn fork(
     Ok((pid, Channel(ours)))
 }
 
-fn wait_for(launcher: Pid, broker: Option<&Broker>) -> io::Result<()> {
+fn wait_for(launcher: Pid, mut broker: Option<Broker>) -> io::Result<()> {
     let signal = ChildSignal::new()?;
     loop {
         let options = if broker.is_some() { WaitOptions::NOHANG } else { WaitOptions::empty() };
@@ -145,13 +151,10 @@ fn wait_for(launcher: Pid, broker: Option<&Broker>) -> io::Result<()> {
             Some(_) => return Ok(()),
             None => {}
         }
-        if let Some(broker) = broker {
-            while let [false, asked] = readable([signal.as_fd(), broker.as_fd()], None)? {
-                if asked {
-                    broker.serve();
-                }
-            }
+        if let Some(serving) = &broker {
+            let has_callers = serving.serve_until(signal.as_fd())?;
             signal.clear();
+            broker = broker.filter(|_| has_callers);
         }
     }
 }

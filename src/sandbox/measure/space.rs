@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::CString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{self, Mode, Stat, Timespec, Timestamps};
 
@@ -33,7 +33,7 @@ impl Space {
     ) -> io::Result<Self> {
         let open = |path: &Path| Folder::open(path).step(format_args!("open {}", path.display()));
         Ok(Self {
-            scratch: scratch.iter().map(|path| Scratch::new(open(path)?)).collect::<io::Result<_>>()?,
+            scratch: scratch.iter().map(|path| Scratch::new(path, open(path)?)).collect::<io::Result<_>>()?,
             mounted,
             writable: writable.map(open).collect::<io::Result<_>>()?,
         })
@@ -113,6 +113,7 @@ fn deleted_bytes(processes: &[Process], counted: Option<u64>) -> u64 {
 
 /// One folder of scratch space, and how it looks when no program has touched it.
 struct Scratch {
+    path: PathBuf,
     folder: Folder,
     pristine: Stat,
     /// The mount points of a view that lies in `/tmp`.
@@ -120,9 +121,9 @@ struct Scratch {
 }
 
 impl Scratch {
-    fn new(folder: Folder) -> io::Result<Self> {
+    fn new(path: &Path, folder: Folder) -> io::Result<Self> {
         let (pristine, fixtures) = (fs::fstat(&folder)?, folder.entries(u64::MAX)?);
-        let mut scratch = Self { folder, pristine, fixtures };
+        let mut scratch = Self { path: path.into(), folder, pristine, fixtures };
         scratch.reset()?;
         Ok(scratch)
     }
@@ -136,6 +137,11 @@ impl Scratch {
     }
 
     fn reset(&mut self) -> io::Result<()> {
+        // At `off` a program can remove the folder itself.
+        if fs::fstat(&self.folder)?.st_nlink == 0 {
+            std::fs::create_dir_all(&self.path)?;
+            self.folder = Folder::open(&self.path)?;
+        }
         fs::fchmod(&self.folder, Mode::RWXU)?;
         for entry in self.folder.entries(u64::MAX)?.iter().filter(|entry| !self.fixtures.contains(entry)) {
             self.folder.remove(&entry.0)?;
