@@ -6,6 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
+use tempfile::{NamedTempFile, TempDir};
 
 /// The folder for builds and unpacked problems, made if need be. Anything in it can be made again.
 ///
@@ -40,6 +41,14 @@ pub fn config() -> Option<PathBuf> {
     base_folder("XDG_CONFIG_HOME", ".config")
 }
 
+/// A private folder among the temporary files, removed when dropped. Its path has no links in it.
+pub fn temporary(purpose: &str) -> io::Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix(&format!("domare-{purpose}-"))
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir_in(std::env::temp_dir().canonicalize()?)
+}
+
 fn base_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
     let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let base = absolute(variable).or_else(|| Some(absolute("HOME")?.join(in_home)))?;
@@ -52,6 +61,20 @@ fn make_private(folder: &Path) -> io::Result<()> {
 
 /// Replaces `path` with what `fill` writes. A reader, or a crash, sees the old file or the new one.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    draft_beside(path, fill)?.persist(path)?;
+    Ok(())
+}
+
+/// Writes a file whole, unless it is there already.
+pub fn write_first(path: &Path, content: &[u8]) -> io::Result<()> {
+    draft_beside(path, |file| file.write_all(content))?.persist_noclobber(path)?;
+    Ok(())
+}
+
+fn draft_beside(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut draft =
@@ -59,6 +82,19 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<
     let mut writer = BufWriter::new(draft.as_file_mut());
     fill(&mut writer)?;
     writer.into_inner()?;
-    draft.persist(path)?;
+    Ok(draft)
+}
+
+/// Copies all that is in one folder into another, following links.
+pub fn copy_tree(from: &Path, into: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(from).follow_links(true) {
+        let entry = entry?;
+        let target = into.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target)?;
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), target)?;
+        }
+    }
     Ok(())
 }

@@ -27,6 +27,14 @@ pub struct Outcome {
     pub notices: Vec<String>,
 }
 
+impl Outcome {
+    /// The first reason why the verdict is `JE`.
+    pub fn judge_error(&self) -> Option<&str> {
+        let in_a_case = || self.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+        self.fault.as_deref().or_else(|| Some(&in_a_case()?.message))
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Score {
     pub earned: f64,
@@ -110,5 +118,6 @@ pub struct Evidence {
     pub output: String,
     pub stderr: String,
     /// An interactive exchange, from a replay that had no say in the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
 }

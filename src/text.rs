@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -66,10 +67,40 @@ fn unify_line_endings(bytes: &mut [u8]) -> usize {
     written + bytes.len() - read
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum Form {
+    /// [`Clean`] would change nothing.
+    Clean,
+    Unclean,
+    /// It holds NUL bytes, so cleaning would damage it.
+    Binary,
+    UnmarkedUtf16,
+}
+
+/// Reads a file through to see whether it needs cleaning.
+pub fn form(mut reader: impl BufRead) -> io::Result<Form> {
+    let mut unclean = match reader.fill_buf()? {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Ok(Form::Unclean),
+        [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => return Ok(Form::UnmarkedUtf16),
+        start => start.starts_with("\u{feff}".as_bytes()),
+    };
+    let mut last = b'\n';
+    while let chunk @ [.., end] = reader.fill_buf()? {
+        if memchr::memchr(0, chunk).is_some() {
+            return Ok(Form::Binary);
+        }
+        unclean |= memchr::memchr(b'\r', chunk).is_some();
+        last = *end;
+        let length = chunk.len();
+        reader.consume(length);
+    }
+    Ok(if unclean || last != b'\n' { Form::Unclean } else { Form::Clean })
+}
+
 /// Reads a settings file, however it was saved.
 pub fn read_settings(path: &Path) -> io::Result<String> {
-    let file = open_regular(path)?;
-    if file.metadata()?.len() > LARGEST_SETTINGS {
+    let (file, length) = open_sized(path)?;
+    if length > LARGEST_SETTINGS {
         let limit = units::show_size(LARGEST_SETTINGS);
         return Err(io::Error::other(format!("it is larger than the limit of {limit} for settings")));
     }
@@ -80,10 +111,19 @@ pub fn read_settings(path: &Path) -> io::Result<String> {
 
 /// Opens a file for reading, refusing what could block or never end, such as a pipe.
 pub fn open_regular(path: &Path) -> io::Result<File> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    File::open(path)
+    Ok(open_sized(path)?.0)
+}
+
+/// Like [`open_regular`], and gives its length.
+pub fn open_sized(path: &Path) -> io::Result<(File, u64)> {
+    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)?;
+    let length = regular_length(&file)?;
+    Ok((file, length))
+}
+
+pub fn regular_length(file: &File) -> io::Result<u64> {
+    let found = file.metadata()?;
+    if found.is_file() { Ok(found.len()) } else { Err(io::Error::other("it is not a regular file")) }
 }
 
 /// UTF-8, or failing that Windows-1252, in which every byte is valid.
@@ -179,6 +219,17 @@ mod tests {
         }
         assert_eq!(clean_in_steps(b"", 8), b"");
         assert_eq!(clean_in_steps(b"\xe5\n", 8), b"\xe5\n");
+    }
+
+    #[test]
+    fn only_text_that_needs_it_is_cleaned() {
+        let form_of = |bytes: &[u8]| form(BufReader::with_capacity(4, bytes)).unwrap();
+        assert_eq!([b"", &b"1 2 3\n"[..]].map(form_of), [Form::Clean, Form::Clean]);
+        for unclean in [&b"1 2 3"[..], b"1 2 3\r\n", b"\xef\xbb\xbf1\n", b"\xff\xfe1\0\n\0"] {
+            assert_eq!(form_of(unclean), Form::Unclean, "{unclean:?}");
+        }
+        assert_eq!(form_of(b"abc\r\n\0"), Form::Binary);
+        assert_eq!(form_of(b"1\0\n\0"), Form::UnmarkedUtf16);
     }
 
     #[test]

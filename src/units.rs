@@ -25,7 +25,7 @@ pub struct Limits {
 
 impl Limits {
     /// For the programs that come with a problem, which are trusted to be sane but not to be quick.
-    pub const GENEROUS: Self = Self { cpu: Duration::from_secs(60), memory: 2 * GIB, output: GIB };
+    pub const GENEROUS: Self = Self { cpu: Duration::from_secs(30), memory: 2 * GIB, output: GIB };
 
     pub fn wall(&self) -> Duration {
         self.cpu * 2 + Duration::from_secs(1)
@@ -45,6 +45,17 @@ pub struct Usage {
     pub wall: Duration,
     /// Peak resident bytes.
     pub memory: u64,
+}
+
+impl Usage {
+    /// The larger of each figure.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

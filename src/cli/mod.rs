@@ -1,6 +1,8 @@
 //! The `judge` command line: arguments, progress and exit codes. Nothing else in the library prints.
 
 mod check;
+mod completions;
+mod console;
 mod doctor;
 mod export;
 mod generate;
@@ -8,17 +10,33 @@ mod grade;
 mod list;
 mod merge;
 mod new;
+mod options;
+mod progress;
 mod run;
+mod signals;
 mod stress;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// A competitive-programming judge that is exact, safe and needs no set-up.
+use crate::verdict::Verdict;
+
+const AFTER_HELP: &str = "\
+Examples:
+  judge run football solution.cpp
+  judge run path/to/cases -- python3 solution.py
+
+Exit codes:
+  0  accepted, or nothing found
+  1  the submission failed, or a fault was found
+  2  not the submission's fault: usage, broken test data, a missing compiler";
+
+/// A competitive-programming judge that is exact, safe and needs no set-up
 #[derive(Parser)]
-#[command(name = "judge", version)]
+#[command(name = "judge", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -37,6 +55,8 @@ enum Command {
     Stress(stress::Args),
     New(new::Args),
     Export(export::Args),
+    Completions(completions::Args),
+    Man(completions::ManArgs),
 }
 
 /// How a command ended. An error is [`Exit::Fault`] too.
@@ -49,9 +69,21 @@ enum Exit {
     Fault = 2,
 }
 
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Passed,
+            Verdict::JudgeError | Verdict::Skipped => Self::Fault,
+            _ => Self::Failed,
+        }
+    }
+}
+
 /// Runs the `judge` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let ended = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let signals = signals::Signals::catch();
+    let ended = match command {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::Gen(args) => generate::run(args),
@@ -63,9 +95,12 @@ pub fn main() -> ExitCode {
         Command::Stress(args) => stress::run(args),
         Command::New(args) => new::run(args),
         Command::Export(args) => export::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => completions::man(args),
     };
+    signals.die_if_caught();
     let exit = ended.unwrap_or_else(|error| {
-        eprintln!("error: {}", crate::text::printable(&format!("{error:#}")));
+        console::error(&error);
         Exit::Fault
     });
     ExitCode::from(exit as u8)

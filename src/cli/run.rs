@@ -1,10 +1,156 @@
 //! `judge run`.
 
-use super::Exit;
+use std::ffi::OsString;
+use std::path::PathBuf;
 
+use anyhow::{Context, ensure};
+use globset::{Glob, GlobSetBuilder};
+
+use super::options::{Format, HostArgs, ProblemArgs, SourceArgs};
+use super::progress::Progress;
+use super::{Exit, console, watch};
+use crate::judge::{Entry, Selection};
+use crate::outcome::Outcome;
+use crate::problem::Problem;
+use crate::report::{json, junit, text};
+use crate::source::Source;
+use crate::verdict::Verdict;
+
+/// Judge a submission on every case of a problem
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  judge run football solution.cpp
+  judge run path/to/cases --time-limit 1 -- python3 solution.py
+  judge run package.zip Main.java --format json")]
+pub struct Args {
+    /// A name from `judge list`, a folder of cases, or a problem's folder or zip
+    pub problem: PathBuf,
+    /// A source file, a source folder or an executable
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    submission: Option<PathBuf>,
+    /// A command line to judge instead
+    #[arg(last = true, conflicts_with_all = ["language", "entry"])]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Run only the cases whose name, or folder, matches this
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<String>,
+    /// Stop at the first case that fails
+    #[arg(long)]
+    fail_fast: bool,
+    /// Save each case's whole stdout and stderr in this folder
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+    /// Judge again whenever the submission or the test data changes, last failure first
+    #[arg(long)]
+    watch: bool,
+    /// Show every failure in full, and the compiler's warnings
+    #[arg(short, long)]
+    verbose: bool,
+    /// What goes to stdout
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    pub overrides: ProblemArgs,
+    #[command(flatten)]
+    host: HostArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let source = args.source()?;
+    let problem = args.overrides.load(&args.problem)?;
+    if args.watch {
+        return watch::run(&args, &source, problem);
+    }
+    Ok(judge(&args, source, problem, &[])?.verdict.into())
+}
+
+impl Args {
+    fn source(&self) -> anyhow::Result<Source> {
+        match &self.submission {
+            Some(path) => self.source.source(path),
+            None => Ok(Source::Command(self.command.clone())),
+        }
+    }
+}
+
+/// Judges and reports. The cases named in `first` are run ahead of the others.
+pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) -> anyhow::Result<Outcome> {
+    let mut cases = select(&problem, &args.cases)?;
+    cases.sort_by_key(|&case| !first.contains(&problem.cases[case].name));
+    if let Some(folder) = &args.keep {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make {} for --keep", folder.display()))?;
+    }
+    let judge = args.host.judge([&problem])?;
+    let name_width = text::column_width(cases.iter().map(|&case| &*problem.cases[case].name));
+
+    let mut progress = Progress::new(cases.len(), &source.name());
+    let prepared = judge.prepare(problem)?;
+    let entry = Entry {
+        selection: if args.fail_fast { Selection::FailFast } else { Selection::All },
+        cases: Some(cases),
+        keep: args.keep.clone(),
+        transcript: true,
+        ..Entry::new(&prepared, source)
+    };
+    let outcome = judge.judge_one(entry, |case| {
+        progress.step();
+        if args.format == Format::Text {
+            progress.show(&text::case_line(case, name_width));
+        }
+    })?;
+    drop(progress);
+    report(args, &outcome)?;
+    Ok(outcome)
+}
+
+fn report(args: &Args, outcome: &Outcome) -> std::io::Result<()> {
+    match args.format {
+        Format::Text => console::show(&text::summary(
+            outcome,
+            if args.verbose { usize::MAX } else { text::FAILURES_SHOWN },
+        ))?,
+        Format::Json => console::emit(|out| json::write(outcome, out))?,
+        Format::Junit => console::emit(|out| junit::write(outcome, out))?,
+    }
+    if args.verbose && outcome.verdict != Verdict::CompileError && !outcome.compile_message.is_empty() {
+        console::note(&format!("the compiler said:\n{}", outcome.compile_message));
+    }
+    outcome.notices.iter().for_each(|notice| console::warning(notice));
+    if let Some(reason) = outcome.judge_error() {
+        console::error(&anyhow::anyhow!("{}", reason.lines().next().unwrap_or_default()));
+    }
+    Ok(())
+}
+
+/// The indices of the cases that match. With no pattern, that is all of them.
+fn select(problem: &Problem, patterns: &[String]) -> anyhow::Result<Vec<usize>> {
+    let mut is_selected = vec![patterns.is_empty(); problem.cases.len()];
+    for pattern in patterns {
+        let mut globs = GlobSetBuilder::new();
+        for form in [pattern, &format!("{}/**", pattern.trim_end_matches('/'))] {
+            globs.add(Glob::new(form).with_context(|| format!("--case {pattern}"))?);
+        }
+        let globs = globs.build()?;
+        let matching = |by_last_part: bool| {
+            let is_match = |name: &str| name == pattern || globs.is_match(name);
+            let names = problem
+                .cases
+                .iter()
+                .map(|case| case.name.rsplit('/').next().filter(|_| by_last_part).unwrap_or(&case.name));
+            Vec::from_iter(names.enumerate().filter(|(_, name)| is_match(name)).map(|(index, _)| index))
+        };
+        let found = Some(matching(false)).filter(|found| !found.is_empty()).unwrap_or_else(|| matching(true));
+        let example = problem.cases.first().map_or("", |case| &case.name);
+        ensure!(
+            !found.is_empty(),
+            "no case of {} matches `{pattern}`; their names are like `{example}`",
+            problem.name
+        );
+        found.into_iter().for_each(|case| is_selected[case] = true);
+    }
+    Ok((0..problem.cases.len()).filter(|&case| is_selected[case]).collect())
 }

@@ -1,1 +1,20 @@
 //! Renders an outcome, with a file for each format.
+
+pub mod json;
+pub mod junit;
+pub mod text;
+
+#[cfg(test)]
+mod tests;
+
+use crate::outcome::{CaseResult, Rerun};
+
+/// What a reader should know of how a case was timed.
+pub fn timing_remark(case: &CaseResult) -> Option<&'static str> {
+    match (case.rerun, case.near_limit) {
+        (Some(Rerun::NearMiss), _) => Some("run again alone, after missing the time limit by under 10%"),
+        (Some(Rerun::Starved), _) => Some("run again alone, after being starved of CPU"),
+        (None, true) => Some("close to the time limit"),
+        (None, false) => None,
+    }
+}

@@ -1,0 +1,69 @@
+//! A progress bar on stderr, drawn only on a terminal, with lines of a report scrolling above it.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::console;
+use crate::text::printable_line;
+
+const TEMPLATE: &str = "{spinner} [{bar:30}] {pos}/{len}, {eta} left  {wide_msg}";
+const TICK: Duration = Duration::from_millis(100);
+
+/// Clears itself when dropped.
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    /// Lines for a file or a pipe, which are written in batches.
+    pending: String,
+    last_write: Instant,
+    to_terminal: bool,
+}
+
+impl Progress {
+    pub fn new(steps: usize, activity: &str) -> Self {
+        let bar = io::stderr().is_terminal().then(|| {
+            let style =
+                ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(steps as u64).with_style(style.progress_chars("=> "));
+            bar.set_message(printable_line(activity));
+            bar.enable_steady_tick(TICK);
+            bar.with_finish(ProgressFinish::AndClear)
+        });
+        Self {
+            bar,
+            pending: String::new(),
+            last_write: Instant::now(),
+            to_terminal: io::stdout().is_terminal(),
+        }
+    }
+
+    pub fn step(&self) {
+        self.bar.iter().for_each(|bar| bar.inc(1));
+    }
+
+    /// Writes on stdout, above the bar. If that fails, so will the summary, which reports it.
+    pub fn show(&mut self, lines: &str) {
+        self.pending.push_str(lines);
+        if self.to_terminal || self.last_write.elapsed() > TICK {
+            let pending = std::mem::take(&mut self.pending);
+            _ = self.suspend(|| console::show(&pending));
+            self.last_write = Instant::now();
+        }
+    }
+
+    /// Takes the bar away while `print` runs.
+    pub fn suspend<Done>(&self, print: impl FnOnce() -> Done) -> Done {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        _ = console::show(&self.pending);
+    }
+}

@@ -1,0 +1,218 @@
+//! Readies a problem for judging: builds its checkers and computes the answers that it lacks.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use tempfile::TempDir;
+
+use super::keys::deciding;
+use super::{Error, Judge, check_interrupt};
+use crate::folders;
+use crate::problem::{Case, Checker, Convention, Problem};
+use crate::run::{self, BuiltChecker, Fault, Rules, Runner, Spool};
+use crate::source::{Files, Source};
+use crate::units::Limits;
+
+pub struct Prepared {
+    /// With its missing answers, and any inferred time limit, filled in.
+    pub problem: Problem,
+    pub rules: Rules,
+    /// Why no submission can be judged on it.
+    pub fault: Option<String>,
+    /// For each case, the first that has the same files and settings. Such cases are run once.
+    pub(super) originals: Vec<usize>,
+    pub(super) digests: OnceLock<Vec<Option<blake3::Hash>>>,
+    _computed_answers: Option<TempDir>,
+}
+
+impl Prepared {
+    /// Adds what the problem says of building a submission, or of this very one if it is an example.
+    pub fn submitted(&self, source: Source) -> Source {
+        let Source::Files(given) = source else { return source };
+        let real_path = given.path.canonicalize().ok();
+        let example = self.problem.examples.iter().find_map(|example| match &example.source {
+            Source::Files(files) if files.path == given.path || Some(&files.path) == real_path.as_ref() => {
+                Some(files)
+            }
+            _ => None,
+        });
+        let base = example.unwrap_or(&self.problem.submission_defaults).clone();
+        let (language, entry) = (given.language.or(base.language), given.entry.or(base.entry));
+        Source::Files(Files { path: given.path, language, entry, args: given.args, ..base })
+    }
+}
+
+impl Judge {
+    /// A broken checker is no error here: it becomes the `JE` of every submission.
+    pub fn prepare(&self, problem: Problem) -> Result<Prepared, Error> {
+        let mut prepared = self.prepare_untimed(problem)?;
+        if prepared.problem.time_inference.is_some() && prepared.fault.is_none() {
+            self.settle_time_limit(&mut prepared)?;
+        }
+        Ok(prepared)
+    }
+
+    /// Like [`Judge::prepare`], but leaves a time limit that has to be inferred to the caller.
+    pub fn prepare_untimed(&self, mut problem: Problem) -> Result<Prepared, Error> {
+        if let Some(name) = problem.time_factors.keys().find(|name| !self.builder.languages().knows(name)) {
+            return Err(Error::UnknownLanguage(name.clone()));
+        }
+        let originals = originals(&problem.cases);
+        let (verbatim, passes) = (problem.verbatim, problem.passes);
+        let mut rules = Rules { level: self.level, verbatim, checkers: Vec::new(), interactor: None, passes };
+        let mut answers = None;
+        let ready = (|| {
+            rules.interactor =
+                problem.interactor.as_ref().map(|found| self.interactor(found, &problem)).transpose()?;
+            answers = self.compute_answers(&mut problem, &rules)?;
+            let checkers = problem.checkers.iter().map(|checker| self.checker(checker, &problem, &rules));
+            rules.checkers = checkers.collect::<Result<_, _>>()?;
+            Ok::<_, Fault>(())
+        })();
+        check_interrupt()?;
+        let mut settings: Vec<_> = problem.cases.iter().map(|case| &case.settings).collect();
+        settings.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let mut warnings: Vec<_> =
+            settings.iter().filter_map(|settings| settings.comparison.tolerance.warning()).collect();
+        warnings.dedup();
+        problem.notices.extend(warnings);
+        let fault = ready.err().map(|fault| fault.message);
+        Ok(Prepared {
+            problem,
+            rules,
+            fault,
+            originals,
+            digests: OnceLock::new(),
+            _computed_answers: answers,
+        })
+    }
+
+    /// A factor for the language itself, such as `pypy3`, outranks one for its family, such as `python`.
+    pub fn time_factor(&self, problem: &Problem, language: Option<&str>) -> f64 {
+        let factor = language.and_then(|language| {
+            let family = || {
+                problem.time_factors.iter().find(|(name, _)| self.builder.languages().matches(name, language))
+            };
+            problem.time_factors.get(language).or_else(|| Some(family()?.1))
+        });
+        factor.copied().unwrap_or(1.0)
+    }
+
+    /// The problem's reference, if it has one, ready to be started on each worker.
+    pub fn reference(
+        &self,
+        problem: &Problem,
+        rules: &Rules,
+    ) -> Result<Option<impl Fn() -> Result<Runner, Fault> + Sync + use<>>, Fault> {
+        let Some(source) = &problem.reference else { return Ok(None) };
+        let program = self.build_tool(&format!("the reference {}", source.name()), source, problem)?;
+        let generous = problem.tool_limits.unwrap_or(Limits::GENEROUS);
+        let limits = Limits {
+            cpu: generous.cpu.max(problem.limits.cpu),
+            memory: generous.memory.max(problem.limits.memory),
+            output: generous.output.max(problem.limits.output),
+        };
+        let rules = Rules { checkers: Vec::new(), ..rules.clone() };
+        Ok(Some(move || Runner::start(&rules, program.clone(), limits)))
+    }
+
+    /// The answers go to a temporary folder, so that the user's test data stays untouched.
+    fn compute_answers(&self, problem: &mut Problem, rules: &Rules) -> Result<Option<TempDir>, Fault> {
+        let is_lacking =
+            |&index: &usize| matches!(problem.cases[index], Case { answer: None, fault: None, .. });
+        let lacking: Vec<_> = (0..problem.cases.len()).filter(is_lacking).collect();
+        if lacking.is_empty() || (problem.interactor.is_some() && problem.checkers.is_empty()) {
+            return Ok(None);
+        }
+        let Some(start) = self.reference(problem, rules)? else { return Ok(None) };
+        let folder = folders::temporary("answers").map_err(Fault::temporary_file)?;
+        let answers = self.each(&lacking, |runner: &mut Option<Runner>, &index| {
+            let case = &problem.cases[index];
+            let runner = match runner {
+                Some(runner) => runner,
+                None => runner.insert(start()?),
+            };
+            let answer = runner.answer(case, &Spool::of_case_file(&case.input, problem.verbatim)?);
+            let answer = answer
+                .map_err(|fault| fault.during(format!("the reference failed on {}", case.input.display())))?;
+            let path = folder.path().join(format!("{index}.ans"));
+            answer.save(&path).map_err(Fault::temporary_file)?;
+            Ok::<_, Fault>(path)
+        });
+        for (index, answer) in
+            lacking.into_iter().zip(answers.map_err(|error| Fault::new(error.to_string()))?)
+        {
+            match answer {
+                Ok(path) => problem.cases[index].answer = Some(path),
+                Err(fault) => problem.cases[index].fault = Some(fault.message),
+            }
+        }
+        Ok(Some(folder))
+    }
+
+    fn interactor(&self, interactor: &Checker, problem: &Problem) -> Result<BuiltChecker, Fault> {
+        let guess =
+            || if uses_testlib(&interactor.source) { Convention::Testlib } else { Convention::Kattis };
+        self.built("interactor", &interactor.source, interactor.convention.unwrap_or_else(guess), problem)
+    }
+
+    fn checker(&self, checker: &Checker, problem: &Problem, rules: &Rules) -> Result<BuiltChecker, Fault> {
+        let mut built = self.built(
+            "checker",
+            &checker.source,
+            checker.convention.unwrap_or(Convention::Kattis),
+            problem,
+        )?;
+        if checker.convention.is_none()
+            && let Some((case, [input, answer])) =
+                problem.cases.iter().find_map(|case| Some((case, rules.files(case).ok()?)))
+        {
+            built.convention =
+                run::detect_convention(&built, self.level, [&input, &answer], &case.settings.checker_args)?;
+        }
+        Ok(built)
+    }
+
+    fn built(
+        &self,
+        role: &str,
+        source: &Source,
+        convention: Convention,
+        problem: &Problem,
+    ) -> Result<BuiltChecker, Fault> {
+        let title = format!("the {role} {}", source.name());
+        let program = self.build_tool(&title, source, problem)?;
+        Ok(BuiltChecker {
+            title,
+            program,
+            convention,
+            limits: problem.tool_limits.unwrap_or(Limits::GENEROUS),
+        })
+    }
+}
+
+/// Looks for testlib's header in a source, or for one of its messages in an executable.
+fn uses_testlib(source: &Source) -> bool {
+    let Source::Files(files) = source else { return false };
+    let signs: [&[u8]; 2] = [b"testlib.h", b"<input-file> <output-file>"];
+    std::fs::read(&files.path)
+        .is_ok_and(|bytes| signs.iter().any(|sign| memchr::memmem::find(&bytes, sign).is_some()))
+}
+
+fn originals(cases: &[Case]) -> Vec<usize> {
+    let mut by_input: HashMap<_, Vec<usize>> = HashMap::with_capacity(cases.len());
+    let original = |(index, case): (usize, &Case)| {
+        let earlier = by_input.entry(cases[index].input.as_os_str()).or_default();
+        let is_same = |&&other: &&usize| {
+            let other = &cases[other];
+            (&other.answer, &other.fault, &other.settings.files)
+                == (&case.answer, &case.fault, &case.settings.files)
+                && deciding(&other.settings) == deciding(&case.settings)
+        };
+        earlier.iter().find(is_same).copied().unwrap_or_else(|| {
+            earlier.push(index);
+            index
+        })
+    };
+    cases.iter().enumerate().map(original).collect()
+}

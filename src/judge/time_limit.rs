@@ -1,0 +1,115 @@
+//! Measures a time limit from a package's accepted submissions, where the package gives none.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::keys::hash_of;
+use super::{Entry, Error, Event, Judge, Prepared};
+use crate::folders;
+use crate::outcome::Outcome;
+use crate::problem::{Example, Problem};
+use crate::units::show_time;
+use crate::verdict::Verdict;
+
+/// The CPU limit while examples are being timed.
+pub const MEASURING_LIMIT: Duration = Duration::from_secs(60);
+
+/// The limit that leaves the problem's margin above its slowest accepted run.
+pub fn infer_time_limit(problem: &Problem, slowest: Duration) -> Duration {
+    let step = problem.time_inference.map_or(Duration::from_secs(1), |inference| inference.resolution);
+    let steps = slowest.mul_f64(problem.time_margins.accepted).div_duration_f64(step).ceil();
+    step.mul_f64(steps.max(1.0))
+}
+
+impl Judge {
+    /// The first measurement is cached, so that every later run holds contestants to the same limit.
+    pub(super) fn settle_time_limit(&self, prepared: &mut Prepared) -> Result<(), Error> {
+        let is_timed = |example: &&Example| {
+            (0..prepared.problem.cases.len()).any(|case| example.sets_time_limit_on(case))
+        };
+        let examples: Vec<_> = prepared.problem.examples.iter().filter(is_timed).collect();
+        let record = self.record_path(prepared, &examples).filter(|_| !examples.is_empty());
+        let recorded =
+            || Some(Duration::from_micros(std::fs::read_to_string(record.as_ref()?).ok()?.parse().ok()?));
+        let mut slowest = recorded();
+        let mut untimed = Vec::new();
+        if slowest.is_none() {
+            let outcomes = self.time(prepared, &examples)?;
+            for (example, outcome) in examples.iter().zip(&outcomes) {
+                slowest = slowest.max(self.slowest_case(prepared, example, outcome));
+                if matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError) {
+                    untimed.push(example.name.clone());
+                }
+            }
+            let is_sound = outcomes
+                .iter()
+                .flat_map(|outcome| &outcome.cases)
+                .all(|case| case.verdict != Verdict::JudgeError);
+            if let (Some(path), Some(measured), true) = (&record, slowest, is_sound) {
+                _ = folders::write_first(path, measured.as_micros().to_string().as_bytes());
+                slowest = recorded().or(slowest);
+            }
+        }
+
+        let problem = &mut prepared.problem;
+        if let Some(slowest) = slowest {
+            problem.limits.cpu = infer_time_limit(problem, slowest);
+        }
+        let limit = show_time(problem.limits.cpu);
+        let basis = match slowest {
+            Some(slowest) => format!("{limit} follows from its slowest accepted run, {}", show_time(slowest)),
+            None => format!("has no accepted submission that runs here, so it is {limit}"),
+        };
+        problem
+            .notices
+            .push(format!("{} gives no time limit, and {basis}; --time-limit sets another", problem.name));
+        if !untimed.is_empty() {
+            problem
+                .notices
+                .push(format!("the time limit leaves out {}, which did not run", untimed.join(", ")));
+        }
+        problem.time_inference = None;
+        Ok(())
+    }
+
+    fn time(&self, prepared: &Prepared, examples: &[&Example]) -> Result<Vec<Outcome>, Error> {
+        let cases = &prepared.problem.cases;
+        let entry = |example: &&Example| Entry {
+            name: example.name.clone(),
+            time_limit: Some(MEASURING_LIMIT),
+            cases: Some((0..cases.len()).filter(|&case| example.sets_time_limit_on(case)).collect()),
+            ..Entry::new(prepared, example.source.clone())
+        };
+        let mut outcomes = BTreeMap::new();
+        self.judge_all(&Vec::from_iter(examples.iter().map(entry)), None, &mut |event| {
+            if let Event::Done { entry, outcome } = event {
+                outcomes.insert(entry, outcome);
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(outcomes.into_values().collect())
+    }
+
+    /// The slowest of an example's runs that count for the time limit, before any factor for its language.
+    pub fn slowest_case(
+        &self,
+        prepared: &Prepared,
+        example: &Example,
+        outcome: &Outcome,
+    ) -> Option<Duration> {
+        let counted = outcome.cases.iter().zip(0..).filter(|&(result, case)| {
+            matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer)
+                && example.sets_time_limit_on(case)
+        });
+        let slowest = counted.map(|(result, _)| result.usage.cpu).max()?;
+        Some(slowest.div_f64(self.time_factor(&prepared.problem, outcome.language.as_deref())))
+    }
+
+    fn record_path(&self, prepared: &Prepared, examples: &[&Example]) -> Option<PathBuf> {
+        let identify = |example: &&Example| Some(self.builder.identify(&example.source).ok()?.fingerprint);
+        let key = hash_of(&(self.fingerprint(prepared), Vec::from_iter(examples.iter().map(identify))));
+        Some(folders::cache().ok()?.join("time-limits").join(&key.to_hex()[..32]))
+    }
+}

@@ -1,0 +1,99 @@
+//! Reads a checker's verdict. Each function gives `None` for an ending that its convention lacks.
+
+use super::desk::Desk;
+use crate::outcome::Points;
+use crate::run::{Fault, Spool};
+use crate::sandbox::{Ending, Exit};
+use crate::text;
+
+pub const KATTIS_ACCEPTED: i32 = 42;
+pub const KATTIS_REJECTED: i32 = 43;
+pub const TESTLIB_POINTS: i32 = 7;
+
+#[derive(Default)]
+pub struct Reply {
+    pub accepted: bool,
+    pub message: String,
+    pub points: Option<Points>,
+    /// The input of another pass.
+    pub next_input: Option<Spool>,
+}
+
+pub fn kattis(exit: &Exit, desk: &Desk) -> Result<Option<Reply>, Fault> {
+    let accepted = match exit.ending {
+        Ending::Exited(KATTIS_ACCEPTED) => true,
+        Ending::Exited(KATTIS_REJECTED) => false,
+        Ending::Exited(0) => {
+            return Err(Fault::new(
+                "it exited with code 0; a Kattis validator accepts with 42 and rejects with 43",
+            ));
+        }
+        _ => return Ok(None),
+    };
+    let said = |name| Ok::<_, Fault>(desk.read(name)?.map(|content| content.excerpt().trim().to_owned()));
+    let figure = |name| said(name)?.map(|text| number(&text, name)).transpose();
+    let points = match (figure("score.txt")?, figure("score_multiplier.txt")?) {
+        (Some(_), Some(_)) => return Err(Fault::new("it wrote both score.txt and score_multiplier.txt")),
+        (score, multiplier) => score.map(Points::Absolute).or(multiplier.map(Points::Fraction)),
+    };
+    let next_input = desk.take("nextpass.in")?;
+    if next_input.is_some() && !accepted {
+        return Err(Fault::new("it rejected the output, yet asked for another pass"));
+    }
+    let mut messages: Vec<String> =
+        [said("judgemessage.txt")?, said("teammessage.txt")?].into_iter().flatten().collect();
+    messages.retain(|message| !message.is_empty());
+    messages.dedup();
+    let message = if messages.is_empty() && !accepted { stderr(exit) } else { messages.join("\n") };
+    Ok(Some(Reply { accepted, message, points, next_input }))
+}
+
+pub fn testlib(exit: &Exit) -> Result<Option<Reply>, Fault> {
+    let message = stderr(exit);
+    let (accepted, points) = match exit.ending {
+        Ending::Exited(0 | KATTIS_ACCEPTED) => (true, None),
+        // An interpreter that crashes exits with 1 too, and that is not the submission's doing.
+        Ending::Exited(1) if is_crash_report(&exit.stderr) => return Ok(None),
+        // 2, 4 and 8 are a bad format, extra output and an early end.
+        Ending::Exited(1 | 2 | 4 | 8 | KATTIS_REJECTED) => (false, None),
+        Ending::Exited(TESTLIB_POINTS) => {
+            let figure = message.strip_prefix("points").unwrap_or(&message).split_whitespace().next();
+            // Only the scoring knows whether these are full points, and then makes it `AC`.
+            (false, Some(Points::Absolute(number(figure.unwrap_or(""), "its points")?)))
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(Reply { accepted, message, points, next_input: None }))
+}
+
+pub fn cms(exit: &Exit, stdout: &str) -> Result<Option<Reply>, Fault> {
+    if exit.ending != Ending::Exited(0) {
+        return Ok(None);
+    }
+    let fraction = number(stdout.lines().next().unwrap_or(""), "the first line of its output")?;
+    if !(0.0..=1.0).contains(&fraction) {
+        return Err(Fault::new(format!("it gave {fraction}, which is not between 0 and 1")));
+    }
+    let message = match stderr(exit).as_str() {
+        "translate:success" => "the output is correct".to_owned(),
+        "translate:wrong" => "the output is not correct".to_owned(),
+        "translate:partial" => "the output is partly correct".to_owned(),
+        other => other.to_owned(),
+    };
+    let points = (fraction > 0.0 && fraction < 1.0).then_some(Points::Fraction(fraction));
+    Ok(Some(Reply { accepted: fraction == 1.0, message, points, next_input: None }))
+}
+
+pub fn number(text: &str, place: &str) -> Result<f64, Fault> {
+    let value = text.trim().parse::<f64>().ok().filter(|value| value.is_finite());
+    value.ok_or_else(|| Fault::new(format!("{place} should be a number, but is `{}`", text.trim())))
+}
+
+pub fn stderr(exit: &Exit) -> String {
+    text::excerpt(&exit.stderr[..]).unwrap_or_default().trim().to_owned()
+}
+
+fn is_crash_report(stderr: &[u8]) -> bool {
+    let starts: [&[u8]; 2] = [b"Traceback (most recent call last)", b"Exception in thread "];
+    stderr.split(|&byte| byte == b'\n').any(|line| starts.iter().any(|start| line.starts_with(start)))
+}

@@ -1,0 +1,108 @@
+//! How a problem's outputs are judged: by the built-in comparison, or by its own checkers.
+
+use super::checker::{BuiltChecker, Checker, Reply};
+use super::{Fault, Spool};
+use crate::outcome::CaseResult;
+use crate::problem::Case;
+use crate::sandbox::Level;
+use crate::verdict::Verdict;
+
+/// The parts of a problem that judge a run, with its programs built.
+#[derive(Clone)]
+pub struct Rules {
+    pub level: Level,
+    pub verbatim: bool,
+    pub checkers: Vec<BuiltChecker>,
+    pub interactor: Option<BuiltChecker>,
+    pub passes: Option<u32>,
+}
+
+impl Rules {
+    /// A case's input and answer. Only an interactor can do without an answer.
+    pub fn files(&self, case: &Case) -> Result<[Spool; 2], Fault> {
+        if let Some(fault) = &case.fault {
+            return Err(Fault::new(fault));
+        }
+        let answer = match &case.answer {
+            Some(path) => Spool::of_case_file(path, self.verbatim)?,
+            None if self.interactor.is_some() => Spool::default(),
+            None => {
+                return Err(Fault::new(format!(
+                    "{} has no answer; put one beside it, or compute it with --reference PROGRAM",
+                    case.input.display()
+                )));
+            }
+        };
+        Ok([Spool::of_case_file(&case.input, self.verbatim)?, answer])
+    }
+}
+
+/// Judges outputs. It keeps the problem's checkers, if there are any, ready in their sandboxes.
+pub struct Examiner {
+    checkers: Vec<Checker>,
+}
+
+impl Examiner {
+    pub fn start(rules: &Rules) -> Result<Self, Fault> {
+        let checkers = rules.checkers.iter().map(|built| Checker::start(built, rules.level));
+        Ok(Self { checkers: checkers.collect::<Result<_, _>>()? })
+    }
+
+    /// Judges an input, answer and output under the name and settings of `case`.
+    pub fn check(&mut self, case: &Case, texts: [&Spool; 3]) -> Result<CaseResult, Fault> {
+        self.begin_case()?;
+        Ok(self.check_pass(case, texts)?.0)
+    }
+
+    pub(super) fn begin_case(&self) -> Result<(), Fault> {
+        self.checkers.iter().try_for_each(Checker::begin_case)
+    }
+
+    /// Also gives the input of the next pass, if a checker asks for one.
+    pub(super) fn check_pass(
+        &mut self,
+        case: &Case,
+        [input, answer, output]: [&Spool; 3],
+    ) -> Result<(CaseResult, Option<Spool>), Fault> {
+        if self.checkers.is_empty() {
+            return Ok((compare(case, answer, output)?, None));
+        }
+        let mut all = Reply { accepted: true, ..Reply::default() };
+        for checker in &mut self.checkers {
+            let reply = checker.check(input, answer, output, &case.settings.checker_args)?;
+            if !reply.accepted {
+                return Ok(from_reply(case, reply));
+            }
+            all = Reply {
+                points: all.points.or(reply.points),
+                next_input: all.next_input.or(reply.next_input),
+                ..reply
+            };
+        }
+        Ok(from_reply(case, all))
+    }
+}
+
+pub(super) fn from_reply(case: &Case, reply: Reply) -> (CaseResult, Option<Spool>) {
+    let silent_rejection = !reply.accepted && reply.message.is_empty();
+    let message = if silent_rejection { "the checker rejected the output".to_owned() } else { reply.message };
+    let result = CaseResult::new(&case.name, verdict(reply.accepted), message);
+    (CaseResult { points: reply.points, ..result }, reply.next_input)
+}
+
+fn compare(case: &Case, answer: &Spool, output: &Spool) -> Result<CaseResult, Fault> {
+    let (answer, output) = (answer.reader(), output.reader());
+    let compared = case
+        .settings
+        .comparison
+        .compare(answer.map_err(Fault::temporary_file)?, output.map_err(Fault::temporary_file)?)
+        .map_err(|error| {
+            Fault::new(error.to_string()).during(case.answer.as_ref().unwrap_or(&case.input).display())
+        })?;
+    let result = CaseResult::new(&case.name, verdict(compared.accepted), compared.message);
+    Ok(CaseResult { forgiven: compared.forgiven, precision: compared.precision, ..result })
+}
+
+fn verdict(accepted: bool) -> Verdict {
+    if accepted { Verdict::Accepted } else { Verdict::WrongAnswer }
+}

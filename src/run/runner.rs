@@ -1,0 +1,273 @@
+//! One program on one case after another: run it, check what it printed, and gather the evidence.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::checker::{Checker, Reply};
+use super::interaction::{self, Judgement, Side};
+use super::rules::{Examiner, Rules, from_reply};
+use super::transcript::Transcript;
+use super::{Fault, Spool, ending};
+use crate::build::Program;
+use crate::outcome::{CaseResult, Evidence, Rerun};
+use crate::problem::Case;
+use crate::sandbox::{Command, Ending, Exit, Level, Sandbox, Stop};
+use crate::units::{Limits, Usage};
+use crate::verdict::Verdict;
+use crate::{folders, text};
+
+/// A program runs on to this multiple of the CPU limit, so that a near miss can be told from a clear one.
+const NEAR_MISS: f64 = 1.1;
+/// An accepted case that used this share of the CPU limit is flagged.
+const NEAR_LIMIT: f64 = 0.8;
+/// How many times the wall limit a starved program is waited for.
+const PATIENT_WALL: u32 = 8;
+const HIDDEN_FILE_HINT: &str = "if it needs a file that the sandbox hides, add --expose PATH";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Patience {
+    Usual,
+    /// Waits past the wall limit. Only a program that was starved of CPU gains by it.
+    Long,
+}
+
+/// A result, and what the scheduler should know of it.
+pub struct Trial {
+    pub result: CaseResult,
+    /// Why this `TLE` may be the machine's doing.
+    pub doubt: Option<Rerun>,
+    pub over_cpu_limit: bool,
+    /// Whether a checker ran out of time.
+    pub stalled: bool,
+}
+
+pub struct Runner {
+    program: Arc<Program>,
+    limits: Limits,
+    rules: Rules,
+    sandbox: Sandbox,
+    examiner: Examiner,
+    interactor: Option<Checker>,
+    /// Where each case's stdout and stderr are saved.
+    keep: Option<PathBuf>,
+}
+
+/// One run of the program, before any checker has seen its output.
+struct Pass {
+    exit: Exit,
+    output: Spool,
+    failure: Option<ending::Failure>,
+    /// The interactor's.
+    reply: Option<Reply>,
+}
+
+impl Runner {
+    pub fn start(rules: &Rules, program: Arc<Program>, limits: Limits) -> Result<Self, Fault> {
+        Ok(Self {
+            sandbox: Sandbox::start(rules.level, &program.view())?,
+            examiner: Examiner::start(rules)?,
+            interactor: rules
+                .interactor
+                .as_ref()
+                .map(|built| Checker::start(built, rules.level))
+                .transpose()?,
+            program,
+            limits,
+            rules: rules.clone(),
+            keep: None,
+        })
+    }
+
+    pub fn keeping(self, keep: Option<&Path>) -> Self {
+        Self { keep: keep.map(Path::to_owned), ..self }
+    }
+
+    /// Judges a case from its files. Whatever goes wrong on the judge's side is a `JE` result.
+    pub fn run(&mut self, case: &Case, patience: Patience) -> Trial {
+        let tried = self
+            .rules
+            .files(case)
+            .and_then(|[input, answer]| self.play(case, &input, &answer, patience, None));
+        tried.unwrap_or_else(|fault| Trial::of_fault(case, fault))
+    }
+
+    /// Judges an input and an answer that are in no files, under the name and settings of `case`.
+    pub fn run_on(&mut self, case: &Case, input: &Spool, answer: &Spool, patience: Patience) -> Trial {
+        self.play(case, input, answer, patience, None).unwrap_or_else(|fault| Trial::of_fault(case, fault))
+    }
+
+    /// Replays an interactive case through a relay.
+    pub fn transcript(&mut self, case: &Case) -> Option<String> {
+        self.interactor.as_ref()?;
+        let ([input, answer], transcript) = (self.rules.files(case).ok()?, Transcript::default());
+        self.play(case, &input, &answer, Patience::Usual, Some(&transcript)).ok()?;
+        Some(transcript.into_text())
+    }
+
+    /// What the program gives for an input, to be used as the answer. Any failure is a fault.
+    pub fn answer(&mut self, case: &Case, input: &Spool) -> Result<Spool, Fault> {
+        self.interactor.iter().try_for_each(Checker::begin_case)?;
+        let pass = self.pass(case, input, &Spool::default(), Patience::Long, None)?;
+        match (pass.failure, pass.reply) {
+            (Some((_, message)), _) | (_, Some(Reply { accepted: false, message, .. })) => {
+                Err(Fault::new(message))
+            }
+            _ => Ok(pass.output),
+        }
+    }
+
+    fn play(
+        &mut self,
+        case: &Case,
+        first_input: &Spool,
+        answer: &Spool,
+        patience: Patience,
+        transcript: Option<&Transcript>,
+    ) -> Result<Trial, Fault> {
+        self.examiner.begin_case()?;
+        self.interactor.iter().try_for_each(Checker::begin_case)?;
+        let (mut later_input, mut usage) = (None, Usage::default());
+        for _ in 0..self.rules.passes.unwrap_or(1) {
+            let input = later_input.as_ref().unwrap_or(first_input);
+            let mut pass = self.pass(case, input, answer, patience, transcript)?;
+            usage = usage.max(pass.exit.usage);
+            if transcript.is_none() {
+                self.save(case, &pass)?;
+            }
+            let (mut result, next_input) = match (pass.failure.take(), pass.reply.take()) {
+                (Some((verdict, message)), _) => (CaseResult::new(&case.name, verdict, message), None),
+                (None, Some(reply)) if !reply.accepted || self.rules.checkers.is_empty() => {
+                    from_reply(case, reply)
+                }
+                (None, _) => self.examiner.check_pass(case, [input, answer, &pass.output])?,
+            };
+            if next_input.is_none() {
+                result.usage = usage;
+                return Ok(self.conclude(result, &pass, [input, answer]));
+            }
+            later_input = next_input;
+        }
+        Err(Fault::new(match self.rules.passes {
+            Some(passes) => format!("the checker asked for more than the problem's {passes} passes"),
+            None => "the checker wrote nextpass.in, but the problem is not multi-pass".to_owned(),
+        }))
+    }
+
+    fn pass(
+        &mut self,
+        case: &Case,
+        input: &Spool,
+        answer: &Spool,
+        patience: Patience,
+        transcript: Option<&Transcript>,
+    ) -> Result<Pass, Fault> {
+        let mut command = self.command(case, patience);
+        let mut furnished =
+            case.settings.files.as_deref().map(|files| self.furnish(files, &mut command)).transpose()?;
+        let sandbox = furnished.as_mut().map_or(&mut self.sandbox, |(sandbox, _)| sandbox);
+        let (program, limits) = (&self.program, self.limits);
+        let failure = |exit: &Exit| {
+            let out_of_memory =
+                exit.ending != Ending::Exited(0) && program.reports_out_of_memory(&exit.stderr);
+            ending::failure(exit, limits, out_of_memory)
+        };
+
+        let Some(interactor) = &mut self.interactor else {
+            let mut output = Spool::default();
+            let exit =
+                sandbox.run(&command, input.as_input().map_err(Fault::temporary_file)?, &mut output)?;
+            return Ok(Pass { failure: failure(&exit), exit, output, reply: None });
+        };
+        let mut other = interactor.tool.command(&interactor.interactor_args(
+            input,
+            answer,
+            &case.settings.checker_args,
+        )?);
+        other.wall += command.wall;
+        let accepted = interactor.accepting_endings();
+        let exchange = interaction::converse(
+            Side { sandbox, command: &command },
+            Side { sandbox: &mut interactor.tool.sandbox, command: &other },
+            &Judgement {
+                program_failed: &|exit| failure(exit).is_some(),
+                interactor_accepted: &|exit| accepted.contains(&exit.ending),
+            },
+            transcript,
+        )?;
+        let (failure, reply) = exchange.rank(failure(&exchange.program), interactor)?;
+        let starved = exchange.program.starved || exchange.interactor.starved;
+        Ok(Pass { exit: Exit { starved, ..exchange.program }, output: interactor.written()?, failure, reply })
+    }
+
+    fn command(&self, case: &Case, patience: Patience) -> Command {
+        let mut command = self.program.command(self.limits);
+        command.args.extend(case.settings.args.iter().map(Into::into));
+        command.limits.cpu = self.limits.cpu.mul_f64(NEAR_MISS);
+        command.wall = self.limits.wall() * if patience == Patience::Long { PATIENT_WALL } else { 1 };
+        command
+    }
+
+    /// A sandbox for one run, whose working folder holds a copy of a case's own files.
+    fn furnish(&self, files: &Path, command: &mut Command) -> Result<(Sandbox, TempDir), Fault> {
+        let folder = folders::temporary("case").map_err(Fault::temporary_file)?;
+        folders::copy_tree(files, folder.path())
+            .map_err(|cause| Fault::new(format!("cannot copy {}: {cause}", files.display())))?;
+        let mut view = self.program.view();
+        view.writable.push(folder.path().to_owned());
+        command.folder = Some(folder.path().to_owned());
+        Ok((Sandbox::start(self.rules.level, &view)?, folder))
+    }
+
+    fn save(&self, case: &Case, pass: &Pass) -> Result<(), Fault> {
+        let Some(folder) = &self.keep else { return Ok(()) };
+        // These endings are no case's, so a folder of test data comes to no harm.
+        let save = |ending, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+            let path = folder.join(format!("{}.{ending}", case.name));
+            folders::write_whole(&path, fill).map_err(|cause| {
+                Fault::new(format!("cannot write {}: {cause}; choose another --keep", path.display()))
+            })
+        };
+        save("stdout", &|file| io::copy(&mut pass.output.reader()?, file).map(drop))?;
+        save("stderr", &|file| file.write_all(&pass.exit.stderr))
+    }
+
+    fn conclude(&self, mut result: CaseResult, pass: &Pass, [input, answer]: [&Spool; 2]) -> Trial {
+        if result.verdict == Verdict::Accepted {
+            result.near_limit = result.usage.cpu >= self.limits.cpu.mul_f64(NEAR_LIMIT);
+            return Trial { result, doubt: None, over_cpu_limit: false, stalled: false };
+        }
+        let stderr = self.program.tidy(&text::last_lines(&pass.exit.stderr));
+        result.message = self.program.tidy(&result.message);
+        if self.rules.level != Level::Off
+            && ending::suggests_hidden_file(&String::from_utf8_lossy(&pass.exit.stderr))
+        {
+            let end = result.message.find('\n').unwrap_or(result.message.len());
+            result.message.insert_str(end, &format!("; {HIDDEN_FILE_HINT}"));
+        }
+        let (input, expected, output) = (input.excerpt(), answer.excerpt(), pass.output.excerpt());
+        result.evidence = Some(Box::new(Evidence { input, expected, output, stderr, transcript: None }));
+        let doubt = doubt(&pass.exit, self.limits).filter(|_| result.verdict == Verdict::TimeLimit);
+        Trial { over_cpu_limit: result.usage.cpu > self.limits.cpu, result, doubt, stalled: false }
+    }
+}
+
+fn doubt(exit: &Exit, limits: Limits) -> Option<Rerun> {
+    match exit.ending {
+        Ending::Stopped(Stop::Wall) => {
+            (exit.starved && exit.usage.cpu <= limits.cpu).then_some(Rerun::Starved)
+        }
+        Ending::Stopped(_) => None,
+        _ => (limits.cpu < exit.usage.cpu && exit.usage.cpu < limits.cpu.mul_f64(NEAR_MISS))
+            .then_some(Rerun::NearMiss),
+    }
+}
+
+impl Trial {
+    pub fn of_fault(case: &Case, fault: Fault) -> Self {
+        let result = CaseResult::new(&case.name, Verdict::JudgeError, fault.message);
+        Self { result, doubt: None, over_cpu_limit: false, stalled: fault.stalled }
+    }
+}

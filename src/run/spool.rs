@@ -1,0 +1,111 @@
+//! An input, answer or output: in memory while it is small, and in a file once it is not.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+
+use super::Fault;
+use crate::sandbox::Input;
+use crate::text::{self, Clean, Form};
+use crate::units::MIB;
+
+const LARGEST_IN_MEMORY: usize = MIB as usize;
+
+pub enum Spool {
+    Memory(Vec<u8>),
+    File(File),
+}
+
+impl Default for Spool {
+    fn default() -> Self {
+        Self::Memory(Vec::new())
+    }
+}
+
+impl Spool {
+    /// Reads a case's file. Unless it is wanted `verbatim`, it becomes clean text; the file is untouched.
+    pub fn of_case_file(path: &Path, verbatim: bool) -> Result<Self, Fault> {
+        let read = || {
+            let (file, length) = text::open_sized(path)?;
+            let spool = Self::of_file(file, length)?;
+            if verbatim { Ok(spool) } else { spool.cleaned() }
+        };
+        read().map_err(|cause| Fault::new(format!("cannot read {}: {cause}", path.display())))
+    }
+
+    pub fn of_file(file: File, length: u64) -> io::Result<Self> {
+        if length > LARGEST_IN_MEMORY as u64 {
+            return Ok(Self::File(file));
+        }
+        let mut bytes = vec![0; length as usize];
+        (&file).read_exact(&mut bytes)?;
+        Ok(Self::Memory(bytes))
+    }
+
+    pub fn copied(mut reader: impl Read) -> io::Result<Self> {
+        let mut spool = Self::default();
+        io::copy(&mut reader, &mut spool)?;
+        Ok(spool)
+    }
+
+    fn cleaned(self) -> io::Result<Self> {
+        let form = match &self {
+            Self::Memory(bytes) => text::form(&bytes[..]),
+            Self::File(file) => text::form(io::BufReader::with_capacity(1 << 16, file)),
+        };
+        match form? {
+            Form::Clean | Form::Binary => Ok(self),
+            Form::Unclean => Self::copied(Clean::new(self.reader()?)),
+            Form::UnmarkedUtf16 => {
+                Err(io::Error::other("it looks like UTF-16 with no byte-order mark; save it as UTF-8"))
+            }
+        }
+    }
+
+    /// Reads from the start. Only one reader may be in use at a time.
+    pub fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self.as_input()? {
+            Input::File(file) => Box::new(file),
+            Input::Bytes(bytes) => Box::new(bytes),
+            Input::Empty => Box::new(io::empty()),
+        })
+    }
+
+    pub fn as_input(&self) -> io::Result<Input<'_>> {
+        match self {
+            Self::Memory(bytes) => Ok(Input::Bytes(bytes)),
+            Self::File(file) => {
+                (&*file).rewind()?;
+                Ok(Input::File(file))
+            }
+        }
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        io::copy(&mut self.reader()?, &mut File::create(path)?).map(drop)
+    }
+
+    /// The first lines, to show. What cannot be read is not shown.
+    pub fn excerpt(&self) -> String {
+        self.reader().and_then(text::excerpt).unwrap_or_default()
+    }
+}
+
+impl Write for Spool {
+    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::File(file) => file.write(more),
+            Self::Memory(bytes) if bytes.len() + more.len() <= LARGEST_IN_MEMORY => bytes.write(more),
+            Self::Memory(bytes) => {
+                let mut file = tempfile::tempfile()?;
+                file.write_all(bytes)?;
+                *self = Self::File(file);
+                self.write(more)
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! A program that comes with a problem, such as a validator, generator or grader, kept confined.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::sync::Arc;
+
+use super::{Fault, ending};
+use crate::build::Program;
+use crate::sandbox::{Command, Ending, Exit, Input, Level, Sandbox, Stop, View};
+use crate::units::{Limits, show_time};
+
+pub struct Tool {
+    /// What messages call it, such as `the validator check.py`.
+    title: String,
+    program: Arc<Program>,
+    limits: Limits,
+    pub(super) sandbox: Sandbox,
+}
+
+impl Tool {
+    pub fn start(title: &str, program: Arc<Program>, level: Level, limits: Limits) -> Result<Self, Fault> {
+        let view = program.view();
+        Self::start_with_view(title, program, level, limits, &view)
+    }
+
+    pub fn start_with_view(
+        title: &str,
+        program: Arc<Program>,
+        level: Level,
+        limits: Limits,
+        view: &View,
+    ) -> Result<Self, Fault> {
+        Ok(Self { title: title.to_owned(), program, limits, sandbox: Sandbox::start(level, view)? })
+    }
+
+    pub(super) fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
+        let mut command = self.program.command(self.limits);
+        command.args.extend(args.iter().map(|arg| arg.as_ref().to_owned()));
+        // One that hangs is a fault however it hangs, so it gets no extra time to idle in.
+        command.wall = self.limits.cpu + std::time::Duration::from_secs(1);
+        command
+    }
+
+    /// Runs it to its own end, with any exit code. Being stopped at a limit is a fault.
+    pub fn run(
+        &mut self,
+        args: &[impl AsRef<OsStr>],
+        stdin: Input,
+        stdout: &mut dyn Write,
+    ) -> Result<Exit, Fault> {
+        let command = self.command(args);
+        let exit = self
+            .sandbox
+            .run(&command, stdin, stdout)
+            .map_err(|error| Fault::from(error).during(&self.title))?;
+        match exit.ending {
+            Ending::Stopped(_) => Err(self.fault(&exit)),
+            _ => Ok(exit),
+        }
+    }
+
+    /// Like [`Tool::run`], for a program that must exit with 0.
+    pub fn run_ok(
+        &mut self,
+        args: &[impl AsRef<OsStr>],
+        stdin: Input,
+        stdout: &mut dyn Write,
+    ) -> Result<(), Fault> {
+        let exit = self.run(args, stdin, stdout)?;
+        if exit.ending == Ending::Exited(0) { Ok(()) } else { Err(self.fault(&exit)) }
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The fault of having ended like this.
+    pub fn fault(&self, exit: &Exit) -> Fault {
+        let stalled = matches!(exit.ending, Ending::Stopped(Stop::Cpu | Stop::Wall));
+        let limit = if stalled { format!(" (it has {})", show_time(self.limits.cpu)) } else { String::new() };
+        let message = format!("{} {}{limit}", self.title, ending::describe(exit.ending));
+        Fault { message: self.program.tidy(&ending::with_stderr(message, exit)), stalled }
+    }
+}
