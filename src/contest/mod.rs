@@ -1,1 +1,4 @@
 //! Grades a whole contest.
+
+mod listing;
+mod standings;

@@ -1,0 +1,64 @@
+//! The text of a submission, as far as a report shows it.
+
+use std::io::Read;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use crate::text;
+
+/// For all the files of one submission.
+const MOST_BYTES: usize = 128 << 10;
+const MOST_FILES: usize = 40;
+/// Enough to tell a binary file by.
+const OPENING_BYTES: usize = 512;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    pub name: String,
+    /// `None` for a file that is not text. It ends in `…` if it was cut.
+    pub text: Option<String>,
+}
+
+/// The files of a submission, which is one file or a folder without links.
+pub fn read(submission: &Path) -> Vec<Listing> {
+    let is_work = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !text::is_stray(&entry.file_name().to_string_lossy())
+    };
+    let entries = WalkDir::new(submission).sort_by_file_name().into_iter().filter_entry(is_work).flatten();
+    let mut room = MOST_BYTES;
+    let list = |file: walkdir::DirEntry| {
+        let below = file.path().strip_prefix(submission).ok().filter(|_| file.depth() > 0);
+        let name = below.map_or(file.file_name(), Path::as_os_str).to_string_lossy().into_owned();
+        let text = read_text(file.path(), room);
+        room = room.saturating_sub(text.as_ref().map_or(0, String::len));
+        Listing { name, text }
+    };
+    entries.filter(|entry| entry.file_type().is_file()).take(MOST_FILES).map(list).collect()
+}
+
+fn read_text(path: &Path, most: usize) -> Option<String> {
+    let mut reader = text::Clean::new(text::open_regular(path).ok()?);
+    let mut bytes = Vec::with_capacity(OPENING_BYTES);
+    reader.by_ref().take(OPENING_BYTES as u64).read_to_end(&mut bytes).ok()?;
+    if bytes.contains(&0) {
+        return None;
+    }
+    // Reading past the cut keeps it from splitting a character, which would pass for another encoding.
+    reader.take(most as u64 + 4).read_to_end(&mut bytes).ok()?;
+    let whole = match std::str::from_utf8(&bytes) {
+        Err(error) if error.error_len().is_none() => &bytes[..error.valid_up_to()],
+        _ => &bytes,
+    };
+    Some(cut(&text::decode(whole), most).into_owned())
+}
+
+/// At most `most` bytes of the text, and then `…` if there was more.
+pub fn cut(text: &str, most: usize) -> std::borrow::Cow<'_, str> {
+    if text.len() <= most {
+        text.into()
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(most)]).into()
+    }
+}

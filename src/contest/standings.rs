@@ -1,0 +1,97 @@
+//! All that the reports of a contest are written from.
+//!
+//! [`Standings`] is small and stays in memory. The cases and sources of a large contest do not fit
+//! there, so a report fetches one [`Judged`] submission at a time.
+
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::listing::Listing;
+use crate::outcome::Outcome;
+use crate::sandbox::Level;
+use crate::verdict::Verdict;
+
+#[derive(Debug, Clone)]
+pub struct Standings {
+    /// In the order of the command line.
+    pub problems: Vec<Column>,
+    /// Best first, and by name within a tie.
+    pub rows: Vec<Row>,
+    pub warnings: Vec<Warning>,
+    pub sandbox: Level,
+    /// Such as `2/8`, if these are the results of one shard and so not the whole contest's.
+    pub shard: Option<String>,
+}
+
+/// A problem, as far as reports need it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    pub title: Option<String>,
+    /// `None` where the problem sets no bound.
+    pub max_score: Option<f64>,
+    pub lowest_is_best: bool,
+    /// Before any factor for a language. Each outcome has the limit that it was held to.
+    pub time_limit_s: f64,
+    pub memory_limit: u64,
+    /// In the order of every outcome's cases.
+    pub cases: Vec<CaseInfo>,
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseInfo {
+    pub name: String,
+    /// Whether contestants may see it.
+    pub is_sample: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    /// From 1, by `total`. Ties share a rank, and the next one is skipped.
+    pub rank: usize,
+    pub contestant: String,
+    /// One for each problem, and `None` where nothing was handed in.
+    pub cells: Vec<Option<Cell>>,
+    /// The sum of the scores that are complete.
+    pub total: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Cell {
+    pub verdict: Verdict,
+    /// `None` while it is incomplete, for the reason that [`Outcome::judge_error`] gives.
+    pub score: Option<f64>,
+}
+
+impl Row {
+    pub fn is_incomplete(&self) -> bool {
+        self.cells.iter().flatten().any(|cell| cell.score.is_none())
+    }
+}
+
+/// Something that was handed in and is not judged, or not as it stands.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Warning {
+    pub contestant: Option<String>,
+    pub path: String,
+    /// Continues a sentence that starts with the path.
+    pub message: String,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.path, self.message)
+    }
+}
+
+/// One submission in full. All its text is unescaped.
+#[derive(Debug, Clone)]
+pub struct Judged {
+    pub outcome: Outcome,
+    pub files: Vec<Listing>,
+}
+
+/// Reads the submission behind a row's cell for the problem of this index. The cell must not be `None`.
+pub type Fetch<'a> = dyn Fn(&Row, usize) -> io::Result<Judged> + Sync + 'a;
