@@ -1,5 +1,6 @@
 //! Tests of the `judge` command, through the binary.
 
+mod matrix;
 mod support;
 
 mod bundled;

@@ -1,0 +1,106 @@
+//! Running `judge` at each confining level, as the tests' own user and, if that is root, as an ordinary one.
+
+use std::fmt;
+use std::fs::File;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::lchown;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::support::{Desk, JUDGE, judge_in, skip};
+
+const NOBODY: u32 = 65534;
+
+/// A sandbox level, and who runs the judge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Setting {
+    pub level: &'static str,
+    /// The id to change to, or `None` for the tests' own.
+    user: Option<u32>,
+}
+
+/// `full` and `basic` for each user. A level that this host lacks is skipped aloud.
+pub fn settings() -> Vec<Setting> {
+    static LACKS: LazyLock<Vec<(Setting, Option<String>)>> = LazyLock::new(|| {
+        let all = users().into_iter().flat_map(|user| ["full", "basic"].map(|level| user.at(level)));
+        all.map(|setting| (setting, setting.lack())).collect()
+    });
+    let is_offered = |(setting, lack): &&(Setting, Option<String>)| {
+        lack.as_ref().inspect(|reason| skip(&format!("{setting}: {reason}"))).is_none()
+    };
+    LACKS.iter().filter(is_offered).map(|(setting, _)| *setting).collect()
+}
+
+/// `auto` for each user.
+pub fn users() -> Vec<Setting> {
+    let ordinary = rustix::process::geteuid().is_root().then_some(Some(NOBODY));
+    [None].into_iter().chain(ordinary).map(|user| Setting { level: "auto", user }).collect()
+}
+
+impl Setting {
+    /// The same user at another level.
+    pub fn at(self, level: &'static str) -> Self {
+        Self { level, ..self }
+    }
+
+    /// `judge` in the desk, with `--sandbox` added after the subcommand. All in the desk becomes the user's.
+    pub fn judge(self, desk: &Desk, args: &[&str]) -> Command {
+        // The build may lie in a folder that the user cannot enter.
+        static EXECUTABLE: LazyLock<File> = LazyLock::new(|| File::open(JUDGE).unwrap());
+        let args = [&args[..1], &["--sandbox", self.level], &args[1..]].concat();
+        let Some(user) = self.user else { return judge_in(desk.root(), &args) };
+        for entry in WalkDir::new(desk.root()) {
+            lchown(entry.unwrap().path(), Some(user), Some(user)).unwrap();
+        }
+        let home = std::env::temp_dir().join(format!("domare-test-user-{user}"));
+        let mut command = self.command(&format!("/proc/self/fd/{}", EXECUTABLE.as_raw_fd()));
+        command.arg0("judge").args(args).current_dir(desk.root());
+        command.env("HOME", &home).env("XDG_CACHE_HOME", home.join("cache")).env_remove("XDG_CONFIG_HOME");
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    /// The report of a command, with `--format json` added.
+    pub fn json(self, desk: &Desk, args: &[&str]) -> Value {
+        report_of(&mut self.judge(desk, &[&args[..1], &["--format", "json"], &args[1..]].concat()))
+    }
+
+    /// Any program, run by this user.
+    pub fn command(self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        if let Some(user) = self.user {
+            command.uid(user).gid(user);
+        }
+        command
+    }
+
+    /// Whether this user finds the program on `PATH`. An ordinary user cannot reach what root keeps at home.
+    pub fn reaches(self, program: &str) -> bool {
+        self.command("/bin/sh").args(["-c", "command -v \"$0\"", program]).output().unwrap().status.success()
+    }
+
+    fn lack(self) -> Option<String> {
+        let desk = Desk::with(&[("1.in", "1\n"), ("1.ans", "1\n")]);
+        let output = self.judge(&desk, &["run", ".", "--", "/bin/cat"]).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        said.contains("this host lacks").then(|| said.into_owned())
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let user = self.user.unwrap_or_else(|| rustix::process::geteuid().as_raw());
+        write!(formatter, "{} as user {user}", self.level)
+    }
+}
+
+/// Runs a command that prints a JSON report.
+pub fn report_of(command: &mut Command) -> Value {
+    let output = command.output().unwrap();
+    serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|error| panic!("{error}: {command:?}: {}", String::from_utf8_lossy(&output.stderr)))
+}
