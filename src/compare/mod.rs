@@ -9,6 +9,7 @@ mod message;
 mod number;
 mod spool;
 mod stream;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use spool::Room;
 use stream::Stream;
+pub use survey::Survey;
 pub use tolerance::{Bound, Tolerance};
 
 /// What to say, once a run, when an output was [`Compared::forgiven`].
