@@ -21,6 +21,8 @@ pub struct Survey {
     pub widest: [Widest; 2],
     /// A real number at whose size doubles are further apart than the tolerance, and how far.
     pub beyond_doubles: Option<(String, f64)>,
+    /// An integer so large that the relative bound passes the next one too.
+    pub loose_integer: Option<String>,
 }
 
 /// The numbers that are written most fully. A shorter one beside them is short because it is exact.
@@ -53,9 +55,15 @@ impl Comparison {
 
 impl Survey {
     fn add(&mut self, token: Text, rough: Rough) -> Option<()> {
-        let number = Some(token).filter(|&token| !is_integer(token)).and_then(double::parse)?;
+        let number = double::parse(token)?;
         let (text, size) = (str::from_utf8(number.token).ok()?, number.value.abs());
         let allowed = Some(rough.allowed(size)).filter(|&allowed| allowed > 0.0 && size.is_finite())?;
+        if is_integer(token) {
+            if allowed >= 1.0 && rough.allowed(0.0) < 1.0 {
+                self.loose_integer.get_or_insert_with(|| text.to_owned());
+            }
+            return None;
+        }
         if size.next_up() - size > allowed {
             self.beyond_doubles.get_or_insert_with(|| (text.to_owned(), size.next_up() - size));
         }
@@ -64,7 +72,9 @@ impl Survey {
         let fraction = mantissa.split_once('.').map_or("", |(_, fraction)| fraction);
         let exponent = i32::from(exponent.parse::<i16>().ok()?);
         let decimals = fraction.len() as i32 - exponent;
-        let digits = mantissa.trim_start_matches(['+', '-', '0', '.']).bytes().filter(u8::is_ascii_digit).count() as i32;
+        let digits =
+            mantissa.trim_start_matches(['+', '-', '0', '.']).bytes().filter(u8::is_ascii_digit).count()
+                as i32;
 
         let needed = fraction.trim_end_matches('0').len() as i32 - exponent;
         let is_binary_fraction = (size * 2_f64.powi(needed)).fract() == 0.0;
@@ -105,14 +115,17 @@ mod tests {
         assert_eq!(coarse("x 0.333333").as_deref(), Some("0.333333"));
         assert_eq!(coarse("0.00333333 333.333").as_deref(), Some("333.333"));
         assert_eq!(coarse("3.333e-1").as_deref(), Some("3.333e-1"));
-        for fine in ["0.5", "19.99", "0.0625", "0.100000", "12345678", "0.3333333", "0.123 0.333333333", "nan"] {
+        for fine in
+            ["0.5", "19.99", "0.0625", "0.100000", "12345678", "0.3333333", "0.123 0.333333333", "nan"]
+        {
             assert_eq!(coarse(fine), None, "{fine}");
         }
     }
 
     #[test]
     fn doubles_run_out_of_six_decimals_at_two_to_the_33rd() {
-        let is_beyond = |answer: &str| Comparison::default().survey(answer.as_bytes()).unwrap().beyond_doubles.is_some();
+        let is_beyond =
+            |answer: &str| Comparison::default().survey(answer.as_bytes()).unwrap().beyond_doubles.is_some();
         assert!(is_beyond("8589934592.5") && !is_beyond("8589934591.5") && !is_beyond("1000000000000000000"));
     }
 }

@@ -1,0 +1,141 @@
+//! Checks that the checker accepts every answer, that the reference agrees, and that sample outputs get their due.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::{Check, Finding, Inspection, Severity, count, started};
+use crate::compare::Precision;
+use crate::judge::Error;
+use crate::outcome::CaseResult;
+use crate::problem::{Case, Probe, ProbeKind};
+use crate::run::{Examiner, Fault, Runner, Spool};
+use crate::verdict::Verdict;
+
+/// How close the reference came to each case's answer, by the case's index.
+pub type Agreement = Vec<(usize, Precision)>;
+
+impl Inspection<'_> {
+    /// `has_own_answer` is false for each case whose answer the reference has just computed.
+    pub(super) fn check_answers(&mut self, has_own_answer: &[bool]) -> Result<Agreement, Error> {
+        let problem = self.problem();
+        if problem.interactor.is_some() || problem.passes.is_some() {
+            // Such an answer file is a note to the checker, and nothing that a program could print.
+            if problem.probes.iter().any(|probe| probe.kind != ProbeKind::InvalidInput) {
+                let message = "the example outputs were not checked, since this problem is a dialogue";
+                self.add(Check::Answers.found(Severity::Warning, message.to_owned()));
+            }
+            return Ok(Vec::new());
+        }
+        let mut seen = HashSet::new();
+        let is_new = |&index: &usize| {
+            let case = &problem.cases[index];
+            self.is_whole(case) && seen.insert((&case.input, &case.answer, &case.settings.checker_args))
+        };
+        let mut cases: Vec<_> = (0..problem.cases.len()).filter(is_new).collect();
+        let mut covered = format!("{}, by the checker", count(cases.len(), "answer"));
+        let mut findings = self.check_as_outputs(&cases)?;
+        findings.extend(self.check_probes()?);
+
+        cases.retain(|&index| has_own_answer[index]);
+        let mut agreement = Vec::new();
+        match self.judge.reference(problem, &self.prepared.rules) {
+            Ok(None) => {}
+            Ok(Some(start)) => {
+                covered += " and the reference";
+                for (&index, agreed) in cases.iter().zip(self.ask_reference(&cases, &start)?) {
+                    match agreed {
+                        Ok(precision) => agreement.push((index, precision)),
+                        Err(finding) => findings.push(finding),
+                    }
+                }
+            }
+            Err(fault) => findings.push(Check::Answers.found(Severity::JudgeError, fault.message)),
+        }
+        self.found.covered.push((Check::Answers, covered));
+        self.found.findings.extend(findings);
+        Ok(agreement)
+    }
+
+    fn check_as_outputs(&self, cases: &[usize]) -> Result<Vec<Finding>, Error> {
+        let (problem, has_stalled) = (self.problem(), AtomicBool::new(false));
+        let findings = self.each("checking answers", cases, |examiner, &index| {
+            let case = Some(&problem.cases[index]).filter(|_| !has_stalled.load(Relaxed))?;
+            let checked = self.examine(examiner, case, case.answer.as_deref()?);
+            // A package's secret answer may be only a hint to its checker.
+            let most =
+                if problem.verbatim && !case.is_sample { Severity::Warning } else { Severity::JudgeError };
+            let (severity, predicate) = match checked {
+                Ok(result) if result.verdict == Verdict::Accepted => return None,
+                Ok(result) => {
+                    (Severity::Error, format!("has an answer that the checker rejects: {}", result.message))
+                }
+                Err(fault) => {
+                    has_stalled.fetch_or(fault.stalled, Relaxed);
+                    (Severity::JudgeError, format!("has an answer that cannot be checked: {fault}"))
+                }
+            };
+            Some(Check::Answers.found_in(severity.min(most), &case.name, predicate))
+        })?;
+        Ok(findings.into_iter().flatten().collect())
+    }
+
+    fn check_probes(&self) -> Result<Vec<Finding>, Error> {
+        let findings =
+            self.each("checking outputs", &self.problem().probes, |examiner, Probe { case, kind }| {
+                let (output, should_pass) = match kind {
+                    ProbeKind::InvalidInput => return None,
+                    ProbeKind::InvalidOutput(output) => (output, false),
+                    ProbeKind::ValidOutput(output) => (output, true),
+                };
+                let (severity, predicate) = match self.examine(examiner, case, output) {
+                    Ok(result) if (result.verdict == Verdict::Accepted) == should_pass => return None,
+                    Ok(result) if should_pass => {
+                        (Severity::Error, format!("should be accepted, but is not: {}", result.message))
+                    }
+                    Ok(_) => (Severity::Error, "should be rejected, but is accepted".to_owned()),
+                    Err(fault) => (Severity::JudgeError, format!("cannot be checked: {fault}")),
+                };
+                Some(Check::Answers.found_in(severity, &case.name, predicate))
+            })?;
+        Ok(findings.into_iter().flatten().collect())
+    }
+
+    fn examine(
+        &self,
+        examiner: &mut Option<Examiner>,
+        case: &Case,
+        output: &std::path::Path,
+    ) -> Result<CaseResult, Fault> {
+        let rules = &self.prepared.rules;
+        let ([input, answer], output) = (rules.files(case)?, Spool::of_case_file(output, rules.verbatim)?);
+        started(examiner, || Examiner::start(rules))?.check(case, [&input, &answer, &output])
+    }
+
+    fn ask_reference(
+        &self,
+        cases: &[usize],
+        start: &(impl Fn() -> Result<Runner, Fault> + Sync),
+    ) -> Result<Vec<Result<Precision, Finding>>, Error> {
+        let rules = &self.prepared.rules;
+        self.each("running the reference", cases, |(runner, examiner), &index| {
+            let case = &self.problem().cases[index];
+            let mut ask = || {
+                let [input, answer] = rules.files(case)?;
+                let output = started(runner, start)?.answer(case, &input)?;
+                started(examiner, || Examiner::start(rules))?.check(case, [&input, &answer, &output])
+            };
+            let (severity, predicate) = match ask() {
+                Ok(result) if result.verdict == Verdict::Accepted => return Ok(result.precision),
+                Ok(CaseResult { message, .. }) => {
+                    let answer = case.answer.as_ref().unwrap_or(&case.input).display();
+                    (
+                        Severity::Error,
+                        format!("has an answer that the reference disagrees with: {answer}: {message}"),
+                    )
+                }
+                Err(fault) => (Severity::JudgeError, format!("could not be held to the reference: {fault}")),
+            };
+            Err(Check::Answers.found_in(severity, &case.name, predicate))
+        })
+    }
+}
