@@ -2,17 +2,25 @@
 //!
 //! `parse` turns the notation into a `form`, which every other part walks.
 
+mod cases;
 mod column;
+mod draw;
 mod expression;
 mod form;
+mod need;
 mod number;
+mod outlook;
 mod parse;
 mod pattern;
 mod plan;
 mod reach;
 mod read;
+mod span;
 
+pub use self::cases::Cases;
+use self::draw::{Failure, Recipe};
 use self::form::Form;
+use self::outlook::Outlook;
 pub use self::plan::Plan;
 use self::read::Event;
 
@@ -34,6 +42,12 @@ pub enum Error {
     Subtask { name: String, cause: String },
     #[error("[generate]: {0}")]
     Plan(String),
+    #[error("the bounds in `input` cannot be met: {0}")]
+    Impossible(String),
+    #[error(
+        "cannot draw the case {name}: {cause}; move what you can from `require` into the bounds, or use a generator program"
+    )]
+    Draw { name: String, cause: Failure },
 }
 
 /// Where and why an input breaks the declaration.
@@ -61,13 +75,17 @@ impl Valid {
 
 impl Declaration {
     pub fn parse(input: &str) -> Result<Self, Error> {
-        Ok(Self { form: parse::form(input)?, plan: Plan::default() })
+        let form = parse::form(input)?;
+        check_possible(&form, None).map_err(Error::Impossible)?;
+        Ok(Self { form, plan: Plan::default() })
     }
 
     pub fn add_subtask(&mut self, name: &str, condition: &str) -> Result<(), Error> {
         let mut form = self.form.clone();
         form.subtasks.push(name.to_owned());
-        parse::subtask(&mut form, self.form.subtasks.len(), condition)
+        let subtask = self.form.subtasks.len();
+        parse::subtask(&mut form, subtask, condition)
+            .and_then(|()| check_possible(&form, Some(subtask)))
             .map_err(|cause| Error::Subtask { name: name.to_owned(), cause })?;
         self.form = form;
         Ok(())
@@ -98,10 +116,26 @@ impl Declaration {
         Ok(tidied)
     }
 
+    /// The edge cases, and those that the plan asks for.
+    pub fn cases(&self) -> Result<Cases, Error> {
+        Cases::of(self)
+    }
+
+    /// One of a stream of inputs that favour the bounds. Counts and lengths are within `size` of their least.
+    pub fn draw(&self, seed: u64, name: &str, size: u64) -> Result<String, Error> {
+        let recipe = Recipe::random(&self.form, seed, name.to_owned());
+        (Recipe { size: size.into(), is_for_stress: true, ..recipe }.draw(&self.form))
+            .map_err(|cause| Error::Draw { name: name.to_owned(), cause })
+    }
+
     /// A sentence for each declared bound that none of the valid inputs reaches.
     pub fn unreached_bounds(&self, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
         reach::unreached(&self.form, inputs)
     }
+}
+
+fn check_possible(form: &Form, subtask: Option<usize>) -> Result<(), String> {
+    Outlook::new(form, need::all(form, subtask)).impossibility().map_or(Ok(()), Err)
 }
 
 /// Adds a value to the last line of an input.

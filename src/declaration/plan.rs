@@ -11,7 +11,7 @@ use super::parse;
 
 /// The most cases that one table may cross, and the most random ones.
 const MOST_CASES: usize = 1000;
-const LONGEST_NAME: usize = 100;
+pub const LONGEST_NAME: usize = 100;
 
 /// Which cases to generate besides the edge cases.
 #[derive(Debug, Clone, Deserialize)]

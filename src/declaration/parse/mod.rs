@@ -7,6 +7,7 @@ mod words;
 
 use self::formula::{Formula, Type};
 use self::scanner::{Parsed, Scanner};
+pub use self::values::MOST_DECIMALS;
 use super::Error;
 use super::expression::{Expression, Operator, Written};
 use super::form::{Form, Kind, Repeat, Scope, Step, Variable};

@@ -1,0 +1,131 @@
+//! Draws all the rounds of a group at once, where they have to be distinct or sorted, or form a graph.
+
+use std::collections::HashSet;
+
+use super::graph::{self, Layout};
+use super::mood::{Choices, Mood};
+use super::random::Deck;
+use super::{Drawing, Drawn, Failure};
+use crate::declaration::form::{Group, Kind, Value};
+use crate::declaration::number::Number;
+use crate::declaration::outlook::Guess;
+use crate::declaration::pattern::{Pattern, Shape};
+use crate::declaration::plan::Aim;
+
+/// Enough for the last free word among thousands to turn up, yet a quick end if there is none.
+const MOST_COLLISIONS: usize = 100_000;
+
+impl Drawing<'_> {
+    /// The group's values in the order of the input. `first_open` is the repeat's first variable.
+    pub(super) fn column(&mut self, group: &Group, rounds: usize, first_open: usize) -> Drawn<Vec<Value>> {
+        let at = group.variables[0];
+        if rounds == 0 {
+            return Ok(Vec::new());
+        }
+        let mut choices = self.bounds(at)?;
+        if group.graph.is_none() {
+            for &variable in &group.variables {
+                choices = self
+                    .narrow(variable, choices, &Guess { first_open, ..Guess::default() })
+                    .unwrap_or(choices);
+            }
+        }
+        let mut units = match (&self.form.variables[at].kind, group.graph) {
+            (Kind::Word(pattern), _) => return self.words(group, rounds, pattern, choices),
+            (_, Some(graph)) => {
+                let layout = match self.recipe.aims[at] {
+                    Some(Aim::Least) => Layout::Path,
+                    Some(Aim::Most) => Layout::Star,
+                    // A condition such as `u < v` is the likeliest reason for another attempt.
+                    _ => Layout::Random { is_ordered: self.is_retry && self.random.one_in(2) },
+                };
+                let edges =
+                    graph::draw(&mut self.random, graph, choices.high - choices.low + 1, rounds, layout);
+                edges
+                    .ok_or(Failure::Stuck)?
+                    .into_iter()
+                    .flatten()
+                    .map(|vertex| choices.low + vertex)
+                    .collect()
+            }
+            _ if group.distinct => self.distinct(group, rounds, choices).ok_or(Failure::Stuck)?,
+            _ => (0..rounds).map(|_| self.pick(at, choices)).collect(),
+        };
+        if group.sorted {
+            units.sort_unstable();
+        }
+        Ok(units
+            .into_iter()
+            .map(|units| Value::Number(Number::from_units(units, choices.decimals)))
+            .collect())
+    }
+
+    /// Each row is a number with a digit for each variable.
+    fn distinct(&mut self, group: &Group, rounds: usize, choices: Choices) -> Option<Vec<i128>> {
+        let (at, width) = (group.variables[0], group.variables.len() as u32);
+        let (aim, mood, count) = (&self.recipe.aims[at], self.moods[at], rounds as i128);
+        let all = choices.high - choices.low + 1;
+        let is_packed = aim.is_some() || matches!(mood, Mood::Small | Mood::Large);
+        let base = if is_packed { all.min(count + 2) } else { all }.min(1 << (120 / width).max(1));
+        let rows = base.checked_pow(width).filter(|&rows| rows >= count)?;
+        let is_high = aim.as_ref().map_or(mood == Mood::Large, |aim| *aim == Aim::Most);
+        let least = if is_high { choices.high - base + 1 } else { choices.low };
+        let mut deck = Deck::new(rows);
+        let mut rows: Vec<i128> = match aim {
+            Some(Aim::Most) => (rows - count..rows).rev().collect(),
+            Some(_) => (0..count).collect(),
+            None => (0..count).map(|_| deck.deal(&mut self.random)).collect::<Option<_>>()?,
+        };
+        if aim.is_none() && mood == Mood::Extreme {
+            rows.sort_unstable();
+        }
+        let digits = |row: i128| (0..width).rev().map(move |place| least + row / base.pow(place) % base);
+        Some(rows.into_iter().flat_map(digits).collect())
+    }
+
+    fn words(
+        &mut self,
+        group: &Group,
+        rounds: usize,
+        pattern: &Pattern,
+        lengths: Choices,
+    ) -> Drawn<Vec<Value>> {
+        let at = group.variables[0];
+        let (mut words, mut seen) = (Vec::new(), HashSet::new());
+        for _ in 0..rounds {
+            let mut rows = (0..MOST_COLLISIONS).map(|collisions| {
+                let word = |_| self.word(at, pattern, lengths, collisions);
+                group.variables.iter().map(word).collect::<Drawn<Vec<String>>>()
+            });
+            let mut is_new =
+                |row: &[String]| seen.insert(row.iter().map(|word| pattern.fold(word)).collect::<Vec<_>>());
+            let row = rows.find(|row| !group.distinct || row.as_deref().map_or(true, &mut is_new));
+            words.extend(row.ok_or(Failure::Stuck)??);
+        }
+        if group.sorted {
+            words.sort_by_cached_key(|word| pattern.fold(word));
+        }
+        Ok(words.into_iter().map(Value::Word).collect())
+    }
+
+    /// The more often it has collided with other words, the further it may stray from what is wanted.
+    fn word(&mut self, at: usize, pattern: &Pattern, lengths: Choices, collisions: usize) -> Drawn<String> {
+        let aim = self.recipe.aims[at].as_ref().filter(|_| collisions == 0);
+        match (aim, &pattern.shape) {
+            (Some(Aim::Word(word)), _) => Ok(word.clone()),
+            (_, Shape::OneOf(words)) => Ok(self.random.pick(words).clone()),
+            (_, Shape::Letters(alphabets)) => {
+                let stray = (collisions / 2) as i128;
+                let wanted = self.pick(at, lengths);
+                let length =
+                    self.random.between(lengths.low.max(wanted - stray), lengths.high.min(wanted + stray));
+                self.letters(
+                    alphabets,
+                    length,
+                    aim,
+                    if collisions == 0 { self.moods[at] } else { Mood::Uniform },
+                )
+            }
+        }
+    }
+}

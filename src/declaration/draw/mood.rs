@@ -1,0 +1,59 @@
+//! How a variable's values are spread within one input.
+
+use super::random::Random;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mood {
+    Uniform,
+    /// Near zero, where values repeat and are easy to read.
+    Small,
+    /// Near the upper bound, where sums overflow.
+    Large,
+    /// Every order of magnitude is as likely.
+    Magnitudes,
+    /// At or next to a bound.
+    Extreme,
+    /// Each value in a mood of its own.
+    Mixed,
+}
+
+/// The values to choose among, in steps of 10^-`decimals`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Choices {
+    pub low: i128,
+    pub high: i128,
+    pub decimals: u32,
+}
+
+impl Mood {
+    pub fn any(random: &mut Random) -> Self {
+        use Mood::{Extreme, Large, Magnitudes, Mixed, Small, Uniform};
+        *random.pick(&[
+            Uniform, Uniform, Uniform, Small, Small, Small, Large, Magnitudes, Extreme, Extreme, Mixed,
+        ])
+    }
+
+    /// `near` says how far "near" is, in whole numbers.
+    pub fn pick(self, random: &mut Random, choices: Choices, near: i128) -> i128 {
+        let Choices { low, high, decimals } = choices;
+        let simplest = 0.clamp(low, high);
+        let mut around =
+            |centre: i128, reach: i128| random.between(low.max(centre - reach), high.min(centre + reach));
+        match self {
+            Self::Uniform => random.between(low, high),
+            Self::Small => {
+                let value = around(simplest, near.saturating_mul(10_i128.pow(decimals)).min(high - low));
+                let tenth = 10_i128.pow(decimals.saturating_sub(1));
+                Some(value - value % tenth).filter(|short| (low..=high).contains(short)).unwrap_or(value)
+            }
+            Self::Large => around(high, near.max((high - low) / 16)),
+            Self::Magnitudes => {
+                let bits = random.between(0, (128 - (high - low).leading_zeros()).into());
+                random.between(low.max(simplest - (1 << bits)), high.min(simplest + (1 << bits)))
+            }
+            Self::Extreme => (*random.pick(&[low, low, low, high, high, high, low + 1, high - 1, simplest]))
+                .clamp(low, high),
+            Self::Mixed => Self::any(random).pick(random, choices, near),
+        }
+    }
+}

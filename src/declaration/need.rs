@@ -1,0 +1,88 @@
+//! Everything that an input has to meet, stated or implied, as conditions.
+
+use super::expression::Expression;
+use super::expression::Operator::{AtMost, Equal, Min, Minus, Over, Plus, Power, Times};
+use super::form::{Form, Group, Kind, Moment, Repeat, Scope, Variable};
+use super::pattern::{Shape, by_position};
+
+#[derive(Debug, Clone)]
+pub struct Need {
+    pub test: Expression,
+    /// It applies only if each of these repeats has a round.
+    pub scope: Scope,
+    /// Completes "no input can …".
+    pub text: String,
+}
+
+/// The needs of any input, or of one in a subtask.
+pub fn all(form: &Form, subtask: Option<usize>) -> Vec<Need> {
+    let mut needs = Vec::new();
+    for rule in form.rules.iter().filter(|rule| rule.subtask.is_none() || rule.subtask == subtask) {
+        let scope = match rule.moment {
+            Moment::After(variable) => form.variables[variable].scope.clone(),
+            Moment::EndOfRound(repeat) => [&form.repeats[repeat].scope[..], &[repeat]].concat(),
+            Moment::EndOfInput => Scope::new(),
+        };
+        needs.push(Need { test: rule.test.clone(), scope, text: format!("meet `{}`", rule.text) });
+    }
+    for repeat in &form.repeats {
+        let mut add = |test, text| needs.push(Need { test, scope: repeat.scope.clone(), text });
+        add(AtMost.of(0, &repeat.count), format!("have `{}` rounds", repeat.count.text));
+        for group in repeat.columns() {
+            of_column(form, repeat, group).into_iter().for_each(|(test, text)| add(test, text));
+        }
+    }
+    needs
+}
+
+/// How many rounds a group has room for.
+fn of_column(form: &Form, repeat: &Repeat, group: &Group) -> Vec<(Expression, String)> {
+    let (count, first) = (&repeat.count, &form.variables[group.variables[0]]);
+    let Some(choices) = choices(first) else { return Vec::new() };
+    let range = format!("{}..{}", first.low.text, first.high.text);
+    let Some(graph) = group.graph else {
+        let rows =
+            (1..group.variables.len()).fold(choices.clone(), |rows, _| Times.of(rows, choices.clone()));
+        let text = format!("have `{}` distinct values of {}", count.text, first.name);
+        return Vec::from_iter(group.distinct.then(|| (AtMost.of(count, rows), text)));
+    };
+    let vertices = || choices.clone();
+    let in_tree = || Minus.of(vertices(), 1);
+    if graph.tree {
+        return vec![(
+            Equal.of(count, in_tree()),
+            format!("make a tree on {range} of `{}` edges", count.text),
+        )];
+    }
+    let pairs =
+        Over.of(Times.of(vertices(), in_tree()), if graph.directed && !graph.acyclic { 1 } else { 2 });
+    let places = if graph.loops { Plus.of(pairs, vertices()) } else { pairs };
+    let fits = if graph.parallel { AtMost.of(Min.of(count, 1), places) } else { AtMost.of(count, places) };
+    let mut needs = vec![(fits, format!("fit `{}` edges on {range}", count.text))];
+    if graph.connected {
+        needs.push((AtMost.of(in_tree(), count), format!("connect {range} with `{}` edges", count.text)));
+    }
+    needs
+}
+
+/// How many values a variable can take, where that is simple to say.
+fn choices(variable: &Variable) -> Option<Expression> {
+    let width = Minus.of(&variable.high, &variable.low);
+    match &variable.kind {
+        Kind::Integer | Kind::Index => Some(Plus.of(width, 1)),
+        Kind::Real { decimals } => Some(Plus.of(Times.of(width, Power.of(10, i128::from((*decimals)?))), 1)),
+        Kind::Word(pattern) => match &pattern.shape {
+            Shape::OneOf(words) => Some((words.len() as i128).into()),
+            Shape::Letters(alphabets) => {
+                let length = |bound: &Expression| bound.constant()?.small().filter(|&length| length <= 64);
+                let (low, high) = (length(&variable.low.expression)?, length(&variable.high.expression)?);
+                let (mut of_length, mut all) = (1_i128, 0_i128);
+                for (length, alphabet) in (1..=high).zip(by_position(alphabets)) {
+                    of_length = of_length.checked_mul(alphabet.len() as i128)?;
+                    all = all.checked_add(if length >= low { of_length } else { 0 })?;
+                }
+                Some(all.into())
+            }
+        },
+    }
+}
