@@ -97,6 +97,11 @@ pub fn form(mut reader: impl BufRead) -> io::Result<Form> {
     Ok(if unclean || last != b'\n' { Form::Unclean } else { Form::Clean })
 }
 
+/// The same for two texts that are the same once they are clean.
+pub fn digest(text: impl Read) -> io::Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(Clean::new(text))?.finalize())
+}
+
 /// Reads a settings file, however it was saved.
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let (file, length) = open_sized(path)?;

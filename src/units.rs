@@ -116,6 +116,11 @@ pub fn show_size(bytes: u64) -> String {
     format!("{} {name}", show_number(bytes as f64 / unit as f64, 1))
 }
 
+/// `1 case` or `3 cases`.
+pub fn show_count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// `40` or `33.333333`.
 pub fn show_score(score: f64) -> String {
     show_number(score, 6)

@@ -132,7 +132,7 @@ impl ProblemArgs {
     }
 }
 
-fn reference(given: &Path) -> anyhow::Result<Source> {
+pub fn reference(given: &Path) -> anyhow::Result<Source> {
     if given.exists() {
         return Ok(Source::at(given));
     }

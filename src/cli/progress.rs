@@ -42,6 +42,12 @@ impl Progress {
         self.bar.iter().for_each(|bar| bar.inc(1));
     }
 
+    /// A step, where their number was not known at first.
+    pub fn step_of(&self, steps: usize) {
+        self.bar.iter().for_each(|bar| bar.set_length(steps as u64));
+        self.step();
+    }
+
     /// Writes on stdout, above the bar. If that fails, so will the summary, which reports it.
     pub fn show(&mut self, lines: &str) {
         self.pending.push_str(lines);

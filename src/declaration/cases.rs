@@ -27,35 +27,47 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub(super) fn of(declaration: &Declaration) -> Result<Self, Error> {
-        let Declaration { form, plan } = declaration;
+    /// The inputs that the plan spells out, then the edge cases and the crossed ones.
+    pub fn planned(declaration: Option<&Declaration>, plan: &Plan) -> Result<Self, Error> {
         let mut cases = Self::default();
         for (name, text) in &plan.inputs {
-            let tidied = declaration
-                .tidy(text)
-                .map_err(|invalid| Error::Plan(format!("the input `{name}`, {invalid}")));
-            cases.add(name, tidied?)?;
+            let as_written = || Ok(format!("{}\n", text.strip_suffix('\n').unwrap_or(text)));
+            let tidied = declaration.map_or_else(as_written, |declaration| declaration.tidy(text));
+            cases.add(
+                name,
+                tidied.map_err(|invalid| Error::Plan(format!("the input `{name}`, {invalid}")))?,
+            )?;
         }
+        let Some(Declaration { form }) = declaration else { return Ok(cases) };
         for recipe in edges(form, plan) {
             cases.add_if_possible(&recipe.name, recipe.draw(form))?;
         }
-        let crossed = plan.crosses(form)?.into_iter().flat_map(|axes| cross(form, plan, &axes));
-        for recipe in crossed.chain(random(form, plan, None)) {
-            let text = recipe.draw(form).map_err(|cause| Error::Draw { name: recipe.name.clone(), cause })?;
-            cases.add(&recipe.name, text)?;
+        for recipe in plan.crosses(form)?.into_iter().flat_map(|axes| cross(form, plan, &axes)) {
+            cases.add_drawn(form, &recipe)?;
         }
+        for recipe in (0..form.subtasks.len()).flat_map(|subtask| corners(form, plan, subtask)) {
+            cases.add_if_possible(&recipe.name, recipe.draw(form))?;
+        }
+        Ok(cases)
+    }
+
+    /// As many as the plan asks for, and as many again inside each subtask.
+    pub fn add_random(&mut self, Declaration { form }: &Declaration, plan: &Plan) -> Result<(), Error> {
+        random(form, plan, None).try_for_each(|recipe| self.add_drawn(form, &recipe))?;
         for subtask in 0..form.subtasks.len() {
-            for recipe in corners(form, plan, subtask) {
-                cases.add_if_possible(&recipe.name, recipe.draw(form))?;
-            }
             for recipe in random(form, plan, Some(subtask)) {
                 // The next would most likely fail too, and as slowly.
-                if !cases.add_if_possible(&recipe.name, recipe.draw(form))? {
+                if !self.add_if_possible(&recipe.name, recipe.draw(form))? {
                     break;
                 }
             }
         }
-        Ok(cases)
+        Ok(())
+    }
+
+    fn add_drawn(&mut self, form: &Form, recipe: &Recipe) -> Result<(), Error> {
+        let text = recipe.draw(form).map_err(|cause| Error::Draw { name: recipe.name.clone(), cause })?;
+        self.add(&recipe.name, text)
     }
 
     fn add_if_possible(&mut self, name: &str, drawn: Result<String, Failure>) -> Result<bool, Error> {
@@ -68,7 +80,8 @@ impl Cases {
         }
     }
 
-    fn add(&mut self, name: &str, text: String) -> Result<(), Error> {
+    /// Passes over an input that it has already, and numbers a name that is taken.
+    pub fn add(&mut self, name: &str, text: String) -> Result<(), Error> {
         if !self.seen.insert(blake3::hash(text.as_bytes())) {
             return Ok(());
         }

@@ -24,11 +24,10 @@ use self::outlook::Outlook;
 pub use self::plan::Plan;
 use self::read::Event;
 
-/// The form of a problem's input, with its subtasks and the cases to generate.
+/// The form of a problem's input, with its subtasks.
 #[derive(Debug, Clone)]
 pub struct Declaration {
     form: Form,
-    plan: Plan,
 }
 
 /// A fault in the declaration itself.
@@ -77,7 +76,7 @@ impl Declaration {
     pub fn parse(input: &str) -> Result<Self, Error> {
         let form = parse::form(input)?;
         check_possible(&form, None).map_err(Error::Impossible)?;
-        Ok(Self { form, plan: Plan::default() })
+        Ok(Self { form })
     }
 
     pub fn add_subtask(&mut self, name: &str, condition: &str) -> Result<(), Error> {
@@ -88,13 +87,6 @@ impl Declaration {
             .and_then(|()| check_possible(&form, Some(subtask)))
             .map_err(|cause| Error::Subtask { name: name.to_owned(), cause })?;
         self.form = form;
-        Ok(())
-    }
-
-    pub fn set_plan(&mut self, plan: Plan) -> Result<(), Error> {
-        plan.check()?;
-        plan.crosses(&self.form)?;
-        self.plan = plan;
         Ok(())
     }
 
@@ -114,11 +106,6 @@ impl Declaration {
             _ => {}
         })?;
         Ok(tidied)
-    }
-
-    /// The edge cases, and those that the plan asks for.
-    pub fn cases(&self) -> Result<Cases, Error> {
-        Cases::of(self)
     }
 
     /// One of a stream of inputs that favour the bounds. Counts and lengths are within `size` of their least.

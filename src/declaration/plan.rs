@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Error;
 use super::expression::Expression;
 use super::form::{Form, Kind};
-use super::parse;
+use super::{Declaration, Error, parse};
 
 /// The most cases that one table may cross, and the most random ones.
 const MOST_CASES: usize = 1000;
@@ -48,8 +47,22 @@ impl Default for Plan {
 }
 
 impl Plan {
-    /// Refuses what is wrong whatever the declaration.
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub fn spells_out_inputs(&self) -> bool {
+        !self.inputs.is_empty()
+    }
+
+    /// What a generator program is given, one for each of its cases.
+    pub fn seeds(&self) -> impl Iterator<Item = u64> {
+        (0..self.random as u64).map(|step| self.seed.wrapping_add(step))
+    }
+
+    /// Refuses what can be seen to be wrong without drawing anything.
+    pub fn check(&self, declaration: Option<&Declaration>) -> Result<(), Error> {
+        match declaration {
+            Some(declaration) => drop(self.crosses(&declaration.form)?),
+            None if self.cross.is_empty() => {}
+            None => return Err(Error::Plan("`cross` needs variables; declare them in `input`".into())),
+        }
         if self.random > MOST_CASES {
             return Err(Error::Plan(format!("`random` is past the limit of {MOST_CASES} cases")));
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Example, Scoring};
 use crate::compare::Comparison;
-use crate::declaration::Declaration;
+use crate::declaration::{Declaration, Plan};
 use crate::source::{Files, Source};
 use crate::units::Limits;
 
@@ -57,6 +57,8 @@ pub struct Problem {
     /// Computes the answer of a case that has none.
     pub reference: Option<Source>,
     pub declaration: Option<Declaration>,
+    /// What `judge gen` writes besides the edge cases.
+    pub plan: Plan,
     pub validators: Vec<Validator>,
     /// Prints one input, given a seed as its last argument.
     pub generator: Option<Source>,

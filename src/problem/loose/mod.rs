@@ -7,7 +7,6 @@ pub mod pairing;
 mod tests;
 mod walk;
 
-use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -144,10 +143,7 @@ impl<'a> Files<'a> {
 }
 
 fn have_same_text(a: &Path, b: &Path) -> bool {
-    fn digest(text: impl Read) -> io::Result<blake3::Hash> {
-        Ok(blake3::Hasher::new().update_reader(text::Clean::new(text))?.finalize())
-    }
-    let [a, b] = [a, b].map(|path| text::open_regular(path).and_then(digest).ok());
+    let [a, b] = [a, b].map(|path| text::open_regular(path).and_then(text::digest).ok());
     a.is_some() && a == b
 }
 

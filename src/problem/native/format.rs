@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use super::Fault;
+use crate::declaration::Plan;
 use crate::problem::Convention;
 
 const VERSION: &str = "1";
@@ -54,7 +55,7 @@ pub struct File {
     pub validator: Option<Spanned<Program>>,
     pub generator: Option<Spanned<Program>>,
     pub input: Option<Spanned<String>>,
-    pub generate: Option<Spanned<toml::Table>>,
+    pub generate: Option<Spanned<Plan>>,
     #[serde(default)]
     pub subtasks: Vec<Subtask>,
 }

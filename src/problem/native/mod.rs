@@ -1,5 +1,6 @@
 //! Loads a problem in our own format: a folder with a problem.toml.
 
+mod declared;
 mod fault;
 mod format;
 pub mod settings;

@@ -50,6 +50,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
         problem.notices.push(notice.to_owned());
     }
     let subtasks = reader.subtasks(&file)?;
+    (problem.declaration, problem.plan) = super::declared::read(text, &file)?;
     Ok(Settings { problem, comparison, subtasks })
 }
 
@@ -153,8 +154,7 @@ impl Reader<'_> {
                 .cases
                 .as_ref()
                 .map(|globs| Rule::globs(globs.get_ref()).map_err(|cause| self.fault(globs.span(), cause)));
-            let has_condition = subtask.condition.is_some();
-            rules.push(Rule { name: name.clone(), points, has_condition, globs: globs.transpose()? });
+            rules.push(Rule { name: name.clone(), points, globs: globs.transpose()? });
         }
         Ok(rules)
     }

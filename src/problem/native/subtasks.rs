@@ -5,6 +5,7 @@ use std::path::Path;
 
 use globset::{Glob, GlobSet};
 
+use crate::declaration::{Declaration, Valid};
 use crate::problem::loose::notice;
 use crate::problem::{Case, Problem, Scoring, Subtask};
 use crate::text;
@@ -13,12 +14,10 @@ use crate::units::{self, GIB};
 /// The declaration reads an input whole.
 const LARGEST_INPUT: u64 = GIB;
 
-/// Which cases a subtask takes: those that meet its condition and match its globs.
+/// Which cases a subtask takes: those that meet its condition, which is in the declaration, and match its globs.
 pub struct Rule {
     pub name: String,
     pub points: f64,
-    /// The condition itself is in the declaration.
-    pub has_condition: bool,
     pub globs: Option<GlobSet>,
 }
 
@@ -32,8 +31,9 @@ impl Rule {
         set.build()
     }
 
-    fn takes(&self, case: &Case) -> bool {
-        self.globs.as_ref().is_none_or(|globs| globs.is_match(&case.name)) && !self.has_condition
+    fn takes(&self, case: &Case, valid: Option<&Valid>) -> bool {
+        self.globs.as_ref().is_none_or(|globs| globs.is_match(&case.name))
+            && valid.is_none_or(|valid| valid.is_in(&self.name))
     }
 }
 
@@ -44,7 +44,11 @@ pub fn validate_and_file(problem: &mut Problem, rules: &[Rule]) {
         .collect();
     let mut unfiled = Vec::new();
     for (index, case) in problem.cases.iter_mut().enumerate() {
-        let takers = rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.takes(case));
+        let declaration = problem.declaration.as_ref().filter(|_| case.fault.is_none());
+        let valid = declaration.and_then(|declaration| {
+            validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
+        });
+        let takers = rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.takes(case, valid.as_ref()));
         if takers.map(|(_, subtask)| subtask.cases.push(index)).count() == 0
             && !case.is_sample
             && case.fault.is_none()
@@ -66,6 +70,11 @@ pub fn validate_and_file(problem: &mut Problem, rules: &[Rule]) {
         .notices
         .extend(notice("a case in no subtask counts for the verdict, but not for the score", unfiled));
     problem.scoring = Scoring::Subtasks(subtasks);
+}
+
+fn validate(declaration: &Declaration, input: &Path) -> Result<Valid, String> {
+    let bytes = read_clean(input).map_err(|cause| format!("cannot read {}: {cause}", input.display()))?;
+    declaration.validate(&text::decode(&bytes)).map_err(|invalid| format!("{}, {invalid}", input.display()))
 }
 
 fn read_clean(path: &Path) -> io::Result<Vec<u8>> {
