@@ -34,14 +34,20 @@ pub struct Record {
 
 impl Judge {
     /// Calls `run` once, or twice if the first `TLE` is in doubt and the submission has no other.
-    pub fn run_fairly(&self, record: &Record, mut run: impl FnMut(Patience) -> Trial) -> Trial {
+    pub fn run_fairly(&self, record: &Record, run: impl FnMut(Patience) -> Trial) -> Trial {
+        self.turns.run_fairly(record, run)
+    }
+}
+
+impl Turns {
+    fn run_fairly(&self, record: &Record, mut run: impl FnMut(Patience) -> Trial) -> Trial {
         // With no second run to come, waiting longer is what keeps a starved case from failing.
         let patience = if record.computes_too_long.load(SeqCst) { Patience::Long } else { Patience::Usual };
-        let first = self.turns.shared(|| run(patience));
+        let first = self.shared(|| run(patience));
         let Some(doubt) = first.doubt.filter(|_| !record.too_slow.load(SeqCst)) else {
             return record.note(first);
         };
-        self.turns.alone(|| {
+        self.alone(|| {
             if record.too_slow.load(SeqCst) {
                 return first;
             }
@@ -63,5 +69,51 @@ impl Record {
             self.computes_too_long.fetch_or(trial.over_cpu_limit, SeqCst);
         }
         trial
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::outcome::Rerun::*;
+    use crate::verdict::Verdict::*;
+
+    /// Judges one case whose runs end as `script` says. Every run in it must take place.
+    fn judge(record: &Record, script: &[(Verdict, Option<Rerun>)]) -> (Verdict, Option<Rerun>) {
+        let (turns, mut runs) = (Turns::default(), script.iter().enumerate());
+        let trial = turns.run_fairly(record, |_| {
+            let (run, &(verdict, doubt)) = runs.next().expect("one run too many");
+            assert_eq!(turns.0.try_read().is_err(), run == 1, "just the second run is alone");
+            Trial { result: CaseResult::new("1", verdict, ""), doubt, over_cpu_limit: false, stalled: false }
+        });
+        assert_eq!(runs.next(), None);
+        (trial.result.verdict, trial.result.rerun)
+    }
+
+    #[test]
+    fn the_second_run_is_the_one_that_counts() {
+        let record = Record::default();
+        for doubt in [NearMiss, Starved] {
+            assert_eq!(judge(&record, &[(TimeLimit, Some(doubt)), (Accepted, None)]), (Accepted, Some(doubt)));
+        }
+    }
+
+    #[test]
+    fn a_clear_failure_is_run_once() {
+        for verdict in [WrongAnswer, RunTimeError, TimeLimit] {
+            assert_eq!(judge(&Record::default(), &[(verdict, None)]), (verdict, None));
+        }
+    }
+
+    #[test]
+    fn nothing_is_run_again_after_a_confirmed_time_limit() {
+        let record = Record::default();
+        assert_eq!(judge(&record, &[(TimeLimit, Some(NearMiss)); 2]), (TimeLimit, Some(NearMiss)));
+        assert_eq!(judge(&record, &[(TimeLimit, Some(NearMiss))]), (TimeLimit, None));
+    }
+
+    #[test]
+    fn being_starved_twice_is_the_machines_fault() {
+        assert_eq!(judge(&Record::default(), &[(TimeLimit, Some(Starved)); 2]), (JudgeError, Some(Starved)));
     }
 }

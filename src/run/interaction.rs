@@ -13,8 +13,9 @@ use super::ending::Failure;
 use super::transcript::{Speaker, Transcript};
 use crate::sandbox::{self, Command, Ending, Exit, Running, Sandbox, Stop};
 
-/// How long an interactor that has already decided may take to exit after the program has failed.
-const TIME_TO_EXIT: Duration = Duration::from_millis(250);
+/// How long an interactor may take over what the program said before it failed.
+const TIME_TO_CATCH_UP: Duration = Duration::from_secs(3);
+const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 1_000_000 };
 
 pub struct Side<'a> {
     pub sandbox: &'a mut Sandbox,
@@ -96,7 +97,7 @@ pub fn converse(
         let program =
             program.sandbox.spawn(program.command, replies.read.as_fd(), questions.write.as_fd())?;
 
-        if ready(&[interactor.as_fd(), program.as_fd()], None)?[0] {
+        if ready([interactor.as_fd(), program.as_fd()], None)?[0] {
             let interactor = interactor.wait()?;
             if !(judgement.interactor_accepted)(&interactor) {
                 program.stop();
@@ -108,47 +109,50 @@ pub fn converse(
         let program = program.wait()?;
         let mut interactor_first = false;
         if (judgement.program_failed)(&program) {
-            interactor_first = ends_without_reading(&interactor, &questions)?;
+            interactor_first = ends_without_more(&interactor, &questions, &replies.read)?;
             interactor.stop();
         } else {
             drop(questions.write);
-            drain_until_end(&interactor, &replies.read)?;
+            while !has_ended(&interactor, &replies.read, None)? {}
         }
         Ok(Exchange { program, interactor: interactor.wait()?, interactor_first })
     })
 }
 
-/// A program can crash on the interactor's last words before the interactor has had time to exit. To
-/// tell that from a crash in mid-exchange, leave a newline in the pipe and see whether it is read.
-fn ends_without_reading(interactor: &Running, questions: &Link) -> Result<bool, Fault> {
+/// Whether the interactor ends on what the failed program had said. Which of them exits first is a race,
+/// so let the interactor catch up, then leave a newline in the pipe and see whether it asks for that too.
+fn ends_without_more(interactor: &Running, questions: &Link, replies: &File) -> Result<bool, Fault> {
     let is_unread = || Ok::<_, Fault>(rustix::io::ioctl_fionread(&questions.read).map_err(broken)? > 0);
-    if !is_unread()? {
-        (&questions.write).write_all(b"\n").map_err(broken)?;
-    }
-    let started = Instant::now();
-    while is_unread()? && started.elapsed() < TIME_TO_EXIT {
-        if ready(&[interactor.as_fd()], Some(Timespec { tv_sec: 0, tv_nsec: 1_000_000 }))?[0] {
-            return is_unread();
+    let (started, mut offered) = (Instant::now(), false);
+    while started.elapsed() < TIME_TO_CATCH_UP {
+        if !is_unread()? {
+            if offered {
+                break;
+            }
+            (&questions.write).write_all(b"\n").map_err(broken)?;
+            offered = true;
+        }
+        if has_ended(interactor, replies, Some(GLANCE))? {
+            return Ok(!offered || is_unread()?);
         }
     }
     Ok(false)
 }
 
-/// Reads what the program no longer will, so that the interactor is not held up by a full pipe.
-fn drain_until_end(interactor: &Running, mut replies: &File) -> Result<(), Fault> {
-    let mut ignored = vec![0; 1 << 16];
-    while !ready(&[interactor.as_fd(), replies.as_fd()], None)?[0] {
-        _ = replies.read(&mut ignored).map_err(broken)?;
+/// Meanwhile reads what the program no longer will, so that the interactor is not held up by a full pipe.
+fn has_ended(interactor: &Running, mut replies: &File, timeout: Option<Timespec>) -> Result<bool, Fault> {
+    let [ended, has_written] = ready([interactor.as_fd(), replies.as_fd()], timeout)?;
+    if has_written {
+        _ = replies.read(&mut [0; 1 << 16]).map_err(broken)?;
     }
-    Ok(())
+    Ok(ended)
 }
 
 /// Waits until one is readable, and says which are.
-fn ready(descriptors: &[BorrowedFd], timeout: Option<Timespec>) -> Result<Vec<bool>, Fault> {
-    let mut polled: Vec<_> =
-        descriptors.iter().map(|descriptor| PollFd::new(descriptor, PollFlags::IN)).collect();
+fn ready(descriptors: [BorrowedFd; 2], timeout: Option<Timespec>) -> Result<[bool; 2], Fault> {
+    let mut polled = descriptors.each_ref().map(|descriptor| PollFd::new(descriptor, PollFlags::IN));
     rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout.as_ref())).map_err(broken)?;
-    Ok(polled.iter().map(|polled| !polled.revents().is_empty()).collect())
+    Ok(polled.map(|polled| !polled.revents().is_empty()))
 }
 
 fn broken(cause: impl std::fmt::Display) -> Fault {

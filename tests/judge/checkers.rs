@@ -1,1 +1,98 @@
-//! Tests.
+//! `--checker PATH`, in each convention.
+
+use serde_json::Value;
+
+use crate::support::Desk;
+
+/// Each accepts any output whose square is the input, so the answer file's root is not the only one.
+const CHECKERS: [(&str, &str); 3] = [
+    (
+        "kattis",
+        r#"read -r n < "$1"; read -r x; [ $((x * x)) = "$n" ] && exit 42
+           echo "$x is no root" > "$3judgemessage.txt"; exit 43"#,
+    ),
+    (
+        "testlib",
+        r#"read -r n < "$1"; read -r x rest < "$2"; [ $((x * x)) = "$n" ] && exit 0
+           echo "$x is no root" >&2; exit 1"#,
+    ),
+    (
+        "cms",
+        r#"read -r n < "$1"; read -r x < "$3"; [ $((x * x)) = "$n" ] && echo 1.0 && exit
+           echo "$x is no root" >&2; echo 0.0"#,
+    ),
+];
+
+fn judge(checker: &str, output: &str, flags: &[&str]) -> (i32, Value) {
+    let desk = Desk::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n")]);
+    desk.script("checker", checker);
+    desk.script("program", &format!("echo {output}"));
+    desk.json(&[&["run", "cases", "program", "--checker", "checker"], flags].concat())
+}
+
+#[test]
+fn each_convention_is_found_or_named() {
+    for (convention, checker) in CHECKERS {
+        for flags in [&[][..], &["--checker-convention", convention]] {
+            assert_eq!(judge(checker, "-3", flags).0, 0, "{convention} {flags:?}");
+            let (code, report) = judge(checker, "4", flags);
+            assert_eq!((code, &report["verdict"]), (1, &"WA".into()), "{convention} {flags:?}");
+            assert_eq!(report["cases"][0]["message"], "4 is no root");
+        }
+    }
+}
+
+#[test]
+fn a_broken_checker_is_our_fault() {
+    let python_crash = "echo 'Traceback (most recent call last):' >&2; exit 1";
+    let broken = [
+        ("kattis", "exit 0"),
+        ("kattis", "exit 1"),
+        ("kattis", "kill -SEGV $$"),
+        ("kattis", r#"echo many > "$3score.txt"; exit 42"#),
+        ("testlib", "echo 'FAIL the answer is wrong' >&2; exit 3"),
+        ("testlib", python_crash),
+        ("cms", "echo 1.5"),
+        ("cms", "echo yes"),
+        ("cms", "echo 1; exit 1"),
+    ];
+    for (convention, checker) in broken {
+        let (code, report) = judge(checker, "3", &["--checker-convention", convention]);
+        assert_eq!((code, &report["verdict"]), (2, &"JE".into()), "{convention}: {checker}");
+        assert!(report["message"].as_str().unwrap().contains("the checker checker"), "{report}");
+    }
+}
+
+#[test]
+fn a_checker_that_accepts_anything_by_exiting_is_refused() {
+    let (code, report) = judge("exit 0", "4", &[]);
+    assert_eq!(code, 2);
+    assert!(report["message"].as_str().unwrap().contains("--checker-convention"), "{report}");
+}
+
+#[test]
+fn a_checker_that_does_not_compile_is_not_a_compile_error() {
+    let desk = Desk::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n"), ("checker.c", "no C at all")]);
+    let (code, report) = desk.json(&["run", "cases", "--checker", "checker.c", "--", "echo", "3"]);
+    assert_eq!((code, &report["verdict"]), (2, &"JE".into()));
+    assert!(report["message"].as_str().unwrap().contains("checker.c does not compile"), "{report}");
+}
+
+#[test]
+fn a_checker_never_sees_the_output_of_a_failed_run() {
+    let (_, report) = judge("exit 42", "3; exit 5", &[]);
+    assert_eq!(report["verdict"], "RTE");
+}
+
+#[test]
+fn a_hanging_checker_is_our_fault_and_is_not_waited_for_again() {
+    let settings = "name: Hang\nvalidation: custom\nlimits:\n  validation_time: 1\n";
+    let desk = Desk::with(&[("hang/problem.yaml", settings)]);
+    for file in ["1.in", "1.ans", "2.in", "2.ans"] {
+        desk.write(&format!("hang/data/secret/{file}"), file);
+    }
+    desk.script("hang/output_validators/wait/run", "sleep 30");
+    let (code, report) = desk.json(&["run", "hang", "-j", "1", "--time-limit", "1", "--", "cat"]);
+    assert_eq!(code, 2);
+    assert_eq!([&report["cases"][0]["verdict"], &report["cases"][1]["verdict"]], ["JE", "SKIP"], "{report}");
+}

@@ -1,1 +1,91 @@
-//! Tests.
+//! Interactive problems: whose ending counts, and the transcript.
+
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::support::Desk;
+
+fn game(style: &str, secrets: impl IntoIterator<Item = i32>) -> Desk {
+    let player = format!("#define STYLE {style:?}\n{}", include_str!("../fixtures/guess_player.c"));
+    let desk =
+        Desk::with(&[("interactor.c", include_str!("../fixtures/guess_interactor.c")), ("player.c", &player)]);
+    for (case, secret) in secrets.into_iter().enumerate() {
+        desk.write(&format!("cases/{case}.in"), format!("{secret}\n"));
+    }
+    desk
+}
+
+const PLAY: [&str; 7] = ["run", "cases", "player.c", "--interactor", "interactor.c", "--time-limit", "0.5"];
+
+/// The exit code, and the first case. Every case must have the same verdict.
+fn play(style: &str, secrets: impl IntoIterator<Item = i32>) -> (i32, Value) {
+    let (code, report) = game(style, secrets).json(&PLAY);
+    let cases = report["cases"].as_array().unwrap();
+    cases.iter().for_each(|case| assert_eq!(case["verdict"], cases[0]["verdict"], "{style}: {case}"));
+    (code, cases[0].clone())
+}
+
+#[test]
+fn a_good_player_is_accepted_with_no_answer_files() {
+    let (code, case) = play("plays", [1, 500, 777, 1000]);
+    assert_eq!((code, &case["verdict"]), (0, &"AC".into()));
+}
+
+#[test]
+fn a_crash_after_a_rejection_is_a_wrong_answer_every_time() {
+    let (code, case) = play("errs and crashes", 1..=1000);
+    assert_eq!((code, &case["verdict"], &case["message"]), (1, &"WA".into(), &"0 is out of range".into()));
+}
+
+#[test]
+fn a_wrong_move_counts_whatever_the_program_does_next() {
+    for style in ["errs and crashes at once", "errs and spins"] {
+        assert_eq!(play(style, 1..=100).1["verdict"], "WA", "{style}");
+    }
+}
+
+#[test]
+fn a_crash_with_no_wrong_move_is_a_run_time_error() {
+    for style in ["crashes first", "guesses and crashes", "wins and exits 3"] {
+        assert_eq!(play(style, 1..=30).1["verdict"], "RTE", "{style}");
+    }
+}
+
+#[test]
+fn leaving_while_the_interactor_writes_is_a_wrong_answer() {
+    let (code, case) = play("silent", [-2]);
+    assert_eq!((code, &case["verdict"], &case["message"]), (1, &"WA".into(), &"no guess".into()));
+}
+
+#[test]
+fn waiting_for_each_other_runs_out_of_time() {
+    let (code, case) = play("unflushed", [7]);
+    assert_eq!((code, &case["verdict"]), (1, &"TLE".into()));
+    assert!(case["message"].as_str().unwrap().contains("idle"), "{case}");
+}
+
+#[test]
+fn a_crashing_interactor_is_our_fault() {
+    for style in ["plays", "silent", "crashes first"] {
+        let (code, case) = play(style, [-1]);
+        assert_eq!((code, &case["verdict"]), (2, &"JE".into()), "{style}: {case}");
+    }
+}
+
+#[test]
+fn a_failure_shows_a_transcript_that_is_labelled_a_replay() {
+    let shown = game("errs and crashes", [7]).judge(&PLAY).assert().code(1);
+    shown.stdout(contains("replay")).stdout(contains("program:    0")).stdout(contains("interactor: out"));
+}
+
+#[test]
+fn a_testlib_interactor_hands_over_to_the_checker() {
+    let desk = Desk::with(&[("cases/1.in", "3\n"), ("cases/1.ans", "9\n")]);
+    desk.script("interactor", r#"cat "$1"; read -r reply; echo "$reply" > "$2""#);
+    desk.script("checker", r#"cmp -s "$2" "$3" || { echo "wrong answer not a square" >&2; exit 1; }"#);
+    let flags = ["--interactor", "interactor", "--checker", "checker", "--checker-convention", "testlib"];
+    for (reply, verdict) in [("n * n", "AC"), ("n + n", "WA")] {
+        desk.script("player", &format!("read -r n; echo $(({reply}))"));
+        assert_eq!(desk.json(&[&["run", "cases", "player"], &flags[..]].concat()).1["verdict"], verdict);
+    }
+}

@@ -1,1 +1,57 @@
-//! Tests.
+//! `judge run --watch`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use crate::support::{Desk, judge_in};
+
+struct Watcher {
+    judge: Child,
+    lines: Receiver<String>,
+}
+
+impl Watcher {
+    fn start(desk: &Desk) -> Self {
+        let mut command = judge_in(desk.root(), &["run", "cases", "program", "--watch", "-j", "1"]);
+        let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (stdout, (sender, lines)) = (BufReader::new(judge.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { judge, lines }
+    }
+
+    /// The verdict and name of each case of the next run, in the order shown.
+    fn next_run(&self) -> Vec<String> {
+        let lines = std::iter::repeat_with(|| self.lines.recv_timeout(Duration::from_secs(60)).unwrap());
+        let cases = lines.take_while(|line| !line.contains(" sandbox ")).filter(|line| line.contains(" MiB"));
+        cases.map(|line| Vec::from_iter(line.split_whitespace().take(2)).join(" ")).collect()
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        _ = self.judge.kill();
+        _ = self.judge.wait();
+    }
+}
+
+#[test]
+fn each_save_is_judged_with_the_last_failure_first() {
+    let desk = Desk::with(&[("cases/1.in", "1"), ("cases/1.ans", "1"), ("cases/2.in", "2"), ("cases/2.ans", "2")]);
+    let save_by_renaming = |body| fs::rename(desk.script(".program.tmp", body), desk.path("program")).unwrap();
+    save_by_renaming("echo 1");
+    let watcher = Watcher::start(&desk);
+    assert_eq!(watcher.next_run(), ["AC 1", "WA 2"]);
+
+    save_by_renaming("echo 2");
+    assert_eq!(watcher.next_run(), ["AC 2", "WA 1"]);
+    save_by_renaming("cat");
+    assert_eq!(watcher.next_run(), ["AC 1", "AC 2"]);
+
+    desk.write("new/3.in", "3");
+    desk.write("new/3.ans", "4");
+    fs::rename(desk.path("new"), desk.path("cases/new")).unwrap();
+    assert_eq!(watcher.next_run(), ["AC 1", "AC 2", "WA new/3"]);
+}
