@@ -94,7 +94,10 @@ mod tests {
     fn the_second_run_is_the_one_that_counts() {
         let record = Record::default();
         for doubt in [NearMiss, Starved] {
-            assert_eq!(judge(&record, &[(TimeLimit, Some(doubt)), (Accepted, None)]), (Accepted, Some(doubt)));
+            assert_eq!(
+                judge(&record, &[(TimeLimit, Some(doubt)), (Accepted, None)]),
+                (Accepted, Some(doubt))
+            );
         }
     }
 

@@ -7,8 +7,10 @@ use crate::support::Desk;
 
 fn game(style: &str, secrets: impl IntoIterator<Item = i32>) -> Desk {
     let player = format!("#define STYLE {style:?}\n{}", include_str!("../fixtures/guess_player.c"));
-    let desk =
-        Desk::with(&[("interactor.c", include_str!("../fixtures/guess_interactor.c")), ("player.c", &player)]);
+    let desk = Desk::with(&[
+        ("interactor.c", include_str!("../fixtures/guess_interactor.c")),
+        ("player.c", &player),
+    ]);
     for (case, secret) in secrets.into_iter().enumerate() {
         desk.write(&format!("cases/{case}.in"), format!("{secret}\n"));
     }

@@ -15,7 +15,8 @@ fn a_project_judges_its_own_binary_on_its_own_cases() -> Result<(), domare::Erro
 #[test]
 fn settings_decide_the_verdicts_and_the_report_tells_them() {
     let desk = Desk::with(&[("1.in", "x 0.5"), ("1.ans", "0.6"), ("2.in", "x 0.5"), ("2.ans", "0.61")]);
-    let run = Run::new(desk.root()).checker(Checker::LastNumber).abs_tol(0.1).time_limit(Duration::from_secs(5));
+    let run =
+        Run::new(desk.root()).checker(Checker::LastNumber).abs_tol(0.1).time_limit(Duration::from_secs(5));
     let report = run.judge_command(["cat"]).unwrap();
     assert_eq!((report.verdict(), report.score(), report.max_score()), (Verdict::WrongAnswer, 0.0, 100.0));
     let cases = Vec::from_iter(report.cases().map(|case| (case.name(), case.verdict())));

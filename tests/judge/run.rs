@@ -38,10 +38,15 @@ fn json_has_the_promised_fields() {
     for (field, value) in [("version", 1), ("score", 0), ("max_score", 100)] {
         assert_eq!(report[field], value);
     }
-    for (field, value) in [("problem", "cases"), ("submission", "cat"), ("verdict", "WA"), ("compile_message", "")] {
+    for (field, value) in
+        [("problem", "cases"), ("submission", "cat"), ("verdict", "WA"), ("compile_message", "")]
+    {
         assert_eq!(report[field], value);
     }
-    assert!(["full", "basic", "off"].contains(&report["sandbox"].as_str().unwrap()) && report["groups"].is_array());
+    assert!(
+        ["full", "basic", "off"].contains(&report["sandbox"].as_str().unwrap())
+            && report["groups"].is_array()
+    );
     let case = &report["cases"][2];
     assert_eq!([&case["name"], &case["message"]], ["b/2", "expected 5.25, got 5 (off by 2.5e-1)"]);
     assert!(case["cpu_s"].is_f64() && case["wall_s"].is_f64() && case["memory_kib"].as_u64() > Some(0));
@@ -66,7 +71,10 @@ fn cases_are_chosen_by_glob_folder_or_last_part() {
         let (exit, report) = cat(&desk, &["--case", pattern]);
         assert_eq!((exit, verdicts(&report)), (code, expected.into()), "{pattern}");
     }
-    desk.judge(&["run", "cases", "--case", "d*", "--", "cat"]).assert().code(2).stderr(contains("matches `d*`"));
+    desk.judge(&["run", "cases", "--case", "d*", "--", "cat"])
+        .assert()
+        .code(2)
+        .stderr(contains("matches `d*`"));
 }
 
 #[test]
@@ -135,7 +143,8 @@ fn a_time_factor_scales_one_language() {
     let desk = mostly_echoes();
     desk.write("echo.c", "#include <stdio.h>\nint main(void) { return puts(\"5\") < 0; }\n");
     for (factor, limit) in [("c=3", 1.5), ("python=3", 0.5)] {
-        let (_, report) = desk.json(&["run", "cases", "echo.c", "--time-limit", "500ms", "--time-factor", factor]);
+        let (_, report) =
+            desk.json(&["run", "cases", "echo.c", "--time-limit", "500ms", "--time-factor", factor]);
         assert_eq!(report["time_limit_s"], limit);
     }
 }
@@ -143,7 +152,9 @@ fn a_time_factor_scales_one_language() {
 #[test]
 fn keep_saves_whole_outputs() {
     let desk = mostly_echoes();
-    desk.judge(&["run", "cases", "--keep", "kept", "--", "sh", "-c", "seq 30000; echo hm >&2"]).assert().code(1);
+    desk.judge(&["run", "cases", "--keep", "kept", "--", "sh", "-c", "seq 30000; echo hm >&2"])
+        .assert()
+        .code(1);
     assert_eq!(desk.read("kept/b/10.stdout").lines().last(), Some("30000"));
     assert_eq!(desk.read("kept/b/10.stderr"), "hm\n");
 }
@@ -169,7 +180,7 @@ fn what_a_program_prints_stays_text_in_every_report() {
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let failure = junit.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     assert!(failure.text().unwrap().contains("<b>]]>&=1+1"));
-    assert_eq!(cat(&desk, &[]).1["cases"][0]["output"], "\x1b]0;title\x07<b>]]>&=1+1");
+    assert_eq!(cat(&desk, &[]).1["cases"][0]["output"], desk.read("cases/1.in"));
 }
 
 #[test]
@@ -179,7 +190,8 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_manual() {
         String::from_utf8(desk.judge(args).assert().success().get_output().stdout.clone()).unwrap()
     };
     let (completions, manual) = (printed(&["completions", "bash"]), printed(&["man"]));
-    for command in "run check gen list doctor verify grade merge stress new export completions man".split(' ') {
+    for command in "run check gen list doctor verify grade merge stress new export completions man".split(' ')
+    {
         let help = printed(&[command, "--help"]);
         let (_, examples) = help.split_once("Example").unwrap_or_else(|| panic!("{command} has no example"));
         assert!(examples.contains(&format!("judge {command}")), "{help}");

@@ -18,7 +18,9 @@ impl Watcher {
         let mut command = judge_in(desk.root(), &["run", "cases", "program", "--watch", "-j", "1"]);
         let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(judge.stdout.take().unwrap()), channel());
-        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        std::thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
         Self { judge, lines }
     }
 
@@ -39,8 +41,10 @@ impl Drop for Watcher {
 
 #[test]
 fn each_save_is_judged_with_the_last_failure_first() {
-    let desk = Desk::with(&[("cases/1.in", "1"), ("cases/1.ans", "1"), ("cases/2.in", "2"), ("cases/2.ans", "2")]);
-    let save_by_renaming = |body| fs::rename(desk.script(".program.tmp", body), desk.path("program")).unwrap();
+    let desk =
+        Desk::with(&[("cases/1.in", "1"), ("cases/1.ans", "1"), ("cases/2.in", "2"), ("cases/2.ans", "2")]);
+    let save_by_renaming =
+        |body| fs::rename(desk.script(".program.tmp", body), desk.path("program")).unwrap();
     save_by_renaming("echo 1");
     let watcher = Watcher::start(&desk);
     assert_eq!(watcher.next_run(), ["AC 1", "WA 2"]);

@@ -1,0 +1,46 @@
+//! Measures domare beside its baselines and peers, and prints the tables of docs/performance.md.
+//!
+//! `cargo bench -- NAME...` runs only the named parts.
+
+mod builds;
+mod cases;
+mod comparing;
+mod contest;
+mod lab;
+mod peers;
+mod solver;
+mod timing;
+
+use anyhow::Result;
+
+use lab::Lab;
+
+type Part = fn(&Lab) -> Result<()>;
+
+const PARTS: [(&str, Part); 10] = [
+    ("cases", cases::thousand),
+    ("start", cases::one),
+    ("peers", peers::thousand),
+    ("scale", cases::many),
+    ("interactive", cases::interactive),
+    ("compare", comparing::all),
+    ("compile", builds::compile),
+    ("verify", builds::verify),
+    ("solver", solver::worst_inputs),
+    ("contest", contest::grade),
+];
+
+fn main() -> Result<()> {
+    let wanted = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let names = PARTS.map(|(name, _)| name);
+    for name in &wanted {
+        anyhow::ensure!(names.contains(&name.as_str()), "there is no part `{name}`; choose from {names:?}");
+    }
+    println!("{}\n\n| Work | Measured | Range | Target | Times |\n|---|---|---|---|---|", lab::hardware()?);
+    for (name, part) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            part(&Lab::new()?)?;
+        }
+    }
+    Ok(())
+}
