@@ -1,10 +1,71 @@
 //! `judge new`.
 
-use super::Exit;
+use std::path::Path;
 
+use anyhow::Context;
+
+use super::options::HostArgs;
+use super::{Exit, console};
+use crate::generate::Update;
+use crate::problem;
+use crate::report::text::column_width;
+use crate::scaffold::{self, Language, Started};
+use crate::units::show_count;
+
+/// Start a problem in problems/NAME and testdata/NAME
+///
+/// It is small and complete, so it passes `judge verify` before you edit it. Nothing is overwritten.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  judge new largest\n  judge new two-towers --language cpp")]
+pub struct Args {
+    /// The name of its folders
+    name: String,
+    /// The language of its example submissions [default: the first of these that is installed]
+    #[arg(long, value_enum, ignore_case = true)]
+    language: Option<Language>,
+    #[command(flatten)]
+    host: HostArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let language = match args.language {
+        Some(language) => language,
+        None => Language::first_installed(args.host.judge([])?.builder()).context(
+            "the example submissions need Python, C++, C or Rust; `judge doctor` says how to get one",
+        )?,
+    };
+    let started = scaffold::start(&args.name, language)?;
+    // A folder of that name here would hide the problem from its bare name.
+    let name = if Path::new(&args.name).is_dir() {
+        started.folder.to_string_lossy()
+    } else {
+        args.name.as_str().into()
+    };
+    let generated = generate(&args.host, &started.folder).with_context(|| {
+        format!(
+            "{} is started, but has no generated cases until `judge gen {name}` works",
+            started.folder.display()
+        )
+    })?;
+    console::show(&guide(&name, &started, generated))?;
+    Ok(Exit::Passed)
+}
+
+fn generate(host: &HostArgs, folder: &Path) -> anyhow::Result<usize> {
+    let problem = problem::load_draft(folder)?;
+    let update = Update::find(&host.judge([&problem])?, &problem, |_| {})?;
+    update.write()?;
+    Ok(update.generated)
+}
+
+fn guide(name: &str, started: &Started, generated: usize) -> String {
+    let paths = Vec::from_iter(started.files.iter().map(|(path, _)| path.to_string_lossy()));
+    let width = column_width(paths.iter().map(|path| &**path));
+    let line = |(path, (_, purpose))| format!("  {path:width$}  {purpose}\n");
+    let files = String::from_iter(paths.iter().zip(started.files.iter().cloned()).map(line));
+    format!(
+        "Started {name}, with {}. Make it yours by editing:\n{files}\n\
+         Then:\n  judge gen {name}\n  judge verify {name}\n  judge export {name} --out packages\n",
+        show_count(generated, "generated case")
+    )
 }
