@@ -1,10 +1,47 @@
 //! `judge export`.
 
-use super::Exit;
+use std::path::PathBuf;
 
+use super::options::HostArgs;
+use super::progress::Progress;
+use super::{Exit, console};
+use crate::text::printable_line;
+use crate::units::show_count;
+use crate::{export, problem};
+
+/// Write a problem as a Kattis package, for Kattis or DOMjudge
+///
+/// The package is the folder DIR/NAME, with NAME reduced to the lower-case letters and digits that Kattis
+/// allows. The examples that should fail are judged, since Kattis files them by other rules.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  judge export football --out packages\n  verifyproblem packages/football"
+)]
+pub struct Args {
+    /// A name from `judge list`, a folder of cases, or a problem's folder or zip
+    problem: PathBuf,
+    /// The folder to put the package in
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Replace a package of the same name
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    host: HostArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let problem = problem::load(&args.problem)?;
+    let judge = args.host.judge([&problem])?;
+    let progress = Progress::new(problem.examples.len(), &problem.name);
+    let exported = export::export(&judge, problem, &args.out, args.force, || progress.step())?;
+    drop(progress);
+    exported.notices.iter().for_each(|notice| console::warning(notice));
+    console::show(&format!(
+        "{}: a Kattis package with {} and {}\n",
+        printable_line(&exported.folder.to_string_lossy()),
+        show_count(exported.cases, "case"),
+        show_count(exported.submissions, "submission"),
+    ))?;
+    Ok(Exit::Passed)
 }

@@ -13,6 +13,7 @@ mod outlook;
 mod parse;
 mod pattern;
 mod plan;
+mod python;
 mod reach;
 mod read;
 mod span;

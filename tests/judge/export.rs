@@ -1,1 +1,167 @@
-//! Tests.
+//! `judge export`: the package's files, and that judging the package gives the problem's own results.
+
+mod programs;
+mod validators;
+
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::support::{Desk, has};
+
+const DOUBLE: &str = "read n; echo $((2 * n))\n";
+
+/// A problem `p` that asks for twice a number, with these settings added.
+fn doubling(settings: &str) -> Desk {
+    Desk::with(&[
+        ("problems/p/problem.toml", &format!("version = 1\ninput = 'int n in 1..99'\n{settings}")),
+        ("problems/p/statement.md", "# P\n\nDouble it.\n"),
+        ("problems/p/submissions/accepted/double.sh", DOUBLE),
+        ("testdata/p/sample/1.in", "3\n"),
+        ("testdata/p/sample/1.ans", "6\n"),
+        ("testdata/p/2.in", "5\n"),
+        ("testdata/p/2.ans", "10\n"),
+        ("testdata/p/10.in", "50\n"),
+        ("testdata/p/10.ans", "100\n"),
+    ])
+}
+
+const SUBTASKS: &str = "[[subtasks]]\nname = 'små tal'\npoints = 30\nwhere = 'n <= 9'\n\
+                        [[subtasks]]\nname = 'all'\npoints = 70\n";
+
+fn export(desk: &Desk) -> assert_cmd::assert::Assert {
+    desk.judge(&["export", "p", "--out", "out"]).assert()
+}
+
+fn listing(desk: &Desk, folder: &str) -> Vec<String> {
+    let entries =
+        walkdir::WalkDir::new(desk.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
+    let line = |entry: walkdir::DirEntry| {
+        let target = std::fs::read_link(entry.path()).map(|target| format!(" -> {}", target.display()));
+        format!(
+            "{}{}",
+            entry.path().strip_prefix(desk.path(folder)).unwrap().display(),
+            target.unwrap_or_default()
+        )
+    };
+    entries.filter(|entry| !entry.file_type().is_dir()).map(line).collect()
+}
+
+/// The verdict and score of a script, which must be the same on the problem and on its package.
+fn result_on_both(desk: &Desk, script: &str) -> (String, f64) {
+    desk.script("try.sh", script);
+    let [own, exported] = ["p", "out/p"].map(|problem| {
+        let report: Value = desk.json(&["run", problem, "try.sh"]).1;
+        (report["verdict"].as_str().unwrap().to_owned(), report["score"].as_f64().unwrap())
+    });
+    assert_eq!(own, exported, "{script}");
+    own
+}
+
+#[test]
+fn subtasks_become_groups_and_examples_are_filed_by_kattis_rules() {
+    let desk = doubling(&format!("title = 'Twice: \"2n\"'\ntime_limit = 1.5\nmemory_limit = 64\n{SUBTASKS}"));
+    desk.write("problems/p/submissions/wrong_answer/one digit å.sh", "read n; echo $((2 * (n % 10)))\n");
+    desk.write("problems/p/submissions/wrong_answer/same.sh", "\u{feff}cat\r\n");
+    desk.write("problems/p/submissions/run_time_error/crash.sh", "exit 3\n");
+    export(&desk).success().stdout("out/p: a Kattis package with 3 cases and 4 submissions\n").stderr("");
+
+    let settings =
+        ["problem.yaml", ".timelimit", "data/testdata.yaml", "data/secret/1-sma_tal/testdata.yaml"];
+    let settings = settings.map(|file| format!("--- {file}\n{}", desk.read(&format!("out/p/{file}"))));
+    insta::assert_snapshot!(format!("{}\n{}", listing(&desk, "out").join("\n"), settings.concat()));
+    assert_eq!(desk.read("out/p/submissions/wrong_answer/same.sh"), "cat\n");
+    if has(&["python3"]) {
+        assert_eq!(result_on_both(&desk, "read n; echo $((2 * (n % 10)))"), ("WA".into(), 30.0));
+        desk.judge(&["verify", "out/p"]).assert().success();
+    }
+}
+
+#[test]
+fn a_case_in_no_subtask_still_decides_the_verdict() {
+    let desk = doubling("[[subtasks]]\nname = 'small'\npoints = 12.5\nwhere = 'n <= 9'\n");
+    export(&desk).success();
+    if has(&["python3"]) {
+        assert_eq!(result_on_both(&desk, "read n; echo $((2 * (n % 10)))"), ("WA".into(), 12.5));
+    }
+}
+
+#[test]
+fn cases_are_written_clean_and_with_their_answers() {
+    let desk = doubling("reference = 'twice.sh'\n");
+    desk.write("problems/p/twice.sh", DOUBLE);
+    desk.write("testdata/p/my cases/-é.in", "\u{feff}7\r\n");
+    export(&desk).success().stderr("");
+    assert_eq!(desk.read("out/p/data/secret/4-my_cases--e.in"), "7\n");
+    assert_eq!(desk.read("out/p/data/secret/4-my_cases--e.ans"), "14\n");
+    assert_eq!(listing(&desk, "out/p/submissions"), ["accepted/double.sh", "accepted/twice.sh"]);
+}
+
+#[test]
+fn the_statement_becomes_latex() {
+    let desk = doubling("title = '50% & more'\n");
+    let statement = "# Title\n\nPay $5 & 100% of a_b, for $1 \\le n$ ≤ 10<sup>9</sup>, in a vector<int>.\n\n\
+                     ## Input\n\n- **one** `a--b\\n`\n- [x] *two*\n\n| a | b |\n|:-:|--:|\n| $x$ | [1] |\n\n\
+                     ```\n{ 50% }\n```\n\n![A map](my%20map.png) ![A tree](pictures/tree.png)\n\n\
+                     $$n^2$$ [Rules](https://example.org/a#b)\n";
+    desk.write("problems/p/statement.md", statement);
+    desk.write("problems/p/pictures/tree.png", b"\x89PNG\r\n\0");
+    export(&desk).success().stderr(contains("the picture my%20map.png is left out"));
+    insta::assert_snapshot!(desk.read("out/p/problem_statement/problem.en.tex"));
+    assert_eq!(
+        std::fs::read(desk.path("out/p/problem_statement/pictures-tree.png")).unwrap(),
+        b"\x89PNG\r\n\0"
+    );
+}
+
+#[test]
+fn a_bare_folder_is_exported_with_word_of_what_it_lacks() {
+    let desk = Desk::with(&[("Växel-2/sample/1.in", "1\n"), ("Växel-2/sample/1.ans", "1\n")]);
+    let mut said = desk.judge(&["export", "Växel-2", "--out", "out"]).assert().success();
+    for lack in ["no statement.md", "an input validator", "an accepted submission", "every case is a sample"]
+    {
+        said = said.stderr(contains(lack));
+    }
+    assert_eq!(desk.read("out/vaxel2/data/secret/1-sample-1.in"), "1\n");
+}
+
+#[test]
+fn only_a_package_is_replaced_and_only_when_asked() {
+    let desk = doubling("");
+    let forced = |out| desk.judge(&["export", "p", "--out", out, "--force"]).assert();
+    export(&desk).success();
+    let first = listing(&desk, "out");
+    desk.write("out/p/notes.txt", "mine");
+    export(&desk).code(2).stderr(contains("--force"));
+    assert_eq!(desk.read("out/p/notes.txt"), "mine");
+    forced("out").success();
+    assert_eq!(listing(&desk, "out"), first);
+
+    desk.write("other/p/notes.txt", "mine");
+    forced("other").code(2).stderr(contains("is no package"));
+    for own in ["problems", "testdata", "testdata/p/new/deeper"] {
+        forced(own).code(2).stderr(contains("overlaps the problem's own files"));
+    }
+    desk.judge(&["export", "out/p", "--out", "again"])
+        .assert()
+        .code(2)
+        .stderr(contains("Kattis package already"));
+}
+
+#[test]
+fn a_broken_problem_leaves_no_package() {
+    let broken = [
+        ("testdata/p/big.in", "100\n", "big.in"),
+        ("testdata/p/lone.in", "9\n", "lone.in"),
+        (
+            "problems/p/problem.toml",
+            "input = 'int n in 1..99'\n[[subtasks]]\nname = 'x'\npoints = 1\nwhere = 'n > 70'",
+            "`x` has no case",
+        ),
+    ];
+    for (file, content, named) in broken {
+        let desk = doubling("");
+        desk.write(file, content);
+        export(&desk).code(2).stderr(contains(named));
+        assert_eq!(std::fs::read_dir(desk.path("out")).into_iter().flatten().count(), 0);
+    }
+}

@@ -1,0 +1,125 @@
+//! Wraps a problem's own programs in `build` and `run` scripts that speak Kattis's convention.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Error, Package, file_name};
+use crate::source::{Files, Source};
+
+const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
+
+/// How Kattis's host builds and runs a source. `build` runs in its folder, and `MAIN` is its main file's stem.
+struct Recipe {
+    endings: &'static [&'static str],
+    build: &'static str,
+    run: &'static str,
+}
+
+const RECIPES: [Recipe; 6] = [
+    Recipe {
+        endings: &["cpp", "cc", "cxx"],
+        build: "g++ -O2 -std=gnu++20 -o program ./*.ENDING",
+        run: "FOLDER/program",
+    },
+    Recipe { endings: &["c"], build: "gcc -O2 -o program ./*.c -lm", run: "FOLDER/program" },
+    Recipe { endings: &["py"], build: "", run: "python3 FOLDER/MAIN.py" },
+    Recipe {
+        endings: &["rs"],
+        build: "rustc -O --edition 2021 --crate-name program MAIN.rs",
+        run: "FOLDER/program",
+    },
+    Recipe { endings: &["java"], build: "javac -encoding UTF-8 ./*.java", run: "java -cp FOLDER MAIN" },
+    Recipe { endings: &["sh"], build: "", run: "bash FOLDER/MAIN.sh" },
+];
+
+pub fn endings() -> String {
+    Vec::from_iter(RECIPES.iter().flat_map(|recipe| recipe.endings).map(|ending| format!(".{ending}")))
+        .join(" ")
+}
+
+/// One program of a package, with each program that it wraps in a folder named for its role.
+pub struct Adapter<'a> {
+    package: &'a Package,
+    folder: String,
+    build: String,
+    /// A shell function for each role.
+    functions: String,
+}
+
+impl<'a> Adapter<'a> {
+    pub fn new(package: &'a Package, folder: String) -> Self {
+        Self { package, folder, build: String::new(), functions: String::new() }
+    }
+
+    /// For a program that Kattis can build and call as it is.
+    pub fn copy_unadapted(&self, files: &Files) -> Result<(), Error> {
+        self.copy(files, &self.folder)
+    }
+
+    pub fn add(&mut self, role: &str, source: &Source) -> Result<(), Error> {
+        let unadaptable = || Error::Unadaptable(format!("the {role} {}", source.name()));
+        let Source::Files(files) = source else { return Err(unadaptable()) };
+        let folder = format!("{}/{role}", self.folder);
+        self.copy(files, &folder)?;
+        let (build, run) = commands(&self.package.root.join(folder)).ok_or_else(unadaptable)?;
+        if !build.is_empty() {
+            self.build += &format!("(cd {role} && {build})\n");
+        }
+        let args = files.args.iter().map(|arg| Some(format!(" {}", shlex::try_quote(arg.to_str()?).ok()?)));
+        let args = args.collect::<Option<String>>().ok_or_else(unadaptable)?;
+        let run = run.replace("FOLDER", &format!(r#""$here"/{role}"#));
+        self.functions += &format!("{role}() {{ {run}{args} \"$@\"; }}\n");
+        Ok(())
+    }
+
+    /// `script` calls the programs by their roles.
+    pub fn finish(self, script: &str) -> Result<(), Error> {
+        let Self { package, folder, build, functions } = self;
+        package.write_script(&format!("{folder}/build"), &format!("#!/bin/sh\nset -e\n{build}"))?;
+        let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{functions}\n{script}");
+        package.write_script(&format!("{folder}/run"), &run)
+    }
+
+    /// A lone C or C++ source takes along the headers beside it.
+    fn copy(&self, files: &Files, folder: &str) -> Result<(), Error> {
+        if files.path.is_dir() {
+            return self.package.copy(&files.path, folder);
+        }
+        let includes = RECIPES[..2].iter().any(|recipe| ends_in(&files.path, recipe.endings));
+        let beside = files.path.parent().filter(|_| includes).map(entries).unwrap_or_default();
+        let headers = beside.iter().filter(|path| ends_in(path, &HEADERS));
+        [&files.path].into_iter().chain(&files.resources).chain(headers).try_for_each(|path| {
+            let name = file_name(&path.file_name().unwrap_or_default().to_string_lossy());
+            self.package.copy(path, &format!("{folder}/{name}"))
+        })
+    }
+}
+
+/// What builds the program in this folder, and what runs it.
+fn commands(folder: &Path) -> Option<(String, String)> {
+    let has_build = folder.join("build").is_file();
+    if has_build || folder.join("run").is_file() {
+        return Some((if has_build { "./build" } else { "" }.to_owned(), "FOLDER/run".to_owned()));
+    }
+    let mut files = entries(folder);
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    files.sort_by_key(|path| !stem(path).trim_matches('_').eq_ignore_ascii_case("main"));
+    files.iter().find_map(|main| {
+        let recipe = RECIPES.iter().find(|recipe| ends_in(main, recipe.endings))?;
+        let (ending, main) = (main.extension()?.to_str()?, stem(main));
+        let main = shlex::try_quote(&main).ok()?;
+        let fill = |command: &str| command.replace("ENDING", ending).replace("MAIN", &main);
+        Some((fill(recipe.build), fill(recipe.run)))
+    })
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths =
+        Vec::from_iter(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
+    paths.sort();
+    paths
+}
+
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending == *known))
+}

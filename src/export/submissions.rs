@@ -1,0 +1,95 @@
+//! Files the example submissions by Kattis's rules, under which one that passes any group is accepted.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Error, Package, new_file_name};
+use crate::judge::{Entry, Judge, Prepared, Selection};
+use crate::outcome::Outcome;
+use crate::problem::{Category, Example, Expectation, Scoring};
+use crate::source::Source;
+use crate::verdict::Verdict;
+
+/// Returns how many it wrote.
+pub fn write(
+    package: &mut Package,
+    judge: &Judge,
+    prepared: &Prepared,
+    step: impl Fn(),
+) -> Result<usize, Error> {
+    let problem = &prepared.problem;
+    let mut filed = Vec::new();
+    for example in &problem.examples {
+        match category(judge, prepared, example)? {
+            Ok(category) => filed.push((category, &example.source)),
+            Err(reason) => package.notices.push(format!("{} is left out: {reason}", example.name)),
+        }
+        step();
+    }
+    let is_another_source = |reference: &&Source| {
+        let Source::Files(files) = reference else { return false };
+        let is_example =
+            |example: &Example| matches!(&example.source, Source::Files(it) if it.path == files.path);
+        files.args.is_empty()
+            && (files.path.is_dir() || judge.builder().languages().is_source(&files.path))
+            && !problem.examples.iter().any(is_example)
+    };
+    filed.extend(
+        problem.reference.iter().filter(is_another_source).map(|source| (Category::Accepted, source)),
+    );
+    if !filed.iter().any(|(category, _)| *category == Category::Accepted) {
+        package
+            .notices
+            .push("Kattis demands an accepted submission; put one in submissions/accepted".to_owned());
+    }
+
+    let mut taken = HashMap::<_, HashSet<_>>::new();
+    for (category, source) in &filed {
+        let (Source::Files(files), folder) = (source, category.folder()) else { continue };
+        let name = new_file_name(&source.name(), taken.entry(folder).or_default());
+        package.copy(&files.path, &format!("submissions/{folder}/{name}"))?;
+    }
+    Ok(filed.len())
+}
+
+/// The inner error says why it belongs in no folder.
+fn category(
+    judge: &Judge,
+    prepared: &Prepared,
+    example: &Example,
+) -> Result<Result<Category, String>, Error> {
+    let own = match example.expectation {
+        Expectation::Category(category) | Expectation::PackageVerdict(category) => Some(category),
+        Expectation::Rules(_) => None,
+    };
+    if own == Some(Category::Accepted) {
+        return Ok(Ok(Category::Accepted));
+    }
+    let entry = Entry { selection: Selection::Deciding, ..Entry::new(prepared, example.source.clone()) };
+    let outcome = judge.judge_one(entry, |_| {})?;
+    let has_groups = matches!(prepared.problem.scoring, Scoring::Subtasks(_));
+    Ok(match (outcome.judge_error(), own) {
+        (Some(_), Some(own)) if !has_groups || own == Category::PartiallyAccepted => Ok(own),
+        (Some(cause), _) => Err(format!("its folder depends on its score, but {cause}")),
+        (None, _) => earned(&outcome),
+    })
+}
+
+fn earned(outcome: &Outcome) -> Result<Category, String> {
+    let (score, groups) = (&outcome.score, &outcome.score.groups);
+    let verdict = match groups.first() {
+        _ if outcome.verdict == Verdict::CompileError => return Err("it does not compile".to_owned()),
+        _ if score.earned > 0.0 || groups.iter().any(|group| group.verdict == Verdict::Accepted) => {
+            Verdict::Accepted
+        }
+        Some(first) => first.verdict,
+        None => outcome.verdict,
+    };
+    match verdict {
+        Verdict::Accepted if score.earned < score.max => Ok(Category::PartiallyAccepted),
+        Verdict::Accepted => Err("it earns the full score, though its folder says that it fails".to_owned()),
+        Verdict::WrongAnswer => Ok(Category::WrongAnswer),
+        Verdict::TimeLimit => Ok(Category::TimeLimitExceeded),
+        Verdict::RunTimeError | Verdict::MemoryLimit => Ok(Category::RunTimeError),
+        other => Err(format!("Kattis has no folder for {other}")),
+    }
+}
