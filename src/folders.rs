@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 use tempfile::{NamedTempFile, TempDir};
 
+const DRAFT_PREFIX: &str = ".domare-draft-";
+
 /// The folder for builds and unpacked problems, made if need be. Anything in it can be made again.
 ///
 /// It is `$XDG_CACHE_HOME/domare` or `~/.cache/domare`. A user without a home gets a private folder
@@ -71,14 +73,25 @@ pub fn write_first(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// Removes what a writer that was killed left in a folder. Nobody may be writing there now.
+pub fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 fn draft_beside(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut draft =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
     let mut writer = BufWriter::new(draft.as_file_mut());
     fill(&mut writer)?;
     writer.into_inner()?;

@@ -1,10 +1,76 @@
 //! `judge grade`.
 
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
 use super::Exit;
+use super::options::{HostArgs, ProblemArgs};
+use super::progress::Progress;
+use super::standings::{self, OutArgs};
+use crate::contest::{Request, Shard};
 
+/// Grade a contest: judge everyone's submissions, and write a scoreboard and a report
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+The same command resumes after any interruption, and runs only what has changed.
+It exits 0 whatever the verdicts, and 2 if any score is incomplete.
 
-pub fn run(_: Args) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+Examples:
+  judge grade football darts --submissions handins.zip --out results
+  judge grade problems/* --submissions handins --out results --feedback
+  judge grade problems/* --submissions handins --out shards/2 --shard 2/8")]
+pub struct Args {
+    /// Names from `judge list`, folders of cases, or problems' folders or zips
+    #[arg(required = true, value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/ for each, or a download from Moodle or Canvas
+    #[arg(long, value_name = "DIR_OR_ZIP")]
+    submissions: PathBuf,
+    #[command(flatten)]
+    out: OutArgs,
+    /// With one problem: judge what is in each contestant's folder, whatever it is called
+    #[arg(long)]
+    any_name: bool,
+    /// Skip the cases that can no longer change a score
+    #[arg(long)]
+    fail_fast: bool,
+    /// Run cases again though their results are stored: all, or one contestant's or problem's
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true)]
+    rejudge: Option<Vec<String>>,
+    /// Grade share I of N, counting from 1; `judge merge` joins them
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    overrides: ProblemArgs,
+    #[command(flatten)]
+    host: HostArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    ensure!(!args.any_name || args.problems.len() == 1, "--any-name needs a contest of one problem");
+    ensure!(
+        args.shard.is_none() || !args.out.feedback,
+        "a shard has only part of each contestant's work; give --feedback to `judge merge`"
+    );
+    let problems: Vec<_> =
+        args.problems.iter().map(|it| args.overrides.load(it)).collect::<Result<_, _>>()?;
+    let request = Request {
+        settings: args.host.settings(&problems),
+        problems,
+        submissions: args.submissions,
+        shard: args.shard,
+        any_name: args.any_name,
+        fail_fast: args.fail_fast,
+        rejudge: args.rejudge,
+    };
+    request.check(&args.out.folder)?;
+    let out = args.out.open()?;
+    let grading = request.prepare(&out)?;
+    standings::warn(grading.warnings());
+
+    let progress = Progress::new(grading.cases(), "cases");
+    let counts = grading.run(&mut |_| progress.step())?;
+    drop(progress);
+    args.out.publish(&out, counts)
 }

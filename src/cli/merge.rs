@@ -1,10 +1,33 @@
 //! `judge merge`.
 
+use std::path::PathBuf;
+
 use super::Exit;
+use super::progress::Progress;
+use super::standings::{self, OutArgs};
+use crate::contest::Shards;
 
+/// Join the shards of `judge grade --shard` into the results of the whole contest
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+It reads only each shard's results.sqlite, and refuses missing, repeated or mismatched shards.
 
-pub fn run(_: Args) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+Example:
+  judge merge shards/* --out results")]
+pub struct Args {
+    /// The --out folder of every shard
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    out: OutArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let shards = Shards::check(&args.shards, &args.out.folder)?;
+    standings::warn(shards.warnings());
+    let out = args.out.open()?;
+    let progress = Progress::new(args.shards.len(), "shards");
+    let counts = shards.merge(&out, || progress.step())?;
+    drop(progress);
+    args.out.publish(&out, counts)
 }

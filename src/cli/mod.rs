@@ -14,6 +14,7 @@ mod options;
 mod progress;
 mod run;
 mod signals;
+mod standings;
 mod stress;
 mod verify;
 mod watch;

@@ -94,7 +94,7 @@ fn verdict_of_group(cases: impl Iterator<Item = usize> + Clone, results: &[CaseR
 }
 
 /// Rounds to six decimals, so that thirds add up to a whole.
-fn rounded(score: f64) -> f64 {
+pub fn rounded(score: f64) -> f64 {
     // Adding zero turns the -0 of an empty sum into 0.
     if score.abs() < 1e9 { (score * 1e6).round() / 1e6 + 0.0 } else { score }
 }

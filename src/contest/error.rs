@@ -1,0 +1,43 @@
+//! Why a contest cannot be graded or merged at all. One submission's trouble is never such a reason.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::store;
+use crate::judge;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Judge(#[from] judge::Error),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error(
+        "this host offers no sandbox, so a submission could read the answers and the others' work; \
+         `judge doctor` gives the remedy, and `--sandbox off` takes the risk"
+    )]
+    NoSandbox,
+    #[error("two of the problems are named `{0}`; submissions are told apart by that name, so rename one")]
+    Namesakes(String),
+    #[error("cannot read the submissions in {}: {cause}", path.display())]
+    Submissions { path: PathBuf, cause: String },
+    #[error(
+        "found no contestant in {}; put each submission at CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/",
+        .0.display()
+    )]
+    NoContestants(PathBuf),
+    #[error("--out {} is {role}; give the results a folder of their own", path.display())]
+    OutIsTaken { path: PathBuf, role: &'static str },
+    #[error("--rejudge={0} names no contestant and no problem")]
+    NothingToRejudge(String),
+    #[error("cannot merge these shards:\n  {}", .0.join("\n  "))]
+    Shards(Vec<String>),
+    #[error("cannot write {}: {cause}; once that is mended, the same command resumes", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}
+
+impl Error {
+    pub(super) fn unwritable(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Write { path: path.to_owned(), cause }
+    }
+}

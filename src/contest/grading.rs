@@ -1,0 +1,259 @@
+//! Judges everyone's submissions into the database.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::manifest::{Manifest, Share};
+use super::out::Out;
+use super::roster::{Roster, Search, Submission, folded};
+use super::shard::Shard;
+use super::standings::{CaseInfo, Column, Judged, Warning};
+use super::store::{self, Results};
+use super::{Error, listing};
+use crate::judge::{Entry, Event, Judge, Prepared, Selection, Settings};
+use crate::outcome::{CaseResult, Outcome, Score};
+use crate::problem::Problem;
+use crate::sandbox::Level;
+use crate::source::Source;
+use crate::verdict::Verdict;
+
+pub struct Request {
+    pub problems: Vec<Problem>,
+    pub submissions: PathBuf,
+    pub settings: Settings,
+    pub shard: Option<Shard>,
+    /// With one problem: whether a file in a contestant's folder counts whatever it is called.
+    pub any_name: bool,
+    /// Whether cases that can no longer change a score are skipped.
+    pub fail_fast: bool,
+    /// The contestants and problems whose stored results are not to be used. An empty list is all.
+    pub rejudge: Option<Vec<String>>,
+}
+
+/// How many cases this invocation ran, and how many it took from the database.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Counts {
+    pub run: usize,
+    pub reused: usize,
+}
+
+/// A contest that is ready to be judged.
+pub struct Grading<'a> {
+    out: &'a Out,
+    judge: Judge,
+    problems: Vec<Prepared>,
+    /// With only the shard's submissions, if this is one.
+    roster: Roster,
+    share: Option<Share>,
+    selection: Selection,
+    rejudge: Option<Vec<String>>,
+}
+
+impl Request {
+    /// Refuses what can be told to be wrong before anything is written to `out`.
+    pub fn check(&self, out: &Path) -> Result<(), Error> {
+        let names: Vec<_> = self.problems.iter().map(|problem| folded(&problem.name)).collect();
+        if let Some(index) = (0..names.len()).find(|&index| names[..index].contains(&names[index])) {
+            return Err(Error::Namesakes(self.problems[index].name.clone()));
+        }
+        let unreadable = |cause: std::io::Error| Error::Submissions {
+            path: self.submissions.clone(),
+            cause: cause.to_string(),
+        };
+        if Some(self.submissions.canonicalize().map_err(unreadable)?) == out.canonicalize().ok() {
+            return Err(Error::OutIsTaken { path: out.to_owned(), role: "the folder of submissions" });
+        }
+        if self.settings.sandbox.is_none() && Level::best() == Level::Off {
+            return Err(Error::NoSandbox);
+        }
+        Ok(())
+    }
+
+    /// Finds the submissions and builds the problems' own programs.
+    pub fn prepare(mut self, out: &Out) -> Result<Grading<'_>, Error> {
+        self.settings.hidden.extend([self.submissions.clone(), out.real_folder.clone()]);
+        let judge = Judge::new(self.settings)?;
+        let names: Vec<_> = self.problems.iter().map(|problem| problem.name.clone()).collect();
+        let own_folders = self.problems.iter().flat_map(|problem| [&problem.root, &problem.data]);
+        let ignored = own_folders.chain([&out.real_folder]).filter_map(|folder| folder.canonicalize().ok());
+        let search = Search {
+            problems: &names,
+            languages: judge.builder().languages(),
+            any_name: self.any_name,
+            ignored: &Vec::from_iter(ignored),
+            work: &out.unpacked(),
+        };
+        let mut roster = search.roster(&self.submissions)?;
+        let is_known =
+            |name: &&String| names.iter().chain(&roster.contestants).any(|it| folded(it) == folded(name));
+        if let Some(unknown) = self.rejudge.iter().flatten().find(|name| !is_known(name)) {
+            return Err(Error::NothingToRejudge(unknown.clone()));
+        }
+
+        let problems: Vec<_> =
+            self.problems.into_iter().map(|problem| judge.prepare(problem)).collect::<Result<_, _>>()?;
+        let share = self.shard.map(|shard| {
+            let submissions = digest(&judge, &problems, &roster)?;
+            let problems = problems.iter().map(|problem| judge.fingerprint(problem).to_string()).collect();
+            Ok::<_, Error>(Share { shard, problems, submissions, fail_fast: self.fail_fast })
+        });
+        let share = share.transpose()?;
+        if let Some(shard) = self.shard {
+            roster.submissions = shard.select(&roster.submissions).into_iter().cloned().collect();
+        }
+        let selection = if self.fail_fast { Selection::Deciding } else { Selection::All };
+        let rejudge = self.rejudge.map(|names| names.iter().map(|name| folded(name)).collect());
+        Ok(Grading { out, judge, problems, roster, share, selection, rejudge })
+    }
+}
+
+/// Covers everyone's names and programs, with the versions of the compilers and runtimes that those need.
+fn digest(judge: &Judge, problems: &[Prepared], roster: &Roster) -> Result<String, Error> {
+    let programs = judge.each(&roster.submissions, |(): &mut (), submission| {
+        let source = |path| problems[submission.problem].submitted(Source::at(path));
+        let identity =
+            submission.path.as_ref().ok().and_then(|path| judge.builder().identify(&source(path)).ok());
+        (submission.contestant.clone(), submission.problem, identity.map(|identity| identity.fingerprint))
+    })?;
+    Ok(blake3::hash(format!("{:?}", (&roster.contestants, programs)).as_bytes()).to_string())
+}
+
+impl Grading<'_> {
+    pub fn warnings(&self) -> &[Warning] {
+        &self.roster.warnings
+    }
+
+    /// How many times [`Grading::run`] will call `on_case`.
+    pub fn cases(&self) -> usize {
+        let judged = self.roster.submissions.iter().filter(|submission| submission.path.is_ok());
+        judged.map(|submission| self.problem(submission).cases.len()).sum()
+    }
+
+    /// Tells `on_case` of each case whether it had to be run.
+    pub fn run(self, on_case: &mut (dyn FnMut(bool) + Send)) -> Result<Counts, Error> {
+        let store = &self.out.store;
+        store.begin_run()?;
+        if self.rejudge.as_ref().is_some_and(Vec::is_empty) {
+            store.forget_results()?;
+        }
+        let (mut afresh, mut others) = (Vec::new(), Vec::new());
+        for submission in &self.roster.submissions {
+            match &submission.path {
+                Ok(path) if self.is_rejudged(submission) => afresh.push((submission, &**path)),
+                Ok(path) => others.push((submission, &**path)),
+                Err(fault) => {
+                    let mut outcome = self.blank_outcome(&self.problems[submission.problem], Some(fault));
+                    outcome.submission.clone_from(&submission.shown);
+                    store.put(&submission.contestant, &Judged { outcome, files: Vec::new() })?;
+                }
+            }
+        }
+        let mut counts = Counts::default();
+        self.judge_all(&afresh, &store.fresh_results()?, &mut counts, on_case)?;
+        self.judge_all(&others, &store.results(), &mut counts, on_case)?;
+
+        let current = self.roster.submissions.iter().map(|it| (&*it.contestant, &*self.problem(it).name));
+        store.finish_run(&self.manifest(), &current.collect())?;
+        Ok(counts)
+    }
+
+    fn judge_all(
+        &self,
+        submissions: &[(&Submission, &Path)],
+        results: &Results,
+        counts: &mut Counts,
+        on_case: &mut (dyn FnMut(bool) + Send),
+    ) -> Result<(), Error> {
+        let entries = Vec::from_iter(submissions.iter().map(|&(submission, path)| Entry {
+            name: submission.shown.clone(),
+            selection: self.selection,
+            ..Entry::new(&self.problems[submission.problem], Source::at(path))
+        }));
+        let mut stored: Result<(), store::Error> = Ok(());
+        self.judge.judge_all(&entries, Some(results), &mut |event| {
+            stored = results.check().and_then(|()| match event {
+                Event::Case { result, reused, .. } => {
+                    let was_run = !reused && result.verdict != Verdict::Skipped;
+                    counts.run += usize::from(was_run);
+                    counts.reused += usize::from(reused);
+                    on_case(was_run);
+                    Ok(())
+                }
+                Event::Done { entry, outcome } => {
+                    let (submission, path) = submissions[entry];
+                    self.out
+                        .store
+                        .put(&submission.contestant, &Judged { outcome, files: listing::read(path) })
+                }
+            });
+            if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(stored.and_then(|()| results.check())?)
+    }
+
+    fn problem(&self, submission: &Submission) -> &Problem {
+        &self.problems[submission.problem].problem
+    }
+
+    fn is_rejudged(&self, submission: &Submission) -> bool {
+        let names = [&submission.contestant, &self.problem(submission).name];
+        self.rejudge.iter().flatten().any(|wanted| names.iter().any(|name| folded(name) == *wanted))
+    }
+
+    /// The outcome of running nothing.
+    fn blank_outcome(&self, prepared: &Prepared, fault: Option<&String>) -> Outcome {
+        let problem = &prepared.problem;
+        let mut outcome = Outcome {
+            problem: problem.name.clone(),
+            submission: String::new(),
+            language: None,
+            sandbox: self.judge.level(),
+            limits: problem.limits,
+            verdict: Verdict::Skipped,
+            score: Score::default(),
+            compile_message: String::new(),
+            fault: fault.cloned(),
+            cases: problem
+                .cases
+                .iter()
+                .map(|case| CaseResult::new(&case.name, Verdict::Skipped, ""))
+                .collect(),
+            notices: Vec::new(),
+        };
+        self.judge.score(prepared, &mut outcome);
+        outcome
+    }
+
+    fn manifest(&self) -> Manifest {
+        Manifest {
+            problems: self.problems.iter().map(|prepared| self.column(prepared)).collect(),
+            contestants: self.roster.contestants.clone(),
+            warnings: self.roster.warnings.clone(),
+            sandbox: self.judge.level(),
+            share: self.share.clone(),
+        }
+    }
+
+    fn column(&self, prepared: &Prepared) -> Column {
+        let (problem, blank) = (&prepared.problem, self.blank_outcome(prepared, None));
+        let (lowest_is_best, mut notices) = (problem.scoring.is_minimised(), problem.notices.clone());
+        if lowest_is_best && !self.problems.iter().all(|other| other.problem.scoring.is_minimised()) {
+            let name = &problem.name;
+            notices.push(format!(
+                "the lowest score is the best in {name}, but the total adds it; grade it apart"
+            ));
+        }
+        let cases =
+            problem.cases.iter().map(|case| CaseInfo { name: case.name.clone(), is_sample: case.is_sample });
+        Column {
+            name: problem.name.clone(),
+            title: problem.title.clone(),
+            max_score: Some(blank.score.max).filter(|max| max.is_finite() && blank.fault.is_none()),
+            lowest_is_best,
+            time_limit_s: problem.limits.cpu.as_secs_f64(),
+            memory_limit: problem.limits.memory,
+            cases: cases.collect(),
+            notices,
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! What a finished run records of the contest itself, so that its database alone gives every report.
+
+use serde::{Deserialize, Serialize};
+
+use super::shard::Shard;
+use super::standings::{Column, Warning};
+use crate::sandbox::Level;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub problems: Vec<Column>,
+    /// All of them in natural order, also in a shard.
+    pub contestants: Vec<String>,
+    pub warnings: Vec<Warning>,
+    pub sandbox: Level,
+    pub share: Option<Share>,
+}
+
+/// Which part of a contest a shard is, and what the other parts must agree on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    pub shard: Shard,
+    /// For each problem, a hash of all that decides its scores.
+    pub problems: Vec<String>,
+    /// A hash of everyone's submissions and their toolchains, and not only this shard's.
+    pub submissions: String,
+    pub fail_fast: bool,
+}

@@ -1,0 +1,63 @@
+//! The `--out` folder, held by one run at a time.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use super::Error;
+use super::store::{self, Cause, Store};
+use crate::{judge, sandbox};
+
+const UNPACKED: &str = ".unpacked";
+const POLL: Duration = Duration::from_millis(100);
+
+pub struct Out {
+    /// As the user gave it.
+    pub folder: PathBuf,
+    pub(super) real_folder: PathBuf,
+    pub(super) store: Store,
+}
+
+impl Out {
+    /// Waits for any other run in the folder to end, after calling `on_wait`.
+    pub fn open(folder: &Path, on_wait: impl FnOnce()) -> Result<Self, Error> {
+        fs::create_dir_all(folder).map_err(|cause| match cause.kind() {
+            io::ErrorKind::AlreadyExists => Error::OutIsTaken { path: folder.to_owned(), role: "a file" },
+            _ => Error::unwritable(folder)(cause),
+        })?;
+        let real_folder = folder.canonicalize().map_err(Error::unwritable(folder))?;
+        let mut on_wait = Some(on_wait);
+        let store = loop {
+            match Store::open(folder) {
+                Err(store::Error { cause: Cause::Busy, .. }) => {
+                    on_wait.take().into_iter().for_each(|tell| tell())
+                }
+                opened => break opened?,
+            }
+            if sandbox::is_interrupted() {
+                return Err(judge::Error::Interrupted.into());
+            }
+            // Two that start together can each keep the other out, so they must not retry in step.
+            std::thread::sleep(POLL + Duration::from_millis((std::process::id() % 50).into()));
+        };
+        let out = Self { folder: folder.to_owned(), real_folder, store };
+        out.sweep();
+        Ok(out)
+    }
+
+    /// Where submissions are unpacked. Unlike a temporary folder, it is found again after a kill.
+    pub(super) fn unpacked(&self) -> PathBuf {
+        self.real_folder.join(UNPACKED)
+    }
+
+    fn sweep(&self) {
+        _ = fs::remove_dir_all(self.unpacked());
+        crate::folders::remove_drafts(&self.real_folder);
+    }
+}
+
+impl Drop for Out {
+    fn drop(&mut self) {
+        self.sweep();
+    }
+}

@@ -1,0 +1,104 @@
+//! Writes every report of a finished run from its database, and finds what has changed since the last.
+
+mod json;
+mod junit;
+mod scoreboard;
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use super::grading::Counts;
+use super::out::Out;
+use super::standings::{Fetch, Row, Standings};
+use super::store::Scores;
+use super::{Error, listing, ranking};
+use crate::folders;
+
+pub const JSON: &str = "results.json";
+pub const JUNIT: &str = "junit.xml";
+pub const SCOREBOARD: &str = "scoreboard.csv";
+pub const REPORT: &str = "report.html";
+pub const FEEDBACK: &str = "feedback";
+/// A broken checker gives every submission the same long reason, and all are kept for the summary.
+const LONGEST_REASON: usize = 1000;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    /// Whether each contestant gets a page.
+    pub feedback: bool,
+    /// Whether the scoreboard is for a spreadsheet that writes `1,5`, and so parts fields by `;`.
+    pub decimal_comma: bool,
+}
+
+pub struct Published {
+    pub standings: Standings,
+    /// `None` the first time.
+    pub changes: Option<Vec<Change>>,
+    pub faults: Vec<Fault>,
+    /// What the problems and outcomes have to say, once each.
+    pub notices: BTreeSet<String>,
+}
+
+/// A score that is not what was last reported.
+pub struct Change {
+    pub contestant: String,
+    pub problem: String,
+    /// The outer `None` is no submission, and the inner one an incomplete score.
+    pub scores: [Option<Option<f64>>; 2],
+}
+
+/// Why a score is incomplete.
+pub struct Fault {
+    pub contestant: String,
+    pub problem: String,
+    pub reason: String,
+}
+
+pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published, Error> {
+    let store = &out.store;
+    let standings = ranking::standings(store.finished_manifest()?, store.cells()?);
+    let fetch = |row: &Row, problem: usize| {
+        store.judged(&row.contestant, &standings.problems[problem].name).map_err(io::Error::other)
+    };
+    let [before, now] = store.scores_then_and_now()?;
+
+    let mut notices = BTreeSet::from_iter(standings.problems.iter().flat_map(|it| it.notices.clone()));
+    write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
+    write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
+    write(out, JSON, |file| json::write(&standings, &fetch, counts, &mut notices, file))?;
+
+    let faults = faults(&standings, &fetch).map_err(Error::unwritable(&out.folder))?;
+    if before != now {
+        store.mark_reported()?;
+    }
+    let changes = (!before.is_empty()).then(|| changes(&before, &now));
+    Ok(Published { standings, changes, faults, notices })
+}
+
+fn write(out: &Out, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    let path = out.folder.join(name);
+    folders::write_whole(&path, fill).map_err(Error::unwritable(&path))
+}
+
+fn faults(standings: &Standings, fetch: &Fetch) -> io::Result<Vec<Fault>> {
+    let mut faults = Vec::new();
+    for row in &standings.rows {
+        for problem in
+            (0..row.cells.len()).filter(|&it| row.cells[it].is_some_and(|cell| cell.score.is_none()))
+        {
+            let outcome = fetch(row, problem)?.outcome;
+            let reason = outcome.judge_error().unwrap_or("no case was run");
+            let reason = listing::cut(reason, LONGEST_REASON).into_owned();
+            faults.push(Fault { contestant: row.contestant.clone(), problem: outcome.problem, reason });
+        }
+    }
+    Ok(faults)
+}
+
+fn changes(before: &Scores, now: &Scores) -> Vec<Change> {
+    let change = |key: &(String, String)| {
+        let scores = [before, now].map(|scores| scores.get(key).copied());
+        (scores[0] != scores[1]).then(|| Change { contestant: key.0.clone(), problem: key.1.clone(), scores })
+    };
+    BTreeSet::from_iter(before.keys().chain(now.keys())).into_iter().filter_map(change).collect()
+}

@@ -1,0 +1,86 @@
+//! Adds up scores and ranks the contestants.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use super::manifest::Manifest;
+use super::standings::{Cell, Column, Row, Standings};
+use crate::score::rounded;
+
+/// `cells` has each submission's contestant, problem and result.
+pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Standings {
+    let Manifest { problems, contestants, warnings, sandbox, share } = manifest;
+    let mut by_contestant: HashMap<String, Vec<Option<Cell>>> = HashMap::new();
+    for (contestant, problem, cell) in cells {
+        if let Some(index) = problems.iter().position(|column| column.name == problem) {
+            by_contestant.entry(contestant).or_insert_with(|| vec![None; problems.len()])[index] = Some(cell);
+        }
+    }
+    let row = |contestant: String| {
+        // A shard has rows only for those whom it judged.
+        let blank = || share.is_none().then(|| vec![None; problems.len()]);
+        let cells = by_contestant.remove(&contestant).or_else(blank)?;
+        let total = rounded(cells.iter().flatten().filter_map(|cell| cell.score).sum());
+        Some(Row { rank: 0, contestant, cells, total })
+    };
+    let mut rows: Vec<Row> = contestants.into_iter().filter_map(row).collect();
+    rank(&problems, &mut rows);
+    Standings { problems, rows, warnings, sandbox, shard: share.map(|share| share.shard.to_string()) }
+}
+
+fn rank(problems: &[Column], rows: &mut [Row]) {
+    let lowest_is_best = problems.iter().all(|problem| problem.lowest_is_best);
+    // Where less is better, handing in nothing must not win.
+    let solved = |row: &Row| row.cells.iter().flatten().filter(|cell| !cell.verdict.is_failure()).count();
+    let order = |a: &Row, b: &Row| -> Ordering {
+        if lowest_is_best {
+            solved(b).cmp(&solved(a)).then(a.total.total_cmp(&b.total))
+        } else {
+            b.total.total_cmp(&a.total)
+        }
+    };
+    rows.sort_by(order);
+    let mut ahead = 0;
+    for tie in rows.chunk_by_mut(|a, b| order(a, b).is_eq()) {
+        tie.iter_mut().for_each(|row| row.rank = ahead + 1);
+        ahead += tie.len();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sandbox::Level;
+    use crate::verdict::Verdict;
+
+    /// Contestants `a` to `e` on problems `x` and `y`.
+    fn ranks(lowest_is_best: bool, scores: &[(&str, &str, f64)]) -> String {
+        let problems =
+            ["x", "y"].map(|name| Column { name: name.into(), lowest_is_best, ..Column::default() });
+        let contestants = ["a", "b", "c", "d", "e"].map(String::from).into();
+        let manifest = Manifest {
+            problems: problems.into(),
+            contestants,
+            warnings: vec![],
+            sandbox: Level::Full,
+            share: None,
+        };
+        let cells = scores.iter().map(|&(contestant, problem, score)| {
+            (contestant.into(), problem.into(), Cell { verdict: Verdict::Accepted, score: Some(score) })
+        });
+        let rows = standings(manifest, cells.collect()).rows;
+        Vec::from_iter(rows.iter().map(|row| format!("{}{}", row.rank, row.contestant))).join(" ")
+    }
+
+    #[test]
+    fn equal_totals_tie_however_they_were_summed() {
+        let scores = [("b", "x", 0.3), ("c", "x", 0.1), ("c", "y", 0.2), ("d", "y", 7.0), ("e", "x", 0.0)];
+        assert_eq!(ranks(false, &scores), "1d 2b 2c 4a 4e");
+    }
+
+    #[test]
+    fn where_less_is_better_solving_more_comes_first() {
+        let scores = [("b", "x", 1.0), ("c", "x", 9.0), ("c", "y", 9.0), ("d", "x", 2.0), ("d", "y", 3.0)];
+        assert_eq!(ranks(true, &scores), "1d 2c 3b 4a 4e");
+    }
+}

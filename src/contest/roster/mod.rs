@@ -1,0 +1,234 @@
+//! Finds who handed in what, in a folder or zip as it comes.
+
+mod item;
+mod matching;
+mod platform;
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use self::item::{Item, Kind, Shelf};
+use self::matching::Matcher;
+use self::platform::Label;
+use super::{Error, Warning};
+use crate::language::Languages;
+
+/// How many folders and zips may enclose the contestants' own.
+const MOST_WRAPPERS: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct Roster {
+    /// In natural order, also those with nothing to judge.
+    pub contestants: Vec<String>,
+    pub submissions: Vec<Submission>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Submission {
+    pub contestant: String,
+    /// An index into [`Search::problems`].
+    pub problem: usize,
+    /// Where a person finds it among the submissions.
+    pub shown: String,
+    /// What to judge, or why that cannot be told.
+    pub path: Result<PathBuf, String>,
+}
+
+pub struct Search<'a> {
+    pub problems: &'a [String],
+    pub languages: &'a Languages,
+    /// With one problem: whether a file in a contestant's folder counts whatever it is called.
+    pub any_name: bool,
+    /// Canonical paths that are no contestant's, though they may lie among the submissions.
+    pub ignored: &'a [PathBuf],
+    /// A canonical path for unpacked and renamed files.
+    pub work: &'a Path,
+}
+
+/// What one contestant has at the top of the submissions.
+#[derive(Default)]
+struct Delivery {
+    /// With whether any name will do inside.
+    containers: Vec<(Item, bool)>,
+    /// Files that a platform put side by side with everyone else's.
+    uploads: Vec<Item>,
+    /// `CONTESTANT.EXT`
+    sole_files: Vec<Item>,
+}
+
+impl Search<'_> {
+    pub fn roster(&self, submissions: &Path) -> Result<Roster, Error> {
+        let unreadable = |cause: String| Error::Submissions { path: submissions.to_owned(), cause };
+        let shelf = Shelf::new(self.work, self.ignored);
+        let mut roster = Roster::default();
+        let items = self.top_items(&shelf, submissions, &mut roster.warnings).map_err(unreadable)?;
+
+        for (contestant, delivery) in self.deliveries(items, &mut roster.warnings) {
+            let mut matcher = Matcher::new(self, &shelf, &contestant);
+            for (container, any_name) in &delivery.containers {
+                matcher.add_container(container, *any_name && self.has_one_problem());
+            }
+            matcher.add_uploads(delivery.uploads);
+            delivery.sole_files.into_iter().for_each(|file| matcher.add_sole(file));
+            let (found, warnings) = matcher.finish();
+            roster.submissions.extend(found);
+            roster.warnings.extend(warnings);
+            roster.contestants.push(contestant);
+        }
+        if roster.contestants.is_empty() {
+            return Err(Error::NoContestants(submissions.to_owned()));
+        }
+        Ok(roster)
+    }
+
+    /// The items that stand for contestants, inside whatever encloses them.
+    fn top_items(
+        &self,
+        shelf: &Shelf,
+        path: &Path,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<Item>, String> {
+        let path = path.canonicalize().map_err(|cause| cause.to_string())?;
+        if !path.is_dir() && !path.is_file() {
+            return Err("it is neither a folder nor a zip".to_owned());
+        }
+        let kind = if path.is_dir() { Kind::Folder } else { Kind::Zip };
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut items = shelf.open(&Item { name, shown: String::new(), path, kind })?;
+        for _ in 0..MOST_WRAPPERS {
+            let mut candidates = items.iter().filter(|item| !self.is_loose(item));
+            let (Some(only), None) = (candidates.next(), candidates.next()) else { break };
+            if !only.is_container() || self.label(only).is_some() {
+                break;
+            }
+            let inside = shelf.open(&Item { shown: String::new(), ..only.clone() });
+            let Some(inside) = inside.ok().filter(|inside| self.are_contestants(shelf, inside)) else {
+                break;
+            };
+            warnings
+                .extend(items.iter().filter(|item| self.is_loose(item)).map(|item| self.loose_warning(item)));
+            items = inside;
+        }
+        Ok(items)
+    }
+
+    /// Tells the content of an enclosing folder from that of the only contestant's own.
+    fn are_contestants(&self, shelf: &Shelf, items: &[Item]) -> bool {
+        let is_work = |item: &Item| {
+            let is_named = self.problem_of(item).is_some()
+                || matches!(&*folded(item.stem()), "main" | "solution" | "src");
+            is_named && (item.is_container() || self.is_program(item))
+        };
+        let holds_work = |item: &&Item| {
+            self.label(item).is_some()
+                || (item.is_container() && shelf.open(item).is_ok_and(|inside| inside.iter().any(is_work)))
+        };
+        // A teacher's own solution may lie beside the contestants' folders.
+        match items.iter().filter(|item| is_work(item)).count() {
+            0 => items.iter().any(|item| !self.is_loose(item)),
+            own => items.iter().filter(|item| !is_work(item)).filter(holds_work).nth(own).is_some(),
+        }
+    }
+
+    fn deliveries(&self, items: Vec<Item>, warnings: &mut Vec<Warning>) -> Vec<(String, Delivery)> {
+        let mut by_name: BTreeMap<String, BTreeMap<String, Delivery>> = BTreeMap::new();
+        for mut item in items {
+            if self.is_loose(&item) {
+                warnings.push(self.loose_warning(&item));
+                continue;
+            }
+            let label = self.label(&item);
+            let (name, id) = label.as_ref().map_or((self.owner(&item), ""), |l| (&*l.contestant, &*l.id));
+            let delivery = by_name.entry(name.to_owned()).or_default().entry(id.to_owned()).or_default();
+            match (label, item.kind) {
+                (Some(_), Kind::Folder) | (None, Kind::Zip) => delivery.containers.push((item, true)),
+                (Some(label), _) => {
+                    item.name = label.file.unwrap_or(item.name);
+                    delivery.uploads.push(item);
+                }
+                (None, Kind::File) => delivery.sole_files.push(item),
+                (None, _) => delivery.containers.push((item, self.any_name)),
+            }
+        }
+        let mut deliveries: BTreeMap<String, Delivery> = BTreeMap::new();
+        for (name, namesakes) in by_name {
+            let is_shared = namesakes.len() > 1;
+            for (id, delivery) in namesakes {
+                let mut name =
+                    if is_shared && !id.is_empty() { format!("{name} ({id})") } else { name.clone() };
+                while deliveries.contains_key(&name) {
+                    name.push('\'');
+                }
+                deliveries.insert(name, delivery);
+            }
+        }
+        let mut deliveries: Vec<_> = deliveries.into_iter().collect();
+        deliveries.sort_by(|(a, _), (b, _)| by_name_order(a, b));
+        deliveries
+    }
+
+    /// The contestant that a top item is named after. In `team.one`, `one` is no ending.
+    fn owner<'i>(&self, item: &'i Item) -> &'i str {
+        let has_ending = item.kind == Kind::Zip || self.languages.is_code(item.name.as_ref());
+        if has_ending { item.stem() } else { &item.name }
+    }
+
+    /// Whether a top item is a file that belongs to no contestant.
+    fn is_loose(&self, item: &Item) -> bool {
+        item.kind == Kind::File
+            && self.label(item).is_none()
+            && !(self.has_one_problem() && self.is_program(item))
+    }
+
+    fn loose_warning(&self, item: &Item) -> Warning {
+        let message = if self.has_one_problem() {
+            "is not a program in a known language and is not judged"
+        } else {
+            "is in no contestant's folder and is not judged; move it to CONTESTANT/PROBLEM.EXT"
+        };
+        Warning { contestant: None, path: item.shown.clone(), message: message.to_owned() }
+    }
+
+    fn label(&self, item: &Item) -> Option<Label> {
+        platform::label(&item.name, item.kind == Kind::Folder, |file| self.find(item::stem(file)).is_some())
+    }
+
+    fn is_program(&self, item: &Item) -> bool {
+        item.kind == Kind::File && (self.languages.is_source(item.name.as_ref()) || item.is_executable())
+    }
+
+    fn is_header(&self, item: &Item) -> bool {
+        item.kind == Kind::File && self.languages.is_text(item.name.as_ref()) && !self.is_program(item)
+    }
+
+    fn problem_of(&self, item: &Item) -> Option<usize> {
+        self.find(&item.name).or_else(|| self.find(item.stem()))
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let name = folded(name);
+        self.problems.iter().position(|problem| folded(problem) == name)
+    }
+
+    fn has_one_problem(&self) -> bool {
+        self.problems.len() == 1
+    }
+}
+
+/// A name in the form in which two spellings of it are equal.
+pub fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        name.trim().to_ascii_lowercase()
+    } else {
+        name.trim().to_lowercase().nfc().collect()
+    }
+}
+
+/// Natural order, in which only equal names tie.
+fn by_name_order(a: &str, b: &str) -> Ordering {
+    natord::compare_ignore_case(a, b).then_with(|| a.cmp(b))
+}

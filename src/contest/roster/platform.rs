@@ -1,0 +1,83 @@
+//! Reads the names that Moodle and Canvas give the files of a bulk download.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// `NAME_ID_assignsubmission_file` is a folder; with `_FILE` added it is a file. The default group has no ID.
+static MOODLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$"));
+/// `NAME_USER_ATTACHMENT_FILE`, or the page that stands for a typed text or a link.
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<name>[^ .,-]+?)(?:_LATE|_late)?_(?<id>\d+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
+});
+static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:LATE_)?(?<name>anon_[0-9A-Za-z]+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
+});
+/// Canvas numbers a file that was uploaded before: `darts.py`, `darts-1.py`.
+static UPLOADED_AGAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+)-\d+(\.[^.]+)?$"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// What a platform packed into a name.
+#[derive(Debug, PartialEq)]
+pub struct Label {
+    pub contestant: String,
+    /// Tells namesakes apart.
+    pub id: String,
+    /// The name of the file as it was uploaded, unless this is a folder of them.
+    pub file: Option<String>,
+}
+
+/// `is_problem` says whether a file is named after a problem, as `lab-1.py` may be.
+pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> Option<Label> {
+    let read = |pattern: &Regex| {
+        let parts = pattern.captures(name)?;
+        let part = |name| parts.name(name).map(|part| part.as_str().to_owned());
+        Some(Label {
+            contestant: part("name")?,
+            id: part("id").unwrap_or_default(),
+            file: part("file").filter(|file| !matches!(file.as_str(), "" | "." | "..")),
+        })
+    };
+    let canvas = || {
+        let mut label = read(&CANVAS_ANONYMOUS).or_else(|| read(&CANVAS))?;
+        if let Some(file) = label.file.as_mut().filter(|file| !is_problem(file)) {
+            *file = UPLOADED_AGAIN.replace(file, "$1$2").into_owned();
+        }
+        Some(label)
+    };
+    read(&MOODLE).or_else(|| if is_folder { None } else { canvas() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_taken_apart() {
+        let table = [
+            ("Lag Åäö_4711_assignsubmission_file_", true, Some(("Lag Åäö", "4711", None))),
+            ("Lag Åäö_4711_assignsubmission_file", true, Some(("Lag Åäö", "4711", None))),
+            ("Team 2_17_assignsubmission_file_a_1.py", false, Some(("Team 2", "17", Some("a_1.py")))),
+            ("Default group_assignsubmission_onlinetext", true, Some(("Default group", "", None))),
+            ("teama_12_345_darts.py", false, Some(("teama", "12", Some("darts.py")))),
+            ("lagåäö_LATE_12_345_darts-2.py", false, Some(("lagåäö", "12", Some("darts.py")))),
+            ("teama_12_345_lab-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
+            ("teama_12_345_lab-1-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
+            ("teama_12_345_6_7_a.py", false, Some(("teama", "12", Some("6_7_a.py")))),
+            ("teama_12_text.html", false, Some(("teama", "12", None))),
+            ("LATE_anon_x7Kq2_345_darts.py", false, Some(("anon_x7Kq2", "", Some("darts.py")))),
+            ("teama_12_345_darts", true, None),
+            ("student_01.py", false, None),
+            ("student_2026_01.py", false, None),
+        ];
+        for (name, is_folder, expected) in table {
+            let found = label(name, is_folder, |file| file == "lab-1.py");
+            let found = found.as_ref().map(|label| (&*label.contestant, &*label.id, label.file.as_deref()));
+            assert_eq!(found, expected, "{name}");
+        }
+    }
+}

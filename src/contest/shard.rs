@@ -1,0 +1,107 @@
+//! Divides a contest among machines that never speak to each other.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::roster::Submission;
+
+const MOST_SHARDS: usize = 100_000;
+
+/// Share `number` of `count`, counting from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    /// This shard's part of the submissions, which depends on names alone.
+    ///
+    /// Problems differ in cost, so each is divided on its own: its contestants are put in the order of
+    /// their names' hashes, and that line is cut into equal lengths. A latecomer thus moves at most one
+    /// submission across each cut, and the others keep their shard and its stored results.
+    pub fn select(self, submissions: &[Submission]) -> Vec<&Submission> {
+        let mut line: Vec<&Submission> = submissions.iter().collect();
+        line.sort_by_cached_key(|s| (s.problem, *blake3::hash(s.contestant.as_bytes()).as_bytes()));
+        let mut share = Vec::new();
+        for problem in line.chunk_by(|a, b| a.problem == b.problem) {
+            // Each problem starts at another shard, so that the longer lengths are spread out.
+            let part = (self.number - 1 + problem[0].problem) % self.count;
+            let cut =
+                |part: usize| part * (problem.len() / self.count) + part.min(problem.len() % self.count);
+            share.extend(&problem[cut(part)..cut(part + 1)]);
+        }
+        share
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = |(number, count): (&str, &str)| {
+            Some(Self { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        };
+        text.split_once('/')
+            .and_then(parse)
+            .filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= MOST_SHARDS)
+            .ok_or_else(|| format!("write I/N with 1 ≤ I ≤ N ≤ {MOST_SHARDS}, like 2/8"))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.number, self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    const PROBLEMS: usize = 3;
+
+    /// The shard of each contestant and problem.
+    fn divide(contestants: usize, count: usize) -> BTreeMap<(String, usize), usize> {
+        let submission = |index| Submission {
+            contestant: format!("team-{}", index / PROBLEMS),
+            problem: index % PROBLEMS,
+            shown: String::new(),
+            path: Err(String::new()),
+        };
+        let submissions: Vec<_> = (0..contestants * PROBLEMS).map(submission).collect();
+        let mut shards = BTreeMap::new();
+        for number in 1..=count {
+            for taken in (Shard { number, count }).select(&submissions) {
+                assert_eq!(shards.insert((taken.contestant.clone(), taken.problem), number), None);
+            }
+        }
+        assert_eq!(shards.len(), submissions.len());
+        shards
+    }
+
+    #[test]
+    fn shares_cover_everything_once_are_even_and_barely_move() {
+        for (contestants, count) in [(1, 1), (1, 4), (2, 7), (10, 3), (47, 4), (100, 8)] {
+            let (before, after) = (divide(contestants, count), divide(contestants + 1, count));
+            for (problem, number) in (0..PROBLEMS).flat_map(|p| (1..=count).map(move |n| (p, n))) {
+                let size = before.iter().filter(|&(key, &shard)| key.1 == problem && shard == number).count();
+                assert!((contestants / count..=contestants.div_ceil(count)).contains(&size));
+            }
+            let moved = before.iter().filter(|&(key, shard)| after[key] != *shard).count();
+            assert!(moved <= PROBLEMS * (count - 1), "{moved} moved of {contestants} in {count}");
+        }
+    }
+
+    #[test]
+    fn shards_count_from_one() {
+        assert_eq!("2/8".parse(), Ok(Shard { number: 2, count: 8 }));
+        for bad in ["0/4", "5/4", "1/0", "1", "/", "-1/2", "1/2/3", "1/99999999999999999999"] {
+            assert!(bad.parse::<Shard>().is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! `results.sqlite`: every result as it arrives, and the latest run's submissions.
+
+mod board;
+mod database;
+mod encoding;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use blake3::Hash;
+use rusqlite::{Connection, OptionalExtension};
+
+pub use board::Scores;
+pub use database::{Cause, Error, FILE_NAME};
+
+use crate::judge::Memory;
+use crate::outcome::CaseResult;
+
+pub struct Store {
+    path: PathBuf,
+    connection: Mutex<Connection>,
+}
+
+impl Store {
+    /// Opens or starts the database in a folder, and keeps every other process out until dropped.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        Self::connect(folder, database::open_to_write)
+    }
+
+    pub fn open_to_read(folder: &Path) -> Result<Self, Error> {
+        Self::connect(folder, database::open_to_read)
+    }
+
+    fn connect(folder: &Path, open: fn(&Path) -> Result<Connection, Cause>) -> Result<Self, Error> {
+        let path = folder.join(FILE_NAME);
+        match open(&path) {
+            Ok(connection) => Ok(Self { path, connection: Mutex::new(connection) }),
+            Err(cause) => Err(Error { path, cause }),
+        }
+    }
+
+    /// The stored results as the engine's memory.
+    pub fn results(&self) -> Results<'_> {
+        Results { store: self, newer_than: 0, failure: Mutex::default() }
+    }
+
+    /// A memory that recalls only what it is told from now on, and replaces the older results.
+    pub fn fresh_results(&self) -> Result<Results<'_>, Error> {
+        let latest = "SELECT ifnull(max(id), 0) FROM results";
+        let newer_than = self.with(|db| Ok(db.query_row(latest, [], |row| row.get(0))?))?;
+        Ok(Results { newer_than, ..self.results() })
+    }
+
+    pub fn forget_results(&self) -> Result<(), Error> {
+        self.with(|db| Ok(db.execute_batch("DELETE FROM results")?))
+    }
+
+    fn with<Done>(&self, work: impl FnOnce(&mut Connection) -> Result<Done, Cause>) -> Result<Done, Error> {
+        work(&mut lock(&self.connection)).map_err(|cause| self.error(cause))
+    }
+
+    fn error(&self, cause: impl Into<Cause>) -> Error {
+        Error { path: self.path.clone(), cause: cause.into() }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        database::settle(&lock(&self.connection));
+    }
+}
+
+pub struct Results<'a> {
+    store: &'a Store,
+    newer_than: i64,
+    failure: Mutex<Option<Error>>,
+}
+
+impl Results<'_> {
+    /// The first failure to read or write a result, which [`Memory`] has no way to tell.
+    pub fn check(&self) -> Result<(), Error> {
+        lock(&self.failure).take().map_or(Ok(()), Err)
+    }
+
+    fn attempt<Done>(&self, work: impl FnOnce(&mut Connection) -> Result<Done, Cause>) -> Option<Done> {
+        self.store.with(work).map_err(|error| _ = lock(&self.failure).get_or_insert(error)).ok()
+    }
+}
+
+impl Memory for Results<'_> {
+    fn recall(&self, key: &Hash) -> Option<CaseResult> {
+        let stored: Option<String> = self.attempt(|db| {
+            let mut select = db.prepare_cached("SELECT result FROM results WHERE key = ? AND id > ?")?;
+            Ok(select.query_row((key.as_bytes(), self.newer_than), |row| row.get(0)).optional()?)
+        })?;
+        // A result that cannot be understood is judged again.
+        encoding::read_case(&stored?).ok()
+    }
+
+    fn remember(&self, key: &Hash, result: &CaseResult) {
+        let stored = encoding::write_case(result);
+        self.attempt(|db| {
+            let mut insert = db.prepare_cached("REPLACE INTO results (key, result) VALUES (?, ?)")?;
+            Ok(insert.execute((key.as_bytes(), stored?))?)
+        });
+    }
+}
+
+fn lock<Held>(mutex: &Mutex<Held>) -> MutexGuard<'_, Held> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
