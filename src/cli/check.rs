@@ -5,11 +5,13 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{TestCase, TestSuite};
 
-use super::Exit;
+use super::options::Format;
+use super::{Exit, console};
 use crate::compare::{Bound, Comparison, FORGIVEN_NOTICE, Mode, Tolerance};
-use crate::text::{self, Clean};
+use crate::report::{junit, text::style};
+use crate::text::{Clean, printable_line};
 use crate::verdict::Verdict;
 
 const STDIN: &str = "-";
@@ -32,13 +34,6 @@ pub struct Args {
     /// What goes to stdout
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Junit,
 }
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -74,35 +69,26 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         given => given.as_ref().and_then(Tolerance::warning),
     };
     if let Some(warning) = warning {
-        eprintln!("warning: {warning}");
+        console::warning(&warning);
     }
     let comparison = Comparison::new(args.checker, given.unwrap_or_default());
     let compared = comparison.compare(open(&args.answer)?, open(&args.output)?).with_context(|| {
         format!("cannot compare {} with {}", args.output.display(), args.answer.display())
     })?;
 
-    let (verdict, exit) = if compared.accepted {
-        (Verdict::Accepted, Exit::Passed)
-    } else {
-        (Verdict::WrongAnswer, Exit::Failed)
-    };
-    let report = match args.format {
-        Format::Text => format!("{verdict} {}", text::printable_line(&compared.message)),
-        Format::Json => serde_json::json!({
-            "version": 1,
-            "answer": args.answer.to_string_lossy(),
-            "output": args.output.to_string_lossy(),
-            "verdict": verdict,
-            "message": compared.message,
-        })
-        .to_string(),
-        Format::Junit => junit(&args.output, verdict, &compared.message)?,
-    };
-    writeln!(io::stdout(), "{}", report.trim_end())?;
-    if compared.forgiven {
-        eprintln!("note: {FORGIVEN_NOTICE}");
+    let verdict = if compared.accepted { Verdict::Accepted } else { Verdict::WrongAnswer };
+    match args.format {
+        Format::Text => {
+            let (style, message) = (style(verdict), printable_line(&compared.message));
+            console::show(&(format!("{style}{verdict}{style:#} {message}").trim_end().to_owned() + "\n"))?
+        }
+        Format::Json => console::emit(|out| write_json(&args, verdict, &compared.message, out))?,
+        Format::Junit => console::emit(|out| write_junit(&args, verdict, &compared.message, out))?,
     }
-    Ok(exit)
+    if compared.forgiven {
+        console::note(FORGIVEN_NOTICE);
+    }
+    Ok(verdict.into())
 }
 
 /// A pipe will do, as in `<(./a.out)`.
@@ -114,13 +100,19 @@ fn open(path: &Path) -> anyhow::Result<Clean<Box<dyn Read>>> {
     }))
 }
 
-fn junit(output: &Path, verdict: Verdict, message: &str) -> anyhow::Result<String> {
-    let mut status = TestCaseStatus::success();
-    if verdict.is_failure() {
-        status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_type(verdict.code()).set_message(text::printable_line(message));
-    }
-    let mut suite = TestSuite::new("check");
-    suite.add_test_case(TestCase::new(text::printable_line(&output.to_string_lossy()), status));
-    Ok(Report::new("judge").add_test_suite(suite).to_string()?)
+fn write_json(args: &Args, verdict: Verdict, message: &str, out: &mut dyn Write) -> io::Result<()> {
+    let report = serde_json::json!({
+        "version": 1,
+        "answer": args.answer.to_string_lossy(),
+        "output": args.output.to_string_lossy(),
+        "verdict": verdict,
+        "message": message,
+    });
+    writeln!(out, "{report}")
+}
+
+fn write_junit(args: &Args, verdict: Verdict, message: &str, out: &mut dyn Write) -> io::Result<()> {
+    let (mut suite, name) = (TestSuite::new("check"), printable_line(&args.output.to_string_lossy()));
+    suite.add_test_case(TestCase::new(name, junit::status(verdict, message, message)));
+    junit::write_suites([suite], out)
 }
