@@ -9,7 +9,7 @@ use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::{Exit, console};
 use crate::sandbox;
-use crate::verify::{self, Severity, Verification, report};
+use crate::verify::{self, Check, Severity, Verification, report};
 
 /// Check a problem itself: its inputs, answers, example submissions, time limit and tolerance
 #[derive(clap::Args)]
@@ -23,6 +23,9 @@ pub struct Args {
     /// Judge only the example submissions that match, such as accepted or '*.cpp'; may be repeated
     #[arg(long, value_name = "GLOB")]
     submission: Vec<Glob>,
+    /// Leave out these checks
+    #[arg(long, value_name = "CHECK", value_enum, value_delimiter = ',')]
+    skip: Vec<Check>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -75,7 +78,7 @@ fn verify_one(args: &Args, path: &Path, globs: &GlobSet) -> anyhow::Result<Verif
     }
     let (judge, name) = (args.host.judge([&problem])?, problem.name.clone());
     let bar = Mutex::new(None::<Progress>);
-    Ok(verify::verify(&judge, problem, &|progress| {
+    Ok(verify::verify(&judge, problem, &args.skip, &|progress| {
         let mut bar = bar.lock().unwrap_or_else(PoisonError::into_inner);
         match progress {
             verify::Progress::Stage(stage, steps) => {

@@ -73,7 +73,7 @@ fn digest(case: &Case, shared: Hash) -> io::Result<Hash> {
     Ok(hash_of(&(shared, hash_file(&case.input)?, answer, files, deciding(&case.settings))))
 }
 
-fn hash_file(path: &Path) -> io::Result<Hash> {
+pub(super) fn hash_file(path: &Path) -> io::Result<Hash> {
     Ok(Hasher::new().update_reader(text::open_regular(path)?)?.finalize())
 }
 

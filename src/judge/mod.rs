@@ -7,7 +7,9 @@ mod overrides;
 mod prepare;
 mod progress;
 mod schedule;
+mod screening;
 mod time_limit;
+mod validators;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,6 +20,7 @@ pub use fairness::Record;
 pub use overrides::{CheckerChoice, Overrides, given_checker};
 pub use prepare::Prepared;
 pub use time_limit::{MEASURING_LIMIT, infer_time_limit};
+pub use validators::{Validating, Validators};
 
 use crate::build::{self, Builder, Program};
 use crate::outcome::{CaseResult, Outcome};

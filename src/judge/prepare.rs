@@ -43,16 +43,18 @@ impl Prepared {
 }
 
 impl Judge {
-    /// A broken checker is no error here: it becomes the `JE` of every submission.
-    pub fn prepare(&self, problem: Problem) -> Result<Prepared, Error> {
+    /// A broken checker or validator is no error here: it becomes the `JE` of every submission.
+    pub fn prepare(&self, mut problem: Problem) -> Result<Prepared, Error> {
+        let unscreened = self.screen_inputs(&mut problem).err().map(|fault| fault.message);
         let mut prepared = self.prepare_untimed(problem)?;
+        prepared.fault = unscreened.or(prepared.fault);
         if prepared.problem.time_inference.is_some() && prepared.fault.is_none() {
             self.settle_time_limit(&mut prepared)?;
         }
         Ok(prepared)
     }
 
-    /// Like [`Judge::prepare`], but leaves a time limit that has to be inferred to the caller.
+    /// Like [`Judge::prepare`], but leaves validator programs, and inferring a time limit, to the caller.
     pub fn prepare_untimed(&self, mut problem: Problem) -> Result<Prepared, Error> {
         if let Some(name) = problem.time_factors.keys().find(|name| !self.builder.languages().knows(name)) {
             return Err(Error::UnknownLanguage(name.clone()));

@@ -1,100 +1,147 @@
-//! Builds and runs one input validator: a program, or a Checktestdata script.
+//! Builds and runs a problem's input validators: programs, and Checktestdata scripts.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use tempfile::TempDir;
+
+use super::Judge;
 use crate::build::Program;
-use crate::judge::Judge;
-use crate::problem::{Case, Problem, Validator, ValidatorKind};
+use crate::problem::{CaseSettings, Problem, Validator, ValidatorKind};
 use crate::run::{Fault, Spool, Tool};
-use crate::sandbox::Ending;
+use crate::sandbox::{Ending, Level};
 use crate::source::Source;
 use crate::units::Limits;
 use crate::{folders, text};
 
 /// What the `checktestdata` program exits with when its script, not the input, is at fault.
 const BROKEN_SCRIPT: i32 = 2;
+const SCRIPT: &str = "script.ctd";
 
-pub struct Built<'a> {
-    pub name: &'a str,
+/// A problem's validators, built. Any number of workers can share them.
+pub struct Validators {
+    built: Vec<Built>,
+    /// The name of each that cannot be run here, and why.
+    pub not_run: Vec<(String, String)>,
+    level: Level,
+    limits: Limits,
+    /// One that hangs would take its whole time limit on every input.
+    stall: OnceLock<Fault>,
+}
+
+/// One worker's sandboxes, each started when it is first needed.
+#[derive(Default)]
+pub struct Validating(Vec<Tool>);
+
+struct Built {
+    name: String,
     program: Arc<Program>,
     passing: &'static [i32],
-    /// A script that the program interprets.
-    script: Option<PathBuf>,
     takes_arguments: bool,
+    /// Holds the script that the program interprets, since no program sees the problem's folder.
+    script_folder: Option<TempDir>,
 }
 
-pub enum Unusable {
-    /// For a reason that is no fault of the problem's.
-    NotRun(String),
-    Broken(Fault),
-}
-
-impl<'a> Built<'a> {
-    pub fn new(judge: &Judge, problem: &Problem, validator: &'a Validator) -> Result<Self, Unusable> {
-        let name = validator.name.as_str();
-        let build =
-            |source: &Source| judge.build_tool(&title(name), source, problem).map_err(Unusable::Broken);
-        match &validator.kind {
-            ValidatorKind::Program { source, passing } => {
-                Ok(Self { name, program: build(source)?, passing, script: None, takes_arguments: true })
-            }
-            ValidatorKind::Checktestdata(script) => {
-                if let Ok(interpreter) = which::which("checktestdata") {
-                    let program = build(&Source::Command(vec![interpreter.into()]))?;
-                    return Ok(Self {
-                        name,
-                        program,
-                        passing: &[0],
-                        script: Some(script.clone()),
-                        takes_arguments: false,
-                    });
+impl Judge {
+    pub fn validators(&self, problem: &Problem) -> Result<Validators, Fault> {
+        let (mut built, mut not_run) = (Vec::new(), Vec::new());
+        for Validator { name, kind } in &problem.validators {
+            let build = |source: &Source, passing, takes_arguments, script_folder| {
+                let program = self.build_tool(&title(name), source, problem)?;
+                Ok::<_, Fault>(Built { name: name.clone(), program, passing, takes_arguments, script_folder })
+            };
+            match kind {
+                ValidatorKind::Program { source, passing } => built.push(build(source, passing, true, None)?),
+                ValidatorKind::Checktestdata(script) => {
+                    if let Ok(interpreter) = which::which("checktestdata") {
+                        let source = Source::Command(vec![interpreter.into()]);
+                        built.push(build(&source, &[0], false, Some(clean_copy(script)?))?);
+                    } else if let Ok(pyctd) = which::which("pyctd") {
+                        let folder = clean_copy(script)?;
+                        let converted =
+                            convert(&pyctd, folder.path()).map_err(|it| it.during(title(name)))?;
+                        built.push(build(&Source::at(converted), &[42], false, None)?);
+                    } else {
+                        let reason = "it needs Checktestdata, which `pip install checktestdata` provides";
+                        not_run.push((name.clone(), reason.to_owned()));
+                    }
                 }
-                let converter = which::which("pyctd").map_err(|_| {
-                    Unusable::NotRun(
-                        "it needs Checktestdata; `pip install checktestdata` provides it".to_owned(),
-                    )
-                })?;
-                let folder = folders::temporary("checktestdata")
-                    .map_err(|cause| Unusable::Broken(Fault::temporary_file(cause)))?;
-                let converted = folder.path().join("validator.py");
-                convert(&converter, script, &converted)
-                    .map_err(|fault| Unusable::Broken(fault.during(title(name))))?;
-                let program = build(&Source::at(converted))?;
-                Ok(Self { name, program, passing: &[42], script: None, takes_arguments: false })
+                ValidatorKind::Unsupported(reason) => not_run.push((name.clone(), reason.clone())),
             }
-            ValidatorKind::Unsupported(reason) => Err(Unusable::NotRun(reason.clone())),
         }
-    }
-
-    pub fn start(&self, judge: &Judge, problem: &Problem) -> Result<Tool, Fault> {
-        let mut view = self.program.view();
-        view.readable.extend(self.script.clone());
         let limits = problem.tool_limits.unwrap_or(Limits::GENEROUS);
-        Tool::start_with_view(&title(self.name), self.program.clone(), judge.level(), limits, &view)
+        Ok(Validators { built, not_run, level: self.level, limits, stall: OnceLock::new() })
+    }
+}
+
+impl Validators {
+    /// Of those that can be run.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.built.iter().map(|built| built.name.as_str())
     }
 
-    pub fn arguments(&self, case: &Case) -> Vec<String> {
-        if !self.takes_arguments {
-            return Vec::from_iter(self.script.iter().map(|script| script.to_string_lossy().into_owned()));
-        }
-        let named = case.settings.named_validator_args.get(self.name).into_iter().flatten();
-        named.chain(&case.settings.validator_args).cloned().collect()
-    }
-
-    /// Why it rejects the input, if it does. Crashing is how many validators reject.
+    /// Why the first validator that rejects the input does so. `None` if all pass it.
     pub fn objection(
         &self,
-        tool: &mut Tool,
+        Validating(tools): &mut Validating,
+        settings: &CaseSettings,
         input: &Spool,
-        arguments: &[String],
     ) -> Result<Option<String>, Fault> {
+        if let Some(stall) = self.stall.get() {
+            return Err(stall.clone());
+        }
+        for (index, built) in self.built.iter().enumerate() {
+            if index == tools.len() {
+                tools.push(built.start(self.level, self.limits)?);
+            }
+            match built.objection(&mut tools[index], settings, input) {
+                Ok(None) => {}
+                Err(fault) if fault.stalled => return Err(self.stall.get_or_init(|| fault).clone()),
+                objection => return objection,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Covers all of the validators that decides what they pass.
+    pub(super) fn identity(&self) -> impl std::fmt::Debug {
+        let identity = |built: &Built| {
+            let script = built.script().map(|script| std::fs::read(script).ok());
+            (built.program.identity.fingerprint, built.passing, script)
+        };
+        Vec::from_iter(self.built.iter().map(identity))
+    }
+}
+
+impl Built {
+    fn script(&self) -> Option<PathBuf> {
+        self.script_folder.as_ref().map(|folder| folder.path().join(SCRIPT))
+    }
+
+    fn start(&self, level: Level, limits: Limits) -> Result<Tool, Fault> {
+        let mut view = self.program.view();
+        view.readable.extend(self.script());
+        Tool::start_with_view(&title(&self.name), self.program.clone(), level, limits, &view)
+    }
+
+    /// Crashing is how many validators reject.
+    fn objection(
+        &self,
+        tool: &mut Tool,
+        settings: &CaseSettings,
+        input: &Spool,
+    ) -> Result<Option<String>, Fault> {
+        let mut arguments = Vec::from_iter(self.script().map(PathBuf::into_os_string));
+        if self.takes_arguments {
+            let named = settings.named_validator_args.get(&self.name).into_iter().flatten();
+            arguments.extend(named.chain(&settings.validator_args).map(Into::into));
+        }
         let mut stdout = Spool::default();
-        let exit = tool.run(arguments, input.as_input().map_err(Fault::temporary_file)?, &mut stdout)?;
+        let exit = tool.run(&arguments, input.as_input().map_err(Fault::temporary_file)?, &mut stdout)?;
         match exit.ending {
             Ending::Exited(code) if self.passing.contains(&code) => Ok(None),
-            Ending::Exited(BROKEN_SCRIPT) if self.script.is_some() => Err(tool.fault(&exit)),
+            Ending::Exited(BROKEN_SCRIPT) if self.script_folder.is_some() => Err(tool.fault(&exit)),
             _ => Ok(Some(format!("{}\n{}", tool.fault(&exit), stdout.excerpt()).trim_end().to_owned())),
         }
     }
@@ -104,13 +151,21 @@ fn title(name: &str) -> String {
     format!("the validator {name}")
 }
 
-/// Has `pyctd` translate a script to Python. That only parses it; the result is run confined.
-fn convert(converter: &Path, script: &Path, converted: &Path) -> Result<(), Fault> {
+fn clean_copy(script: &Path) -> Result<TempDir, Fault> {
+    let folder = folders::temporary("checktestdata").map_err(Fault::temporary_file)?;
+    Spool::of_case_file(script, false)?.save(&folder.path().join(SCRIPT)).map_err(Fault::temporary_file)?;
+    Ok(folder)
+}
+
+/// Has `pyctd` translate the folder's script to Python. That only parses it; the result is run confined.
+fn convert(pyctd: &Path, folder: &Path) -> Result<PathBuf, Fault> {
+    let converted = folder.join("validator.py");
+    let mut command = Command::new(pyctd);
+    command.arg("--convert").arg(&converted).arg(folder.join(SCRIPT)).stdin(Stdio::null());
     let ended =
-        Command::new(converter).arg("--convert").arg(converted).arg(script).stdin(Stdio::null()).output();
-    let ended = ended.map_err(|cause| Fault::new(format!("cannot run {}: {cause}", converter.display())))?;
+        command.output().map_err(|cause| Fault::new(format!("cannot run {}: {cause}", pyctd.display())))?;
     if !ended.status.success() {
         return Err(Fault::new(format!("pyctd cannot read it: {}", text::last_lines(&ended.stderr))));
     }
-    Ok(())
+    Ok(converted)
 }

@@ -1,22 +1,44 @@
 //! Checks that the checker accepts every answer, that the reference agrees, and that sample outputs get their due.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Check, Finding, Inspection, Severity, count, started};
+use super::{Check, Finding, Inspection, Severity, started};
 use crate::compare::Precision;
 use crate::judge::Error;
 use crate::outcome::CaseResult;
 use crate::problem::{Case, Probe, ProbeKind};
 use crate::run::{Examiner, Fault, Runner, Spool};
+use crate::units::show_count;
 use crate::verdict::Verdict;
 
 /// How close the reference came to each case's answer, by the case's index.
 pub type Agreement = Vec<(usize, Precision)>;
 
 impl Inspection<'_> {
-    /// `has_own_answer` is false for each case whose answer the reference has just computed.
-    pub(super) fn check_answers(&mut self, has_own_answer: &[bool]) -> Result<Agreement, Error> {
+    /// Reports the cases that no submission can be judged on, but for those that the inputs' check has.
+    pub(super) fn check_wholeness(&mut self, as_given: &[Case]) {
+        let mut findings = Vec::new();
+        for (case, given) in
+            self.problem().cases.iter().zip(as_given).filter(|(case, _)| !self.is_whole(case))
+        {
+            let (check, severity) = match (&given.fault, &case.fault) {
+                (Some(_), _) if self.found.wants(Check::Inputs) => continue,
+                (Some(_), _) => (Check::Problem, Severity::Error),
+                // The reference failed to compute its answer.
+                (None, Some(_)) => (Check::Answers, Severity::JudgeError),
+                (None, None) => (Check::Answers, Severity::Error),
+            };
+            if let Err(fault) = self.prepared.rules.files(case) {
+                findings.push(check.found_in(severity, &case.name, format!("cannot be judged: {fault}")));
+            }
+        }
+        self.found.findings.extend(findings);
+    }
+
+    /// `as_given` holds the cases from before the reference computed their missing answers.
+    pub(super) fn check_answers(&mut self, as_given: &[Case]) -> Result<Agreement, Error> {
         let problem = self.problem();
         if problem.interactor.is_some() || problem.passes.is_some() {
             // Such an answer file is a note to the checker, and nothing that a program could print.
@@ -32,11 +54,11 @@ impl Inspection<'_> {
             self.is_whole(case) && seen.insert((&case.input, &case.answer, &case.settings.checker_args))
         };
         let mut cases: Vec<_> = (0..problem.cases.len()).filter(is_new).collect();
-        let mut covered = format!("{}, by the checker", count(cases.len(), "answer"));
+        let mut covered = format!("{}, by the checker", show_count(cases.len(), "answer"));
         let mut findings = self.check_as_outputs(&cases)?;
         findings.extend(self.check_probes()?);
 
-        cases.retain(|&index| has_own_answer[index]);
+        cases.retain(|&index| as_given[index].answer.is_some());
         let mut agreement = Vec::new();
         match self.judge.reference(problem, &self.prepared.rules) {
             Ok(None) => {}
@@ -104,7 +126,7 @@ impl Inspection<'_> {
         &self,
         examiner: &mut Option<Examiner>,
         case: &Case,
-        output: &std::path::Path,
+        output: &Path,
     ) -> Result<CaseResult, Fault> {
         let rules = &self.prepared.rules;
         let ([input, answer], output) = (rules.files(case)?, Spool::of_case_file(output, rules.verbatim)?);

@@ -2,21 +2,20 @@
 //!
 //! Each runs once, with time to spare. Its result under the real limit is then read off its times.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Check, Inspection, Judged, Progress, Severity, Standing, count};
+use super::{Check, Inspection, Judged, Progress, Severity, Standing};
 use crate::judge::{Entry, Error, Event, MEASURING_LIMIT, Selection};
 use crate::outcome::Outcome;
 use crate::problem::{Example, Expectation};
 use crate::score::{self, Shortfall};
-use crate::source::Source;
-use crate::text;
+use crate::units::show_count;
 use crate::verdict::Verdict;
+use crate::{build, language, text};
 
 impl Inspection<'_> {
-    pub(super) fn check_examples(&mut self, lacking_language: &HashSet<Source>) -> Result<(), Error> {
+    pub(super) fn check_examples(&mut self) -> Result<(), Error> {
         let examples = self.problem().examples.clone();
         if examples.is_empty() {
             self.add(Check::Submissions.found(Severity::Note, "there are no example submissions".to_owned()));
@@ -34,14 +33,18 @@ impl Inspection<'_> {
         for (example, unhurried) in judged {
             let outcome = self.under_time_limit(&unhurried);
             let standing = if outcome.verdict == Verdict::JudgeError {
-                self.explain_unjudged(example, &outcome, lacking_language.contains(&example.source))
+                self.explain_unjudged(example, &outcome)
             } else {
                 self.hold_to_expectation(example, &outcome, &unhurried)
             };
-            self.found.examples.push(Judged { outcome, standing });
+            self.found.examples.push(Judged { outcome, standing, tolerance_share: None });
         }
-        let met = self.found.examples.iter().filter(|judged| judged.standing == Standing::Met).count();
-        let covered = format!("{met} of {} as expected", count(examples.len(), "submission"));
+        let standing = |standing| self.found.examples.iter().filter(|it| it.standing == standing).count();
+        let (met, missed) = (standing(Standing::Met), standing(Standing::Missed));
+        let mut covered = format!("{met} of {} as expected", show_count(examples.len(), "submission"));
+        if met + missed < examples.len() {
+            covered += &format!(", {} not judged", examples.len() - met - missed);
+        }
         self.found.covered.push((Check::Submissions, covered));
         Ok(())
     }
@@ -85,7 +88,7 @@ impl Inspection<'_> {
         outcomes.into_iter().map(|outcome| outcome.ok_or(Error::Interrupted)).collect()
     }
 
-    fn explain_unjudged(&mut self, example: &Example, outcome: &Outcome, lacks_language: bool) -> Standing {
+    fn explain_unjudged(&mut self, example: &Example, outcome: &Outcome) -> Standing {
         let mut results = outcome.cases.iter().zip(&self.problem().cases);
         let unexplained =
             results.find(|(result, case)| result.verdict == Verdict::JudgeError && self.is_whole(case));
@@ -94,14 +97,16 @@ impl Inspection<'_> {
             .clone()
             .or(unexplained.map(|(result, _)| format!("{}: {}", result.name, result.message)));
         // A case that is not whole is an error already, and one that says what to mend.
-        let severity = if cause.is_some() { Severity::JudgeError } else { Severity::Note };
-        let cause = cause.unwrap_or_else(|| "mend the test data first".to_owned());
+        let Some(cause) = cause else { return Standing::NotJudged };
         self.add(Check::Submissions.found_in(
-            severity,
+            Severity::JudgeError,
             &example.name,
             format!("could not be judged: {cause}"),
         ));
-        if lacks_language { Standing::MissingLanguage } else { Standing::NotJudged }
+        match self.judge.builder().build(&example.source, self.problem().build_limits) {
+            Err(build::Error::Language(language::Error::Missing { .. })) => Standing::MissingLanguage,
+            _ => Standing::NotJudged,
+        }
     }
 
     fn hold_to_expectation(&mut self, example: &Example, outcome: &Outcome, unhurried: &Outcome) -> Standing {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::outcome::Outcome;
+use crate::verdict::Verdict;
 
 #[derive(Debug, Default)]
 pub struct Verification {
@@ -14,17 +15,21 @@ pub struct Verification {
     pub time_limit: Option<Duration>,
     /// The checks that were made, each with what it covered.
     pub covered: Vec<(Check, String)>,
+    /// The checks that the user left out.
+    pub skipped: Vec<Check>,
     pub examples: Vec<Judged>,
     pub findings: Vec<Finding>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Check {
+    #[value(skip)]
     Problem,
     Inputs,
     Answers,
     Submissions,
+    #[value(skip)]
     Timing,
     Precision,
     Strength,
@@ -56,6 +61,8 @@ pub struct Finding {
 pub struct Judged {
     pub outcome: Outcome,
     pub standing: Standing,
+    /// Its largest error as a share of the tolerance, if it is accepted and there is one.
+    pub tolerance_share: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -77,6 +84,10 @@ impl Verification {
         Self { problem, findings, ..Self::default() }
     }
 
+    pub fn wants(&self, check: Check) -> bool {
+        !self.skipped.contains(&check)
+    }
+
     pub fn worst(&self) -> Severity {
         self.findings.iter().map(|finding| finding.severity).max().unwrap_or(Severity::Note)
     }
@@ -88,7 +99,8 @@ impl Verification {
     }
 
     pub fn coverage(&self, check: Check) -> Option<&str> {
-        self.covered.iter().find(|(made, _)| *made == check).map(|(_, covered)| covered.as_str())
+        let covered = self.covered.iter().find(|(made, _)| *made == check);
+        covered.map(|(_, covered)| covered.as_str()).or((!self.wants(check)).then_some("skipped"))
     }
 
     pub fn of(&self, check: Check) -> impl Iterator<Item = &Finding> {
@@ -144,10 +156,9 @@ impl Severity {
 }
 
 impl Judged {
-    /// Its largest error on an accepted case, as a share of the tolerance, and that case's name.
-    pub fn largest_error(&self) -> Option<(f64, &str)> {
-        let shares = self.outcome.cases.iter().map(|case| (case.precision.share, case.name.as_str()));
-        shares.rev().filter(|(share, _)| *share > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
+    /// What its folder is held to: a package calls a partial score `AC`.
+    pub fn verdict(&self) -> Verdict {
+        self.outcome.score.package_verdict.unwrap_or(self.outcome.verdict)
     }
 
     pub fn slowest(&self) -> Duration {

@@ -1,143 +1,130 @@
 //! Checks that every input is valid, and that the inputs meant to be invalid are not.
+//!
+//! The loader has held the cases to the declaration, so only validator programs are left to run.
 
 use std::collections::HashSet;
-use std::io::Read;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use super::validator::{Built, Unusable};
-use super::{Check, Finding, Inspection, Severity, count, started};
-use crate::judge::Error;
-use crate::problem::{Case, ProbeKind};
-use crate::run::{Fault, Spool, Tool};
-use crate::text;
+use super::{Check, Finding, Severity, Verification};
+use crate::judge::{Judge, Validating, Validators};
+use crate::problem::{Case, ProbeKind, Problem};
+use crate::run::{Fault, Spool};
+use crate::units::show_count;
 
-struct Input<'a> {
-    case: &'a Case,
-    should_pass: bool,
-    is_probe: bool,
+/// No problem's input looks like this.
+const GARBAGE: &[u8] = b"\x01\x02 }{ -- \x7f\n\n\t@@ 1e+ \x1f\n";
+
+/// The validation of one problem, as steps that any worker may take.
+pub struct Validation<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    validators: OnceLock<Result<Validators, Fault>>,
+    pub inputs: Vec<Input<'a>>,
 }
 
-impl Inspection<'_> {
-    pub(super) fn check_inputs(&mut self) -> Result<(), Error> {
-        let problem = self.problem();
-        let mut findings = Vec::new();
-        for case in problem.cases.iter().filter(|case| !self.is_whole(case)) {
-            if let Err(fault) = self.prepared.rules.files(case) {
-                let check = if case.fault.is_some() { Check::Inputs } else { Check::Answers };
-                findings.push(check.found_in(
-                    Severity::Error,
-                    &case.name,
-                    format!("cannot be judged: {fault}"),
-                ));
-            }
-        }
+pub struct Input<'a> {
+    case: &'a Case,
+    should_pass: bool,
+    objection: OnceLock<Result<Option<String>, Fault>>,
+}
 
-        let mut validators = Vec::new();
-        for validator in &problem.validators {
-            match Built::new(self.judge, problem, validator) {
-                Ok(built) => validators.push(built),
-                Err(Unusable::NotRun(reason)) => findings.push(Check::Inputs.found_in(
-                    Severity::Warning,
-                    &validator.name,
-                    format!("was not run: {reason}"),
-                )),
-                Err(Unusable::Broken(fault)) => {
-                    findings.push(Check::Inputs.found(Severity::JudgeError, fault.message))
-                }
-            }
-        }
-        let mut means: Vec<_> = problem.declaration.iter().map(|_| "the declaration").collect();
-        means.extend(validators.iter().map(|validator| validator.name));
-        let covered = if means.is_empty() {
-            let message = "no declaration or validator checked the inputs".to_owned();
-            findings.push(Check::Inputs.found(Severity::Note, message));
-            None
-        } else {
-            findings.extend(self.validate(&validators)?);
-            Some((Check::Inputs, format!("{}, by {}", count(problem.cases.len(), "input"), means.join(", "))))
-        };
-        self.found.covered.extend(covered);
-        self.found.findings.extend(findings);
-        Ok(())
-    }
-
-    fn validate(&self, validators: &[Built]) -> Result<Vec<Finding>, Error> {
-        let problem = self.problem();
-        let cases = problem.cases.iter().filter(|case| case.fault.is_none());
-        let probes = problem.probes.iter().map(|probe| Input {
-            case: &probe.case,
-            should_pass: probe.kind != ProbeKind::InvalidInput,
-            is_probe: true,
-        });
+impl<'a> Validation<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
+        let cases = problem.cases.iter().filter(|case| case.fault.is_none()).map(|case| (case, true));
+        let probes = problem.probes.iter().map(|probe| (&probe.case, probe.kind != ProbeKind::InvalidInput));
         // Groups link to each other's inputs, and often validate them alike.
         let mut seen = HashSet::new();
-        let inputs: Vec<_> =
-            (cases.map(|case| Input { case, should_pass: true, is_probe: false }).chain(probes))
-                .filter(|input| {
-                    let arguments: Vec<_> =
-                        validators.iter().map(|validator| validator.arguments(input.case)).collect();
-                    seen.insert((&input.case.input, input.should_pass, arguments))
-                })
-                .collect();
-
-        let has_failed = AtomicBool::new(false);
-        let all_ran = validators.len() == problem.validators.len();
-        let findings = self.each("validating", &inputs, |tools: &mut Vec<Option<Tool>>, input| {
-            if has_failed.load(Relaxed) {
-                return None;
-            }
-            tools.resize_with(validators.len(), || None);
-            let (severity, predicate) = match (self.objection(input, validators, tools), input.should_pass) {
-                (Ok(None), true) | (Ok(Some(_)), false) => return None,
-                (Ok(Some(objection)), true) => (Severity::Error, format!("is invalid: {objection}")),
-                (Ok(None), false) if all_ran => (Severity::Error, "should be invalid, but passes".to_owned()),
-                (Ok(None), false) => {
-                    (Severity::Warning, "should be invalid, but passes the validators that ran".to_owned())
-                }
-                (Err(fault), _) => {
-                    // A validator that hangs would take its whole time limit on every input.
-                    has_failed.fetch_or(fault.stalled, Relaxed);
-                    (Severity::JudgeError, format!("could not be validated: {fault}"))
-                }
-            };
-            Some(Check::Inputs.found_in(severity, &input.case.name, predicate))
-        })?;
-        Ok(findings.into_iter().flatten().collect())
+        let is_new = |&(Case { input, settings, .. }, should_pass): &(&'a Case, bool)| {
+            seen.insert((input, should_pass, &settings.validator_args, &settings.named_validator_args))
+        };
+        let inputs = cases.chain(probes).filter(|_| !problem.validators.is_empty()).filter(is_new);
+        let inputs =
+            inputs.map(|(case, should_pass)| Input { case, should_pass, objection: OnceLock::new() });
+        Self { judge, problem, validators: OnceLock::new(), inputs: inputs.collect() }
     }
 
-    fn objection(
-        &self,
-        input: &Input,
-        validators: &[Built],
-        tools: &mut [Option<Tool>],
-    ) -> Result<Option<String>, Fault> {
-        let problem = self.problem();
-        // The loader has held the cases to the declaration.
-        if let Some(declaration) = problem.declaration.as_ref().filter(|_| input.is_probe)
-            && let Err(invalid) = declaration.validate(&self.text_of(input.case)?)
-        {
-            return Ok(Some(invalid.to_string()));
-        }
-        if validators.is_empty() {
-            return Ok(None);
-        }
-        let text = Spool::of_case_file(&input.case.input, problem.verbatim)?;
-        for (validator, tool) in validators.iter().zip(tools) {
-            let tool = started(tool, || validator.start(self.judge, problem))?;
-            if let Some(objection) = validator.objection(tool, &text, &validator.arguments(input.case))? {
-                return Ok(Some(objection));
-            }
-        }
-        Ok(None)
+    /// The first caller builds them, and the others wait.
+    pub fn validators(&self) -> &Result<Validators, Fault> {
+        self.validators.get_or_init(|| self.judge.validators(self.problem))
     }
 
-    pub(super) fn text_of(&self, case: &Case) -> Result<String, Fault> {
-        let mut bytes = Vec::new();
-        let input = Spool::of_case_file(&case.input, self.problem().verbatim)?;
-        input
-            .reader()
-            .and_then(|mut reader| reader.read_to_end(&mut bytes))
-            .map_err(Fault::temporary_file)?;
-        Ok(text::decode(&bytes).into_owned())
+    pub fn validate(&self, validating: &mut Validating, Input { case, objection, .. }: &Input) {
+        if let Ok(validators) = self.validators() {
+            let input = Spool::of_case_file(&case.input, self.problem.verbatim);
+            _ = objection
+                .set(input.and_then(|input| validators.objection(validating, &case.settings, &input)));
+        }
+    }
+
+    /// Adds what was found, and gives the invalid inputs.
+    pub fn report(&self, found: &mut Verification) -> HashSet<PathBuf> {
+        for case in &self.problem.cases {
+            let finding =
+                |fault| Check::Inputs.found_in(Severity::Error, &case.name, format!("is invalid: {fault}"));
+            found.findings.extend(case.fault.as_ref().map(finding));
+        }
+        let validators = match self.validators() {
+            Ok(validators) => validators,
+            Err(fault) => {
+                found.findings.push(Check::Inputs.found(Severity::JudgeError, fault.message.clone()));
+                return HashSet::new();
+            }
+        };
+        for (name, reason) in &validators.not_run {
+            found.findings.push(Check::Inputs.found_in(
+                Severity::Warning,
+                name,
+                format!("was not run: {reason}"),
+            ));
+        }
+        let declaration = self.problem.declaration.iter().map(|_| "the declaration");
+        let means: Vec<_> = declaration.chain(validators.names()).collect();
+        if means.is_empty() {
+            let message = "no declaration or validator checked the inputs".to_owned();
+            found.findings.push(Check::Inputs.found(Severity::Note, message));
+            return HashSet::new();
+        }
+        let covered = format!("{}, by {}", show_count(self.problem.cases.len(), "input"), means.join(", "));
+        found.covered.push((Check::Inputs, covered));
+
+        // A validator that fails tends to fail on every input, and in the same words.
+        let mut faults = HashSet::new();
+        let is_news = |input: &&Input| match input.objection.get() {
+            Some(Err(fault)) => faults.insert(fault.message.clone()),
+            _ => true,
+        };
+        let all_ran = validators.not_run.is_empty();
+        found.findings.extend(self.inputs.iter().filter(is_news).filter_map(|input| input.finding(all_ran)));
+        if all_ran && self.problem.declaration.is_none() && self.passes_garbage(validators) {
+            let message = "the validators pass even random bytes, so they may check nothing".to_owned();
+            found.findings.push(Check::Inputs.found(Severity::Note, message));
+        }
+        let is_invalid =
+            |input: &&Input| input.should_pass && matches!(input.objection.get(), Some(Ok(Some(_))));
+        self.inputs.iter().filter(is_invalid).map(|input| input.case.input.clone()).collect()
+    }
+
+    fn passes_garbage(&self, validators: &Validators) -> bool {
+        let has_rejected = self.inputs.iter().any(|input| matches!(input.objection.get(), Some(Ok(Some(_)))));
+        self.inputs.first().filter(|_| !has_rejected).is_some_and(|Input { case, .. }| {
+            let garbage = Spool::Memory(GARBAGE.to_vec());
+            matches!(validators.objection(&mut Validating::default(), &case.settings, &garbage), Ok(None))
+        })
+    }
+}
+
+impl Input<'_> {
+    fn finding(&self, all_ran: bool) -> Option<Finding> {
+        let (severity, predicate) = match (self.objection.get()?, self.should_pass) {
+            (Ok(None), true) | (Ok(Some(_)), false) => return None,
+            (Ok(Some(objection)), true) => (Severity::Error, format!("is invalid: {objection}")),
+            (Ok(None), false) if all_ran => (Severity::Error, "should be invalid, but passes".to_owned()),
+            (Ok(None), false) => {
+                (Severity::Warning, "should be invalid, but passes the validators that ran".to_owned())
+            }
+            (Err(fault), _) => (Severity::JudgeError, format!("could not be validated: {fault}")),
+        };
+        Some(Check::Inputs.found_in(severity, &self.case.name, predicate))
     }
 }

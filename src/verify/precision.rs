@@ -8,6 +8,7 @@ use crate::compare::{Precision, Survey};
 use crate::judge::Error;
 use crate::problem::Case;
 use crate::run::Spool;
+use crate::units::show_count;
 use crate::verdict::Verdict;
 
 /// Another right solution may be off as far the other way.
@@ -36,13 +37,11 @@ impl Inspection<'_> {
         } else {
             "by group".to_owned()
         };
-        let accepted: Vec<_> =
-            self.found.examples.iter().filter(|judged| judged.outcome.verdict == Verdict::Accepted).collect();
         let mut findings = Vec::new();
-        let mut largest = 0.0_f64;
-        for judged in &accepted {
-            let Some((share, case)) = judged.largest_error() else { continue };
-            largest = largest.max(share);
+        for judged in self.found.examples.iter_mut().filter(|it| it.outcome.verdict == Verdict::Accepted) {
+            let shares = judged.outcome.cases.iter().map(|case| (case.precision.share, &case.name));
+            let Some((share, case)) = shares.rev().max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+            judged.tolerance_share = Some(share);
             if share > RISKY_SHARE {
                 let predicate = format!(
                     "uses {} of the tolerance on {case}; widen it, or print more digits",
@@ -55,7 +54,8 @@ impl Inspection<'_> {
                 ));
             }
         }
-        if largest > 0.0 {
+        let accepted: Vec<_> = self.found.examples.iter().filter(|it| it.tolerance_share.is_some()).collect();
+        if let Some(largest) = accepted.iter().filter_map(|it| it.tolerance_share).reduce(f64::max) {
             covered += &format!(", of which accepted submissions use {}", show_share(largest));
         }
 
@@ -147,7 +147,7 @@ fn first_of<'a>(mut faults: impl Iterator<Item = (&'a Case, String)>) -> Option<
     let (case, predicate) = faults.next()?;
     let others = match faults.count() {
         0 => String::new(),
-        others => format!(" (and {} likewise)", super::count(others, "other case")),
+        others => format!(" (and {} likewise)", show_count(others, "other case")),
     };
     Some(Check::Precision.found_in(Severity::Warning, &case.name, predicate + &others))
 }
@@ -155,9 +155,9 @@ fn first_of<'a>(mut faults: impl Iterator<Item = (&'a Case, String)>) -> Option<
 /// `35%`, `0.4%` or `<0.1%`.
 pub fn show_share(share: f64) -> String {
     match 100.0 * share {
+        0.0 => "0%".to_owned(),
         ..0.1 => "<0.1%".to_owned(),
         percent @ ..9.95 => format!("{percent:.1}%"),
-        percent @ ..1000.0 => format!("{percent:.0}%"),
-        _ => format!("{share:.0} times all"),
+        percent => format!("{percent:.0}%"),
     }
 }

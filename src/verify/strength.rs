@@ -1,6 +1,7 @@
 //! Audits the test data: bounds that it never reaches, cases that it repeats, and narrow catches.
 
 use std::collections::{HashMap, HashSet};
+use std::io;
 use std::path::Path;
 
 use super::{Check, Finding, Inspection, Judged, Severity, Standing};
@@ -15,7 +16,7 @@ impl Inspection<'_> {
         let mut findings = Vec::new();
         let mut covered = Vec::new();
         if let Some(declaration) = &self.problem().declaration {
-            let inputs = self.problem().cases.iter().filter_map(|case| self.text_of(case).ok());
+            let inputs = self.problem().cases.iter().filter_map(text_of);
             let unreached = declaration.unreached_bounds(inputs).into_iter();
             findings.extend(unreached.map(|bound| Check::Strength.found(Severity::Warning, bound)));
             covered.push("bounds reached");
@@ -99,12 +100,16 @@ impl Inspection<'_> {
         Ok(narrow.map(finding).collect())
     }
 
-    /// The one input that it has failed on so far, if it gave a wrong result there. Finding a second
-    /// case on which a program is too slow would take a whole time limit.
+    /// The one input that it has failed on so far.
     fn only_catch(&self, outcome: &Outcome) -> Option<usize> {
         let cases = &self.problem().cases;
         let mut failed = (0..cases.len()).filter(|&index| outcome.cases[index].verdict.is_failure());
-        let first = failed.next().filter(|&first| outcome.cases[first].verdict != Verdict::TimeLimit)?;
+        let first = failed.next()?;
         (cases.len() > 1 && failed.all(|other| cases[other].input == cases[first].input)).then_some(first)
     }
+}
+
+/// An input that cannot be read has been reported already.
+fn text_of(case: &Case) -> Option<String> {
+    io::read_to_string(Spool::of_case_file(&case.input, false).ok()?.reader().ok()?).ok()
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::report::json as outcome;
-use crate::verify::{Finding, Judged, Severity, Standing, Verification};
+use crate::verify::{Check, Finding, Judged, Severity, Standing, Verification};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -20,6 +20,7 @@ struct Problem<'a> {
     status: &'static str,
     cases: usize,
     time_limit_s: Option<f64>,
+    skipped: &'a [Check],
     findings: &'a [Finding],
     submissions: Vec<Submission<'a>>,
 }
@@ -45,14 +46,18 @@ fn problem(verification: &Verification) -> Problem<'_> {
         status: status(verification.worst()),
         cases: verification.cases,
         time_limit_s: verification.time_limit.map(|limit| limit.as_secs_f64()),
+        skipped: &verification.skipped,
         findings: &verification.findings,
         submissions: verification.examples.iter().map(submission).collect(),
     }
 }
 
 fn submission(judged: &Judged) -> Submission<'_> {
-    let tolerance_share = judged.largest_error().map(|(share, _)| share);
-    Submission { status: judged.standing, tolerance_share, outcome: outcome::Report::new(&judged.outcome) }
+    Submission {
+        status: judged.standing,
+        tolerance_share: judged.tolerance_share,
+        outcome: outcome::Report::new(&judged.outcome),
+    }
 }
 
 fn status(worst: Severity) -> &'static str {

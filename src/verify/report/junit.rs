@@ -7,7 +7,7 @@ use quick_junit::{TestCase, TestSuite};
 use crate::report::junit::{status, write_suites};
 use crate::text::{printable, printable_line};
 use crate::verdict::Verdict;
-use crate::verify::{Check, Finding, Severity, Verification};
+use crate::verify::{Check, Finding, Judged, Severity, Standing, Verification};
 
 pub fn write(verifications: &[Verification], out: &mut dyn Write) -> io::Result<()> {
     write_suites(verifications.iter().map(suite), out)
@@ -15,15 +15,18 @@ pub fn write(verifications: &[Verification], out: &mut dyn Write) -> io::Result<
 
 fn suite(verification: &Verification) -> TestSuite {
     let mut suite = TestSuite::new(printable_line(&verification.problem));
-    for check in Check::ALL.into_iter().filter(|&check| check != Check::Submissions) {
-        if verification.coverage(check).is_some() || verification.of(check).next().is_some() {
-            suite.add_test_case(test(verification, check.name(), verification.of(check)));
+    for check in Check::ALL {
+        let is_by_submission = check == Check::Submissions && !verification.examples.is_empty();
+        let has_news = verification.coverage(check).is_some() || verification.of(check).next().is_some();
+        if has_news && !is_by_submission {
+            let was_made = verification.wants(check) && verification.coverage(check).is_some();
+            suite.add_test_case(test(verification, check.name(), was_made, verification.of(check)));
         }
     }
-    for name in verification.examples.iter().map(|judged| &judged.outcome.submission) {
-        let findings =
-            verification.of(Check::Submissions).filter(|finding| finding.subject.as_ref() == Some(name));
-        suite.add_test_case(test(verification, name, findings));
+    for Judged { outcome, standing, .. } in &verification.examples {
+        let name = &outcome.submission;
+        let findings = verification.of(Check::Submissions).filter(|it| it.subject.as_ref() == Some(name));
+        suite.add_test_case(test(verification, name, *standing != Standing::NotJudged, findings));
     }
     suite
 }
@@ -32,6 +35,7 @@ fn suite(verification: &Verification) -> TestSuite {
 fn test<'a>(
     verification: &Verification,
     name: &str,
+    was_made: bool,
     findings: impl Iterator<Item = &'a Finding>,
 ) -> TestCase {
     let findings: Vec<_> = findings.collect();
@@ -47,7 +51,7 @@ fn test<'a>(
         Some(Finding { severity: Severity::Error, message, .. }) => {
             status(Verdict::WrongAnswer, message, &all)
         }
-        _ => status(Verdict::Accepted, "", ""),
+        _ => status(if was_made { Verdict::Accepted } else { Verdict::Skipped }, "", ""),
     };
     status.set_type(worst.map_or("", |finding| finding.severity.name()));
     let mut test = TestCase::new(printable_line(name), status);

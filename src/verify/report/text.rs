@@ -9,10 +9,10 @@ use unicode_width::UnicodeWidthStr;
 use crate::outcome::Outcome;
 use crate::report::text::{BOLD, DIM, padded, style};
 use crate::text::{printable, printable_line};
-use crate::units::show_score;
+use crate::units::{show_count, show_score};
 use crate::verdict::Verdict;
 use crate::verify::precision::show_share;
-use crate::verify::{Check, Finding, Judged, Severity, Standing, Verification, count};
+use crate::verify::{Check, Finding, Judged, Severity, Standing, Verification};
 
 /// Of each check. JSON and JUnit have them all.
 const FINDINGS_SHOWN: usize = 20;
@@ -43,7 +43,7 @@ pub fn render(verification: &Verification) -> String {
     let (word, style) = conclusion(verification.worst());
     let tally = |severity: Severity| {
         let number = verification.findings.iter().filter(|finding| finding.severity == severity).count();
-        (number > 0).then(|| format!(", {}", count(number, severity.name())))
+        (number > 0).then(|| format!(", {}", show_count(number, severity.name())))
     };
     let tallies: String =
         [Severity::JudgeError, Severity::Error, Severity::Warning].into_iter().filter_map(tally).collect();
@@ -54,7 +54,7 @@ pub fn render(verification: &Verification) -> String {
 pub fn summary(verifications: &[Verification]) -> String {
     let faulty = verifications.iter().filter(|verification| verification.worst() >= Severity::Error);
     let faulty: Vec<_> = faulty.map(|verification| printable_line(&verification.problem)).collect();
-    let (passed, all) = (verifications.len() - faulty.len(), count(verifications.len(), "problem"));
+    let (passed, all) = (verifications.len() - faulty.len(), show_count(verifications.len(), "problem"));
     let others = if faulty.is_empty() { String::new() } else { format!("; not {}", faulty.join(", ")) };
     format!("{BOLD}{passed} of {all} passed{BOLD:#}{others}\n")
 }
@@ -81,18 +81,17 @@ fn paragraph(finding: &Finding) -> String {
 fn table(examples: &[Judged]) -> String {
     let groups =
         examples.iter().map(|judged| groups(&judged.outcome)).max_by_key(Vec::len).unwrap_or_default();
+    let is_cut = groups.len() > MOST_GROUPS;
     let groups: Vec<_> = groups.iter().map(|(name, _)| *name).take(MOST_GROUPS).collect();
-    let has_errors = examples
-        .iter()
-        .any(|judged| judged.outcome.verdict == Verdict::Accepted && judged.largest_error().is_some());
+    let has_errors = examples.iter().any(|judged| judged.tolerance_share.is_some_and(|share| share > 0.0));
     let titles = groups.iter().map(|name| name.strip_prefix("secret/").unwrap_or(name));
-    let titles = ["", "submission"]
+    let titles = ["", "submission", "verdict"]
         .into_iter()
         .chain(titles)
         .chain(["score", "time"])
         .chain(has_errors.then_some("tolerance"));
     let mut rows = vec![titles.map(|title| (title.to_owned(), DIM)).collect::<Vec<_>>()];
-    rows.extend(examples.iter().map(|judged| row(judged, &groups)));
+    rows.extend(examples.iter().map(|judged| row(judged, &groups, has_errors)));
 
     let width = |column| {
         rows.iter()
@@ -108,10 +107,11 @@ fn table(examples: &[Judged]) -> String {
         };
         row.iter().enumerate().map(cell).collect::<String>() + "\n"
     };
-    rows.iter().map(line).collect()
+    let remark = if is_cut { "  --format json has the other groups\n" } else { "" };
+    rows.iter().map(line).collect::<String>() + remark
 }
 
-fn row(judged: &Judged, columns: &[&str]) -> Vec<Cell> {
+fn row(judged: &Judged, columns: &[&str], shows_error: bool) -> Vec<Cell> {
     let (outcome, plain) = (&judged.outcome, Style::new());
     let (mark, like) = match judged.standing {
         Standing::Met => ("ok", Verdict::Accepted),
@@ -119,8 +119,8 @@ fn row(judged: &Judged, columns: &[&str]) -> Vec<Cell> {
         Standing::MissingLanguage | Standing::NotJudged => ("?", Verdict::JudgeError),
     };
     let mut row = vec![(mark.to_owned(), style(like)), (outcome.submission.clone(), plain)];
+    row.push((judged.verdict().to_string(), style(judged.verdict())));
     if outcome.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
-        row.push((outcome.verdict.to_string(), style(outcome.verdict)));
         return row;
     }
     let groups = groups(outcome);
@@ -130,8 +130,7 @@ fn row(judged: &Judged, columns: &[&str]) -> Vec<Cell> {
     }));
     row.push((show_score(outcome.score.earned), plain));
     row.push((format!("{:.2} s", judged.slowest().as_secs_f64()), plain));
-    let error = judged.largest_error().filter(|_| outcome.verdict == Verdict::Accepted);
-    row.extend(error.map(|(share, _)| (show_share(share), plain)));
+    row.extend(judged.tolerance_share.filter(|_| shows_error).map(|share| (show_share(share), plain)));
     row
 }
 
