@@ -1,1 +1,150 @@
-//! Tests.
+//! Kattis and Polygon packages, judged and verified through the command.
+
+use std::os::unix::fs::symlink;
+
+use predicates::str::contains;
+use serde_json::{Value, json};
+
+use crate::support::Desk;
+
+/// Each problem here asks for twice its input.
+const RIGHT: &str = "read n; echo $((2 * n))";
+const RIGHT_BELOW_TEN: &str = "read n; echo $((2 * (n % 10)))";
+
+fn add_cases(desk: &Desk, cases: &[(&str, u32)]) {
+    for (name, n) in cases {
+        desk.write(&format!("twice/data/{name}.in"), format!("{n}\n"));
+        desk.write(&format!("twice/data/{name}.ans"), format!("{}\n", 2 * n));
+    }
+}
+
+/// Judges a script, giving the exit code, both verdicts and the score.
+fn judged(desk: &Desk, script: &str) -> Value {
+    desk.script("mine.sh", script);
+    let (code, report) = desk.json(&["run", "twice", "mine.sh"]);
+    json!([code, report["verdict"], report["package_verdict"], report["score"].as_f64()])
+}
+
+/// A small subtask of 30 points, whose case is linked into the large one of 70.
+fn subtasks(metadata: &str) -> Desk {
+    let desk = Desk::with(&[
+        ("twice/problem.yaml", &format!("type: scoring\n{metadata}")),
+        ("twice/data/testdata.yaml", "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample"),
+        ("twice/data/secret/testdata.yaml", "grader_flags: accept_if_any_accepted"),
+        ("twice/data/secret/g1/testdata.yaml", "on_reject: break\ngrader_flags: min\naccept_score: 30"),
+        ("twice/data/secret/g2/testdata.yaml", "on_reject: break\ngrader_flags: min\naccept_score: 70"),
+    ]);
+    add_cases(&desk, &[("sample/1", 1), ("secret/g1/1", 4), ("secret/g2/2", 50)]);
+    for ending in ["in", "ans"] {
+        symlink(format!("../g1/1.{ending}"), desk.path(&format!("twice/data/secret/g2/1.{ending}"))).unwrap();
+    }
+    desk
+}
+
+#[test]
+fn a_legacy_package_scores_its_subtasks() {
+    let desk = subtasks("");
+    assert_eq!(judged(&desk, RIGHT_BELOW_TEN), json!([1, "WA", "AC", 30.0]));
+    assert_eq!(judged(&desk, "echo 2.0"), json!([1, "WA", "WA", 0.0]));
+    assert_eq!(judged(&desk, RIGHT), json!([0, "AC", "AC", 100.0]));
+    let (_, report) = desk.json(&["run", "twice", "mine.sh", "--case", "secret/*/1"]);
+    assert_eq!(report["score"].as_f64(), Some(30.0));
+}
+
+#[test]
+fn the_data_folder_alone_is_a_loose_folder() {
+    let desk = subtasks("");
+    desk.script("mine.sh", RIGHT_BELOW_TEN);
+    let (code, report) = desk.json(&["run", "twice/data", "mine.sh"]);
+    assert_eq!((code, report["score"].as_f64()), (1, Some(0.0)));
+}
+
+#[test]
+fn a_built_validator_and_a_custom_grader_give_the_score() {
+    let desk = subtasks("validation: custom score\nvalidator_flags: 5");
+    desk.script("twice/output_validators/check/build", "cp template run && chmod +x run");
+    desk.script(
+        "twice/output_validators/check/template",
+        r#"read n; echo $((n + $4)) > "$3score.txt"; exit 42"#,
+    );
+    desk.write("twice/data/secret/testdata.yaml", "grading: custom\ngrader_flags: 2");
+    desk.script("twice/graders/grade.sh", "read _ a; read _ b; echo AC $(($1 * (a + b)))");
+    // The weakest case of each group prints 8.
+    assert_eq!(judged(&desk, RIGHT), json!([0, "AC", "AC", 52.0]));
+
+    desk.script("twice/graders/grade.sh", "exit 3");
+    assert_eq!(judged(&desk, RIGHT)[1], "JE");
+}
+
+#[test]
+fn a_validator_that_owes_a_score_is_a_judge_error() {
+    let desk = subtasks("validation: custom score");
+    desk.script("twice/output_validators/check.sh", "exit 42");
+    desk.script("mine.sh", RIGHT);
+    desk.judge(&["run", "twice", "mine.sh"]).assert().code(2).stdout(contains("without writing score.txt"));
+}
+
+#[test]
+fn the_new_format_gives_arguments_files_and_included_code() {
+    let desk = Desk::with(&[
+        ("twice/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nconstants: {factor: 2}"),
+        ("twice/data/secret/g1/test_group.yaml", "max_score: 25\nargs: [{{factor}}]"),
+        ("twice/data/secret/g2/test_group.yaml", "max_score: 75\nrequire_pass: secret/g1"),
+        ("twice/data/secret/g2/1.files/factor", "2"),
+        ("twice/include/default/factor.txt", "{{factor}}"),
+    ]);
+    add_cases(&desk, &[("secret/g1/1", 4), ("secret/g2/1", 50)]);
+    assert_eq!(judged(&desk, "read n; echo $((n * ${1:-$(cat factor)}))"), json!([0, "AC", "AC", 100.0]));
+    assert_eq!(judged(&desk, "read n; echo $((n * ${1:-0}))"), json!([1, "WA", "AC", 25.0]));
+    assert_eq!(judged(&desk, "echo 100"), json!([1, "WA", "WA", 0.0]));
+    assert_eq!(judged(&desk, r#"read n; echo $((n * $(cat "${0%/*}/factor.txt")))"#)[1], "AC");
+}
+
+#[test]
+fn verify_holds_submissions_to_their_folders() {
+    let desk = subtasks("");
+    desk.script("twice/input_validators/any.sh", "exit 42");
+    desk.script("twice/submissions/accepted/a.sh", RIGHT);
+    desk.script("twice/submissions/partially_accepted/a.sh", RIGHT_BELOW_TEN);
+    desk.script("twice/submissions/run_time_error/a.sh", "exit 1");
+    desk.judge(&["verify", "twice"]).assert().code(0);
+
+    desk.script("twice/submissions/wrong_answer/a.sh", RIGHT_BELOW_TEN);
+    desk.judge(&["verify", "twice"]).assert().code(1).stdout(contains("but wrong_answer means WA"));
+}
+
+#[test]
+fn a_link_out_of_the_package_is_refused_before_anything_is_shown() {
+    let desk = subtasks("");
+    symlink(desk.write("private.txt", "canary"), desk.path("twice/data/sample/2.in")).unwrap();
+    desk.script("mine.sh", "cat");
+    desk.judge(&["run", "twice", "mine.sh"]).assert().code(2).stdout("").stderr(contains("leads outside"));
+}
+
+#[test]
+fn a_polygon_package_takes_points_from_its_checker_and_answers_from_its_main_solution() {
+    let descriptor = r#"<problem><judging><testset name="tests">
+        <time-limit>2000</time-limit><memory-limit>268435456</memory-limit>
+        <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+        <tests><test group="1" points="30"/><test group="2" points="70"/></tests>
+        <groups><group name="1" points-policy="complete-group"/><group name="2" points-policy="each-test">
+          <dependencies><dependency group="1"/></dependencies></group></groups>
+      </testset></judging><assets>
+        <checker type="testlib"><source path="files/check.sh"/></checker>
+        <solutions><solution tag="main"><source path="solutions/main.sh"/></solution></solutions>
+      </assets></problem>"#;
+    let desk = Desk::with(&[
+        ("twice/problem.xml", descriptor),
+        ("twice/tests/01", "4\n"),
+        ("twice/tests/02", "50\n"),
+    ]);
+    desk.script(
+        "twice/files/check.sh",
+        r#"cmp -s "$2" "$3" && exit 0; echo "points $(cat "$2")" >&2; exit 7"#,
+    );
+    desk.script("twice/solutions/main.sh", RIGHT);
+    assert_eq!(judged(&desk, RIGHT), json!([0, "AC", null, 100.0]));
+    assert_eq!(judged(&desk, "echo 8"), json!([1, "WA", null, 38.0]));
+    assert_eq!(judged(&desk, "read n; echo $((n == 4 ? 8 : 70))"), json!([0, "AC", null, 100.0]));
+    assert_eq!(judged(&desk, "read n; echo $((n == 4 ? 0 : 100))"), json!([1, "WA", null, 0.0]));
+}
