@@ -15,8 +15,8 @@ pub enum Error {
     NotAProblem(PathBuf),
     #[error("{} is no problem itself, but holds {}; name the problem's own folder", folder.display(), inner.display())]
     HoldsProblems { folder: PathBuf, inner: PathBuf },
-    #[error("{} would not be read; rename it to problem.toml", .0.display())]
-    MisnamedSettings(PathBuf),
+    #[error("{} would not be read; rename it to {meant}", path.display())]
+    MisnamedSettings { path: PathBuf, meant: &'static str },
     #[error(
         "no cases in {}; looked at any depth for X.in or X.dat (with X.ans, X.out, X.sol, X.ok or X.a), \
          in/X and out/X, input1.txt and output1.txt, task.in.1 and task.out.1, I.1 and O.1, and 01 and 01.a{hint}",

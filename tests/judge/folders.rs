@@ -1,1 +1,172 @@
-//! Tests.
+//! Loose folders, zips and bare names, through the command.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use predicates::prelude::*;
+use predicates::str::contains;
+use serde_json::json;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::Desk;
+
+/// The shell takes a BOM or a CR for part of the number, and fails on a line that has no newline.
+const TWICE: &str = "read n || exit 1; echo $((2 * n))";
+
+fn desk(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::with(files);
+    desk.script("twice.sh", TWICE);
+    desk
+}
+
+/// The exit code, then `NAME=VERDICT` for each case.
+fn judged(desk: &Desk, problem: &str, flags: &[&str]) -> String {
+    let (code, report) = desk.json(&[&["run", problem, "twice.sh"], flags].concat());
+    let cases = report["cases"].as_array().unwrap().iter();
+    let cases = cases.map(|case| format!(" {}={}", case["name"], case["verdict"]).replace('"', ""));
+    code.to_string() + &cases.collect::<String>()
+}
+
+fn write_zip(desk: &Desk, name: &str, files: &[(&str, &str)]) {
+    let mut zip = ZipWriter::new(File::create(desk.path(name)).unwrap());
+    for (name, content) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+}
+
+/// A line as Windows and a Mac save it.
+fn saved_forms(line: &str) -> [Vec<u8>; 6] {
+    let windows = format!("\u{feff}{line}\r\n");
+    [
+        line.into(),
+        format!("{line}\r\n").into(),
+        format!("{line}\r").into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into(),
+    ]
+}
+
+#[test]
+fn cases_come_in_natural_order_with_one_verdict_at_every_number_of_jobs() {
+    let desk = desk(&[("t/.DS_Store", "x"), ("t/._1.in", "x"), ("t/README.md", "x"), ("t/1.in~", "x")]);
+    for (name, input, answer) in [("1", "1", "2"), ("2", "2", "5"), ("10", "1 +", "0")] {
+        desk.write(&format!("t/{name}.IN"), input);
+        desk.write(&format!("t/{name}.Out"), answer);
+    }
+    for jobs in ["1", "3"] {
+        assert_eq!(judged(&desk, "t", &["-j", jobs]), "1 1=AC 2=WA 10=RTE");
+        assert_eq!(desk.json(&["run", "t", "twice.sh", "-j", jobs]).1["verdict"], "WA");
+    }
+}
+
+#[test]
+fn files_saved_by_windows_or_a_mac_are_judged_as_clean_ones_and_left_untouched() {
+    let desk = desk(&[]);
+    for (number, (input, answer)) in saved_forms("21").iter().zip(saved_forms("42")).enumerate() {
+        desk.write(&format!("t/{number}.in"), input);
+        desk.write(&format!("t/{number}.ans"), answer);
+    }
+    desk.script("same.sh", r#"cmp -s "$2" - && exit 42; exit 43"#);
+    let own_checker = ["--checker", "same.sh", "--checker-convention", "kattis"];
+    for flags in [&[][..], &["--checker", "exact"], &["--checker", "last-number"], &own_checker] {
+        assert_eq!(judged(&desk, "t", flags), "0 0=AC 1=AC 2=AC 3=AC 4=AC 5=AC", "{flags:?}");
+    }
+    for (number, input) in saved_forms("21").iter().enumerate() {
+        assert_eq!(&fs::read(desk.path(&format!("t/{number}.in"))).unwrap(), input);
+    }
+    assert_eq!(fs::read_dir(desk.path("t")).unwrap().count(), 12);
+}
+
+#[test]
+fn a_package_is_fed_byte_for_byte() {
+    let desk = desk(&[("p/problem.yaml", ""), ("p/data/secret/1.in", "\u{feff}1\r\n2"), ("p/data/secret/1.ans", "7")]);
+    desk.script("twice.sh", "wc -c");
+    assert_eq!(judged(&desk, "p", &[]), "0 secret/1=AC");
+}
+
+#[test]
+fn an_input_with_no_answer_needs_a_reference() {
+    let desk = desk(&[("t/1.in", "1"), ("t/1.ans", "2"), ("t/lone.in", "4")]);
+    let output = desk.judge(&["run", "t", "twice.sh"]).assert().code(2).get_output().clone();
+    assert!(String::from_utf8([output.stdout, output.stderr].concat()).unwrap().contains("lone.in"));
+    assert_eq!(judged(&desk, "t", &["--reference", "twice.sh"]), "0 1=AC lone=AC");
+    desk.write("t/problem.toml", "reference = 'other.sh'");
+    desk.script("t/other.sh", "echo 9");
+    assert_eq!(judged(&desk, "t", &[]), "1 1=AC lone=WA");
+    assert!(!desk.path("t/lone.ans").exists());
+}
+
+#[test]
+fn a_lone_answer_and_rival_files_are_named() {
+    let desk = desk(&[("t/1.in", "1"), ("t/1.out", "2"), ("t/lone.ans", "8")]);
+    desk.judge(&["run", "t", "twice.sh"]).assert().code(0).stderr(contains("lone.ans"));
+    desk.write("t/1.sol", "3");
+    desk.judge(&["run", "t", "twice.sh"]).assert().code(2).stdout(contains("1.out").and(contains("1.sol")));
+}
+
+#[test]
+fn finding_no_case_says_what_was_looked_for() {
+    let desk = desk(&[("empty/README.md", "x"), ("t/1.in", "1"), ("t/1.ans", "2")]);
+    let refused = |args: &[&str]| desk.judge(&[&["run"], args, &["twice.sh"]].concat()).assert().code(2).stdout("");
+    refused(&["empty"]).stderr(contains("no cases in").and(contains("input1.txt and output1.txt")));
+    refused(&["t", "--case", "big*"]).stderr(contains("big*"));
+    refused(&["t/gone"]).stderr(contains("there is no file or folder t/gone"));
+    refused(&["t/1.in"]).stderr(contains("name a folder of cases"));
+    refused(&["fotball"]).stderr(contains("did you mean `football`?"));
+}
+
+#[test]
+fn an_input_that_breaks_the_declaration_is_the_judges_fault() {
+    for (input, words) in [("101 0.5", ["101", "100"]), ("1 0,5", ["0,5", "comma"])] {
+        let settings = "input = 'int n in 1..100; real p in 0..1'";
+        let desk = desk(&[("t/problem.toml", settings), ("t/bad.in", input), ("t/bad.ans", "2")]);
+        let (code, report) = desk.json(&["run", "t", "twice.sh"]);
+        assert_eq!((code, &report["verdict"]), (2, &json!("JE")));
+        let message = report["cases"][0]["message"].as_str().unwrap();
+        assert!(message.contains("bad.in") && words.iter().all(|word| message.contains(word)), "{message}");
+    }
+}
+
+#[test]
+fn a_zip_is_judged_as_what_it_holds() {
+    let desk = desk(&[]);
+    let settings = ("p/problem.yaml", "validator_flags: float_tolerance 1");
+    for (files, expected) in [
+        (&[("1.in", "1"), ("1.out", "2")][..], "0 1=AC"),
+        (&[("t/1.in", "1"), ("t/1.out", "3"), ("__MACOSX/t/._1.in", "x"), (".DS_Store", "x")], "1 1=WA"),
+        (&[("in\\a.txt", "\u{feff}1\r\n"), ("out\\a.txt", "2\r\n")], "0 in/a=AC"),
+        (&[("sample/1.in", "1"), ("sample/1.ans", "2")], "0 sample/1=AC"),
+        (&[settings, ("p/data/secret/1.in", "1\n"), ("p/data/secret/1.ans", "2.5")], "0 secret/1=AC"),
+        (&[("problems/p/problem.toml", "abs_tol = 1"), ("testdata/p/1.in", "1"), ("testdata/p/1.ans", "2.5")], "0 1=AC"),
+    ] {
+        write_zip(&desk, "Cases.ZIP", files);
+        assert_eq!(judged(&desk, "Cases.ZIP", &[]), expected, "{files:?}");
+    }
+    write_zip(&desk, "bad.zip", &[("1.in", "1"), ("../1.ans", "2")]);
+    desk.judge(&["run", "bad.zip", "twice.sh"]).assert().code(2).stderr(contains("`../1.ans` leads outside"));
+}
+
+#[test]
+fn a_bare_name_is_the_nearest_problem_and_list_shows_it() {
+    let desk = desk(&[
+        ("problems/football/problem.toml", "title = \"Mine\\u001b[2J\""),
+        ("testdata/football/own.in", "1"),
+        ("testdata/football/own.ans", "2"),
+        ("deep/er/note.md", ""),
+    ]);
+    let judge = |args: &[&str]| {
+        let mut command = desk.judge(args);
+        command.current_dir(desk.path("deep/er")).assert().code(0)
+    };
+    judge(&["run", "football", "../../twice.sh", "--format", "json"]).stdout(contains(r#""own""#));
+    judge(&["list"]).stdout(contains("Mine\\x1b[2J").and(contains("(bundled)")));
+
+    let (_, report) = desk.json(&["list"]);
+    let problems = report["problems"].as_array().unwrap();
+    let own: Vec<_> = problems.iter().filter(|problem| problem["bundled"] == false).collect();
+    assert_eq!((problems.len(), own.len(), &own[0]["name"]), (6, 1, &json!("football")));
+}

@@ -24,6 +24,8 @@ const DOCUMENTS: [&str; 12] = [
 ];
 /// Stands in a key for what tells an input's path from its answer's.
 const MARK: &str = "\0";
+/// Comes in a key before an unknown ending, which may be part of the name, as in `in/big.max`.
+const ODD_ENDING: &str = "\0\0";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -71,7 +73,8 @@ pub fn claim(path: &str) -> Option<Claim> {
         return Some(claim(role, true, rank, marked_stem, marked_stem));
     }
     if !PLAIN_ENDINGS.contains(&ending.as_str()) {
-        return side.filter(|_| !is_document(stem)).map(|role| claim(role, false, 2, stem, stem));
+        let role = side.filter(|_| !is_document(stem))?;
+        return Some(claim(role, false, 2, &format!("{stem}{ODD_ENDING}{ending}"), stem));
     }
     let plain_rank = |role| u8::from(role == Role::Answer);
     if let Some((role, number)) = read_old_usaco(stem) {
@@ -97,6 +100,7 @@ pub fn claim(path: &str) -> Option<Claim> {
 
 /// The same for the keys of an input and an answer that mix customs, as `1.IN` and `out/output1.txt` do.
 pub fn loosen(key: &str) -> String {
+    let key = key.split_once(ODD_ENDING).map_or(key, |(key, _)| key);
     let key: String = key.replace(&format!("{MARK}/"), "").to_lowercase().nfc().collect();
     let (folder, file) = split_folder(&key);
     let words = runs(file).map(|(_, run)| run);

@@ -54,16 +54,16 @@ pub fn has_meaning(folder: &Path) -> bool {
 
 /// Judging the cases without these settings would give verdicts that nobody meant.
 fn refuse_unread_settings(folder: &Path, files: &[Listed]) -> Result<(), Error> {
-    let is_named = |path: &Path, names: &[&str]| {
-        path.file_name().is_some_and(|file| names.iter().any(|name| file.eq_ignore_ascii_case(name)))
+    let as_settings = |file: &Listed| {
+        let name = file.path.file_name()?.to_str()?.to_ascii_lowercase();
+        let name = name.strip_suffix(".txt").unwrap_or(&name);
+        let name = if name == "problem.yml" { "problem.yaml" } else { name };
+        let meant = SETTINGS_FILES.into_iter().find(|&known| known == name)?;
+        Some((file.path.components().count(), file.path.clone(), meant))
     };
-    let (top, below): (Vec<_>, Vec<_>) =
-        files.iter().map(|file| file.path.as_path()).partition(|path| path.parent() == Some(Path::new("")));
-    if let Some(path) = top.iter().find(|path| is_named(path, &["problem.toml", "problem.toml.txt"])) {
-        return Err(Error::MisnamedSettings(folder.join(path)));
-    }
-    match below.into_iter().filter(|path| is_named(path, &SETTINGS_FILES)).min() {
-        Some(inner) => Err(Error::HoldsProblems { folder: folder.to_owned(), inner: inner.to_owned() }),
+    match files.iter().filter_map(as_settings).min() {
+        Some((1, path, meant)) => Err(Error::MisnamedSettings { path: folder.join(path), meant }),
+        Some((_, inner, _)) => Err(Error::HoldsProblems { folder: folder.to_owned(), inner }),
         None => Ok(()),
     }
 }
@@ -109,7 +109,7 @@ impl<'a> Files<'a> {
         lost.sort();
         let notices = [
             notice("two files claim one case", outranked),
-            notice("an answer with no input is not judged", pairing.orphans.iter().map(name).collect()),
+            notice("an answer with no input is not judged", pairing.orphans.iter().filter(is_text).map(name).collect()),
             notice("a link that leads nowhere is not judged", lost),
             notice(
                 "a file is not judged unless it is named as an input, like NAME.in",

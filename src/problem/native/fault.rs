@@ -49,10 +49,17 @@ fn explain_unknown_key(message: &str, top_keys: &[&str]) -> Option<String> {
         Some(nearest) if known.contains(&nearest) => {
             format!("unknown key `{key}`; did you mean `{nearest}`?")
         }
-        Some(nearest) if nearest == key => format!("`{key}` belongs above the first [table]; move it up"),
+        Some(nearest) if nearest == key => misplaced(key),
         Some(nearest) => format!("unknown key `{key}`; did you mean `{nearest}`, above the first [table]?"),
+        None if ["tol", "eps", "precision"].iter().any(|word| key.to_lowercase().contains(word)) => {
+            format!("unknown key `{key}`; did you mean `abs_tol` or `rel_tol`?")
+        }
         None => format!("unknown key `{key}`; the keys here are {}", known.join(", ")),
     })
+}
+
+pub(super) fn misplaced(key: &str) -> String {
+    format!("`{key}` belongs above the first [table]; move it up")
 }
 
 fn typing_hint(line: &str) -> &'static str {

@@ -8,8 +8,8 @@ use serde::de::{self, Deserializer, MapAccess, Visitor};
 use toml::Spanned;
 use toml::de::DeTable;
 
-use super::Fault;
 use crate::declaration::Plan;
+use super::fault::{Fault, misplaced};
 use crate::problem::Convention;
 
 const VERSION: &str = "1";
@@ -122,5 +122,9 @@ pub fn parse(text: &str) -> Result<File, Fault> {
             return Err(Fault::at(text, version.span(), message));
         }
     }
-    File::deserialize(toml::de::Deserializer::from(table)).map_err(explain)
+    let file = File::deserialize(toml::de::Deserializer::from(table)).map_err(explain)?;
+    match file.time_factor.iter().find(|(key, _)| TOP_KEYS.contains(&key.as_str())) {
+        Some((key, value)) => Err(Fault::at(text, value.span(), misplaced(key))),
+        None => Ok(file),
+    }
 }

@@ -6,6 +6,8 @@ mod format;
 pub mod settings;
 mod submissions;
 mod subtasks;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

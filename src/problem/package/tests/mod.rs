@@ -8,6 +8,8 @@ mod submissions;
 use std::fs;
 use std::path::PathBuf;
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
@@ -101,11 +103,30 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-fn case_names(problem: &Problem) -> String {
+const SCRAPS: [&str; 20] = [
+    "", "\n", ": ", "- ", "[", "}", "{{", "&a ", "*a", "'", "\"", "~", "-", "1e999", "å", "\0", "<", "/>",
+    "%", "../",
+];
+
+/// Each is a place in a text, how much to cut there, and what to put in.
+pub fn edits() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
+    prop::collection::vec((any::<Index>(), 0..4_usize, select(&SCRAPS[..])), 1..3)
+}
+
+pub fn damaged(text: &str, edits: &[(Index, usize, &str)]) -> String {
+    let mut text: Vec<char> = text.chars().collect();
+    for (place, length, scrap) in edits {
+        let start = place.index(text.len() + 1);
+        text.splice(start..(start + length).min(text.len()), scrap.chars());
+    }
+    text.into_iter().collect()
+}
+
+pub fn case_names(problem: &Problem) -> String {
     problem.cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]
-fn assert_notice(problem: &Problem, words: &str) {
+pub fn assert_notice(problem: &Problem, words: &str) {
     assert!(problem.notices.iter().any(|notice| notice.contains(words)), "{:?}", problem.notices);
 }

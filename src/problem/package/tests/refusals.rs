@@ -1,9 +1,8 @@
 //! Kattis packages that are refused, and damaged packages of every kind.
 
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
 
-use super::{NEW, Package, seeded};
+use super::{NEW, Package, damaged, edits, seeded};
 use crate::outcome::CaseResult;
 use crate::problem::package::load;
 use crate::verdict::Verdict;
@@ -123,27 +122,13 @@ const FILES: [(&str, &str); 5] = [
     ("submissions/submissions.yaml", "accepted/{a,b}.c:\n  secret/*:\n    score: [1, 5]\n"),
 ];
 
-const SCRAPS: [&str; 20] = [
-    "", "\n", ": ", "- ", "[", "}", "{{", "&a ", "*a", "'", "\"", "~", "-", "1e999", "å", "\0", "<", "/>",
-    "%", "../",
-];
-
-fn damaged(text: &str, edits: &[(Index, usize, &str)]) -> String {
-    let mut text: Vec<char> = text.chars().collect();
-    for (place, length, scrap) in edits {
-        let start = place.index(text.len() + 1);
-        text.splice(start..(start + length).min(text.len()), scrap.chars());
-    }
-    text.into_iter().collect()
-}
-
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
     fn a_damaged_package_is_refused_by_file_or_can_be_scored(
         file in 0..=FILES.len(),
-        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(&SCRAPS[..])), 1..3),
+        edits in edits(),
     ) {
         let (package, name) = match FILES.get(file) {
             Some((name, _)) => {

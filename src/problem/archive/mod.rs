@@ -1,5 +1,8 @@
 //! Unpacks a zip from anywhere, within limits, and never outside its folder.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufReader, Read};
