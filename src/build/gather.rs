@@ -181,6 +181,8 @@ impl<'a> Reader<'a> {
         file.take(length).read_to_end(&mut bytes).map_err(Error::unreadable(path))?;
         let is_named_source = self.files.language.is_some() && path == self.files.path;
         let is_text = is_named_source || self.languages.is_text(path) || Shebang::of(&bytes).is_some();
+        let mentions = |name| memchr::memmem::find(&bytes, format!("{{{{{name}}}}}").as_bytes()).is_some();
+        let is_text = is_text || self.files.constants.keys().any(mentions);
         Ok(if is_text { content::clean(bytes, &self.files.constants) } else { bytes })
     }
 }

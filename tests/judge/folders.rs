@@ -83,7 +83,11 @@ fn files_saved_by_windows_or_a_mac_are_judged_as_clean_ones_and_left_untouched()
 
 #[test]
 fn a_package_is_fed_byte_for_byte() {
-    let desk = desk(&[("p/problem.yaml", ""), ("p/data/secret/1.in", "\u{feff}1\r\n2"), ("p/data/secret/1.ans", "7")]);
+    let desk = desk(&[
+        ("p/problem.yaml", ""),
+        ("p/data/secret/1.in", "\u{feff}1\r\n2"),
+        ("p/data/secret/1.ans", "7"),
+    ]);
     desk.script("twice.sh", "wc -c");
     assert_eq!(judged(&desk, "p", &[]), "0 secret/1=AC");
 }
@@ -111,7 +115,8 @@ fn a_lone_answer_and_rival_files_are_named() {
 #[test]
 fn finding_no_case_says_what_was_looked_for() {
     let desk = desk(&[("empty/README.md", "x"), ("t/1.in", "1"), ("t/1.ans", "2")]);
-    let refused = |args: &[&str]| desk.judge(&[&["run"], args, &["twice.sh"]].concat()).assert().code(2).stdout("");
+    let refused =
+        |args: &[&str]| desk.judge(&[&["run"], args, &["twice.sh"]].concat()).assert().code(2).stdout("");
     refused(&["empty"]).stderr(contains("no cases in").and(contains("input1.txt and output1.txt")));
     refused(&["t", "--case", "big*"]).stderr(contains("big*"));
     refused(&["t/gone"]).stderr(contains("there is no file or folder t/gone"));
@@ -141,7 +146,14 @@ fn a_zip_is_judged_as_what_it_holds() {
         (&[("in\\a.txt", "\u{feff}1\r\n"), ("out\\a.txt", "2\r\n")], "0 in/a=AC"),
         (&[("sample/1.in", "1"), ("sample/1.ans", "2")], "0 sample/1=AC"),
         (&[settings, ("p/data/secret/1.in", "1\n"), ("p/data/secret/1.ans", "2.5")], "0 secret/1=AC"),
-        (&[("problems/p/problem.toml", "abs_tol = 1"), ("testdata/p/1.in", "1"), ("testdata/p/1.ans", "2.5")], "0 1=AC"),
+        (
+            &[
+                ("problems/p/problem.toml", "abs_tol = 1"),
+                ("testdata/p/1.in", "1"),
+                ("testdata/p/1.ans", "2.5"),
+            ],
+            "0 1=AC",
+        ),
     ] {
         write_zip(&desk, "Cases.ZIP", files);
         assert_eq!(judged(&desk, "Cases.ZIP", &[]), expected, "{files:?}");

@@ -68,6 +68,12 @@ fn a_built_validator_and_a_custom_grader_give_the_score() {
         r#"read n; echo $((n + $4)) > "$3score.txt"; exit 42"#,
     );
     desk.write("twice/data/secret/testdata.yaml", "grading: custom\ngrader_flags: 2");
+    for group in ["g1", "g2"] {
+        desk.write(
+            &format!("twice/data/secret/{group}/testdata.yaml"),
+            "grading: default\ngrader_flags: min",
+        );
+    }
     desk.script("twice/graders/grade.sh", "read _ a; read _ b; echo AC $(($1 * (a + b)))");
     // The weakest case of each group prints 8.
     assert_eq!(judged(&desk, RIGHT), json!([0, "AC", "AC", 52.0]));

@@ -22,7 +22,7 @@ const MOST_ENTRIES: usize = 250_000;
 const DEEPEST_ENTRY: usize = 32;
 const LONGEST_LINK: u64 = 4096;
 /// As many as Linux follows for one path.
-const MOST_LINK_STEPS: usize = 40;
+pub(super) const MOST_LINK_STEPS: usize = 40;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot unpack {}: {reason}", zip.display())]

@@ -66,7 +66,14 @@ fn assert_refused(zip: &[u8], words: &str) {
 
 #[test]
 fn names_from_windows_and_a_mac_become_plain_ones() {
-    let zip = zipped(&["a\\1.in", "./b//la\u{308}tt.in", "__MACOSX/._1.in", "dos-?.in", "c/2.in -> ../a/1.in", "run"]);
+    let zip = zipped(&[
+        "a\\1.in",
+        "./b//la\u{308}tt.in",
+        "__MACOSX/._1.in",
+        "dos-?.in",
+        "c/2.in -> ../a/1.in",
+        "run",
+    ]);
     // This is `å` in code page 437.
     let desk = unpacked(&patched(zip, b"dos-?", 4, &[0x86])).unwrap();
     let path = |name| desk.path().join("into").join(name);

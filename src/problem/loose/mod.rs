@@ -109,7 +109,10 @@ impl<'a> Files<'a> {
         lost.sort();
         let notices = [
             notice("two files claim one case", outranked),
-            notice("an answer with no input is not judged", pairing.orphans.iter().filter(is_text).map(name).collect()),
+            notice(
+                "an answer with no input is not judged",
+                pairing.orphans.iter().filter(is_text).map(name).collect(),
+            ),
             notice("a link that leads nowhere is not judged", lost),
             notice(
                 "a file is not judged unless it is named as an input, like NAME.in",

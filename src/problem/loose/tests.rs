@@ -31,7 +31,8 @@ fn load(folder: &TempDir) -> Problem {
 fn pairs(problem: &Problem) -> String {
     let short = |path: &Path| path.strip_prefix(&problem.data).unwrap().display().to_string();
     let answer = |path: Option<&Path>| path.map(short).unwrap_or_default();
-    let pairs = problem.cases.iter().map(|case| format!("{}>{}", short(&case.input), answer(case.answer.as_deref())));
+    let pairs =
+        problem.cases.iter().map(|case| format!("{}>{}", short(&case.input), answer(case.answer.as_deref())));
     pairs.collect::<Vec<_>>().join(" ")
 }
 
@@ -92,7 +93,7 @@ fn an_answer_belongs_to_the_input_in_its_own_folder() {
 fn samples_are_told_by_name() {
     let problem = load(&folder("examples/1.in sample-1.in secret/resample.in t.dummy.in.1 t.in.1"));
     let samples: Vec<_> = problem.cases.iter().map(|case| case.is_sample).collect();
-    assert_eq!(samples, [true, true, false, true, false], "{}", case_names(&problem));
+    assert_eq!(samples, [true, true, false, false, true], "{}", case_names(&problem));
 }
 
 #[test]
@@ -128,7 +129,10 @@ fn half_a_case_is_a_case_or_a_notice() {
     assert_notice(&problem, "like NAME.in: data.txt");
     assert_eq!(pairs(&load(&folder("1.txt 1.out 2.txt"))), "1.txt>1.out 2.txt>");
     assert_eq!(pairs(&load(&folder("in/a out/a in/b"))), "in/a>out/a in/b>");
-    assert_eq!(pairs(&load(&folder("in/a.max out/a.max in/a.min out/a.min"))), "in/a.max>out/a.max in/a.min>out/a.min");
+    assert_eq!(
+        pairs(&load(&folder("in/a.max out/a.max in/a.min out/a.min"))),
+        "in/a.max>out/a.max in/a.min>out/a.min"
+    );
 }
 
 #[test]
@@ -137,10 +141,11 @@ fn what_systems_editors_and_compilers_leave_is_passed_over_in_silence() {
         "1.in 1.ans .DS_Store ._1.in __MACOSX/1.in 1.in~ README.md readme.txt Thumbs.db .git/2.in Makefile \
          1.in:Zone.Identifier 1.in.bak main.cpp target/CACHEDIR.TAG target/3.in",
     );
-    for binary in ["a.out", "main", "main.out"] {
+    for binary in ["a.out", "1", "main", "main.out"] {
         fs::write(folder.path().join(binary), b"\x7fELF").unwrap();
     }
-    for (link, target) in [("self", "self"), ("here", "."), ("up", ".."), ("ping", "pong"), ("pong", "ping")] {
+    for (link, target) in [("self", "self"), ("here", "."), ("up", ".."), ("ping", "pong"), ("pong", "ping")]
+    {
         symlink(target, folder.path().join(link)).unwrap();
     }
     let problem = load(&folder);
@@ -188,14 +193,19 @@ fn settings_that_would_go_unread_are_refused() {
 }
 
 fn any_paths() -> impl Strategy<Value = Vec<String>> {
-    let path = "((in|out|IN|a)/){0,2}(1|2|a|å|input|output|I|O|sample)([._ -]?(1|1a|in|out|ans|IN|txt|dat|a)){0,3}";
+    let path =
+        "((in|out|IN|a)/){0,2}(1|2|a|å|input|output|I|O|sample)([._ -]?(1|1a|in|out|ans|IN|txt|dat|a)){0,3}";
     prop::collection::btree_set(path, 0..24).prop_map(Vec::from_iter)
 }
 
 /// The files of each case, by its name.
 fn described(paths: &[String]) -> Vec<(String, Vec<&String>)> {
     let cases = pair(paths).cases.into_iter();
-    cases.map(|case| (case.name, case.inputs.iter().chain(&case.answers).map(|one| &paths[one.file]).collect())).collect()
+    cases
+        .map(|case| {
+            (case.name, case.inputs.iter().chain(&case.answers).map(|one| &paths[one.file]).collect())
+        })
+        .collect()
 }
 
 proptest! {

@@ -1,4 +1,4 @@
-//! Lists the files below a folder, at no system call a file.
+//! Lists the files below a folder, opening only those that are named like executables.
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -86,7 +86,7 @@ fn is_clutter(entry: &walkdir::DirEntry) -> bool {
     if entry.file_type().is_dir() {
         return text::is_stray(&name) || name == "lost+found" || entry.path().join("CACHEDIR.TAG").exists();
     }
-    text::is_stray(&name) || (name == "a.out" && is_compiled(entry.path()))
+    text::is_stray(&name) || ((name == "a.out" || !name.contains('.')) && is_compiled(entry.path()))
 }
 
 pub fn is_compiled(path: &Path) -> bool {

@@ -8,8 +8,8 @@ use serde::de::{self, Deserializer, MapAccess, Visitor};
 use toml::Spanned;
 use toml::de::DeTable;
 
-use crate::declaration::Plan;
 use super::fault::{Fault, misplaced};
+use crate::declaration::Plan;
 use crate::problem::Convention;
 
 const VERSION: &str = "1";

@@ -31,6 +31,8 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
         |program: &Option<Spanned<Program>>| program.as_ref().map(|program| reader.tool(program)).transpose();
     let mut problem = Problem {
         name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        title: file.title.clone(),
+        credit: file.source.clone(),
         root: folder.to_owned(),
         limits: reader.limits(&file)?,
         checkers: checker.into_iter().collect(),

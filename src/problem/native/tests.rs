@@ -42,7 +42,8 @@ fn load(settings: impl AsRef<[u8]>, files: &str) -> Result<Problem, String> {
 
 #[test]
 fn settings_read_the_same_however_they_were_saved() {
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{WHOLE}").encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{WHOLE}").encode_utf16().flat_map(bytes).collect();
     let saved: [Vec<u8>; 7] = [
         WHOLE.into(),
         format!("\u{feff}{}", WHOLE.replace('\n', "\r\n")).into(),
@@ -94,7 +95,10 @@ fn a_mistake_is_named_with_its_line_and_its_remedy() {
         (&format!("title = {}", "[".repeat(100_000)), "line 1"),
     ] {
         let refusal = load(settings, "").map(|problem| problem.notices).unwrap_err();
-        assert!(refusal.contains("problem.toml: ") && refusal.contains(words), "`{words}` is not in: {refusal}");
+        assert!(
+            refusal.contains("problem.toml: ") && refusal.contains(words),
+            "`{words}` is not in: {refusal}"
+        );
     }
 }
 
@@ -111,9 +115,11 @@ fn test_data_lies_beside_problems_or_in_the_folder() {
 
 #[test]
 fn what_has_no_effect_draws_a_notice() {
-    let settings = "checker = 'exact'\nabs_tol = 1e-6\n[[subtasks]]\nname = 'big'\npoints = 1\ncases = ['big*']";
+    let settings =
+        "checker = 'exact'\nabs_tol = 1e-6\n[[subtasks]]\nname = 'big'\npoints = 1\ncases = ['big*']";
     let problem = load(settings, "testdata/sum/small.in problems/sum/submissions/acepted/a.c").unwrap();
-    for words in ["has no effect", "`judge gen`: big", "not for the score: small", "did you mean `accepted`?"] {
+    for words in ["has no effect", "`judge gen`: big", "not for the score: small", "did you mean `accepted`?"]
+    {
         assert_notice(&problem, words);
     }
 }

@@ -6,11 +6,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::Error;
+use crate::problem::archive::MOST_LINK_STEPS;
 use crate::source::Files;
 use crate::text;
 
 /// Links to folders can multiply a few files without end.
 const MOST_ENTRIES: usize = 200_000;
+/// A file that stands in for another, as a link or a pointer, is no longer than this.
+const LONGEST_STAND_IN: u64 = 256;
 
 pub struct Contents {
     root: PathBuf,
@@ -58,6 +61,29 @@ impl Contents {
     /// Like [`Self::find`], for an entry of a listing.
     pub fn resolve(&self, entry: &Entry) -> Result<Option<PathBuf>, Error> {
         if entry.is_link { self.find(&entry.path) } else { Ok(Some(entry.path.clone())) }
+    }
+
+    /// The real path of an input or an answer, or else what is wrong with it.
+    pub fn case_file(&self, entry: &Entry) -> Result<Result<PathBuf, &'static str>, Error> {
+        let mut next = self.resolve(entry)?;
+        for _ in 0..MOST_LINK_STEPS {
+            let Some(path) = next else { break };
+            let content = match path.metadata() {
+                Ok(found) if found.is_file() && found.len() > LONGEST_STAND_IN => return Ok(Ok(path)),
+                Ok(found) if found.is_file() => fs::read_to_string(&path).unwrap_or_default(),
+                _ => return Ok(Err("is not a regular file")),
+            };
+            if content.starts_with("version https://git-lfs.github.com/spec/") {
+                return Ok(Err("is a Git LFS pointer, and not the data; run `git lfs pull`"));
+            }
+            // Git for Windows and some zip tools save a link as a file that holds its target.
+            let target = Path::new(&content);
+            if !content.starts_with("../") || target.extension() != entry.path.extension() {
+                return Ok(Ok(path));
+            }
+            next = self.find(path.with_file_name(target))?;
+        }
+        Ok(Err("is a link that leads nowhere"))
     }
 
     /// A folder's entries by name, without stray files. An absent folder has none.

@@ -197,13 +197,10 @@ impl<'a> Reader<'a> {
         let mut fault = None;
         let mut file = |ending: &str| {
             let Some(entry) = beside(ending) else { return Ok(None) };
-            let target = self.contents.resolve(entry)?;
-            if !target.as_ref().is_some_and(|target| target.is_file()) {
-                let what =
-                    if target.is_some() { "is not a regular file" } else { "is a link that leads nowhere" };
-                fault.get_or_insert(format!("{} {what}", entry.path.display()));
-            }
-            Ok::<_, Error>(Some(target.unwrap_or_else(|| entry.path.clone())))
+            Ok::<_, Error>(Some(self.contents.case_file(entry)?.unwrap_or_else(|flaw| {
+                fault.get_or_insert(format!("{} {flaw}", entry.path.display()));
+                entry.path.clone()
+            })))
         };
         let (input, answer) = (file("in")?.unwrap_or_default(), file("ans")?);
         let folder = name.split('/').next().unwrap_or_default();

@@ -42,6 +42,25 @@ fn a_linked_case_appears_in_each_group_with_one_real_path() {
 }
 
 #[test]
+fn a_file_that_stands_in_for_a_case_is_never_taken_for_its_data() {
+    let package = Package::kattis("", "secret/a/1 secret/b/1 secret/c/1 secret/d/1 secret/d/2 secret/d/3")
+        .with("data/secret/b/1.in", "../a/1.in")
+        .with("data/secret/c/1.in", "../b/1.in")
+        .with("data/secret/d/1.in", "../a/1.in\n")
+        .with("data/secret/d/2.in", "../d/2.in")
+        .with("data/secret/d/3.ans", "version https://git-lfs.github.com/spec/v1\nsize 5\n");
+    let cases = package.load().cases;
+    let is_first = |case: usize| cases[case].input == package.path("data/secret/a/1.in");
+    assert_eq!([0, 1, 2, 3].map(is_first), [true, true, true, false]);
+    assert!(cases[4].fault.as_ref().unwrap().ends_with("2.in is a link that leads nowhere"));
+    assert!(cases[5].fault.as_ref().unwrap().contains("3.ans is a Git LFS pointer"));
+    package
+        .with("../outside.in", "")
+        .with("data/secret/b/1.in", "../../../../outside.in")
+        .is_refused("leads outside");
+}
+
+#[test]
 fn half_a_case_is_never_passed_over_in_silence() {
     let package =
         Package::kattis("", "secret/1 secret/2").without("data/secret/1.ans").without("data/secret/2.in");
