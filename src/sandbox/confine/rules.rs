@@ -1,6 +1,6 @@
-//! The Landlock rules, built once for each program to [`obey`].
+//! The Landlock rules, built once for each program to take on as it starts.
 
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::{fs, io, ptr};
 
@@ -76,12 +76,6 @@ pub fn for_files(layout: &Layout, scratch: &Path, version: i32) -> io::Result<Ow
 
 fn descriptor_of(ruleset: RulesetCreated) -> io::Result<OwnedFd> {
     Option::from(ruleset).ok_or_else(|| io::Error::other("cannot use Landlock: it is turned off"))
-}
-
-/// Confines the calling thread. Safe between `vfork` and `exec`.
-pub fn obey(rules: BorrowedFd) -> io::Result<()> {
-    // SAFETY: the call takes only a descriptor and flags.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) }).map(drop)
 }
 
 struct Rules<'a> {

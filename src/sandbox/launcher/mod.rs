@@ -5,6 +5,7 @@
 //! share no memory, lock or thread with it.
 
 mod keeper;
+mod script;
 mod serve;
 mod signals;
 mod spawn;
@@ -28,7 +29,7 @@ pub fn command() -> io::Result<Command> {
         return Err(io::Error::other("domare must be linked into the executable, not into a shared library"));
     }
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("domare-sandbox").env_clear().env(MARK, "1");
+    command.arg0("domare-sandbox").env_clear().envs([(MARK, "1"), script::ENVIRONMENT]);
     // The executable may need it to load at all.
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
     Ok(command)

@@ -62,7 +62,7 @@ pub fn prepare_process(level: Level) -> io::Result<()> {
 pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {
     let mut space = Space::open(confinement.scratch, confinement.mounted, confinement.layout.writable())?;
     let signal = ChildSignal::new()?;
-    let mut spawner = Spawner::new(confinement.rules.as_ref().map(AsFd::as_fd));
+    let mut spawner = Spawner::new(confinement.rules.as_ref().map(AsFd::as_fd))?;
     judge.channel.send(&Reply::Ok(confinement.scratch[0].as_os_str()), &[])?;
     loop {
         // The judge's going shows as an error, which nobody is left to hear.

@@ -9,7 +9,7 @@ use std::ptr;
 use crate::sandbox::error::checked;
 
 /// The kernel's set of signals: one bit each.
-type Set = u64;
+pub type Set = u64;
 
 /// Blocks every signal, and forgets which ones the judge ignored, as programs would inherit that.
 pub fn block_and_reset() {
@@ -28,11 +28,6 @@ pub fn block_and_reset() {
             )
         };
     }
-}
-
-/// Safe between `vfork` and `exec`.
-pub fn unblock() {
-    set_blocked(0);
 }
 
 fn set_blocked(set: Set) {

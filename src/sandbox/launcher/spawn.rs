@@ -1,18 +1,15 @@
-//! Starts a program from the launcher, as cheaply as `posix_spawn` does.
+//! Starts a program from the launcher, with its streams, limits and rules.
 
-use std::convert::Infallible;
-use std::ffi::{CString, c_char, c_int, c_void};
-use std::mem::MaybeUninit;
-use std::os::fd::BorrowedFd;
+use std::ffi::{CString, c_int};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::time::Duration;
-use std::{io, ptr};
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
-use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
 
+use super::script::{Outcome, Script};
 use super::signals;
-use crate::sandbox::confine::rules;
-use crate::sandbox::error::{Step, checked};
+use crate::sandbox::error::Step;
 use crate::sandbox::protocol::{Job, Report};
 use crate::units::MIB;
 
@@ -24,41 +21,34 @@ const BUSY_PAUSE: Duration = Duration::from_millis(5);
 
 /// Lowers a limit for good, as far as `value`.
 pub fn set_limit(resource: Resource, value: u64) -> io::Result<()> {
-    let value = Some(process::getrlimit(resource).maximum.map_or(value, |ceiling| ceiling.min(value)));
+    let value = Some(value.min(ceiling(resource)));
     Ok(process::setrlimit(resource, Rlimit { current: value, maximum: value })?)
 }
 
-pub struct Spawner<'a> {
-    rules: Option<BorrowedFd<'a>>,
-    /// The child's stack until it calls `exec`, in units that align it.
-    stack: Box<[MaybeUninit<u128>]>,
-    /// glibc reserves the stack limit for every thread, and the kernel refuses a reservation above its memory.
-    largest_stack: u64,
+fn ceiling(resource: Resource) -> u64 {
+    process::getrlimit(resource).maximum.unwrap_or(u64::MAX)
 }
 
-/// All that the child needs, made beforehand since it may not allocate.
-struct Child<'a> {
-    job: &'a Job,
-    args: Vec<*const c_char>,
-    env: Vec<*const c_char>,
-    streams: [BorrowedFd<'a>; 3],
+pub struct Spawner<'a> {
+    /// Landlock's, which bind the program and not the launcher.
     rules: Option<BorrowedFd<'a>>,
-    stack: u64,
+    script: Script,
+    largest_stack: u64,
     largest_file: u64,
-    failure: Option<Failure>,
 }
 
 enum Failure {
-    Confining(io::Error),
     Entering(c_int),
+    Confining(io::Error),
     Executing(c_int),
 }
 
 impl<'a> Spawner<'a> {
-    pub fn new(rules: Option<BorrowedFd<'a>>) -> Self {
+    pub fn new(rules: Option<BorrowedFd<'a>>) -> io::Result<Self> {
+        // glibc reserves the stack limit for every thread, and the kernel refuses a reservation above its memory.
         let system = rustix::system::sysinfo();
-        let largest_stack = system.totalram * u64::from(system.mem_unit) / 2;
-        Self { rules, stack: Box::new_uninit_slice(4096), largest_stack }
+        let largest_stack = (system.totalram * u64::from(system.mem_unit) / 2).min(ceiling(Resource::Stack));
+        Ok(Self { rules, script: Script::new()?, largest_stack, largest_file: ceiling(Resource::Fsize) })
     }
 
     /// The program's pid, or the report of why it did not start.
@@ -68,21 +58,19 @@ impl<'a> Spawner<'a> {
         streams: [BorrowedFd; 3],
         largest_file: u64,
     ) -> io::Result<Result<Pid, Report>> {
-        let pointers =
-            |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([ptr::null()]).collect();
-        let stack = job.memory.saturating_add(SPARE_STACK).min(self.largest_stack);
-        let (args, env) = (pointers(&job.args), pointers(&job.env));
-        let mut child =
-            Child { job, args, env, streams, rules: self.rules, stack, largest_file, failure: None };
+        self.script.clear();
+        let folder = self.script.text(&job.folder);
+        self.script.require(libc::SYS_chdir, [folder, 0, 0, 0]);
+        self.add_confinement(job, streams, largest_file);
+        self.add_execution(job);
+        if !self.script.fits() {
+            return Ok(Err(Report::NotStarted { errno: libc::E2BIG }));
+        }
         let mut retries = 0..BUSY_RETRIES;
         loop {
-            let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-            let top = self.stack.as_mut_ptr_range().end;
-            // SAFETY: this thread, the only one, sleeps until the child has called `exec` or ended. Until then
-            // the child has `child` and the stack to itself, and no signal has a handler that could run on it.
-            let pid = unsafe { libc::clone(become_program, top.cast(), flags, (&raw mut child).cast()) };
-            let pid = Pid::from_raw(checked(pid).step("start a process")?).expect("the parent gets the pid");
-            let Some(failure) = child.failure.take() else { return Ok(Ok(pid)) };
+            // SAFETY: the calls only read the script, and change only the child's own state.
+            let (pid, outcomes) = unsafe { self.script.play() }.step("start a process")?;
+            let Some(failure) = failure(&outcomes, job.paths.len()) else { return Ok(Ok(pid)) };
             process::waitpid(Some(pid), WaitOptions::empty())?;
             match failure {
                 Failure::Executing(libc::ETXTBSY) if retries.next().is_some() => {
@@ -94,44 +82,59 @@ impl<'a> Spawner<'a> {
             }
         }
     }
-}
 
-extern "C" fn become_program(child: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes its `Child`, and does not touch it until this process has left its memory.
-    let child = unsafe { &mut *child.cast::<Child>() };
-    let Err(failure) = child.execute();
-    child.failure = Some(failure);
-    1
-}
-
-impl Child<'_> {
-    fn execute(&self) -> Result<Infallible, Failure> {
-        process::chdir(&*self.job.folder).map_err(|errno| Failure::Entering(errno.raw_os_error()))?;
-        self.confine().map_err(Failure::Confining)?;
-        let mut errno = libc::ENOENT;
-        for path in &self.job.paths {
-            // SAFETY: the path is a C string, and both lists are of C strings and end with a null.
-            unsafe { libc::execve(path.as_ptr(), self.args.as_ptr(), self.env.as_ptr()) };
-            match io::Error::last_os_error().raw_os_error() {
-                Some(libc::ENOENT | libc::ENOTDIR) | None => {}
-                Some(other) => errno = other,
-            }
+    fn add_confinement(&mut self, job: &Job, streams: [BorrowedFd; 3], largest_file: u64) {
+        let script = &mut self.script;
+        script.require(libc::SYS_setpgid, [0; 4]);
+        // In case the keeper and the launcher are killed together. The launcher has only the one thread.
+        script.require(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize, 0, 0]);
+        for (number, stream) in streams.into_iter().enumerate() {
+            script.require(libc::SYS_dup3, [stream.as_raw_fd() as usize, number, 0, 0]);
         }
-        Err(Failure::Executing(errno))
+        for (resource, value) in [
+            (Resource::Stack, job.memory.saturating_add(SPARE_STACK).min(self.largest_stack)),
+            (Resource::Fsize, largest_file.min(self.largest_file)),
+        ] {
+            let soft_and_hard = script.words(&[value as usize; 2]);
+            script.require(libc::SYS_prlimit64, [0, resource as usize, soft_and_hard, 0]);
+        }
+        if let Some(rules) = self.rules {
+            script.require(libc::SYS_landlock_restrict_self, [rules.as_raw_fd() as usize, 0, 0, 0]);
+        }
+        let none = script.words(&[0]);
+        script.require(
+            libc::SYS_rt_sigprocmask,
+            [libc::SIG_SETMASK as usize, none, 0, size_of::<signals::Set>()],
+        );
     }
 
-    fn confine(&self) -> io::Result<()> {
-        process::setpgid(None, None)?;
-        // In case the keeper and the launcher are killed together. The launcher has only the one thread.
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        let [stdin, stdout, stderr] = self.streams;
-        dup2_stdin(stdin)?;
-        dup2_stdout(stdout)?;
-        dup2_stderr(stderr)?;
-        set_limit(Resource::Stack, self.stack)?;
-        set_limit(Resource::Fsize, self.largest_file)?;
-        self.rules.map_or(Ok(()), rules::obey)?;
-        signals::unblock();
-        Ok(())
+    fn add_execution(&mut self, job: &Job) {
+        let mut list = |texts: &[CString]| {
+            let addresses: Vec<_> = texts.iter().map(|text| self.script.text(text)).chain([0]).collect();
+            self.script.words(&addresses)
+        };
+        let (args, env) = (list(&job.args), list(&job.env));
+        for path in &job.paths {
+            let path = self.script.text(path);
+            self.script.attempt(libc::SYS_execve, [path, args, env, 0]);
+        }
+    }
+}
+
+/// The outcomes are of entering the folder, of the steps that confine, and of executing each of the paths.
+fn failure(outcomes: &[Outcome], paths: usize) -> Option<Failure> {
+    let (steps, executions) = outcomes.split_at(outcomes.len() - paths);
+    match steps.iter().enumerate().find(|(_, step)| **step != Outcome::Succeeded) {
+        Some((0, &Outcome::Failed(errno))) => Some(Failure::Entering(errno)),
+        Some((_, &Outcome::Failed(errno))) => Some(Failure::Confining(io::Error::from_raw_os_error(errno))),
+        Some(_) => Some(Failure::Confining(io::Error::other("its process died before it began"))),
+        None if executions.contains(&Outcome::Unfinished) => None,
+        None => {
+            let telling = executions.iter().find_map(|execution| match *execution {
+                Outcome::Failed(errno) if ![libc::ENOENT, libc::ENOTDIR].contains(&errno) => Some(errno),
+                _ => None,
+            });
+            Some(Failure::Executing(telling.unwrap_or(libc::ENOENT)))
+        }
     }
 }

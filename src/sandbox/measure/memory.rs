@@ -1,8 +1,8 @@
-//! The memory that is a program's own: each page counted once, and none of the launcher's.
+//! The memory that is a program's own, with each page counted once.
 
 use std::collections::BTreeMap;
 
-use super::tree::{self, Process, Reaped};
+use super::tree::{self, Process};
 use crate::units::KIB;
 
 /// The sum of the processes' shares of their pages. It walks page tables, so it is slow for large programs.
@@ -38,23 +38,6 @@ fn borrows_memory(process: &Process, all: &[Process]) -> bool {
         -1 => (process.virtual_size, process.resident) == (parent.virtual_size, parent.resident),
         order => order == 0,
     }
-}
-
-/// The peak of a process that has ended.
-///
-/// The kernel's figure is never below that of the launcher, whose memory the process began in. Where the
-/// figure may be the launcher's, the pages that the process touched stand in for it.
-pub fn peak_of(process: &Reaped) -> u64 {
-    // The kernel's counters lag, so two readings of the launcher can differ.
-    const LAG: u64 = 512 * KIB;
-    // SAFETY: all zeros is a valid `rusage`, and the call writes one.
-    let own = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &raw mut usage);
-        usage.ru_maxrss as u64 * KIB
-    };
-    let touched = process.faults * rustix::param::page_size() as u64;
-    if process.resident > own + LAG { process.resident } else { touched.min(process.resident) }
 }
 
 /// The shared memory on the whole machine.

@@ -58,7 +58,7 @@ impl Meter {
 
     pub fn add_reaped(&mut self, process: &Reaped) {
         self.reaped += process.cpu;
-        self.peak = self.peak.max(memory::peak_of(process));
+        self.peak = self.peak.max(process.resident);
     }
 
     pub fn add_sample(&mut self, processes: &[Process], memory_limit: u64) {

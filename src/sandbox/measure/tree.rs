@@ -38,9 +38,8 @@ pub struct Reaped {
     pub pid: Pid,
     pub status: i32,
     pub cpu: Duration,
-    /// The peak of the largest single process, or of the launcher if that is larger.
+    /// The peak of the largest single process.
     pub resident: u64,
-    pub faults: u64,
 }
 
 /// Makes orphans below the caller its children, and checks that `/proc` can be trusted to list them.
@@ -134,8 +133,7 @@ pub fn reap() -> Result<Option<Reaped>, Errno> {
     }
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let (cpu, resident) = (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * 1024);
-    let faults = (usage.ru_minflt + usage.ru_majflt) as u64;
-    Ok(Pid::from_raw(pid).map(|pid| Reaped { pid, status, cpu, resident, faults }))
+    Ok(Pid::from_raw(pid).map(|pid| Reaped { pid, status, cpu, resident }))
 }
 
 /// Kills and reaps every process below the caller.
