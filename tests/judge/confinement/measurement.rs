@@ -1,0 +1,83 @@
+//! Time and memory: all that is the program's counts, and nothing else.
+
+use serde_json::Value;
+
+use super::trial::{Trial, settings, settings_and_off};
+
+const MEMORY_LIMIT: [&str; 2] = ["--memory-limit", "256"];
+
+fn kib(case: &Value) -> u64 {
+    case["memory_kib"].as_u64().unwrap()
+}
+
+#[test]
+fn time_counts_in_whichever_thread_or_process_it_is_spent() {
+    for setting in settings() {
+        // No thread or child passes the limit alone. Only samples see those that are ignored, hence their margin.
+        let orders = ["spin 115", "spin-in-threads 40", "spin-in-children 40", "spin-in-ignored-children 95"];
+        let trial = Trial::with(setting, &orders.map(|order| (order, "ok")));
+        trial.expect(&["--time-limit", "0.1"], "TLE", "time limit");
+    }
+}
+
+#[test]
+fn time_is_not_counted_twice() {
+    for setting in settings() {
+        let trial = Trial::with(setting, &[("spin-in-threads 30", "ok"), ("spin-in-children 30", "ok")]);
+        for case in trial.expect_accepted(&[]) {
+            assert!((0.119..0.235).contains(&case["cpu_s"].as_f64().unwrap()), "{setting}: {case}");
+        }
+    }
+}
+
+#[test]
+fn an_idle_program_is_stopped_at_the_wall_limit_and_called_idle() {
+    for setting in settings() {
+        let trial = Trial::with(setting, &[("sleep", "ok"), ("block", "ok"), ("stop", "ok")]);
+        for case in trial.expect(&["--time-limit", "0.1", "-j", "3"], "TLE", "idle") {
+            assert!((1.2..60.0).contains(&case["wall_s"].as_f64().unwrap()), "{setting}: {case}");
+        }
+    }
+}
+
+#[test]
+fn too_much_memory_is_stopped_before_it_is_all_touched() {
+    for setting in settings() {
+        let orders = ["heap 512", "array 512", "heap-in-children 128"];
+        let trial = Trial::with(setting, &orders.map(|order| (order, "ok")));
+        for case in trial.expect(&MEMORY_LIMIT, "MLE", "256 MiB") {
+            assert!((256 << 10..500 << 10).contains(&kib(&case)), "{setting}: {case}");
+        }
+    }
+}
+
+#[test]
+fn only_touched_memory_counts_and_each_page_once() {
+    for setting in settings() {
+        let orders = ["array 100", "stack 100", "heap-shared-with-children 100"];
+        let trial = Trial::with(setting, &orders.map(|order| (order, "ok")));
+        for case in trial.expect_accepted(&MEMORY_LIMIT) {
+            assert!((99 << 10..150 << 10).contains(&kib(&case)), "{setting}: {case}");
+        }
+    }
+}
+
+#[test]
+fn endless_recursion_meets_the_memory_limit() {
+    for setting in settings() {
+        Trial::with(setting, &[("stack 512", "ok")]).expect(&["--memory-limit", "32"], "MLE", "32 MiB");
+    }
+}
+
+#[test]
+fn the_peak_of_a_small_program_is_the_one_that_it_sees_itself() {
+    // The kernel's running total lags by up to a batch of pages for each kind of memory and processor in use.
+    const LAG_KIB: u64 = 640;
+    for setting in settings_and_off() {
+        let trial = Trial::with(setting, &[("peak 0", "?"), ("peak 2", "?"), ("peak 8", "?")]);
+        for case in trial.expect(&[], "WA", "") {
+            let own: u64 = case["output"].as_str().unwrap().trim().parse().unwrap();
+            assert!(kib(&case).abs_diff(own) < LAG_KIB, "{setting}: {case}");
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Other processes: the judge, the host's listeners, and what a program leaves running.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixListener};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::trial::{Trial, settings, settings_and_off};
+use crate::matrix::report_of;
+
+/// Well short of the two minutes after which the probe's processes end by themselves.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[test]
+fn the_judge_and_its_environment_are_out_of_reach() {
+    for setting in settings_and_off() {
+        let mut trial = Trial::with(setting, &[("own-environment CANARY", "refused")]);
+        trial.forbid("judge-environment CANARY");
+        trial.forbid("reach-judge");
+        trial.expect_of(trial.command(&[]).env("CANARY", "1"), "AC", "");
+    }
+}
+
+#[test]
+fn no_listener_on_the_host_can_be_reached() {
+    for setting in settings_and_off() {
+        let mut trial = Trial::new(setting);
+        let name = trial.unique_name();
+        trial.desk.write("exposed/file", "");
+        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let _local = [
+            UnixListener::bind(trial.desk.path("socket")).unwrap(),
+            UnixListener::bind(trial.desk.path("exposed/socket")).unwrap(),
+            UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap(),
+        ];
+        trial.forbid(&format!("tcp {}", tcp.local_addr().unwrap().port()));
+        trial.forbid(&format!("udp {}", udp.local_addr().unwrap().port()));
+        trial.forbid_on("unix", "socket");
+        trial.forbid_on("unix", "exposed/socket");
+        trial.forbid(&format!("abstract {name}"));
+        trial.expect_accepted(&["--expose", "exposed"]);
+    }
+}
+
+#[test]
+fn the_judge_carries_on_when_a_program_signals_its_parent() {
+    for setting in settings_and_off() {
+        let mut trial = Trial::new(setting);
+        for signal in [Signal::TERM, Signal::INT, Signal::STOP, Signal::KILL] {
+            trial.case(&format!("signal-parent {}", signal.as_raw()), "ok");
+        }
+        trial.case("say ok", "ok");
+        let report = report_of(&mut trial.command(&[]));
+        let verdicts: Vec<_> = (0..5).map(|case| report["cases"][case]["verdict"].clone()).collect();
+        let killed = if trial.is_confined() { "AC" } else { "JE" };
+        assert_eq!(verdicts, ["AC", "AC", "AC", killed, "AC"], "{setting}: {report}");
+    }
+}
+
+#[test]
+fn a_process_left_behind_is_dead_before_the_next_case() {
+    for setting in settings() {
+        let mut trial = Trial::new(setting);
+        let name = trial.unique_name();
+        for (mode, answer) in [("leave-process", "ok"), ("count-named", "0"), ("leave-process-and-count", "1")] {
+            trial.case(&format!("{mode} {name}"), answer);
+        }
+        trial.expect_accepted(&[]);
+        assert!(!processes().iter().any(|process| process.name == name), "{setting}");
+    }
+}
+
+#[test]
+fn nothing_is_left_when_the_judge_is_interrupted_or_killed() {
+    for setting in settings_and_off() {
+        for signal in [Signal::INT, Signal::KILL] {
+            let mut trial = Trial::new(setting);
+            let (name, temporary) = (trial.unique_name(), trial.desk.path("temporary"));
+            trial.case(&format!("leave-process-and-sleep {name}"), "ok");
+            fs::create_dir(&temporary).unwrap();
+            let mut command = trial.command(&["--time-limit", "100"]);
+            command.env("TMPDIR", &temporary).process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
+            let mut judge = command.spawn().unwrap();
+            await_that(|| processes().iter().any(|process| process.name == name));
+            let family = family_of(judge.id());
+            assert!(family.iter().any(|process| process.name == name), "{setting}: {family:?}");
+
+            // To the whole group, as from a terminal.
+            kill_process_group(Pid::from_child(&judge), signal).unwrap();
+            assert_eq!(judge.wait().unwrap().signal(), Some(signal.as_raw()), "{setting}");
+            await_that(|| !processes().iter().any(|process| family.iter().any(|it| it.id == process.id)));
+            let left: Vec<_> = fs::read_dir(&temporary).unwrap().collect();
+            assert!(left.is_empty(), "{setting}, {signal:?}: {left:?}");
+        }
+    }
+}
+
+#[track_caller]
+fn await_that(holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE);
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Process {
+    /// The pid and the start time.
+    id: (u32, u64),
+    parent: u32,
+    name: String,
+}
+
+/// All on the machine that have not ended.
+fn processes() -> Vec<Process> {
+    let read = |folder: &Path| {
+        let stat = fs::read_to_string(folder.join("stat")).ok()?;
+        let (pid, rest) = stat.split_once(" (")?;
+        let (name, rest) = rest.rsplit_once(") ").filter(|(_, rest)| !rest.starts_with('Z'))?;
+        let fields: Vec<_> = rest.split(' ').collect();
+        let id = (pid.parse().ok()?, fields[19].parse().ok()?);
+        Some(Process { id, parent: fields[1].parse().ok()?, name: name.to_owned() })
+    };
+    fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| read(&entry.path())).collect()
+}
+
+fn family_of(ancestor: u32) -> Vec<Process> {
+    let (all, mut parents, mut family) = (processes(), vec![ancestor], Vec::new());
+    while let Some(parent) = parents.pop() {
+        for child in all.iter().filter(|process| process.parent == parent) {
+            parents.push(child.id.0);
+            family.push(child.clone());
+        }
+    }
+    family
+}
