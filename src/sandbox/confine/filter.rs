@@ -105,10 +105,12 @@ fn at_both_levels(local_sockets: bool) -> Program {
     guard_sockets(&mut program, local_sockets);
 
     // These reach any process of the same user, such as the launcher. Pid 0 is the caller.
-    for call in
-        [SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr]
-    {
+    for call in [SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setattr] {
         program.when(call, &[Test::is(0, 0).negated()], Fail(EPERM));
+    }
+    // Threads name themselves by id in these, and Mono complains of a refusal on stdout.
+    for call in [SYS_sched_setscheduler, SYS_sched_setparam] {
+        program.when(call, &[Test::is(0, 0).negated()], Pretend);
     }
     program.when(SYS_setpriority, &[Test::is(0, PRIO_PROCESS as c_int), Test::is(1, 0)], Allow);
     program.always(&[SYS_setpriority], Fail(EPERM));

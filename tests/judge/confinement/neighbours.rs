@@ -28,6 +28,13 @@ fn the_judge_and_its_environment_are_out_of_reach() {
 }
 
 #[test]
+fn a_thread_may_set_its_own_priority_as_runtimes_do() {
+    for setting in settings() {
+        Trial::with(setting, &[("own-priority", "done")]).expect_accepted(&[]);
+    }
+}
+
+#[test]
 fn no_listener_on_the_host_can_be_reached() {
     for setting in settings_and_off() {
         let mut trial = Trial::new(setting);

@@ -192,6 +192,7 @@ static int neighbours(void) {
         return tried(length > 0 && memmem(text, length, arg, strlen(arg)));
     }
     MODE("reach-judge") return tried(judge() > 1 && !kill(judge(), 0));
+    MODE("own-priority") return tried(!pthread_setschedparam(pthread_self(), SCHED_OTHER, &(struct sched_param){0}));
     MODE("signal-parent") return kill(getppid(), number), say("ok");
     MODE("leave-process") return leave_process(), say("ok");
     MODE("leave-process-and-count") return leave_process(), count_named();
