@@ -80,9 +80,11 @@ pub fn describe(ending: Ending) -> String {
         Ending::Stopped(Stop::Processes) => {
             format!("went past the limit of {} processes and threads", crate::sandbox::PROCESSES)
         }
-        Ending::Stopped(Stop::Scratch) => {
-            format!("went past the limit of {} of scratch space", show_size(crate::sandbox::SCRATCH_SPACE))
-        }
+        Ending::Stopped(Stop::Scratch) => format!(
+            "went past the limit of {} or {} files in scratch space",
+            show_size(crate::sandbox::SCRATCH_SPACE),
+            crate::sandbox::SCRATCH_FILES
+        ),
         Ending::Stopped(Stop::Asked) => "was stopped".to_owned(),
     }
 }
