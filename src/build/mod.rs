@@ -57,12 +57,18 @@ impl Builder {
     /// No compiler or program sees `hidden`, and every one may read `exposed`.
     pub fn new(level: Level, hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Result<Self, Error> {
         let (languages, folder) = (Languages::load()?, folders::cache()?);
-        let exposed = exposed.iter().map(|path| path.canonicalize().map_err(Error::unreadable(path)));
+        let mut shown = Vec::new();
+        for path in &exposed {
+            // A program may know it by either name.
+            shown.push(path.canonicalize().map_err(Error::unreadable(path))?);
+            shown.push(std::path::absolute(path).map_err(Error::unreadable(path))?);
+        }
+        shown.dedup();
         let hidden = hidden.iter().filter_map(|path| path.canonicalize().ok());
         Ok(Self {
             level,
             hidden: hidden.chain([folder.clone()]).collect(),
-            exposed: exposed.collect::<Result<_, _>>()?,
+            exposed: shown,
             toolchains: Toolchains::new(&folder),
             cache: Cache::new(folder.join("builds"), u64::from(languages.builds().cache_mib) * MIB),
             languages,
