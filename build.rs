@@ -1,5 +1,5 @@
 //! Lists the files of the bundled problems for the library to embed, with a digest that names their copy
-//! in the cache, so that no run has to hash them.
+//! in the cache, so that no run has to hash them. It also refuses systems that the sandbox was not made for.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,6 +7,16 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // A `compile_error!` would drown among the errors of every Linux call.
+    let target = |part| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
+    if target("OS") != "linux" || !["x86_64", "aarch64"].contains(&&*target("ARCH")) {
+        println!(
+            "cargo::error=domare runs only on Linux, on x86-64 or ARM64. \
+             On Windows use WSL 2; on macOS, a Linux virtual machine or container."
+        );
+        return Ok(());
+    }
+
     let mut files = Vec::new();
     for folder in ["problems", "testdata"] {
         println!("cargo::rerun-if-changed={folder}");

@@ -9,11 +9,6 @@
 
 #![allow(unsafe_code)]
 
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-compile_error!(
-    "domare runs only on Linux, on x86-64 or ARM64. On Windows use WSL 2; on macOS, a Linux virtual machine or container."
-);
-
 mod command;
 mod error;
 mod interrupt;
@@ -33,7 +28,7 @@ mod connection;
 mod host;
 mod runs;
 
-pub use command::{Command, Ending, Exit, OPEN_FILES, PROCESSES, SCRATCH_FILES, SCRATCH_SPACE, Stop};
+pub use command::{Command, Ending, Exit, PROCESSES, SCRATCH_FILES, SCRATCH_SPACE, Stop};
 pub use error::Error;
 pub use host::stack_ceiling;
 pub use interrupt::{interrupt, is_interrupted};
