@@ -1,7 +1,8 @@
 //! Decides, in the keeper, the system calls that Landlock cannot at `basic`.
 //!
 //! - Modes and times may change only where the program may write. A linker needs that.
-//! - `/dev/shm` is shared with the whole host, so its files go to a folder in scratch space instead.
+//! - `/dev/shm` and `/tmp` are shared with the whole host, so the files that `shm_open`, `sem_open` and
+//!   `tmpfile` make there go to a folder in scratch space instead.
 //! - Before Landlock governs signals, they may go only to the program's own processes.
 //!
 //! A program can change a path after the broker has read it. So the broker either acts on its own copy, or
@@ -26,13 +27,15 @@ use crate::sandbox::layout::{Access, Layout};
 use crate::sandbox::measure::folder::path_of;
 use crate::sandbox::measure::tree;
 
+const SHARED_FOLDERS: [&str; 2] = ["/dev/shm", "/tmp"];
+
 pub struct Broker {
     pub listener: OwnedFd,
     pub launcher: Pid,
     pub layout: Layout,
     /// The folder that holds all of scratch space.
     pub scratch: PathBuf,
-    /// What stands in for `/dev/shm`.
+    /// What stands in for [`SHARED_FOLDERS`].
     pub shared: PathBuf,
 }
 
@@ -123,11 +126,12 @@ impl Broker {
         }
     }
 
-    /// Where a file directly in `/dev/shm` really is.
+    /// Where a file directly in a shared folder really is.
     fn in_shared(&self, caller: Caller, address: u64) -> Option<PathBuf> {
         let path = caller.path(address).ok()?;
-        let name = path.file_name().filter(|_| path.parent() == Some(Path::new("/dev/shm")))?;
-        (self.layout.access_to(&path) == Access::Hidden).then(|| self.shared.join(name))
+        let (folder, name) = path.parent().zip(path.file_name())?;
+        let is_shared = SHARED_FOLDERS.map(Path::new).contains(&folder);
+        (is_shared && self.layout.access_to(&path) == Access::Hidden).then(|| self.shared.join(name))
     }
 
     fn open(&self, id: u64, path: Option<PathBuf>, flags: u64, mode: u64) -> io::Result<Answer> {

@@ -174,7 +174,7 @@ fn guard_opening(program: &mut Program, call: c_long, flags: usize) {
             Fail(EACCES),
         );
     }
-    // How `shm_open` and `sem_open` open their files.
+    // How `shm_open`, `sem_open` and `tmpfile` open their files.
     program.when(
         call,
         &[Test::has_any(flags, O_EXCL | O_NOFOLLOW), Test::masked(flags, O_DIRECTORY, 0)],
