@@ -57,7 +57,10 @@ fn report_failure(channel: &Channel, work: impl FnOnce() -> io::Result<()>) {
 fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
     let identity = Identity::choose()?;
     let (launcher, channel) = fork(NAMESPACES, judge, |keeper| {
-        keeper.receive::<()>()?;
+        if keeper.receive::<()>().is_err() {
+            // The keeper could not give it its ids, and tells the judge why.
+            return Ok(());
+        }
         filter::try_plain()?;
         rustix::system::sethostname(b"sandbox").step("use the rights of a user namespace")?;
         let root = Root::prepare(identity)?;
