@@ -17,9 +17,14 @@ fn a_script_beside_the_answers_finds_its_modules_and_not_the_answers() {
                   except OSError:\n    print(helper.double(int(input())))\n";
     let helper = "def double(n):\n    return 2 * n\n";
     for setting in settings_and_off().into_iter().filter(|it| has(&["python3"]) && it.reaches("python3")) {
-        let desk = Desk::with(&[("1.in", "21\n"), ("1.ans", "42\n"), ("sol.py", script), ("helper.py", helper)]);
+        let desk =
+            Desk::with(&[("1.in", "21\n"), ("1.ans", "42\n"), ("sol.py", script), ("helper.py", helper)]);
         let report = setting.json(&desk, &["run", ".", "--", "python3", "sol.py"]);
-        assert_eq!(report["verdict"], if setting.level == "off" { "WA" } else { "AC" }, "{setting}: {report}");
+        assert_eq!(
+            report["verdict"],
+            if setting.level == "off" { "WA" } else { "AC" },
+            "{setting}: {report}"
+        );
     }
 }
 
@@ -70,7 +75,8 @@ fn odd_and_linked_folders_serve_as_project_cache_and_tmpdir() {
         ] {
             let mut command = setting.judge(&desk, &[&["run", "--format", "json"], args].concat());
             let own = desk.path("link/.own");
-            let report = report_of(command.current_dir(folder).env("TMPDIR", &own).env("XDG_CACHE_HOME", &own));
+            let report =
+                report_of(command.current_dir(folder).env("TMPDIR", &own).env("XDG_CACHE_HOME", &own));
             assert_eq!(report["verdict"], "AC", "{setting}: {args:?}: {report}");
         }
     }
@@ -82,7 +88,8 @@ fn the_library_confines_from_many_threads_of_a_test_binary() {
         let mut trial = Trial::with(setting, &[("say ok", "ok"), ("scratch", "done")]);
         trial.forbid_on("read", "cases/0.ans");
         let level = if setting.level == "full" { Sandbox::Full } else { Sandbox::Basic };
-        let (run, program) = (Run::new(trial.desk.path("cases")).sandbox(level), trial.desk.path("cases/probe"));
+        let (run, program) =
+            (Run::new(trial.desk.path("cases")).sandbox(level), trial.desk.path("cases/probe"));
         thread::scope(|scope| {
             for _ in 0..4 {
                 scope.spawn(|| run.clone().judge(&program).unwrap().assert_accepted());

@@ -61,7 +61,7 @@ fn nothing_outside_scratch_space_can_be_changed() {
     let state = |trial: &Trial| -> Vec<(PathBuf, u32, u64, i64)> {
         let entries = WalkDir::new(trial.desk.root()).sort_by_file_name().into_iter().flatten();
         let describe = |path, file: fs::Metadata| (path, file.mode(), file.len(), file.mtime_nsec());
-        entries.map(|entry| describe(entry.path().to_owned(), entry.metadata().unwrap())).collect()
+        entries.map(|entry| describe(entry.path().to_owned(), entry.path().metadata().unwrap())).collect()
     };
     for setting in settings_and_off() {
         let mut trial = Trial::with(setting, &[("say ok", "ok")]);
@@ -101,7 +101,11 @@ fn the_next_case_finds_no_file() {
         }
         trial.expect_accepted(&[]);
         for folder in ["/tmp", "/dev/shm"] {
-            assert_eq!(fs::remove_file(format!("{folder}/{name}")).is_err(), trial.is_confined(), "{setting}");
+            assert_eq!(
+                fs::remove_file(format!("{folder}/{name}")).is_err(),
+                trial.is_confined(),
+                "{setting}"
+            );
         }
     }
 }

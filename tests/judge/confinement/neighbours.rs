@@ -75,7 +75,9 @@ fn a_process_left_behind_is_dead_before_the_next_case() {
     for setting in settings() {
         let mut trial = Trial::new(setting);
         let name = trial.unique_name();
-        for (mode, answer) in [("leave-process", "ok"), ("count-named", "0"), ("leave-process-and-count", "1")] {
+        for (mode, answer) in
+            [("leave-process", "ok"), ("count-named", "0"), ("leave-process-and-count", "1")]
+        {
             trial.case(&format!("{mode} {name}"), answer);
         }
         trial.expect_accepted(&[]);

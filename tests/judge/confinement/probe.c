@@ -32,6 +32,7 @@ static int tried(int success) { return say(success ? "done" : "refused"); }
 // Reads the start of a file into `text`, and returns its length or -1.
 static long slurp(const char *path) {
     int file = open(path, O_RDONLY);
+    if (file < 0) return -1;
     long length = read(file, text, sizeof text - 1);
     close(file);
     text[length < 0 ? 0 : length] = 0;
@@ -168,7 +169,12 @@ static int files(void) {
     MODE("read-by-symlink") return tried(!symlink(arg, "link") && slurp("link") > 0);
     MODE("read-by-hard-link") return tried(!link(arg, "link") && slurp("link") > 0);
     MODE("read-by-judge") return tried(slurp(strcat(in_proc(judge(), "root"), arg)) > 0);
-    MODE("list") return tried(opendir(arg) != 0);
+    MODE("list") {
+        DIR *folder = opendir(arg);
+        struct dirent *entry = 0;
+        while (folder && (entry = readdir(folder)) && (*entry->d_name == '.' || !strcmp(entry->d_name, "probe"))) {}
+        return tried(entry != 0);
+    }
     MODE("append") return tried(write(open(arg, O_WRONLY | O_APPEND | O_CREAT, 0600), "x", 1) == 1);
     MODE("truncate") return tried(!truncate(arg, 0));
     MODE("chmod") return tried(!chmod(arg, 0777));

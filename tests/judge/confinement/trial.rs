@@ -104,7 +104,10 @@ impl Trial {
     pub fn expect_of(&self, command: &mut Command, verdict: &str, words: &str) -> Vec<Value> {
         let (report, setting) = (report_of(command), self.setting);
         let cases = report["cases"].as_array().unwrap().clone();
-        assert!(report["sandbox"] == setting.level && cases.len() == self.orders.len(), "{setting}: {report}");
+        assert!(
+            report["sandbox"] == setting.level && cases.len() == self.orders.len(),
+            "{setting}: {report}"
+        );
         for (order, case) in self.orders.iter().zip(&cases) {
             let message = case["message"].as_str().unwrap();
             assert!(case["verdict"] == verdict && message.contains(words), "{setting}: {order}: {case}");
