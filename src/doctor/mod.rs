@@ -129,7 +129,8 @@ fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<()
         return Ok(());
     }
     Err(build::Error::Host(format!(
-        "its sample does not print `ok` in the sandbox; repair the runtime, or name what it must read with --expose\n{}",
-        program.tidy(&text::last_lines(&exit.stderr))
+        "its sample fails in the sandbox ({:?}); repair the runtime, or name what it must read with --expose\n{}",
+        exit.ending,
+        program.tidy(&text::last_lines(&[stdout, exit.stderr].concat()))
     )))
 }
