@@ -73,7 +73,8 @@ impl Cache {
         for file in WalkDir::new(entry.work()).into_iter().flatten().filter(|it| it.file_type().is_file()) {
             File::open(file.path())?.sync_data()?;
         }
-        folders::write_whole(&entry.folder.join("done"), |file| Ok(serde_json::to_writer(file, record)?))?;
+        let done = (size_of(&entry.work()), record);
+        folders::write_whole(&entry.folder.join("done"), |file| Ok(serde_json::to_writer(file, &done)?))?;
 
         let mut tally = Lock(open_lock(&self.folder.join("tally"))?);
         tally.0.lock()?;
@@ -103,7 +104,8 @@ impl Cache {
         let mut entries = Vec::new();
         for folder in fs::read_dir(&self.folder)?.flatten().map(|entry| entry.path()).filter(|it| it.is_dir())
         {
-            if folder.join("done").exists() || !evict(&folder) {
+            let is_only_wanted = || folder.join("wanted").exists() && !folder.join("work").exists();
+            if folder.join("done").exists() || is_only_wanted() || !evict(&folder) {
                 let used = folder.join("use").metadata().and_then(|file| file.modified()).ok();
                 entries.push((used, size_of(&folder), folder));
             }
@@ -126,10 +128,15 @@ impl Entry {
         self.folder.join("work")
     }
 
+    /// `None` unless it is finished and whole. A cleaner of old files may have taken some of it.
     pub fn record<T: DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.folder.join("done")).ok()?)
-            .ok()
-            .filter(|_| self.work().is_dir())
+        let (size, record): (u64, T) = serde_json::from_slice(&fs::read(self.folder.join("done")).ok()?).ok()?;
+        (size_of(&self.work()) >= size).then_some(record)
+    }
+
+    /// Keeps an entry that is no longer whole from counting while it is built again.
+    pub fn reopen(&self) -> io::Result<()> {
+        remove(&self.folder.join("done"))
     }
 
     /// The sole right to build it, unless another has that now.

@@ -56,6 +56,7 @@ fn build_once(builder: &Builder, plan: &Plan, entry: &Entry, limits: Limits) -> 
     if let Some(built) = entry.record() {
         return Ok(built);
     }
+    entry.reopen()?;
     let workshop = Workshop(entry.work());
     let mut refusals: Vec<(&Recipe, String)> = Vec::new();
     for (index, recipe) in plan.recipes.iter().enumerate() {
@@ -93,9 +94,7 @@ fn attempt(
     limits: Limits,
 ) -> Result<(String, String), Error> {
     let ready = Ready::find(builder, recipe)?;
-    workshop.stock(recipe)?;
-    let prepared = ready.as_ref().map(|ready| ready.offer(workshop)).transpose()?;
-    let message = workshop.compile(builder, recipe, limits, prepared)?;
+    let message = workshop.build(builder, recipe, limits, ready.as_ref().map(Ready::offer).as_ref())?;
 
     let values = workshop.values(recipe);
     let program = PathBuf::from(values.fill(&recipe.run[0]));

@@ -72,13 +72,26 @@ pub fn clean(content: Vec<u8>, constants: &BTreeMap<String, String>) -> Vec<u8> 
     for (name, value) in constants {
         source = source.replace(&format!("{{{{{name}}}}}"), value);
     }
-    // Python and Ruby decode for themselves a file that declares its encoding.
-    let declares =
-        |line: &str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
-    if std::str::from_utf8(&bytes).is_err() && source.lines().take(2).any(declares) {
+    // Python and Ruby decode for themselves a file that declares its encoding, though an editor may have lied.
+    let is_legacy = |name: &str| !name.to_lowercase().starts_with("utf");
+    if std::str::from_utf8(&bytes).is_err() && declared_encoding(&source).is_some_and(is_legacy) {
         return encoding_rs::WINDOWS_1252.encode(&source).0.into_owned();
     }
     source.into_bytes()
+}
+
+/// Starts a cleaned source with a BOM, if it would otherwise be misread as ASCII.
+pub fn mark_as_utf8(source: &mut Vec<u8>) {
+    if !source.is_ascii() && declared_encoding(&text::decode(source)).is_none() {
+        source.splice(..0, "\u{feff}".bytes());
+    }
+}
+
+/// What follows `coding:` in a comment on one of the first two lines.
+fn declared_encoding(source: &str) -> Option<&str> {
+    let mut comments = source.lines().take(2).filter(|line| line.trim_start().starts_with('#'));
+    let (_, rest) = comments.find_map(|line| line.split_once("coding:").or(line.split_once("coding=")))?;
+    Some(rest.trim_start())
 }
 
 /// Whether a name is one that inputs and answers usually have.
@@ -120,5 +133,14 @@ mod tests {
     fn a_declared_encoding_is_kept() {
         let declared = b"# -*- coding: latin-1 -*-\nprint('\xe5')\n";
         assert_eq!(clean(declared.into(), &BTreeMap::new()), declared);
+    }
+
+    #[test]
+    fn a_bom_is_added_only_where_nothing_else_tells_the_encoding() {
+        for (source, mark) in [("# å\n", "\u{feff}"), ("# a\n", ""), ("# coding=latin-1\n# å\n", "")] {
+            let mut marked = source.into();
+            mark_as_utf8(&mut marked);
+            assert_eq!(marked, format!("{mark}{source}").as_bytes());
+        }
     }
 }

@@ -21,7 +21,7 @@ pub enum Error {
     #[error(
         "cannot keep a build in the cache: {0}; free some space, or set XDG_CACHE_HOME to another folder"
     )]
-    Cache(#[from] io::Error),
+    Cache(io::Error),
     /// Nothing here can run it.
     #[error("{0}")]
     Unsupported(String),
@@ -33,6 +33,12 @@ pub enum Error {
 impl Error {
     pub(super) fn unreadable(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Unreadable { path: path.to_owned(), cause }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::Cache(cause)
     }
 }
 

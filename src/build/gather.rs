@@ -125,6 +125,11 @@ impl<'a> Reader<'a> {
     /// A file, with the headers that it includes from beside it.
     fn lone(&mut self, path: &Path) -> Result<Gathered, Error> {
         let real = path.canonicalize().map_err(Error::unreadable(path))?;
+        // A compiler would quote it in its complaints.
+        let is_hidden = self.hidden.iter().any(|hidden| real.starts_with(hidden));
+        if is_hidden && self.languages.is_source(path) && !self.languages.is_code(&real) && Shebang::of(&content::start_of(&real)).is_none() {
+            return Err(Error::Compile("the source is a link to test data".to_owned()));
+        }
         let folder = real.parent().unwrap_or(&real);
         let main = folder.join(path.file_name().unwrap_or_default());
         let mut found = Tree::from([(main.clone(), self.read(path)?)]);

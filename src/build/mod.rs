@@ -38,7 +38,7 @@ use crate::source::{Files, Source};
 use crate::units::{Limits, MIB};
 
 /// Raised when the same recipe would now leave something else in the cache.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 /// How much of what the user exposes is watched for changes.
 const MOST_EXPOSED: usize = 10_000;
 
@@ -56,7 +56,8 @@ pub struct Builder {
 impl Builder {
     /// No compiler or program sees `hidden`, and every one may read `exposed`.
     pub fn new(level: Level, hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Result<Self, Error> {
-        let (languages, folder) = (Languages::load()?, folders::cache()?);
+        let languages = Languages::load()?;
+        let folder = folders::cache().map_err(|error| Error::Host(error.to_string()))?;
         let mut shown = Vec::new();
         for path in &exposed {
             // A program may know it by either name.
@@ -147,7 +148,8 @@ impl Builder {
         hasher.finalize()
     }
 
-    /// The level is part of it, since a build that was not confined may have included anything.
+    /// What the compiler could see is part of it: a build that was not confined may have included anything,
+    /// and one for another problem may have included this one's answers from an exposed folder.
     fn key<'a>(
         &self,
         content: blake3::Hash,
@@ -157,7 +159,10 @@ impl Builder {
         let toolchains = recipes.into_iter().flat_map(|recipe| &recipe.toolchains);
         let installed: Vec<_> =
             toolchains.map(|toolchain| (toolchain.program(), toolchain.stamp())).collect();
-        blake3::hash(format!("{:?}", (LAYOUT, content, self.level, limits, installed)).as_bytes())
+        let is_in_sight =
+            |path: &&PathBuf| language::is_system(path) || self.exposed.iter().any(|it| path.starts_with(it));
+        let covered: Vec<_> = self.hidden.iter().filter(is_in_sight).collect();
+        blake3::hash(format!("{:?}", (LAYOUT, content, self.level, covered, limits, installed)).as_bytes())
     }
 
     fn limits(&self, language: Option<&Language>, asked: Option<Limits>) -> Limits {

@@ -2,15 +2,9 @@
 //!
 //! It is made from the table's own text and only read afterwards, so no submission can poison it.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
-
-use walkdir::WalkDir;
-
 use super::cache::{self, Entry};
 use super::recipe::Recipe;
-use super::workshop::Workshop;
+use super::workshop::{Offer, Workshop};
 use super::{Builder, Error};
 use crate::language::{self, Prepared};
 use crate::text;
@@ -48,14 +42,11 @@ impl<'a> Ready<'a> {
         Ok((entry.record() == Some(true)).then_some(Self { entry, prepared }))
     }
 
-    /// Returns the folder that the compiler must see, and the arguments that make it look there.
-    pub fn offer(&self, user: &Workshop) -> io::Result<(PathBuf, Vec<OsString>)> {
+    pub fn offer(&self) -> Offer {
         let workshop = Workshop(self.entry.work());
-        if self.prepared.keeps_temporary {
-            link_all(&workshop.temporary(), &user.temporary())?;
-        }
         let args = workshop.values(&Recipe::default()).fill_all(&self.prepared.args);
-        Ok((workshop.0, args))
+        let temporary = self.prepared.keeps_temporary.then(|| workshop.temporary());
+        Offer { folder: workshop.0, args, temporary }
     }
 }
 
@@ -73,9 +64,9 @@ fn applies(prepared: &Prepared, user: &Recipe) -> bool {
 
 /// Records whether it worked, unless the host was at fault. Builds do without it either way.
 fn make(builder: &Builder, recipe: &Recipe, entry: &Entry) -> Result<(), Error> {
+    entry.reopen()?;
     let workshop = Workshop(entry.work());
-    workshop.stock(recipe)?;
-    match workshop.compile(builder, recipe, Limits::GENEROUS, None) {
+    match workshop.build(builder, recipe, Limits::GENEROUS, None) {
         Ok(_) => Ok(builder.cache.finish(entry, &true)?),
         Err(Error::Compile(_)) => {
             workshop.stock(recipe)?;
@@ -86,22 +77,10 @@ fn make(builder: &Builder, recipe: &Recipe, entry: &Entry) -> Result<(), Error> 
     }
 }
 
-/// Folders of the build's own, holding links to files that it cannot write.
-fn link_all(from: &Path, into: &Path) -> io::Result<()> {
-    for entry in WalkDir::new(from).min_depth(1) {
-        let entry = entry?;
-        let link = into.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir(link)?
-        } else {
-            std::os::unix::fs::symlink(entry.path(), link)?
-        }
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
+    use std::path::PathBuf;
+
     use super::*;
     use crate::language::Languages;
 

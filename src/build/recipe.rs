@@ -65,6 +65,13 @@ impl<'a> Recipe<'a> {
                 driver.or_else(|| main_file(language, &recipe.sources, &recipe.tree)).ok_or_else(missing)?
             }
         };
+        if language.sources_beside_main {
+            recipe.sources.retain(|name| name.parent() == recipe.main.parent());
+        }
+        if language.needs_bom {
+            let sources = recipe.tree.iter_mut().filter(|(name, _)| recipe.sources.contains(name));
+            sources.for_each(|(_, source)| content::mark_as_utf8(source));
+        }
         recipe.follow_shebang(builder, language);
         recipe.rename_sources(builder, language);
         if language.shell {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::FallocateFlags;
 use rustix::io::Errno;
+use walkdir::WalkDir;
 
 use super::cache;
 use super::recipe::Recipe;
@@ -21,8 +22,20 @@ const MOST_SAID: u64 = 8 * MIB;
 const ROOM_TO_BUILD: u64 = 32 * MIB;
 /// What a compiler on a virtual machine needs beside its heap.
 const COMPILER_RESERVE_MIB: u32 = 512;
+/// How many times as long a compiler gets on its second try, if a busy machine kept it from finishing.
+const PATIENCE_WHEN_STARVED: u32 = 10;
+const LARGEST_COPIED: u64 = KIB;
 
 pub struct Workshop(pub PathBuf);
+
+/// Shared work that a build may read.
+pub struct Offer {
+    pub folder: PathBuf,
+    /// The arguments that make the compiler look there.
+    pub args: Vec<OsString>,
+    /// The temporary files that the build starts with.
+    pub temporary: Option<PathBuf>,
+}
 
 impl Workshop {
     pub fn folder(&self) -> PathBuf {
@@ -60,25 +73,51 @@ impl Workshop {
             .with_all("home", recipe.toolchains.first().map(|toolchain| &toolchain.installation.home))
     }
 
-    /// Runs the recipe's `build` and returns its words. `prepared` is a folder to read, and its arguments.
-    pub fn compile(
+    /// Runs the recipe's `build` on its files, and returns the compiler's words.
+    pub fn build(
         &self,
         builder: &Builder,
         recipe: &Recipe,
         limits: Limits,
-        prepared: Option<(PathBuf, Vec<OsString>)>,
+        offer: Option<&Offer>,
     ) -> Result<String, Error> {
-        let (prepared_folder, prepared_args) = prepared.unzip();
+        let Some(mut command) = self.command(recipe, limits, offer) else {
+            self.stock(recipe)?;
+            return Ok(String::new());
+        };
+        let mut view = builder.view(&recipe.toolchains);
+        view.readable.extend(offer.map(|offer| offer.folder.clone()));
+        view.writable.push(self.0.clone());
+
+        for patience in [1, PATIENCE_WHEN_STARVED] {
+            self.stock(recipe)?;
+            if let Some(temporary) = offer.and_then(|offer| offer.temporary.as_ref()) {
+                link_all(temporary, &self.temporary())?;
+            }
+            command.wall = limits.wall() * patience;
+            let mut stdout = Vec::new();
+            let exit = Sandbox::start(builder.level, &view)?.run(&command, Input::Empty, &mut stdout)?;
+            if !(exit.ending == Ending::Stopped(Stop::Wall) && exit.starved) {
+                cache::open_up(&self.0)?;
+                return self.conclude(&exit, message(&stdout, &exit.stderr), limits);
+            }
+        }
+        Err(Error::Host(format!(
+            "the compiler got too little of the processor to finish in {}; try again when the machine is less busy",
+            units::show_time(command.wall)
+        )))
+    }
+
+    fn command(&self, recipe: &Recipe, limits: Limits, offer: Option<&Offer>) -> Option<Command> {
         // Relative names keep the cache's path out of messages and binaries.
         let values = self
             .values(recipe)
             .with("main", as_argument(&recipe.main))
             .with_all("sources", recipe.sources.iter().map(|name| as_argument(name)))
-            .with_all("prepared", prepared_args.unwrap_or_default())
+            .with_all("prepared", offer.iter().flat_map(|offer| &offer.args))
             .with_memory(limits.memory, COMPILER_RESERVE_MIB);
         let mut words = values.fill_all(&recipe.build).into_iter();
-        let Some(program) = words.next() else { return Ok(String::new()) };
-        let mut command = Command::new(program, Limits { output: MOST_SAID, ..limits });
+        let mut command = Command::new(words.next()?, Limits { output: MOST_SAID, ..limits });
         command.writable_space = limits.output;
         command.args = words.collect();
         command.folder = Some(self.folder());
@@ -87,14 +126,7 @@ impl Workshop {
         command
             .env
             .extend(recipe.language.iter().flat_map(|language| values.fill_variables(&language.build_env)));
-        let mut view = builder.view(&recipe.toolchains);
-        view.readable.extend(prepared_folder);
-        view.writable.push(self.0.clone());
-
-        let mut stdout = Vec::new();
-        let exit = Sandbox::start(builder.level, &view)?.run(&command, Input::Empty, &mut stdout)?;
-        cache::open_up(&self.0)?;
-        self.conclude(&exit, message(&stdout, &exit.stderr), limits)
+        Some(command)
     }
 
     fn conclude(&self, exit: &Exit, message: String, limits: Limits) -> Result<String, Error> {
@@ -104,12 +136,6 @@ impl Workshop {
         }
         let limit = match exit.ending {
             _ if is_too_large => format!("size limit of {}", units::show_size(limits.output)),
-            Ending::Stopped(Stop::Wall) if exit.starved => {
-                return Err(Error::Host(format!(
-                    "the compiler got too little of the processor to finish in {}; try again when the machine is less busy",
-                    units::show_time(limits.wall())
-                )));
-            }
             Ending::Stopped(Stop::Cpu | Stop::Wall) => {
                 format!("time limit of {}", units::show_time(limits.cpu))
             }
@@ -146,6 +172,24 @@ impl Workshop {
         });
         has_room.map_or_else(Error::Cache, |()| Error::Compile(message))
     }
+}
+
+/// Folders of the build's own, holding links to files that it cannot write.
+///
+/// Small files are copied, since a tool keeps its books in those: Go fails if it cannot note a day's tidying.
+fn link_all(from: &Path, into: &Path) -> io::Result<()> {
+    for entry in WalkDir::new(from).min_depth(1) {
+        let entry = entry?;
+        let link = into.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir(link)?
+        } else if entry.metadata()?.len() <= LARGEST_COPIED {
+            _ = fs::copy(entry.path(), link)?
+        } else {
+            std::os::unix::fs::symlink(entry.path(), link)?
+        }
+    }
+    Ok(())
 }
 
 /// A name that no compiler takes for a flag or a file of flags.

@@ -1,11 +1,13 @@
 //! `judge doctor`.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::Exit;
-use crate::doctor::{self, Findings, Status};
+use crate::doctor::{self, Findings, LanguageFinding, Status};
 use crate::sandbox::Level;
 use crate::text::printable;
+use crate::units::{MIB, show_size};
 
 /// Show what this host offers: sandbox level, languages and timing hazards
 ///
@@ -31,11 +33,13 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let findings = doctor::examine(args.tries_samples)?;
     let report = match args.format {
         Format::Text => {
-            [sandbox(&findings), languages(&findings), hazards(&findings), places(&findings)].join("\n")
+            let first = [sandbox(&findings), languages(&findings)].into_iter().chain(missing_languages(&findings));
+            first.chain([hazards(&findings), places(&findings)]).collect::<Vec<_>>().join("\n")
         }
         Format::Json => format!("{}\n", serde_json::to_string(&findings)?),
     };
     io::stdout().write_all(printable(&report).as_bytes())?;
+    // A tool that does not even give its version is mostly a shim for something that nobody uses.
     let has_failed = findings.languages.iter().any(|it| it.status == Status::Broken && it.version.is_some());
     Ok(if has_failed { Exit::Fault } else { Exit::Passed })
 }
@@ -54,7 +58,8 @@ fn sandbox(findings: &Findings) -> String {
 }
 
 fn languages(findings: &Findings) -> String {
-    let rows = findings.languages.iter().map(|language| {
+    let present = findings.languages.iter().filter(|language| language.status != Status::Missing);
+    let rows = present.map(|language| {
         let works = if language.status == Status::Works { ", works" } else { "" };
         let flags: String = language.flags.iter().map(|flag| format!(" {flag}")).collect();
         let found = language
@@ -62,9 +67,25 @@ fn languages(findings: &Findings) -> String {
             .iter()
             .zip(&language.program)
             .map(|(version, program)| format!("{version}{works}\n{program}{flags}"));
-        (language.name.clone(), found.chain(language.remedy.clone()).collect::<Vec<_>>().join("\n"))
+        let fault = language.remedy.iter().map(|remedy| remedy.replacen("; ", "\nremedy: ", 1));
+        (title(language), found.chain(fault).collect::<Vec<_>>().join("\n"))
     });
     format!("Languages\n{}", table(rows))
+}
+
+fn missing_languages(findings: &Findings) -> Option<String> {
+    let missing = findings.languages.iter().filter(|language| language.status == Status::Missing);
+    let rows = table(missing.map(|language| {
+        let install = language.install.as_ref().map(|how| format!("install with {how}"));
+        (title(language), install.or_else(|| language.remedy.clone()).unwrap_or_default())
+    }));
+    let heading = "Not on PATH (if it is installed, give its path in the languages file)";
+    (!rows.is_empty()).then(|| format!("{heading}\n{rows}"))
+}
+
+fn title(language: &LanguageFinding) -> String {
+    let ending = language.endings.first().map(|ending| format!(" (.{ending})"));
+    language.name.clone() + &ending.unwrap_or_default()
 }
 
 fn hazards(findings: &Findings) -> String {
@@ -79,8 +100,13 @@ fn hazards(findings: &Findings) -> String {
 }
 
 fn places(findings: &Findings) -> String {
-    let rows = [("languages", &findings.settings), ("cache", &findings.cache)];
-    format!("Files\n{}", table(rows.into_iter().map(|(name, path)| (name.to_owned(), path.clone()))))
+    let absent = if Path::new(&findings.settings).exists() { "" } else { " (optional; none yet)" };
+    let limit = show_size(u64::from(findings.cache_limit_mib) * MIB);
+    let rows = [
+        ("languages".to_owned(), format!("{}{absent}", findings.settings)),
+        ("cache".to_owned(), format!("{} (builds are kept under {limit}; safe to delete)", findings.cache)),
+    ];
+    format!("Files\n{}", table(rows.into_iter()))
 }
 
 /// Two columns, of which the second may have several lines.

@@ -15,7 +15,7 @@ use crate::language::{self, Language, Languages};
 use crate::sandbox::{self, Ending, Input, Level, Sandbox};
 use crate::source::{Files, Source};
 use crate::units::Limits;
-use crate::{folders, text};
+use crate::{folders, run, text};
 
 #[derive(Debug, Serialize)]
 pub struct Findings {
@@ -27,6 +27,7 @@ pub struct Findings {
     pub hazards: Vec<Hazard>,
     pub settings: String,
     pub cache: String,
+    pub cache_limit_mib: u32,
 }
 
 #[derive(Debug, Serialize)]
@@ -40,6 +41,7 @@ pub struct MissingLevel {
 pub struct LanguageFinding {
     pub key: String,
     pub name: String,
+    pub endings: Vec<String>,
     pub status: Status,
     pub version: Option<String>,
     pub program: Option<String>,
@@ -47,6 +49,8 @@ pub struct LanguageFinding {
     pub flags: Vec<String>,
     /// What is wrong, and what to do about it.
     pub remedy: Option<String>,
+    /// How to get a language that is missing.
+    pub install: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -97,6 +101,7 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
         hazards,
         settings: shown(Languages::settings_path()),
         cache: shown(folders::cache()?),
+        cache_limit_mib: builder.languages().builds().cache_mib,
     })
 }
 
@@ -109,11 +114,13 @@ fn look_for(builder: &Builder, language: &Language) -> LanguageFinding {
     LanguageFinding {
         key: language.key.clone(),
         name: language.name.clone(),
+        endings: language.endings.clone(),
         status,
         version: toolchain.as_ref().map(|toolchain| toolchain.version.clone()),
         program: toolchain.as_ref().map(|toolchain| toolchain.program().display().to_string()),
         flags: toolchain.map(|toolchain| toolchain.flags).unwrap_or_default(),
         remedy,
+        install: builder.languages().how_to_install(language).filter(|_| status == Status::Missing),
     }
 }
 
@@ -129,8 +136,9 @@ fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<()
         return Ok(());
     }
     Err(build::Error::Host(format!(
-        "its sample fails in the sandbox ({:?}); repair the runtime, or name what it must read with --expose\n{}",
-        exit.ending,
+        "in the sandbox its sample {}, and must print `ok` and exit with 0; \
+         repair the runtime, or add what it must read to its tool's `reads`\n{}",
+        run::describe(exit.ending),
         program.tidy(&text::last_lines(&[stdout, exit.stderr].concat()))
     )))
 }

@@ -55,6 +55,10 @@ pub struct Language {
     /// A pattern whose first group names modules that a source loads.
     pub imports: String,
     pub named_after_class: bool,
+    /// Whether `{sources}` is only those in the main file's folder, from which the compiler finds the rest.
+    pub sources_beside_main: bool,
+    /// Whether a source counts as ASCII unless it starts with a BOM or declares its encoding.
+    pub needs_bom: bool,
     pub build: Vec<String>,
     pub build_env: BTreeMap<String, String>,
     pub build_seconds: u32,

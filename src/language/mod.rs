@@ -137,6 +137,16 @@ impl Languages {
         })
     }
 
+    /// How the first of a language's tools that is not on `PATH` is installed, if the table says.
+    pub fn how_to_install(&self, language: &Language) -> Option<String> {
+        let tools = language.tools().map(|key| self.tool(key));
+        let mut with_used = tools.flat_map(|tool| {
+            let used: Vec<_> = tool.uses.iter().map(|key| self.tool(key)).collect();
+            [tool].into_iter().chain(used)
+        });
+        with_used.find(|tool| on_path(&tool.programs).is_empty()).map(|it| it.install).filter(|it| !it.is_empty())
+    }
+
     /// Lets a tool read what the table says that it reads.
     pub fn add_reads(&self, tool: &str, installation: &mut Installation) {
         installation.add_matching(&self.tool(tool).reads);
@@ -147,9 +157,6 @@ impl Languages {
         let mut tool = self.0.tools.get(key).cloned().unwrap_or_default();
         if tool.programs.is_empty() {
             tool.programs.push(key.to_owned());
-        }
-        if tool.version.is_empty() {
-            tool.version.push("--version".to_owned());
         }
         tool
     }

@@ -23,7 +23,7 @@ pub fn probe(tool: &Tool, found: &Path, uses: &[&Toolchain], folder: &Path) -> R
     installation.add_matching(&tool.reads);
     let mut toolchain = Toolchain::unasked(installation);
     let place = tempfile::tempdir().map_err(|cause| format!("there is no folder to try it in: {cause}"))?;
-    let ask = |toolchain: &Toolchain, args: &[&String], input: &str| {
+    let ask = |toolchain: &Toolchain, args: &[String], input: &str| {
         let mut command = Command::new(toolchain.program());
         let programs = uses.iter().copied().chain([toolchain]).map(Toolchain::program);
         command.args(args).current_dir(&place).env_clear().env("PATH", search_path(programs));
@@ -32,7 +32,7 @@ pub fn probe(tool: &Tool, found: &Path, uses: &[&Toolchain], folder: &Path) -> R
         output_of(&mut command, input)
     };
 
-    let version_args: Vec<_> = tool.version.iter().collect();
+    let version_args = if tool.version.is_empty() { vec!["--version".to_owned()] } else { tool.version.clone() };
     let mut version = ask(&toolchain, &version_args, "");
     // Tools from a cluster's modules often start only with the libraries that the module names.
     if let (Err(_), Ok(folders)) = (&version, std::env::var("LD_LIBRARY_PATH")) {
@@ -42,10 +42,14 @@ pub fn probe(tool: &Tool, found: &Path, uses: &[&Toolchain], folder: &Path) -> R
         toolchain.libraries = Some(folders);
         version = ask(&toolchain, &version_args, "");
     }
-    toolchain.version = version_in(&version?);
+    toolchain.version = match version {
+        // `--version` was only a guess, which `sh`, `lua` and `awk` refuse.
+        Err(failure) if failure.has_run && tool.version.is_empty() => version_in(""),
+        answer => version_in(&answer.map_err(|failure| failure.cause)?),
+    };
 
     let try_out = |flags: &[String]| {
-        ask(&toolchain, &flags.iter().chain(&tool.trial).collect::<Vec<_>>(), &tool.trial_input)
+        ask(&toolchain, &[flags, &tool.trial].concat(), &tool.trial_input).map_err(|failure| failure.cause)
     };
     toolchain.flags = choose_flags(&tool.flags, try_out)?;
     Ok(toolchain)
@@ -55,7 +59,7 @@ fn locate(tool: &Tool, found: &Path, folder: &Path) -> Result<Installation, Stri
     if tool.locate.is_empty() {
         return Ok(Installation::of_tool(found));
     }
-    let answer = output_of(Command::new(found).args(&tool.locate).current_dir(folder), "")?;
+    let answer = output_of(Command::new(found).args(&tool.locate).current_dir(folder), "").map_err(|failure| failure.cause)?;
     let paths = answer.lines().filter_map(|line| line.trim().strip_prefix(&tool.locate_prefix));
     let paths = paths.map(|path| Path::new(path.trim())).filter(|path| path.is_absolute() && path.exists());
     let (homes, programs): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_dir());
@@ -95,8 +99,14 @@ fn choose_flags(
     Ok(chosen)
 }
 
+struct Failure {
+    cause: String,
+    /// Whether the program itself refused. Shells, shims and the loader exit with 126 or 127 if it cannot start.
+    has_run: bool,
+}
+
 /// What a command wrote to stdout and stderr, if it succeeded.
-fn output_of(command: &mut Command, input: &str) -> Result<String, String> {
+fn output_of(command: &mut Command, input: &str) -> Result<String, Failure> {
     let mut run = || -> io::Result<_> {
         let in_memory = || memfd_create("probe", MemfdFlags::CLOEXEC).map(File::from);
         let (mut stdin, mut output) = (in_memory()?, in_memory()?);
@@ -118,13 +128,15 @@ fn output_of(command: &mut Command, input: &str) -> Result<String, String> {
         output.take(MIB).read_to_end(&mut bytes)?;
         Ok((child.wait()?, String::from_utf8_lossy(&bytes).into_owned()))
     };
-    match run().map_err(|cause| cause.to_string())? {
-        (status, output) if status.success() => Ok(output),
-        (status, output) => match output.lines().find(|line| !line.trim().is_empty()) {
-            Some(line) => Err(format!("it says \"{}\"", text::printable_line(line.trim()))),
-            None => Err(format!("it ends with {status}")),
-        },
+    let (status, output) = run().map_err(|cause| Failure { cause: cause.to_string(), has_run: false })?;
+    if status.success() {
+        return Ok(output);
     }
+    let cause = match output.lines().find(|line| !line.trim().is_empty()) {
+        Some(line) => format!("it says \"{}\"", text::printable_line(line.trim())),
+        None => format!("it ends with {status}"),
+    };
+    Err(Failure { cause, has_run: status.code().is_some_and(|code| !matches!(code, 126 | 127)) })
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ mod tool;
 mod transcript;
 
 pub use checker::{BuiltChecker, detect_convention};
+pub use ending::describe;
 pub use rules::{Examiner, Rules};
 pub use runner::{Patience, Runner, Trial};
 pub use spool::Spool;
