@@ -1,1 +1,77 @@
-//! Tests.
+//! `judge doctor`, on a host whose only tools are the test's own.
+
+use assert_cmd::Command;
+use predicates::prelude::*;
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::doubling::{self, says};
+use crate::matrix::report_of;
+use crate::support::Desk;
+
+/// A desk with a Ruby whose programs print this.
+fn with_ruby(printed: &str) -> Desk {
+    let desk = Desk::new();
+    let ruby = "case $1 in --version) printf 'ruby 9.1 \\033[2J\\n' ;; -e) echo \"$0\" ;; --disable-gems) ;;";
+    desk.script("tools/bin/ruby", &format!("{ruby} *) echo {printed} ;; esac"));
+    desk
+}
+
+fn doctor(desk: &Desk, args: &[&str]) -> Command {
+    let mut command = desk.judge(&[&["doctor"], args].concat());
+    command.env("PATH", desk.path("tools/bin")).env("XDG_CONFIG_HOME", desk.root());
+    command
+}
+
+fn findings(desk: &Desk, args: &[&str], code: i32) -> Value {
+    let run = doctor(desk, &[args, &["--format", "json"]].concat()).assert().code(code);
+    serde_json::from_slice(&run.get_output().stdout).unwrap()
+}
+
+fn language<'a>(findings: &'a Value, key: &str) -> &'a Value {
+    findings["languages"].as_array().unwrap().iter().find(|language| language["key"] == key).unwrap()
+}
+
+#[test]
+fn it_shows_versions_as_text_and_how_to_get_what_is_missing() {
+    let shown = contains("Ruby (.rb)  ruby 9.1 \\x1b[2J")
+        .and(contains("install with `apt install g++`"))
+        .and(contains("Timing hazards"))
+        .and(contains("domare/languages.toml (optional; none yet)"))
+        .and(contains("under 2048 MiB"));
+    doctor(&with_ruby("ok"), &[]).assert().success().stdout(shown).stderr("");
+}
+
+#[test]
+fn it_names_the_level_that_a_run_gets() {
+    let run = report_of(&mut doubling::run(&doubling::desk(&[]), &["--", "/bin/echo", "42"]));
+    assert_eq!(findings(&Desk::new(), &[], 0)["sandbox"], run["sandbox"]);
+}
+
+#[test]
+fn a_tool_that_cannot_start_is_told_from_one_that_is_missing() {
+    let desk = Desk::new();
+    desk.script("tools/bin/ghc", "echo 9.0");
+    desk.script("tools/bin/python3", "echo no version is chosen; exit 127");
+    let findings = findings(&desk, &[], 0);
+    assert_eq!(language(&findings, "haskell")["status"], "missing");
+    says(&language(&findings, "haskell")["install"], "apt install gcc");
+    assert_eq!(language(&findings, "python3")["status"], "broken");
+    says(&language(&findings, "python3")["remedy"], "no version is chosen");
+}
+
+#[test]
+fn trying_runs_each_sample_and_fails_if_one_does() {
+    assert_eq!(language(&findings(&with_ruby("ok"), &["--try"], 0), "ruby")["status"], "works");
+    assert_eq!(language(&findings(&with_ruby("oops"), &[], 0), "ruby")["status"], "found");
+    let findings = findings(&with_ruby("oops"), &["--try"], 2);
+    assert_eq!(language(&findings, "ruby")["status"], "broken");
+    says(&language(&findings, "ruby")["remedy"], "oops");
+}
+
+#[test]
+fn a_users_own_language_is_listed() {
+    let desk = with_ruby("ok");
+    desk.write("domare/languages.toml", "[languages.gem]\nlike = 'ruby'\nname = 'Gem'\nendings = ['gem']");
+    doctor(&desk, &[]).assert().success().stdout(contains("Gem (.gem)").and(contains("none yet").not()));
+}

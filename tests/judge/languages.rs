@@ -1,1 +1,209 @@
-//! Tests.
+//! Sources as people write, name and save them. `.ci/steps/languages.sh` takes every language through every setting.
+
+use crate::doubling::{IN_C, desk, earns, run, run_as, says};
+use crate::matrix::settings;
+use crate::support::has;
+
+/// As UTF-8, as Notepad's UTF-8 with a BOM, as Windows-1252 and as UTF-16.
+fn as_people_save(text: &str) -> [Vec<u8>; 4] {
+    let windows = text.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{windows}");
+    [
+        text.into(),
+        marked.clone().into(),
+        windows.chars().map(|letter| u8::try_from(letter).unwrap()).collect(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ]
+}
+
+/// Under a Swedish user's variables, with little memory, and however the source was saved.
+fn accepts_in_swedish(tool: &str, name: &str, source: &str) {
+    if !has(&[tool]) {
+        return;
+    }
+    let desk = desk(&[]);
+    for bytes in as_people_save(source) {
+        desk.write(name, bytes);
+        let mut command = run(&desk, &[name, "--memory-limit", "256"]);
+        command.env("LC_ALL", "sv_SE.UTF-8").env("LANG", "sv_SE.UTF-8");
+        earns("AC", command.env("JAVA_TOOL_OPTIONS", "-Duser.language=sv"));
+    }
+}
+
+#[test]
+fn c_in_swedish() {
+    let source = "#include <stdio.h>\nint main(void) { printf(\"%zu\", 35 + sizeof \"åäö\"); }\n";
+    accepts_in_swedish("gcc", "min lösning.c", source);
+}
+
+#[test]
+fn cpp_in_swedish() {
+    let source = "#include <cstdio>\nint main() { std::printf(\"%zu\", 38 + sizeof U\"åäö\" / 4); }\n";
+    accepts_in_swedish("g++", "./-min lösning.CPP", source);
+}
+
+#[test]
+fn rust_in_swedish() {
+    let source = "fn main() { println!(\"{}\", 39 + \"åäö\".chars().count()); }\n";
+    accepts_in_swedish("rustc", "1 lösning (2).rs", source);
+}
+
+#[test]
+fn java_in_swedish_in_a_package_and_not_named_as_its_file() {
+    let source = "// Lösning\npackage se.skola;\nclass Hjälp {}\npublic class Dubbel {\n\
+        public static void main(String[] a) { System.out.printf(\"%.1f\", 39.0 + \"åäö\".length()); } }\n";
+    accepts_in_swedish("javac", "min lösning.java", source);
+}
+
+#[test]
+fn python_in_swedish_and_named_as_a_module_that_it_imports() {
+    let source = "# coding: utf-8\nimport heapq, locale\nlocale.setlocale(locale.LC_ALL, '')\n\
+        print(locale.format_string('%.1f', heapq.nlargest(1, [39])[0] + len('åäö')))\n";
+    accepts_in_swedish("python3", "heapq.py", source);
+}
+
+#[test]
+fn javascript_in_swedish() {
+    let source = "console.log((39 + 'åäö'.length).toLocaleString(undefined, { minimumFractionDigits: 1 }));\n";
+    accepts_in_swedish("node", "min lösning.js", source);
+}
+
+#[test]
+fn bash_in_swedish() {
+    let source = "#!/bin/bash\nord=åäö\nprintf %.1f $((39 + ${#ord}))\n";
+    accepts_in_swedish("bash", "min lösning.sh", source);
+}
+
+#[test]
+fn node_opens_the_standard_streams_by_name_in_every_setting() {
+    let source = "const fs = require('fs'); fs.writeFileSync('/dev/null', 'x');\n\
+        fs.writeFileSync('/dev/stdout', `${2 * fs.readFileSync('/dev/stdin', 'utf8')}`);";
+    let desk = desk(&[("sol.js", source)]);
+    for setting in settings().into_iter().filter(|setting| has(&["node"]) && setting.reaches("node")) {
+        earns("AC", &mut run_as(setting, &desk, &["sol.js", "--memory-limit", "256"]));
+    }
+}
+
+#[test]
+fn a_jvm_out_of_heap_is_mle_even_in_a_thread_that_nobody_waits_for() {
+    let source = "class Hoard { static int[] all; public static void main(String[] a) {\n\
+        new Thread() { public void run() { all = new int[100000000]; } }.start(); } }";
+    if has(&["javac"]) {
+        earns("MLE", &mut run(&desk(&[("Hoard.java", source)]), &["Hoard.java", "--memory-limit", "256"]));
+    }
+}
+
+#[test]
+fn a_python_syntax_error_is_ce_under_the_files_own_name() {
+    let desk = desk(&[("min lösning.py", "n = 21\nprint(2 * n))\n")]);
+    if has(&["python3"]) {
+        let report = earns("CE", &mut run(&desk, &["min lösning.py"]));
+        says(&report["compile_message"], "\"min lösning.py\", line 2");
+        says(&report["compile_message"], "SyntaxError");
+    }
+}
+
+#[test]
+fn a_folder_is_built_whole_without_what_an_editor_left() {
+    let desk = desk(&[
+        ("min mapp/start.c", "#include <stdio.h>\n#include \"lib/två.h\"\nint main(void) { printf(\"%d\", two()); }"),
+        ("min mapp/lib/två.h", "int two(void);"),
+        ("min mapp/lib/två.c", "int two(void) { return 42; }"),
+        ("min mapp/._start.c", "\0\u{5}"),
+        ("min mapp/start.c~", "old"),
+        ("min mapp/test.sh", "exit 1"),
+    ]);
+    if has(&["gcc"]) {
+        earns("AC", &mut run(&desk, &["min mapp"]));
+    }
+}
+
+#[test]
+fn a_folder_starts_at_the_file_that_no_other_imports_unless_told() {
+    let desk = desk(&[
+        ("sol/a.py", "def read():\n    return int(input())\n"),
+        ("sol/b.py", "from a import read\nprint(2 * read())\n"),
+    ]);
+    if has(&["python3"]) {
+        earns("AC", &mut run(&desk, &["sol"]));
+        earns("WA", &mut run(&desk, &["sol", "--entry", "a.py"]));
+    }
+}
+
+#[test]
+fn a_missing_compiler_is_je_with_the_remedy() {
+    let desk = desk(&[("sol.c", IN_C)]);
+    let mut command = run(&desk, &["sol.c"]);
+    let report = earns("JE", command.env("PATH", desk.path("nothing")));
+    says(&report["message"], "gcc is not installed");
+    says(&report["message"], "apt install gcc");
+    assert_eq!(command.output().unwrap().status.code(), Some(2));
+}
+
+#[test]
+fn a_compiler_that_builds_nothing_is_je() {
+    let table = "[languages.c]\nbuild = ['gcc', '-lno-such-library', '-o', '{out}/main', '{sources}']";
+    let desk = desk(&[("sol.c", IN_C), ("domare/languages.toml", table)]);
+    if has(&["gcc"]) {
+        says(&earns("JE", &mut run(&desk, &["sol.c"]))["message"], "no-such-library");
+    }
+}
+
+#[test]
+fn a_users_table_adds_a_language_whose_tool_has_no_version() {
+    let table = "\u{feff}[languages.posix]\r\nendings = ['posix']\r\nrun = ['sh', '{main}']\r\nenv.FACTOR = '2'";
+    let desk = desk(&[("sol.posix", "read n; echo $((FACTOR * n))"), ("domare/languages.toml", table)]);
+    assert_eq!(earns("AC", &mut run(&desk, &["sol.posix"]))["language"], "posix");
+}
+
+#[test]
+fn a_users_table_overrides_ours_and_what_was_built_by_it() {
+    let source = "#include <stdio.h>\n#ifndef N\n#define N 1\n#endif\nint main(void) { printf(\"%d\", N); }";
+    let desk = desk(&[("sol.c", source)]);
+    if has(&["gcc"]) {
+        earns("WA", &mut run(&desk, &["sol.c"]));
+        desk.write("domare/languages.toml", "[tools.gcc]\nflags = [['-fno-such-flag', '-DN=42']]");
+        earns("AC", &mut run(&desk, &["sol.c"]));
+    }
+}
+
+#[test]
+fn a_slip_in_a_users_table_names_the_file_and_the_key() {
+    let desk = desk(&[("sol.c", IN_C), ("domare/languages.toml", "[languages.c]\nbiuld = []")]);
+    let output = run(&desk, &["sol.c"]).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(said.contains("domare/languages.toml") && said.contains("did you mean `build`"), "{said}");
+}
+
+#[test]
+fn a_toolchain_at_home_is_found_behind_its_shim_once_and_shown_alone() {
+    for setting in settings() {
+        let desk = desk(&[
+            ("sol.py", ""),
+            ("home/diary", "private"),
+            ("home/.pyenv/version", "right"),
+            ("home/.pyenv/versions/right/lib/factor", "2"),
+            ("home/.pyenv/versions/wrong/lib/factor", "3"),
+        ]);
+        let (home, log) = (desk.path("home"), desk.write("log", ""));
+        let python = format!(
+            "case $1 in -c) echo \"$0\" ;; --version) echo Python 3 ;; -S) ;;\n\
+             *) cat {}/diary 2> /dev/null; read n; echo $((n * $(cat \"${{0%/*}}/../lib/factor\"))) ;; esac",
+            home.display()
+        );
+        for version in ["right", "wrong"] {
+            desk.script(&format!("home/.pyenv/versions/{version}/bin/python3"), &python);
+        }
+        let shim = "exec ~/.pyenv/versions/$(cat ~/.pyenv/version)/bin/python3 \"$@\"";
+        desk.script("home/.pyenv/shims/python3", &format!("echo asked >> {}\n{shim}", log.display()));
+        let path = format!("{}/.pyenv/shims:/usr/bin:/bin", home.display());
+        let mut judge = run_as(setting, &desk, &["sol.py"]);
+        judge.env("HOME", &home).env("PATH", path).env_remove("XDG_CACHE_HOME");
+        earns("AC", &mut judge);
+        earns("AC", &mut judge);
+        assert_eq!(desk.read("log"), "asked\n", "{setting}");
+        desk.write("home/.pyenv/version", "wrong\n");
+        earns("WA", &mut judge);
+    }
+}

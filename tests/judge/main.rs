@@ -1,6 +1,7 @@
 //! Tests of the `judge` command, through the binary.
 
 mod matrix;
+mod doubling;
 mod support;
 
 mod bundled;
