@@ -130,7 +130,8 @@ impl Entry {
 
     /// `None` unless it is finished and whole. A cleaner of old files may have taken some of it.
     pub fn record<T: DeserializeOwned>(&self) -> Option<T> {
-        let (size, record): (u64, T) = serde_json::from_slice(&fs::read(self.folder.join("done")).ok()?).ok()?;
+        let (size, record): (u64, T) =
+            serde_json::from_slice(&fs::read(self.folder.join("done")).ok()?).ok()?;
         (size_of(&self.work()) >= size).then_some(record)
     }
 

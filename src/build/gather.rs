@@ -127,7 +127,11 @@ impl<'a> Reader<'a> {
         let real = path.canonicalize().map_err(Error::unreadable(path))?;
         // A compiler would quote it in its complaints.
         let is_hidden = self.hidden.iter().any(|hidden| real.starts_with(hidden));
-        if is_hidden && self.languages.is_source(path) && !self.languages.is_code(&real) && Shebang::of(&content::start_of(&real)).is_none() {
+        if is_hidden
+            && self.languages.is_source(path)
+            && !self.languages.is_code(&real)
+            && Shebang::of(&content::start_of(&real)).is_none()
+        {
             return Err(Error::Compile("the source is a link to test data".to_owned()));
         }
         let folder = real.parent().unwrap_or(&real);

@@ -33,7 +33,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let findings = doctor::examine(args.tries_samples)?;
     let report = match args.format {
         Format::Text => {
-            let first = [sandbox(&findings), languages(&findings)].into_iter().chain(missing_languages(&findings));
+            let first =
+                [sandbox(&findings), languages(&findings)].into_iter().chain(missing_languages(&findings));
             first.chain([hazards(&findings), places(&findings)]).collect::<Vec<_>>().join("\n")
         }
         Format::Json => format!("{}\n", serde_json::to_string(&findings)?),

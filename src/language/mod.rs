@@ -144,7 +144,10 @@ impl Languages {
             let used: Vec<_> = tool.uses.iter().map(|key| self.tool(key)).collect();
             [tool].into_iter().chain(used)
         });
-        with_used.find(|tool| on_path(&tool.programs).is_empty()).map(|it| it.install).filter(|it| !it.is_empty())
+        with_used
+            .find(|tool| on_path(&tool.programs).is_empty())
+            .map(|it| it.install)
+            .filter(|it| !it.is_empty())
     }
 
     /// Lets a tool read what the table says that it reads.

@@ -32,7 +32,8 @@ pub fn probe(tool: &Tool, found: &Path, uses: &[&Toolchain], folder: &Path) -> R
         output_of(&mut command, input)
     };
 
-    let version_args = if tool.version.is_empty() { vec!["--version".to_owned()] } else { tool.version.clone() };
+    let version_args =
+        if tool.version.is_empty() { vec!["--version".to_owned()] } else { tool.version.clone() };
     let mut version = ask(&toolchain, &version_args, "");
     // Tools from a cluster's modules often start only with the libraries that the module names.
     if let (Err(_), Ok(folders)) = (&version, std::env::var("LD_LIBRARY_PATH")) {
@@ -59,7 +60,8 @@ fn locate(tool: &Tool, found: &Path, folder: &Path) -> Result<Installation, Stri
     if tool.locate.is_empty() {
         return Ok(Installation::of_tool(found));
     }
-    let answer = output_of(Command::new(found).args(&tool.locate).current_dir(folder), "").map_err(|failure| failure.cause)?;
+    let answer = output_of(Command::new(found).args(&tool.locate).current_dir(folder), "")
+        .map_err(|failure| failure.cause)?;
     let paths = answer.lines().filter_map(|line| line.trim().strip_prefix(&tool.locate_prefix));
     let paths = paths.map(|path| Path::new(path.trim())).filter(|path| path.is_absolute() && path.exists());
     let (homes, programs): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_dir());

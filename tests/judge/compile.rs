@@ -79,7 +79,8 @@ fn what_a_build_for_another_problem_included_is_not_reused() {
     let desk = self_building("", &[("other/1.in", "21"), ("other/1.ans", "42")]);
     desk.write("sol.self", format!("echo echo $(cat {:?}) > $1/run", desk.path("double/1.ans")));
     for setting in settings().into_iter().take(1) {
-        let mut other = setting.judge(&desk, &["run", "--format", "json", "other", "sol.self", "--expose", "."]);
+        let mut other =
+            setting.judge(&desk, &["run", "--format", "json", "other", "sol.self", "--expose", "."]);
         earns("AC", other.env("XDG_CONFIG_HOME", desk.root()));
         earns("WA", &mut run_as(setting, &desk, &["sol.self", "--expose", "."]));
     }
@@ -101,7 +102,8 @@ fn a_compiler_that_goes_on_is_stopped() {
 
 #[test]
 fn a_compiler_that_eats_memory_is_stopped() {
-    let source = "#define T(x...) x x x x x x x x x x\nint all[] = { T(T(T(T(T(T(1, 2,)))))) }; int main(void) {}";
+    let source =
+        "#define T(x...) x x x x x x x x x x\nint all[] = { T(T(T(T(T(T(1, 2,)))))) }; int main(void) {}";
     is_stopped("memory_mib = 80", source, "memory limit of 80 MiB");
 }
 
@@ -136,7 +138,8 @@ fn a_changed_header_beside_a_source_is_built_again() {
 fn a_build_cannot_change_another_or_what_is_prepared_for_all() {
     let prepared = "[languages.self.prepared]\nfile = 'shared'\ntext = 'echo 42'\nbuild = ['true']\nargs = ['{folder}/shared']";
     for setting in settings() {
-        let desk = self_building(prepared, &[("first.self", "cp $2 $1/run"), ("later.self", "cat $2 > $1/run")]);
+        let desk =
+            self_building(prepared, &[("first.self", "cp $2 $1/run"), ("later.self", "cat $2 > $1/run")]);
         let judge = |name| earns("AC", &mut with_own_cache(&desk, run_as(setting, &desk, &[name])));
         judge("first.self");
         let targets = [cached(&desk, "run"), cached(&desk, "shared")].concat();
@@ -179,7 +182,8 @@ fn the_cache_keeps_to_its_limit_and_to_the_newest() {
 
 #[test]
 fn a_build_that_was_killed_half_way_is_made_again() {
-    let desk = self_building("", &[("sol.self", "echo > $1/run; touch $1/begun; sleep 1; echo echo 42 > $1/run")]);
+    let desk =
+        self_building("", &[("sol.self", "echo > $1/run; touch $1/begun; sleep 1; echo echo 42 > $1/run")]);
     let mut judge = with_own_cache(&desk, run(&desk, &["sol.self"])).stdout(Stdio::null()).spawn().unwrap();
     while cached(&desk, "begun").is_empty() && judge.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
@@ -224,7 +228,8 @@ fn without_a_usable_home_builds_go_among_the_temporary_files() {
 fn with_nowhere_to_keep_a_build_the_remedy_is_named() {
     let desk = desk(&[("sol.c", IN_C)]);
     let mut command = run(&desk, &["sol.c", "--sandbox", "off"]);
-    let output = command.env("XDG_CACHE_HOME", desk.path("sol.c")).env("TMPDIR", desk.path("sol.c")).output().unwrap();
+    let output =
+        command.env("XDG_CACHE_HOME", desk.path("sol.c")).env("TMPDIR", desk.path("sol.c")).output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(2));
     assert_eq!(said.matches("set XDG_CACHE_HOME").count(), 1, "{said}");

@@ -64,7 +64,8 @@ fn python_in_swedish_and_named_as_a_module_that_it_imports() {
 
 #[test]
 fn javascript_in_swedish() {
-    let source = "console.log((39 + 'åäö'.length).toLocaleString(undefined, { minimumFractionDigits: 1 }));\n";
+    let source =
+        "console.log((39 + 'åäö'.length).toLocaleString(undefined, { minimumFractionDigits: 1 }));\n";
     accepts_in_swedish("node", "min lösning.js", source);
 }
 
@@ -106,7 +107,10 @@ fn a_python_syntax_error_is_ce_under_the_files_own_name() {
 #[test]
 fn a_folder_is_built_whole_without_what_an_editor_left() {
     let desk = desk(&[
-        ("min mapp/start.c", "#include <stdio.h>\n#include \"lib/två.h\"\nint main(void) { printf(\"%d\", two()); }"),
+        (
+            "min mapp/start.c",
+            "#include <stdio.h>\n#include \"lib/två.h\"\nint main(void) { printf(\"%d\", two()); }",
+        ),
         ("min mapp/lib/två.h", "int two(void);"),
         ("min mapp/lib/två.c", "int two(void) { return 42; }"),
         ("min mapp/._start.c", "\0\u{5}"),
@@ -151,7 +155,8 @@ fn a_compiler_that_builds_nothing_is_je() {
 
 #[test]
 fn a_users_table_adds_a_language_whose_tool_has_no_version() {
-    let table = "\u{feff}[languages.posix]\r\nendings = ['posix']\r\nrun = ['sh', '{main}']\r\nenv.FACTOR = '2'";
+    let table =
+        "\u{feff}[languages.posix]\r\nendings = ['posix']\r\nrun = ['sh', '{main}']\r\nenv.FACTOR = '2'";
     let desk = desk(&[("sol.posix", "read n; echo $((FACTOR * n))"), ("domare/languages.toml", table)]);
     assert_eq!(earns("AC", &mut run(&desk, &["sol.posix"]))["language"], "posix");
 }

@@ -1,7 +1,7 @@
 //! Tests of the `judge` command, through the binary.
 
-mod matrix;
 mod doubling;
+mod matrix;
 mod support;
 
 mod bundled;

@@ -1,0 +1,2 @@
+source "$(dirname "$0")/double.sh"
+twice 21

@@ -1,0 +1,1 @@
+if true; then echo 42

@@ -1,0 +1,1 @@
+kept=$(head -c 600M /dev/zero | tr "\0" x)

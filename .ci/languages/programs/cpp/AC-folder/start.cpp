@@ -1,0 +1,3 @@
+#include <cstdio>
+#include "twice.hpp"
+int main() { std::printf("%d\n", twice(21)); }

@@ -1,0 +1,1 @@
+int twice(int); int main() { return twice(0); }

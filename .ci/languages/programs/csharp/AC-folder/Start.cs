@@ -1,0 +1,1 @@
+class Start { static void Main() { System.Console.WriteLine(Twice.Of(21)); } }

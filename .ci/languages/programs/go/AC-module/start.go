@@ -1,0 +1,5 @@
+package main
+
+import ("contest/tools"; "fmt")
+
+func main() { fmt.Println(tools.Twice(21)) }

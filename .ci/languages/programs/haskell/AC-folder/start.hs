@@ -1,0 +1,2 @@
+import Twice
+main = print (twice 21)

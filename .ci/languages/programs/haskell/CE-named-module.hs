@@ -1,0 +1,3 @@
+module Solution where
+main :: IO ()
+main = print 42

@@ -1,0 +1,1 @@
+console.log(require("./double").twice(21));

@@ -1,0 +1,2 @@
+package contest
+fun main(args: Array<String>) = println(twice(21))

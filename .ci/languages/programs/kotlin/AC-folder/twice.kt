@@ -1,0 +1,2 @@
+package contest
+fun twice(n: Int) = 2 * n

@@ -1,0 +1,1 @@
+fun main(args: Array<String>) = println(List(600) { ByteArray(1 shl 20) }.size)

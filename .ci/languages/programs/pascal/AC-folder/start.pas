@@ -1,0 +1,2 @@
+uses doubling;
+begin writeln(twice(21)) end.

@@ -1,0 +1,2 @@
+#!/usr/bin/env python2
+print 42

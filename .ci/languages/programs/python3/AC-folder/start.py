@@ -1,0 +1,2 @@
+from tools.twice import twice
+print(twice(int(input())))

@@ -1,0 +1,1 @@
+kept = [[i] * (1 << 17) for i in range(600)]

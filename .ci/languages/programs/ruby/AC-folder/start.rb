@@ -1,0 +1,2 @@
+require_relative "double"
+puts twice(21)

@@ -1,0 +1,1 @@
+pub fn twice(n: u32) -> u32 { 2 * n }
