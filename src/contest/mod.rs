@@ -5,6 +5,7 @@
 
 mod error;
 mod grading;
+mod html;
 mod listing;
 mod manifest;
 mod merging;

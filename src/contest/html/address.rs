@@ -1,0 +1,22 @@
+//! What follows `#` in a link. It is made of names, so a link outlives a change of ranks.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
+
+/// The same as `respell` in address.js escapes.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+
+pub fn part(name: &str) -> PercentEncode<'_> {
+    utf8_percent_encode(name, ESCAPED)
+}
+
+pub fn problem(name: &str) -> String {
+    format!("problem/{}", part(name))
+}
+
+pub fn contestant(name: &str) -> String {
+    format!("contestant/{}", part(name))
+}
+
+pub fn submission(contestant: &str, problem: &str) -> String {
+    format!("contestant/{}/{}", part(contestant), part(problem))
+}

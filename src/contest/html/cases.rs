@@ -1,0 +1,100 @@
+//! A submission's cases: the first failure in full, and a line for each that opens on its evidence.
+
+use maud::{Markup, html};
+
+use super::marks::{self, Line, badge, block, name};
+use crate::contest::listing::cut;
+use crate::outcome::{CaseResult, Evidence, Points};
+use crate::report::timing_remark;
+use crate::units::{MIB, show_score};
+use crate::verdict::Verdict;
+
+/// A longer list starts folded.
+const SHORT_LIST: usize = 12;
+const MOST_LINE_BYTES: usize = 200;
+const MOST_BLOCK_BYTES: usize = 4 << 10;
+
+/// Evidence is shown, in the order of the cases, until it has taken `room` bytes.
+pub fn sections(cases: &[CaseResult], mut room: usize) -> Markup {
+    let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+    let first_failure = cases.iter().find(|case| case.verdict.is_failure() && case.evidence.is_some());
+    let mut left_out = 0;
+    let mut items = Vec::with_capacity(cases.len());
+    for case in cases {
+        let has_more = case.evidence.is_some() || case.message != first_line(&case.message);
+        left_out += usize::from(has_more && room == 0);
+        items.push(if has_more && room > 0 {
+            let evidence = evidence(case);
+            room = room.saturating_sub(evidence.0.len());
+            html! { details { summary .case { (line(case)) } (evidence) } }
+        } else {
+            html! { div .case { (line(case)) } }
+        });
+    }
+    html! {
+        @if let Some(case) = first_failure {
+            section {
+                h3 { "Failure on " (name(&case.name)) }
+                p { (badge(case.verdict)) " " (Line(&first_line(&case.message))) }
+                (evidence(case))
+            }
+        }
+        details open[cases.len() <= SHORT_LIST] {
+            summary { "Cases " span .quiet { (passed) " of " (cases.len()) " passed" } }
+            ol .cases { @for item in items { li { (item) } } }
+            @if left_out > 0 {
+                p .quiet {
+                    "To keep this page small, it leaves out the details of " (marks::counted(left_out, "case")) "."
+                }
+            }
+        }
+    }
+}
+
+fn first_line(message: &str) -> std::borrow::Cow<'_, str> {
+    cut(message.lines().next().unwrap_or_default(), MOST_LINE_BYTES)
+}
+
+fn line(case: &CaseResult) -> Markup {
+    let was_measured = !case.usage.wall.is_zero();
+    let points = case.points.map(|points| match points {
+        Points::Absolute(points) => format!("points: {}", show_score(points)),
+        Points::Fraction(share) => format!("{}% of the points", show_score(share * 100.0)),
+    });
+    html! {
+        (badge(case.verdict)) " " (name(&case.name)) " "
+        @if was_measured {
+            span { (format_args!("{:.3}", case.usage.cpu.as_secs_f64())) " s" } " "
+            span { (format_args!("{:.1}", case.usage.memory as f64 / MIB as f64)) " MiB" } " "
+        } @else {
+            span {} span {}
+        }
+        span {
+            (Line(&first_line(&case.message)))
+            @for remark in [points.as_deref(), timing_remark(case)].into_iter().flatten() { " (" (remark) ")" }
+        }
+    }
+}
+
+fn evidence(case: &CaseResult) -> Markup {
+    let figure = |caption: &str, text: &str, is_across: bool| {
+        html! { figure .across[is_across] { figcaption { (caption) } (block(&cut(text, MOST_BLOCK_BYTES))) } }
+    };
+    let stderr = case.evidence.as_ref().map_or("", |evidence| &evidence.stderr);
+    let message = case.message.strip_suffix(stderr).unwrap_or(&case.message).trim_end();
+    html! {
+        div .evidence {
+            @if message != first_line(&case.message) && !message.is_empty() { (figure("Message", message, true)) }
+            @if let Some(Evidence { input, expected, output, transcript, .. }) = case.evidence.as_deref() {
+                (figure("Input", input, transcript.is_some()))
+                @if let Some(transcript) = transcript {
+                    (figure("Transcript of a replay, which may differ from the run", transcript, true))
+                } @else {
+                    (figure("Expected", expected, false))
+                    (figure("Output", output, false))
+                }
+            }
+            @if !stderr.is_empty() { (figure("Standard error", stderr, true)) }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! One contestant's page: a card for each problem, and each submission from its score to its source.
+
+use maud::{Markup, html};
+
+use super::marks::{self, Line, badge, block, name};
+use super::{address, cases};
+use crate::contest::listing::{Listing, cut};
+use crate::contest::standings::{Cell, Column, Judged, Row, Standings};
+use crate::outcome::{GroupResult, Outcome};
+use crate::text::printable;
+use crate::units::{show_size, show_time};
+use crate::verdict::Verdict;
+
+/// Of what a compiler or the judge says of a submission.
+const MOST_MESSAGE_BYTES: usize = 8 << 10;
+/// Each line is an element, for its number.
+const MOST_LINES: usize = 5000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Jury,
+    Contestant,
+}
+
+pub struct Page<'a> {
+    pub standings: &'a Standings,
+    pub row: &'a Row,
+    /// One for each of the row's cells. All of it may be shown, so it holds only what the reader may see.
+    pub submissions: &'a [Option<Judged>],
+    pub reader: Reader,
+    /// The bytes of source and evidence to show of each submission.
+    pub room: usize,
+}
+
+impl Page<'_> {
+    pub fn markup(&self) -> Markup {
+        let Self { standings, row, .. } = self;
+        let problems = || standings.problems.iter().zip(&row.cells);
+        let warnings = standings.warnings.iter();
+        let outcomes = self.submissions.iter().flatten().map(|judged| &judged.outcome);
+        let verdicts =
+            outcomes.flat_map(|each| each.cases.iter().map(|case| case.verdict).chain([each.verdict]));
+        html! {
+            div .heading {
+                div {
+                    h1 tabindex="-1" { (name(&row.contestant)) }
+                    @if self.reader == Reader::Jury { p .quiet { "Rank " (row.rank) " of " (standings.rows.len()) } }
+                }
+                p .figure {
+                    span .unseen { "Total " }
+                    (marks::score(Some(row.total), marks::max_total(standings)))
+                    @if row.is_incomplete() { small { ", incomplete" } }
+                }
+            }
+            @for warning in warnings.filter(|warning| warning.contestant.as_ref() == Some(&row.contestant)) {
+                p .callout.part { b { (name(&warning.path)) } " " (Line(&warning.message)) }
+            }
+            nav .cards aria-label="Submissions" { @for (column, cell) in problems() { (self.card(column, *cell)) } }
+            @for ((column, cell), judged) in problems().zip(self.submissions) {
+                @let id = (self.reader == Reader::Contestant).then(|| address::problem(&column.name));
+                article .card id=[id] data-problem=(address::part(&column.name)) {
+                    @if let (Some(cell), Some(judged)) = (cell, judged) {
+                        (self.submission(column, *cell, judged))
+                    } @else {
+                        div { h2 { (marks::title(column)) } p .quiet { "Nothing was handed in." } }
+                    }
+                }
+            }
+            (marks::legend(verdicts))
+            @if self.reader == Reader::Contestant {
+                p { small { "Samples are shown in full. Of a secret case, only the verdict is shown." } }
+            }
+        }
+    }
+
+    fn card(&self, column: &Column, cell: Option<Cell>) -> Markup {
+        let address = match self.reader {
+            Reader::Jury => address::submission(&self.row.contestant, &column.name),
+            Reader::Contestant => address::problem(&column.name),
+        };
+        html! {
+            a href={ "#" (address) } {
+                (name(&column.name)) " "
+                @if let Some(cell) = cell {
+                    b { (marks::score(cell.score, column.max_score)) } " " (badge(cell.verdict))
+                } @else {
+                    small { "nothing handed in" }
+                }
+            }
+        }
+    }
+
+    fn submission(&self, column: &Column, cell: Cell, Judged { outcome, files }: &Judged) -> Markup {
+        let message = |text| cut(text, MOST_MESSAGE_BYTES.min(self.room / 2));
+        html! {
+            div .heading {
+                div {
+                    h2 { (marks::title(column)) }
+                    p .quiet {
+                        (name(&outcome.submission)) " · "
+                        @if let Some(language) = &outcome.language { (Line(language)) " · " }
+                        "limits " (show_time(outcome.limits.cpu)) " and " (show_size(outcome.limits.memory))
+                    }
+                }
+                p { (badge(cell.verdict)) " " (marks::meaning(cell.verdict)) " · " b { (marks::score(cell.score, column.max_score)) } }
+            }
+            @if let Some(reason) = outcome.judge_error() {
+                p .callout.open { b { "The score is incomplete: " } (printable(&message(reason))) }
+            }
+            @for notice in outcome.notices.iter().filter(|notice| !column.notices.contains(notice)) {
+                p .callout.part { (printable(&message(notice))) }
+            }
+            @if !outcome.compile_message.trim().is_empty() {
+                details open[outcome.verdict == Verdict::CompileError] {
+                    summary { "Compiler message" }
+                    (block(&message(&outcome.compile_message)))
+                }
+            }
+            @if outcome.cases.iter().any(|case| case.verdict != Verdict::Skipped) {
+                (subtasks(outcome))
+                (cases::sections(&outcome.cases, self.room / 2))
+            }
+            (sources(files, self.room / 2))
+        }
+    }
+}
+
+fn subtasks(outcome: &Outcome) -> Markup {
+    let subtask = |group: &GroupResult| {
+        let cases = || group.cases.iter().filter_map(|&case| outcome.cases.get(case));
+        let passed = cases().filter(|case| case.verdict == Verdict::Accepted).count();
+        let score = (group.verdict != Verdict::JudgeError).then_some(group.score);
+        html! {
+            tr {
+                th scope="row" { (badge(group.verdict)) " " (name(&group.name)) }
+                td .quiet {
+                    (passed) " of " (cases().count()) " passed"
+                    @if let Some(case) = cases().find(|case| case.verdict.is_failure()) {
+                        ", failing first on " (name(&case.name))
+                    }
+                }
+                td .number { (marks::score(score, Some(group.max_score))) }
+            }
+        }
+    };
+    html! {
+        @if !outcome.score.groups.is_empty() {
+            table {
+                thead { tr { th scope="col" { "Subtask" } th scope="col" { "Cases" } th .number scope="col" { "Score" } } }
+                tbody { @for group in &outcome.score.groups { (subtask(group)) } }
+            }
+        }
+    }
+}
+
+fn sources(files: &[Listing], mut room: usize) -> Markup {
+    let mut source = |text: &str| {
+        let lines_end = text.match_indices('\n').nth(MOST_LINES - 1).map_or(text.len(), |(at, _)| at + 1);
+        let shown = &text[..text.floor_char_boundary(room.min(lines_end))];
+        room -= shown.len();
+        html! {
+            pre .source { @for line in printable(shown).lines() { span { (line) "\n" } } }
+            @if shown.len() < text.len() { p .quiet { "The rest is left out, to keep this page small." } }
+        }
+    };
+    html! {
+        @for file in files {
+            details open[files.len() == 1] {
+                summary { "Source " span .quiet { (name(&file.name)) } }
+                @if let Some(text) = &file.text { (source(text)) } @else { p .quiet { "This file is not text." } }
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The scoreboard. It is whole without the script, which sorts it by each cell's `data-value`.
+
+use maud::{Markup, html};
+
+use super::address;
+use super::marks::{self, Line, counted, name};
+use crate::contest::standings::{Cell, Column, Row, Standings};
+use crate::sandbox::Level;
+use crate::units::show_score;
+
+/// More than this many scroll sideways on any screen.
+const PROBLEMS_THAT_FIT: usize = 7;
+
+pub fn view(standings: &Standings) -> Markup {
+    let Standings { problems, rows, .. } = standings;
+    let cells = || rows.iter().flat_map(|row| row.cells.iter().flatten());
+    html! {
+        section #scoreboard .view.current {
+            div .heading {
+                div {
+                    h1 tabindex="-1" { "Scoreboard" }
+                    p .quiet {
+                        (counted(rows.len(), "contestant")) " · " (counted(problems.len(), "problem")) " · "
+                        (counted(cells().count(), "submission"))
+                    }
+                }
+                input #search type="search" placeholder="Find a contestant" aria-label="Find a contestant"
+                    aria-keyshortcuts="/" autocomplete="off" spellcheck="false";
+            }
+            (cautions(standings, cells().filter(|cell| cell.score.is_none()).count()))
+            p #found .quiet role="status" {}
+            div .board.wide[problems.len() > PROBLEMS_THAT_FIT] {
+                table {
+                    thead { (headers(standings)) }
+                    tbody { @for each in rows { (row(each, problems)) } }
+                }
+            }
+            button #more type="button" hidden {}
+            (marks::legend(cells().map(|cell| cell.verdict)))
+        }
+    }
+}
+
+/// What a reader must know before relying on the scores.
+fn cautions(standings: &Standings, incomplete: usize) -> Markup {
+    html! {
+        @if let Some(shard) = &standings.shard {
+            p .callout.open { b { "This is only shard " (shard) "." } " Merge the shards for the whole contest." }
+        }
+        @if incomplete > 0 {
+            p .callout.open {
+                b { (counted(incomplete, "score")) " incomplete." }
+                " Open a score marked ? to see why. A total marked + leaves such a score out, so ranks may change."
+            }
+        }
+        @if !standings.warnings.is_empty() {
+            p .callout.part {
+                "Not all that was handed in is judged as it stands. "
+                a href="#warnings" { "See " (counted(standings.warnings.len(), "warning")) "." }
+            }
+        }
+        @if standings.sandbox == Level::Off {
+            p .callout.part { "The sandbox was off, so a submission could have read the answers." }
+        }
+        noscript { p .callout.part { "Sorting, searching and the contestants' pages need JavaScript." } }
+    }
+}
+
+fn headers(standings: &Standings) -> Markup {
+    let header = |sort: &str, label: &str, lowest_is_best: bool, max: Option<f64>| {
+        html! {
+            th scope="col" data-sort=(Line(sort)) data-best=[lowest_is_best.then_some("lowest")] {
+                button type="button" {
+                    span { (name(label)) }
+                    @if let Some(max) = max { " " small { "of " (show_score(max)) } }
+                }
+            }
+        }
+    };
+    html! {
+        tr {
+            (header("rank", "Rank", true, None))
+            (header("name", "Contestant", true, None))
+            (header("total", "Total", false, marks::max_total(standings)))
+            @for column in &standings.problems {
+                (header(&format!("score-{}", column.name), &column.name, column.lowest_is_best, column.max_score))
+            }
+        }
+    }
+}
+
+fn row(row: &Row, problems: &[Column]) -> Markup {
+    html! {
+        tr {
+            td data-value=(row.rank) { (row.rank) }
+            th scope="row" { a href={ "#" (address::contestant(&row.contestant)) } { (name(&row.contestant)) } }
+            td data-value=(row.total) { (show_score(row.total)) @if row.is_incomplete() { "+" } }
+            @for (cell, column) in row.cells.iter().zip(problems) {
+                @if let Some(cell) = cell {
+                    (score(*cell, &row.contestant, column))
+                } @else {
+                    td .none { "–" span .unseen { " nothing handed in" } }
+                }
+            }
+        }
+    }
+}
+
+fn score(cell: Cell, contestant: &str, column: &Column) -> Markup {
+    html! {
+        td .(marks::tone_of_cell(cell, column)) data-value=[cell.score] {
+            a href={ "#" (address::submission(contestant, &column.name)) } {
+                (marks::score(cell.score, None)) " " small { (cell.verdict.code()) }
+            }
+        }
+    }
+}
