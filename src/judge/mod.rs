@@ -3,11 +3,13 @@
 mod attempt;
 mod fairness;
 mod keys;
+mod opening;
 mod overrides;
 mod prepare;
 mod progress;
 mod schedule;
 mod screening;
+mod tally;
 mod time_limit;
 mod validators;
 

@@ -1,0 +1,150 @@
+//! What comes before a submission's first case: recalling what is known, and building it if anything is left.
+
+use std::sync::Arc;
+
+use super::progress::Progress;
+use super::{Entry, Judge, Memory};
+use crate::build::{self, Identity, Program};
+use crate::outcome::{CaseResult, Outcome, Score};
+use crate::problem::Problem;
+use crate::units::Limits;
+use crate::verdict::Verdict;
+
+pub struct Opening<'a> {
+    /// `None` when there is nothing to run.
+    pub program: Option<Arc<Program>>,
+    /// Under which each case's result is remembered. Empty when there is no memory.
+    pub keys: Vec<Option<blake3::Hash>>,
+    pub progress: Progress<'a>,
+    /// All of it but its cases and score.
+    pub outcome: Outcome,
+}
+
+impl<'a> Opening<'a> {
+    pub fn new(
+        judge: &Judge,
+        entry: &'a Entry<'a>,
+        identity: Result<Identity, build::Error>,
+        memory: Option<&dyn Memory>,
+    ) -> Self {
+        let (prepared, problem) = (entry.problem, &entry.problem.problem);
+        let language = identity.as_ref().ok().and_then(|identity| identity.language.clone());
+        let order = entry.cases.clone().unwrap_or_else(|| (0..problem.cases.len()).collect());
+        let outcome = Outcome {
+            problem: problem.name.clone(),
+            submission: entry.name.clone(),
+            limits: judge.limits(entry, language.as_deref()),
+            language,
+            sandbox: judge.level,
+            verdict: Verdict::Skipped,
+            score: Score::default(),
+            compile_message: String::new(),
+            fault: prepared.fault.clone(),
+            cases: Vec::new(),
+            notices: problem.notices.clone(),
+        };
+        let progress = Progress::new(problem, &prepared.originals, entry.selection, order);
+        let mut opening = Self { program: None, keys: Vec::new(), progress, outcome };
+
+        let ready = identity.and_then(|identity| {
+            judge.check_language(problem, &identity)?;
+            match memory {
+                _ if prepared.fault.is_some() => Ok(()),
+                Some(memory) => opening.recall_or_build(judge, entry, &identity, memory),
+                None => opening.build(judge, entry),
+            }
+        });
+        if let Err(error) = ready {
+            opening.fail(error);
+        }
+        if opening.program.is_none() {
+            opening.progress.abandon();
+        }
+        // A source that suits several languages has its own only once it is built.
+        opening.outcome.limits = judge.limits(entry, opening.outcome.language.as_deref());
+        opening
+    }
+
+    /// A build is remembered as a result too: its language as the name, the compiler's words as the message.
+    fn recall_or_build(
+        &mut self,
+        judge: &Judge,
+        entry: &Entry,
+        identity: &Identity,
+        memory: &dyn Memory,
+    ) -> Result<(), build::Error> {
+        self.keys = judge.keys(entry.problem, identity, self.outcome.limits);
+        let all_recalled = self.recall_cases(memory);
+        let key = judge.build_key(entry.problem, identity);
+        match memory.recall(&key) {
+            Some(build) if build.verdict == Verdict::CompileError => {
+                return Err(build::Error::Compile(build.message));
+            }
+            Some(build) if all_recalled => {
+                self.outcome.language = Some(build.name).filter(|name| !name.is_empty());
+                self.outcome.compile_message = build.message;
+                return Ok(());
+            }
+            _ => {}
+        }
+        let built = self.build(judge, entry);
+        let (verdict, words) = match &built {
+            Ok(()) => (Verdict::Accepted, &self.outcome.compile_message),
+            Err(build::Error::Compile(words)) => (Verdict::CompileError, words),
+            Err(_) => return built,
+        };
+        let language = self.outcome.language.as_deref().unwrap_or_default();
+        memory.remember(&key, &CaseResult::new(language, verdict, words));
+        built
+    }
+
+    /// Says whether that was all of them.
+    fn recall_cases(&mut self, memory: &dyn Memory) -> bool {
+        let mut all_recalled = true;
+        for (case, key) in self.keys.iter().enumerate() {
+            match key.and_then(|key| memory.recall(&key)) {
+                Some(result) => self.progress.record(case, result, true),
+                None => all_recalled = false,
+            }
+        }
+        all_recalled
+    }
+
+    fn build(&mut self, judge: &Judge, entry: &Entry) -> Result<(), build::Error> {
+        let limits = entry.problem.problem.build_limits;
+        let program = judge.turns.shared(|| judge.builder.build(&entry.source, limits))?;
+        self.outcome.compile_message = program.message.clone();
+        self.outcome.language = program.identity.language.clone();
+        self.program = Some(Arc::new(program));
+        Ok(())
+    }
+
+    fn fail(&mut self, error: build::Error) {
+        match error {
+            build::Error::Compile(words) => {
+                self.outcome.verdict = Verdict::CompileError;
+                self.outcome.compile_message = words;
+            }
+            other => self.outcome.fault = Some(other.to_string()),
+        }
+        self.progress.forget();
+    }
+}
+
+impl Judge {
+    fn check_language(&self, problem: &Problem, identity: &Identity) -> Result<(), build::Error> {
+        let Some(language) = identity.language.as_deref() else { return Ok(()) };
+        let allowed = &problem.languages;
+        if allowed.is_empty() || allowed.iter().any(|name| self.builder.languages().matches(name, language)) {
+            return Ok(());
+        }
+        let allowed = allowed.join(", ");
+        Err(build::Error::Compile(format!("{} takes only {allowed}, not {language}", problem.name)))
+    }
+
+    fn limits(&self, entry: &Entry, language: Option<&str>) -> Limits {
+        let problem = &entry.problem.problem;
+        let cpu = entry.time_limit.unwrap_or(problem.limits.cpu);
+        Limits { cpu: cpu.mul_f64(self.time_factor(problem, language)), ..problem.limits }
+    }
+}
