@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rustix::process::Pid;
 
@@ -10,16 +10,11 @@ use super::serve::Judge;
 use super::signals::ChildSignal;
 use crate::sandbox::command::{Ending, PROCESSES, Stop};
 use crate::sandbox::measure::meter::Meter;
+use crate::sandbox::measure::pace::{LONGEST_PAUSE, Outlook, THRIFT, USUAL_PAUSE, costed};
 use crate::sandbox::measure::space::Space;
 use crate::sandbox::measure::tree::{self, Reaped};
 use crate::sandbox::protocol::{Job, Order, Report, readable};
-use crate::units::{MIB, Usage};
-
-/// The pause between samples. It shrinks as a limit nears, and when processes come and go.
-const LONGEST_PAUSE: Duration = Duration::from_millis(10);
-const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
-/// The most memory that a program is expected to touch in a millisecond.
-const FASTEST_GROWTH: u64 = 8 * MIB;
+use crate::units::Usage;
 
 pub struct Watch<'a> {
     job: &'a Job,
@@ -46,7 +41,7 @@ impl<'a> Watch<'a> {
             status: None,
             deserted: false,
             start,
-            next_sample: start + LONGEST_PAUSE / 2,
+            next_sample: start + USUAL_PAUSE / 2,
             next_look_at_space: start,
             stderr_length: 0,
         }
@@ -113,9 +108,18 @@ impl<'a> Watch<'a> {
             }
             if Instant::now() >= self.next_sample {
                 let out_of_time = (self.start.elapsed() >= self.job.wall).then_some(Stop::Wall);
-                if let Some(stop) = self.sample().or(out_of_time) {
+                let (stop, cost) = costed(|| self.sample());
+                if let Some(stop) = stop.or(out_of_time) {
                     return Ok(Some(stop));
                 }
+                let cpu_left = self.job.cpu.saturating_sub(self.meter.cpu());
+                let outlook = Outlook {
+                    cost,
+                    steady_for: self.meter.steady_for(),
+                    memory_left: self.job.memory.saturating_sub(self.meter.memory_now_at_most()),
+                    time_left: self.job.wall.saturating_sub(self.start.elapsed()).min(cpu_left),
+                };
+                self.next_sample = Instant::now() + outlook.pause();
             }
         }
     }
@@ -143,25 +147,14 @@ impl<'a> Watch<'a> {
             return Some(Stop::Processes);
         }
         self.meter.add_sample(&processes, self.job.memory);
-        let now = Instant::now();
-        if now >= self.next_look_at_space {
-            if self.space.overflows(self.job.writable_space, &processes) {
+        if Instant::now() >= self.next_look_at_space {
+            let (overflows, cost) = costed(|| self.space.overflows(self.job.writable_space, &processes));
+            if overflows {
                 return Some(Stop::Scratch);
             }
-            // Walking many files takes long, and must not take a processor from the program.
-            self.next_look_at_space = now + (now.elapsed() * 10).clamp(LONGEST_PAUSE / 2, 10 * LONGEST_PAUSE);
+            self.next_look_at_space = Instant::now() + (cost * THRIFT).clamp(USUAL_PAUSE / 2, LONGEST_PAUSE);
         }
-        self.next_sample = Instant::now() + self.pause(processes.len());
         self.passed_limit()
-    }
-
-    fn pause(&self, processes: usize) -> Duration {
-        if processes > 1 {
-            return SHORTEST_PAUSE;
-        }
-        let until_memory =
-            Duration::from_millis(self.job.memory.saturating_sub(self.meter.memory()) / FASTEST_GROWTH);
-        until_memory.min(self.job.cpu.saturating_sub(self.meter.cpu())).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
     }
 
     fn passed_limit(&self) -> Option<Stop> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::memory;
+use super::pace::{THRIFT, USUAL_PAUSE, costed};
 use super::tree::{Process, Reaped};
 
 /// Less waiting than this says nothing about the machine.
@@ -18,10 +19,15 @@ pub struct Meter {
     vanished: Duration,
     /// The highest total that a sample has shown.
     sampled: Duration,
+    /// When a process other than the first last came or went.
+    changed: Option<Instant>,
     peak: u64,
+    /// The sum of the resident sizes in the last sample, with a shared page in each of them.
+    resident: u64,
     /// The resident size and page faults when memory was last counted page by page.
     counted_at: (u64, u64),
-    next_count: Instant,
+    /// When that count ended, and the CPU time that it took.
+    last_count: (Instant, Duration),
     shared_on_host: Option<u64>,
     busy: Duration,
     last_sample: Instant,
@@ -34,9 +40,11 @@ impl Meter {
             seen: BTreeMap::new(),
             vanished: Duration::ZERO,
             sampled: Duration::ZERO,
+            changed: None,
             peak: 0,
+            resident: 0,
             counted_at: (0, 0),
-            next_count: start,
+            last_count: (start, Duration::ZERO),
             shared_on_host: None,
             busy: Duration::ZERO,
             last_sample: start,
@@ -49,6 +57,14 @@ impl Meter {
 
     pub fn memory(&self) -> u64 {
         self.peak
+    }
+
+    pub fn memory_now_at_most(&self) -> u64 {
+        self.resident
+    }
+
+    pub fn steady_for(&self) -> Option<Duration> {
+        self.changed.map(|changed| changed.elapsed())
     }
 
     /// Whether, for a quarter of the time, it was ready to run and did not.
@@ -68,7 +84,7 @@ impl Meter {
         }
         self.last_sample = now;
         self.add_cpu(processes);
-        self.add_resident(processes, now);
+        self.add_resident(processes, memory_limit);
         self.add_shared(processes, memory_limit);
     }
 
@@ -78,6 +94,9 @@ impl Meter {
         let key = |process: &Process| (process.pid.as_raw_pid(), process.started);
         let mut present: BTreeMap<_, _> =
             processes.iter().map(|process| (key(process), process.cpu)).collect();
+        if present.len().max(self.seen.len()) > 1 && !present.keys().eq(self.seen.keys()) {
+            self.changed = Some(self.last_sample);
+        }
         for (key, earlier) in std::mem::take(&mut self.seen) {
             match present.get_mut(&key) {
                 Some(cpu) => *cpu = earlier.max(*cpu),
@@ -91,21 +110,24 @@ impl Meter {
         self.sampled = self.sampled.max(by_samples).max(self.reaped + living);
     }
 
-    fn add_resident(&mut self, processes: &[Process], now: Instant) {
+    fn add_resident(&mut self, processes: &[Process], limit: u64) {
         let sizes = || processes.iter().map(|process| process.resident);
         self.peak = self.peak.max(sizes().max().unwrap_or(0));
-        let state = (sizes().sum(), processes.iter().map(|process| process.faults).sum());
-        if state.0 <= self.peak || state == self.counted_at || now < self.next_count {
+        self.resident = sizes().sum();
+        let state = (self.resident, processes.iter().map(|process| process.faults).sum());
+        // Counting is slow, and holds up the program's own `mmap` calls. Below the limit no verdict hangs on it.
+        let (ended, cost) = self.last_count;
+        let rest = if self.resident > limit { cost.min(2 * USUAL_PAUSE) } else { cost * THRIFT };
+        if self.resident <= self.peak || state == self.counted_at || ended.elapsed() < rest {
             return;
         }
-        // A process that ends during a count hands its share to one not yet counted. That does not happen twice.
-        let first = memory::together(processes);
-        if first > self.peak {
-            self.peak = self.peak.max(first.min(memory::together(processes)));
-        }
-        self.counted_at = state;
-        // Counting holds up the program's own `mmap` calls.
-        self.next_count = Instant::now() + now.elapsed().min(Duration::from_millis(20));
+        let (counted, cost) = costed(|| {
+            // A process that ends during a count hands its share to one not yet counted. That does not happen twice.
+            let first = memory::together(processes);
+            if first > self.peak { first.min(memory::together(processes)) } else { first }
+        });
+        self.peak = self.peak.max(counted);
+        (self.counted_at, self.last_count) = (state, (Instant::now(), cost));
     }
 
     /// Shared pages that no process has resident show only in the host's total. That total moves with

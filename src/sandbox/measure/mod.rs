@@ -3,5 +3,6 @@
 pub mod folder;
 mod memory;
 pub mod meter;
+pub mod pace;
 pub mod space;
 pub mod tree;
