@@ -22,7 +22,7 @@ pub fn cache() -> io::Result<PathBuf> {
         return folder.canonicalize();
     }
     let user = rustix::process::geteuid().as_raw();
-    let folder = std::env::temp_dir().join(format!("domare-cache-{user}"));
+    let folder = of_temporary_files().join(format!("domare-cache-{user}"));
     let remedy = |cause: &dyn std::fmt::Display| {
         io::Error::other(format!(
             "cannot keep a cache in {}: {cause}; set XDG_CACHE_HOME to a folder that you can write",
@@ -43,12 +43,17 @@ pub fn config() -> Option<PathBuf> {
     base_folder("XDG_CONFIG_HOME", ".config")
 }
 
+/// `$TMPDIR`, or `/tmp` if that is unset or empty.
+pub fn of_temporary_files() -> PathBuf {
+    Some(std::env::temp_dir()).filter(|path| !path.as_os_str().is_empty()).unwrap_or_else(|| "/tmp".into())
+}
+
 /// A private folder among the temporary files, removed when dropped. Its path has no links in it.
 pub fn temporary(purpose: &str) -> io::Result<TempDir> {
     tempfile::Builder::new()
         .prefix(&format!("domare-{purpose}-"))
         .permissions(Permissions::from_mode(0o700))
-        .tempdir_in(std::env::temp_dir().canonicalize()?)
+        .tempdir_in(of_temporary_files().canonicalize()?)
 }
 
 fn base_folder(variable: &str, in_home: &str) -> Option<PathBuf> {

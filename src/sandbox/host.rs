@@ -63,8 +63,7 @@ fn try_basic() -> io::Result<()> {
 
 pub(super) fn setup(level: Level) -> Setup {
     static LANDLOCK: LazyLock<i32> = LazyLock::new(|| rules::version().unwrap_or(0));
-    let temporary = std::env::temp_dir();
-    Setup { level, landlock: *LANDLOCK, temporary: temporary.into() }
+    Setup { level, landlock: *LANDLOCK, temporary: crate::folders::of_temporary_files().into() }
 }
 
 pub(super) fn connect(setup: &Setup) -> io::Result<Connection> {

@@ -83,6 +83,14 @@ fn odd_and_linked_folders_serve_as_project_cache_and_tmpdir() {
 }
 
 #[test]
+fn an_empty_tmpdir_means_the_usual_place() {
+    for setting in settings() {
+        let trial = Trial::with(setting, &[("scratch", "done")]);
+        trial.expect_of(trial.command(&[]).env("TMPDIR", ""), "AC", "");
+    }
+}
+
+#[test]
 fn the_library_confines_from_many_threads_of_a_test_binary() {
     for setting in settings().into_iter().filter(|it| it.at("auto") == matrix::users()[0]) {
         let mut trial = Trial::with(setting, &[("say ok", "ok"), ("scratch", "done")]);
