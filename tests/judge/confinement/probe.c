@@ -233,8 +233,7 @@ static int quotas(void) {
         return say("ok");
     }
     MODE("litter") {
-        close(creat("0", 0600));
-        for (long at = 1; at < number && (sprintf(text, "%ld", at), !link("0", text));) at++;
+        for (long at = 0; at < number; at++) sprintf(text, "%ld", at), close(creat(text, 0600));
         return say("ok");
     }
     MODE("open") {
