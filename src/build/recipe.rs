@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::choose::main_file;
+use super::choose::{driver, main_file};
 use super::content::{self, Shebang, name_of};
 use super::gather::{Gathered, Tree};
 use super::{Builder, Error, jvm};
@@ -57,12 +57,15 @@ impl<'a> Recipe<'a> {
             }
             _ => {
                 recipe.class = entry.map(str::to_owned);
-                // A problem's own driver calls the submission, not the other way round.
-                let is_driver =
-                    |name: &&PathBuf| name.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("main"));
-                let driver = included_sources.iter().find(is_driver).cloned();
                 let missing = || Error::Compile(format!("there is no {} source to build", language.name));
-                driver.or_else(|| main_file(language, &recipe.sources, &recipe.tree)).ok_or_else(missing)?
+                driver(language, &included_sources, &recipe.sources, &recipe.tree)
+                    .or_else(|| {
+                        // An included class starts only if it has a `main`, but any script would run.
+                        let mut sources = recipe.sources.clone();
+                        sources.sort_by_key(|name| included_sources.contains(name) != starts_a_class);
+                        main_file(language, &sources, &recipe.tree)
+                    })
+                    .ok_or_else(missing)?
             }
         };
         if language.sources_beside_main {

@@ -17,12 +17,8 @@ pub enum Error {
     HoldsProblems { folder: PathBuf, inner: PathBuf },
     #[error("{} would not be read; rename it to {meant}", path.display())]
     MisnamedSettings { path: PathBuf, meant: &'static str },
-    #[error(
-        "no cases in {}; looked at any depth for X.in or X.dat (with X.ans, X.out, X.sol, X.ok or X.a), \
-         in/X and out/X, input1.txt and output1.txt, task.in.1 and task.out.1, I.1 and O.1, and 01 and 01.a{hint}",
-        folder.display()
-    )]
-    NoCases { folder: PathBuf, hint: String },
+    #[error("no cases in {}; {sought}{hint}", folder.display())]
+    NoCases { folder: PathBuf, sought: &'static str, hint: String },
     #[error("{} holds more than the limit of {limit} files; name the folder that has the cases", folder.display())]
     TooManyFiles { folder: PathBuf, limit: usize },
     #[error("cannot read {}: {cause}", path.display())]

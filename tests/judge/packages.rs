@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::{Desk, has};
 
 /// Each problem here asks for twice its input.
 const RIGHT: &str = "read n; echo $((2 * n))";
@@ -104,6 +104,24 @@ fn the_new_format_gives_arguments_files_and_included_code() {
     assert_eq!(judged(&desk, "read n; echo $((n * ${1:-0}))"), json!([1, "WA", "AC", 25.0]));
     assert_eq!(judged(&desk, "echo 100"), json!([1, "WA", "WA", 0.0]));
     assert_eq!(judged(&desk, r#"read n; echo $((n * $(cat "${0%/*}/factor.txt")))"#)[1], "AC");
+}
+
+#[test]
+fn included_code_starts_the_program_only_if_it_is_a_driver() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        ("twice/problem.yaml", "limits: {time_limit: 10}"),
+        ("twice/include/python3/aid.py", "FACTOR = 2"),
+        ("twice.py", "print(2 * int(open(0).read()))"),
+    ]);
+    add_cases(&desk, &[("secret/1", 4)]);
+    desk.judge(&["run", "twice", "twice.py"]).assert().code(0);
+
+    desk.write("twice/include/python3/zoo.py", "import twice\nprint(twice.solve(int(input())))");
+    desk.write("twice.py", "import aid\nsolve = lambda n: aid.FACTOR * n\nif __name__ == '__main__':\n    import zoo; print('tried')");
+    desk.judge(&["run", "twice", "twice.py"]).assert().code(0);
 }
 
 #[test]

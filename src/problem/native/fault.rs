@@ -34,7 +34,7 @@ impl Fault {
             let start = memchr::memrchr(b'\n', &text.as_bytes()[..span.start.min(text.len())]);
             let line = text[start.map_or(0, |at| at + 1)..].lines().next().unwrap_or_default().trim();
             let shown: String = line.chars().take(80).collect();
-            format!("{}, in `{shown}`{}", error.message().trim_end(), typing_hint(line))
+            format!("{}, in `{shown}`{}", error.message().trim_end().replace("f64", "a number"), typing_hint(line))
         });
         Self::at(text, span, message)
     }
@@ -67,6 +67,8 @@ fn typing_hint(line: &str) -> &'static str {
     let is_digits = |text: &str| text.trim().parse::<u64>().is_ok();
     if line.contains(['“', '”', '‘', '’']) {
         "; use straight quotes"
+    } else if line.contains('\u{a0}') {
+        "; the line has a no-break space, so type its spaces again"
     } else if value.split_once(',').is_some_and(|(whole, rest)| is_digits(whole) && is_digits(rest)) {
         "; write a decimal point, not a comma"
     } else if value.starts_with(|c: char| c.is_ascii_digit()) && value.ends_with(char::is_alphabetic) {

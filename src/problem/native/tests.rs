@@ -86,6 +86,8 @@ fn a_mistake_is_named_with_its_line_and_its_remedy() {
         ("time_limit = 0", "`0` is not a time"),
         ("memory_limit = 268435456", "write MiB"),
         ("title = “Sum”", "straight quotes"),
+        ("title =\u{a0}'Sum'", "no-break space"),
+        (&subtask.replace('1', "'1'"), "expected a number"),
         ("abs_tol = -1e-6", "-1e-6"),
         ("rel_tol = nan", "nan"),
         ("checker = 'last_numbr'", "did you mean `last-number`?"),

@@ -17,6 +17,7 @@ fn bad_metadata_is_refused_by_name() {
         ("limits: 5", "`limits` must be lines of `key: value`"),
         ("just words", "the file must be lines of `key: value`"),
         ("name: [", "not YAML"),
+        ("limits:\n\tmemory: 1\n  code: 2", "not YAML"),
         ("problem_format_version: 2031-01", "`problem_format_version: 2031-01` is not supported"),
         ("type: submit-answer", "`type: submit-answer` is not supported"),
         ("type: scored", "`type` has `scored`, which is not one of"),

@@ -10,7 +10,7 @@ use super::Error;
 use crate::problem::spelling;
 use crate::text;
 use crate::units::show_size;
-use parse::{DEEPEST, LARGEST, MOST_ALIASES, MOST_VALUES, Node, parse};
+use parse::{LARGEST, Node, explain, parse};
 
 #[derive(Debug)]
 pub struct Document {
@@ -33,10 +33,7 @@ impl Document {
             || Error::invalid(path, format!("it is larger than the limit of {}", show_size(LARGEST)));
         let text = text::read_settings(path).map_err(Error::reading(path))?;
         let text = substitute(&text, constants).ok_or_else(too_large)?;
-        let root = parse(&text).map_err(|cause| {
-            let limits = format!("{DEEPEST} levels, {MOST_ALIASES} aliases and {MOST_VALUES} values");
-            Error::invalid(path, format!("it is not YAML within the limits of {limits}: {cause}"))
-        })?;
+        let root = parse(&text).map_err(|cause| Error::invalid(path, explain(&cause)))?;
         let document = Self { path: path.to_owned(), root };
         document.root().entries()?;
         Ok(document)

@@ -10,10 +10,10 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 use crate::units::MIB;
 
 pub const LARGEST: u64 = MIB;
-pub const DEEPEST: usize = 32;
-pub const MOST_ALIASES: usize = 1000;
+const DEEPEST: usize = 32;
+const MOST_ALIASES: usize = 1000;
 /// Counted after aliases are expanded.
-pub const MOST_VALUES: usize = 100_000;
+const MOST_VALUES: usize = 100_000;
 
 #[derive(Debug)]
 pub enum Node {
@@ -47,6 +47,16 @@ pub fn parse(text: &str) -> Result<Node, serde_saphyr::Error> {
         shape => serde_saphyr::with_deserializer_from_str_with_options(text, options(), |parser| {
             (&shape).deserialize(parser)
         }),
+    }
+}
+
+/// Says whether a file is too large or malformed. The parser has many errors for each, so its words tell.
+pub fn explain(cause: &serde_saphyr::Error) -> String {
+    let cause = cause.to_string();
+    if ["budget", "limit"].iter().any(|word| cause.contains(word)) {
+        format!("it is past the limits of {DEEPEST} levels, {MOST_ALIASES} aliases and {MOST_VALUES} values")
+    } else {
+        format!("it is not YAML: {cause}")
     }
 }
 
