@@ -119,7 +119,12 @@ fn is_named_main(path: &Path) -> bool {
 }
 
 /// The source among a problem's `included` ones that calls the submission, and not the other way round.
-pub fn driver(language: &Language, included: &[PathBuf], sources: &[PathBuf], tree: &Tree) -> Option<PathBuf> {
+pub fn driver(
+    language: &Language,
+    included: &[PathBuf],
+    sources: &[PathBuf],
+    tree: &Tree,
+) -> Option<PathBuf> {
     let is_submitted = |module: &str| {
         let mut submitted = sources.iter().filter(|name| !included.contains(name));
         submitted.any(|name| name.file_stem() == Path::new(module).file_stem())
@@ -128,7 +133,11 @@ pub fn driver(language: &Language, included: &[PathBuf], sources: &[PathBuf], tr
         let (imports, text) = (language::pattern(&language.imports), text::decode(&tree[*name]));
         imports.is_some_and(|imports| modules(&imports, &text).into_iter().any(is_submitted))
     };
-    included.iter().find(|name| is_named_main(name)).or_else(|| included.iter().find(imports_submission)).cloned()
+    included
+        .iter()
+        .find(|name| is_named_main(name))
+        .or_else(|| included.iter().find(imports_submission))
+        .cloned()
 }
 
 /// The source that is named as the main one, or else looks most like it.

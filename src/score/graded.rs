@@ -113,6 +113,8 @@ impl Fold<'_, '_> {
 
 pub fn checker_fault(grading: &Grading, result: &CaseResult) -> Option<&'static str> {
     match (result.verdict, result.points, grading.checker_score) {
+        // Validators of real contests say so when they reject, and it contradicts nothing.
+        (WrongAnswer, Some(Points::Absolute(0.0)), _) => None,
         (Accepted, None, CheckerScore::Always) => {
             Some("accepted without writing score.txt, which `validation: custom score` requires")
         }

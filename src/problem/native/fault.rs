@@ -34,7 +34,11 @@ impl Fault {
             let start = memchr::memrchr(b'\n', &text.as_bytes()[..span.start.min(text.len())]);
             let line = text[start.map_or(0, |at| at + 1)..].lines().next().unwrap_or_default().trim();
             let shown: String = line.chars().take(80).collect();
-            format!("{}, in `{shown}`{}", error.message().trim_end().replace("f64", "a number"), typing_hint(line))
+            format!(
+                "{}, in `{shown}`{}",
+                error.message().trim_end().replace("f64", "a number"),
+                typing_hint(line)
+            )
         });
         Self::at(text, span, message)
     }

@@ -64,7 +64,7 @@ fn problem_yaml_overrides_every_group() {
 fn a_legacy_checker_scores_when_the_package_says_so_and_only_then() {
     let problem = legacy_subtasks("validation: custom score").with("output_validators/a.py", "").load();
     assert_scores(&problem, &[("A=0 A=40 A=12.5 W A=60", "AC 12.5/100"), ("A=0 A=40 A W W", "JE 0/100")]);
-    assert_scores(&problem, &[("A=0 W=3 A=1 W W", "JE 0/100")]);
+    assert_scores(&problem, &[("A=0 W=3 A=1 W W", "JE 0/100"), ("A=0 W=0 A=1 W=0 W", "WA 0/100")]);
     assert_scores(&legacy_subtasks("").load(), &[("A A=40 A W W", "JE 0/100")]);
     let fault = try_fold(&problem, &mut results(&problem, "A=0 A=41 A=42 W W")).unwrap_err();
     assert!(fault.to_string().starts_with("secret/a scored 41, outside the range 0 to 40"), "{fault}");
