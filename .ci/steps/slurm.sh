@@ -44,7 +44,9 @@ print(*[s.getsockname()[1] for s in [socket.create_server(("127.0.0.1", 0)) for 
 start_slurm() {
     local controller_port node_port
     read -r controller_port node_port < <(free_ports)
-    mkdir state spool
+    mkdir state spool no-cgroups
+    # slurmd always loads a cgroup plugin, and the one for v2 would at once make a cgroup on the host.
+    printf 'CgroupPlugin=cgroup/v1\nCgroupMountpoint=%s\n' "$scratch/no-cgroups" > cgroup.conf
     cat > slurm.conf << END
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
@@ -95,7 +97,8 @@ make_contest() {
 
 grade_on_slurm() { "$submit" 3 "$@" | tee /dev/stderr | grep -oE '[0-9]+' | head -n 2 | xargs; }
 count() { jq ".$1" "$2/results.json"; }
-has_stored_results() { (($(grep -a -o '"cpu_ns"' "$1/results.sqlite-wal" 2> /dev/null | wc -l) > 0)); }
+# The database is locked while it is written, so its log is searched instead.
+has_stored_results() { grep -qsE '"cpu_ns":[1-9]' "$1/results.sqlite-wal"; }
 state_of() { scontrol show job "$1" | grep -oP 'JobState=\K\w+'; }
 is_pending() { [[ $(state_of "$1") == PENDING ]]; }
 

@@ -69,8 +69,13 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let grading = request.prepare(&out)?;
     standings::warn(grading.warnings());
 
-    let progress = Progress::new(grading.cases(), "cases");
-    let counts = grading.run(&mut |_| progress.step())?;
+    let mut to_run = grading.cases();
+    let progress = Progress::new(to_run, "cases");
+    // Reused cases take no time, and counting them as steps would spoil the estimate.
+    let counts = grading.run(&mut |was_run| {
+        to_run -= usize::from(!was_run);
+        if was_run { progress.step_of(to_run) }
+    })?;
     drop(progress);
     args.out.publish(&out, counts)
 }

@@ -52,7 +52,7 @@ impl OutArgs {
             Format::Json => copy(publish::JSON)?,
             Format::Junit => copy(publish::JUNIT)?,
         }
-        published.notices.iter().for_each(|notice| console::warning(notice));
+        published.notices.iter().for_each(|(problem, notice)| console::warning(&format!("{problem}: {notice}")));
         explain(&published.faults);
         Ok(if published.faults.is_empty() { Exit::Passed } else { Exit::Fault })
     }

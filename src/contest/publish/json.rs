@@ -30,7 +30,7 @@ pub fn write(
     standings: &Standings,
     fetch: &Fetch,
     counts: Counts,
-    notices: &mut BTreeSet<String>,
+    notices: &mut BTreeSet<(String, String)>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     // The serializer's many small writes are much quicker into a buffer whose type it knows.
@@ -50,7 +50,7 @@ pub fn write(
             let (incomplete, report) = (cell.score.is_none(), Report::new(&outcome));
             writeln!(out, "{}", std::mem::replace(&mut separator, ","))?;
             serde_json::to_writer(&mut out, &Graded { contestant: &row.contestant, incomplete, report })?;
-            notices.extend(outcome.notices);
+            notices.extend(outcome.notices.into_iter().map(|notice| (outcome.problem.clone(), notice)));
         }
     }
     writeln!(out, "\n]}}")?;

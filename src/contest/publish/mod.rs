@@ -35,8 +35,8 @@ pub struct Published {
     /// `None` the first time.
     pub changes: Option<Vec<Change>>,
     pub faults: Vec<Fault>,
-    /// What the problems and outcomes have to say, once each.
-    pub notices: BTreeSet<String>,
+    /// Each problem's name with what it and its outcomes have to say, once each.
+    pub notices: BTreeSet<(String, String)>,
 }
 
 /// A score that is not what was last reported.
@@ -62,7 +62,10 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
     };
     let [before, now] = store.scores_then_and_now()?;
 
-    let mut notices = BTreeSet::from_iter(standings.problems.iter().flat_map(|it| it.notices.clone()));
+    let mut notices = BTreeSet::new();
+    for problem in &standings.problems {
+        notices.extend(problem.notices.iter().map(|notice| (problem.name.clone(), notice.clone())));
+    }
     write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
     write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
     write(out, JSON, |file| json::write(&standings, &fetch, counts, &mut notices, file))?;

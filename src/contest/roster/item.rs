@@ -1,7 +1,7 @@
 //! The files, folders and zips that were handed in, read without following a link out of them.
 
 use std::cell::Cell;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -44,10 +44,14 @@ impl Item {
     }
 
     pub fn is_executable(&self) -> bool {
-        let mut start = [0; 4];
+        let starts_with = |sign: &[u8], reader: &mut dyn Read| {
+            let mut start = vec![0; sign.len()];
+            reader.read_exact(&mut start).is_ok() && start == sign
+        };
+        let open = || text::open_regular(&self.path);
         self.kind == Kind::File
-            && File::open(&self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && (start == *b"\x7fELF" || start.starts_with(b"#!"))
+            && (open().is_ok_and(|mut file| starts_with(b"\x7fELF", &mut file))
+                || open().is_ok_and(|file| starts_with(b"#!", &mut text::Clean::new(file))))
     }
 }
 

@@ -165,7 +165,7 @@ impl<'a> Matcher<'a> {
                     self.warn(&only.shown, "is empty".to_owned());
                     return None;
                 }
-                Err(fault) => (only.shown.clone(), Err(format!("cannot read {}: {fault}", only.shown))),
+                Err(fault) => (only.shown.clone(), Err(format!("cannot judge {}: {fault}", only.shown))),
             },
             several => {
                 let files = several.iter().map(|item| item.shown.as_str()).collect::<Vec<_>>().join(" and ");
@@ -184,6 +184,9 @@ impl<'a> Matcher<'a> {
             }
             let Some(only) = inside.pop() else { return Ok(None) };
             item = only;
+        }
+        if !self.search.is_program(&item) {
+            return Err(format!("{} is not a program in a language that `judge doctor` lists; replace or remove it", item.name));
         }
         let is_among_others = self.among_others.iter().any(|other| other.path == item.path);
         if !is_among_others && item.path.file_name() == Some(item.name.as_ref()) {
