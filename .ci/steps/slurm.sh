@@ -95,7 +95,8 @@ make_contest() {
     done
 }
 
-grade_on_slurm() { "$submit" 3 "$@" | tee /dev/stderr | grep -oE '[0-9]+' | head -n 2 | xargs; }
+# Prints the ids of the array and the merge.
+grade_on_slurm() { "$submit" 3 "$@" | grep -oP '[Jj]ob \K\d+' | xargs; }
 count() { jq ".$1" "$2/results.json"; }
 # The database is locked while it is written, so its log is searched instead.
 has_stored_results() { grep -qsE '"cpu_ns":[1-9]' "$1/results.sqlite-wal"; }

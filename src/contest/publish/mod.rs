@@ -1,5 +1,6 @@
 //! Writes every report of a finished run from its database, and finds what has changed since the last.
 
+mod feedback;
 mod json;
 mod junit;
 mod scoreboard;
@@ -11,7 +12,7 @@ use super::grading::Counts;
 use super::out::Out;
 use super::standings::{Fetch, Row, Standings};
 use super::store::Scores;
-use super::{Error, listing, ranking};
+use super::{Error, html, listing, ranking};
 use crate::folders;
 
 pub const JSON: &str = "results.json";
@@ -35,6 +36,8 @@ pub struct Published {
     /// `None` the first time.
     pub changes: Option<Vec<Change>>,
     pub faults: Vec<Fault>,
+    /// Whether feedback pages from an earlier run were left as they were, though results have changed.
+    pub has_old_feedback: bool,
     /// Each problem's name with what it and its outcomes have to say, once each.
     pub notices: BTreeSet<(String, String)>,
 }
@@ -66,16 +69,28 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
     for problem in &standings.problems {
         notices.extend(problem.notices.iter().map(|notice| (problem.name.clone(), notice.clone())));
     }
-    write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
-    write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
-    write(out, JSON, |file| json::write(&standings, &fetch, counts, &mut notices, file))?;
+    std::thread::scope(|scope| {
+        // The report takes as long as all the others.
+        let report = scope.spawn(|| write(out, REPORT, |file| html::write_report(&standings, &fetch, file)));
+        write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
+        write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
+        write(out, JSON, |file| json::write(&standings, &fetch, counts, &mut notices, file))?;
+        if options.feedback {
+            feedback::write(out, &standings, &fetch)?;
+        }
+        report.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    let has_old_feedback = !options.feedback
+        && (counts.run > 0 || before != now)
+        && out.folder.join(FEEDBACK).exists()
+        && !store.feedback_pages()?.is_empty();
 
     let faults = faults(&standings, &fetch).map_err(Error::unwritable(&out.folder))?;
     if before != now {
         store.mark_reported()?;
     }
     let changes = (!before.is_empty()).then(|| changes(&before, &now));
-    Ok(Published { standings, changes, faults, notices })
+    Ok(Published { standings, changes, faults, notices, has_old_feedback })
 }
 
 fn write(out: &Out, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! The part of the database that describes the latest run, from which the reports are written.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
@@ -97,6 +97,22 @@ impl Store {
             change.execute_batch(
                 "DELETE FROM reported; INSERT INTO reported SELECT contestant, problem, score FROM submissions",
             )?;
+            Ok(change.commit()?)
+        })
+    }
+
+    pub fn feedback_pages(&self) -> Result<BTreeSet<String>, Error> {
+        self.with(|db| {
+            let mut select = db.prepare("SELECT page FROM feedback")?;
+            Ok(select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    pub fn set_feedback_pages(&self, pages: &BTreeSet<String>) -> Result<(), Error> {
+        self.with(|db| {
+            let change = db.transaction()?;
+            change.execute_batch("DELETE FROM feedback")?;
+            change.execute("INSERT INTO feedback SELECT value FROM json_each(?)", [serde_json::to_string(pages)?])?;
             Ok(change.commit()?)
         })
     }

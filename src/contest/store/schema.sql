@@ -27,6 +27,11 @@ CREATE TABLE reported (
     PRIMARY KEY (contestant, problem)
 ) STRICT, WITHOUT ROWID;
 
+-- The files in feedback/ that the judge wrote, and so may remove.
+CREATE TABLE feedback (
+    page TEXT NOT NULL
+) STRICT;
+
 -- One row of JSON that describes the latest run, or none if that has not finished.
 CREATE TABLE contest (
     manifest TEXT NOT NULL

@@ -38,6 +38,9 @@ INSERT INTO reported VALUES('larks','double',0.0);
 INSERT INTO reported VALUES('larks','negate',NULL);
 INSERT INTO reported VALUES('owls','double',100.0);
 INSERT INTO reported VALUES('owls','negate',100.0);
+CREATE TABLE feedback (
+    page TEXT NOT NULL
+) STRICT;
 CREATE TABLE contest (
     manifest TEXT NOT NULL
 ) STRICT;

@@ -1,0 +1,49 @@
+//! The folder of feedback pages: a file for each contestant, and none for those who have left.
+
+use std::collections::{BTreeSet, HashMap};
+use std::{fs, io};
+
+use super::FEEDBACK;
+use crate::contest::out::Out;
+use crate::contest::roster::folded;
+use crate::contest::standings::{Fetch, Row, Standings};
+use crate::contest::{Error, html};
+use crate::folders;
+
+/// A file's name has at most 255 bytes.
+const LONGEST_STEM: usize = 200;
+const REFUSED_BY_WINDOWS: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
+
+pub fn write(out: &Out, standings: &Standings, fetch: &Fetch) -> Result<(), Error> {
+    let (folder, names) = (out.folder.join(FEEDBACK), file_names(&standings.rows));
+    folders::remove_drafts(&folder);
+    let current = BTreeSet::from_iter(names.iter().cloned());
+    // The names come from a file that may have been someone else's, so they are not trusted as paths.
+    for stale in out.store.feedback_pages()?.difference(&current).filter(|name| !name.contains('/')) {
+        let path = folder.join(stale);
+        match fs::remove_file(&path) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(Error::Write { path, cause }),
+            _ => {}
+        }
+    }
+    out.store.set_feedback_pages(&current)?;
+    standings.rows.iter().zip(names).try_for_each(|(row, name)| {
+        let name = format!("{FEEDBACK}/{name}");
+        super::write(out, &name, |file| html::write_feedback(standings, row, fetch, file))
+    })
+}
+
+/// They stay distinct on a system that ignores letter case, where one page would replace another.
+fn file_names(rows: &[Row]) -> Vec<String> {
+    let stem = |row: &Row| {
+        let name = &row.contestant[..row.contestant.floor_char_boundary(LONGEST_STEM)];
+        name.replace(|c: char| c.is_control() || REFUSED_BY_WINDOWS.contains(&c), "_")
+    };
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    rows.iter().for_each(|row| *uses.entry(folded(&stem(row))).or_default() += 1);
+    let name = |row: &Row| match uses[&folded(&stem(row))] {
+        1 => format!("{}.html", stem(row)),
+        _ => format!("{}-{}.html", stem(row), &blake3::hash(row.contestant.as_bytes()).to_hex()[..12]),
+    };
+    rows.iter().map(name).collect()
+}
