@@ -1,0 +1,1 @@
+print("we ran out of time")
