@@ -24,7 +24,7 @@ fn partial_scores_may_have_a_decimal_comma_and_failing_fast_keeps_them() {
         [[subtasks]]\nname = \"all\"\npoints = 87.5\n";
     desk.write("double/problem.toml", format!("version = 1\ninput = \"int n in 1..9\"\n{subtasks}"));
     grade(&desk, "--fail-fast --decimal-comma").exits(0);
-    assert_eq!((rows(&desk, "out"), counts(&desk, "out")), (vec!["1;larks;12,5;0;12,5".to_owned()], [2, 0]));
+    assert_eq!((rows(&desk, "out"), counts(&desk, "out")), (vec![r#"1;larks;"12,5";0;"12,5""#.to_owned()], [2, 0]));
     grade(&desk, "").exits(0).shows("No score changed");
     assert_eq!((rows(&desk, "out"), counts(&desk, "out")), (vec!["1,larks,12.5,0,12.5".to_owned()], [1, 2]));
 }
