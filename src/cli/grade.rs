@@ -74,7 +74,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     // Reused cases take no time, and counting them as steps would spoil the estimate.
     let counts = grading.run(&mut |was_run| {
         to_run -= usize::from(!was_run);
-        if was_run { progress.step_of(to_run) }
+        if was_run {
+            progress.step_of(to_run)
+        }
     })?;
     drop(progress);
     args.out.publish(&out, counts)

@@ -52,9 +52,14 @@ impl OutArgs {
             Format::Json => copy(publish::JSON)?,
             Format::Junit => copy(publish::JUNIT)?,
         }
-        published.notices.iter().for_each(|(problem, notice)| console::warning(&format!("{problem}: {notice}")));
+        published
+            .notices
+            .iter()
+            .for_each(|(problem, notice)| console::warning(&format!("{problem}: {notice}")));
         if published.has_old_feedback {
-            console::warning("the feedback pages are from an earlier run; give --feedback to write them again");
+            console::warning(
+                "the feedback pages are from an earlier run; give --feedback to write them again",
+            );
         }
         explain(&published.faults);
         Ok(if published.faults.is_empty() { Exit::Passed } else { Exit::Fault })

@@ -22,7 +22,9 @@ pub fn write(out: &Out, standings: &Standings, fetch: &Fetch) -> Result<(), Erro
     for stale in out.store.feedback_pages()?.difference(&current).filter(|name| !name.contains('/')) {
         let path = folder.join(stale);
         match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(Error::Write { path, cause }),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::Write { path, cause });
+            }
             _ => {}
         }
     }

@@ -14,8 +14,9 @@ const MOST_DIGITS: usize = 15;
 
 pub fn write(standings: &Standings, decimal_comma: bool, out: &mut dyn Write) -> io::Result<()> {
     let (separator, point) = if decimal_comma { (";", ",") } else { (",", ".") };
-    let score =
-        |score: Option<f64>| score.map_or("incomplete".into(), |it| quoted(show_score(it).replace('.', point)));
+    let score = |score: Option<f64>| {
+        score.map_or("incomplete".into(), |it| quoted(show_score(it).replace('.', point)))
+    };
     let cell = |cell: &Option<Cell>| match cell {
         Some(cell) => score(cell.score),
         None if standings.shard.is_some() => String::new(),

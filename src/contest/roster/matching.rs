@@ -186,7 +186,10 @@ impl<'a> Matcher<'a> {
             item = only;
         }
         if !self.search.is_program(&item) {
-            return Err(format!("{} is not a program in a language that `judge doctor` lists; replace or remove it", item.name));
+            return Err(format!(
+                "{} is not a program in a language that `judge doctor` lists; replace or remove it",
+                item.name
+            ));
         }
         let is_among_others = self.among_others.iter().any(|other| other.path == item.path);
         if !is_among_others && item.path.file_name() == Some(item.name.as_ref()) {

@@ -112,7 +112,10 @@ impl Store {
         self.with(|db| {
             let change = db.transaction()?;
             change.execute_batch("DELETE FROM feedback")?;
-            change.execute("INSERT INTO feedback SELECT value FROM json_each(?)", [serde_json::to_string(pages)?])?;
+            change.execute(
+                "INSERT INTO feedback SELECT value FROM json_each(?)",
+                [serde_json::to_string(pages)?],
+            )?;
             Ok(change.commit()?)
         })
     }

@@ -23,8 +23,11 @@ fn partial_scores_may_have_a_decimal_comma_and_failing_fast_keeps_them() {
     let subtasks = "[[subtasks]]\nname = \"one\"\npoints = 12.5\nwhere = \"n <= 1\"\n\
         [[subtasks]]\nname = \"all\"\npoints = 87.5\n";
     desk.write("double/problem.toml", format!("version = 1\ninput = \"int n in 1..9\"\n{subtasks}"));
-    grade(&desk, "--fail-fast --decimal-comma").exits(0);
-    assert_eq!((rows(&desk, "out"), counts(&desk, "out")), (vec![r#"1;larks;"12,5";0;"12,5""#.to_owned()], [2, 0]));
+    grade(&desk, "--fail-fast --decimal-comma -j 1").exits(0);
+    assert_eq!(
+        (rows(&desk, "out"), counts(&desk, "out")),
+        (vec![r#"1;larks;"12,5";0;"12,5""#.to_owned()], [2, 0])
+    );
     grade(&desk, "").exits(0).shows("No score changed");
     assert_eq!((rows(&desk, "out"), counts(&desk, "out")), (vec!["1,larks,12.5,0,12.5".to_owned()], [1, 2]));
 }
@@ -36,8 +39,11 @@ fn a_result_is_that_of_judge_run_and_its_contestant() {
     assert_eq!(printed, desk.read("out/results.json"));
     let mut graded = results(&desk, "out")["results"][0].take();
     let (_, mut run) = desk.json(&["run", "double", "in/larks/double.sh"]);
-    for case in [&mut graded, &mut run].into_iter().flat_map(|report| report["cases"].as_array_mut().unwrap()) {
-        ["cpu_s", "wall_s", "memory_kib"].iter().for_each(|figure| case[figure] = case[figure].is_number().into());
+    for case in [&mut graded, &mut run].into_iter().flat_map(|report| report["cases"].as_array_mut().unwrap())
+    {
+        ["cpu_s", "wall_s", "memory_kib"]
+            .iter()
+            .for_each(|figure| case[figure] = case[figure].is_number().into());
     }
     (run["contestant"], run["submission"]) = ("larks".into(), "larks/double.sh".into());
     run["incomplete"] = false.into();

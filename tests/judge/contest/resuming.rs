@@ -50,7 +50,8 @@ fn only_what_changed_is_run_and_the_summary_says_whose_score_moved() {
 #[test]
 fn every_setting_that_decides_a_verdict_is_in_the_key() {
     let desk = two_teams();
-    for flag in ["--time-limit 3", "--memory-limit 300", "--abs-tol 0.1", "--checker exact", "--sandbox off"] {
+    for flag in ["--time-limit 3", "--memory-limit 300", "--abs-tol 0.1", "--checker exact", "--sandbox off"]
+    {
         grade(&desk, flag).exits(0);
         assert_eq!(counts(&desk, "out"), [6, 0], "{flag}");
     }

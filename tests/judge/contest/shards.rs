@@ -14,7 +14,8 @@ fn five_teams() -> Desk {
 }
 
 fn shard(desk: &Desk, share: &str, out: &str, flags: &str) {
-    judge(desk, &format!("grade double negate --submissions in --shard {share} --out {out} {flags}")).exits(0);
+    judge(desk, &format!("grade double negate --submissions in --shard {share} --out {out} {flags}"))
+        .exits(0);
 }
 
 #[test]
