@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use super::{Check, Inspection, Judged, Progress, Severity, Standing};
 use crate::judge::{Entry, Error, Event, MEASURING_LIMIT, Selection};
+use crate::language::Error::{Missing, Unusable};
 use crate::outcome::Outcome;
 use crate::problem::{Example, Expectation};
 use crate::score::{self, Shortfall};
 use crate::units::show_count;
 use crate::verdict::Verdict;
-use crate::{build, language, text};
+use crate::{build, text};
 
 impl Inspection<'_> {
     pub(super) fn check_examples(&mut self) -> Result<(), Error> {
@@ -104,7 +105,9 @@ impl Inspection<'_> {
             format!("could not be judged: {cause}"),
         ));
         match self.judge.builder().build(&example.source, self.problem().build_limits) {
-            Err(build::Error::Language(language::Error::Missing { .. })) => Standing::MissingLanguage,
+            Err(build::Error::Unsupported(_) | build::Error::Language(Missing { .. } | Unusable { .. })) => {
+                Standing::MissingLanguage
+            }
             _ => Standing::NotJudged,
         }
     }

@@ -71,7 +71,7 @@ pub enum Standing {
     /// It earned what its folder names.
     Met,
     Missed,
-    /// Its compiler or interpreter is not installed.
+    /// Its language is unknown, or has no working compiler or interpreter here.
     MissingLanguage,
     /// Broken test data, a checker or the host kept it from a verdict.
     NotJudged,
