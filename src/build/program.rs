@@ -61,7 +61,7 @@ impl Program {
             folder: None,
             names: Names::default(),
             entry: None,
-            toolchain_env: environment(toolchains),
+            toolchain_env: language::environment(toolchains),
             env: BTreeMap::new(),
             reserve_mib: 0,
             out_of_memory: builder.languages.all().map(|language| language.out_of_memory.clone()).collect(),
@@ -104,13 +104,6 @@ impl Program {
     pub fn tidy(&self, text: &str) -> String {
         self.names.tidy(text)
     }
-}
-
-/// The variables by which these tools find each other and their libraries.
-pub fn environment(toolchains: &[Toolchain]) -> Vec<(OsString, OsString)> {
-    let path = ("PATH".into(), language::search_path(toolchains.iter().map(Toolchain::program)));
-    let libraries = toolchains.iter().find_map(|toolchain| toolchain.libraries.as_ref());
-    [path].into_iter().chain(libraries.map(|folders| ("LD_LIBRARY_PATH".into(), folders.into()))).collect()
 }
 
 /// Turns paths in the cache back into the names that were given.

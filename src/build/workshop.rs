@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::cache;
 use super::recipe::Recipe;
 use super::{Builder, Error};
-use crate::language::Values;
+use crate::language::{self, Values};
 use crate::sandbox::{Command, Ending, Exit, Input, Sandbox, Stop};
 use crate::units::{self, KIB, Limits, MIB};
 
@@ -121,7 +121,7 @@ impl Workshop {
         command.writable_space = limits.output;
         command.args = words.collect();
         command.folder = Some(self.folder());
-        command.env = super::program::environment(&recipe.toolchains);
+        command.env = language::environment(&recipe.toolchains);
         command.env.push(("TMPDIR".into(), self.temporary().into()));
         command
             .env

@@ -13,9 +13,10 @@ use regex_lite::{Regex, RegexBuilder};
 
 pub use format::{Builds, Language, Prepared};
 use format::{Table, Tool};
-pub use installation::{Installation, is_system, search_path, settle};
+use installation::search_path;
+pub use installation::{Installation, is_system, settle};
 pub use template::Values;
-pub use toolchains::{Asked, Toolchain, Toolchains, on_path, user_path};
+pub use toolchains::{Asked, Toolchain, Toolchains, environment, on_path, user_path};
 
 use crate::{folders, text};
 

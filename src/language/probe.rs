@@ -11,24 +11,23 @@ use std::time::{Duration, Instant};
 use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::format::Tool;
-use super::{Installation, Toolchain, search_path};
+use super::{Installation, Toolchain, environment};
 use crate::text;
 use crate::units::{self, MIB};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// `folder` is where a shim looks for its choice of version. The error says why the tool is of no use.
-pub fn probe(tool: &Tool, found: &Path, uses: &[&Toolchain], folder: &Path) -> Result<Toolchain, String> {
+pub fn probe(tool: &Tool, found: &Path, uses: &[Toolchain], folder: &Path) -> Result<Toolchain, String> {
     let mut installation = locate(tool, found, folder)?;
     installation.add_matching(&tool.reads);
     let mut toolchain = Toolchain::unasked(installation);
     let place = tempfile::tempdir().map_err(|cause| format!("there is no folder to try it in: {cause}"))?;
     let ask = |toolchain: &Toolchain, args: &[String], input: &str| {
         let mut command = Command::new(toolchain.program());
-        let programs = uses.iter().copied().chain([toolchain]).map(Toolchain::program);
-        command.args(args).current_dir(&place).env_clear().env("PATH", search_path(programs));
+        command.args(args).current_dir(&place).env_clear();
+        command.envs(environment([toolchain].into_iter().chain(uses)));
         command.env("LC_ALL", "C.UTF-8").env("HOME", place.path()).env("TMPDIR", place.path());
-        command.envs(toolchain.libraries.iter().map(|folders| ("LD_LIBRARY_PATH", folders)));
         output_of(&mut command, input)
     };
 

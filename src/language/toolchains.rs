@@ -1,6 +1,7 @@
 //! Finds tools on this host, and remembers them on disk so that finding one again starts no process.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -66,6 +67,18 @@ impl Toolchain {
     pub fn stamp(&self) -> String {
         stamp(self.program())
     }
+}
+
+/// The variables by which these tools find each other and their own files.
+pub fn environment<'a>(toolchains: impl IntoIterator<Item = &'a Toolchain> + Clone) -> Vec<(OsString, OsString)> {
+    let all = || toolchains.clone().into_iter();
+    let path = super::search_path(all().map(Toolchain::program));
+    let libraries = all().find_map(|toolchain| toolchain.libraries.as_ref());
+    let conda = all().map(|toolchain| &toolchain.installation.home).find(|home| home.join("conda-meta").is_dir());
+    [("PATH", Some(path)), ("LD_LIBRARY_PATH", libraries.map(Into::into)), ("CONDA_PREFIX", conda.map(Into::into))]
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.into(), value?)))
+        .collect()
 }
 
 /// A tool, and how it was asked for.
@@ -175,7 +188,7 @@ fn probe_and_record(
 ) -> Result<Toolchain, String> {
     let mut causes = Vec::new();
     for found in candidates {
-        match probe::probe(tool, found, &uses.iter().collect::<Vec<_>>(), folder) {
+        match probe::probe(tool, found, uses, folder) {
             Ok(toolchain) => {
                 let behind_shim = stamp(found) != toolchain.stamp() || !causes.is_empty();
                 let record = Record { stamp: toolchain.stamp(), toolchain, behind_shim };

@@ -182,6 +182,15 @@ fn a_slip_in_a_users_table_names_the_file_and_the_key() {
 }
 
 #[test]
+fn a_tool_from_conda_is_told_its_environment() {
+    let table = "[languages.snake]\nendings = ['snake']\nrun = ['snake']";
+    let desk = desk(&[("sol.snake", ""), ("env/conda-meta/history", ""), ("domare/languages.toml", table)]);
+    desk.script("env/bin/snake", "exec $CONDA_PREFIX/libexec/snake");
+    desk.script("env/libexec/snake", "echo 42");
+    earns("AC", run(&desk, &["sol.snake"]).env("PATH", desk.path("env/bin")));
+}
+
+#[test]
 fn a_toolchain_at_home_is_found_behind_its_shim_once_and_shown_alone() {
     for setting in settings() {
         let desk = desk(&[
