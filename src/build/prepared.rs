@@ -2,6 +2,8 @@
 //!
 //! It is made from the table's own text and only read afterwards, so no submission can poison it.
 
+use std::time::Duration;
+
 use super::cache::{self, Entry};
 use super::recipe::Recipe;
 use super::workshop::{Offer, Workshop};
@@ -9,6 +11,9 @@ use super::{Builder, Error};
 use crate::language::{self, Prepared};
 use crate::text;
 use crate::units::Limits;
+
+/// It is more work than a build, and a slow machine needs it most.
+const LIMITS: Limits = Limits { cpu: Duration::from_secs(180), ..Limits::GENEROUS };
 
 pub struct Ready<'a> {
     entry: Entry,
@@ -27,7 +32,7 @@ impl<'a> Ready<'a> {
         recipe.build = recipe.resolve(builder, &prepared.build)?;
         let mut hasher = blake3::Hasher::new();
         recipe.describe(&mut hasher);
-        let entry = builder.cache.entry(&builder.key(hasher.finalize(), [&recipe], Limits::GENEROUS))?;
+        let entry = builder.cache.entry(&builder.key(hasher.finalize(), [&recipe], LIMITS))?;
 
         if entry.record::<bool>().is_none() {
             let claim = match prepared.after {
@@ -66,7 +71,7 @@ fn applies(prepared: &Prepared, user: &Recipe) -> bool {
 fn make(builder: &Builder, recipe: &Recipe, entry: &Entry) -> Result<(), Error> {
     entry.reopen()?;
     let workshop = Workshop(entry.work());
-    match workshop.build(builder, recipe, Limits::GENEROUS, None) {
+    match workshop.build(builder, recipe, LIMITS, None) {
         Ok(_) => Ok(builder.cache.finish(entry, &true)?),
         Err(Error::Compile(_)) => {
             workshop.stock(recipe)?;
