@@ -70,15 +70,22 @@ impl Toolchain {
 }
 
 /// The variables by which these tools find each other and their own files.
-pub fn environment<'a>(toolchains: impl IntoIterator<Item = &'a Toolchain> + Clone) -> Vec<(OsString, OsString)> {
+pub fn environment<'a>(
+    toolchains: impl IntoIterator<Item = &'a Toolchain> + Clone,
+) -> Vec<(OsString, OsString)> {
     let all = || toolchains.clone().into_iter();
     let path = super::search_path(all().map(Toolchain::program));
     let libraries = all().find_map(|toolchain| toolchain.libraries.as_ref());
-    let conda = all().map(|toolchain| &toolchain.installation.home).find(|home| home.join("conda-meta").is_dir());
-    [("PATH", Some(path)), ("LD_LIBRARY_PATH", libraries.map(Into::into)), ("CONDA_PREFIX", conda.map(Into::into))]
-        .into_iter()
-        .filter_map(|(name, value)| Some((name.into(), value?)))
-        .collect()
+    let conda =
+        all().map(|toolchain| &toolchain.installation.home).find(|home| home.join("conda-meta").is_dir());
+    [
+        ("PATH", Some(path)),
+        ("LD_LIBRARY_PATH", libraries.map(Into::into)),
+        ("CONDA_PREFIX", conda.map(Into::into)),
+    ]
+    .into_iter()
+    .filter_map(|(name, value)| Some((name.into(), value?)))
+    .collect()
 }
 
 /// A tool, and how it was asked for.
