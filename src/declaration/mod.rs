@@ -16,10 +16,11 @@ mod plan;
 mod python;
 mod reach;
 mod read;
+mod shrink;
 mod span;
 
 pub use self::cases::Cases;
-use self::draw::{Failure, Recipe};
+use self::draw::{Failure, Recipe, Spread};
 use self::form::Form;
 use self::outlook::Outlook;
 pub use self::plan::Plan;
@@ -84,11 +85,18 @@ impl Declaration {
         let mut form = self.form.clone();
         form.subtasks.push(name.to_owned());
         let subtask = self.form.subtasks.len();
-        parse::subtask(&mut form, subtask, condition)
+        parse::condition(&mut form, Some(subtask), condition)
             .and_then(|()| check_possible(&form, Some(subtask)))
             .map_err(|cause| Error::Subtask { name: name.to_owned(), cause })?;
         self.form = form;
         Ok(())
+    }
+
+    /// The same declaration with one more `require`.
+    pub fn narrowed(&self, condition: &str) -> Result<Self, String> {
+        let mut form = self.form.clone();
+        parse::condition(&mut form, None, condition)?;
+        check_possible(&form, None).map(|()| Self { form })
     }
 
     /// Any whitespace separates the values.
@@ -109,11 +117,25 @@ impl Declaration {
         Ok(tidied)
     }
 
-    /// One of a stream of inputs that favour the bounds. Counts and lengths are within `size` of their least.
-    pub fn draw(&self, seed: u64, name: &str, size: u64) -> Result<String, Error> {
-        let recipe = Recipe::random(&self.form, seed, name.to_owned());
-        (Recipe { size: size.into(), is_for_stress: true, ..recipe }.draw(&self.form))
-            .map_err(|cause| Error::Draw { name: name.to_owned(), cause })
+    /// One of an endless stream of inputs. The first are tiny, so that a brute force can answer them.
+    /// The rest favour the bounds and small sizes, and now and then are as large as they can be.
+    pub fn draw(&self, seed: u64, number: u64) -> Result<String, Error> {
+        const TINY: u64 = 64;
+        const SIZES: [i128; 16] = [2, 4, 7, 12, 3, 5, 30, 8, 1, 4, 100, 6, 20, 3, 10, 1000];
+        let (size, spread) = match number {
+            ..TINY => ((number / 8 + 1).into(), Spread::Small),
+            _ if number % 128 == 127 => (i128::MAX, Spread::Searching),
+            _ => (SIZES[number as usize % SIZES.len()], Spread::Searching),
+        };
+        let recipe = Recipe { size, spread, ..Recipe::random(&self.form, seed, format!("stress-{number}")) };
+        recipe.draw(&self.form).map_err(|cause| Error::Draw { name: recipe.name.clone(), cause })
+    }
+
+    /// Offers `test` ever simpler valid inputs. The last that it says fails is the smallest.
+    ///
+    /// `test` stops it by giving `None`. The result says whether it came to its own end.
+    pub fn shrink(&self, text: &str, seed: u64, mut test: impl FnMut(&str) -> Option<bool>) -> Result<bool, Invalid> {
+        shrink::shrink(&self.form, text, seed, &mut test)
     }
 
     /// A sentence for each declared bound that none of the valid inputs reaches.

@@ -21,7 +21,7 @@ pub enum Event<'a> {
         high: &'a Number,
     },
     LineEnd,
-    RepeatStart,
+    RepeatStart(usize),
     RoundEnd,
     RepeatEnd,
     /// The rule of this index was tested, and held.
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             return Err(self.fault(format!("the count `{}` is {count}, below 0", repeat.count.text)));
         }
         let mut columns: Vec<Column> = repeat.columns().map(|_| Column::default()).collect();
-        (self.listener)(Event::RepeatStart);
+        (self.listener)(Event::RepeatStart(at));
         for round in 0..count.small().unwrap_or(i128::MAX) {
             let start = self.position;
             self.form.start_round(&mut self.known, at);

@@ -3,7 +3,7 @@
 use bigdecimal::RoundingMode;
 
 use super::mood::{Choices, Mood};
-use super::{Drawing, Drawn, Failure};
+use super::{Drawing, Drawn, Failure, Spread};
 use crate::declaration::form::{Kind, Value, Variable};
 use crate::declaration::number::Number;
 use crate::declaration::outlook::Guess;
@@ -113,7 +113,7 @@ impl Drawing<'_> {
             Some(Aim::Most) => choices.high,
             _ if self.is_size[at] => {
                 let high = choices.high.min(choices.low.saturating_add(self.size));
-                let is_full = self.recipe.is_for_stress && self.random.one_in(3);
+                let is_full = self.recipe.spread != Spread::Even && self.random.one_in(3);
                 if is_full { high } else { self.random.between(choices.low, high) }
             }
             _ => self.moods[at].pick(&mut self.random, choices, self.size.min(10) + 1),

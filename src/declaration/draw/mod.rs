@@ -15,7 +15,7 @@ use self::choose::Narrowed;
 use self::mood::Mood;
 use self::random::Random;
 use super::expression::{Expression, Operator};
-use super::form::{Form, Kind, Step, Value};
+use super::form::{Form, Step, Value, Variable};
 use super::need::{self, Need};
 use super::number::Number;
 use super::outlook::{OpenRepeat, Outlook, Progress};
@@ -39,8 +39,18 @@ pub struct Recipe {
     pub aims: Vec<Option<Aim>>,
     /// How far above its lower bound a random count or length may be.
     pub size: i128,
-    /// Whether single values favour their bounds, as those in lists always may.
-    pub is_for_stress: bool,
+    pub spread: Spread,
+}
+
+/// How the values with no aim are spread.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Spread {
+    /// Single values are uniform, and each list has a mood.
+    Even,
+    /// Every variable has a mood, so that bounds and small values are common.
+    Searching,
+    /// Everything is near zero.
+    Small,
 }
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -60,7 +70,7 @@ type Drawn<T> = Result<T, Failure>;
 impl Recipe {
     pub fn random(form: &Form, seed: u64, name: String) -> Self {
         let aims = vec![None; form.variables.len()];
-        Self { name, seed, subtask: None, aims, size: i128::MAX, is_for_stress: false }
+        Self { name, seed, subtask: None, aims, size: i128::MAX, spread: Spread::Even }
     }
 
     pub fn draw(&self, form: &Form) -> Drawn<String> {
@@ -135,7 +145,7 @@ impl<'a> Drawing<'a> {
             recipe,
             outlook: Outlook::new(form, recipe.needs(form)),
             random: Random::new(recipe.seed, &recipe.name),
-            is_size: sizes(form),
+            is_size: form.sizes(),
             is_retry: false,
             size: recipe.size,
             moods: Vec::new(),
@@ -153,16 +163,13 @@ impl<'a> Drawing<'a> {
         if let Some(late) = attempt.checked_sub(ATTEMPTS_AT_FULL_SIZE) {
             self.size = self.recipe.size.min(SMALLER[late % SMALLER.len()]);
         }
-        let is_moody = |scope: &[usize]| {
-            self.recipe.is_for_stress || !scope.is_empty() && !self.recipe.aims.iter().any(Option::is_some)
+        let has_aim = self.recipe.aims.iter().any(Option::is_some);
+        let mood = |variable: &Variable| match self.recipe.spread {
+            Spread::Even if has_aim || variable.scope.is_empty() => Mood::Uniform,
+            Spread::Small if attempt < ATTEMPTS_AT_FULL_SIZE => Mood::Small,
+            _ => Mood::any(&mut self.random),
         };
-        self.moods = (self.form.variables.iter())
-            .map(
-                |variable| {
-                    if is_moody(&variable.scope) { Mood::any(&mut self.random) } else { Mood::Uniform }
-                },
-            )
-            .collect();
+        self.moods = self.form.variables.iter().map(mood).collect();
         self.is_retry = attempt > 0;
         self.narrowed = vec![None; self.form.variables.len()];
         self.progress = Progress::start(self.form);
@@ -238,24 +245,4 @@ impl<'a> Drawing<'a> {
         self.spent += count;
         Ok(count)
     }
-}
-
-/// The lengths of words, the variables in counts and in the ranges of vertices, and those that bound them.
-fn sizes(form: &Form) -> Vec<bool> {
-    let mut is_size: Vec<bool> =
-        form.variables.iter().map(|variable| matches!(variable.kind, Kind::Word(_))).collect();
-    for repeat in &form.repeats {
-        let graphs = repeat.columns().filter(|group| group.graph.is_some());
-        let ranges = graphs.map(|group| &form.variables[group.variables[0]].high);
-        for variable in ranges.chain([&repeat.count]).flat_map(|written| written.expression.variables()) {
-            is_size[variable] = true;
-        }
-    }
-    for (at, variable) in form.variables.iter().enumerate().rev() {
-        for bounding in [&variable.low, &variable.high].iter().flat_map(|bound| bound.expression.variables())
-        {
-            is_size[bounding] |= is_size[at];
-        }
-    }
-    is_size
 }

@@ -36,9 +36,9 @@ pub fn form(text: &str) -> Result<Form, Error> {
     }
 }
 
-/// Adds the rules of a subtask's condition.
-pub fn subtask(form: &mut Form, subtask: usize, condition: &str) -> Parsed<()> {
-    whole(condition, |scanner| Formula::new(scanner, form, &[]).condition(Some(subtask)))
+/// Adds the rules of a condition on the whole input, or on a subtask's.
+pub fn condition(form: &mut Form, subtask: Option<usize>, condition: &str) -> Parsed<()> {
+    whole(condition, |scanner| Formula::new(scanner, form, &[]).condition(subtask))
 }
 
 /// An expression for the value of a variable, which may name those before it.

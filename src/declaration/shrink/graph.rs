@@ -1,0 +1,91 @@
+//! Takes vertices out of the graphs whose size is cut.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
+
+use super::edit::{Cut, Edit};
+use super::input::{Input, List};
+use crate::declaration::form::{Form, Graph, Group, Value};
+use crate::declaration::number::Number;
+
+/// What becomes of the edges at a vertex that goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edges {
+    /// They pass to the nearest vertex that stays, which keeps a tree a tree.
+    Inherited,
+    Deleted,
+}
+
+/// Adds to `edit` what a cut of the cell `size` does to each graph that has that many vertices.
+pub fn remove_vertices(form: &Form, input: &Input, edit: &mut Edit, size: usize, cut: Cut, edges: Edges) {
+    let variable = input.cells[size].variable;
+    let next = input.cells.iter().skip(size + 1).position(|cell| cell.variable == variable);
+    let in_force = size + 1..=next.map_or(usize::MAX, |next| size + 1 + next);
+    for (at, list) in input.lists.iter().enumerate().filter(|(_, list)| in_force.contains(&list.cells_before)) {
+        let repeat = &form.repeats[list.repeat];
+        let has_size = |group: &&Group| form.variables[group.variables[0]].high.expression.variables() == [variable];
+        let Some((group, graph)) = repeat.columns().filter(has_size).find_map(|group| Some((group, group.graph?))) else {
+            continue;
+        };
+        let kept = rewire(input, edit, list, (group, graph), cut.start..cut.start + cut.length, edges);
+        let counter = repeat.count.expression.variables().into_iter().rfind(|&other| other != variable);
+        let before = &input.cells[..list.cells_before];
+        if let Some(counter) = before.iter().rposition(|cell| Some(cell.variable) == counter) {
+            let count = before[counter].whole() - (list.rounds.len() - kept.len()) as i128;
+            edit.values.insert(counter, Value::Number(Number::Small(count)));
+        }
+        edit.rounds.insert(at, kept);
+    }
+}
+
+/// Renumbers the ends of the edges, and gives the rounds that stay. Vertices count from 0 here.
+fn rewire(
+    input: &Input,
+    edit: &mut Edit,
+    list: &List,
+    (group, graph): (&Group, Graph),
+    gone: Range<i128>,
+    edges: Edges,
+) -> Vec<Range<usize>> {
+    let ends = |round| Some([input.cell_of(group.variables[0], round)?, input.cell_of(group.variables[1], round)?]);
+    let cells: Vec<[usize; 2]> = list.rounds.iter().filter_map(ends).collect();
+    let old: Vec<[i128; 2]> = cells.iter().map(|ends| ends.map(|cell| input.cells[cell].excess())).collect();
+    let heirs = if edges == Edges::Inherited { heirs(&old, &gone) } else { HashMap::new() };
+    let renumbered = |vertex: i128| {
+        let vertex = if gone.contains(&vertex) { *heirs.get(&vertex)? } else { vertex };
+        Some(if vertex < gone.start { vertex } else { vertex - (gone.end - gone.start) })
+    };
+    let (mut kept, mut used) = (Vec::new(), HashSet::new());
+    for ((round, cells), [old_from, old_to]) in list.rounds.iter().zip(cells).zip(old) {
+        let Some((from, to)) = renumbered(old_from).zip(renumbered(old_to)) else { continue };
+        let ordered = [from.min(to), from.max(to)];
+        let is_new = graph.parallel || used.insert(if graph.directed { [from, to] } else { ordered });
+        if is_new && (from != to || old_from == old_to) {
+            // A condition may ask for the lower end first.
+            let ends = if old_from < old_to && !graph.directed { ordered } else { [from, to] };
+            for (cell, end) in cells.into_iter().zip(ends) {
+                edit.values.insert(cell, Value::Number(input.cells[cell].low.plus(&Number::Small(end))));
+            }
+            kept.push(round.clone());
+        }
+    }
+    kept
+}
+
+/// For each vertex that goes, the nearest that stays.
+fn heirs(edges: &[[i128; 2]], gone: &Range<i128>) -> HashMap<i128, i128> {
+    let (mut neighbours, mut waiting) = (HashMap::<i128, Vec<i128>>::new(), VecDeque::new());
+    for (from, to) in edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).filter(|(_, to)| gone.contains(to)) {
+        if gone.contains(&from) {
+            neighbours.entry(from).or_default().push(to);
+        } else {
+            waiting.push_back((to, from));
+        }
+    }
+    let mut heirs = HashMap::new();
+    while let Some((vertex, heir)) = waiting.pop_front() {
+        heirs.entry(vertex).or_insert(heir);
+        waiting.extend(neighbours.remove(&vertex).into_iter().flatten().map(|next| (next, heir)));
+    }
+    heirs
+}

@@ -1,0 +1,146 @@
+//! Makes a failing input smaller, while it stays valid and goes on failing.
+//!
+//! Each pass proposes an [`Edit`]. It is written out by the form, which mends what depends on the
+//! change, and is tried only if the result is valid and simpler. So shrinking always ends.
+
+mod edit;
+mod graph;
+mod input;
+mod sizes;
+mod slots;
+mod values;
+
+use std::collections::HashSet;
+
+use self::edit::Edit;
+use self::input::Input;
+use super::Invalid;
+use super::draw::{Recipe, Spread};
+use super::form::Form;
+
+/// The most values and letters in all the proposals together. Counting work keeps the result the
+/// same on every machine.
+const MOST_WORK: usize = 50_000_000;
+/// About how many values and letters one pass may propose at one scale.
+const WORK_OF_A_SWEEP: usize = 20_000;
+/// How many smaller inputs have to pass before a fresh search gives up.
+const FRESH_TRIES: usize = 200;
+const FRESH_DRAWS: usize = 10 * FRESH_TRIES;
+
+/// Whether an input fails as the first one did. `None` ends the shrinking.
+pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
+
+/// The work is spent, or the test asked to stop.
+struct Stop;
+
+/// Whether the input became simpler.
+type Step = Result<bool, Stop>;
+
+/// The last input for which `test` says that it fails is the smallest. Gives whether it was finished.
+pub fn shrink<'a>(form: &'a Form, text: &str, seed: u64, test: &'a mut Test<'a>) -> Result<bool, Invalid> {
+    let is_size = form.sizes();
+    let input = Input::read(form, &is_size, text)?;
+    let mut shrinker = Shrinker { form, is_size, input, test, seen: HashSet::new(), work: 0, successes: 0 };
+    Ok(shrinker.finish(seed).is_ok())
+}
+
+struct Shrinker<'a> {
+    form: &'a Form,
+    is_size: Vec<bool>,
+    /// The simplest that is known to fail.
+    input: Input,
+    test: &'a mut Test<'a>,
+    seen: HashSet<blake3::Hash>,
+    work: usize,
+    successes: usize,
+}
+
+impl Shrinker<'_> {
+    fn finish(&mut self, seed: u64) -> Result<(), Stop> {
+        for search in 0.. {
+            loop {
+                let before = self.successes;
+                self.cut_sizes()?;
+                self.simplify_together()?;
+                // The passes over single values are slow, so they wait until the input is short.
+                if self.successes == before {
+                    self.simplify_singly()?;
+                    self.reorder()?;
+                }
+                if self.successes == before {
+                    break;
+                }
+            }
+            if !self.search_afresh(seed, search)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A smaller failure may share nothing with this one, and then no edit leads there.
+    fn search_afresh(&mut self, seed: u64, search: usize) -> Step {
+        let (extent, mut tries) = (self.input.extent(&self.is_size), FRESH_TRIES.min(self.breadth()));
+        for number in 0..FRESH_DRAWS.min(10 * tries) {
+            let size = extent - extent * (number as i128 / 2 % 4) / 4;
+            let spread = if number % 2 == 0 { Spread::Small } else { Spread::Searching };
+            let recipe = Recipe::random(self.form, seed, format!("afresh-{search}-{number}"));
+            let Ok(text) = Recipe { size, spread, ..recipe }.draw(self.form) else { break };
+            let Some(input) = self.simpler(&text)? else { continue };
+            if self.adopt_if_failing(&text, input)? {
+                return Ok(true);
+            }
+            tries -= 1;
+            if tries == 0 {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// How many places a pass tries at one scale. A long input gets few.
+    fn breadth(&self) -> usize {
+        (WORK_OF_A_SWEEP / self.input.weight.max(1)).max(2)
+    }
+
+    fn attempt(&mut self, edit: Edit) -> Step {
+        self.attempt_if(edit, |_, _| true)
+    }
+
+    /// `is_wanted` sees the input before and after.
+    fn attempt_if(&mut self, edit: Edit, is_wanted: fn(&Input, &Input) -> bool) -> Step {
+        let Some(text) = edit.apply(self.form, &self.input) else { return self.spend(self.input.weight).map(|()| false) };
+        match self.simpler(&text)? {
+            Some(input) if is_wanted(&self.input, &input) => self.adopt_if_failing(&text, input),
+            _ => Ok(false),
+        }
+    }
+
+    /// The text as an input, if it is new, valid and simpler.
+    fn simpler(&mut self, text: &str) -> Result<Option<Input>, Stop> {
+        self.spend(self.input.weight)?;
+        if !self.seen.insert(blake3::hash(text.as_bytes())) {
+            return Ok(None);
+        }
+        let input = Input::read(self.form, &self.is_size, text).ok();
+        Ok(input.filter(|input| input.is_simpler_than(&self.input)))
+    }
+
+    fn adopt_if_failing(&mut self, text: &str, input: Input) -> Step {
+        let fails = (self.test)(text).ok_or(Stop)?;
+        if fails {
+            (self.input, self.successes) = (input, self.successes + 1);
+        }
+        Ok(fails)
+    }
+
+    fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        self.work += work;
+        if self.work > MOST_WORK { Err(Stop) } else { Ok(()) }
+    }
+}
+
+/// The powers of two up to `most`, the largest first.
+fn scales(most: i128) -> impl Iterator<Item = i128> {
+    (0..i128::BITS - most.max(0).leading_zeros()).rev().map(|bit| 1 << bit)
+}

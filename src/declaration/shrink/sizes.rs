@@ -1,0 +1,92 @@
+//! The passes that drop rounds, letters and vertices, or put rounds in order.
+
+use super::edit::{Cut, Edit};
+use super::graph::{self, Edges};
+use super::{Shrinker, Step, Stop, scales};
+use crate::declaration::form::{Kind, Value};
+use crate::declaration::number::Number;
+
+/// A cut this short is tried at every position, since a size may have to stay even, say.
+const SHORT_CUT: i128 = 3;
+/// Order makes only a short input easier to read.
+const HEAVIEST_REORDERED: usize = 60;
+
+impl Shrinker<'_> {
+    /// A cut leaves the cells before its own where they were.
+    pub(super) fn cut_sizes(&mut self) -> Result<(), Stop> {
+        let (mut at, mut uncut) = (0, 0);
+        while let Some(cell) = self.input.cells.get(at).filter(|_| uncut < self.breadth()) {
+            let (excess, before) = (cell.excess(), self.successes);
+            if excess > 0 && cell.can_be_cut(self.form, &self.is_size) {
+                let long = scales(excess).filter(|&length| length > SHORT_CUT);
+                for length in [excess].into_iter().chain(long).chain((1..=SHORT_CUT).rev()) {
+                    self.sweep(at, length)?;
+                }
+                uncut += usize::from(self.successes == before);
+            }
+            at += 1;
+        }
+        Ok(())
+    }
+
+    /// Tries cuts of one length, from the end to the start.
+    fn sweep(&mut self, at: usize, length: i128) -> Result<(), Stop> {
+        let mut start = i128::MAX;
+        while self.input.cells[at].excess() >= length {
+            let last = (self.input.cells[at].whole() - length).max(0);
+            start = start.min(last);
+            self.cut(at, start, length)?;
+            if start == 0 {
+                break;
+            }
+            let stride = if length <= SHORT_CUT { 1 } else { length };
+            start = (start - stride.max(last / self.breadth() as i128)).max(0);
+        }
+        Ok(())
+    }
+
+    /// Nothing says whether a value that a size bounds is a position, so each reading is tried.
+    fn cut(&mut self, at: usize, start: i128, length: i128) -> Step {
+        let form = self.form;
+        let has_graph = form.repeats.iter().flat_map(|repeat| repeat.columns()).any(|group| group.graph.is_some());
+        let has_positions = (form.variables.iter())
+            .any(|variable| matches!(variable.kind, Kind::Integer) && variable.high.expression.constant().is_none());
+        let readings = [
+            (true, Some(0), Edges::Inherited),
+            (has_graph, Some(0), Edges::Deleted),
+            (has_positions, None, Edges::Inherited),
+            (has_positions && !has_graph, Some(1), Edges::Inherited),
+        ];
+        for (_, positions_from, edges) in readings.into_iter().filter(|(applies, ..)| *applies) {
+            let (cut, cell) = (Cut { start, length, positions_from }, &self.input.cells[at]);
+            let mut edit = Edit { cut: Some(cut), ..Edit::default() };
+            let value = match &cell.value {
+                Value::Word(word) => edit.shortened(word, (cell.whole() - length) as usize),
+                Value::Number(size) => Value::Number(size.minus(&Number::Small(length))),
+            };
+            edit.values.insert(at, value);
+            if has_graph {
+                graph::remove_vertices(form, &self.input, &mut edit, at, cut, edges);
+            }
+            if self.attempt(edit)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn reorder(&mut self) -> Result<(), Stop> {
+        if self.input.weight > HEAVIEST_REORDERED {
+            return Ok(());
+        }
+        let lists = self.input.lists.iter().enumerate();
+        let neighbours = lists.flat_map(|(at, list)| (1..list.rounds.len()).map(move |round| (at, round)));
+        for (at, round) in Vec::from_iter(neighbours.take(HEAVIEST_REORDERED)) {
+            let Some(list) = self.input.lists.get(at).filter(|list| round < list.rounds.len()) else { continue };
+            let mut rounds = list.rounds.clone();
+            rounds.swap(round - 1, round);
+            self.attempt(Edit { rounds: [(at, rounds)].into(), ..Edit::default() })?;
+        }
+        Ok(())
+    }
+}
