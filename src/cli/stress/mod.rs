@@ -1,0 +1,162 @@
+//! `judge stress`.
+
+mod replay;
+mod report;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+
+use self::report::Report;
+use super::options::{self, HostArgs, ProblemArgs, SourceArgs};
+use super::progress::Progress;
+use super::{Exit, console};
+use crate::declaration::Declaration;
+use crate::problem::{self, Problem};
+use crate::source::Source;
+use crate::stress::{self, Activity, Failure, Request};
+use crate::units::{self, show_count};
+use crate::verdict::Verdict;
+
+const USUAL_SEARCH: Duration = Duration::from_secs(10);
+
+/// Search for an input on which a submission fails, and shrink it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge stress football solution.cpp
+  judge stress problems/paths fast.cpp --reference brute.py --where 'n <= 8' --save
+  judge stress . fast.cpp --reference brute.py --input 'int n in 1..9; int a[n] in -5..5'")]
+pub struct Args {
+    /// A name from `judge list`, a folder of cases, or a problem's folder or zip
+    problem: PathBuf,
+    /// A source file, a source folder or an executable
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    submission: Option<PathBuf>,
+    /// A command line to try instead
+    #[arg(last = true, conflicts_with_all = ["language", "entry"])]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    source: SourceArgs,
+    /// How long to search [default: 10, unless --tries is given]
+    #[arg(long, value_name = "S", value_parser = units::parse_time, allow_negative_numbers = true)]
+    seconds: Option<Duration>,
+    /// Stop after drawing this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    tries: Option<u64>,
+    /// How long to shrink a failure
+    #[arg(long, value_name = "S", default_value_t = 60)]
+    shrink_seconds: u32,
+    /// Which inputs are drawn; the same seed gives the same failure
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Add the failing input, with the reference's answer, to the problem's test data
+    #[arg(long)]
+    save: bool,
+    /// Try only the input in this file
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// What an input looks like, as `input` in problem.toml says it [default: the problem's own]
+    #[arg(long, value_name = "DECLARATION")]
+    input: Option<String>,
+    /// Keep to the inputs that meet a condition, such as 'n <= 8'
+    #[arg(long = "where", value_name = "CONDITION")]
+    conditions: Vec<String>,
+    /// A program that prints one input, given a seed as its last argument [default: the problem's own]
+    #[arg(long, value_name = "PROGRAM")]
+    generator: Option<PathBuf>,
+    /// What goes to stdout
+    #[arg(long, value_enum, default_value = "text")]
+    format: options::Format,
+    #[command(flatten)]
+    overrides: ProblemArgs,
+    #[command(flatten)]
+    host: HostArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let mut problem = problem::load_draft(&args.problem)?;
+    let request = args.request(&mut problem)?;
+    let cases = args.save.then(|| stress::folder_for_cases(&problem)).transpose().map_err(|reason| {
+        anyhow!("--save cannot add a case to {}: {reason}; without it, the input is kept in a file", problem.name)
+    })?;
+    let judge = args.host.judge([&problem])?;
+
+    let progress = Progress::endless(&request.submission.name());
+    let found = stress::run(&judge, &problem, &request, |activity| {
+        progress.say(&match activity {
+            Activity::Searching { tried } => format!("searching: {} tried", show_count(tried, "input")),
+            Activity::Shrinking { verdict, bytes } => format!("shrinking a {verdict}: {}", show_count(bytes, "byte")),
+        });
+    })?;
+    drop(progress);
+
+    let failure = found.failure.as_ref();
+    let verdict = failure.map_or(Verdict::Accepted, |failure| failure.result.verdict);
+    // Without the reference's answer there is no case.
+    let cases = cases.filter(|_| verdict != Verdict::JudgeError);
+    let kept = failure.filter(|failure| !failure.input.is_empty()).map(|failure| keep(failure, cases.as_deref()));
+    let file = kept.as_ref().and_then(|kept| kept.as_deref().ok());
+    let report = Report {
+        problem: &problem.name,
+        request: &request,
+        sandbox: judge.level(),
+        found: &found,
+        saved: file.filter(|_| cases.is_some()),
+        replay: file.map(|file| replay::command(std::env::args_os(), file)),
+    };
+    report.write(args.format)?;
+    found.notices.iter().for_each(|notice| console::warning(notice));
+    match kept {
+        Some(Err(error)) if cases.is_some() => return Err(error),
+        Some(Err(error)) => console::warning(&format!("{error:#}")),
+        _ => {}
+    }
+    if let Some(failure) = failure.filter(|_| verdict == Verdict::JudgeError) {
+        console::error(&anyhow!("{}", failure.result.message.lines().next().unwrap_or_default()));
+    }
+    Ok(verdict.into())
+}
+
+impl Args {
+    /// Also applies the flags that change the problem.
+    fn request(&self, problem: &mut Problem) -> anyhow::Result<Request> {
+        let overrides = self.overrides.overrides()?;
+        overrides.apply(problem);
+        if let Some(given) = &self.generator {
+            problem.generator = Some(options::program("generator", given)?);
+        }
+        if let Some(notation) = &self.input {
+            problem.declaration = Some(Declaration::parse(notation).context("--input")?);
+        }
+        let mut declaration = problem.declaration.clone();
+        for condition in &self.conditions {
+            let whole = declaration.context("--where needs variables; declare them with --input")?;
+            declaration = Some(whole.narrowed(condition).map_err(|cause| anyhow!("--where '{condition}': {cause}"))?);
+        }
+        // A package's last group is commonly the one with no extra limits.
+        let last = problem.cases.iter().rfind(|case| !case.is_sample).or(problem.cases.last());
+        Ok(Request {
+            submission: match &self.submission {
+                Some(path) => self.source.source(path)?,
+                None => Source::Command(self.command.clone()),
+            },
+            declaration,
+            settings: last.map_or_else(|| overrides.applied(&problem.case_settings), |case| (*case.settings).clone()),
+            seed: self.seed,
+            search_time: self.seconds.or(self.tries.is_none().then_some(USUAL_SEARCH)),
+            most_inputs: self.tries,
+            shrink_time: Duration::from_secs(self.shrink_seconds.into()),
+            replay: self.replay.clone(),
+        })
+    }
+}
+
+fn keep(failure: &Failure, cases: Option<&Path>) -> anyhow::Result<PathBuf> {
+    match cases {
+        Some(folder) => stress::save_case(failure, folder).with_context(|| format!("cannot save the case in {}", folder.display())),
+        None => stress::save_for_replay(failure).context("cannot keep the input for a replay"),
+    }
+}

@@ -1,0 +1,115 @@
+//! What `judge stress` found, for people, for scripts and for CI.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::cli::console;
+use crate::cli::options::Format;
+use crate::outcome::CaseResult;
+use crate::report::junit;
+use crate::report::text::{BOLD, DIM, badge, details, labelled};
+use crate::run::Spool;
+use crate::sandbox::Level;
+use crate::stress::{Failure, Found, Request};
+use crate::text::{self, printable_line};
+use crate::units::{MIB, show_count};
+use crate::verdict::Verdict;
+
+/// The most of an answer or an output that goes into JSON.
+const LONGEST_TEXT: u64 = 4 * MIB;
+
+pub struct Report<'a> {
+    pub problem: &'a str,
+    pub request: &'a Request,
+    pub sandbox: Level,
+    pub found: &'a Found,
+    /// The input of the case that was added.
+    pub saved: Option<&'a Path>,
+    pub replay: Option<String>,
+}
+
+impl Report<'_> {
+    pub fn write(&self, format: Format) -> io::Result<()> {
+        match format {
+            Format::Text => console::show(&self.text()),
+            Format::Json => console::emit(|out| writeln!(out, "{}", self.json()?)),
+            Format::Junit => console::emit(|out| junit::write_suites(self.problem, [self.junit()], out)),
+        }
+    }
+
+    fn text(&self) -> String {
+        let Found { tried, shrink_tries, .. } = *self.found;
+        let (verdict, inputs) = (self.result().verdict, show_count(tried, "input"));
+        let is_replay = self.request.replay.is_some();
+        let conclusion = match verdict {
+            Verdict::CompileError => "it does not compile".to_owned(),
+            Verdict::JudgeError => "the fault is not the submission's".to_owned(),
+            Verdict::Accepted if is_replay => "it passes on this input".to_owned(),
+            Verdict::Accepted => format!("no failure in {inputs}"),
+            _ if is_replay => "it fails on this input".to_owned(),
+            _ => format!("it failed after {inputs}, and {shrink_tries} smaller were tried"),
+        };
+        let seed = if is_replay { String::new() } else { format!("--seed {}, ", self.request.seed) };
+        format!(
+            "{}{} {BOLD}{} on {}: {conclusion}{BOLD:#}\n     {DIM}{seed}sandbox {}{DIM:#}\n",
+            self.found.failure.as_ref().map(|failure| self.evidence(failure) + "\n").unwrap_or_default(),
+            badge(verdict),
+            printable_line(&self.request.submission.name()),
+            printable_line(self.problem),
+            self.sandbox
+        )
+    }
+
+    fn evidence(&self, failure: &Failure) -> String {
+        let mut lines = details(&failure.result);
+        if failure.result.evidence.is_none() {
+            lines += &labelled("input", &text::excerpt(failure.input.as_bytes()).unwrap_or_default());
+        }
+        if failure.result.message.starts_with(crate::stress::REFERENCE_FAILED) && self.request.declaration.is_some() {
+            lines += &labelled("hint", "if the input is too large for it, narrow the search: --where 'n <= 10'");
+        }
+        lines += &labelled("saved", &self.saved.map(Path::to_string_lossy).unwrap_or_default());
+        lines + &labelled("replay", self.replay.as_deref().unwrap_or_default())
+    }
+
+    fn result(&self) -> CaseResult {
+        let passed = || CaseResult::new("", Verdict::Accepted, "");
+        let result = self.found.failure.as_ref().map_or_else(passed, |failure| failure.result.clone());
+        CaseResult { name: format!("stress --seed {}", self.request.seed), ..result }
+    }
+
+    fn json(&self) -> io::Result<serde_json::Value> {
+        let failure = |failure: &Failure| {
+            io::Result::Ok(json!({
+                "verdict": failure.result.verdict,
+                "message": failure.result.message,
+                "input": failure.input,
+                "expected": beginning(&failure.expected)?,
+                "output": beginning(&failure.output)?,
+                "stderr": failure.result.evidence.as_ref().map_or("", |evidence| &evidence.stderr),
+            }))
+        };
+        Ok(json!({
+            "version": 1,
+            "problem": self.problem,
+            "submission": self.request.submission.name(),
+            "sandbox": self.sandbox,
+            "seed": self.request.seed,
+            "tried": self.found.tried,
+            "shrink_tries": self.found.shrink_tries,
+            "failure": self.found.failure.as_ref().map(failure).transpose()?,
+            "replay": self.replay,
+            "saved": self.saved.map(Path::to_string_lossy),
+            "notices": self.found.notices,
+        }))
+    }
+}
+
+fn beginning(text: &Spool) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    text.reader()?.take(LONGEST_TEXT).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

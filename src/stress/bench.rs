@@ -1,0 +1,161 @@
+//! The submission, the reference and the checker, built and ready to be tried on any input.
+
+use std::sync::Arc;
+
+use super::{Error, Failure, Request};
+use crate::build::Program;
+use crate::folders;
+use crate::generate::Generator;
+use crate::judge::{Entry, Judge, Prepared, Record, Validating, Validators};
+use crate::problem::{Case, Category, Problem};
+use crate::run::{Fault, Runner, Spool};
+use crate::source::Source;
+use crate::units::Limits;
+use crate::verdict::Verdict;
+
+/// What messages call an input that is in no file.
+pub const CASE: &str = "the input";
+
+type StartRunner = Box<dyn Fn() -> Result<Runner, Fault> + Sync>;
+
+pub struct Bench<'a> {
+    pub judge: &'a Judge,
+    pub problem: &'a Problem,
+    pub request: &'a Request,
+    prepared: Prepared,
+    program: Arc<Program>,
+    limits: Limits,
+    /// `None` where an interactor judges alone.
+    reference: Option<StartRunner>,
+    validators: Validators,
+    case: Case,
+}
+
+/// One thread's sandboxes.
+pub struct Worker<'a> {
+    bench: &'a Bench<'a>,
+    submission: Runner,
+    reference: Option<Runner>,
+    generator: Option<Generator<'a>>,
+    validating: Validating,
+}
+
+pub enum Tried {
+    Passed,
+    /// By a validator, so the submission never saw it.
+    Rejected(String),
+    Failed(Box<Failure>),
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a Problem, request: &'a Request) -> Result<Self, Error> {
+        let reference = problem.reference.clone().or_else(|| accepted_example(problem));
+        let needs_answers = problem.interactor.is_none() || !problem.checkers.is_empty();
+        if needs_answers && reference.is_none() {
+            return Err(Error::NoReference);
+        }
+        let case = Case { name: CASE.into(), input: CASE.into(), settings: request.settings.clone().into(), ..Case::default() };
+        let mut prepared = prepare(judge, problem, request, &case, &reference)?;
+        prepared.problem.reference = reference.filter(|_| needs_answers);
+        let (program, limits) = judge.program(&Entry::new(&prepared, request.submission.clone()))?;
+        let reference = judge.reference(&prepared.problem, &prepared.rules)?.map(|start| Box::new(start) as StartRunner);
+        let validators = judge.validators(problem)?;
+        Ok(Self { judge, problem, request, prepared, program, limits, reference, validators, case })
+    }
+
+    pub fn worker(&self) -> Result<Worker<'_>, Fault> {
+        Ok(Worker {
+            bench: self,
+            submission: Runner::start(&self.prepared.rules, self.program.clone(), self.limits)?,
+            reference: self.reference.as_ref().map(|start| start()).transpose()?,
+            generator: Generator::start(self.judge, self.problem)?,
+            validating: Validating::default(),
+        })
+    }
+
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        let not_run = self.validators.not_run.iter();
+        not_run.map(|(name, reason)| format!("the validator {name} was not run: {reason}"))
+    }
+}
+
+impl Worker<'_> {
+    /// The input with this number in the seed's stream. A declaration and a generator take turns.
+    pub fn input(&mut self, number: u64) -> Result<Result<String, String>, Fault> {
+        input(self.bench.request, self.generator.as_mut(), number)
+    }
+
+    pub fn try_input(&mut self, text: &str) -> Tried {
+        self.play(text).unwrap_or_else(|fault| Tried::Failed(Failure::new(Verdict::JudgeError, fault.message, text).into()))
+    }
+
+    fn play(&mut self, text: &str) -> Result<Tried, Fault> {
+        let (Bench { judge, case, validators, .. }, input) = (self.bench, Spool::Memory(text.into()));
+        if let Some(objection) = validators.objection(&mut self.validating, &case.settings, &input)? {
+            return Ok(Tried::Rejected(objection));
+        }
+        let answer = self.reference.as_mut().map(|reference| reference.answer(case, &input)).transpose();
+        let expected = answer.map_err(|fault| fault.during("the reference failed"))?.unwrap_or_default();
+        let trial = judge.run_fairly(&Record::default(), |patience| self.submission.run_on(case, &input, &expected, patience));
+        if trial.result.verdict == Verdict::Accepted {
+            return Ok(Tried::Passed);
+        }
+        let (result, output, is_marginal) = (trial.result, trial.output, trial.doubt.is_some());
+        Ok(Tried::Failed(Failure { result, input: text.to_owned(), expected, output, is_marginal }.into()))
+    }
+}
+
+/// The inner error says why this number has no input. Another may.
+fn input(request: &Request, generator: Option<&mut Generator>, number: u64) -> Result<Result<String, String>, Fault> {
+    // Neighbouring seeds are not to give the same inputs, and the seed has to fit any program's `int`.
+    const STRIDE: u64 = 1_000_003;
+    let generate = |generator: &mut Generator, number: u64| {
+        generator.input(request.seed.wrapping_sub(1).wrapping_mul(STRIDE).wrapping_add(number + 1) % (1 << 31))
+    };
+    Ok(match (&request.declaration, generator) {
+        (Some(declaration), Some(generator)) if number % 2 == 1 => {
+            let text = generate(generator, number / 2)?;
+            declaration.validate(&text).map(|_| text).map_err(|invalid| invalid.to_string())
+        }
+        (Some(declaration), generator) => {
+            let number = if generator.is_some() { number / 2 } else { number };
+            declaration.draw(request.seed, number).map_err(|error| error.to_string())
+        }
+        (None, Some(generator)) => Ok(generate(generator, number)?),
+        (None, None) => Err(Error::NoInputs.to_string()),
+    })
+}
+
+/// A brute force is kept from the problem's own cases. But a checker's convention is told by trying it
+/// on a case with an answer, so a problem that has none is lent one.
+fn prepare(
+    judge: &Judge,
+    problem: &Problem,
+    request: &Request,
+    case: &Case,
+    reference: &Option<Source>,
+) -> Result<Prepared, Error> {
+    let mut bare = Problem { reference: None, validators: Vec::new(), ..problem.clone() };
+    let folder = folders::temporary("stress").map_err(Fault::temporary_file)?;
+    let has_answer = problem.cases.iter().any(|case| case.answer.is_some() && case.fault.is_none());
+    if !has_answer && problem.checkers.iter().any(|checker| checker.convention.is_none()) {
+        let lent = request.replay.clone().unwrap_or_else(|| folder.path().join("first.in"));
+        if request.replay.is_none() {
+            let first = input(request, Generator::start(judge, problem)?.as_mut(), 0)?;
+            std::fs::write(&lent, first.map_err(Error::NothingTried)?).map_err(Fault::temporary_file)?;
+        }
+        (bare.cases, bare.reference) = (vec![Case { input: lent, ..case.clone() }], reference.clone());
+    }
+    let prepared = judge.prepare(bare)?;
+    let lent_fault = || prepared.problem.cases.first().filter(|case| case.name == CASE)?.fault.clone();
+    match prepared.fault.clone().or_else(lent_fault) {
+        Some(fault) => Err(Fault::new(fault).into()),
+        None => Ok(prepared),
+    }
+}
+
+/// Stands in where a package names no reference.
+fn accepted_example(problem: &Problem) -> Option<Source> {
+    let folder = format!("{}/", Category::Accepted.folder());
+    problem.examples.iter().find(|example| example.name.starts_with(&folder)).map(|example| example.source.clone())
+}

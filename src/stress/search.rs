@@ -1,0 +1,109 @@
+//! Tries numbered inputs on every worker.
+//!
+//! The failure with the lowest number counts, and every lower number is tried to its end. So the result
+//! does not depend on how many workers there are.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::bench::{Bench, Tried, Worker};
+use super::{Activity, Error, Failure, Found};
+use crate::run::Fault;
+use crate::sandbox;
+use crate::verdict::Verdict;
+
+/// After this many numbers in a row with nothing new to try, there is taken to be nothing more.
+const LONGEST_DROUGHT: u64 = 20_000;
+/// So many numbers without a single input to try are an error.
+const LONGEST_FALSE_START: u64 = 200;
+
+#[derive(Default)]
+struct Search {
+    next: u64,
+    /// For each input, the lowest number that gave it.
+    numbers: HashMap<blake3::Hash, u64>,
+    /// The inputs that reached the submission, and the highest of their numbers.
+    tried: Vec<blake3::Hash>,
+    last_tried: u64,
+    /// Why a number gave nothing to try.
+    obstacle: Option<String>,
+    failure: Option<(u64, Failure)>,
+}
+
+pub fn run(bench: &Bench, tell: &(impl Fn(Activity) + Sync)) -> Result<Found, Error> {
+    let (shared, start) = (Mutex::default(), Instant::now());
+    let ended = bench.judge.each(&vec![(); bench.judge.jobs()], |(): &mut (), ()| {
+        let mut worker = bench.worker()?;
+        while let Some(number) = take(bench, &shared, start) {
+            try_number(&mut worker, &shared, number);
+            let tried = lock(&shared).tried.len();
+            tell(Activity::Searching { tried });
+        }
+        Ok::<_, Fault>(())
+    })?;
+    ended.into_iter().collect::<Result<(), _>>()?;
+
+    let Search { numbers, mut tried, obstacle, failure, .. } = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if tried.is_empty() && failure.is_none() {
+        return Err(Error::NothingTried(obstacle.unwrap_or_default()));
+    }
+    let last = failure.as_ref().map_or(u64::MAX, |(number, _)| *number);
+    tried.retain(|input| numbers[input] <= last);
+    tried.sort_unstable_by_key(|input| numbers[input]);
+    tried.dedup();
+    Ok(Found { tried: tried.len(), failure: failure.map(|(_, failure)| failure), ..Found::default() })
+}
+
+fn take(bench: &Bench, shared: &Mutex<Search>, start: Instant) -> Option<u64> {
+    let mut search = lock(shared);
+    let (number, request) = (search.next, bench.request);
+    let patience = if search.tried.is_empty() && search.obstacle.is_some() { LONGEST_FALSE_START } else { LONGEST_DROUGHT };
+    let is_over = search.failure.is_some()
+        || number > search.last_tried + patience
+        || request.most_inputs.is_some_and(|most| number >= most)
+        || number > 0 && request.search_time.is_some_and(|time| start.elapsed() >= time)
+        || sandbox::is_interrupted();
+    search.next += 1;
+    (!is_over).then_some(number)
+}
+
+fn try_number(worker: &mut Worker, shared: &Mutex<Search>, number: u64) {
+    let text = match worker.input(number) {
+        Ok(Ok(text)) => text,
+        Ok(Err(obstacle)) => return lock(shared).obstacle = Some(obstacle),
+        Err(fault) => return lock(shared).fail(number, Failure::new(Verdict::JudgeError, fault.message, "")),
+    };
+    let hash = blake3::hash(text.as_bytes());
+    if !lock(shared).is_first(hash, number) {
+        return;
+    }
+    let tried = worker.try_input(&text);
+    let mut search = lock(shared);
+    match tried {
+        Tried::Rejected(objection) => return search.obstacle = Some(objection),
+        Tried::Failed(failure) => search.fail(number, *failure),
+        Tried::Passed => {}
+    }
+    search.tried.push(hash);
+    search.last_tried = search.last_tried.max(number);
+}
+
+impl Search {
+    /// A higher number may have got here sooner with the same input, but cannot stand in for this one.
+    fn is_first(&mut self, input: blake3::Hash, number: u64) -> bool {
+        let lowest = self.numbers.entry(input).or_insert(number);
+        *lowest = number.min(*lowest);
+        *lowest == number
+    }
+
+    fn fail(&mut self, number: u64, failure: Failure) {
+        if self.failure.as_ref().is_none_or(|(earlier, _)| number < *earlier) {
+            self.failure = Some((number, failure));
+        }
+    }
+}
+
+fn lock(shared: &Mutex<Search>) -> MutexGuard<'_, Search> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
