@@ -109,8 +109,13 @@ pub fn read_settings(path: &Path) -> io::Result<String> {
         let limit = units::show_size(LARGEST_SETTINGS);
         return Err(io::Error::other(format!("it is larger than the limit of {limit} for settings")));
     }
+    read_clean(file)
+}
+
+/// All of a text, however it was saved.
+pub fn read_clean(text: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    Clean::new(file).read_to_end(&mut bytes)?;
+    Clean::new(text).read_to_end(&mut bytes)?;
     Ok(decode(&bytes).into_owned())
 }
 

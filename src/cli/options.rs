@@ -133,13 +133,18 @@ impl ProblemArgs {
 }
 
 pub fn reference(given: &Path) -> anyhow::Result<Source> {
+    program("reference", given)
+}
+
+/// A file, or else a command line.
+pub fn program(role: &str, given: &Path) -> anyhow::Result<Source> {
     if given.exists() {
         return Ok(Source::at(given));
     }
     let words = given.to_str().and_then(shlex::split).unwrap_or_default();
     ensure!(
         words.first().is_some_and(|program| which::which(program).is_ok()),
-        "the reference {} is neither a file nor a command",
+        "the {role} {} is neither a file nor a command",
         given.display()
     );
     Ok(Source::Command(words.into_iter().map(Into::into).collect()))

@@ -22,9 +22,18 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(steps: usize, activity: &str) -> Self {
+        Self::styled(TEMPLATE, steps, activity)
+    }
+
+    /// For work whose end cannot be foreseen.
+    pub fn endless(activity: &str) -> Self {
+        Self::styled("{spinner} {elapsed}  {wide_msg}", 0, activity)
+    }
+
+    fn styled(template: &str, steps: usize, activity: &str) -> Self {
         let bar = io::stderr().is_terminal().then(|| {
             let style =
-                ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
+                ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(steps as u64).with_style(style.progress_chars("=> "));
             bar.set_message(printable_line(activity));
             bar.enable_steady_tick(TICK);
@@ -36,6 +45,10 @@ impl Progress {
             last_write: Instant::now(),
             to_terminal: io::stdout().is_terminal(),
         }
+    }
+
+    pub fn say(&self, activity: &str) {
+        self.bar.iter().for_each(|bar| bar.set_message(printable_line(activity)));
     }
 
     pub fn step(&self) {

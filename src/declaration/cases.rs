@@ -17,13 +17,21 @@ const MOST_BYTES: u64 = GIB;
 /// The generated inputs, no two of them alike.
 #[derive(Debug, Default)]
 pub struct Cases {
-    /// Each with its name, which is a portable file name.
-    pub inputs: Vec<(String, String)>,
+    pub inputs: Vec<Generated>,
     /// About the cases that had to be left out.
     pub notices: Vec<String>,
     seen: HashSet<blake3::Hash>,
     lower_case_names: HashSet<String>,
     bytes: u64,
+}
+
+#[derive(Debug)]
+pub struct Generated {
+    /// A portable file name.
+    pub name: String,
+    pub text: String,
+    /// Whether it comes from the declaration, and not from a person or a program.
+    pub is_drawn: bool,
 }
 
 impl Cases {
@@ -33,7 +41,7 @@ impl Cases {
         for (name, text) in &plan.inputs {
             let as_written = || Ok(format!("{}\n", text.strip_suffix('\n').unwrap_or(text)));
             let tidied = declaration.map_or_else(as_written, |declaration| declaration.tidy(text));
-            cases.add(
+            cases.add_written(
                 name,
                 tidied.map_err(|invalid| Error::Plan(format!("the input `{name}`, {invalid}")))?,
             )?;
@@ -65,14 +73,18 @@ impl Cases {
         Ok(())
     }
 
+    pub fn add_written(&mut self, name: &str, text: String) -> Result<(), Error> {
+        self.add(name, text, false)
+    }
+
     fn add_drawn(&mut self, form: &Form, recipe: &Recipe) -> Result<(), Error> {
         let text = recipe.draw(form).map_err(|cause| Error::Draw { name: recipe.name.clone(), cause })?;
-        self.add(&recipe.name, text)
+        self.add(&recipe.name, text, true)
     }
 
     fn add_if_possible(&mut self, name: &str, drawn: Result<String, Failure>) -> Result<bool, Error> {
         match drawn {
-            Ok(text) => self.add(name, text).map(|()| true),
+            Ok(text) => self.add(name, text, true).map(|()| true),
             Err(cause) => {
                 self.notices.push(format!("the case {name} is left out: {cause}"));
                 Ok(false)
@@ -81,7 +93,7 @@ impl Cases {
     }
 
     /// Passes over an input that it has already, and numbers a name that is taken.
-    pub fn add(&mut self, name: &str, text: String) -> Result<(), Error> {
+    fn add(&mut self, name: &str, text: String, is_drawn: bool) -> Result<(), Error> {
         if !self.seen.insert(blake3::hash(text.as_bytes())) {
             return Ok(());
         }
@@ -99,7 +111,7 @@ impl Cases {
             copies += 1;
             name = format!("{stem}-{copies}");
         }
-        self.inputs.push((name, text));
+        self.inputs.push(Generated { name, text, is_drawn });
         Ok(())
     }
 }

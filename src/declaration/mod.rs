@@ -18,8 +18,10 @@ mod reach;
 mod read;
 mod shrink;
 mod span;
+#[cfg(test)]
+mod tests;
 
-pub use self::cases::Cases;
+pub use self::cases::{Cases, Generated};
 use self::draw::{Failure, Recipe, Spread};
 use self::form::Form;
 use self::outlook::Outlook;

@@ -27,6 +27,8 @@ pub struct Problem {
     pub is_copy: bool,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
+    /// What a new case would get, where the format says so apart from its cases.
+    pub case_settings: CaseSettings,
     pub scoring: Scoring,
 
     /// For submissions.

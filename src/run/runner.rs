@@ -42,6 +42,8 @@ pub struct Trial {
     pub over_cpu_limit: bool,
     /// Whether a checker ran out of time.
     pub stalled: bool,
+    /// What the program printed.
+    pub output: Spool,
 }
 
 pub struct Runner {
@@ -146,7 +148,7 @@ impl Runner {
             };
             if next_input.is_none() {
                 result.usage = usage;
-                return Ok(self.conclude(result, &pass, [input, answer]));
+                return Ok(self.conclude(result, pass, [input, answer]));
             }
             later_input = next_input;
         }
@@ -234,10 +236,10 @@ impl Runner {
         save("stderr", &|file| file.write_all(&pass.exit.stderr))
     }
 
-    fn conclude(&self, mut result: CaseResult, pass: &Pass, [input, answer]: [&Spool; 2]) -> Trial {
+    fn conclude(&self, mut result: CaseResult, pass: Pass, [input, answer]: [&Spool; 2]) -> Trial {
         if result.verdict == Verdict::Accepted {
             result.near_limit = result.usage.cpu >= self.limits.cpu.mul_f64(NEAR_LIMIT);
-            return Trial { result, doubt: None, over_cpu_limit: false, stalled: false };
+            return Trial { result, doubt: None, over_cpu_limit: false, stalled: false, output: pass.output };
         }
         let stderr = self.program.tidy(&text::last_lines(&pass.exit.stderr));
         result.message = self.program.tidy(&result.message);
@@ -250,7 +252,7 @@ impl Runner {
         let (input, expected, output) = (input.excerpt(), answer.excerpt(), pass.output.excerpt());
         result.evidence = Some(Box::new(Evidence { input, expected, output, stderr, transcript: None }));
         let doubt = doubt(&pass.exit, self.limits).filter(|_| result.verdict == Verdict::TimeLimit);
-        Trial { over_cpu_limit: result.usage.cpu > self.limits.cpu, result, doubt, stalled: false }
+        Trial { over_cpu_limit: result.usage.cpu > self.limits.cpu, result, doubt, stalled: false, output: pass.output }
     }
 }
 
@@ -268,6 +270,6 @@ fn doubt(exit: &Exit, limits: Limits) -> Option<Rerun> {
 impl Trial {
     pub fn of_fault(case: &Case, fault: Fault) -> Self {
         let result = CaseResult::new(&case.name, Verdict::JudgeError, fault.message);
-        Self { result, doubt: None, over_cpu_limit: false, stalled: fault.stalled }
+        Self { result, doubt: None, over_cpu_limit: false, stalled: fault.stalled, output: Spool::default() }
     }
 }

@@ -6,7 +6,7 @@ use super::{Error, Failure, Request};
 use crate::build::Program;
 use crate::folders;
 use crate::generate::Generator;
-use crate::judge::{Entry, Judge, Prepared, Record, Validating, Validators};
+use crate::judge::{Judge, Prepared, Record, Validating, Validators};
 use crate::problem::{Case, Category, Problem};
 use crate::run::{Fault, Runner, Spool};
 use crate::source::Source;
@@ -15,6 +15,8 @@ use crate::verdict::Verdict;
 
 /// What messages call an input that is in no file.
 pub const CASE: &str = "the input";
+/// How the message of such a `JE` starts.
+pub const REFERENCE_FAILED: &str = "the reference failed";
 
 type StartRunner = Box<dyn Fn() -> Result<Runner, Fault> + Sync>;
 
@@ -57,7 +59,10 @@ impl<'a> Bench<'a> {
         let case = Case { name: CASE.into(), input: CASE.into(), settings: request.settings.clone().into(), ..Case::default() };
         let mut prepared = prepare(judge, problem, request, &case, &reference)?;
         prepared.problem.reference = reference.filter(|_| needs_answers);
-        let (program, limits) = judge.program(&Entry::new(&prepared, request.submission.clone()))?;
+        let submission = prepared.submitted(request.submission.clone());
+        let program = Arc::new(judge.builder().build(&submission, problem.build_limits)?);
+        let factor = judge.time_factor(problem, program.identity.language.as_deref());
+        let limits = Limits { cpu: prepared.problem.limits.cpu.mul_f64(factor), ..prepared.problem.limits };
         let reference = judge.reference(&prepared.problem, &prepared.rules)?.map(|start| Box::new(start) as StartRunner);
         let validators = judge.validators(problem)?;
         Ok(Self { judge, problem, request, prepared, program, limits, reference, validators, case })
@@ -95,7 +100,7 @@ impl Worker<'_> {
             return Ok(Tried::Rejected(objection));
         }
         let answer = self.reference.as_mut().map(|reference| reference.answer(case, &input)).transpose();
-        let expected = answer.map_err(|fault| fault.during("the reference failed"))?.unwrap_or_default();
+        let expected = answer.map_err(|fault| fault.during(REFERENCE_FAILED))?.unwrap_or_default();
         let trial = judge.run_fairly(&Record::default(), |patience| self.submission.run_on(case, &input, &expected, patience));
         if trial.result.verdict == Verdict::Accepted {
             return Ok(Tried::Passed);

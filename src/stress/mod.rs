@@ -8,6 +8,7 @@ mod shrink;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use self::bench::REFERENCE_FAILED;
 use self::bench::{Bench, Tried};
 pub use self::keep::{folder_for_cases, save_case, save_for_replay};
 use crate::build;

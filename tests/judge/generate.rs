@@ -1,1 +1,150 @@
-//! Tests.
+//! `judge gen`.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use predicates::str::contains;
+
+use crate::support::{Desk, PROJECT};
+
+const DOUBLE: &str = "reference = \"double\"\ninput = \"int n in 1..1000\"\n[generate]\nrandom = 2\n";
+
+/// A problem `p` whose answer is twice its input.
+fn desk(settings: &str) -> Desk {
+    let desk = Desk::with(&[("problems/p/problem.toml", settings)]);
+    desk.script("problems/p/double", "read n; echo $((2 * n))");
+    desk
+}
+
+/// Every file of the test data, with its text.
+fn files(desk: &Desk) -> BTreeMap<String, String> {
+    let root = desk.path("testdata/p");
+    let found = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let name = |path: &std::path::Path| path.strip_prefix(&root).unwrap().display().to_string();
+    found.map(|entry| (name(entry.path()), fs::read_to_string(entry.path()).unwrap())).collect()
+}
+
+fn inputs(desk: &Desk) -> Vec<String> {
+    let inputs = files(desk).into_iter().filter(|(name, _)| name.ends_with(".in"));
+    inputs.map(|(name, text)| format!("{name} {}", text.trim_end())).collect()
+}
+
+#[test]
+fn it_writes_the_edge_and_random_cases_with_their_answers() {
+    let desk = desk(DOUBLE);
+    desk.judge(&["gen", "p", "--check"]).assert().code(1).stdout(contains("8 files out of date"));
+    assert!(!desk.path("testdata").exists());
+    desk.judge(&["gen", "p"]).assert().success().stdout(contains("4 generated cases"));
+    assert_eq!(inputs(&desk)[..2], ["generated/edge-n_max.in 1000", "generated/edge-n_min.in 1"]);
+    assert_eq!(desk.read("testdata/p/generated/edge-n_max.ans"), "2000\n");
+    desk.judge(&["gen", "p", "--check"]).assert().success().stdout(contains("up to date"));
+    desk.judge(&["run", "p", "problems/p/double"]).assert().success();
+}
+
+#[test]
+fn footballs_cases_are_the_same_in_every_release() {
+    let settings = fs::read_to_string(format!("{PROJECT}/problems/football/problem.toml")).unwrap();
+    let declared = settings.split("[generate]").next().unwrap();
+    let desk = Desk::with(&[("problems/p/problem.toml", &format!("{declared}[generate]\nrandom = 2"))]);
+    desk.judge(&["gen", "p"]).assert().success();
+    assert_eq!(
+        inputs(&desk),
+        [
+            "generated/edge-medium-max.in 9 1 1",
+            "generated/edge-n_max-P1_max-P2_max.in 100 1 1",
+            "generated/edge-n_max-P1_max-P2_min.in 100 1 0",
+            "generated/edge-n_max-P1_min-P2_max.in 100 0 1",
+            "generated/edge-n_max-P1_min-P2_min.in 100 0 0",
+            "generated/edge-n_min-P1_max-P2_max.in 1 1 1",
+            "generated/edge-n_min-P1_max-P2_min.in 1 1 0",
+            "generated/edge-n_min-P1_min-P2_max.in 1 0 1",
+            "generated/edge-n_min-P1_min-P2_min.in 1 0 0",
+            "generated/edge-small-max.in 4 1 1",
+            "generated/random-01.in 23 0.794636 0.797031",
+            "generated/random-02.in 47 0.133185 0.405798",
+            "generated/random-medium-01.in 5 0.440913 0.074014",
+            "generated/random-medium-02.in 2 0.634779 0.498478",
+            "generated/random-small-01.in 1 0.921169 0.622911",
+            "generated/random-small-02.in 4 0.653242 0.737102",
+        ]
+    );
+}
+
+#[test]
+fn it_mends_generated_and_touches_nothing_else_but_missing_answers() {
+    let desk = desk(DOUBLE);
+    for (name, text) in [("own/1.in", "5"), ("own/1.ans", "wrong"), ("generated/notes.md", "mine")] {
+        desk.write(&format!("testdata/p/{name}"), text);
+    }
+    desk.judge(&["gen", "p"]).assert().success();
+    desk.write("testdata/p/generated/edge-n_min.in", "1\r\n");
+    let mut expected = files(&desk);
+    assert_eq!((&*expected["own/1.ans"], &*expected["generated/notes.md"]), ("wrong", "mine"));
+
+    for (name, text) in [("generated/old.in", "0"), ("generated/edge-n_max.ans", "1"), ("lone.in", "21"), ("own/input7.txt", "4")] {
+        desk.write(&format!("testdata/p/{name}"), text);
+    }
+    let before = files(&desk);
+    desk.judge(&["gen", "p", "--check"]).assert().code(1).stdout(contains("remove  generated/old.in"));
+    assert_eq!(files(&desk), before);
+    desk.judge(&["gen", "p"]).assert().success();
+    let added = [("lone.in", "21"), ("lone.ans", "42\n"), ("own/input7.txt", "4"), ("own/input7.ans", "8\n")];
+    expected.extend(added.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    assert_eq!(files(&desk), expected);
+    desk.judge(&["gen", "p", "--check"]).assert().success();
+}
+
+#[test]
+fn a_reference_that_fails_leaves_the_test_data_as_it_was() {
+    let desk = desk(DOUBLE);
+    desk.judge(&["gen", "p"]).assert().success();
+    let before = files(&desk);
+    desk.script("problems/p/double", "read n; [ $n != 1000 ] && echo changed");
+    desk.judge(&["gen", "p"]).assert().code(2).stderr(contains("the reference failed on generated/edge-n_max"));
+    assert_eq!(files(&desk), before);
+}
+
+#[test]
+fn a_generator_gets_each_seed_as_its_last_argument() {
+    let desk = desk("reference = \"double\"\ngenerator = { path = \"make\", args = [\"5\"] }\n[generate]\nseed = 7\nrandom = 2");
+    desk.script("problems/p/make", "echo $1$2");
+    desk.judge(&["gen", "p"]).assert().success();
+    assert_eq!(inputs(&desk), ["generated/seed-07.in 57", "generated/seed-08.in 58"]);
+    assert_eq!(desk.read("testdata/p/generated/seed-08.ans"), "116\n");
+}
+
+#[test]
+fn a_generator_is_held_to_the_declaration() {
+    let desk = desk(&format!("generator = \"make\"\n{DOUBLE}"));
+    desk.script("problems/p/make", "echo $((999 + $1))");
+    let complaint = "with the seed 2: the generator make printed an invalid input: line 1, column 1: n is 1001";
+    desk.judge(&["gen", "p"]).assert().code(2).stderr(contains(complaint));
+}
+
+#[test]
+fn a_validator_leaves_out_a_drawn_input_and_refuses_a_written_one() {
+    let settings = format!("validator = \"even\"\n{DOUBLE}");
+    let desk = desk(&settings);
+    desk.script("problems/p/even", "read n; exit $((n % 2))");
+    desk.judge(&["gen", "p"]).assert().success().stderr(contains("edge-n_min is left out"));
+    assert!(!desk.path("testdata/p/generated/edge-n_min.in").exists());
+    desk.write("problems/p/problem.toml", settings + "[generate.inputs]\nodd = \"3\"");
+    desk.judge(&["gen", "p"]).assert().code(2).stderr(contains("the input odd is invalid"));
+}
+
+#[test]
+fn a_plain_folder_gets_its_answers_from_a_given_reference() {
+    let desk = Desk::with(&[("cases/1.in", "3\n"), ("cases/generated/2.in", "4\n")]);
+    desk.judge(&["gen", "cases"]).assert().code(2).stderr(contains("--reference"));
+    desk.judge(&["gen", "cases", "--reference", "cat"]).assert().success();
+    assert_eq!([desk.read("cases/1.ans"), desk.read("cases/generated/2.ans")], ["3\n", "4\n"]);
+}
+
+#[test]
+fn it_does_not_write_through_a_link() {
+    let desk = desk(DOUBLE);
+    desk.write("testdata/p/own/1.in", "5");
+    std::os::unix::fs::symlink("own", desk.path("testdata/p/generated")).unwrap();
+    desk.judge(&["gen", "p"]).assert().code(2).stderr(contains("is a link"));
+    assert_eq!(inputs(&desk), ["own/1.in 5"]);
+}

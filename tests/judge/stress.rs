@@ -1,1 +1,164 @@
-//! Tests.
+//! `judge stress`. src/declaration tests how small each shape of input gets.
+
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::support::{Desk, PROJECT, SOLVER, has};
+
+/// Searches by count, so that a busy machine finds what an idle one does.
+fn stress(desk: &Desk, args: &[&str]) -> (i32, Value) {
+    desk.json(&[&["stress", "--tries", "400", "--shrink-seconds", "3600"], args].concat())
+}
+
+fn failing_input(desk: &Desk, args: &[&str]) -> String {
+    let (code, report) = stress(desk, args);
+    assert_eq!((code, &report["failure"]["verdict"]), (1, &"WA".into()), "{report}");
+    report["failure"]["input"].as_str().unwrap().to_owned()
+}
+
+/// A football program that is wrong just where a shell's condition holds.
+fn football_wrong_if(condition: &str) -> String {
+    let desk = Desk::new();
+    desk.script("wrong", &format!("read n a b; if {condition}; then echo 2; else echo $n $a $b | {SOLVER}; fi"));
+    failing_input(&desk, &["football", "wrong", "--expose", SOLVER])
+}
+
+/// A problem `p` whose answer is its input, and a program `wrong` that errs from 37.
+fn desk(settings: &str) -> Desk {
+    let desk = Desk::with(&[("problems/p/problem.toml", settings)]);
+    desk.script("problems/p/same", "read n; echo $n");
+    desk.script("wrong", "read n; echo $((n < 37 ? n : 0))");
+    desk
+}
+
+const SAME: &str = "reference = \"same\"\ninput = \"int n in 1..1000\"\n";
+
+#[test]
+fn swapping_on_the_sum_of_goals_shrinks_to_four_goals_and_one_digit_probabilities() {
+    if has(&["gcc"]) {
+        let program = format!("{PROJECT}/problems/football/submissions/wrong_answer/swap_on_sum.c");
+        let input = failing_input(&Desk::new(), &["football", &program]);
+        let values = Vec::from_iter(input.split_whitespace());
+        assert!(values[0] == "4" && values.iter().all(|value| value.len() <= "0.1".len()), "{input}");
+    }
+}
+
+#[test]
+fn being_wrong_from_73_goals_shrinks_to_73() {
+    assert_eq!(football_wrong_if("[ $n -ge 73 ]"), "73 0 0\n");
+}
+
+#[test]
+fn being_wrong_only_where_p2_is_exactly_zero_is_found() {
+    assert_eq!(football_wrong_if("[ $b = 0 ]"), "1 0 0\n");
+}
+
+#[test]
+fn a_right_program_passes_and_no_input_is_tried_twice() {
+    let (code, report) = stress(&desk(SAME), &["p", "problems/p/same", "--where", "n <= 5"]);
+    assert_eq!((code, &report["version"], &report["tried"], &report["failure"]), (0, &1.into(), &5.into(), &Value::Null));
+}
+
+#[test]
+fn a_seed_gives_the_same_report_at_every_number_of_jobs() {
+    let desk = desk("reference = \"same\"\ninput = \"int n in 1..10^6\"");
+    // Failures lie far apart, so where shrinking ends depends on where it starts.
+    desk.script("wrong", "read n; echo $((n % 17 == 3 && n > 500 ? 0 : n))");
+    let reports = ["1", "2", "7"].map(|jobs| stress(&desk, &["p", "wrong", "--seed", "3", "-j", jobs]));
+    assert_eq!(reports[0].0, 1);
+    assert_eq!([&reports[1], &reports[2]], [&reports[0]; 2]);
+}
+
+#[test]
+fn shrinking_keeps_the_verdict() {
+    let desk = desk(SAME);
+    desk.script("wrong", "read n; [ $n -lt 900 ] || exit 3; echo $((n == 899 ? 0 : n))");
+    let (_, report) = stress(&desk, &["p", "wrong", "--where", "n >= 800"]);
+    assert_eq!([&report["failure"]["verdict"], &report["failure"]["input"]], ["RTE", "900\n"]);
+}
+
+#[test]
+fn the_report_shows_both_outputs_and_a_command_that_replays_it() {
+    let desk = desk(SAME);
+    let shown = desk.judge(&["stress", "p", "wrong", "--tries=400"]).assert().code(1);
+    let shown = shown.stdout(contains("  input      37\n  expected   37\n  output     0\n  replay     "));
+    let text = String::from_utf8_lossy(&shown.get_output().stdout).into_owned();
+    let line = text.lines().find_map(|line| line.strip_prefix("  replay")).unwrap();
+    let words = shlex::split(line).unwrap();
+    let replay = Vec::from_iter(words[1..].iter().map(String::as_str));
+    desk.judge(&replay).assert().code(1).stdout(contains("  input      37\n"));
+    desk.script("wrong", "cat");
+    desk.judge(&replay).assert().success().stdout(contains("it passes on this input"));
+    assert!(!desk.path("testdata").exists());
+}
+
+#[test]
+fn a_saved_failure_is_a_case() {
+    let desk = desk(SAME);
+    for _ in 0..2 {
+        failing_input(&desk, &["p", "wrong", "--save"]);
+    }
+    let (code, report) = desk.json(&["run", "p", "wrong"]);
+    assert_eq!((code, report["cases"].as_array().unwrap().len()), (1, 1));
+    assert_eq!(desk.read(&format!("testdata/p/{}.ans", report["cases"][0]["name"].as_str().unwrap())), "37\n");
+    desk.judge(&["stress", "football", "wrong", "--save"]).assert().code(2).stderr(contains("--save cannot"));
+}
+
+#[test]
+fn a_reference_that_fails_is_the_judges_fault() {
+    let desk = desk(SAME);
+    desk.script("problems/p/same", "read n; [ $n -lt 5 ] && echo $n");
+    let (code, report) = stress(&desk, &["p", "wrong", "--save"]);
+    assert_eq!((code, &report["failure"]["verdict"]), (2, &"JE".into()));
+    assert!(report["failure"]["message"].as_str().unwrap().starts_with("the reference failed"));
+    assert!(!desk.path("testdata").exists());
+}
+
+#[test]
+fn a_problem_with_only_a_generator_is_stressed_through_it() {
+    let desk = desk("reference = \"same\"\ngenerator = \"make\"");
+    desk.script("problems/p/make", "echo $(($1 * 89 % 199))");
+    assert_eq!(failing_input(&desk, &["p", "wrong"]), "37\n");
+    desk.script("problems/p/make", "exit 1");
+    assert_eq!(stress(&desk, &["p", "wrong"]).0, 2);
+}
+
+#[test]
+fn any_folder_can_be_given_a_declaration_and_a_brute_force() {
+    let desk = Desk::new();
+    desk.script("wrong", "read n; echo $((n < 37 ? n : 0))");
+    desk.judge(&["stress", ".", "wrong"]).assert().code(2).stderr(contains("--input"));
+    let declared = [".", "wrong", "--input", "int n in 0..99"];
+    desk.judge(&[&["stress"], &declared[..]].concat()).assert().code(2).stderr(contains("--reference"));
+    desk.write("brute.rs", "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }");
+    assert_eq!(failing_input(&desk, &[&declared[..], &["--reference", "brute.rs"]].concat()), "37\n");
+}
+
+#[test]
+fn the_problems_own_tolerance_validator_and_checker_apply_though_it_has_no_cases() {
+    let desk = desk(&format!("{SAME}abs_tol = 50"));
+    assert_eq!(failing_input(&desk, &["p", "wrong"]), "51\n");
+
+    desk.write("problems/p/problem.toml", format!("{SAME}validator = \"even\""));
+    desk.script("problems/p/even", "read n; exit $((n % 2))");
+    assert_eq!(failing_input(&desk, &["p", "wrong"]), "38\n");
+
+    desk.write("problems/p/problem.toml", format!("{SAME}checker = \"testlib\""));
+    desk.script("problems/p/testlib", "read got <\"$2\"; read n <\"$1\"; [ \"$got\" = $n ] || [ $n -lt 60 ] || exit 1; echo ok >&2");
+    assert_eq!(failing_input(&desk, &["p", "wrong"]), "60\n");
+}
+
+#[test]
+fn a_search_that_can_try_nothing_does_not_pass() {
+    let desk = desk(&format!("{SAME}validator = \"none\""));
+    desk.script("problems/p/none", "exit 1");
+    desk.judge(&["stress", "p", "wrong", "--tries", "20"]).assert().code(2).stderr(contains("no input could be tried"));
+}
+
+#[test]
+fn a_submission_that_does_not_compile_fails() {
+    let desk = desk(SAME);
+    desk.write("broken.rs", "fn main( {");
+    let (code, report) = stress(&desk, &["p", "broken.rs"]);
+    assert_eq!((code, &report["failure"]["verdict"]), (1, &"CE".into()));
+}

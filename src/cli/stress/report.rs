@@ -2,18 +2,17 @@
 
 use std::io::{self, Read};
 use std::path::Path;
-use std::time::Duration;
 
+use quick_junit::{TestCase, TestSuite};
 use serde_json::json;
 
 use crate::cli::console;
 use crate::cli::options::Format;
-use crate::outcome::CaseResult;
 use crate::report::junit;
 use crate::report::text::{BOLD, DIM, badge, details, labelled};
 use crate::run::Spool;
 use crate::sandbox::Level;
-use crate::stress::{Failure, Found, Request};
+use crate::stress::{Failure, Found, REFERENCE_FAILED, Request};
 use crate::text::{self, printable_line};
 use crate::units::{MIB, show_count};
 use crate::verdict::Verdict;
@@ -36,13 +35,13 @@ impl Report<'_> {
         match format {
             Format::Text => console::show(&self.text()),
             Format::Json => console::emit(|out| writeln!(out, "{}", self.json()?)),
-            Format::Junit => console::emit(|out| junit::write_suites(self.problem, [self.junit()], out)),
+            Format::Junit => console::emit(|out| junit::write_suites([self.junit()], out)),
         }
     }
 
     fn text(&self) -> String {
         let Found { tried, shrink_tries, .. } = *self.found;
-        let (verdict, inputs) = (self.result().verdict, show_count(tried, "input"));
+        let (verdict, inputs) = (self.verdict(), show_count(tried, "input"));
         let is_replay = self.request.replay.is_some();
         let conclusion = match verdict {
             Verdict::CompileError => "it does not compile".to_owned(),
@@ -68,17 +67,23 @@ impl Report<'_> {
         if failure.result.evidence.is_none() {
             lines += &labelled("input", &text::excerpt(failure.input.as_bytes()).unwrap_or_default());
         }
-        if failure.result.message.starts_with(crate::stress::REFERENCE_FAILED) && self.request.declaration.is_some() {
+        if failure.result.message.starts_with(REFERENCE_FAILED) && self.request.declaration.is_some() {
             lines += &labelled("hint", "if the input is too large for it, narrow the search: --where 'n <= 10'");
         }
         lines += &labelled("saved", &self.saved.map(Path::to_string_lossy).unwrap_or_default());
         lines + &labelled("replay", self.replay.as_deref().unwrap_or_default())
     }
 
-    fn result(&self) -> CaseResult {
-        let passed = || CaseResult::new("", Verdict::Accepted, "");
-        let result = self.found.failure.as_ref().map_or_else(passed, |failure| failure.result.clone());
-        CaseResult { name: format!("stress --seed {}", self.request.seed), ..result }
+    fn verdict(&self) -> Verdict {
+        self.found.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.result.verdict)
+    }
+
+    fn junit(&self) -> TestSuite {
+        let failure = self.found.failure.as_ref();
+        let (message, evidence) = failure.map(|it| (&*it.result.message, self.evidence(it))).unwrap_or_default();
+        let mut suite = TestSuite::new(printable_line(&format!("{}: {}", self.problem, self.request.submission.name())));
+        suite.add_test_case(TestCase::new("stress", junit::status(self.verdict(), message, &evidence)));
+        suite
     }
 
     fn json(&self) -> io::Result<serde_json::Value> {

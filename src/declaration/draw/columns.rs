@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::graph::{self, Layout};
 use super::mood::{Choices, Mood};
 use super::random::Deck;
-use super::{Drawing, Drawn, Failure};
+use super::{Drawing, Drawn, Failure, Spread};
 use crate::declaration::form::{Group, Kind, Value};
 use crate::declaration::number::Number;
 use crate::declaration::outlook::Guess;
@@ -78,6 +78,9 @@ impl Drawing<'_> {
         };
         if aim.is_none() && mood == Mood::Extreme {
             rows.sort_unstable();
+            if self.recipe.spread != Spread::Even && self.random.one_in(2) {
+                rows.reverse();
+            }
         }
         let digits = |row: i128| (0..width).rev().map(move |place| least + row / base.pow(place) % base);
         Some(rows.into_iter().flat_map(digits).collect())

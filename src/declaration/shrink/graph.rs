@@ -1,6 +1,6 @@
-//! Takes vertices out of the graphs whose size is cut.
+//! Takes vertices out of the graphs whose size is cut, and writes graphs so that they are easy to read.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::ops::Range;
 
 use super::edit::{Cut, Edit};
@@ -38,7 +38,7 @@ pub fn remove_vertices(form: &Form, input: &Input, edit: &mut Edit, size: usize,
     }
 }
 
-/// Renumbers the ends of the edges, and gives the rounds that stay. Vertices count from 0 here.
+/// Renumbers the ends of the edges, and gives the rounds that stay.
 fn rewire(
     input: &Input,
     edit: &mut Edit,
@@ -47,9 +47,7 @@ fn rewire(
     gone: Range<i128>,
     edges: Edges,
 ) -> Vec<Range<usize>> {
-    let ends = |round| Some([input.cell_of(group.variables[0], round)?, input.cell_of(group.variables[1], round)?]);
-    let cells: Vec<[usize; 2]> = list.rounds.iter().filter_map(ends).collect();
-    let old: Vec<[i128; 2]> = cells.iter().map(|ends| ends.map(|cell| input.cells[cell].excess())).collect();
+    let (cells, old) = ends(input, list, group);
     let heirs = if edges == Edges::Inherited { heirs(&old, &gone) } else { HashMap::new() };
     let renumbered = |vertex: i128| {
         let vertex = if gone.contains(&vertex) { *heirs.get(&vertex)? } else { vertex };
@@ -63,9 +61,7 @@ fn rewire(
         if is_new && (from != to || old_from == old_to) {
             // A condition may ask for the lower end first.
             let ends = if old_from < old_to && !graph.directed { ordered } else { [from, to] };
-            for (cell, end) in cells.into_iter().zip(ends) {
-                edit.values.insert(cell, Value::Number(input.cells[cell].low.plus(&Number::Small(end))));
-            }
+            set_ends(input, edit, cells, ends);
             kept.push(round.clone());
         }
     }
@@ -88,4 +84,60 @@ fn heirs(edges: &[[i128; 2]], gone: &Range<i128>) -> HashMap<i128, i128> {
         waiting.extend(neighbours.remove(&vertex).into_iter().flatten().map(|next| (next, heir)));
     }
     heirs
+}
+
+/// Edits that sort a list's edges: with the vertices as they are, and numbered outwards from the
+/// first and from the busiest.
+pub fn tidied(form: &Form, input: &Input, at: usize) -> Vec<Edit> {
+    let Some(list) = input.lists.get(at) else { return Vec::new() };
+    let Some((group, graph)) = form.repeats[list.repeat].columns().find_map(|group| Some((group, group.graph?))) else {
+        return Vec::new();
+    };
+    let (cells, edges) = ends(input, list, group);
+    let mut neighbours = BTreeMap::<i128, Vec<i128>>::new();
+    for (from, to) in edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
+        neighbours.entry(from).or_default().push(to);
+    }
+    let busiest = neighbours.iter().rev().max_by_key(|(_, others)| others.len()).map(|(&vertex, _)| vertex);
+    let edit = |root: Option<i128>| {
+        let numbers = root.map(|root| numbered_outwards(&neighbours, root)).unwrap_or_default();
+        let mut rounds = Vec::from_iter(edges.iter().zip(0..).map(|(edge, round): (_, usize)| {
+            let [from, to] = edge.map(|vertex| numbers.get(&vertex).copied().unwrap_or(vertex));
+            (if graph.directed { [from, to] } else { [from.min(to), from.max(to)] }, round)
+        }));
+        rounds.sort_unstable();
+        let order = rounds.iter().map(|&(_, round)| list.rounds[round].clone());
+        let mut edit = Edit { rounds: [(at, order.collect())].into(), ..Edit::default() };
+        rounds.into_iter().for_each(|(edge, round)| set_ends(input, &mut edit, cells[round], edge));
+        edit
+    };
+    [busiest, Some(0), None].map(edit).into()
+}
+
+fn numbered_outwards(neighbours: &BTreeMap<i128, Vec<i128>>, root: i128) -> HashMap<i128, i128> {
+    let mut numbers = HashMap::new();
+    for &start in [root].iter().chain(neighbours.keys()) {
+        let mut waiting = VecDeque::from([start]);
+        while let Some(vertex) = waiting.pop_front() {
+            if !numbers.contains_key(&vertex) {
+                numbers.insert(vertex, numbers.len() as i128);
+                waiting.extend(neighbours.get(&vertex).into_iter().flatten());
+            }
+        }
+    }
+    numbers
+}
+
+/// For each round, the cells of its edge, and their vertices counted from 0.
+fn ends(input: &Input, list: &List, group: &Group) -> (Vec<[usize; 2]>, Vec<[i128; 2]>) {
+    let of_round = |round| Some([input.cell_of(group.variables[0], round)?, input.cell_of(group.variables[1], round)?]);
+    let cells: Vec<[usize; 2]> = list.rounds.iter().filter_map(of_round).collect();
+    let edges = cells.iter().map(|ends| ends.map(|cell| input.cells[cell].excess())).collect();
+    (cells, edges)
+}
+
+fn set_ends(input: &Input, edit: &mut Edit, cells: [usize; 2], edge: [i128; 2]) {
+    for (cell, end) in cells.into_iter().zip(edge) {
+        edit.values.insert(cell, Value::Number(input.cells[cell].low.plus(&Number::Small(end))));
+    }
 }

@@ -61,6 +61,7 @@ impl Shrinker<'_> {
             loop {
                 let before = self.successes;
                 self.cut_sizes()?;
+                self.tidy_graphs()?;
                 self.simplify_together()?;
                 // The passes over single values are slow, so they wait until the input is short.
                 if self.successes == before {

@@ -75,6 +75,18 @@ impl Shrinker<'_> {
         Ok(false)
     }
 
+    pub(super) fn tidy_graphs(&mut self) -> Result<(), Stop> {
+        for list in 0..self.input.lists.len().min(self.breadth()) {
+            for edit in graph::tidied(self.form, &self.input, list) {
+                // The other edits were made for the input as it was.
+                if self.attempt(edit)? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn reorder(&mut self) -> Result<(), Stop> {
         if self.input.weight > HEAVIEST_REORDERED {
             return Ok(());

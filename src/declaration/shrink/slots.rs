@@ -19,6 +19,8 @@ pub struct Slot {
     pub decimals: u32,
     /// The allowed level that is nearest to zero.
     pub simplest: i128,
+    /// How far a number is below its upper bound.
+    pub room: i128,
 }
 
 /// Adds the slots of the cell with the index `at`.
@@ -29,6 +31,7 @@ pub fn add(slots: &mut Vec<Slot>, at: usize, cell: &Cell, kind: &Kind) {
         level: position.unwrap_or(0) as i128,
         decimals: 0,
         simplest: 0,
+        room: 0,
     };
     match (&cell.value, kind) {
         (Value::Word(word), Kind::Word(pattern)) => match &pattern.shape {
@@ -46,8 +49,9 @@ pub fn add(slots: &mut Vec<Slot>, at: usize, cell: &Cell, kind: &Kind) {
             let number = value.number();
             let decimals = number.decimals().min(MOST_DECIMALS);
             let low = cell.low.to_units(decimals, RoundingMode::Ceiling);
-            let simplest = cell.high.to_units(decimals, RoundingMode::Floor).min(0).max(low);
-            slots.push(Slot { level: number.to_units(decimals, RoundingMode::Down), decimals, simplest, ..choice(0, None) });
+            let high = cell.high.to_units(decimals, RoundingMode::Floor);
+            let level = number.to_units(decimals, RoundingMode::Down);
+            slots.push(Slot { cell: at, place: 0, level, decimals, simplest: high.min(0).max(low), room: high - level });
         }
     }
 }

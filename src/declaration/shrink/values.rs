@@ -59,7 +59,8 @@ impl Shrinker<'_> {
             for &first in &unsimple[..count] {
                 self.lower(&[first, second])?;
                 let (giver, taker) = (self.input.slots[first], self.input.slots[second]);
-                self.set(vec![giver.at(giver.simplest), taker.at(taker.level + giver.level - giver.simplest)])?;
+                let gift = taker.room.min(giver.level - giver.simplest);
+                self.set(vec![giver.at(giver.level - gift), taker.at(taker.level + gift)])?;
             }
         }
         Ok(())
@@ -69,11 +70,10 @@ impl Shrinker<'_> {
     fn families(&self) -> Vec<Vec<usize>> {
         let variables = &self.form.variables;
         let kin = Vec::from_iter(variables.iter().map(|own| {
-            let is_alike = |kind: &Kind, high| match (&own.kind, kind) {
+            variables.iter().position(|other| match (&own.kind, &other.kind) {
                 (Kind::Word(_), Kind::Word(_)) => true,
-                _ => own.high.expression == high,
-            };
-            variables.iter().position(|other| is_alike(&other.kind, other.high.expression.clone()))
+                _ => own.high.expression == other.high.expression,
+            })
         }));
         let mut families = BTreeMap::<_, Vec<usize>>::new();
         for (at, slot) in self.input.slots.iter().enumerate() {

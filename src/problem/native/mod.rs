@@ -46,6 +46,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
 
 /// The test data is `testdata/NAME` beside `problems/`, else `testdata/` in the folder, else the folder.
 fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error> {
+    problem.case_settings = settings.clone();
     let root = &problem.root;
     let shelf = root.parent().filter(|shelf| shelf.ends_with("problems"));
     let beside = shelf.zip(root.file_name()).map(|(shelf, name)| shelf.with_file_name(TEST_DATA).join(name));

@@ -1,16 +1,18 @@
 //! Works out a problem's generated cases and missing answers, and then writes them.
 
+mod inputs;
+
 use std::collections::HashSet;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fs, iter};
 
-use crate::declaration::{self, Cases};
+pub use self::inputs::{Generator, has_inputs};
+use crate::declaration::{self, Cases, Generated};
 use crate::judge::{self, Judge};
 use crate::problem::{Case, Problem};
-use crate::run::{Fault, Runner, Spool, Tool};
-use crate::sandbox::Input;
+use crate::run::{Fault, Runner, Spool};
 use crate::{folders, text};
 
 /// The folder in the test data whose cases are written, replaced and removed here.
@@ -26,6 +28,8 @@ pub enum Error {
     Fault(#[from] Fault),
     #[error("nothing computes the answers; name a `reference` in problem.toml, or give --reference PROGRAM")]
     NoReference,
+    #[error("the input {name} is invalid: {objection}")]
+    Rejected { name: String, objection: String },
     #[error("{} is a link, and what it leads to would be replaced; make it a folder", .0.display())]
     Linked(PathBuf),
     #[error("cannot change {}: {cause}", path.display())]
@@ -47,11 +51,6 @@ pub struct Change {
     pub is_new: bool,
 }
 
-/// Whether the problem says how to make inputs.
-pub fn has_inputs(problem: &Problem) -> bool {
-    problem.declaration.is_some() || problem.generator.is_some() || problem.plan.spells_out_inputs()
-}
-
 impl Update {
     /// Writes nothing. `step` is told how many answers there are to compute, as each one is done.
     pub fn find(judge: &Judge, problem: &Problem, step: impl Fn(usize) + Sync) -> Result<Self, Error> {
@@ -59,8 +58,8 @@ impl Update {
         if let Some(link) = folder.as_ref().filter(|folder| folder.is_symlink()) {
             return Err(Error::Linked(link.clone()));
         }
-        let Cases { inputs, notices, .. } = inputs(judge, problem)?;
-        let generated = Vec::from_iter(inputs.into_iter().map(|(name, text)| {
+        let Cases { inputs, notices, .. } = inputs::all(judge, problem)?;
+        let generated = Vec::from_iter(inputs.into_iter().map(|Generated { name, text, .. }| {
             let input = problem.data.join(GENERATED).join(format!("{name}.in"));
             (Case { name: format!("{GENERATED}/{name}"), input, ..Case::default() }, Some(text))
         }));
@@ -107,48 +106,6 @@ impl Change {
     fn make(&self) -> io::Result<()> {
         let Some(content) = &self.content else { return fs::remove_file(&self.path) };
         folders::write_whole(&self.path, |file| io::copy(&mut content.reader()?, file).map(drop))
-    }
-}
-
-/// A generator program, where there is one, takes the place of the declaration's random cases.
-fn inputs(judge: &Judge, problem: &Problem) -> Result<Cases, Error> {
-    let mut cases = Cases::planned(problem.declaration.as_ref(), &problem.plan)?;
-    if let Some(mut generator) = Generator::start(judge, problem)? {
-        for seed in problem.plan.seeds() {
-            cases.add(&format!("seed-{seed:02}"), generator.input(seed)?)?;
-        }
-    } else if let Some(declaration) = &problem.declaration {
-        cases.add_random(declaration, &problem.plan)?;
-    }
-    Ok(cases)
-}
-
-/// A problem's generator program, in its sandbox.
-pub struct Generator<'a> {
-    tool: Tool,
-    problem: &'a Problem,
-}
-
-impl<'a> Generator<'a> {
-    pub fn start(judge: &Judge, problem: &'a Problem) -> Result<Option<Self>, Fault> {
-        let Some(source) = &problem.generator else { return Ok(None) };
-        let tool = judge.tool(&format!("the generator {}", source.name()), source, problem)?;
-        Ok(Some(Self { tool, problem }))
-    }
-
-    /// What it prints for a seed, which has to fit any declaration.
-    pub fn input(&mut self, seed: u64) -> Result<String, Fault> {
-        let (mut printed, mut cleaned) = (Vec::new(), Vec::new());
-        (self.tool.run_ok(&[seed.to_string()], Input::Empty, &mut printed))
-            .map_err(|fault| fault.during(format!("with the seed {seed}")))?;
-        text::Clean::new(&printed[..]).read_to_end(&mut cleaned).map_err(Fault::temporary_file)?;
-        let input = text::decode(&cleaned).into_owned();
-        let fault = |what| Fault::new(format!("with the seed {seed}: {} printed {what}", self.tool.title()));
-        match self.problem.declaration.as_ref().map(|declaration| declaration.validate(&input)) {
-            _ if input.is_empty() => Err(fault("nothing; it has to print one input on stdout".to_owned())),
-            Some(Err(invalid)) => Err(fault(format!("an invalid input: {invalid}"))),
-            _ => Ok(input),
-        }
     }
 }
 
