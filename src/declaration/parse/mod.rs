@@ -119,21 +119,31 @@ impl Parser {
         if scanner.is_done() {
             return Ok(None);
         }
-        let mut steps = Vec::new();
-        loop {
-            if scanner.take_keyword("require") {
-                Formula::new(scanner, &mut self.form, &self.scope).condition(None)?;
-            } else {
-                steps.extend(self.values(scanner)?);
-            }
-            if !scanner.take(";") || scanner.is_done() {
-                break;
-            }
-        }
+        let mut steps = self.items(scanner)?;
         if !steps.is_empty() {
             steps.push(Step::LineEnd);
         }
         Ok(Some(steps))
+    }
+
+    /// The rest of a line. A repeat among its items takes those after it, and stays on the line.
+    fn items(&mut self, scanner: &mut Scanner) -> Parsed<Vec<Step>> {
+        let mut steps = Vec::new();
+        loop {
+            if scanner.take_keyword("require") {
+                Formula::new(scanner, &mut self.form, &self.scope).condition(None)?;
+            } else if scanner.take_keyword("repeat") {
+                self.open_repeat(scanner)?;
+                scanner.expect(":")?;
+                let repeated = Some(self.items(scanner)?).filter(|repeated| !repeated.is_empty());
+                steps.extend(self.close_repeat(repeated.ok_or("nothing is repeated; put values after the colon")?));
+            } else {
+                steps.extend(self.values(scanner)?);
+            }
+            if !scanner.take(";") || scanner.is_done() {
+                return Ok(steps);
+            }
+        }
     }
 
     /// Reads `COUNT` or `INDEX in FIRST..LAST`.

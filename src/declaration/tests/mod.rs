@@ -24,7 +24,9 @@ const DAG: &str = "int n in 1..40; int m in 0..100\nrepeat m: edge u, v in 0..n-
 const CARDS: &str = "int k in 0..7\nword cards[k] in [2-9TJQKA][CDHS] distinct anycase";
 const BALANCED: &str = "int n in 2..60; require n % 2 == 0\nrepeat n: int on, off in 0..1000\nrequire sum(on) == sum(off)";
 
-const SHAPES: [(&str, &str); 16] = [
+const BAGS: &str = "int n in 1..9\nrepeat n: int k in 0..5; repeat k: int kind in 1..5 distinct; int pieces in 1..99";
+
+const SHAPES: [(&str, &str); 17] = [
     ("array", ARRAY),
     ("reals", REALS),
     ("string", STRING),
@@ -41,6 +43,7 @@ const SHAPES: [(&str, &str); 16] = [
     ("dag", DAG),
     ("cards", CARDS),
     ("balanced", BALANCED),
+    ("bags", BAGS),
 ];
 
 fn declared(notation: &str) -> Declaration {
@@ -78,6 +81,11 @@ fn the_generated_cases_never_change() {
         format!("{name} {}\n", &hasher.finalize().to_hex()[..16])
     });
     assert_eq!(digests.concat(), include_str!("digests.txt"));
+}
+
+#[test]
+fn a_repeat_after_another_item_stays_on_its_line() {
+    assert_eq!(declared(BAGS).tidy("2 2 1 10 2 20 0").unwrap(), "2\n2 1 10 2 20\n0\n");
 }
 
 #[test]
