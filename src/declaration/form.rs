@@ -136,26 +136,27 @@ impl Form {
         Some(())
     }
 
-/// For each variable, whether it decides how long an input is. Those are the lengths of words,
-/// the variables in counts and in the ranges of vertices, and those that bound them.
-pub fn sizes(&self) -> Vec<bool> {
-    let mut is_size: Vec<bool> =
-        self.variables.iter().map(|variable| matches!(variable.kind, Kind::Word(_))).collect();
-    for repeat in &self.repeats {
-        let graphs = repeat.columns().filter(|group| group.graph.is_some());
-        let ranges = graphs.map(|group| &self.variables[group.variables[0]].high);
-        for variable in ranges.chain([&repeat.count]).flat_map(|written| written.expression.variables()) {
-            is_size[variable] = true;
+    /// For each variable, whether it decides how long an input is. Those are the lengths of words,
+    /// the variables in counts and in the ranges of vertices, and those that bound them.
+    pub fn sizes(&self) -> Vec<bool> {
+        let mut is_size: Vec<bool> =
+            self.variables.iter().map(|variable| matches!(variable.kind, Kind::Word(_))).collect();
+        for repeat in &self.repeats {
+            let graphs = repeat.columns().filter(|group| group.graph.is_some());
+            let ranges = graphs.map(|group| &self.variables[group.variables[0]].high);
+            for variable in ranges.chain([&repeat.count]).flat_map(|written| written.expression.variables()) {
+                is_size[variable] = true;
+            }
         }
-    }
-    for (at, variable) in self.variables.iter().enumerate().rev() {
-        for bounding in [&variable.low, &variable.high].iter().flat_map(|bound| bound.expression.variables())
-        {
-            is_size[bounding] |= is_size[at];
+        for (at, variable) in self.variables.iter().enumerate().rev() {
+            for bounding in
+                [&variable.low, &variable.high].iter().flat_map(|bound| bound.expression.variables())
+            {
+                is_size[bounding] |= is_size[at];
+            }
         }
+        is_size
     }
-    is_size
-}
 
     /// Clears the sums that are taken over one round of this repeat.
     pub fn start_round(&self, known: &mut Known, repeat: usize) {

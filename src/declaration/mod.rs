@@ -136,7 +136,12 @@ impl Declaration {
     /// Offers `test` ever simpler valid inputs. The last that it says fails is the smallest.
     ///
     /// `test` stops it by giving `None`. The result says whether it came to its own end.
-    pub fn shrink(&self, text: &str, seed: u64, mut test: impl FnMut(&str) -> Option<bool>) -> Result<bool, Invalid> {
+    pub fn shrink(
+        &self,
+        text: &str,
+        seed: u64,
+        mut test: impl FnMut(&str) -> Option<bool>,
+    ) -> Result<bool, Invalid> {
         shrink::shrink(&self.form, text, seed, &mut test)
     }
 

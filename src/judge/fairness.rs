@@ -84,7 +84,13 @@ mod tests {
         let trial = turns.run_fairly(record, |_| {
             let (run, &(verdict, doubt)) = runs.next().expect("one run too many");
             assert_eq!(turns.0.try_read().is_err(), run == 1, "just the second run is alone");
-            Trial { result: CaseResult::new("1", verdict, ""), doubt, over_cpu_limit: false, stalled: false, output: Default::default() }
+            Trial {
+                result: CaseResult::new("1", verdict, ""),
+                doubt,
+                over_cpu_limit: false,
+                stalled: false,
+                output: Default::default(),
+            }
         });
         assert_eq!(runs.next(), None);
         (trial.result.verdict, trial.result.rerun)

@@ -252,7 +252,13 @@ impl Runner {
         let (input, expected, output) = (input.excerpt(), answer.excerpt(), pass.output.excerpt());
         result.evidence = Some(Box::new(Evidence { input, expected, output, stderr, transcript: None }));
         let doubt = doubt(&pass.exit, self.limits).filter(|_| result.verdict == Verdict::TimeLimit);
-        Trial { over_cpu_limit: result.usage.cpu > self.limits.cpu, result, doubt, stalled: false, output: pass.output }
+        Trial {
+            over_cpu_limit: result.usage.cpu > self.limits.cpu,
+            result,
+            doubt,
+            stalled: false,
+            output: pass.output,
+        }
     }
 }
 

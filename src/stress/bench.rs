@@ -56,14 +56,20 @@ impl<'a> Bench<'a> {
         if needs_answers && reference.is_none() {
             return Err(Error::NoReference);
         }
-        let case = Case { name: CASE.into(), input: CASE.into(), settings: request.settings.clone().into(), ..Case::default() };
+        let case = Case {
+            name: CASE.into(),
+            input: CASE.into(),
+            settings: request.settings.clone().into(),
+            ..Case::default()
+        };
         let mut prepared = prepare(judge, problem, request, &case, &reference)?;
         prepared.problem.reference = reference.filter(|_| needs_answers);
         let submission = prepared.submitted(request.submission.clone());
         let program = Arc::new(judge.builder().build(&submission, problem.build_limits)?);
         let factor = judge.time_factor(problem, program.identity.language.as_deref());
         let limits = Limits { cpu: prepared.problem.limits.cpu.mul_f64(factor), ..prepared.problem.limits };
-        let reference = judge.reference(&prepared.problem, &prepared.rules)?.map(|start| Box::new(start) as StartRunner);
+        let reference =
+            judge.reference(&prepared.problem, &prepared.rules)?.map(|start| Box::new(start) as StartRunner);
         let validators = judge.validators(problem)?;
         Ok(Self { judge, problem, request, prepared, program, limits, reference, validators, case })
     }
@@ -91,7 +97,9 @@ impl Worker<'_> {
     }
 
     pub fn try_input(&mut self, text: &str) -> Tried {
-        self.play(text).unwrap_or_else(|fault| Tried::Failed(Failure::new(Verdict::JudgeError, fault.message, text).into()))
+        self.play(text).unwrap_or_else(|fault| {
+            Tried::Failed(Failure::new(Verdict::JudgeError, fault.message, text).into())
+        })
     }
 
     fn play(&mut self, text: &str) -> Result<Tried, Fault> {
@@ -101,7 +109,9 @@ impl Worker<'_> {
         }
         let answer = self.reference.as_mut().map(|reference| reference.answer(case, &input)).transpose();
         let expected = answer.map_err(|fault| fault.during(REFERENCE_FAILED))?.unwrap_or_default();
-        let trial = judge.run_fairly(&Record::default(), |patience| self.submission.run_on(case, &input, &expected, patience));
+        let trial = judge.run_fairly(&Record::default(), |patience| {
+            self.submission.run_on(case, &input, &expected, patience)
+        });
         if trial.result.verdict == Verdict::Accepted {
             return Ok(Tried::Passed);
         }
@@ -111,11 +121,16 @@ impl Worker<'_> {
 }
 
 /// The inner error says why this number has no input. Another may.
-fn input(request: &Request, generator: Option<&mut Generator>, number: u64) -> Result<Result<String, String>, Fault> {
+fn input(
+    request: &Request,
+    generator: Option<&mut Generator>,
+    number: u64,
+) -> Result<Result<String, String>, Fault> {
     // Neighbouring seeds are not to give the same inputs, and the seed has to fit any program's `int`.
     const STRIDE: u64 = 1_000_003;
     let generate = |generator: &mut Generator, number: u64| {
-        generator.input(request.seed.wrapping_sub(1).wrapping_mul(STRIDE).wrapping_add(number + 1) % (1 << 31))
+        generator
+            .input(request.seed.wrapping_sub(1).wrapping_mul(STRIDE).wrapping_add(number + 1) % (1 << 31))
     };
     Ok(match (&request.declaration, generator) {
         (Some(declaration), Some(generator)) if number % 2 == 1 => {
@@ -162,5 +177,9 @@ fn prepare(
 /// Stands in where a package names no reference.
 fn accepted_example(problem: &Problem) -> Option<Source> {
     let folder = format!("{}/", Category::Accepted.folder());
-    problem.examples.iter().find(|example| example.name.starts_with(&folder)).map(|example| example.source.clone())
+    problem
+        .examples
+        .iter()
+        .find(|example| example.name.starts_with(&folder))
+        .map(|example| example.source.clone())
 }

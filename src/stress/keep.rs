@@ -17,13 +17,17 @@ pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
     }
     let secret = problem.data.join("secret");
     let is_flat = problem.cases.iter().any(|case| case.input.parent() == Some(&secret));
-    is_flat.then_some(secret).ok_or("the package has groups or lists its tests, so the case's place is yours to choose")
+    is_flat
+        .then_some(secret)
+        .ok_or("the package has groups or lists its tests, so the case's place is yours to choose")
 }
 
 /// Gives the input's path. The answer goes first, so that the case is never without one.
 pub fn save_case(failure: &Failure, folder: &Path) -> io::Result<PathBuf> {
     let input = folder.join(file_name(failure));
-    folders::write_whole(&input.with_extension("ans"), |file| io::copy(&mut failure.expected.reader()?, file).map(drop))?;
+    folders::write_whole(&input.with_extension("ans"), |file| {
+        io::copy(&mut failure.expected.reader()?, file).map(drop)
+    })?;
     folders::write_whole(&input, |file| file.write_all(failure.input.as_bytes()))?;
     Ok(input)
 }

@@ -71,7 +71,9 @@ pub enum Error {
     Build(#[from] build::Error),
     #[error(transparent)]
     Fault(#[from] Fault),
-    #[error("nothing says what an input looks like; give --input DECLARATION or --generator PROGRAM, or put one in problem.toml")]
+    #[error(
+        "nothing says what an input looks like; give --input DECLARATION or --generator PROGRAM, or put one in problem.toml"
+    )]
     NoInputs,
     #[error("nothing computes the answers; give --reference PROGRAM, such as a brute force")]
     NoReference,
@@ -111,7 +113,9 @@ pub fn run(
     });
     let failure = match found {
         Err(Error::Build(build::Error::Compile(words))) => Failure::new(Verdict::CompileError, words, ""),
-        Err(error @ (Error::Build(_) | Error::Fault(_))) => Failure::new(Verdict::JudgeError, error.to_string(), ""),
+        Err(error @ (Error::Build(_) | Error::Fault(_))) => {
+            Failure::new(Verdict::JudgeError, error.to_string(), "")
+        }
         other => return other,
     };
     Ok(Found { failure: Some(failure), ..Found::default() })
@@ -119,7 +123,8 @@ pub fn run(
 
 fn replay(bench: &Bench, path: &std::path::Path) -> Result<Found, Error> {
     let invalid = |cause| Error::InvalidReplay { path: path.to_owned(), cause };
-    let input = text::open_regular(path).and_then(text::read_clean).map_err(|cause| invalid(cause.to_string()))?;
+    let input =
+        text::open_regular(path).and_then(text::read_clean).map_err(|cause| invalid(cause.to_string()))?;
     if let Some(declaration) = &bench.request.declaration {
         declaration.validate(&input).map_err(|cause| invalid(cause.to_string()))?;
     }

@@ -44,7 +44,8 @@ pub fn run(bench: &Bench, tell: &(impl Fn(Activity) + Sync)) -> Result<Found, Er
     })?;
     ended.into_iter().collect::<Result<(), _>>()?;
 
-    let Search { numbers, mut tried, obstacle, failure, .. } = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Search { numbers, mut tried, obstacle, failure, .. } =
+        shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     if tried.is_empty() && failure.is_none() {
         return Err(Error::NothingTried(obstacle.unwrap_or_default()));
     }
@@ -58,7 +59,11 @@ pub fn run(bench: &Bench, tell: &(impl Fn(Activity) + Sync)) -> Result<Found, Er
 fn take(bench: &Bench, shared: &Mutex<Search>, start: Instant) -> Option<u64> {
     let mut search = lock(shared);
     let (number, request) = (search.next, bench.request);
-    let patience = if search.tried.is_empty() && search.obstacle.is_some() { LONGEST_FALSE_START } else { LONGEST_DROUGHT };
+    let patience = if search.tried.is_empty() && search.obstacle.is_some() {
+        LONGEST_FALSE_START
+    } else {
+        LONGEST_DROUGHT
+    };
     let is_over = search.failure.is_some()
         || number > search.last_tried + patience
         || request.most_inputs.is_some_and(|most| number >= most)

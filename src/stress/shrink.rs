@@ -32,18 +32,26 @@ pub fn run(bench: &Bench, found: &mut Found, tell: impl Fn(Activity)) {
         Err(fault) => return found.notices.push(format!("the input could not be shrunk: {fault}")),
     };
     let (request, first) = (bench.request, smallest.input.clone());
-    let mut shrinking = Shrinking { bench, worker, smallest, tries: 0, start: Instant::now(), fault: None, tell };
+    let mut shrinking =
+        Shrinking { bench, worker, smallest, tries: 0, start: Instant::now(), fault: None, tell };
     let is_finished = match &request.declaration {
-        Some(declaration) => declaration.shrink(&first, request.seed, |text| shrinking.fails(text)) == Ok(true),
+        Some(declaration) => {
+            declaration.shrink(&first, request.seed, |text| shrinking.fails(text)) == Ok(true)
+        }
         None => shrinking.among_generated().is_some(),
     };
     if !is_finished && !request.shrink_time.is_zero() {
         found.notices.push(match shrinking.start.elapsed() >= request.shrink_time {
-            true => format!("shrinking stopped after {}; --shrink-seconds allows more", show_time(request.shrink_time)),
+            true => format!(
+                "shrinking stopped after {}; --shrink-seconds allows more",
+                show_time(request.shrink_time)
+            ),
             false => "shrinking stopped early, and a smaller input may fail too".to_owned(),
         });
     }
-    found.notices.extend(shrinking.fault.map(|fault| format!("a smaller input could not be judged: {fault}")));
+    found
+        .notices
+        .extend(shrinking.fault.map(|fault| format!("a smaller input could not be judged: {fault}")));
     found.shrink_tries = shrinking.tries;
 }
 
@@ -77,8 +85,11 @@ impl<Tell: Fn(Activity)> Shrinking<'_, Tell> {
         let mut inputs = Vec::new();
         for number in FIRST_FRESH_NUMBER..FIRST_FRESH_NUMBER + GENERATED_INPUTS {
             let text = self.worker.input(number).ok().filter(|_| !self.is_over())?;
-            let is_smaller = |text: &String| (text.len(), text) < (self.smallest.input.len(), &self.smallest.input);
-            if let Some(text) = text.ok().filter(|text| is_smaller(text) && !inputs.contains(&blake3::hash(text.as_bytes()))) {
+            let is_smaller =
+                |text: &String| (text.len(), text) < (self.smallest.input.len(), &self.smallest.input);
+            if let Some(text) =
+                text.ok().filter(|text| is_smaller(text) && !inputs.contains(&blake3::hash(text.as_bytes())))
+            {
                 inputs.push(blake3::hash(text.as_bytes()));
                 self.fails(&text)?;
             }

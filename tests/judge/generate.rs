@@ -19,7 +19,8 @@ fn desk(settings: &str) -> Desk {
 /// Every file of the test data, with its text.
 fn files(desk: &Desk) -> BTreeMap<String, String> {
     let root = desk.path("testdata/p");
-    let found = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let found =
+        walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     let name = |path: &std::path::Path| path.strip_prefix(&root).unwrap().display().to_string();
     found.map(|entry| (name(entry.path()), fs::read_to_string(entry.path()).unwrap())).collect()
 }
@@ -81,7 +82,12 @@ fn it_mends_generated_and_touches_nothing_else_but_missing_answers() {
     let mut expected = files(&desk);
     assert_eq!((&*expected["own/1.ans"], &*expected["generated/notes.md"]), ("wrong", "mine"));
 
-    for (name, text) in [("generated/old.in", "0"), ("generated/edge-n_max.ans", "1"), ("lone.in", "21"), ("own/input7.txt", "4")] {
+    for (name, text) in [
+        ("generated/old.in", "0"),
+        ("generated/edge-n_max.ans", "1"),
+        ("lone.in", "21"),
+        ("own/input7.txt", "4"),
+    ] {
         desk.write(&format!("testdata/p/{name}"), text);
     }
     let before = files(&desk);
@@ -100,13 +106,18 @@ fn a_reference_that_fails_leaves_the_test_data_as_it_was() {
     desk.judge(&["gen", "p"]).assert().success();
     let before = files(&desk);
     desk.script("problems/p/double", "read n; [ $n != 1000 ] && echo changed");
-    desk.judge(&["gen", "p"]).assert().code(2).stderr(contains("the reference failed on generated/edge-n_max"));
+    desk.judge(&["gen", "p"])
+        .assert()
+        .code(2)
+        .stderr(contains("the reference failed on generated/edge-n_max"));
     assert_eq!(files(&desk), before);
 }
 
 #[test]
 fn a_generator_gets_each_seed_as_its_last_argument() {
-    let desk = desk("reference = \"double\"\ngenerator = { path = \"make\", args = [\"5\"] }\n[generate]\nseed = 7\nrandom = 2");
+    let desk = desk(
+        "reference = \"double\"\ngenerator = { path = \"make\", args = [\"5\"] }\n[generate]\nseed = 7\nrandom = 2",
+    );
     desk.script("problems/p/make", "echo $1$2");
     desk.judge(&["gen", "p"]).assert().success();
     assert_eq!(inputs(&desk), ["generated/seed-07.in 57", "generated/seed-08.in 58"]);
@@ -117,7 +128,8 @@ fn a_generator_gets_each_seed_as_its_last_argument() {
 fn a_generator_is_held_to_the_declaration() {
     let desk = desk(&format!("generator = \"make\"\n{DOUBLE}"));
     desk.script("problems/p/make", "echo $((999 + $1))");
-    let complaint = "with the seed 2: the generator make printed an invalid input: line 1, column 1: n is 1001";
+    let complaint =
+        "with the seed 2: the generator make printed an invalid input: line 1, column 1: n is 1001";
     desk.judge(&["gen", "p"]).assert().code(2).stderr(contains(complaint));
 }
 

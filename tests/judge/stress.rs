@@ -19,7 +19,10 @@ fn failing_input(desk: &Desk, args: &[&str]) -> String {
 /// A football program that is wrong just where a shell's condition holds.
 fn football_wrong_if(condition: &str) -> String {
     let desk = Desk::new();
-    desk.script("wrong", &format!("read n a b; if {condition}; then echo 2; else echo $n $a $b | {SOLVER}; fi"));
+    desk.script(
+        "wrong",
+        &format!("read n a b; if {condition}; then echo 2; else echo $n $a $b | {SOLVER}; fi"),
+    );
     failing_input(&desk, &["football", "wrong", "--expose", SOLVER])
 }
 
@@ -56,7 +59,10 @@ fn being_wrong_only_where_p2_is_exactly_zero_is_found() {
 #[test]
 fn a_right_program_passes_and_no_input_is_tried_twice() {
     let (code, report) = stress(&desk(SAME), &["p", "problems/p/same", "--where", "n <= 5"]);
-    assert_eq!((code, &report["version"], &report["tried"], &report["failure"]), (0, &1.into(), &5.into(), &Value::Null));
+    assert_eq!(
+        (code, &report["version"], &report["tried"], &report["failure"]),
+        (0, &1.into(), &5.into(), &Value::Null)
+    );
 }
 
 #[test]
@@ -100,7 +106,10 @@ fn a_saved_failure_is_a_case() {
     }
     let (code, report) = desk.json(&["run", "p", "wrong"]);
     assert_eq!((code, report["cases"].as_array().unwrap().len()), (1, 1));
-    assert_eq!(desk.read(&format!("testdata/p/{}.ans", report["cases"][0]["name"].as_str().unwrap())), "37\n");
+    assert_eq!(
+        desk.read(&format!("testdata/p/{}.ans", report["cases"][0]["name"].as_str().unwrap())),
+        "37\n"
+    );
     desk.judge(&["stress", "football", "wrong", "--save"]).assert().code(2).stderr(contains("--save cannot"));
 }
 
@@ -130,7 +139,10 @@ fn any_folder_can_be_given_a_declaration_and_a_brute_force() {
     desk.judge(&["stress", ".", "wrong"]).assert().code(2).stderr(contains("--input"));
     let declared = [".", "wrong", "--input", "int n in 0..99"];
     desk.judge(&[&["stress"], &declared[..]].concat()).assert().code(2).stderr(contains("--reference"));
-    desk.write("brute.rs", "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }");
+    desk.write(
+        "brute.rs",
+        "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }",
+    );
     assert_eq!(failing_input(&desk, &[&declared[..], &["--reference", "brute.rs"]].concat()), "37\n");
 }
 
@@ -144,7 +156,10 @@ fn the_problems_own_tolerance_validator_and_checker_apply_though_it_has_no_cases
     assert_eq!(failing_input(&desk, &["p", "wrong"]), "38\n");
 
     desk.write("problems/p/problem.toml", format!("{SAME}checker = \"testlib\""));
-    desk.script("problems/p/testlib", "read got <\"$2\"; read n <\"$1\"; [ \"$got\" = $n ] || [ $n -lt 60 ] || exit 1; echo ok >&2");
+    desk.script(
+        "problems/p/testlib",
+        "read got <\"$2\"; read n <\"$1\"; [ \"$got\" = $n ] || [ $n -lt 60 ] || exit 1; echo ok >&2",
+    );
     assert_eq!(failing_input(&desk, &["p", "wrong"]), "60\n");
 }
 
@@ -152,7 +167,10 @@ fn the_problems_own_tolerance_validator_and_checker_apply_though_it_has_no_cases
 fn a_search_that_can_try_nothing_does_not_pass() {
     let desk = desk(&format!("{SAME}validator = \"none\""));
     desk.script("problems/p/none", "exit 1");
-    desk.judge(&["stress", "p", "wrong", "--tries", "20"]).assert().code(2).stderr(contains("no input could be tried"));
+    desk.judge(&["stress", "p", "wrong", "--tries", "20"])
+        .assert()
+        .code(2)
+        .stderr(contains("no input could be tried"));
 }
 
 #[test]

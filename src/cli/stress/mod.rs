@@ -80,7 +80,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut problem = problem::load_draft(&args.problem)?;
     let request = args.request(&mut problem)?;
     let cases = args.save.then(|| stress::folder_for_cases(&problem)).transpose().map_err(|reason| {
-        anyhow!("--save cannot add a case to {}: {reason}; without it, the input is kept in a file", problem.name)
+        anyhow!(
+            "--save cannot add a case to {}: {reason}; without it, the input is kept in a file",
+            problem.name
+        )
     })?;
     let judge = args.host.judge([&problem])?;
 
@@ -88,7 +91,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let found = stress::run(&judge, &problem, &request, |activity| {
         progress.say(&match activity {
             Activity::Searching { tried } => format!("searching: {} tried", show_count(tried, "input")),
-            Activity::Shrinking { verdict, bytes } => format!("shrinking a {verdict}: {}", show_count(bytes, "byte")),
+            Activity::Shrinking { verdict, bytes } => {
+                format!("shrinking a {verdict}: {}", show_count(bytes, "byte"))
+            }
         });
     })?;
     drop(progress);
@@ -97,7 +102,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let verdict = failure.map_or(Verdict::Accepted, |failure| failure.result.verdict);
     // Without the reference's answer there is no case.
     let cases = cases.filter(|_| verdict != Verdict::JudgeError);
-    let kept = failure.filter(|failure| !failure.input.is_empty()).map(|failure| keep(failure, cases.as_deref()));
+    let kept =
+        failure.filter(|failure| !failure.input.is_empty()).map(|failure| keep(failure, cases.as_deref()));
     let file = kept.as_ref().and_then(|kept| kept.as_deref().ok());
     let report = Report {
         problem: &problem.name,
@@ -134,7 +140,8 @@ impl Args {
         let mut declaration = problem.declaration.clone();
         for condition in &self.conditions {
             let whole = declaration.context("--where needs variables; declare them with --input")?;
-            declaration = Some(whole.narrowed(condition).map_err(|cause| anyhow!("--where '{condition}': {cause}"))?);
+            declaration =
+                Some(whole.narrowed(condition).map_err(|cause| anyhow!("--where '{condition}': {cause}"))?);
         }
         // A package's last group is commonly the one with no extra limits.
         let last = problem.cases.iter().rfind(|case| !case.is_sample).or(problem.cases.last());
@@ -144,7 +151,8 @@ impl Args {
                 None => Source::Command(self.command.clone()),
             },
             declaration,
-            settings: last.map_or_else(|| overrides.applied(&problem.case_settings), |case| (*case.settings).clone()),
+            settings: last
+                .map_or_else(|| overrides.applied(&problem.case_settings), |case| (*case.settings).clone()),
             seed: self.seed,
             search_time: self.seconds.or(self.tries.is_none().then_some(USUAL_SEARCH)),
             most_inputs: self.tries,
@@ -156,7 +164,8 @@ impl Args {
 
 fn keep(failure: &Failure, cases: Option<&Path>) -> anyhow::Result<PathBuf> {
     match cases {
-        Some(folder) => stress::save_case(failure, folder).with_context(|| format!("cannot save the case in {}", folder.display())),
+        Some(folder) => stress::save_case(failure, folder)
+            .with_context(|| format!("cannot save the case in {}", folder.display())),
         None => stress::save_for_replay(failure).context("cannot keep the input for a replay"),
     }
 }

@@ -68,7 +68,8 @@ impl Report<'_> {
             lines += &labelled("input", &text::excerpt(failure.input.as_bytes()).unwrap_or_default());
         }
         if failure.result.message.starts_with(REFERENCE_FAILED) && self.request.declaration.is_some() {
-            lines += &labelled("hint", "if the input is too large for it, narrow the search: --where 'n <= 10'");
+            lines +=
+                &labelled("hint", "if the input is too large for it, narrow the search: --where 'n <= 10'");
         }
         lines += &labelled("saved", &self.saved.map(Path::to_string_lossy).unwrap_or_default());
         lines + &labelled("replay", self.replay.as_deref().unwrap_or_default())
@@ -80,8 +81,10 @@ impl Report<'_> {
 
     fn junit(&self) -> TestSuite {
         let failure = self.found.failure.as_ref();
-        let (message, evidence) = failure.map(|it| (&*it.result.message, self.evidence(it))).unwrap_or_default();
-        let mut suite = TestSuite::new(printable_line(&format!("{}: {}", self.problem, self.request.submission.name())));
+        let (message, evidence) =
+            failure.map(|it| (&*it.result.message, self.evidence(it))).unwrap_or_default();
+        let mut suite =
+            TestSuite::new(printable_line(&format!("{}: {}", self.problem, self.request.submission.name())));
         suite.add_test_case(TestCase::new("stress", junit::status(self.verdict(), message, &evidence)));
         suite
     }

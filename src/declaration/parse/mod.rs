@@ -136,7 +136,9 @@ impl Parser {
                 self.open_repeat(scanner)?;
                 scanner.expect(":")?;
                 let repeated = Some(self.items(scanner)?).filter(|repeated| !repeated.is_empty());
-                steps.extend(self.close_repeat(repeated.ok_or("nothing is repeated; put values after the colon")?));
+                steps.extend(
+                    self.close_repeat(repeated.ok_or("nothing is repeated; put values after the colon")?),
+                );
             } else {
                 steps.extend(self.values(scanner)?);
             }

@@ -10,9 +10,7 @@ pub const MOST_DECIMALS: u32 = 18;
 impl Parser {
     pub(super) fn values(&mut self, scanner: &mut Scanner) -> Parsed<Vec<Step>> {
         let type_name = (["int", "real", "word", "edge"].into_iter().find(|name| scanner.take_keyword(name)))
-            .ok_or_else(|| {
-                scanner.expected("int, real, word, edge, repeat or require")
-            })?;
+            .ok_or_else(|| scanner.expected("int, real, word, edge, repeat or require"))?;
         let mut names = Vec::new();
         let mut is_list = false;
         while names.is_empty() || !is_list && scanner.take(",") {

@@ -42,7 +42,8 @@ impl Edit {
     /// Which of `have` things go, when only `keep` of them fit.
     pub fn gap(&self, have: usize, keep: usize) -> Range<usize> {
         let lost = have - keep;
-        let start = self.cut.map_or(i128::MAX, |cut| cut.start.saturating_mul((lost as i128 / cut.length).max(1)));
+        let start =
+            self.cut.map_or(i128::MAX, |cut| cut.start.saturating_mul((lost as i128 / cut.length).max(1)));
         let start = start.min(keep as i128) as usize;
         start..start + lost
     }
@@ -50,7 +51,9 @@ impl Edit {
     pub fn shortened(&self, word: &str, keep: usize) -> Value {
         let have = word.chars().count();
         let gap = self.gap(have, keep.min(have));
-        Value::Word(word.chars().enumerate().filter(|(at, _)| !gap.contains(at)).map(|(_, letter)| letter).collect())
+        Value::Word(
+            word.chars().enumerate().filter(|(at, _)| !gap.contains(at)).map(|(_, letter)| letter).collect(),
+        )
     }
 }
 

@@ -21,10 +21,14 @@ pub fn remove_vertices(form: &Form, input: &Input, edit: &mut Edit, size: usize,
     let variable = input.cells[size].variable;
     let next = input.cells.iter().skip(size + 1).position(|cell| cell.variable == variable);
     let in_force = size + 1..=next.map_or(usize::MAX, |next| size + 1 + next);
-    for (at, list) in input.lists.iter().enumerate().filter(|(_, list)| in_force.contains(&list.cells_before)) {
+    for (at, list) in input.lists.iter().enumerate().filter(|(_, list)| in_force.contains(&list.cells_before))
+    {
         let repeat = &form.repeats[list.repeat];
-        let has_size = |group: &&Group| form.variables[group.variables[0]].high.expression.variables() == [variable];
-        let Some((group, graph)) = repeat.columns().filter(has_size).find_map(|group| Some((group, group.graph?))) else {
+        let has_size =
+            |group: &&Group| form.variables[group.variables[0]].high.expression.variables() == [variable];
+        let Some((group, graph)) =
+            repeat.columns().filter(has_size).find_map(|group| Some((group, group.graph?)))
+        else {
             continue;
         };
         let kept = rewire(input, edit, list, (group, graph), cut.start..cut.start + cut.length, edges);
@@ -90,7 +94,9 @@ fn heirs(edges: &[[i128; 2]], gone: &Range<i128>) -> HashMap<i128, i128> {
 /// first and from the busiest.
 pub fn tidied(form: &Form, input: &Input, at: usize) -> Vec<Edit> {
     let Some(list) = input.lists.get(at) else { return Vec::new() };
-    let Some((group, graph)) = form.repeats[list.repeat].columns().find_map(|group| Some((group, group.graph?))) else {
+    let Some((group, graph)) =
+        form.repeats[list.repeat].columns().find_map(|group| Some((group, group.graph?)))
+    else {
         return Vec::new();
     };
     let (cells, edges) = ends(input, list, group);
@@ -130,7 +136,8 @@ fn numbered_outwards(neighbours: &BTreeMap<i128, Vec<i128>>, root: i128) -> Hash
 
 /// For each round, the cells of its edge, and their vertices counted from 0.
 fn ends(input: &Input, list: &List, group: &Group) -> (Vec<[usize; 2]>, Vec<[i128; 2]>) {
-    let of_round = |round| Some([input.cell_of(group.variables[0], round)?, input.cell_of(group.variables[1], round)?]);
+    let of_round =
+        |round| Some([input.cell_of(group.variables[0], round)?, input.cell_of(group.variables[1], round)?]);
     let cells: Vec<[usize; 2]> = list.rounds.iter().filter_map(of_round).collect();
     let edges = cells.iter().map(|ends| ends.map(|cell| input.cells[cell].excess())).collect();
     (cells, edges)

@@ -56,7 +56,13 @@ impl Input {
         let (mut input, mut open) = (Self::default(), Vec::new());
         read::read(form, text, &mut |event| match event {
             Event::Value { variable, value, low, high, .. } => {
-                let cell = Cell { variable, value: value.clone(), low: low.clone(), high: high.clone(), slots: 0..0 };
+                let cell = Cell {
+                    variable,
+                    value: value.clone(),
+                    low: low.clone(),
+                    high: high.clone(),
+                    slots: 0..0,
+                };
                 input.push(form, cell, is_size[variable]);
             }
             Event::LineEnd => input.parts.push(Part::LineEnd),

@@ -110,7 +110,9 @@ impl Shrinker<'_> {
 
     /// `is_wanted` sees the input before and after.
     fn attempt_if(&mut self, edit: Edit, is_wanted: fn(&Input, &Input) -> bool) -> Step {
-        let Some(text) = edit.apply(self.form, &self.input) else { return self.spend(self.input.weight).map(|()| false) };
+        let Some(text) = edit.apply(self.form, &self.input) else {
+            return self.spend(self.input.weight).map(|()| false);
+        };
         match self.simpler(&text)? {
             Some(input) if is_wanted(&self.input, &input) => self.adopt_if_failing(&text, input),
             _ => Ok(false),

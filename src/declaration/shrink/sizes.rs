@@ -48,9 +48,11 @@ impl Shrinker<'_> {
     /// Nothing says whether a value that a size bounds is a position, so each reading is tried.
     fn cut(&mut self, at: usize, start: i128, length: i128) -> Step {
         let form = self.form;
-        let has_graph = form.repeats.iter().flat_map(|repeat| repeat.columns()).any(|group| group.graph.is_some());
-        let has_positions = (form.variables.iter())
-            .any(|variable| matches!(variable.kind, Kind::Integer) && variable.high.expression.constant().is_none());
+        let has_graph =
+            form.repeats.iter().flat_map(|repeat| repeat.columns()).any(|group| group.graph.is_some());
+        let has_positions = (form.variables.iter()).any(|variable| {
+            matches!(variable.kind, Kind::Integer) && variable.high.expression.constant().is_none()
+        });
         let readings = [
             (true, Some(0), Edges::Inherited),
             (has_graph, Some(0), Edges::Deleted),
@@ -94,7 +96,9 @@ impl Shrinker<'_> {
         let lists = self.input.lists.iter().enumerate();
         let neighbours = lists.flat_map(|(at, list)| (1..list.rounds.len()).map(move |round| (at, round)));
         for (at, round) in Vec::from_iter(neighbours.take(HEAVIEST_REORDERED)) {
-            let Some(list) = self.input.lists.get(at).filter(|list| round < list.rounds.len()) else { continue };
+            let Some(list) = self.input.lists.get(at).filter(|list| round < list.rounds.len()) else {
+                continue;
+            };
             let mut rounds = list.rounds.clone();
             rounds.swap(round - 1, round);
             self.attempt(Edit { rounds: [(at, rounds)].into(), ..Edit::default() })?;

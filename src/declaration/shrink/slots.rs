@@ -36,12 +36,19 @@ pub fn add(slots: &mut Vec<Slot>, at: usize, cell: &Cell, kind: &Kind) {
     match (&cell.value, kind) {
         (Value::Word(word), Kind::Word(pattern)) => match &pattern.shape {
             Shape::OneOf(words) => {
-                slots.push(choice(0, words.iter().position(|other| pattern.fold(other) == pattern.fold(word))));
+                slots.push(choice(
+                    0,
+                    words.iter().position(|other| pattern.fold(other) == pattern.fold(word)),
+                ));
             }
             Shape::Letters(alphabets) => {
                 for (place, (letter, alphabet)) in word.chars().zip(by_position(alphabets)).enumerate() {
-                    let in_any_case = || alphabet.iter().position(|other| other.eq_ignore_ascii_case(&letter));
-                    slots.push(choice(place, alphabet.iter().position(|&other| other == letter).or_else(in_any_case)));
+                    let in_any_case =
+                        || alphabet.iter().position(|other| other.eq_ignore_ascii_case(&letter));
+                    slots.push(choice(
+                        place,
+                        alphabet.iter().position(|&other| other == letter).or_else(in_any_case),
+                    ));
                 }
             }
         },
@@ -51,7 +58,14 @@ pub fn add(slots: &mut Vec<Slot>, at: usize, cell: &Cell, kind: &Kind) {
             let low = cell.low.to_units(decimals, RoundingMode::Ceiling);
             let high = cell.high.to_units(decimals, RoundingMode::Floor);
             let level = number.to_units(decimals, RoundingMode::Down);
-            slots.push(Slot { cell: at, place: 0, level, decimals, simplest: high.min(0).max(low), room: high - level });
+            slots.push(Slot {
+                cell: at,
+                place: 0,
+                level,
+                decimals,
+                simplest: high.min(0).max(low),
+                room: high - level,
+            });
         }
     }
 }

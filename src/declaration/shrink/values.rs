@@ -37,7 +37,10 @@ impl Shrinker<'_> {
             self.lower(&family)?;
             let mut equals = BTreeMap::<_, Vec<usize>>::new();
             for at in family {
-                equals.entry((self.input.slots[at].decimals, self.input.slots[at].level)).or_default().push(at);
+                equals
+                    .entry((self.input.slots[at].decimals, self.input.slots[at].level))
+                    .or_default()
+                    .push(at);
             }
             for equal in equals.values().filter(|equal| equal.len() > 1).take(self.breadth()) {
                 self.lower(equal)?;
@@ -118,7 +121,8 @@ impl Shrinker<'_> {
     /// Sets ever shorter stretches of a family to their simplest.
     fn reset_stretches(&mut self, family: &[usize]) -> Result<(), Stop> {
         for length in scales(family.len() as i128 / 2).filter(|&length| length > 1) {
-            let unsimple = Vec::from_iter(family.iter().copied().filter(|&at| self.input.slots[at].distance() > 0));
+            let unsimple =
+                Vec::from_iter(family.iter().copied().filter(|&at| self.input.slots[at].distance() > 0));
             for stretch in unsimple.chunks(length as usize).take(self.breadth()) {
                 self.change(stretch, |slot| slot.at(slot.simplest))?;
             }
@@ -145,7 +149,9 @@ impl Shrinker<'_> {
     /// Moves slots in step towards their simplest, as far as the failure allows.
     fn lower(&mut self, which: &[usize]) -> Result<(), Stop> {
         let slots = Vec::from_iter(which.iter().map(|&at| self.input.slots[at]));
-        let Some(most) = slots.iter().map(Slot::distance).filter(|&distance| distance > 0).min() else { return Ok(()) };
+        let Some(most) = slots.iter().map(Slot::distance).filter(|&distance| distance > 0).min() else {
+            return Ok(());
+        };
         let mut lower_by = |steps| self.set(slots.iter().map(|slot| slot.lowered(steps)).collect());
         for left in 0..if most <= NEAR { most } else { FIRST_FEW } {
             if lower_by(most - left)? {

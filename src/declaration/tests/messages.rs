@@ -58,7 +58,9 @@ fn a_declaration_with_a_slip_in_it_never_panics() {
     for (_, notation) in SHAPES {
         for at in 0..notation.len() {
             for slip in ["", "-", "å"] {
-                if let Ok(declaration) = Declaration::parse(&[&notation[..at], slip, &notation[at + 1..]].concat()) {
+                if let Ok(declaration) =
+                    Declaration::parse(&[&notation[..at], slip, &notation[at + 1..]].concat())
+                {
                     assert!(declaration.validate("2 2 1 2 two").is_err());
                 }
             }

@@ -13,18 +13,22 @@ const GRID: &str = "int h, w in 1..20\nrepeat h: word row in [.#]{w}";
 const MATRIX: &str = "int n in 1..12\nrepeat n: int cell[n] in 0..99";
 const QUERIES: &str =
     "int n, q in 1..50\nint a[n] in 0..1000\nrepeat q: word op in sum|max; int l in 1..n; int r in l..n";
-const TESTS: &str = "int t in 1..20\nrepeat t:\n  int n in 1..100\n  int a[n] in 1..10^6\nrequire sum(n) <= 100";
+const TESTS: &str =
+    "int t in 1..20\nrepeat t:\n  int n in 1..100\n  int a[n] in 1..10^6\nrequire sum(n) <= 100";
 const PERMUTATION: &str = "int n in 1..100\nint p[n] in 1..n distinct";
 const SORTED: &str = "int n in 1..100; int x in 1..10^9\nint a[n] in 1..10^9 sorted distinct";
 const PARENTS: &str = "int n in 2..100\nint parent[i in 2..n] in 1..i-1";
 const TREE: &str = "int n in 2..100\nrepeat n-1: edge u, v in 1..n tree";
 const GRAPH: &str = "int n in 1..40; int m in 0..100\nrepeat m: edge u, v in 1..n";
-const ROADS: &str = "int n in 2..40; int m in 1..100\nrepeat m: edge u, v in 1..n connected; int w in 1..10^9";
+const ROADS: &str =
+    "int n in 2..40; int m in 1..100\nrepeat m: edge u, v in 1..n connected; int w in 1..10^9";
 const DAG: &str = "int n in 1..40; int m in 0..100\nrepeat m: edge u, v in 0..n-1 directed acyclic";
 const CARDS: &str = "int k in 0..7\nword cards[k] in [2-9TJQKA][CDHS] distinct anycase";
-const BALANCED: &str = "int n in 2..60; require n % 2 == 0\nrepeat n: int on, off in 0..1000\nrequire sum(on) == sum(off)";
+const BALANCED: &str =
+    "int n in 2..60; require n % 2 == 0\nrepeat n: int on, off in 0..1000\nrequire sum(on) == sum(off)";
 
-const BAGS: &str = "int n in 1..9\nrepeat n: int k in 0..5; repeat k: int kind in 1..5 distinct; int pieces in 1..99";
+const BAGS: &str =
+    "int n in 1..9\nrepeat n: int k in 0..5; repeat k: int kind in 1..5 distinct; int pieces in 1..99";
 
 const SHAPES: [(&str, &str); 17] = [
     ("array", ARRAY),
@@ -65,7 +69,11 @@ fn the_generated_cases_are_valid_and_tidy_and_reach_every_bound() {
         for case in &cases.inputs {
             assert_eq!(declaration.tidy(&case.text).as_ref(), Ok(&case.text), "{name}");
         }
-        assert_eq!(declaration.unreached_bounds(cases.inputs.iter().map(|case| &case.text)), [""; 0], "{name}");
+        assert_eq!(
+            declaration.unreached_bounds(cases.inputs.iter().map(|case| &case.text)),
+            [""; 0],
+            "{name}"
+        );
     }
 }
 
@@ -126,7 +134,8 @@ fn bounds_that_cannot_be_met_are_an_error() {
 
 #[test]
 fn the_declarations_in_the_manual_parse() {
-    let pages = [include_str!("../../../docs/declaration.md"), include_str!("../../../docs/declared-problems.md")];
+    let pages =
+        [include_str!("../../../docs/declaration.md"), include_str!("../../../docs/declared-problems.md")];
     let blocks = pages.iter().flat_map(|page| page.split("input = \"\"\"\n").skip(1));
     let notations = Vec::from_iter(blocks.map(|block| block.split_once("\"\"\"").unwrap().0));
     assert!(notations.len() > 10);

@@ -76,7 +76,9 @@ fn arrays() {
     assert_shrinks(ARRAY, "1 / 123456", |rows| rows[1].iter().any(|&a| a >= 123456.0));
     assert_shrinks(ARRAY, "2 / 1001 1001", |rows| rows[1].windows(2).any(|a| a[0] == a[1] && a[0] > 1000.0));
     assert_shrinks(ARRAY, "3 / 0 1 0", |rows| rows[1].windows(3).any(|a| a[0] < a[1] && a[1] > a[2]));
-    assert_shrinks(ARRAY, "3 / 147483648 1000000000 1000000000", |rows| rows[1].iter().sum::<f64>() >= 2_f64.powi(31));
+    assert_shrinks(ARRAY, "3 / 147483648 1000000000 1000000000", |rows| {
+        rows[1].iter().sum::<f64>() >= 2_f64.powi(31)
+    });
     assert_shrinks(ARRAY, &format!("73 /{}", " 0".repeat(73)), |rows| rows[1].len() >= 73);
     assert_shrinks(SORTED, "3 3 / 1 2 3", |rows| rows[1].len() > 2 && rows[1].last() == Some(&rows[0][1]));
 }
@@ -90,22 +92,30 @@ fn reals() {
 
 #[test]
 fn strings_and_grids() {
-    assert_text_shrinks(STRING, "aba", |text| text.as_bytes().windows(3).any(|s| s[0] == s[2] && s[0] != s[1]));
+    assert_text_shrinks(STRING, "aba", |text| {
+        text.as_bytes().windows(3).any(|s| s[0] == s[2] && s[0] != s[1])
+    });
     assert_text_shrinks(STRING, "qz", |text| text.find('q').is_some_and(|at| text[at..].contains('z')));
     assert_text_shrinks(CARDS, "2 / 2C 2D", |text| {
-        text.lines().nth(1).is_some_and(|cards| "23456789TJQKA".chars().any(|rank| cards.matches(rank).count() > 1))
+        text.lines()
+            .nth(1)
+            .is_some_and(|cards| "23456789TJQKA".chars().any(|rank| cards.matches(rank).count() > 1))
     });
     assert_text_shrinks(GRID, "3 2 / .. / .# / .#", |text| {
         let grid = Vec::from_iter(text.lines().skip(1).map(str::as_bytes));
         grid.windows(3).any(|rows| (1..rows[0].len()).any(|x| [0, 1, 2].map(|y| rows[y][x]) == *b".##"))
     });
-    assert_shrinks(MATRIX, "2 / 0 0 / 51 0", |rows| (1..rows.len()).any(|y| rows[y][..y - 1].iter().any(|&cell| cell > 50.0)));
+    assert_shrinks(MATRIX, "2 / 0 0 / 51 0", |rows| {
+        (1..rows.len()).any(|y| rows[y][..y - 1].iter().any(|&cell| cell > 50.0))
+    });
 }
 
 #[test]
 fn queries_keep_pointing_at_their_values() {
     assert_shrinks(QUERIES, "3 1 / 0 0 501 / sum 2 3", |rows| {
-        rows[2..].iter().any(|query| query[0] > 1.0 && query[1] > query[0] && rows[1][query[1] as usize - 1] > 500.0)
+        rows[2..]
+            .iter()
+            .any(|query| query[0] > 1.0 && query[1] > query[0] && rows[1][query[1] as usize - 1] > 500.0)
     });
 }
 
@@ -122,7 +132,9 @@ fn several_tests() {
 
 #[test]
 fn permutations() {
-    assert_shrinks(PERMUTATION, "4 / 2 4 1 3", |rows| rows[1].windows(4).any(|p| p[2] < p[0] && p[0] < p[3] && p[3] < p[1]));
+    assert_shrinks(PERMUTATION, "4 / 2 4 1 3", |rows| {
+        rows[1].windows(4).any(|p| p[2] < p[0] && p[0] < p[3] && p[3] < p[1])
+    });
     assert_shrinks(PERMUTATION, "7 / 7 6 5 4 3 2 1", |rows| {
         let p = &rows[1];
         (0..p.len()).map(|at| p[..at].iter().filter(|&&earlier| earlier > p[at]).count()).sum::<usize>() > 20
@@ -146,7 +158,9 @@ fn graphs() {
     assert_shrinks(GRAPH, "6 5 /…", |rows| distances(&rows[1..]).contains(&5));
     assert_shrinks(ROADS, "2 1 / 1 2 1001", |rows| rows[1..].iter().any(|road| road[2] > 1000.0));
     assert_shrinks(ROADS, "6 5 /…", |rows| most_edges_at_a_vertex(&rows[1..]) >= 5);
-    assert_shrinks(DAG, "4 3 /…", |rows| rows[1..].iter().any(|edge| rows[1..].iter().filter(|other| other[1] == edge[1]).count() >= 3));
+    assert_shrinks(DAG, "4 3 /…", |rows| {
+        rows[1..].iter().any(|edge| rows[1..].iter().filter(|other| other[1] == edge[1]).count() >= 3)
+    });
 }
 
 #[test]

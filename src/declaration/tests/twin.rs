@@ -19,7 +19,9 @@ fn edges(rows: &[i64], width: usize) -> Vec<(i64, i64)> {
 /// What can be reached from `start` in one step or more.
 fn reached(edges: &[(i64, i64)], start: i64) -> Vec<i64> {
     let mut found = Vec::new();
-    while let Some((_, to)) = edges.iter().find(|(from, to)| (*from == start || found.contains(from)) && !found.contains(to)) {
+    while let Some((_, to)) =
+        edges.iter().find(|(from, to)| (*from == start || found.contains(from)) && !found.contains(to))
+    {
         found.push(*to);
     }
     found
@@ -53,17 +55,22 @@ fn several_tests(values: &[i64]) -> bool {
 
 const TWINS: [(&str, Twin); 10] = [
     (TESTS, several_tests),
-    (MATRIX, |values| matches!(values, [n @ 1..=12, cells @ ..] if cells.len() as i64 == n * n && within(cells, 0, 99))),
-    (PERMUTATION, |values| {
-        matches!(values, [n @ 1..=100, p @ ..] if p.len() as i64 == *n && (1..=*n).all(|value| p.contains(&value)))
-    }),
+    (
+        MATRIX,
+        |values| matches!(values, [n @ 1..=12, cells @ ..] if cells.len() as i64 == n * n && within(cells, 0, 99)),
+    ),
+    (
+        PERMUTATION,
+        |values| matches!(values, [n @ 1..=100, p @ ..] if p.len() as i64 == *n && (1..=*n).all(|value| p.contains(&value))),
+    ),
     (SORTED, |values| {
         let [n @ 1..=100, rest @ ..] = values else { return false };
         rest.len() as i64 == n + 1 && within(rest, 1, 1_000_000_000) && rest[1..].is_sorted_by(|a, b| a < b)
     }),
     (PARENTS, |values| {
         let [n @ 2..=100, parents @ ..] = values else { return false };
-        parents.len() as i64 == n - 1 && parents.iter().zip(2..).all(|(parent, child)| (1..child).contains(parent))
+        parents.len() as i64 == n - 1
+            && parents.iter().zip(2..).all(|(parent, child)| (1..child).contains(parent))
     }),
     (TREE, |values| {
         let [n @ 2..=100, rows @ ..] = values else { return false };
@@ -89,7 +96,10 @@ const TWINS: [(&str, Twin); 10] = [
     }),
     (BALANCED, |values| {
         let [n @ 2..=60, rows @ ..] = values else { return false };
-        n % 2 == 0 && rows.len() as i64 == 2 * n && within(rows, 0, 1000) && rows.chunks(2).map(|row| row[0] - row[1]).sum::<i64>() == 0
+        n % 2 == 0
+            && rows.len() as i64 == 2 * n
+            && within(rows, 0, 1000)
+            && rows.chunks(2).map(|row| row[0] - row[1]).sum::<i64>() == 0
     }),
 ];
 
