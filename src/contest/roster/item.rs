@@ -71,15 +71,15 @@ impl<'a> Shelf<'a> {
         Self { work, ignored, folders_made: Cell::new(0) }
     }
 
-    /// What a folder or zip holds, in natural order. No link is followed.
-    pub fn open(&self, container: &Item) -> Result<Vec<Item>, String> {
-        let folder = self.unpacked(container)?;
+    /// What a folder or zip holds, in natural order. No link is followed. A zip uses up `room`.
+    pub fn open(&self, container: &Item, room: &mut u64) -> Result<Vec<Item>, String> {
+        let folder = self.unpacked(container, room)?;
         self.list(&folder, &container.shown).map_err(|cause| cause.to_string())
     }
 
     /// Like [`Self::open`] for one contestant's own files, among which a link may name another.
-    pub fn open_own(&self, container: &Item) -> Result<Vec<Item>, String> {
-        let mut items = self.open(container)?;
+    pub fn open_own(&self, container: &Item, room: &mut u64) -> Result<Vec<Item>, String> {
+        let mut items = self.open(container, room)?;
         for item in items.iter_mut().filter(|item| item.kind == Kind::Special) {
             if let Some(target) = item.path.parent().and_then(|folder| file_within(&item.path, folder)) {
                 (item.path, item.kind) = (target, kind_of_file(&item.name));
@@ -88,13 +88,13 @@ impl<'a> Shelf<'a> {
         Ok(items)
     }
 
-    fn unpacked(&self, container: &Item) -> Result<PathBuf, String> {
+    fn unpacked(&self, container: &Item, room: &mut u64) -> Result<PathBuf, String> {
         match container.kind {
             Kind::Folder => Ok(container.path.clone()),
             Kind::Special => Err(NOT_FOLLOWED.to_owned()),
             Kind::Zip | Kind::File => {
                 let folder = self.new_folder().map_err(|cause| cause.to_string())?;
-                archive::unpack(&container.path, &folder).map_err(|error| {
+                archive::unpack_within(&container.path, &folder, room).map_err(|error| {
                     error.to_string().replace(&*container.path.to_string_lossy(), &container.name)
                 })?;
                 Ok(folder)

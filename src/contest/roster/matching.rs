@@ -3,14 +3,19 @@
 use std::path::PathBuf;
 
 use super::item::{Item, Kind, NOT_FOLLOWED, Shelf};
-use super::{Search, Submission, Warning};
+use super::{Search, Submission, Warning, folded};
+use crate::units::MIB;
 
 /// How far below a contestant's folder a submission is looked for.
 const DEEPEST: usize = 8;
 /// Bounds the work on a zip that holds copies of itself.
 const MOST_ZIPS: usize = 32;
+/// For all of one contestant's zips, so that nobody fills the disk for the others.
+pub const ROOM_FOR_ZIPS: u64 = 512 * MIB;
 /// More files than this that match no problem are counted, not named.
 const MOST_NAMED: usize = 20;
+
+const KNOWN: &str = "a language that `judge doctor` lists";
 
 pub struct Matcher<'a> {
     search: &'a Search<'a>,
@@ -22,6 +27,7 @@ pub struct Matcher<'a> {
     /// Why a folder or zip, which may hold any problem's submission, could not be read.
     unread: Option<String>,
     zips: usize,
+    room: u64,
     /// The files that lie among everyone else's, and so must be judged somewhere else.
     among_others: Vec<Item>,
     warnings: Vec<Warning>,
@@ -38,6 +44,7 @@ impl<'a> Matcher<'a> {
             unmatched: vec![],
             unread: None,
             zips: 0,
+            room: ROOM_FOR_ZIPS,
             among_others: vec![],
             warnings: vec![],
         }
@@ -139,7 +146,7 @@ impl<'a> Matcher<'a> {
         if container.kind == Kind::Zip && self.zips > MOST_ZIPS {
             return Err(format!("at most {MOST_ZIPS} zips are unpacked for one contestant"));
         }
-        self.shelf.open_own(container)
+        self.shelf.open_own(container, &mut self.room)
     }
 
     fn could_run(&self, item: &Item) -> bool {
@@ -155,7 +162,7 @@ impl<'a> Matcher<'a> {
             std::mem::swap(&mut rivals, &mut others);
         }
         for other in others {
-            self.warn(&other.shown, "is not a program in a known language and is not judged".to_owned());
+            self.warn_of_no_program(&other);
         }
         let (shown, path) = match rivals.as_slice() {
             [] => (String::new(), Err(self.unread.clone()?)),
@@ -167,10 +174,7 @@ impl<'a> Matcher<'a> {
                 }
                 Err(fault) => (only.shown.clone(), Err(format!("cannot judge {}: {fault}", only.shown))),
             },
-            several => {
-                let files = several.iter().map(|item| item.shown.as_str()).collect::<Vec<_>>().join(" and ");
-                (String::new(), Err(format!("{files} each match {name}; keep only the one that counts")))
-            }
+            several => (String::new(), Err(rivalry(several, name))),
         };
         Some(Submission { contestant: self.contestant.to_owned(), problem, shown, path })
     }
@@ -179,17 +183,25 @@ impl<'a> Matcher<'a> {
     fn place(&mut self, mut item: Item) -> Result<Option<(String, PathBuf)>, String> {
         while item.kind != Kind::File {
             let mut inside = self.try_open(&item)?;
+            if inside.len() > 1
+                && !inside.iter().any(|it| it.kind == Kind::Folder || self.search.is_program(it))
+            {
+                let (zips, others): (Vec<_>, _) = inside.into_iter().partition(|it| it.kind == Kind::Zip);
+                if zips.len() != 1 {
+                    return Err(format!("it holds no program in {KNOWN}; replace or remove it"));
+                }
+                others.iter().take(MOST_NAMED).for_each(|other| self.warn_of_no_program(other));
+                inside = zips;
+            }
             if inside.len() > 1 {
+                self.check_start(&item, &inside)?;
                 return Ok(Some((item.shown.clone(), self.gather(&item.shown, inside)?.path)));
             }
             let Some(only) = inside.pop() else { return Ok(None) };
             item = only;
         }
         if !self.search.is_program(&item) {
-            return Err(format!(
-                "{} is not a program in a language that `judge doctor` lists; replace or remove it",
-                item.name
-            ));
+            return Err(format!("{} is not a program in {KNOWN}; replace or remove it", item.name));
         }
         let is_among_others = self.among_others.iter().any(|other| other.path == item.path);
         if !is_among_others && item.path.file_name() == Some(item.name.as_ref()) {
@@ -200,6 +212,25 @@ impl<'a> Matcher<'a> {
         Ok(Some((item.shown, path)))
     }
 
+    /// The builder tells which of a folder's sources starts the program, but must not guess in silence.
+    fn check_start(&mut self, folder: &Item, inside: &[Item]) -> Result<(), String> {
+        let is_source =
+            |it: &&Item| it.kind == Kind::File && self.search.languages.is_source(it.name.as_ref());
+        let sources = Vec::from_iter(inside.iter().filter(is_source).cloned());
+        let named = |name: &str| {
+            Vec::from_iter(sources.iter().filter(|it| folded(it.stem()) == folded(name)).cloned())
+        };
+        if sources.len() < 2 || !named("main").is_empty() || !named("__main__").is_empty() {
+            return Ok(());
+        }
+        if let namesakes @ [_, _, ..] = &*named(folder.stem()) {
+            return Err(rivalry(namesakes, folder.stem()));
+        }
+        let message = "has several sources and none named `main`, so the one that looks most like it is run";
+        self.warn(&folder.shown, message.to_owned());
+        Ok(())
+    }
+
     fn gather(&mut self, shown: &str, items: Vec<Item>) -> Result<Item, String> {
         let (path, left_out) = self.shelf.place_together(&items).map_err(|cause| cause.to_string())?;
         for link in left_out.iter().take(MOST_NAMED) {
@@ -208,8 +239,17 @@ impl<'a> Matcher<'a> {
         Ok(Item { name: shown.to_owned(), shown: shown.to_owned(), path, kind: Kind::Folder })
     }
 
+    fn warn_of_no_program(&mut self, item: &Item) {
+        self.warn(&item.shown, "is not a program in a known language and is not judged".to_owned());
+    }
+
     fn warn(&mut self, path: &str, message: String) {
         let contestant = Some(self.contestant.to_owned());
         self.warnings.push(Warning { contestant, path: path.to_owned(), message });
     }
+}
+
+fn rivalry(rivals: &[Item], problem: &str) -> String {
+    let files = Vec::from_iter(rivals.iter().map(|item| &*item.shown)).join(" and ");
+    format!("{files} each match {problem}; keep only the one that counts")
 }

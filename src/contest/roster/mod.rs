@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use self::item::{Item, Kind, Shelf};
-use self::matching::Matcher;
+use self::matching::{Matcher, ROOM_FOR_ZIPS};
 use self::platform::Label;
 use super::{Error, Warning};
 use crate::language::Languages;
+use crate::problem::archive;
 
 /// How many folders and zips may enclose the contestants' own.
 const MOST_WRAPPERS: usize = 8;
@@ -98,14 +99,15 @@ impl Search<'_> {
         }
         let kind = if path.is_dir() { Kind::Folder } else { Kind::Zip };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut items = shelf.open(&Item { name, shown: String::new(), path, kind })?;
+        let open = |item: Item| shelf.open(&item, &mut { archive::LARGEST_CONTENT });
+        let mut items = open(Item { name, shown: String::new(), path, kind })?;
         for _ in 0..MOST_WRAPPERS {
             let mut candidates = items.iter().filter(|item| !self.is_loose(item));
             let (Some(only), None) = (candidates.next(), candidates.next()) else { break };
             if !only.is_container() || self.label(only).is_some() {
                 break;
             }
-            let inside = shelf.open(&Item { shown: String::new(), ..only.clone() });
+            let inside = open(Item { shown: String::new(), ..only.clone() });
             let Some(inside) = inside.ok().filter(|inside| self.are_contestants(shelf, inside)) else {
                 break;
             };
@@ -125,7 +127,10 @@ impl Search<'_> {
         };
         let holds_work = |item: &&Item| {
             self.label(item).is_some()
-                || (item.is_container() && shelf.open(item).is_ok_and(|inside| inside.iter().any(is_work)))
+                || (item.is_container()
+                    && shelf
+                        .open(item, &mut { ROOM_FOR_ZIPS })
+                        .is_ok_and(|inside| inside.iter().any(is_work)))
         };
         // A teacher's own solution may lie beside the contestants' folders.
         match items.iter().filter(|item| is_work(item)).count() {

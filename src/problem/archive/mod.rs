@@ -15,9 +15,9 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::text;
-use crate::units::GIB;
+use crate::units::{GIB, show_size};
 
-const LARGEST_CONTENT: u64 = 8 * GIB;
+pub const LARGEST_CONTENT: u64 = 8 * GIB;
 const MOST_ENTRIES: usize = 250_000;
 const DEEPEST_ENTRY: usize = 32;
 const LONGEST_LINK: u64 = 4096;
@@ -39,8 +39,8 @@ enum Reason {
     Damaged(#[from] ZipError),
     #[error("it has more than the limit of {MOST_ENTRIES} entries; unpack it yourself and name the folder")]
     TooMany,
-    #[error("it holds more than the limit of {} GiB; unpack it yourself and name the folder", LARGEST_CONTENT / GIB)]
-    TooLarge,
+    #[error("it holds more than the limit of {}; unpack it yourself and name the folder", show_room(*.0))]
+    TooLarge(u64),
     #[error("`{0}` lies deeper than the limit of {DEEPEST_ENTRY} folders")]
     TooDeep(String),
     #[error("`{0}` leads outside the zip; zip the file itself, under a relative name")]
@@ -72,15 +72,25 @@ pub fn is_zip(path: &Path) -> bool {
 ///
 /// Names get forward slashes and composed accents. `__MACOSX` is left out.
 pub fn unpack(zip: &Path, into: &Path) -> Result<(), Error> {
-    try_unpack(zip, into).map_err(|reason| Error { zip: zip.to_owned(), reason })
+    unpack_within(zip, into, &mut { LARGEST_CONTENT })
 }
 
-fn try_unpack(path: &Path, into: &Path) -> Result<(), Reason> {
+/// Like [`unpack`], taking the size of the content from `room`, which several zips may share.
+pub fn unpack_within(zip: &Path, into: &Path, room: &mut u64) -> Result<(), Error> {
+    try_unpack(zip, into, room).map_err(|reason| Error { zip: zip.to_owned(), reason })
+}
+
+fn show_room(bytes: u64) -> String {
+    if bytes >= GIB { format!("{} GiB", bytes / GIB) } else { show_size(bytes) }
+}
+
+fn try_unpack(path: &Path, into: &Path, room: &mut u64) -> Result<(), Reason> {
     let mut zip = ZipArchive::new(BufReader::new(text::open_regular(path)?))?;
     if zip.has_duplicate_names() {
         return Err(Reason::Twice(repeated_name(path, &zip)?));
     }
-    let entries = survey(&zip)?;
+    let entries = survey(&zip, *room)?;
+    *room -= entries.iter().map(|entry| entry.size).sum::<u64>();
     fs::create_dir_all(into)?;
 
     let mut links = HashMap::new();
@@ -128,14 +138,14 @@ enum Kind {
 }
 
 /// Refuses all that the zip's index gives away, before a byte is written.
-fn survey(zip: &Zip) -> Result<Vec<Entry>, Reason> {
+fn survey(zip: &Zip, room: u64) -> Result<Vec<Entry>, Reason> {
     let (mut entries, mut names, mut folders) = (Vec::new(), HashSet::new(), HashSet::new());
     let mut size = 0_u64;
     for index in 0..zip.len() {
         let Some(entry) = read_entry(index, &zip.by_index_data(index)?)? else { continue };
         size = size.saturating_add(entry.size);
-        if size > LARGEST_CONTENT {
-            return Err(Reason::TooLarge);
+        if size > room {
+            return Err(Reason::TooLarge(room));
         }
         folders.extend(entry.name.match_indices('/').map(|(at, _)| entry.name[..at].to_owned()));
         if entry.kind == Kind::Folder {

@@ -1,7 +1,7 @@
 //! Hosts that lack a level.
 
 use std::fs::File;
-use std::process::Output;
+use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -12,11 +12,14 @@ use crate::support::JUDGE;
 
 /// Judges a probe that is accepted only if it cannot read its answer.
 fn judge_lacking(lacks: &str, setting: Setting) -> Output {
-    static POOR_HOST: LazyLock<Vec<u8>> = LazyLock::new(|| compile(include_str!("poor_host.c")));
     let mut trial = Trial::new(setting);
     trial.case(&format!("read {}", trial.desk.path("cases/0.ans").display()), "refused");
+    run_lacking(lacks, setting, &trial, &trial.command(&[]))
+}
+
+fn run_lacking(lacks: &str, setting: Setting, trial: &Trial, judge: &Command) -> Output {
+    static POOR_HOST: LazyLock<Vec<u8>> = LazyLock::new(|| compile(include_str!("poor_host.c")));
     let wrapper = install(&trial.desk, "poor_host", &POOR_HOST);
-    let judge = trial.command(&[]);
     let mut command = setting.command(wrapper.to_str().unwrap());
     command.arg(lacks).args(judge.get_args()).current_dir(trial.desk.root());
     command.envs(judge.get_envs().filter_map(|(name, value)| Some((name, value?))));
@@ -61,6 +64,18 @@ fn without_landlock_auto_is_still_full() {
 fn with_neither_run_warns_and_goes_on() {
     for setting in offering("basic") {
         assert_judged(&judge_lacking("namespaces landlock", setting.at("auto")), "off", "WA");
+    }
+}
+
+#[test]
+fn with_neither_grade_refuses() {
+    for setting in offering("basic").map(|setting| setting.at("auto")) {
+        let trial = Trial::with(setting, &[("1", "1")]);
+        trial.desk.write("in/owls.sh", "cat");
+        let grade = setting.judge(&trial.desk, &["grade", "cases", "--submissions", "in", "--out", "out"]);
+        let output = run_lacking("namespaces landlock", setting, &trial, &grade);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("offers no sandbox"), "{output:?}");
+        assert_eq!((output.status.code(), trial.desk.path("out").exists()), (Some(2), false));
     }
 }
 

@@ -148,6 +148,38 @@ fn what_cannot_be_told_is_incomplete_and_stops_nobody_else() {
 }
 
 #[test]
+fn a_folder_that_leaves_its_program_open_is_not_guessed_at_in_silence() {
+    let desk = contest(&[
+        ("rivals/double/double.sh", DOUBLE),
+        ("rivals/double/Double.py", ""),
+        ("unnamed/double/a.sh", DOUBLE),
+        ("unnamed/double/b.sh", DOUBLE),
+        ("essays/double/a.txt", ""),
+        ("essays/double/b.pdf", ""),
+        ("zipped/double/README.txt", ""),
+    ]);
+    desk.write("in/zipped/double/code.zip", zip(&[("lab.sh", DOUBLE.as_bytes())]));
+    judge(&desk, ONE_PROBLEM)
+        .exits(2)
+        .says("rivals/double/Double.py and rivals/double/double.sh each match double")
+        .says("unnamed/double has several sources and none named `main`")
+        .says("essays/double: it holds no program")
+        .says("zipped/double/README.txt is not a program");
+    assert_eq!(rows(&desk, "out")[..2], ["1,unnamed,100,100", "1,zipped,100,100"]);
+}
+
+#[test]
+fn a_zip_past_one_contestants_room_is_refused_unread() {
+    let desk = contest(&[("owls/double.sh", DOUBLE)]);
+    let mut huge = zip(&[("double.sh", DOUBLE.as_bytes())]);
+    let size = memchr::memmem::find(&huge, b"PK\x01\x02").unwrap() + 24;
+    huge[size..size + 4].copy_from_slice(&(513_u32 << 20).to_le_bytes());
+    desk.write("in/larks.zip", huge);
+    judge(&desk, ONE_PROBLEM).exits(2).says("more than the limit of 512 MiB");
+    assert_eq!(rows(&desk, "out"), ["1,owls,100,100", "2,larks,incomplete,incomplete"]);
+}
+
+#[test]
 fn results_kept_among_the_submissions_are_no_contestant() {
     let desk = contest(&[("owls/double.sh", DOUBLE), ("larks/double.sh", TWO)]);
     for _ in 0..2 {

@@ -16,13 +16,6 @@ fn two_teams() -> Desk {
     desk
 }
 
-/// A contest that is still running well after its second result.
-fn slow_contest() -> Desk {
-    let desk = contest(&[("owls/double.sh", "read n; [ $n = 3 ] && sleep 2; echo $((n * 2))")]);
-    add_case(&desk, "double", 3, 6);
-    desk
-}
-
 #[test]
 fn only_what_changed_is_run_and_the_summary_says_whose_score_moved() {
     let desk = two_teams();
@@ -89,15 +82,20 @@ fn a_judge_error_is_incomplete_and_is_never_stored() {
 
 #[test]
 fn a_killed_run_resumes() {
-    let desk = slow_contest();
-    let mut killed = start(&desk, GRADE_DOUBLE);
+    // The third case holds the run until it is killed, and is then replaced.
+    let desk = contest(&[("owls/double.sh", "read n; [ $n = 3 ] && sleep 60; echo $((n * 2))")]);
+    add_case(&desk, "double", 3, 6);
+    let line = format!("{GRADE_DOUBLE} --time-limit 30");
+    let mut killed = start(&desk, &line);
     await_a_result(&desk, "out");
     killed.kill().unwrap();
     killed.wait().unwrap();
     assert!(!desk.path("out/scoreboard.csv").exists());
     desk.write("out/.domare-draft-half", "of a report");
+    desk.write("double/3.in", "4");
+    desk.write("double/3.ans", "8");
 
-    judge(&desk, GRADE_DOUBLE).exits(0);
+    judge(&desk, &line).exits(0);
     // The kill may have come between writing the second result and committing it.
     assert!(matches!(counts(&desk, "out"), [1, 2] | [2, 1]));
     assert_eq!(rows(&desk, "out"), ["1,owls,100,100"]);
