@@ -94,7 +94,8 @@ fn nothing_is_left_when_the_judge_is_interrupted_or_killed() {
             trial.case(&format!("leave-process-and-sleep {name}"), "ok");
             fs::create_dir(&temporary).unwrap();
             let mut command = trial.command(&["--time-limit", "100"]);
-            command.env("TMPDIR", &temporary).process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
+            command.env("TMPDIR", &temporary).env("XDG_CACHE_HOME", trial.desk.path("cache"));
+            command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
             let mut judge = command.spawn().unwrap();
             await_that(|| processes().iter().any(|process| process.name == name));
             let family = family_of(judge.id());
