@@ -23,7 +23,7 @@ pub struct Command {
     /// A path, or a bare name to look for on the `PATH` that the program gets.
     pub program: PathBuf,
     pub args: Vec<OsString>,
-    /// Added to, or replacing, `PATH`, `LANG`, `LC_ALL`, `HOME` and `TMPDIR`. Nothing is inherited.
+    /// Added to, or replacing, a few fixed ones such as `PATH`, `HOME` and `TMPDIR`. Nothing is inherited.
     pub env: Vec<(OsString, OsString)>,
     /// Where it starts. `None` is the empty scratch folder, which is also `HOME` and `TMPDIR`.
     pub folder: Option<PathBuf>,

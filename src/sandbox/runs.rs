@@ -19,7 +19,13 @@ use super::level::Level;
 use super::protocol::{Job, Order, Report, Setup, readable};
 use super::streams::{Input, Output, pipe};
 
-const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+const ENVIRONMENT: [(&str, &str); 4] = [
+    ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+    ("LANG", "C.UTF-8"),
+    ("LC_ALL", "C.UTF-8"),
+    // The leak check of `-fsanitize=address` needs `ptrace`, and fails a right program for want of it.
+    ("LSAN_OPTIONS", "detect_leaks=0"),
+];
 /// What a pipe holds.
 const BUFFER: usize = 64 * 1024;
 
@@ -165,8 +171,7 @@ fn failure(cause: io::Error) -> Error {
 }
 
 fn job(command: &Command, scratch: &OsStr) -> io::Result<Job> {
-    let fixed = [("PATH", PATH), ("LANG", "C.UTF-8"), ("LC_ALL", "C.UTF-8")];
-    let mut env = BTreeMap::from(fixed.map(|(name, value)| (OsStr::new(name), OsStr::new(value))));
+    let mut env = BTreeMap::from(ENVIRONMENT.map(|(name, value)| (OsStr::new(name), OsStr::new(value))));
     env.extend(["HOME", "TMPDIR"].map(|name| (OsStr::new(name), scratch)));
     env.extend(command.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str())));
 

@@ -3,13 +3,14 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
+use std::process::Command;
 use std::{fs, thread};
 
 use domare::{Run, Sandbox};
 
 use super::trial::{Trial, install, probe, settings, settings_and_off};
 use crate::matrix::{self, report_of};
-use crate::support::{Desk, has};
+use crate::support::{Desk, has, skip};
 
 #[test]
 fn a_script_beside_the_answers_finds_its_modules_and_not_the_answers() {
@@ -25,6 +26,20 @@ fn a_script_beside_the_answers_finds_its_modules_and_not_the_answers() {
             if setting.level == "off" { "WA" } else { "AC" },
             "{setting}: {report}"
         );
+    }
+}
+
+#[test]
+fn a_program_built_with_the_address_sanitizer_is_accepted() {
+    let desk = Desk::with(&[("1.in", "1\n"), ("1.ans", "1\n")]);
+    desk.write("sol.c", "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n");
+    let built = Command::new("cc").args(["-fsanitize=address", "sol.c"]).current_dir(desk.root()).output();
+    if !built.is_ok_and(|built| built.status.success()) {
+        return skip("cc cannot build with -fsanitize=address");
+    }
+    for setting in settings() {
+        let report = setting.json(&desk, &["run", ".", "--", "./a.out"]);
+        assert_eq!(report["verdict"], "AC", "{setting}: {report}");
     }
 }
 
