@@ -26,6 +26,8 @@ expect() {
     echo "judge run $*: $(jq -r '"\(.verdict), \(.score) points, \(.cases | length) cases"' "$scratch/report.json")"
 }
 
+"$JUDGE" gen problems/*/ --check
+
 for folder in problems/*/; do
     problem=$(basename "$folder")
     mkdir "$scratch/$problem"
