@@ -1,6 +1,6 @@
 //! `judge new`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
@@ -59,10 +59,9 @@ fn generate(host: &HostArgs, folder: &Path) -> anyhow::Result<usize> {
 }
 
 fn guide(name: &str, started: &Started, generated: usize) -> String {
-    let paths = Vec::from_iter(started.files.iter().map(|(path, _)| path.to_string_lossy()));
-    let width = column_width(paths.iter().map(|path| &**path));
-    let line = |(path, (_, purpose))| format!("  {path:width$}  {purpose}\n");
-    let files = String::from_iter(paths.iter().zip(started.files.iter().cloned()).map(line));
+    let width = column_width(started.files.iter().map(|(_, purpose)| *purpose));
+    let line = |(path, purpose): &(PathBuf, &str)| format!("  {purpose:width$}  {}\n", path.display());
+    let files = String::from_iter(started.files.iter().map(line));
     format!(
         "Started {name}, with {}. Make it yours by editing:\n{files}\n\
          Then:\n  judge gen {name}\n  judge verify {name}\n  judge export {name} --out packages\n",

@@ -58,9 +58,10 @@ pub fn write(
     // A case is written where it first occurs, and linked to from then on.
     let mut written = vec![None::<String>; problem.cases.len()];
     for (folder, cases) in folders {
-        for &at in cases {
+        for (place, &at) in cases.iter().enumerate() {
             let case = &problem.cases[at];
-            let stem = format!("{folder}/{}", numbered(at, problem.cases.len(), &case.name));
+            let name = case.name.strip_prefix(&format!("{folder}/")).unwrap_or(&case.name);
+            let stem = format!("{folder}/{}", numbered(place, cases.len(), name));
             let path = |ending| format!("data/{stem}.{ending}");
             if let Some(first) = &written[at] {
                 let up = "../".repeat(stem.matches('/').count());
@@ -117,5 +118,6 @@ fn write_scoring(
 
 /// Kattis orders by name, letter by letter, so a padded number keeps our order.
 fn numbered(index: usize, count: usize, name: &str) -> String {
-    format!("{:0width$}-{}", index + 1, file_name(name), width = count.to_string().len())
+    let number = format!("{:0width$}", index + 1, width = count.to_string().len());
+    if name.parse() == Ok(index + 1) { number } else { format!("{number}-{}", file_name(name)) }
 }

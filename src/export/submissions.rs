@@ -64,9 +64,15 @@ fn category(
     if own == Some(Category::Accepted) {
         return Ok(Ok(Category::Accepted));
     }
-    let entry = Entry { selection: Selection::Deciding, ..Entry::new(prepared, example.source.clone()) };
-    let outcome = judge.judge_one(entry, |_| {})?;
     let has_groups = matches!(prepared.problem.scoring, Scoring::Subtasks(_));
+    let mut entry = Entry { selection: Selection::Deciding, ..Entry::new(prepared, example.source.clone()) };
+    if !has_groups {
+        // The first failure decides, and Kattis starts with the samples.
+        let mut order = Vec::from_iter(0..prepared.problem.cases.len());
+        order.sort_by_key(|&case| !prepared.problem.cases[case].is_sample);
+        (entry.selection, entry.cases) = (Selection::FailFast, Some(order));
+    }
+    let outcome = judge.judge_one(entry, |_| {})?;
     Ok(match (outcome.judge_error(), own) {
         (Some(_), Some(own)) if !has_groups || own == Category::PartiallyAccepted => Ok(own),
         (Some(cause), _) => Err(format!("its folder depends on its score, but {cause}")),

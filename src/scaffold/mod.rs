@@ -81,23 +81,19 @@ pub fn start(name: &str, language: Language) -> Result<Started, Error> {
             fill(include_str!("starter/problem.toml")),
             "limits, input and subtasks",
         ),
-        (folder.join(native::STATEMENT), fill(include_str!("starter/statement.md")), "what contestants read"),
+        (folder.join(native::STATEMENT), fill(include_str!("starter/statement.md")), "the statement"),
         (
             folder.join(format!("submissions/accepted/solution.{ending}")),
             solution.to_owned(),
-            "the reference, which computes the answers",
+            "the reference solution",
         ),
         (
             folder.join(format!("submissions/wrong_answer/starts_at_zero.{ending}")),
             solution.replace("largest = a[0]", "largest = 0"),
-            "a mistake that the cases must catch",
+            "a mistake to be caught",
         ),
-        (data.join("sample/1.in"), "4\n3 -1 7 2\n".to_owned(), "a sample's input"),
-        (
-            data.join("sample/1.ans"),
-            "7\n".to_owned(),
-            "its answer; delete it, and `judge gen` writes it anew",
-        ),
+        (data.join("sample/1.in"), "4\n3 -1 7 2\n".to_owned(), "a sample"),
+        (data.join("sample/1.ans"), "7\n".to_owned(), "its answer"),
     ];
 
     let mut made = Vec::new();

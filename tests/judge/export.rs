@@ -86,13 +86,21 @@ fn a_case_in_no_subtask_still_decides_the_verdict() {
 }
 
 #[test]
+fn an_example_is_filed_by_its_first_failure_with_the_samples_first() {
+    let desk = doubling("");
+    desk.write("problems/p/submissions/wrong_answer/mixed.sh", "read n; [ $n != 3 ] && echo 0\n");
+    export(&desk).success();
+    assert_eq!(listing(&desk, "out/p/submissions"), ["accepted/double.sh", "run_time_error/mixed.sh"]);
+}
+
+#[test]
 fn cases_are_written_clean_and_with_their_answers() {
     let desk = doubling("reference = 'twice.sh'\n");
     desk.write("problems/p/twice.sh", DOUBLE);
     desk.write("testdata/p/my cases/-é.in", "\u{feff}7\r\n");
     export(&desk).success().stderr("");
-    assert_eq!(desk.read("out/p/data/secret/4-my_cases--e.in"), "7\n");
-    assert_eq!(desk.read("out/p/data/secret/4-my_cases--e.ans"), "14\n");
+    assert_eq!(desk.read("out/p/data/secret/3-my_cases--e.in"), "7\n");
+    assert_eq!(desk.read("out/p/data/secret/3-my_cases--e.ans"), "14\n");
     assert_eq!(listing(&desk, "out/p/submissions"), ["accepted/double.sh", "accepted/twice.sh"]);
 }
 

@@ -86,6 +86,6 @@ fn a_validator_that_passes_with_0_is_made_to_pass_with_42() {
 #[test]
 fn a_program_that_kattis_could_not_build_is_refused() {
     let desk = doubling("validator = 'validator'\n");
-    std::fs::copy(crate::support::SOLVER, desk.path("problems/p/validator")).unwrap();
+    std::fs::copy(which::which("true").unwrap(), desk.path("problems/p/validator")).unwrap();
     export(&desk).code(2).stderr(contains("the validator validator needs an adapter"));
 }
