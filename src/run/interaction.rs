@@ -64,8 +64,8 @@ pub struct Judgement<'a> {
     pub interactor_accepted: &'a dyn Fn(&Exit) -> bool,
 }
 
-/// One direction of the exchange. The judge holds both ends, so that neither program learns of the
-/// other's end, by end of input or SIGPIPE, before the judge has seen it.
+/// One direction of the exchange. The judge holds the ends, so that neither program gets SIGPIPE, and the
+/// interactor does not learn of the program's end before the judge has seen it.
 pub struct Link {
     pub read: File,
     pub write: File,
@@ -96,60 +96,76 @@ pub fn converse(
             interactor.sandbox.spawn(interactor.command, questions.read.as_fd(), replies.write.as_fd())?;
         let program =
             program.sandbox.spawn(program.command, replies.read.as_fd(), questions.write.as_fd())?;
+        // An interactor may close its output to end the program's input, and still wait for an answer.
+        drop(replies.write);
 
         if ready([interactor.as_fd(), program.as_fd()], None)?[0] {
             let interactor = interactor.wait()?;
             if !(judgement.interactor_accepted)(&interactor) {
                 program.stop();
             }
-            drop(replies.write);
             return Ok(Exchange { program: program.wait()?, interactor, interactor_first: true });
         }
 
         let program = program.wait()?;
         let mut interactor_first = false;
+        let mut alone = Alone { interactor: &interactor, replies: &replies.read, has_hung_up: false };
         if (judgement.program_failed)(&program) {
-            interactor_first = ends_without_more(&interactor, &questions, &replies.read)?;
+            interactor_first = alone.ends_without_more(&questions)?;
             interactor.stop();
         } else {
             drop(questions.write);
-            while !has_ended(&interactor, &replies.read, None)? {}
+            while !alone.has_ended(None)? {}
         }
         Ok(Exchange { program, interactor: interactor.wait()?, interactor_first })
     })
 }
 
-/// Whether the interactor ends on what the failed program had said. Which of them exits first is a race,
-/// so let the interactor catch up, then leave a newline in the pipe and see whether it asks for that too.
-fn ends_without_more(interactor: &Running, questions: &Link, replies: &File) -> Result<bool, Fault> {
-    let is_unread = || Ok::<_, Fault>(rustix::io::ioctl_fionread(&questions.read).map_err(broken)? > 0);
-    let (started, mut offered) = (Instant::now(), false);
-    while started.elapsed() < TIME_TO_CATCH_UP {
-        if !is_unread()? {
-            if offered {
-                break;
-            }
-            (&questions.write).write_all(b"\n").map_err(broken)?;
-            offered = true;
-        }
-        if has_ended(interactor, replies, Some(GLANCE))? {
-            return Ok(!offered || is_unread()?);
-        }
-    }
-    Ok(false)
+/// An interactor whose program has ended.
+struct Alone<'a, 'b> {
+    interactor: &'a Running<'b>,
+    replies: &'a File,
+    /// Whether it has closed its output, as it does when it exits.
+    has_hung_up: bool,
 }
 
-/// Meanwhile reads what the program no longer will, so that the interactor is not held up by a full pipe.
-fn has_ended(interactor: &Running, mut replies: &File, timeout: Option<Timespec>) -> Result<bool, Fault> {
-    let [ended, has_written] = ready([interactor.as_fd(), replies.as_fd()], timeout)?;
-    if has_written {
-        _ = replies.read(&mut [0; 1 << 16]).map_err(broken)?;
+impl Alone<'_, '_> {
+    /// Whether it ends on what the failed program had said. Which of them exits first is a race, so let
+    /// it catch up, then leave a newline in the pipe and see whether it asks for that too.
+    fn ends_without_more(&mut self, questions: &Link) -> Result<bool, Fault> {
+        let is_unread = || Ok::<_, Fault>(rustix::io::ioctl_fionread(&questions.read).map_err(broken)? > 0);
+        let (started, mut offered) = (Instant::now(), false);
+        while self.has_hung_up || started.elapsed() < TIME_TO_CATCH_UP {
+            if !is_unread()? {
+                if offered {
+                    break;
+                }
+                (&questions.write).write_all(b"\n").map_err(broken)?;
+                offered = true;
+            }
+            if self.has_ended(Some(GLANCE))? {
+                return Ok(!offered || is_unread()?);
+            }
+        }
+        Ok(false)
     }
-    Ok(ended)
+
+    /// Meanwhile reads what the program no longer will, so that the interactor is not held up by a full pipe.
+    fn has_ended(&mut self, timeout: Option<Timespec>) -> Result<bool, Fault> {
+        if self.has_hung_up {
+            return Ok(ready([self.interactor.as_fd()], timeout)?[0]);
+        }
+        let [ended, is_readable] = ready([self.interactor.as_fd(), self.replies.as_fd()], timeout)?;
+        self.has_hung_up = is_readable && self.replies.read(&mut [0; 1 << 16]).map_err(broken)? == 0;
+        Ok(ended)
+    }
 }
 
 /// Waits until one is readable, and says which are.
-fn ready(descriptors: [BorrowedFd; 2], timeout: Option<Timespec>) -> Result<[bool; 2], Fault> {
+fn ready<const N: usize>(
+    descriptors: [BorrowedFd; N],
+    timeout: Option<Timespec>,
+) -> Result<[bool; N], Fault> {
     let mut polled = descriptors.each_ref().map(|descriptor| PollFd::new(descriptor, PollFlags::IN));
     rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout.as_ref())).map_err(broken)?;
     Ok(polled.map(|polled| !polled.revents().is_empty()))

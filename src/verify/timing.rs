@@ -45,7 +45,7 @@ impl Inspection<'_> {
         let mut outcome = Outcome { limits, ..unhurried.clone() };
         let mut has_changed = false;
         for case in outcome.cases.iter_mut().filter(|case| case.verdict != Verdict::JudgeError) {
-            if let Some(message) = overrun(case.usage, limits) {
+            if let Some(message) = overrun(case.usage, limits, self.problem().interactor.is_some()) {
                 has_changed |= case.verdict != Verdict::TimeLimit;
                 *case = CaseResult {
                     usage: case.usage,
@@ -101,13 +101,15 @@ fn slowest_in_time<'a>(example: &Example, outcome: &'a Outcome) -> Option<&'a Ca
     counted.map(|(_, case)| case).max_by_key(|case| case.usage.cpu)
 }
 
-fn overrun(Usage { cpu, wall, .. }: Usage, limits: Limits) -> Option<String> {
+/// The wall time of an interactive run may be the interactor's, so it says nothing of idleness.
+fn overrun(Usage { cpu, wall, .. }: Usage, limits: Limits, is_interactive: bool) -> Option<String> {
     let over = |what, time: Duration, limit| {
         format!("{what} {}, over the limit of {}", show_time(time), show_time(limit))
     };
     if cpu > limits.cpu {
         Some(over("used", cpu, limits.cpu))
     } else {
-        (wall > limits.wall() && wall > cpu * IDLE).then(|| over("was idle for", wall, limits.wall()))
+        (!is_interactive && wall > limits.wall() && wall > cpu * IDLE)
+            .then(|| over("was idle for", wall, limits.wall()))
     }
 }

@@ -125,6 +125,20 @@ fn included_code_starts_the_program_only_if_it_is_a_driver() {
 }
 
 #[test]
+fn an_interactor_ends_the_input_by_closing_its_output() {
+    let desk = Desk::with(&[("twice/problem.yaml", "validation: custom interactive")]);
+    add_cases(&desk, &[("secret/1", 4)]);
+    let talk =
+        |rest| desk.script("twice/output_validators/talk.sh", &format!(r#"cat "$1"; exec >&-; {rest}"#));
+    talk(r#"read n; [ "$n" = 8 ] && exit 42; exit 43"#);
+    assert_eq!(judged(&desk, "echo $((2 * $(cat)))")[1], "AC");
+    assert_eq!(judged(&desk, "cat; exit 1")[1], "WA");
+    assert_eq!(judged(&desk, "cat > /dev/null; exit 1")[1], "RTE");
+    talk("sleep 0.2; exit 43");
+    assert_eq!(judged(&desk, "cat > /dev/null; exit 1")[1], "WA");
+}
+
+#[test]
 fn verify_holds_submissions_to_their_folders() {
     let desk = subtasks("");
     desk.script("twice/input_validators/any.sh", "exit 42");
