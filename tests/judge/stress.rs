@@ -174,6 +174,13 @@ fn a_search_that_can_try_nothing_does_not_pass() {
 }
 
 #[test]
+fn a_declaration_on_the_command_line_can_have_several_lines() {
+    let flags =
+        [".", "--input", r"int n in 1..9\nint a[n] in 0..9", "--reference", "cat", "--", "head", "-n", "1"];
+    assert_eq!(failing_input(&Desk::new(), &flags), "1\n0\n");
+}
+
+#[test]
 fn a_submission_that_does_not_compile_fails() {
     let desk = desk(SAME);
     desk.write("broken.rs", "fn main( {");

@@ -28,7 +28,7 @@ const USUAL_SEARCH: Duration = Duration::from_secs(10);
 Examples:
   judge stress football solution.cpp
   judge stress problems/paths fast.cpp --reference brute.py --where 'n <= 8' --save
-  judge stress . fast.cpp --reference brute.py --input 'int n in 1..9; int a[n] in -5..5'")]
+  judge stress . fast.cpp --reference brute.py --input 'int n in 1..9\\nint a[n] in -5..5'")]
 pub struct Args {
     /// A name from `judge list`, a folder of cases, or a problem's folder or zip
     problem: PathBuf,
@@ -58,7 +58,7 @@ pub struct Args {
     /// Try only the input in this file
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// What an input looks like, as `input` in problem.toml says it [default: the problem's own]
+    /// What an input looks like, as `input` in problem.toml says it, with \n between lines [default: the problem's own]
     #[arg(long, value_name = "DECLARATION")]
     input: Option<String>,
     /// Keep to the inputs that meet a condition, such as 'n <= 8'
@@ -135,7 +135,8 @@ impl Args {
             problem.generator = Some(options::program("generator", given)?);
         }
         if let Some(notation) = &self.input {
-            problem.declaration = Some(Declaration::parse(notation).context("--input")?);
+            problem.declaration =
+                Some(Declaration::parse(&notation.replace("\\n", "\n")).context("--input")?);
         }
         let mut declaration = problem.declaration.clone();
         for condition in &self.conditions {

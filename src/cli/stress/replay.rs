@@ -4,8 +4,19 @@ use std::ffi::OsString;
 use std::path::Path;
 
 /// The flags with a value that bear only on the search, or on how it is reported.
-const OF_THE_SEARCH: [&str; 9] =
-    ["--seconds", "--tries", "--shrink-seconds", "--seed", "--replay", "--where", "--format", "--jobs", "-j"];
+const OF_THE_SEARCH: [&str; 11] = [
+    "--input",
+    "--generator",
+    "--seconds",
+    "--tries",
+    "--shrink-seconds",
+    "--seed",
+    "--replay",
+    "--where",
+    "--format",
+    "--jobs",
+    "-j",
+];
 
 /// `typed` is the whole command line, from the program's name.
 pub fn command(typed: impl Iterator<Item = OsString>, input: &Path) -> String {

@@ -67,12 +67,22 @@ impl Report<'_> {
         if failure.result.evidence.is_none() {
             lines += &labelled("input", &text::excerpt(failure.input.as_bytes()).unwrap_or_default());
         }
-        if failure.result.message.starts_with(REFERENCE_FAILED) && self.request.declaration.is_some() {
+        let cause = failure.result.message.lines().next().unwrap_or_default();
+        if cause.starts_with(REFERENCE_FAILED)
+            && cause.contains("limit")
+            && self.request.declaration.is_some()
+        {
             lines +=
                 &labelled("hint", "if the input is too large for it, narrow the search: --where 'n <= 10'");
         }
         lines += &labelled("saved", &self.saved.map(Path::to_string_lossy).unwrap_or_default());
-        lines + &labelled("replay", self.replay.as_deref().unwrap_or_default())
+        // Indenting a command's later lines would change its arguments.
+        let replay = self.replay.as_deref().unwrap_or_default();
+        let (first, rest) =
+            replay.split_once('\n').map_or((replay, None), |(first, rest)| (first, Some(rest)));
+        lines
+            + &labelled("replay", first)
+            + &rest.map(|rest| format!("{}\n", text::printable(rest))).unwrap_or_default()
     }
 
     fn verdict(&self) -> Verdict {

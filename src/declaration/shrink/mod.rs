@@ -25,7 +25,8 @@ const MOST_WORK: usize = 50_000_000;
 const WORK_OF_A_SWEEP: usize = 20_000;
 /// How many smaller inputs have to pass before a fresh search gives up.
 const FRESH_TRIES: usize = 200;
-const FRESH_DRAWS: usize = 10 * FRESH_TRIES;
+/// It also gives up after this many draws in a row that are not new and smaller.
+const LONGEST_DROUGHT: usize = 200;
 
 /// Whether an input fails as the first one did. `None` ends the shrinking.
 pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
@@ -82,7 +83,11 @@ impl Shrinker<'_> {
     /// A smaller failure may share nothing with this one, and then no edit leads there.
     fn search_afresh(&mut self, seed: u64, search: usize) -> Step {
         let (extent, mut tries) = (self.input.extent(&self.is_size), FRESH_TRIES.min(self.breadth()));
-        for number in 0..FRESH_DRAWS.min(10 * tries) {
+        let (patience, mut last_tried) = (LONGEST_DROUGHT.min(10 * tries), 0);
+        for number in 0.. {
+            if tries == 0 || number > last_tried + patience {
+                break;
+            }
             let size = extent - extent * (number as i128 / 2 % 4) / 4;
             let spread = if number % 2 == 0 { Spread::Small } else { Spread::Searching };
             let recipe = Recipe::random(self.form, seed, format!("afresh-{search}-{number}"));
@@ -91,10 +96,7 @@ impl Shrinker<'_> {
             if self.adopt_if_failing(&text, input)? {
                 return Ok(true);
             }
-            tries -= 1;
-            if tries == 0 {
-                break;
-            }
+            (tries, last_tried) = (tries - 1, number);
         }
         Ok(false)
     }

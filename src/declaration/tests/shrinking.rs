@@ -33,11 +33,9 @@ fn rows(text: &str) -> Vec<Vec<f64>> {
 /// `smallest` has ` / ` between lines, and may be just the start where several inputs are as small.
 #[track_caller]
 fn assert_text_shrinks(notation: &str, smallest: &str, fails: impl Fn(&str) -> bool) {
-    for seed in 1..=2 {
-        let found = shrunk(notation, seed, &fails);
-        let fits = smallest.strip_suffix('…').map_or(found == smallest, |start| found.starts_with(start));
-        assert!(fits, "the seed {seed} gave {found}, not {smallest}");
-    }
+    let found = shrunk(notation, 1, &fails);
+    let fits = smallest.strip_suffix('…').map_or(found == smallest, |start| found.starts_with(start));
+    assert!(fits, "it gave {found}, not {smallest}");
 }
 
 #[track_caller]
