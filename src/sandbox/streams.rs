@@ -31,7 +31,8 @@ impl Input<'_> {
                 }
             }
         }
-        fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+        // Before Linux 6.7, the plain seal against writing also refuses a shared mapping that only reads.
+        fcntl_add_seals(&copy, SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
         Ok(copy)
     }
 }

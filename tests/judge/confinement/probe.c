@@ -129,6 +129,12 @@ static int streams(void) {
         if (!in || !out || !fopen("/dev/stderr", "w") || !fopen("/dev/null", "r+")) return 1;
         return fscanf(in, "%63s", text) != 1 || fputs(text, out) < 0;
     }
+    MODE("map") {
+        int writes = mmap(0, 1, PROT_WRITE, MAP_SHARED, 0, 0) != MAP_FAILED;
+        char *shared = mmap(0, 1, PROT_READ, MAP_SHARED, 0, 0), *own = mmap(0, 1, PROT_WRITE, MAP_PRIVATE, 0, 0);
+        writes |= !mprotect(shared, 1, PROT_WRITE), *own = 'g';
+        return writes || printf("%.3s-%.3s\n", shared, own) < 0;
+    }
     MODE("say") return say(arg);
     MODE("exit") return say("ok"), number;
     MODE("abort") fputs("last words\n", stderr), abort();

@@ -13,6 +13,13 @@ fn input_and_output_work_at_any_size_and_by_name() {
 }
 
 #[test]
+fn input_can_be_mapped_but_not_changed_that_way() {
+    for setting in settings() {
+        Trial::with(setting, &[("map", "map-gap")]).expect_accepted(&[]);
+    }
+}
+
+#[test]
 fn a_bad_ending_is_named_whatever_was_printed() {
     for setting in settings() {
         let trial = Trial::with(setting, &[("exit 1", "ok"), ("abort", "ok"), ("null", "ok")]);
