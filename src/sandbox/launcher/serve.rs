@@ -52,11 +52,33 @@ pub fn prepare_process(level: Level) -> io::Result<()> {
     // A limit of 0 would not stop a dump through a pipe, as to systemd or apport. A limit of 1 stops both kinds.
     set_limit(Resource::Core, 1)?;
     set_limit(Resource::Nofile, OPEN_FILES)?;
+    // A soft limit in the user's shell would otherwise become a program's crash.
+    for resource in [Resource::Cpu, Resource::As, Resource::Data, Resource::Fsize] {
+        set_limit(resource, u64::MAX)?;
+    }
+    forgo_huge_pages();
     // Samples enforce the limit on processes; this only bounds what happens between two of them.
     // Outside a user namespace the kernel counts all the user's threads against it.
-    let others =
-        if level == Level::Full { 0 } else { u64::from(rustix::system::sysinfo().procs) + 4 * PROCESSES };
+    let others = if level == Level::Full { 0 } else { threads_of_others() };
     set_limit(Resource::Nproc, others + PROCESSES + PROCESSES / 8)
+}
+
+/// Those on the machine now, and room for the programs that the judge may run beside this one.
+fn threads_of_others() -> u64 {
+    let processors = rustix::thread::sched_getaffinity(None).map_or(0, |set| set.count());
+    u64::from(rustix::system::sysinfo().procs) + u64::from(processors.max(4)) * PROCESSES
+}
+
+/// Where a host hands out huge pages unasked, touching one byte of a large array would cost 2 MiB.
+fn forgo_huge_pages() {
+    const UNLESS_ASKED_FOR: usize = 2;
+    // Older kernels lack the flag, and then turn huge pages off altogether.
+    for flags in [UNLESS_ASKED_FOR, 0] {
+        // SAFETY: this request takes no pointer.
+        if unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, 1usize, flags, 0usize, 0usize) } == 0 {
+            return;
+        }
+    }
 }
 
 pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {

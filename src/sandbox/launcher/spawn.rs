@@ -34,6 +34,7 @@ pub struct Spawner<'a> {
     rules: Option<BorrowedFd<'a>>,
     script: Script,
     largest_stack: u64,
+    stack_ceiling: u64,
     largest_file: u64,
 }
 
@@ -47,8 +48,10 @@ impl<'a> Spawner<'a> {
     pub fn new(rules: Option<BorrowedFd<'a>>) -> io::Result<Self> {
         // glibc reserves the stack limit for every thread, and the kernel refuses a reservation above its memory.
         let system = rustix::system::sysinfo();
-        let largest_stack = (system.totalram * u64::from(system.mem_unit) / 2).min(ceiling(Resource::Stack));
-        Ok(Self { rules, script: Script::new()?, largest_stack, largest_file: ceiling(Resource::Fsize) })
+        let stack_ceiling = ceiling(Resource::Stack);
+        let largest_stack = (system.totalram * u64::from(system.mem_unit) / 2).min(stack_ceiling);
+        let largest_file = ceiling(Resource::Fsize);
+        Ok(Self { rules, script: Script::new()?, largest_stack, stack_ceiling, largest_file })
     }
 
     /// The program's pid, or the report of why it did not start.
@@ -91,11 +94,11 @@ impl<'a> Spawner<'a> {
         for (number, stream) in streams.into_iter().enumerate() {
             script.require(libc::SYS_dup3, [stream.as_raw_fd() as usize, number, 0, 0]);
         }
-        for (resource, value) in [
-            (Resource::Stack, job.memory.saturating_add(SPARE_STACK).min(self.largest_stack)),
-            (Resource::Fsize, largest_file.min(self.largest_file)),
-        ] {
-            let soft_and_hard = script.words(&[value as usize; 2]);
+        // Solutions often ask for an unlimited stack, and fail if refused. The memory limit bounds it anyway.
+        let stack = [job.memory.saturating_add(SPARE_STACK).min(self.largest_stack), self.stack_ceiling];
+        let file = [largest_file.min(self.largest_file); 2];
+        for (resource, soft_and_hard) in [(Resource::Stack, stack), (Resource::Fsize, file)] {
+            let soft_and_hard = script.words(&soft_and_hard.map(|value| value as usize));
             script.require(libc::SYS_prlimit64, [0, resource as usize, soft_and_hard, 0]);
         }
         if let Some(rules) = self.rules {

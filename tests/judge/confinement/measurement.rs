@@ -1,8 +1,13 @@
 //! Time and memory: all that is the program's counts, and nothing else.
 
+use std::process::Command;
+
+use rustix::process::{Resource, getrlimit};
 use serde_json::Value;
 
 use super::trial::{Trial, settings, settings_and_off};
+use crate::matrix::report_of;
+use crate::support::{Desk, JUDGE, skip};
 
 const MEMORY_LIMIT: [&str; 2] = ["--memory-limit", "256"];
 
@@ -67,6 +72,35 @@ fn endless_recursion_meets_the_memory_limit() {
     for setting in settings() {
         Trial::with(setting, &[("stack 512", "ok")]).expect(&["--memory-limit", "32"], "MLE", "32 MiB");
     }
+}
+
+#[test]
+fn a_program_may_ask_for_an_unlimited_stack_and_still_meets_the_memory_limit() {
+    if getrlimit(Resource::Stack).maximum.is_some() {
+        return skip("the tests run under a hard limit on the stack");
+    }
+    for setting in settings() {
+        let limit = ["--memory-limit", "32"];
+        Trial::with(setting, &[("raised-stack 1", "ok")]).expect_accepted(&limit);
+        Trial::with(setting, &[("raised-stack 64", "ok")]).expect(&limit, "MLE", "32 MiB");
+    }
+}
+
+#[test]
+fn a_program_gets_no_huge_pages_unasked() {
+    for setting in settings() {
+        Trial::with(setting, &[("huge-pages", "off")]).expect_accepted(&[]);
+    }
+}
+
+#[test]
+fn a_soft_limit_of_the_users_shell_does_not_reach_programs() {
+    let desk = Desk::with(&[("1.in", ""), ("1.ans", "same\n")]);
+    let program = r#"[ "$(ulimit -St) $(ulimit -Sv)" = "$(ulimit -Ht) $(ulimit -Hv)" ] && echo same"#;
+    let script = r#"ulimit -St 100; ulimit -Sv 8000000; exec "$0" run . --format json -- sh -c "$1""#;
+    let mut shell = Command::new("sh");
+    let report = report_of(shell.args(["-c", script, JUDGE, program]).current_dir(desk.root()));
+    assert_eq!(report["verdict"], "AC", "{report}");
 }
 
 #[test]

@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/un.h>
@@ -161,6 +162,11 @@ static int time_and_memory(void) {
     MODE("heap") return touch(malloc(number * MIB), number), say("ok");
     MODE("array") return touch(declared, number), say("ok");
     MODE("stack") return recurse(number * 256), say("ok");
+    MODE("raised-stack") {
+        struct rlimit unlimited = {RLIM_INFINITY, RLIM_INFINITY};
+        return setrlimit(RLIMIT_STACK, &unlimited) || (recurse(number * 256), say("ok"));
+    }
+    MODE("huge-pages") return say(prctl(PR_GET_THP_DISABLE, 0L, 0L, 0L, 0L) > 0 ? "off" : "on");
     MODE("heap-in-children") return in_four_children(hold_memory);
     MODE("heap-shared-with-children") {
         touch(malloc(number * MIB), number);
