@@ -54,7 +54,7 @@ pub struct Exit {
     pub usage: Usage,
     /// Whole up to 8 MiB; past that, its start and its end.
     pub stderr: Vec<u8>,
-    /// For much of the wall time it was ready to run, and the machine kept it waiting.
+    /// For much of the wall time it was ready to run, and the machine or the sandbox kept it waiting.
     pub starved: bool,
 }
 

@@ -1,12 +1,13 @@
 //! The sandbox through its own interface. What a submission can and cannot do is tested through `judge run`.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
 use super::layout::Layout;
@@ -278,6 +279,29 @@ fn a_launcher_that_is_killed_or_stopped_leaves_the_sandbox_working() {
     assert_eq!(run(&mut sandbox, &command).0.ending, Ending::Stopped(Stop::Wall));
     assert_eq!(run(&mut sandbox, &shell("rmdir $HOME")).0.ending, Ending::Exited(0));
     assert_eq!(run(&mut sandbox, &shell("echo x >file; cat file")).1, "x\n");
+}
+
+#[test]
+fn a_program_that_waits_for_the_sandbox_itself_is_starved() {
+    // The broker in the keeper decides `chmod`. The launcher notices the program's end.
+    for (last_act, stopped) in [("chmod 700 .", 1), ("exit", 2)] {
+        for mut sandbox in sandboxes(&[Level::Basic], &View::default()) {
+            let ((stdin, to_program), (from_program, stdout)) = (pipe().unwrap(), pipe().unwrap());
+            let script =
+                format!("read _ _ _ keeper _ </proc/$PPID/stat; echo $keeper $PPID; read _; {last_act}");
+            let start = Instant::now();
+            let running = sandbox.spawn(&shell(&script), stdin.as_fd(), stdout.as_fd()).unwrap();
+            drop((stdin, stdout));
+            let line = BufReader::new(File::from(from_program)).lines().next().unwrap().unwrap();
+            let pids = || line.split(' ').take(stopped).map(|pid| Pid::from_raw(pid.parse().unwrap()).unwrap());
+            pids().for_each(|pid| kill_process(pid, Signal::STOP).unwrap());
+            drop(to_program);
+            std::thread::sleep(Duration::from_millis(300) + start.elapsed());
+            pids().for_each(|pid| kill_process(pid, Signal::CONT).unwrap());
+            let exit = running.wait().unwrap();
+            assert!(exit.starved, "{last_act}: {exit:?}");
+        }
+    }
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
         let has_sockets = setup.landlock >= rules::GOVERNS_SOCKETS;
         let rules = has_sockets.then(|| rules::for_sockets(scratch[0])).transpose()?;
         filter::install_for_full(has_sockets)?;
-        serve::serve(judge, &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules })
+        serve::serve(judge, &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules, broker: None })
     })
     .step("make user namespaces")?;
     identity.map_into(launcher)?;
@@ -116,7 +116,8 @@ fn launch_on_host(judge: &Judge, setup: &Setup, layout: Layout, scratch: &Path) 
             keeper.send(&(), &[filter::install_for_basic(setup.landlock)?.as_fd()])?;
         }
         drop(keeper);
-        serve::serve(judge, &Confinement { layout: &layout, scratch: folders, mounted: false, rules })
+        let broker = process::getppid().filter(|_| confined);
+        serve::serve(judge, &Confinement { layout: &layout, scratch: folders, mounted: false, rules, broker })
     })
     .step("start a process")?;
     // A launcher that sends no listener either needs none, or has told the judge what went wrong.

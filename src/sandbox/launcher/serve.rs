@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::time::Instant;
 
-use rustix::process::{self, DumpableBehavior, Resource};
+use rustix::process::{self, DumpableBehavior, Pid, Resource};
 
 use super::signals::ChildSignal;
 use super::spawn::{Spawner, set_limit};
@@ -41,6 +41,8 @@ pub struct Confinement<'a> {
     /// They are a file system of their own.
     pub mounted: bool,
     pub rules: Option<OwnedFd>,
+    /// The keeper, where it answers calls for programs.
+    pub broker: Option<Pid>,
 }
 
 /// Sets what programs inherit from the launcher, and what shields it from them.
@@ -99,7 +101,7 @@ pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {
         // The other ends must see these close when the program closes them.
         drop((stdin, stdout));
         let report = match spawned {
-            Ok(first) => Watch::new(&job, first, start, &mut space).follow(judge, &signal, stderr.as_fd())?,
+            Ok(first) => Watch::new(&job, first, start, &mut space, confinement.broker).follow(judge, &signal, stderr.as_fd())?,
             Err(report) => report,
         };
         judge.channel.send(&Reply::Ok(report), &[])?;

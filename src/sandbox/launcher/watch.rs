@@ -32,11 +32,11 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(job: &'a Job, first: Pid, start: Instant, space: &'a mut Space) -> Self {
+    pub fn new(job: &'a Job, first: Pid, start: Instant, space: &'a mut Space, broker: Option<Pid>) -> Self {
         Self {
             job,
             space,
-            meter: Meter::new(start),
+            meter: Meter::new(start, broker),
             first,
             status: None,
             deserted: false,
@@ -95,6 +95,7 @@ impl<'a> Watch<'a> {
                 self.reap();
             }
             if self.status.is_some() {
+                self.meter.add_lateness(self.next_sample.elapsed());
                 return Ok(None);
             }
             if has_written {

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use rustix::process::Pid;
+
 use super::memory;
-use super::pace::{THRIFT, USUAL_PAUSE, costed};
-use super::tree::{Process, Reaped};
+use super::pace::{LONGEST_PAUSE, THRIFT, USUAL_PAUSE, costed};
+use super::tree::{self, Process, Reaped};
 
 /// Less waiting than this says nothing about the machine.
 const NOTABLE_WAIT: Duration = Duration::from_millis(20);
@@ -29,12 +31,14 @@ pub struct Meter {
     /// When that count ended, and the CPU time that it took.
     last_count: (Instant, Duration),
     shared_on_host: Option<u64>,
+    /// The process that carries out some of the program's calls, while the program seems to sleep.
+    broker: Option<Pid>,
     busy: Duration,
     last_sample: Instant,
 }
 
 impl Meter {
-    pub fn new(start: Instant) -> Self {
+    pub fn new(start: Instant, broker: Option<Pid>) -> Self {
         Self {
             reaped: Duration::ZERO,
             seen: BTreeMap::new(),
@@ -46,6 +50,7 @@ impl Meter {
             counted_at: (0, 0),
             last_count: (start, Duration::ZERO),
             shared_on_host: None,
+            broker,
             busy: Duration::ZERO,
             last_sample: start,
         }
@@ -79,13 +84,27 @@ impl Meter {
 
     pub fn add_sample(&mut self, processes: &[Process], memory_limit: u64) {
         let now = Instant::now();
-        if processes.iter().any(|process| process.busy) {
+        if self.is_busy(processes) {
             self.busy += now - self.last_sample;
         }
         self.last_sample = now;
         self.add_cpu(processes);
         self.add_resident(processes, memory_limit);
         self.add_shared(processes, memory_limit);
+    }
+
+    /// The launcher saw the end this long after a sample was due. The program may have ended at any time since.
+    pub fn add_lateness(&mut self, lateness: Duration) {
+        if lateness > LONGEST_PAUSE {
+            self.busy += lateness;
+        }
+    }
+
+    /// Whether the program runs, or waits for something that is not its own doing.
+    fn is_busy(&self, processes: &[Process]) -> bool {
+        let has_forked = |parent: Pid| processes.iter().any(|child| child.forked && child.parent == parent);
+        processes.iter().any(|process| process.ready || (process.held && !has_forked(process.pid)))
+            || self.broker.is_some_and(tree::is_awake)
     }
 
     /// The kernel's account misses a child whose parent ignores `SIGCHLD`, and sampling misses the last
@@ -100,7 +119,7 @@ impl Meter {
         for (key, earlier) in std::mem::take(&mut self.seen) {
             match present.get_mut(&key) {
                 Some(cpu) => *cpu = earlier.max(*cpu),
-                None if super::tree::exists(key.0, key.1) => drop(present.insert(key, earlier)),
+                None if tree::exists(key.0, key.1) => drop(present.insert(key, earlier)),
                 None => self.vanished += earlier,
             }
         }

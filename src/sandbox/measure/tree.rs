@@ -21,8 +21,10 @@ pub struct Process {
     /// Tells it from an earlier process with the same pid.
     pub started: u64,
     pub threads: u64,
-    /// One of its threads runs, or waits for a processor or a disk.
-    pub busy: bool,
+    /// One of its threads runs, or waits for a processor.
+    pub ready: bool,
+    /// One of its threads is held up in the kernel: by a disk, or by its own child after `vfork`.
+    pub held: bool,
     pub cpu: Duration,
     /// Of the children that it has waited for.
     pub cpu_of_children: Duration,
@@ -81,7 +83,8 @@ fn inspect(pid: Pid, parent: Pid, waiting: &mut Vec<(Pid, Pid)>) -> Option<Proce
         living_thread: pid,
         started: stat.field(Stat::STARTED),
         threads: stat.field(Stat::THREADS).max(1),
-        busy: stat.is_busy(),
+        ready: stat.is(Stat::READY),
+        held: stat.is(Stat::HELD),
         cpu: cpu_of(pid).unwrap_or_default(),
         cpu_of_children: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
         resident: stat.resident(),
@@ -93,10 +96,11 @@ fn inspect(pid: Pid, parent: Pid, waiting: &mut Vec<(Pid, Pid)>) -> Option<Proce
     for thread in threads {
         waiting.extend(children(pid, thread).into_iter().map(|child| (child, pid)));
         if thread != pid
-            && (!process.busy || process.resident == 0)
+            && (!process.ready || process.resident == 0)
             && let Some(stat) = Stat::read(&format!("/proc/{pid}/task/{thread}/stat"))
         {
-            process.busy |= stat.is_busy();
+            process.ready |= stat.is(Stat::READY);
+            process.held |= stat.is(Stat::HELD);
             if process.resident == 0 {
                 (process.living_thread, process.resident) = (thread, stat.resident());
             }
@@ -108,6 +112,11 @@ fn inspect(pid: Pid, parent: Pid, waiting: &mut Vec<(Pid, Pid)>) -> Option<Proce
 /// Whether the process with this pid and start time is still there. A walk can miss one that is being adopted.
 pub fn exists(pid: i32, started: u64) -> bool {
     Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| stat.field(Stat::STARTED) == started)
+}
+
+/// Whether the process is doing anything but wait for work.
+pub fn is_awake(pid: Pid) -> bool {
+    Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| !stat.is(Stat::ASLEEP))
 }
 
 /// Whether a process or thread is below `ancestor`, or `None` if there is no such process.
@@ -218,6 +227,10 @@ impl Stat {
     const VIRTUAL_SIZE: usize = 23;
     const RESIDENT_PAGES: usize = 24;
 
+    const READY: char = 'R';
+    const ASLEEP: char = 'S';
+    const HELD: char = 'D';
+
     fn read(path: &str) -> Option<Self> {
         Some(Self(read(path)?.rsplit_once(") ")?.1.to_owned()))
     }
@@ -226,8 +239,8 @@ impl Stat {
         self.0.split(' ').nth(number - Self::STATE).and_then(|field| field.parse().ok()).unwrap_or(0)
     }
 
-    fn is_busy(&self) -> bool {
-        self.0.starts_with(['R', 'D'])
+    fn is(&self, state: char) -> bool {
+        self.0.starts_with(state)
     }
 
     fn resident(&self) -> u64 {

@@ -151,6 +151,10 @@ static int time_and_memory(void) {
         int ends[2];
         return alarm(PATIENCE), pipe(ends) || read(ends[0], text, 1);
     }
+    MODE("block-in-vfork") {
+        if (!vfork()) rest(0), _exit(0);
+        return say("ok");
+    }
     MODE("spin-in-threads") {
         pthread_t threads[4];
         for (int at = 0; at < 4; at++) pthread_create(&threads[at], 0, spin, 0);
