@@ -51,9 +51,19 @@ impl Level {
 }
 
 fn try_full() -> io::Result<()> {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    if !counts_processes_by_namespace(&release) {
+        return Err(io::Error::other(format!("its kernel is Linux {release}")));
+    }
     let connection = Connection::open(&setup(Level::Full))?;
     *SPARE.lock().unwrap_or_else(PoisonError::into_inner) = Some(connection);
     Ok(())
+}
+
+/// Earlier kernels pass the trial, and then count all the user's threads against a program's limit.
+fn counts_processes_by_namespace(release: &str) -> bool {
+    release.split(|it: char| !it.is_ascii_digit()).map_while(|number| number.parse::<u32>().ok()).ge([5, 14])
 }
 
 fn try_basic() -> io::Result<()> {
@@ -74,4 +84,19 @@ pub(super) fn connect(setup: &Setup) -> io::Result<Connection> {
 /// The most stack that a program can get, if the judge was started under a hard limit (`ulimit -Hs`).
 pub fn stack_ceiling() -> Option<u64> {
     getrlimit(Resource::Stack).maximum
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn full_needs_linux_5_14() {
+        for release in ["4.18.0-553.el8", "5.4.0", "5.13.0-52-generic"] {
+            assert!(!counts_processes_by_namespace(release), "{release}");
+        }
+        for release in ["5.14.0-427.el9", "5.15.167.4-microsoft-standard-WSL2", "6.1-rc1", "10.0"] {
+            assert!(counts_processes_by_namespace(release), "{release}");
+        }
+    }
 }

@@ -8,7 +8,7 @@ use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use rustix::fs::{CWD, FileType, fstat};
+use rustix::fs::{CWD, FileType, fstat, statvfs};
 use rustix::io::Errno;
 use rustix::mount::{
     self, FsMountFlags, FsOpenFlags, MountAttrFlags, MountFlags, MountPropagationFlags, MoveMountFlags,
@@ -48,7 +48,7 @@ impl Root {
 
         fs::create_dir("proc")?;
         let flags = MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-        mount::mount("proc", "proc", "proc", flags, None).step("mount a new /proc")?;
+        mount::mount("proc", "proc", "proc", flags | access_times_of_proc()?, None).step("mount a new /proc")?;
 
         fs::create_dir("dev")?;
         for device in DEVICES.map(Path::new) {
@@ -118,6 +118,18 @@ impl Root {
         }
         fs::create_dir_all(inside(folder)).step(format_args!("make way for {}", path.display()))
     }
+}
+
+/// A user namespace may mount `/proc` only with the host's own rule for times of access.
+fn access_times_of_proc() -> io::Result<MountFlags> {
+    // `ST_RELATIME`, which unlike the other two differs from the flag for mounting.
+    const RELATIVE: u64 = 0x1000;
+    let host = statvfs("/proc").step("read /proc")?.f_flag.bits();
+    let mut flags = MountFlags::empty();
+    flags.set(MountFlags::NOATIME, host & libc::ST_NOATIME != 0);
+    flags.set(MountFlags::NODIRATIME, host & libc::ST_NODIRATIME != 0);
+    flags.set(MountFlags::STRICTATIME, host & (libc::ST_NOATIME | RELATIVE) == 0);
+    Ok(flags)
 }
 
 fn inside(path: &Path) -> &Path {
