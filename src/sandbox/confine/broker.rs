@@ -137,7 +137,7 @@ impl Broker {
     fn open(&self, id: u64, path: Option<PathBuf>, flags: u64, mode: u64) -> io::Result<Answer> {
         let Some(path) = path else { return Ok(Answer::Proceed) };
         let asked = OFlags::from_bits_truncate(flags as u32);
-        let flags = asked & (OFlags::RWMODE | OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC);
+        let flags = asked & (OFlags::RWMODE | OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC | OFlags::APPEND);
         let mode = Mode::from_raw_mode(mode as u32 & 0o777);
         let file = rustix::fs::open(path, flags | OFlags::NOFOLLOW | OFlags::CLOEXEC, mode)?;
         let mut gift = libc::seccomp_notif_addfd {
