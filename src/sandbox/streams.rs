@@ -32,7 +32,10 @@ impl Input<'_> {
             }
         }
         // Before Linux 6.7, the plain seal against writing also refuses a shared mapping that only reads.
-        fcntl_add_seals(&copy, SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+        fcntl_add_seals(
+            &copy,
+            SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+        )?;
         Ok(copy)
     }
 }

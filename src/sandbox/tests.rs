@@ -293,7 +293,8 @@ fn a_program_that_waits_for_the_sandbox_itself_is_starved() {
             let running = sandbox.spawn(&shell(&script), stdin.as_fd(), stdout.as_fd()).unwrap();
             drop((stdin, stdout));
             let line = BufReader::new(File::from(from_program)).lines().next().unwrap().unwrap();
-            let pids = || line.split(' ').take(stopped).map(|pid| Pid::from_raw(pid.parse().unwrap()).unwrap());
+            let pids =
+                || line.split(' ').take(stopped).map(|pid| Pid::from_raw(pid.parse().unwrap()).unwrap());
             pids().for_each(|pid| kill_process(pid, Signal::STOP).unwrap());
             drop(to_program);
             std::thread::sleep(Duration::from_millis(300) + start.elapsed());

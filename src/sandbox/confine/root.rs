@@ -48,7 +48,8 @@ impl Root {
 
         fs::create_dir("proc")?;
         let flags = MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-        mount::mount("proc", "proc", "proc", flags | access_times_of_proc()?, None).step("mount a new /proc")?;
+        mount::mount("proc", "proc", "proc", flags | access_times_of_proc()?, None)
+            .step("mount a new /proc")?;
 
         fs::create_dir("dev")?;
         for device in DEVICES.map(Path::new) {

@@ -72,7 +72,10 @@ fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
         let has_sockets = setup.landlock >= rules::GOVERNS_SOCKETS;
         let rules = has_sockets.then(|| rules::for_sockets(scratch[0])).transpose()?;
         filter::install_for_full(has_sockets)?;
-        serve::serve(judge, &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules, broker: None })
+        serve::serve(
+            judge,
+            &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules, broker: None },
+        )
     })
     .step("make user namespaces")?;
     identity.map_into(launcher)?;

@@ -101,7 +101,11 @@ pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {
         // The other ends must see these close when the program closes them.
         drop((stdin, stdout));
         let report = match spawned {
-            Ok(first) => Watch::new(&job, first, start, &mut space, confinement.broker).follow(judge, &signal, stderr.as_fd())?,
+            Ok(first) => Watch::new(&job, first, start, &mut space, confinement.broker).follow(
+                judge,
+                &signal,
+                stderr.as_fd(),
+            )?,
             Err(report) => report,
         };
         judge.channel.send(&Reply::Ok(report), &[])?;

@@ -38,7 +38,8 @@ fn time_is_not_counted_twice() {
 #[test]
 fn an_idle_program_is_stopped_at_the_wall_limit_and_called_idle() {
     for setting in settings() {
-        let trial = Trial::with(setting, &["sleep", "block", "block-in-vfork", "stop"].map(|order| (order, "ok")));
+        let trial =
+            Trial::with(setting, &["sleep", "block", "block-in-vfork", "stop"].map(|order| (order, "ok")));
         for case in trial.expect(&["--time-limit", "0.1", "-j", "4"], "TLE", "idle") {
             assert!((1.2..60.0).contains(&case["wall_s"].as_f64().unwrap()), "{setting}: {case}");
         }
