@@ -17,19 +17,14 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# problemtools asks for PyPy, gccgo and JDK 21.
+# problemtools asks for PyPy and JDK 21.
 mkdir -p "$scratch/config/problemtools"
 cat > "$scratch/config/problemtools/languages.yaml" << EOF
 python3:
     compile: '$tools/bin/python -m py_compile {files}'
     run: '$tools/bin/python -S "{mainfile}"'
-go:
-    compile: 'go build -o {binary} {files}'
 java:
     compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'
-javascript:
-    compile: 'node -c {files}'
-    run: 'node "{mainfile}"'
 EOF
 
 # scores PROBLEM: each example's file name and score. It fails unless every example is judged as its folder says.
@@ -46,7 +41,8 @@ for problem in "$@"; do
     "$JUDGE" export "$problem" --out "$scratch/out"
     XDG_CONFIG_HOME=$scratch/config "$tools/bin/verifyproblem" "$package" --threads "$(nproc)" | tee "$scratch/log"
     grep -q ' tested: 0 errors' "$scratch/log"
-    scores "$problem" > "$scratch/own"
+    # The export leaves out Go and Node, which problemtools cannot start under these memory limits.
+    scores "$problem" | grep -Ev '\.(go|js) ' > "$scratch/own"
     scores "$package" > "$scratch/exported"
     diff "$scratch/own" "$scratch/exported"
     echo "$(basename "$problem"): $(wc -l < "$scratch/own") examples score the same on the package"

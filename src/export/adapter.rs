@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Package, file_name};
+use super::{Error, Package, ends_in, file_name};
 use crate::source::{Files, Source};
 
 const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
@@ -118,8 +118,4 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
         Vec::from_iter(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
     paths.sort();
     paths
-}
-
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|known| ending == *known))
 }

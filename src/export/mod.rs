@@ -210,3 +210,7 @@ fn new_file_name(name: &str, taken: &mut HashSet<String>) -> String {
 fn yaml(text: &str) -> String {
     serde_json::Value::from(text::printable_line(text)).to_string()
 }
+
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending == *known))
+}

@@ -2,12 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Error, Package, new_file_name};
+use super::{Error, Package, ends_in, new_file_name};
 use crate::judge::{Entry, Judge, Prepared, Selection};
 use crate::outcome::Outcome;
 use crate::problem::{Category, Example, Expectation, Scoring};
 use crate::source::Source;
+use crate::units::{GIB, show_size};
 use crate::verdict::Verdict;
+
+/// problemtools limits address space and not memory, and these runtimes reserve much that they never touch.
+const RESERVING_ENDINGS: [&str; 2] = ["go", "js"];
+const ROOM_TO_RESERVE: u64 = 2 * GIB;
 
 /// Returns how many it wrote.
 pub fn write(
@@ -57,6 +62,12 @@ fn category(
     prepared: &Prepared,
     example: &Example,
 ) -> Result<Result<Category, String>, Error> {
+    if prepared.problem.limits.memory < ROOM_TO_RESERVE && reserves_memory(&example.source) {
+        let room = show_size(ROOM_TO_RESERVE);
+        return Ok(Err(format!(
+            "verifyproblem may fail to start Go or Node under a memory limit below {room}"
+        )));
+    }
     let own = match example.expectation {
         Expectation::Category(category) | Expectation::PackageVerdict(category) => Some(category),
         Expectation::Rules(_) => None,
@@ -78,6 +89,12 @@ fn category(
         (Some(cause), _) => Err(format!("its folder depends on its score, but {cause}")),
         (None, _) => earned(&outcome),
     })
+}
+
+fn reserves_memory(source: &Source) -> bool {
+    let Source::Files(files) = source else { return false };
+    let mut entries = walkdir::WalkDir::new(&files.path).into_iter().flatten();
+    entries.any(|entry| ends_in(entry.path(), &RESERVING_ENDINGS))
 }
 
 fn earned(outcome: &Outcome) -> Result<Category, String> {

@@ -94,6 +94,17 @@ fn an_example_is_filed_by_its_first_failure_with_the_samples_first() {
 }
 
 #[test]
+fn an_example_that_problemtools_could_not_start_is_left_out_aloud() {
+    for (memory, is_kept) in [(256, false), (2048, true)] {
+        let desk = doubling(&format!("memory_limit = {memory}"));
+        desk.write("problems/p/submissions/accepted/twice.js", "");
+        let said = export(&desk).success().get_output().stderr.clone();
+        assert_eq!(String::from_utf8_lossy(&said).contains("accepted/twice.js is left out"), !is_kept);
+        assert_eq!(desk.path("out/p/submissions/accepted/twice.js").exists(), is_kept);
+    }
+}
+
+#[test]
 fn cases_are_written_clean_and_with_their_answers() {
     let desk = doubling("reference = 'twice.sh'\n");
     desk.write("problems/p/twice.sh", DOUBLE);
