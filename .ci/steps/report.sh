@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Lints the report's script, and uses the report and the feedback pages in headless Chromium.
+set -euo pipefail
+
+missing=()
+for program in chromium npm; do
+    command -v "$program" > /dev/null || missing+=("$program")
+done
+if ((${#missing[@]})); then
+    apt-get update -qq
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" fonts-liberation > /dev/null
+fi
+CHROMIUM=$(command -v chromium)
+export CHROMIUM
+
+# Node finds packages beside a script, so the work is done on a copy, which keeps them out of the sources.
+work=$DOMARE_CI_TOOLS/report
+mkdir -p "$work"
+rm -rf "$work"/*.js "$work/script"
+cp -r tests/report/. src/contest/html/script "$work"
+cd "$work"
+npm ci --ignore-scripts --no-audit --no-fund
+
+node_modules/.bin/eslint --max-warnings 0 .
+node_modules/.bin/tsc --allowJs --checkJs --strict --noUncheckedIndexedAccess --noEmit \
+    --target es2022 --module es2022 --moduleResolution bundler script/*.js
+for tests in *.test.js; do
+    node --test --test-reporter spec "$tests"
+done

@@ -1,0 +1,64 @@
+// Grades a contest with $JUDGE, and opens what it wrote in headless Chromium.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "domare-report-"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+});
+after(async () => {
+  await browser.close();
+  fs.rmSync(folder, { recursive: true });
+});
+
+/** Grades `files`, which are problems/* and handins/*. Gives the folder of results. */
+export function grade(name, files, { flags = [], status = 0 } = {}) {
+  const cwd = path.join(folder, name);
+  for (const [file, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
+    fs.writeFileSync(path.join(cwd, file), content);
+  }
+  const problems = fs.readdirSync(path.join(cwd, "problems")).sort().map((problem) => `problems/${problem}`);
+  const args = ["grade", ...problems, "--submissions", "handins", "--out", "out", ...flags];
+  const env = { ...process.env, XDG_CACHE_HOME: path.join(folder, "cache") };
+  const run = spawnSync(process.env.JUDGE, args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 28 });
+  assert.equal(run.status, status, run.stderr);
+  return path.join(cwd, "out");
+}
+
+/** Gives `use` the page, and fails on any error, dialog, breach of the policy or request for another file. */
+export async function visit(file, { hash = "", expected = [], ...options }, use) {
+  const context = await browser.newContext({ offline: true, locale: "en", ...options });
+  context.setDefaultTimeout(120_000);
+  const [page, url, faults] = [await context.newPage(), pathToFileURL(file).href, []];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (request) => request.url().split("#")[0] === url || faults.push(request.url()));
+  try {
+    await page.goto(url + hash);
+    await use(page);
+    assert.deepEqual(faults.filter((fault) => !expected.some((pattern) => pattern.test(fault))), []);
+  } finally {
+    await context.close();
+  }
+}
+
+/** Waits until the current view has this heading. */
+export function arrive(page, heading) {
+  return page.getByRole("heading", { level: 1, name: heading, exact: true }).waitFor();
+}
+
+export function shownNames(page) {
+  const names = (cells) => cells.filter((cell) => cell.checkVisibility()).map((cell) => cell.textContent);
+  return page.locator("#scoreboard tbody th").evaluateAll(names);
+}
