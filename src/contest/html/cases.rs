@@ -44,7 +44,8 @@ pub fn sections(cases: &[CaseResult], mut room: usize) -> Markup {
             ol .cases { @for item in items { li { (item) } } }
             @if left_out > 0 {
                 p .quiet {
-                    "To keep this page small, it leaves out the details of " (marks::counted(left_out, "case")) "."
+                    "To keep this page small, it leaves out the details of "
+                    (marks::counted(left_out, "case")) "."
                 }
             }
         }
@@ -71,7 +72,9 @@ fn line(case: &CaseResult) -> Markup {
         }
         span {
             (Line(&first_line(&case.message)))
-            @for remark in [points.as_deref(), timing_remark(case)].into_iter().flatten() { " (" (remark) ")" }
+            @for remark in [points.as_deref(), timing_remark(case)].into_iter().flatten() {
+                " (" (remark) ")"
+            }
         }
     }
 }
@@ -84,7 +87,9 @@ fn evidence(case: &CaseResult) -> Markup {
     let message = case.message.strip_suffix(stderr).unwrap_or(&case.message).trim_end();
     html! {
         div .evidence {
-            @if message != first_line(&case.message) && !message.is_empty() { (figure("Message", message, true)) }
+            @if message != first_line(&case.message) && !message.is_empty() {
+                (figure("Message", message, true))
+            }
             @if let Some(Evidence { input, expected, output, transcript, .. }) = case.evidence.as_deref() {
                 (figure("Input", input, transcript.is_some()))
                 @if let Some(transcript) = transcript {

@@ -19,7 +19,8 @@ pub fn columns(pillars: &[Pillar]) -> Markup {
                 @let height = percent(*count, most);
                 li class=[tone] {
                     svg role="img" aria-label={ (count) " at" } {
-                        rect x={ ((100 - width) / 2) "%" } width={ (width) "%" } y={ (100 - height) "%" } height={ (height) "%" } {}
+                        rect x={ ((100 - width) / 2) "%" } width={ (width) "%" }
+                            y={ (100 - height) "%" } height={ (height) "%" } {}
                         text x="50%" y={ (100 - height) "%" } dy="-5" { (count) }
                     }
                     span { (label) }

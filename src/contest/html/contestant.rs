@@ -44,7 +44,9 @@ impl Page<'_> {
             div .heading {
                 div {
                     h1 tabindex="-1" { (name(&row.contestant)) }
-                    @if self.reader == Reader::Jury { p .quiet { "Rank " (row.rank) " of " (standings.rows.len()) } }
+                    @if self.reader == Reader::Jury {
+                        p .quiet { "Rank " (row.rank) " of " (standings.rows.len()) }
+                    }
                 }
                 p .figure {
                     span .unseen { "Total " }
@@ -55,7 +57,9 @@ impl Page<'_> {
             @for warning in warnings.filter(|warning| warning.contestant.as_ref() == Some(&row.contestant)) {
                 p .callout.part { b { (name(&warning.path)) } " " (Line(&warning.message)) }
             }
-            nav .cards aria-label="Submissions" { @for (column, cell) in problems() { (self.card(column, *cell)) } }
+            nav .cards aria-label="Submissions" {
+                @for (column, cell) in problems() { (self.card(column, *cell)) }
+            }
             @for ((column, cell), judged) in problems().zip(self.submissions) {
                 @let id = (self.reader == Reader::Contestant).then(|| address::problem(&column.name));
                 article .card id=[id] data-problem=(address::part(&column.name)) {
@@ -99,10 +103,16 @@ impl Page<'_> {
                     p .quiet {
                         (name(&outcome.submission)) " · "
                         @if let Some(language) = &outcome.language { (Line(language)) " · " }
-                        "limits " (show_time(outcome.limits.cpu)) " and " (show_size(outcome.limits.memory))
+                        span .unbroken {
+                            "limits " (show_time(outcome.limits.cpu))
+                            " and " (show_size(outcome.limits.memory))
+                        }
                     }
                 }
-                p { (badge(cell.verdict)) " " (marks::meaning(cell.verdict)) " · " b { (marks::score(cell.score, column.max_score)) } }
+                p {
+                    (badge(cell.verdict)) " " (marks::meaning(cell.verdict)) " · "
+                    b { (marks::score(cell.score, column.max_score)) }
+                }
             }
             @if let Some(reason) = outcome.judge_error() {
                 p .callout.open { b { "The score is incomplete: " } (printable(&message(reason))) }
@@ -146,7 +156,13 @@ fn subtasks(outcome: &Outcome) -> Markup {
     html! {
         @if !outcome.score.groups.is_empty() {
             table {
-                thead { tr { th scope="col" { "Subtask" } th scope="col" { "Cases" } th .number scope="col" { "Score" } } }
+                thead {
+                    tr {
+                        th scope="col" { "Subtask" }
+                        th scope="col" { "Cases" }
+                        th .number scope="col" { "Score" }
+                    }
+                }
                 tbody { @for group in &outcome.score.groups { (subtask(group)) } }
             }
         }
@@ -167,7 +183,11 @@ fn sources(files: &[Listing], mut room: usize) -> Markup {
         @for file in files {
             details open[files.len() == 1] {
                 summary { "Source " span .quiet { (name(&file.name)) } }
-                @if let Some(text) = &file.text { (source(text)) } @else { p .quiet { "This file is not text." } }
+                @if let Some(text) = &file.text {
+                    (source(text))
+                } @else {
+                    p .quiet { "This file is not text." }
+                }
             }
         }
     }

@@ -97,7 +97,9 @@ fn other_views(standings: &Standings) -> Markup {
         }
         section #unreadable .view.scripted {
             h1 tabindex="-1" { "Cannot show this contestant" }
-            p { "The file is damaged, or the browser is older than 2023. Grade again, or try a newer browser." }
+            p {
+                "The file is damaged, or the browser is older than 2023. Grade again, or try a newer browser."
+            }
         }
     }
 }

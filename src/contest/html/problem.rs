@@ -25,7 +25,8 @@ pub fn view(column: &Column, tally: &Tally, contestants: usize) -> Markup {
             div {
                 h1 tabindex="-1" { (marks::title(column)) }
                 p .quiet {
-                    (counted(column.cases.len(), "case")) " · limits " (show_score(column.time_limit_s)) " s and "
+                    (counted(column.cases.len(), "case")) " · "
+                    "limits " (show_score(column.time_limit_s)) " s and "
                     (show_size(column.memory_limit))
                 }
             }
@@ -39,7 +40,11 @@ pub fn view(column: &Column, tally: &Tally, contestants: usize) -> Markup {
                 }
             }
             @if submissions > 0 {
-                div .charts { (scores(tally)) (times(tally)) (verdicts(tally)) (subtasks(tally)) (catches(column, tally)) }
+                div .charts {
+                    (scores(tally)) (times(tally))
+                    (verdicts(tally)) (subtasks(tally))
+                    (catches(column, tally))
+                }
             }
         }
     }
@@ -60,13 +65,16 @@ fn scores(tally: &Tally) -> Markup {
 
 fn times(tally: &Tally) -> Markup {
     let pillar = |(band, &count): (usize, &usize)| match TIME_BANDS.get(band) {
-        Some(percent) => Pillar { label: format!("≤{percent}%"), count, tone: None },
+        Some(end) => {
+            let start = TIME_BANDS[..band].last().unwrap_or(&0);
+            Pillar { label: format!("{start}–{end}"), count, tone: None }
+        }
         None => Pillar { label: "over".to_owned(), count, tone: Some("bad") },
     };
     let pillars: Vec<_> = tally.times.iter().enumerate().map(pillar).collect();
     card(
         "Run times",
-        "Submissions by their slowest case, as a share of the time limit",
+        "Submissions by their slowest case, in percent of the time limit",
         chart::columns(&pillars),
     )
 }
@@ -74,7 +82,10 @@ fn times(tally: &Tally) -> Markup {
 fn verdicts(tally: &Tally) -> Markup {
     let rows = html! {
         @for (&verdict, &count) in &tally.verdicts {
-            tr { th scope="row" { (badge(verdict)) " " (marks::meaning(verdict)) } (chart::bar(count, tally.submissions())) }
+            tr {
+                th scope="row" { (badge(verdict)) " " (marks::meaning(verdict)) }
+                (chart::bar(count, tally.submissions()))
+            }
         }
     };
     card("Verdicts", "Submissions by their first failure", html! { table .bars { tbody { (rows) } } })
@@ -102,15 +113,17 @@ fn catches(column: &Column, tally: &Tally) -> Markup {
                 thead {
                     tr {
                         th scope="col" { "Case" }
-                        th .number scope="col" colspan="2" { "Failed it" }
-                        th .number scope="col" { "Only it" }
+                        th .number scope="col" colspan="2" { "Failed" }
+                        th .number scope="col" { "Only this" }
                     }
                 }
                 tbody {
                     @for (case, catch) in caught.iter().take(CASES_SHOWN) {
                         tr {
                             th scope="row" {
-                                a href={ "#" (address::submission(catch.contestant, &column.name)) } { (name(&case.name)) }
+                                a href={ "#" (address::submission(catch.contestant, &column.name)) } {
+                                    (name(&case.name))
+                                }
                             }
                             (chart::bar(catch.count, tally.submissions()))
                             td .number { (catch.alone) }

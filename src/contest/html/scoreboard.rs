@@ -45,17 +45,20 @@ pub fn view(standings: &Standings) -> Markup {
 fn cautions(standings: &Standings, incomplete: usize) -> Markup {
     html! {
         @if let Some(shard) = &standings.shard {
-            p .callout.open { b { "This is only shard " (shard) "." } " Merge the shards for the whole contest." }
+            p .callout.open {
+                b { "This is only shard " (shard) "." } " Merge the shards for the whole contest."
+            }
         }
         @if incomplete > 0 {
             p .callout.open {
                 b { (counted(incomplete, "score")) " incomplete." }
-                " Open a score marked ? to see why. A total marked + leaves such a score out, so ranks may change."
+                " Open a score marked ? to see why."
+                " A total marked + leaves such a score out, so ranks may change."
             }
         }
         @if !standings.warnings.is_empty() {
             p .callout.part {
-                "Not all that was handed in is judged as it stands. "
+                "Some of what was handed in needs a look. "
                 a href="#warnings" { "See " (counted(standings.warnings.len(), "warning")) "." }
             }
         }
@@ -83,7 +86,8 @@ fn headers(standings: &Standings) -> Markup {
             (header("name", "Contestant", true, None))
             (header("total", "Total", false, marks::max_total(standings)))
             @for column in &standings.problems {
-                (header(&format!("score-{}", column.name), &column.name, column.lowest_is_best, column.max_score))
+                @let sort = format!("score-{}", column.name);
+                (header(&sort, &column.name, column.lowest_is_best, column.max_score))
             }
         }
     }
@@ -93,7 +97,9 @@ fn row(row: &Row, problems: &[Column]) -> Markup {
     html! {
         tr {
             td data-value=(row.rank) { (row.rank) }
-            th scope="row" { a href={ "#" (address::contestant(&row.contestant)) } { (name(&row.contestant)) } }
+            th scope="row" {
+                a href={ "#" (address::contestant(&row.contestant)) } { (name(&row.contestant)) }
+            }
             td data-value=(row.total) { (show_score(row.total)) @if row.is_incomplete() { "+" } }
             @for (cell, column) in row.cells.iter().zip(problems) {
                 @if let Some(cell) = cell {
