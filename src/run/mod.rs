@@ -1,6 +1,6 @@
 //! Runs a built program on one case and gives the verdict.
 
-mod checker;
+pub mod checker;
 mod ending;
 mod interaction;
 mod rules;

@@ -1,8 +1,8 @@
 //! Calls a problem's own checker or interactor, in the Kattis, testlib or CMS convention.
 
-mod desk;
+pub mod desk;
 mod detect;
-mod reply;
+pub mod reply;
 
 use std::ffi::OsString;
 use std::sync::Arc;
