@@ -26,6 +26,7 @@ use std::time::Duration;
 use walkdir::WalkDir;
 
 use cache::Cache;
+pub use content::clean;
 pub use error::Error;
 use plan::Plan;
 pub use program::{Identity, Program};

@@ -105,7 +105,7 @@ pub fn write_input_validators(
                 adapter.finish(body(FROM_VALIDATOR))?;
             }
             ValidatorKind::Checktestdata(script) => {
-                package.copy(script, &format!("input_validators/{}", file_name(&validator.name)))?;
+                package.copy(&script.path, &format!("input_validators/{}", file_name(&validator.name)))?;
             }
             ValidatorKind::Unsupported(reason) => {
                 package.notices.push(format!("the validator {} is left out: {reason}", validator.name));

@@ -7,11 +7,11 @@ use std::sync::{Arc, OnceLock};
 use tempfile::TempDir;
 
 use super::Judge;
-use crate::build::Program;
+use crate::build::{self, Program};
 use crate::problem::{CaseSettings, Problem, Validator, ValidatorKind};
 use crate::run::{Fault, Spool, Tool};
 use crate::sandbox::{Ending, Level};
-use crate::source::Source;
+use crate::source::{Files, Source};
 use crate::units::Limits;
 use crate::{folders, text};
 
@@ -151,9 +151,12 @@ fn title(name: &str) -> String {
     format!("the validator {name}")
 }
 
-fn clean_copy(script: &Path) -> Result<TempDir, Fault> {
+fn clean_copy(script: &Files) -> Result<TempDir, Fault> {
     let folder = folders::temporary("checktestdata").map_err(Fault::temporary_file)?;
-    Spool::of_case_file(script, false)?.save(&folder.path().join(SCRIPT)).map_err(Fault::temporary_file)?;
+    let unreadable = |cause| Fault::new(format!("cannot read {}: {cause}", script.path.display()));
+    let content = text::read_settings(&script.path).map_err(unreadable)?;
+    let content = build::clean(content.into_bytes(), &script.constants);
+    std::fs::write(folder.path().join(SCRIPT), content).map_err(Fault::temporary_file)?;
     Ok(folder)
 }
 

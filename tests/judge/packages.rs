@@ -139,6 +139,21 @@ fn an_interactor_ends_the_input_by_closing_its_output() {
 }
 
 #[test]
+fn a_checktestdata_script_gets_the_constants() {
+    let desk = Desk::with(&[
+        ("twice/problem.yaml", "problem_format_version: 2025-09\nconstants: {most: 9}"),
+        ("twice/input_validators/bounds.ctd", "INT(1, {{most}}) NEWLINE"),
+    ]);
+    add_cases(&desk, &[("secret/1", 4)]);
+    // It stands in for the interpreter, and passes an input only if the script is whole.
+    desk.script("bin/checktestdata", r#"read n; [ "$n" = 4 ] && grep -q 'INT(1, 9)' "$1""#);
+    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
+    desk.judge(&["verify", "twice"]).env("PATH", &path).assert().code(0);
+    desk.write("twice/problem.yaml", "problem_format_version: 2025-09\nconstants: {most: 3}");
+    desk.judge(&["verify", "twice"]).env("PATH", &path).assert().code(1);
+}
+
+#[test]
 fn verify_holds_submissions_to_their_folders() {
     let desk = subtasks("");
     desk.script("twice/input_validators/any.sh", "exit 42");

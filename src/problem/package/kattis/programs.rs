@@ -76,7 +76,7 @@ fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Fil
 
 fn input_validator(files: Files) -> Validator {
     let kind = match ending(&files.path) {
-        Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.path.clone()),
+        Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.clone()),
         Some("viva") => ValidatorKind::Unsupported("VIVA scripts are not supported".to_owned()),
         _ => ValidatorKind::Program { source: Source::Files(files.clone()), passing: &[42] },
     };
