@@ -7,7 +7,7 @@ crates_io_limit=$((10 * 1000 * 1000))
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
-# Dependencies are built once for all of these.
+# With the debug profile, all of these reuse the dependencies that the tests built.
 export CARGO_TARGET_DIR=$PWD/target
 
 cargo package --locked --allow-dirty
@@ -22,8 +22,8 @@ cp Cargo.lock "$scratch/user"
 sed -i "s|^domare = .*|domare = { path = \"$scratch/crate\" }|" "$scratch/user/Cargo.toml"
 (cd "$scratch/user" && cargo test && cargo clippy --all-targets -- -D warnings)
 
-cargo install --locked --root "$scratch/from-crate" --path "$scratch/crate"
-cargo install --locked --root "$scratch/from-git" --git "file://$PWD" --rev "$(git rev-parse HEAD)" domare
+cargo install --debug --locked --root "$scratch/from-crate" --path "$scratch/crate"
+cargo install --debug --locked --root "$scratch/from-git" --git "file://$PWD" --rev "$(git rev-parse HEAD)" domare
 rm -r "$scratch/crate"
 
 for root in "$scratch/from-crate" "$scratch/from-git"; do
@@ -34,7 +34,3 @@ for root in "$scratch/from-crate" "$scratch/from-git"; do
             "$root/bin/judge" run football "$root/bin/solver" --format json
     ) | jq -e '.verdict == "AC" and .score == 100 and .sandbox == "full"'
 done
-
-# Installing built other sources into the same place.
-cargo clean --release --package domare
-cargo build --locked --release
