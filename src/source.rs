@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Source {
-    Files(Files),
+    Files(Box<Files>),
     /// A command line, as the user would type it in the current folder.
     Command(Vec<OsString>),
 }
@@ -41,9 +41,15 @@ impl Files {
     }
 }
 
+impl From<Files> for Source {
+    fn from(files: Files) -> Self {
+        Self::Files(Box::new(files))
+    }
+}
+
 impl Source {
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self::Files(Files::at(path))
+        Files::at(path).into()
     }
 
     /// What reports call it: the file's name, or the command line.

@@ -6,6 +6,7 @@ mod builds;
 mod cases;
 mod comparing;
 mod contest;
+mod inputs;
 mod lab;
 mod peers;
 mod solver;
@@ -17,7 +18,7 @@ use lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("cases", cases::thousand),
     ("start", cases::one),
     ("peers", peers::thousand),
@@ -26,6 +27,7 @@ const PARTS: [(&str, Part); 10] = [
     ("compare", comparing::all),
     ("compile", builds::compile),
     ("verify", builds::verify),
+    ("inputs", inputs::large),
     ("solver", solver::worst_inputs),
     ("contest", contest::grade),
 ];

@@ -93,7 +93,7 @@ impl SourceArgs {
         path.metadata().with_context(|| {
             format!("cannot open the submission {} (a command line goes after `--`)", path.display())
         })?;
-        Ok(Source::Files(Files {
+        Ok(Source::from(Files {
             language: self.language.clone(),
             entry: self.entry.clone(),
             ..Files::at(path)

@@ -12,6 +12,7 @@ use crate::contest::publish::{self, Change, Fault, Options, Published};
 use crate::contest::{Cell, Counts, Out, Standings, Warning};
 use crate::report::text::{BOLD, DIM, column_width, padded, style};
 use crate::text::printable_line;
+use crate::units::show_count;
 use crate::units::show_score;
 
 /// The rest are in the files.
@@ -74,7 +75,7 @@ impl OutArgs {
             None => {}
             Some([]) => text += "No score changed.\n",
             Some(changes) => {
-                _ = writeln!(text, "{BOLD}{} changed:{BOLD:#}", counted(changes.len(), "score"));
+                _ = writeln!(text, "{BOLD}{} changed:{BOLD:#}", show_count(changes.len(), "score"));
                 changes.iter().for_each(|change| text += &change_line(change));
             }
         }
@@ -82,9 +83,9 @@ impl OutArgs {
         _ = writeln!(
             text,
             "{} from {}: {} run, {} reused {DIM}(sandbox {}){DIM:#}",
-            counted(submissions, "submission"),
-            counted(standings.rows.len(), "contestant"),
-            counted(counts.run, "case"),
+            show_count(submissions, "submission"),
+            show_count(standings.rows.len(), "contestant"),
+            show_count(counts.run, "case"),
             counts.reused,
             standings.sandbox
         );
@@ -166,8 +167,4 @@ fn change_line(change: &Change) -> String {
         printable_line(&change.contestant),
         printable_line(&change.problem)
     )
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

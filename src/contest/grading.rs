@@ -172,7 +172,7 @@ impl Grading<'_> {
         let mut stored: Result<(), store::Error> = Ok(());
         self.judge.judge_all(&entries, Some(results), &mut |event| {
             stored = results.check().and_then(|()| match event {
-                Event::Case { result, reused, .. } => {
+                Event::Case { result, reused } => {
                     let was_run = !reused && result.verdict != Verdict::Skipped;
                     counts.run += usize::from(was_run);
                     counts.reused += usize::from(reused);
@@ -181,9 +181,10 @@ impl Grading<'_> {
                 }
                 Event::Done { entry, outcome } => {
                     let (submission, path) = submissions[entry];
-                    self.out
-                        .store
-                        .put(&submission.contestant, &Judged { outcome, files: listing::read(path) })
+                    self.out.store.put(
+                        &submission.contestant,
+                        &Judged { outcome: *outcome, files: listing::read(path) },
+                    )
                 }
             });
             if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

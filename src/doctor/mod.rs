@@ -128,7 +128,7 @@ fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<()
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(language.sample.as_bytes())?;
     let files = Files { language: Some(language.key.clone()), ..Files::at(file.path()) };
-    let program = builder.build(&Source::Files(files), None)?;
+    let program = builder.build(&Source::from(files), None)?;
     let (command, mut stdout) =
         (program.command(Limits { memory: Limits::default().memory, ..Limits::GENEROUS }), Vec::new());
     let exit = Sandbox::start(level, &program.view())?.run(&command, Input::Empty, &mut stdout)?;

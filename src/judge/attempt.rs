@@ -105,8 +105,7 @@ impl<'a> Attempt<'a> {
 
     /// Reports what can be settled, and then the outcome if that was all.
     fn advance(&self, session: &Session, mut state: MutexGuard<State>) {
-        let entry = self.index;
-        state.progress.settle(|result, reused| session.tell(Event::Case { entry, result, reused }));
+        state.progress.settle(|result, reused| session.tell(Event::Case { result, reused }));
         if state.progress.is_settled()
             && let Some(mut outcome) = state.outcome.take()
         {
@@ -116,7 +115,7 @@ impl<'a> Attempt<'a> {
                 outcome.notices.push(FORGIVEN_NOTICE.to_owned());
             }
             session.judge.score(self.entry.problem, &mut outcome);
-            session.finish(entry, outcome);
+            session.finish(self.index, outcome);
         }
     }
 

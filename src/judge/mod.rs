@@ -113,13 +113,12 @@ pub enum Selection {
 pub enum Event<'a> {
     /// Once for each case that the entry names, skipped or not.
     Case {
-        entry: usize,
         result: &'a CaseResult,
         reused: bool,
     },
     Done {
         entry: usize,
-        outcome: Outcome,
+        outcome: Box<Outcome>,
     },
 }
 

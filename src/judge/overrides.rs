@@ -29,7 +29,7 @@ pub enum CheckerChoice {
 /// A checker or an interactor that a user named. A `testlib.h` beside it is part of it.
 pub fn given_checker(path: PathBuf, convention: Option<Convention>) -> Checker {
     let resources = Vec::from_iter(Some(path.with_file_name("testlib.h")).filter(|header| header.is_file()));
-    Checker { source: Source::Files(Files { resources, ..Files::at(path) }), convention }
+    Checker { source: Source::from(Files { resources, ..Files::at(path) }), convention }
 }
 
 impl Overrides {

@@ -32,13 +32,13 @@ impl Prepared {
         let real_path = given.path.canonicalize().ok();
         let example = self.problem.examples.iter().find_map(|example| match &example.source {
             Source::Files(files) if files.path == given.path || Some(&files.path) == real_path.as_ref() => {
-                Some(files)
+                Some(&**files)
             }
             _ => None,
         });
         let base = example.unwrap_or(&self.problem.submission_defaults).clone();
         let (language, entry) = (given.language.or(base.language), given.entry.or(base.entry));
-        Source::Files(Files { path: given.path, language, entry, args: given.args, ..base })
+        Source::from(Files { path: given.path, language, entry, args: given.args, ..base })
     }
 }
 

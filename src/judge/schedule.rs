@@ -79,7 +79,7 @@ impl Judge {
         self.judge_all(&[entry], None, &mut |event| {
             match event {
                 Event::Case { result, .. } => on_case(result),
-                Event::Done { outcome, .. } => judged = Some(outcome),
+                Event::Done { outcome, .. } => judged = Some(*outcome),
             }
             ControlFlow::Continue(())
         })?;
@@ -145,7 +145,7 @@ impl<'a> Session<'a, '_> {
     }
 
     pub fn finish(&self, entry: usize, outcome: Outcome) {
-        self.tell(Event::Done { entry, outcome });
+        self.tell(Event::Done { entry, outcome: Box::new(outcome) });
         let queue = &mut *self.queue();
         let waiting = queue.twins.remove(&entry).and_then(|twin| queue.waiting.remove(&twin));
         queue.unopened.extend(waiting.into_iter().flatten());

@@ -85,7 +85,7 @@ impl Judge {
         let mut outcomes = BTreeMap::new();
         self.judge_all(&Vec::from_iter(examples.iter().map(entry)), None, &mut |event| {
             if let Event::Done { entry, outcome } = event {
-                outcomes.insert(entry, outcome);
+                outcomes.insert(entry, *outcome);
             }
             ControlFlow::Continue(())
         })?;

@@ -4,7 +4,7 @@ use super::{Error, FULL_MARKS, SLACK, rounded, verdict_of_group};
 use crate::outcome::{CaseResult, GroupResult, Points, Score};
 use crate::problem::{Aggregation, Pool, Pooling};
 use crate::units::show_score;
-use crate::verdict::Verdict::{self, *};
+use crate::verdict::Verdict::*;
 
 pub fn fold(aggregation: &Aggregation, results: &[CaseResult]) -> Result<Score, Error> {
     let Aggregation { is_scored, samples, secret, groups } = aggregation;

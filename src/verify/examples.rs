@@ -82,7 +82,7 @@ impl Inspection<'_> {
         self.judge.judge_all(entries, None, &mut |event| {
             match event {
                 Event::Case { .. } => on_progress(Progress::Step),
-                Event::Done { entry, outcome } => outcomes[entry] = Some(outcome),
+                Event::Done { entry, outcome } => outcomes[entry] = Some(*outcome),
             }
             ControlFlow::Continue(())
         })?;

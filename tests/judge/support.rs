@@ -16,6 +16,12 @@ pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 /// An empty folder outside the project, removed after the test.
 pub struct Desk(TempDir);
 
+impl Default for Desk {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Desk {
     pub fn new() -> Self {
         Self(tempfile::Builder::new().prefix("domare-test-").tempdir().unwrap())
@@ -89,5 +95,5 @@ pub fn skip(reason: &str) {
     let thread = std::thread::current();
     let test = thread.name().unwrap_or("a test");
     assert!(std::env::var_os("DOMARE_NO_SKIPS").is_none(), "{test} may not be skipped: {reason}");
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }

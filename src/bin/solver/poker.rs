@@ -108,8 +108,8 @@ fn count_patterns<'a>(
     if highest[0].ways > 0 {
         count_patterns(lower, cards, pattern, counts);
     }
-    for size in 1..cards.min(4) + 1 {
-        pattern.push(Group { rank_bit: 1 << lower.len(), size, holding: &highest[size] });
+    for (size, holding) in highest.iter().enumerate().take(cards + 1).skip(1) {
+        pattern.push(Group { rank_bit: 1 << lower.len(), size, holding });
         count_patterns(lower, cards - size, pattern, counts);
         pattern.pop();
     }

@@ -136,7 +136,7 @@ impl Reader<'_> {
         let args = program.solver.iter().chain(&program.args).map(Into::into).collect();
         let resources =
             [path.with_file_name("testlib.h")].into_iter().filter(|header| header.is_file()).collect();
-        Ok(Source::Files(Files { args, resources, language: program.language.clone(), ..Files::at(path) }))
+        Ok(Source::from(Files { args, resources, language: program.language.clone(), ..Files::at(path) }))
     }
 
     fn subtasks(&self, file: &File) -> Result<Vec<Rule>, Fault> {
@@ -165,7 +165,7 @@ impl Reader<'_> {
 fn validator(source: Source) -> Validator {
     let name = source.name();
     let kind = match source {
-        Source::Files(files) if name.ends_with(".ctd") => ValidatorKind::Checktestdata(files),
+        Source::Files(files) if name.ends_with(".ctd") => ValidatorKind::Checktestdata(*files),
         // testlib's validators pass with 0, and Kattis's with 42.
         source => ValidatorKind::Program { source, passing: &[0, 42] },
     };

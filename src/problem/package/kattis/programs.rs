@@ -50,7 +50,7 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
         let what = "more than one output validator in an interactive or multi-pass problem";
         return Err(Error::unsupported(&contents.root().join("output_validators"), what, "keep one"));
     }
-    let checker = |files| Checker { source: Source::Files(files), convention: Some(Convention::Kattis) };
+    let checker = |files| Checker { source: Source::from(files), convention: Some(Convention::Kattis) };
     problem.checkers = checkers.into_iter().map(checker).collect();
     if metadata.is_interactive {
         problem.interactor = problem.checkers.pop();
@@ -78,14 +78,14 @@ fn input_validator(files: Files) -> Validator {
     let kind = match ending(&files.path) {
         Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.clone()),
         Some("viva") => ValidatorKind::Unsupported("VIVA scripts are not supported".to_owned()),
-        _ => ValidatorKind::Program { source: Source::Files(files.clone()), passing: &[42] },
+        _ => ValidatorKind::Program { source: Source::from(files.clone()), passing: &[42] },
     };
-    Validator { name: Source::Files(files).name(), kind }
+    Validator { name: Source::from(files).name(), kind }
 }
 
 pub fn grader(contents: &Contents, metadata: &Metadata) -> Result<Source, Error> {
     match <[Files; 1]>::try_from(tools_in(contents, metadata, "graders")?) {
-        Ok([grader]) => Ok(Source::Files(grader)),
+        Ok([grader]) => Ok(Source::from(grader)),
         Err(found) => Err(Error::invalid(
             &contents.root().join("graders"),
             format!("`grading: custom` needs exactly one program here, and there are {}", found.len()),

@@ -60,7 +60,7 @@ pub fn load(
                 Expectation::Rules(rules) => rules.iter().any(|rule| rule.is_in_time),
                 _ => folder.name == Category::Accepted.folder(),
             };
-            examples.push(Example { name, source: Source::Files(files), expectation, sets_time_limit });
+            examples.push(Example { name, source: Source::from(files), expectation, sets_time_limit });
         }
         if has_unplaced {
             let remedy = match spelling::nearest(&folder.name, known_folders()) {

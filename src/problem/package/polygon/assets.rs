@@ -25,7 +25,7 @@ pub fn load(
 ) -> Result<(), Error> {
     let resources = resources(contents, root)?;
     let tool =
-        |element| Ok(Source::Files(Files { resources: resources.clone(), ..program(contents, element)? }));
+        |element| Ok(Source::from(Files { resources: resources.clone(), ..program(contents, element)? }));
     let checker =
         |element| Ok::<_, Error>(Checker { source: tool(element)?, convention: Some(Convention::Testlib) });
     problem.interactor = root.first("assets/interactor").map(checker).transpose()?;
@@ -118,7 +118,7 @@ fn add_solution(
         }
         return Ok(());
     };
-    let source = Source::Files(program(contents, solution)?);
+    let source = Source::from(program(contents, solution)?);
     if tag == "main" && problem.interactor.is_none() {
         problem.reference = Some(source.clone());
     }

@@ -1,0 +1,43 @@
+//! Drawing and validating large inputs of each shape that a declaration can have.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+
+use crate::lab::{JUDGE, Lab};
+use crate::timing::{Target, race_cold, ratio};
+
+/// `N` stands for the number of values.
+const SHAPES: [(&str, &str); 7] = [
+    ("an array", "int n in 1..N\nint a[n] in -10^9..10^9"),
+    ("reals", "int n in 1..N\nreal x[n] in 0..1"),
+    ("a permutation", "int n in 1..N\nint p[n] in 1..n distinct"),
+    ("a grid", "int h in 1..N/1000; int w in 1..1000\nrepeat h: word row in [.#]{w}"),
+    (
+        "several tests",
+        "int t in 1..N/100\nrepeat t:\n  int n in 1..N\n  int a[n] in 0..9\nrequire sum(n) <= N",
+    ),
+    ("a tree", "int n in 2..N/2\nrepeat n-1: edge u, v in 1..n tree"),
+    ("a graph", "int n in 2..N/10; int m in 1..N/2\nrepeat m: edge u, v in 1..n connected"),
+];
+
+pub fn large(lab: &Lab) -> Result<()> {
+    for (shape, declaration) in SHAPES {
+        // `gen` validates each input before it writes it, and warns of any that it leaves out.
+        let generate = |values| {
+            _ = fs::remove_dir_all(lab.path("problem"));
+            let input = declaration.replace('N', values);
+            lab.write(
+                "problem/problem.toml",
+                format!("input = '''\n{input}\n'''\n[generate]\nrandom = 2\n"),
+            )?;
+            let output = lab.command(JUDGE, &["gen", "problem", "--reference", "true"]).output()?;
+            let said = String::from_utf8_lossy(&output.stderr);
+            ensure!(output.status.success() && !said.contains("left out"), "{shape}: {said}");
+            Ok(())
+        };
+        let [small, large] = race_cold(1, [&|| generate("100000"), &|| generate("1000000")])?;
+        ratio(&format!("`judge gen` for {shape}, 10⁶ values / 10⁵"), &large, &small, Target::None);
+    }
+    Ok(())
+}
