@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::marks::{self, Line, badge, block, name};
+use super::marks::{Line, badge, block, name};
 use crate::contest::listing::cut;
 use crate::outcome::{CaseResult, Evidence, Points};
 use crate::report::timing_remark;
-use crate::units::{MIB, show_score};
+use crate::units::{MIB, show_count, show_score};
 use crate::verdict::Verdict;
 
 /// A longer list starts folded.
@@ -45,7 +45,7 @@ pub fn sections(cases: &[CaseResult], mut room: usize) -> Markup {
             @if left_out > 0 {
                 p .quiet {
                     "To keep this page small, it leaves out the details of "
-                    (marks::counted(left_out, "case")) "."
+                    (show_count(left_out, "case")) "."
                 }
             }
         }

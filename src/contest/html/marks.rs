@@ -32,11 +32,6 @@ pub fn title(column: &Column) -> Markup {
     name(column.title.as_deref().unwrap_or(&column.name))
 }
 
-/// `1 case` or `2 cases`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// `40 / 100`, or `?` for a score that is incomplete.
 pub fn score(score: Option<f64>, max: Option<f64>) -> Markup {
     html! {

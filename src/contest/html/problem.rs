@@ -6,11 +6,11 @@ use maud::{Markup, html};
 
 use super::address;
 use super::chart::{self, Pillar};
-use super::marks::{self, badge, counted, name};
+use super::marks::{self, badge, name};
 use super::tally::{TIME_BANDS, Tally};
 use crate::contest::standings::Column;
 use crate::text::printable;
-use crate::units::{show_score, show_size};
+use crate::units::{show_count, show_score, show_size};
 use crate::verdict::Verdict;
 
 const CASES_SHOWN: usize = 10;
@@ -25,7 +25,7 @@ pub fn view(column: &Column, tally: &Tally, contestants: usize) -> Markup {
             div {
                 h1 tabindex="-1" { (marks::title(column)) }
                 p .quiet {
-                    (counted(column.cases.len(), "case")) " · "
+                    (show_count(column.cases.len(), "case")) " · "
                     "limits " (show_score(column.time_limit_s)) " s and "
                     (show_size(column.memory_limit))
                 }
@@ -137,7 +137,7 @@ fn catches(column: &Column, tally: &Tally) -> Markup {
         0 => "No submission failed a case".to_owned(),
         count => format!(
             "{count} of {} caught a submission. Each links to one that it caught.",
-            counted(column.cases.len(), "case")
+            show_count(column.cases.len(), "case")
         ),
     };
     card("Cases that caught the most", &remark, table)

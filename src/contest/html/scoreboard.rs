@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::address;
-use super::marks::{self, Line, counted, name};
+use super::marks::{self, Line, name};
 use crate::contest::standings::{Cell, Column, Row, Standings};
 use crate::sandbox::Level;
-use crate::units::show_score;
+use crate::units::{show_count, show_score};
 
 /// More than this many scroll sideways on any screen.
 const PROBLEMS_THAT_FIT: usize = 7;
@@ -20,8 +20,9 @@ pub fn view(standings: &Standings) -> Markup {
                 div {
                     h1 tabindex="-1" { "Scoreboard" }
                     p .quiet {
-                        (counted(rows.len(), "contestant")) " · " (counted(problems.len(), "problem")) " · "
-                        (counted(cells().count(), "submission"))
+                        (show_count(rows.len(), "contestant")) " · "
+                        (show_count(problems.len(), "problem")) " · "
+                        (show_count(cells().count(), "submission"))
                     }
                 }
                 input #search type="search" placeholder="Find a contestant" aria-label="Find a contestant"
@@ -51,7 +52,7 @@ fn cautions(standings: &Standings, incomplete: usize) -> Markup {
         }
         @if incomplete > 0 {
             p .callout.open {
-                b { (counted(incomplete, "score")) " incomplete." }
+                b { (show_count(incomplete, "score")) " incomplete." }
                 " Open a score marked ? to see why."
                 " A total marked + leaves such a score out, so ranks may change."
             }
@@ -59,7 +60,7 @@ fn cautions(standings: &Standings, incomplete: usize) -> Markup {
         @if !standings.warnings.is_empty() {
             p .callout.part {
                 "Some of what was handed in needs a look. "
-                a href="#warnings" { "See " (counted(standings.warnings.len(), "warning")) "." }
+                a href="#warnings" { "See " (show_count(standings.warnings.len(), "warning")) "." }
             }
         }
         @if standings.sandbox == Level::Off {
