@@ -68,7 +68,8 @@ pub fn declaration(data: &[u8]) {
     if let Ok(tidied) = declaration.tidy(&input) {
         assert_eq!(declaration.tidy(&tidied), Ok(tidied));
     }
-    if let Ok(drawn) = declaration.draw(data.len() as u64, "drawn", 5) {
+    // The first of the stream is tiny, and the other favours the bounds.
+    for drawn in [0, 65].into_iter().flat_map(|number| declaration.draw(data.len() as u64, number)) {
         assert_eq!(declaration.tidy(&drawn).as_ref(), Ok(&drawn));
         declaration.unreached_bounds([&*drawn, &*input]);
     }
@@ -86,8 +87,8 @@ pub fn native(data: &[u8]) {
     if let (Some(declaration), Ok(cases)) =
         (&problem.declaration, Cases::planned(problem.declaration.as_ref(), &problem.plan))
     {
-        for (name, input) in cases.inputs {
-            assert!(declaration.validate(&input).is_ok(), "{name}");
+        for case in cases.inputs {
+            assert!(declaration.validate(&case.text).is_ok(), "{}", case.name);
         }
     }
 }
