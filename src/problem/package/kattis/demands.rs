@@ -156,7 +156,11 @@ impl Pattern {
                 "use only * and {a,b}",
             ));
         }
-        let escaped = text.trim_end_matches('/').replace('?', "[?]");
+        // People write `{a, b}`.
+        let tight = ["{", ",", "}"].into_iter().fold(text.to_owned(), |text, mark| {
+            text.split(mark).map(str::trim).collect::<Vec<_>>().join(mark)
+        });
+        let escaped = tight.trim_end_matches('/').replace('?', "[?]");
         let glob = GlobBuilder::new(&escaped).literal_separator(true).empty_alternates(true).build();
         // A lone glob's matcher would panic on a pattern too large to compile.
         glob.and_then(|glob| GlobSet::new([glob]))

@@ -30,7 +30,7 @@ fn folders_name_the_expectation_and_a_misspelt_one_is_named() {
 fn submissions_yaml_gives_language_and_entry_point() {
     let package = Package::kattis(&format!("{NEW}constants: {{n: 5}}\nlanguages: [c, python3]"), "secret/1")
         .with("include/c/grader.c", "")
-        .with("submissions/submissions.yaml", "accepted/{b,c}*: {language: python2, entrypoint: go.py}");
+        .with("submissions/submissions.yaml", "accepted/{ b , c }*: {language: python2, entrypoint: go.py}");
     let package = with_submissions(package, "accepted/a.py accepted/b/go.py");
     let problem = package.load();
     let [plain, folder] = [0, 1].map(|example| files(&problem.examples[example]));
