@@ -45,10 +45,12 @@ impl<'a> Reader<'a> {
     pub fn own(&mut self) -> Result<Gathered, Error> {
         let path = &self.files.path;
         let gathered = if path.is_dir() { self.folder(path)? } else { self.lone(path)? };
+        // An executable is no source, and most are far over the usual limit.
+        let executables = gathered.tree.values().filter(|content| content::is_native(content));
+        let bytes = self.bytes.saturating_sub(executables.map(|content| content.len() as u64).sum());
         match self.files.size_limit {
-            Some(limit) if self.bytes > limit => Err(Error::Compile(format!(
-                "the source has {} bytes, which is over the limit of {}",
-                self.bytes,
+            Some(limit) if bytes > limit => Err(Error::Compile(format!(
+                "the source has {bytes} bytes, which is over the limit of {}",
                 units::show_size(limit)
             ))),
             _ => Ok(gathered),

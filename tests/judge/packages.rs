@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, has};
+use crate::support::{Desk, SOLVER, has};
 
 /// Each problem here asks for twice its input.
 const RIGHT: &str = "read n; echo $((2 * n))";
@@ -151,6 +151,17 @@ fn a_checktestdata_script_gets_the_constants() {
     desk.judge(&["verify", "twice"]).env("PATH", &path).assert().code(0);
     desk.write("twice/problem.yaml", "problem_format_version: 2025-09\nconstants: {most: 3}");
     desk.judge(&["verify", "twice"]).env("PATH", &path).assert().code(1);
+}
+
+#[test]
+fn the_limit_on_source_size_spares_an_executable() {
+    let desk = Desk::with(&[("twice/problem.yaml", "limits: {code: 1}")]);
+    add_cases(&desk, &[("secret/1", 0)]);
+    assert_eq!(judged(&desk, RIGHT)[1], "AC");
+    assert_eq!(judged(&desk, &format!("{RIGHT} {}", "#".repeat(1024)))[1], "CE");
+    desk.write("twice/data/secret/1.in", "1 0 0\n");
+    desk.write("twice/data/secret/1.ans", "0.000000000\n");
+    desk.judge(&["run", "twice", SOLVER, "--abs-tol", "1e-6"]).assert().code(0);
 }
 
 #[test]
