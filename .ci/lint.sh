@@ -1,10 +1,26 @@
 #!/usr/bin/env bash
-# Formatting and lints of the Rust code and the scripts. Example submissions and fixtures are data.
+# Formatting and lints of the Rust, shell and Python code. Example submissions and fixtures are data.
+# The report's JavaScript is linted by steps/report.sh, and examples/library by steps/release.sh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cargo fmt --check
+rustfmt --check --edition 2024 examples/library/{src,tests}/*.rs
 cargo clippy --locked --all-targets -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps
 
-git ls-files -z -- .ci/run '*.sh' '*.sbatch' ':!problems' ':!tests/fixtures' ':!examples/contest' | xargs -0 shellcheck
+git ls-files -z -- .ci/run '*.sh' '*.sbatch' ':!problems' ':!examples/contest' ':!.ci/languages/programs' |
+    xargs -0 shellcheck --external-sources
+
+linters=${DOMARE_CI_TOOLS:-target/ci-tools}/python-linters
+if [[ ! -x $linters/bin/mypy ]]; then
+    python3 -m venv "$linters"
+    "$linters/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+fi
+"$linters/bin/ruff" check --no-cache src/export/programs
+"$linters/bin/mypy" --strict --cache-dir "$linters/cache" src/export/programs
+
+# Only this build compiles src/fuzzing.rs.
+cp Cargo.lock fuzz/
+cargo fmt --check --manifest-path fuzz/Cargo.toml
+RUSTFLAGS="--cfg fuzzing" cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings
