@@ -11,7 +11,7 @@ chmod 755 "$scratch"
 export CARGO_TARGET_DIR=$PWD/target
 
 cargo package --locked --allow-dirty
-crate=$(ls -t target/package/domare-*.crate | head -1)
+crate=target/package/domare-$(cargo metadata --no-deps --format-version 1 | jq -r ".packages[0].version").crate
 echo "$crate: $(stat -c %s "$crate") bytes"
 (($(stat -c %s "$crate") < crates_io_limit))
 mkdir "$scratch/crate"

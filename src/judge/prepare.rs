@@ -107,6 +107,15 @@ impl Judge {
         rules: &Rules,
     ) -> Result<Option<impl Fn() -> Result<Runner, Fault> + Sync + use<>>, Fault> {
         let Some(source) = &problem.reference else { return Ok(None) };
+        if let Source::Files(files) = source
+            && !files.path.exists()
+        {
+            return Err(Fault::new(format!(
+                "the reference {} is not there; build or install it (`cargo build` puts `solver` beside \
+                 `judge`), or name another with --reference",
+                files.path.display()
+            )));
+        }
         let program = self.build_tool(&format!("the reference {}", source.name()), source, problem)?;
         let generous = problem.tool_limits.unwrap_or(Limits::GENEROUS);
         let limits = Limits {
