@@ -33,9 +33,11 @@ pub fn one(lab: &Lab) -> Result<()> {
     let source = source("double.c");
     let floor = || lab.floor(&["spawn", "./double", "cases", "100"]);
     let judge = || (0..10).try_for_each(|_| lab.judge(&["run", "case", &source.to_string_lossy()]));
-    let [bare, judged] = race(21, [&floor, &judge])?;
+    let version = || (0..10).try_for_each(|_| expect(0, &mut lab.command(JUDGE, &["--version"])));
+    let [bare, judged, loaded] = race(21, [&floor, &judge, &version])?;
     let work = "One case from start to exit, build cached / one bare spawn";
     ratio(work, &judged.each_of(10), &bare.each_of(100), AtMost(15.0));
+    ratio("`judge --version` / one bare spawn", &loaded.each_of(10), &bare.each_of(100), Target::None);
     Ok(())
 }
 

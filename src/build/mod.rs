@@ -57,7 +57,15 @@ pub struct Builder {
 impl Builder {
     /// No compiler or program sees `hidden`, and every one may read `exposed`.
     pub fn new(level: Level, hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Result<Self, Error> {
-        let languages = Languages::load()?;
+        Self::with_languages(Languages::load()?, level, hidden, exposed)
+    }
+
+    pub fn with_languages(
+        languages: Languages,
+        level: Level,
+        hidden: Vec<PathBuf>,
+        exposed: Vec<PathBuf>,
+    ) -> Result<Self, Error> {
         let folder = folders::cache().map_err(|error| Error::Host(error.to_string()))?;
         let mut shown = Vec::new();
         for path in &exposed {

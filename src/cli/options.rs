@@ -173,6 +173,13 @@ impl HostArgs {
         settings
     }
 
+    /// Starts the first sandbox in the background, which takes as long as loading a small problem.
+    pub fn warm_up(&self) {
+        if matches!(self.sandbox, SandboxChoice::Auto | SandboxChoice::Full) {
+            _ = std::thread::Builder::new().spawn(Level::best);
+        }
+    }
+
     /// A judge for these problems. It warns if the host can confine nothing.
     pub fn judge<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) -> anyhow::Result<Judge> {
         let judge = Judge::new(self.settings(problems))?;

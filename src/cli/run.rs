@@ -59,6 +59,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    args.host.warm_up();
     let source = args.source()?;
     let problem = args.overrides.load(&args.problem)?;
     if args.watch {

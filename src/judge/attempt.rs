@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::opening::Opening;
+use super::opening::{Opening, Past};
 use super::progress::Progress;
 use super::schedule::Session;
 use super::{Entry, Event, Judge, Record};
-use crate::build::{self, Identity, Program};
+use crate::build::Program;
 use crate::compare::FORGIVEN_NOTICE;
 use crate::outcome::Outcome;
 use crate::run::{Runner, Trial};
@@ -34,10 +34,10 @@ struct State<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn open(session: &Session<'a, '_>, index: usize, identity: Result<Identity, build::Error>) -> Self {
+    pub fn open(session: &Session<'a, '_>, index: usize, past: Option<Past>) -> Self {
         let entry = &session.entries[index];
         let Opening { program, keys, progress, outcome } =
-            Opening::new(session.judge, entry, identity, session.memory);
+            Opening::new(session.judge, entry, past);
         let (limits, state) = (outcome.limits, Mutex::new(State { progress, outcome: Some(outcome) }));
         let (record, replayed) = Default::default();
         let attempt = Self { index, entry, limits, program, keys, record, replayed, state };

@@ -25,6 +25,7 @@ pub use time_limit::{MEASURING_LIMIT, infer_time_limit};
 pub use validators::{Validating, Validators};
 
 use crate::build::{self, Builder, Program};
+use crate::language::Languages;
 use crate::outcome::{CaseResult, Outcome};
 use crate::problem::Problem;
 use crate::run::{Fault, Tool};
@@ -137,9 +138,11 @@ pub struct Judge {
 
 impl Judge {
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        let level = settings.sandbox.map_or_else(|| Ok(Level::best()), Level::require)?;
-        let builder = Builder::new(level, settings.hidden, settings.exposed)?;
         let jobs = settings.jobs.unwrap_or_else(physical_cores).max(1);
+        // The level is asked for last, since its trial may still be going on in the background.
+        let languages = Languages::load().map_err(build::Error::from)?;
+        let level = settings.sandbox.map_or_else(|| Ok(Level::best()), Level::require)?;
+        let builder = Builder::with_languages(languages, level, settings.hidden, settings.exposed)?;
         Ok(Self { level, jobs, builder, turns: fairness::Turns::default() })
     }
 

@@ -10,6 +10,9 @@ use crate::problem::Problem;
 use crate::units::Limits;
 use crate::verdict::Verdict;
 
+/// Earlier results, and what a submission is known by among them.
+pub type Past<'a> = (&'a dyn Memory, Result<Identity, build::Error>);
+
 pub struct Opening<'a> {
     /// `None` when there is nothing to run.
     pub program: Option<Arc<Program>>,
@@ -24,17 +27,15 @@ impl<'a> Opening<'a> {
     pub fn new(
         judge: &Judge,
         entry: &'a Entry<'a>,
-        identity: Result<Identity, build::Error>,
-        memory: Option<&dyn Memory>,
+        past: Option<Past>,
     ) -> Self {
         let (prepared, problem) = (entry.problem, &entry.problem.problem);
-        let language = identity.as_ref().ok().and_then(|identity| identity.language.clone());
         let order = entry.cases.clone().unwrap_or_else(|| (0..problem.cases.len()).collect());
         let outcome = Outcome {
             problem: problem.name.clone(),
             submission: entry.name.clone(),
-            limits: judge.limits(entry, language.as_deref()),
-            language,
+            limits: problem.limits,
+            language: None,
             sandbox: judge.level,
             verdict: Verdict::Skipped,
             score: Score::default(),
@@ -46,14 +47,13 @@ impl<'a> Opening<'a> {
         let progress = Progress::new(problem, &prepared.originals, entry.selection, order);
         let mut opening = Self { program: None, keys: Vec::new(), progress, outcome };
 
-        let ready = identity.and_then(|identity| {
-            judge.check_language(problem, &identity)?;
-            match memory {
-                _ if prepared.fault.is_some() => Ok(()),
-                Some(memory) => opening.recall_or_build(judge, entry, &identity, memory),
-                None => opening.build(judge, entry),
+        let ready = match past {
+            _ if prepared.fault.is_some() => Ok(()),
+            Some((memory, identity)) => {
+                identity.and_then(|identity| opening.recall_or_build(judge, entry, &identity, memory))
             }
-        });
+            None => opening.build_afresh(judge, entry),
+        };
         if let Err(error) = ready {
             opening.fail(error);
         }
@@ -73,7 +73,8 @@ impl<'a> Opening<'a> {
         identity: &Identity,
         memory: &dyn Memory,
     ) -> Result<(), build::Error> {
-        self.keys = judge.keys(entry.problem, identity, self.outcome.limits);
+        self.admit(judge, entry, identity)?;
+        self.keys = judge.keys(entry.problem, identity, judge.limits(entry, identity.language.as_deref()));
         let all_recalled = self.recall_cases(memory);
         let key = judge.build_key(entry.problem, identity);
         match memory.recall(&key) {
@@ -96,6 +97,20 @@ impl<'a> Opening<'a> {
         let language = self.outcome.language.as_deref().unwrap_or_default();
         memory.remember(&key, &CaseResult::new(language, verdict, words));
         built
+    }
+
+    /// Identifying a source reads all of it once more, so that is done only where the build cannot tell.
+    fn build_afresh(&mut self, judge: &Judge, entry: &Entry) -> Result<(), build::Error> {
+        let identify = || judge.builder.identify(&entry.source);
+        if !entry.problem.problem.languages.is_empty() {
+            self.admit(judge, entry, &identify()?)?;
+        }
+        self.build(judge, entry).inspect_err(|_| self.outcome.language = identify().ok().and_then(|it| it.language))
+    }
+
+    fn admit(&mut self, judge: &Judge, entry: &Entry, identity: &Identity) -> Result<(), build::Error> {
+        self.outcome.language = identity.language.clone();
+        judge.check_language(&entry.problem.problem, identity)
     }
 
     /// Says whether that was all of them.

@@ -127,8 +127,8 @@ impl<'a> Session<'a, '_> {
     /// `None` if the entry has to wait for its twin.
     fn open(&self, index: usize) -> Option<Arc<Attempt<'a>>> {
         let entry = &self.entries[index];
-        let identity = self.judge.builder.identify(&entry.source);
-        if let (Ok(identity), Some(_)) = (&identity, self.memory) {
+        let past = self.memory.map(|memory| (memory, self.judge.builder.identify(&entry.source)));
+        if let Some((_, Ok(identity))) = &past {
             let twin = (identity.fingerprint, std::ptr::from_ref(entry.problem).addr());
             let mut queue = self.queue();
             if let Some(waiting) = queue.waiting.get_mut(&twin) {
@@ -138,7 +138,7 @@ impl<'a> Session<'a, '_> {
             queue.waiting.insert(twin, Vec::new());
             queue.twins.insert(index, twin);
         }
-        let attempt = Arc::new(Attempt::open(self, index, identity));
+        let attempt = Arc::new(Attempt::open(self, index, past));
         self.queue().joinable.push(attempt.clone());
         self.changed.notify_all();
         Some(attempt)
