@@ -36,8 +36,7 @@ struct State<'a> {
 impl<'a> Attempt<'a> {
     pub fn open(session: &Session<'a, '_>, index: usize, past: Option<Past>) -> Self {
         let entry = &session.entries[index];
-        let Opening { program, keys, progress, outcome } =
-            Opening::new(session.judge, entry, past);
+        let Opening { program, keys, progress, outcome } = Opening::new(session.judge, entry, past);
         let (limits, state) = (outcome.limits, Mutex::new(State { progress, outcome: Some(outcome) }));
         let (record, replayed) = Default::default();
         let attempt = Self { index, entry, limits, program, keys, record, replayed, state };

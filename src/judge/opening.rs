@@ -24,11 +24,7 @@ pub struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    pub fn new(
-        judge: &Judge,
-        entry: &'a Entry<'a>,
-        past: Option<Past>,
-    ) -> Self {
+    pub fn new(judge: &Judge, entry: &'a Entry<'a>, past: Option<Past>) -> Self {
         let (prepared, problem) = (entry.problem, &entry.problem.problem);
         let order = entry.cases.clone().unwrap_or_else(|| (0..problem.cases.len()).collect());
         let outcome = Outcome {
@@ -105,7 +101,8 @@ impl<'a> Opening<'a> {
         if !entry.problem.problem.languages.is_empty() {
             self.admit(judge, entry, &identify()?)?;
         }
-        self.build(judge, entry).inspect_err(|_| self.outcome.language = identify().ok().and_then(|it| it.language))
+        self.build(judge, entry)
+            .inspect_err(|_| self.outcome.language = identify().ok().and_then(|it| it.language))
     }
 
     fn admit(&mut self, judge: &Judge, entry: &Entry, identity: &Identity) -> Result<(), build::Error> {
