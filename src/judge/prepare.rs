@@ -197,6 +197,7 @@ impl Judge {
             title,
             program,
             convention,
+            points_are_shares: !problem.verbatim,
             limits: problem.tool_limits.unwrap_or(Limits::GENEROUS),
         })
     }

@@ -71,7 +71,7 @@ impl Examiner {
         for checker in &mut self.checkers {
             let reply = checker.check(input, answer, output, &case.settings.checker_args)?;
             if !reply.accepted {
-                return Ok(from_reply(case, reply));
+                return Ok(from_reply(case, "checker", reply));
             }
             all = Reply {
                 points: all.points.or(reply.points),
@@ -79,13 +79,13 @@ impl Examiner {
                 ..reply
             };
         }
-        Ok(from_reply(case, all))
+        Ok(from_reply(case, "checker", all))
     }
 }
 
-pub(super) fn from_reply(case: &Case, reply: Reply) -> (CaseResult, Option<Spool>) {
+pub(super) fn from_reply(case: &Case, role: &str, reply: Reply) -> (CaseResult, Option<Spool>) {
     let silent_rejection = !reply.accepted && reply.message.is_empty();
-    let message = if silent_rejection { "the checker rejected the output".to_owned() } else { reply.message };
+    let message = if silent_rejection { format!("the {role} rejected the output") } else { reply.message };
     let result = CaseResult::new(&case.name, verdict(reply.accepted), message);
     (CaseResult { points: reply.points, ..result }, reply.next_input)
 }

@@ -104,8 +104,14 @@ impl Runner {
     /// Replays an interactive case through a relay.
     pub fn transcript(&mut self, case: &Case) -> Option<String> {
         self.interactor.as_ref()?;
-        let ([input, answer], transcript) = (self.rules.files(case).ok()?, Transcript::default());
-        self.play(case, &input, &answer, Patience::Usual, Some(&transcript)).ok()?;
+        let [input, answer] = self.rules.files(case).ok()?;
+        self.transcript_on(case, &input, &answer)
+    }
+
+    /// The same, for an input and an answer that are in no files.
+    pub fn transcript_on(&mut self, case: &Case, input: &Spool, answer: &Spool) -> Option<String> {
+        let transcript = Transcript::default();
+        self.play(case, input, answer, Patience::Usual, Some(&transcript)).ok()?;
         Some(transcript.into_text())
     }
 
@@ -142,7 +148,7 @@ impl Runner {
             let (mut result, next_input) = match (pass.failure.take(), pass.reply.take()) {
                 (Some((verdict, message)), _) => (CaseResult::new(&case.name, verdict, message), None),
                 (None, Some(reply)) if !reply.accepted || self.rules.checkers.is_empty() => {
-                    from_reply(case, reply)
+                    from_reply(case, "interactor", reply)
                 }
                 (None, _) => self.examiner.check_pass(case, [input, answer, &pass.output])?,
             };

@@ -71,6 +71,34 @@ fn a_checker_that_accepts_anything_by_exiting_is_refused() {
 }
 
 #[test]
+fn a_convention_is_not_guessed_from_a_checker_that_rejects_the_answer() {
+    let rejecting =
+        [("kattis", "exit 43"), ("testlib", "echo 'wrong answer' >&2; exit 1"), ("cms", "echo 0")];
+    for (convention, checker) in rejecting {
+        let (code, report) = judge(checker, "3", &[]);
+        assert_eq!((code, &report["verdict"]), (2, &"JE".into()), "{convention}");
+        let message = report["message"].as_str().unwrap();
+        assert!(message.contains("rejects a case's own answer"), "{message}");
+        assert!(message.contains(&format!("--checker-convention {convention}")), "{message}");
+        assert_eq!(judge(checker, "3", &["--checker-convention", convention]).1["verdict"], "WA");
+    }
+}
+
+#[test]
+fn a_checker_that_would_check_the_answer_file_is_refused() {
+    let misplaced = [
+        r#"[ "$(cat "$2")" = 3 ] && echo 1 || echo 0"#,
+        r#"[ "$(cat "$2")" = 3 ] && exit 42; exit 43"#,
+        r#"[ -f "$3" ] && [ "$(cat "$3")" = 3 ] && echo ok >&2"#,
+    ];
+    for checker in misplaced {
+        let (code, report) = judge(checker, "4", &[]);
+        assert_eq!((code, &report["verdict"]), (2, &"JE".into()), "{checker}");
+        assert!(report["message"].as_str().unwrap().contains("accepts nonsense"), "{report}");
+    }
+}
+
+#[test]
 fn a_checker_that_does_not_compile_is_not_a_compile_error() {
     let desk = Desk::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n"), ("checker.c", "no C at all")]);
     let (code, report) = desk.json(&["run", "cases", "--checker", "checker.c", "--", "echo", "3"]);

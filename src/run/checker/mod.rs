@@ -27,12 +27,15 @@ pub struct BuiltChecker {
     pub program: Arc<Program>,
     pub convention: Convention,
     pub limits: Limits,
+    /// Whether testlib's points are a share from 0 to 1. A package has rules of its own for them.
+    pub points_are_shares: bool,
 }
 
 /// A checker or an interactor in a sandbox of its own, which sees one case's files and no others.
 pub struct Checker {
     pub tool: Tool,
     convention: Convention,
+    points_are_shares: bool,
     desk: Desk,
 }
 
@@ -43,7 +46,7 @@ impl Checker {
         view.readable.push(desk.files());
         view.writable.push(desk.feedback());
         let tool = Tool::start_with_view(&built.title, built.program.clone(), level, built.limits, &view)?;
-        Ok(Self { tool, convention: built.convention, desk })
+        Ok(Self { tool, convention: built.convention, points_are_shares: built.points_are_shares, desk })
     }
 
     /// Forgets the last case. Between the passes of one case, the feedback stays.
@@ -124,6 +127,9 @@ impl Checker {
     pub fn reply(&self, exit: &Exit, stdout: &str) -> Result<Reply, Fault> {
         let reply = match self.convention {
             Convention::Kattis => reply::kattis(exit, &self.desk),
+            Convention::Testlib if self.points_are_shares => {
+                reply::testlib(exit).and_then(|reply| reply.map(Reply::with_points_as_share).transpose())
+            }
             Convention::Testlib => reply::testlib(exit),
             Convention::Cms => reply::cms(exit, stdout),
         };

@@ -19,6 +19,22 @@ pub struct Reply {
     pub next_input: Option<Spool>,
 }
 
+impl Reply {
+    fn of_share(share: f64, message: String) -> Result<Self, Fault> {
+        if !(0.0..=1.0).contains(&share) {
+            return Err(Fault::new(format!("it gave {share}, which is not between 0 and 1")));
+        }
+        let points = (share > 0.0 && share < 1.0).then_some(Points::Fraction(share));
+        Ok(Self { accepted: share == 1.0, message, points, next_input: None })
+    }
+
+    pub fn with_points_as_share(self) -> Result<Self, Fault> {
+        let Some(Points::Absolute(share)) = self.points else { return Ok(self) };
+        Self::of_share(share, self.message)
+            .map_err(|fault| fault.during("its points are a share of the case's worth"))
+    }
+}
+
 pub fn kattis(exit: &Exit, desk: &Desk) -> Result<Option<Reply>, Fault> {
     let accepted = match exit.ending {
         Ending::Exited(KATTIS_ACCEPTED) => true,
@@ -71,17 +87,13 @@ pub fn cms(exit: &Exit, stdout: &str) -> Result<Option<Reply>, Fault> {
         return Ok(None);
     }
     let fraction = number(stdout.lines().next().unwrap_or(""), "the first line of its output")?;
-    if !(0.0..=1.0).contains(&fraction) {
-        return Err(Fault::new(format!("it gave {fraction}, which is not between 0 and 1")));
-    }
     let message = match stderr(exit).as_str() {
         "translate:success" => "the output is correct".to_owned(),
         "translate:wrong" => "the output is not correct".to_owned(),
         "translate:partial" => "the output is partly correct".to_owned(),
         other => other.to_owned(),
     };
-    let points = (fraction > 0.0 && fraction < 1.0).then_some(Points::Fraction(fraction));
-    Ok(Some(Reply { accepted: fraction == 1.0, message, points, next_input: None }))
+    Reply::of_share(fraction, message).map(Some)
 }
 
 pub fn number(text: &str, place: &str) -> Result<f64, Fault> {
