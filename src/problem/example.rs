@@ -1,8 +1,10 @@
 //! The submissions that come with a problem, and what each should earn.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use crate::source::Source;
+use crate::text;
 use crate::verdict::Verdict;
 
 #[derive(Debug, Clone)]
@@ -15,7 +17,32 @@ pub struct Example {
     pub sets_time_limit: bool,
 }
 
+/// Whether a file is a header, or a folder holds only headers. Examples include these, and they are none.
+pub(super) fn is_only_headers(path: &Path) -> bool {
+    const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+    let is_header = |file: walkdir::DirEntry| {
+        file.path().extension().is_some_and(|ending| HEADERS.iter().any(|it| ending.eq_ignore_ascii_case(it)))
+    };
+    let entries = walkdir::WalkDir::new(path).into_iter().flatten();
+    let mut files = entries
+        .filter(|entry| !entry.path().is_dir() && !text::is_stray(&entry.file_name().to_string_lossy()))
+        .peekable();
+    files.peek().is_some() && files.all(is_header)
+}
+
 impl Example {
+    /// Whether it has to pass every case, however its format says so.
+    pub fn is_meant_to_be_accepted(&self) -> bool {
+        match &self.expectation {
+            Expectation::Category(category) | Expectation::PackageVerdict(category) => {
+                *category == Category::Accepted
+            }
+            Expectation::Rules(rules) => rules
+                .iter()
+                .any(|rule| rule.scope.is_none() && rule.permitted.as_deref() == Some(&[Verdict::Accepted])),
+        }
+    }
+
     /// Whether its time on this case is one that the limit must leave room for.
     pub fn sets_time_limit_on(&self, case: usize) -> bool {
         let Expectation::Rules(rules) = &self.expectation else { return self.sets_time_limit };

@@ -29,12 +29,12 @@ pub struct Found {
 pub fn load(folder: &Path) -> Result<Problem, Error> {
     let files = walk::list(folder, &[])?;
     refuse_unread_settings(folder, &files)?;
-    let Found { cases, notices } = Files::new(folder, files).into_cases(Arc::default());
+    let Found { cases, mut notices } = Files::new(folder, files).into_cases(Arc::default());
     Ok(Problem {
         name: folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned(),
         root: folder.to_owned(),
         data: folder.to_owned(),
-        scoring: groups::scoring(&cases),
+        scoring: groups::scoring(&cases, &mut notices),
         cases,
         notices,
         ..Problem::default()

@@ -107,6 +107,16 @@ fn lettered_coci_cases_share_a_group_and_samples_are_in_none() {
 }
 
 #[test]
+fn a_case_dropped_among_coci_cases_leaves_their_groups() {
+    let problem = load(&folder("t.in.1a t.in.1b t.in.2a mine.in"));
+    let Scoring::Subtasks(groups) = &problem.scoring else { panic!("{:?}", problem.scoring) };
+    let groups: Vec<_> = groups.iter().map(|group| (&*group.name, group.points, group.cases.len())).collect();
+    assert_eq!(groups, [("t.1", 50.0, 2), ("t.2", 50.0, 1)]);
+    assert_notice(&problem, "not for the score: mine");
+    assert!(load(&folder("t.in.1 mine.in")).notices.is_empty());
+}
+
+#[test]
 fn ans_outranks_out_and_equal_claims_must_agree() {
     let problem = load(&folder("1.in 1.out 1.ans"));
     assert_eq!((pairs(&problem).as_str(), &problem.cases[0].fault), ("1.in>1.ans", &None));

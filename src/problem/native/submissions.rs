@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::problem::{Category, Error, Example, Expectation, Problem, spelling};
+use crate::problem::{Category, Error, Example, Expectation, Problem, is_only_headers, spelling};
 use crate::source::Source;
 use crate::text;
 
@@ -35,15 +35,15 @@ pub fn add_examples(problem: &mut Problem, folder: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-/// In natural order, without stray files and notes.
+/// In natural order, without stray files, notes and headers.
 fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
         let entry = entry.map_err(Error::reading(folder))?;
         let name = entry.file_name().to_string_lossy().into_owned();
         let lower = name.to_lowercase();
-        if !(text::is_stray(&name) || lower == "readme" || lower.ends_with(".md") || lower.ends_with(".txt"))
-        {
+        let is_note = lower == "readme" || lower.ends_with(".md") || lower.ends_with(".txt");
+        if !(text::is_stray(&name) || is_note || is_only_headers(&entry.path())) {
             found.push((name, entry.path()));
         }
     }

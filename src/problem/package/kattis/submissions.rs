@@ -7,7 +7,7 @@ use super::{limits, programs};
 use crate::problem::package::Error;
 use crate::problem::package::contents::Contents;
 use crate::problem::package::yaml::Document;
-use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring, spelling};
+use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring, is_only_headers, spelling};
 use crate::source::{Files, Source};
 
 const SETTINGS: &str = "submissions/submissions.yaml";
@@ -36,6 +36,9 @@ pub fn load(
     for folder in folders {
         let mut has_unplaced = false;
         for entry in contents.list(&folder.path)?.into_iter().filter(programs::is_program) {
+            if contents.resolve(&entry).is_ok() && is_only_headers(&entry.path) {
+                continue;
+            }
             let name = format!("{}/{}", folder.name, entry.name);
             let demands: Vec<&Demand> = demands.iter().filter(|demand| demand.covers(&name)).collect();
             let Some(expectation) = expectation(&folder.name, &demands, problem) else {
