@@ -7,8 +7,8 @@ use crate::build::Program;
 use crate::folders;
 use crate::generate::Generator;
 use crate::judge::{Judge, Prepared, Record, Validating, Validators};
-use crate::problem::{Case, Category, Problem};
-use crate::run::{Fault, Runner, Spool};
+use crate::problem::{Case, Problem};
+use crate::run::{Fault, Patience, Runner, Spool};
 use crate::source::Source;
 use crate::units::Limits;
 use crate::verdict::Verdict;
@@ -27,8 +27,9 @@ pub struct Bench<'a> {
     prepared: Prepared,
     program: Arc<Program>,
     limits: Limits,
-    /// `None` where an interactor judges alone.
+    /// Where an interactor judges alone, there may be none. If there is one, it only bears failures out.
     reference: Option<StartRunner>,
+    needs_answers: bool,
     validators: Validators,
     case: Case,
 }
@@ -53,7 +54,7 @@ impl<'a> Bench<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, request: &'a Request) -> Result<Self, Error> {
         let reference = problem.reference.clone().or_else(|| accepted_example(problem));
         let needs_answers = problem.interactor.is_none() || !problem.checkers.is_empty();
-        if needs_answers && reference.is_none() {
+        if reference.is_none() && (needs_answers || has_answers(problem)) {
             return Err(Error::NoReference);
         }
         let case = Case {
@@ -63,7 +64,7 @@ impl<'a> Bench<'a> {
             ..Case::default()
         };
         let mut prepared = prepare(judge, problem, request, &case, &reference)?;
-        prepared.problem.reference = reference.filter(|_| needs_answers);
+        prepared.problem.reference = reference;
         let submission = prepared.submitted(request.submission.clone());
         let program = Arc::new(judge.builder().build(&submission, problem.build_limits)?);
         let factor = judge.time_factor(problem, program.identity.language.as_deref());
@@ -71,7 +72,18 @@ impl<'a> Bench<'a> {
         let reference =
             judge.reference(&prepared.problem, &prepared.rules)?.map(|start| Box::new(start) as StartRunner);
         let validators = judge.validators(problem)?;
-        Ok(Self { judge, problem, request, prepared, program, limits, reference, validators, case })
+        Ok(Self {
+            judge,
+            problem,
+            request,
+            prepared,
+            program,
+            limits,
+            reference,
+            needs_answers,
+            validators,
+            case,
+        })
     }
 
     pub fn worker(&self) -> Result<Worker<'_>, Fault> {
@@ -82,6 +94,17 @@ impl<'a> Bench<'a> {
             generator: Generator::start(self.judge, self.problem)?,
             validating: Validating::default(),
         })
+    }
+
+    /// Replays an interactive failure through a relay.
+    pub fn add_transcript(&self, failure: &mut Failure) {
+        if let Some(evidence) = &mut failure.result.evidence
+            && self.problem.interactor.is_some()
+            && let Ok(mut runner) = Runner::start(&self.prepared.rules, self.program.clone(), self.limits)
+        {
+            let input = Spool::Memory(failure.input.clone().into());
+            evidence.transcript = runner.transcript_on(&self.case, &input, &failure.expected);
+        }
     }
 
     pub fn notices(&self) -> impl Iterator<Item = String> {
@@ -103,17 +126,29 @@ impl Worker<'_> {
     }
 
     fn play(&mut self, text: &str) -> Result<Tried, Fault> {
-        let (Bench { judge, case, validators, .. }, input) = (self.bench, Spool::Memory(text.into()));
+        let (Bench { judge, case, validators, needs_answers, .. }, input) =
+            (self.bench, Spool::Memory(text.into()));
         if let Some(objection) = validators.objection(&mut self.validating, &case.settings, &input)? {
             return Ok(Tried::Rejected(objection));
         }
-        let answer = self.reference.as_mut().map(|reference| reference.answer(case, &input)).transpose();
+        let answering = self.reference.as_mut().filter(|_| *needs_answers);
+        let answer = answering.map(|reference| reference.answer(case, &input)).transpose();
         let expected = answer.map_err(|fault| fault.during(REFERENCE_FAILED))?.unwrap_or_default();
         let trial = judge.run_fairly(&Record::default(), |patience| {
             self.submission.run_on(case, &input, &expected, patience)
         });
         if trial.result.verdict == Verdict::Accepted {
             return Ok(Tried::Passed);
+        }
+        if let Some(reference) = self.reference.as_mut().filter(|_| !needs_answers) {
+            let played = reference.run_on(case, &input, &expected, Patience::Long).result;
+            if played.verdict != Verdict::Accepted {
+                return Err(Fault::new(format!(
+                    "{REFERENCE_FAILED} too, perhaps since the interactor needs an answer file, which a drawn \
+                     input lacks: {}",
+                    played.message
+                )));
+            }
         }
         let (result, output, is_marginal) = (trial.result, trial.output, trial.doubt.is_some());
         Ok(Tried::Failed(Failure { result, input: text.to_owned(), expected, output, is_marginal }.into()))
@@ -176,10 +211,12 @@ fn prepare(
 
 /// Stands in where a package names no reference.
 fn accepted_example(problem: &Problem) -> Option<Source> {
-    let folder = format!("{}/", Category::Accepted.folder());
-    problem
-        .examples
-        .iter()
-        .find(|example| example.name.starts_with(&folder))
-        .map(|example| example.source.clone())
+    let example = problem.examples.iter().find(|example| example.is_meant_to_be_accepted());
+    example.map(|example| example.source.clone())
+}
+
+/// Whether some case has an answer that an interactor might read.
+fn has_answers(problem: &Problem) -> bool {
+    let mut answers = problem.cases.iter().filter_map(|case| case.answer.as_ref());
+    answers.any(|answer| answer.metadata().is_ok_and(|file| file.len() > 0))
 }

@@ -31,6 +31,7 @@ pub struct Request {
     pub seed: u64,
     /// The search ends at whichever of these two comes first.
     pub search_time: Option<Duration>,
+    /// Only different inputs that reach the submission count.
     pub most_inputs: Option<u64>,
     pub shrink_time: Duration,
     /// An input to try in place of a search.
@@ -108,6 +109,7 @@ pub fn run(
         if request.replay.is_none() {
             shrink::run(&bench, &mut found, &tell);
         }
+        found.failure.iter_mut().for_each(|failure| bench.add_transcript(failure));
         found.notices.extend(bench.notices());
         Ok(found)
     });

@@ -3,7 +3,7 @@
 //! The failure with the lowest number counts, and every lower number is tried to its end. So the result
 //! does not depend on how many workers there are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -24,7 +24,7 @@ struct Search {
     /// For each input, the lowest number that gave it.
     numbers: HashMap<blake3::Hash, u64>,
     /// The inputs that reached the submission, and the highest of their numbers.
-    tried: Vec<blake3::Hash>,
+    tried: HashSet<blake3::Hash>,
     last_tried: u64,
     /// Why a number gave nothing to try.
     obstacle: Option<String>,
@@ -44,15 +44,19 @@ pub fn run(bench: &Bench, tell: &(impl Fn(Activity) + Sync)) -> Result<Found, Er
     })?;
     ended.into_iter().collect::<Result<(), _>>()?;
 
-    let Search { numbers, mut tried, obstacle, failure, .. } =
+    let Search { numbers, tried, obstacle, mut failure, .. } =
         shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     if tried.is_empty() && failure.is_none() {
         return Err(Error::NothingTried(obstacle.unwrap_or_default()));
     }
-    let last = failure.as_ref().map_or(u64::MAX, |(number, _)| *number);
-    tried.retain(|input| numbers[input] <= last);
-    tried.sort_unstable_by_key(|input| numbers[input]);
-    tried.dedup();
+    let mut tried = Vec::from_iter(tried.iter().map(|input| numbers[input]));
+    tried.sort_unstable();
+    // Several workers may have gone past the last input that was asked for.
+    let last_asked = bench.request.most_inputs.and_then(|most| tried.get(most.checked_sub(1)? as usize));
+    let last_asked = last_asked.copied().unwrap_or(u64::MAX);
+    failure.take_if(|(number, _)| *number > last_asked);
+    let last = failure.as_ref().map_or(last_asked, |(number, _)| *number);
+    tried.retain(|&number| number <= last);
     Ok(Found { tried: tried.len(), failure: failure.map(|(_, failure)| failure), ..Found::default() })
 }
 
@@ -62,14 +66,14 @@ fn take(bench: &Bench, shared: &Mutex<Search>, start: Instant) -> Option<u64> {
     let patience = if search.tried.is_empty() && search.obstacle.is_some() {
         LONGEST_FALSE_START
     } else {
-        LONGEST_DROUGHT
+        request.most_inputs.unwrap_or(u64::MAX).clamp(LONGEST_FALSE_START, LONGEST_DROUGHT)
     };
     let is_over = search.failure.is_some()
         || number > search.last_tried + patience
-        || request.most_inputs.is_some_and(|most| number >= most)
+        || request.most_inputs.is_some_and(|most| search.tried.len() as u64 >= most)
         || number > 0 && request.search_time.is_some_and(|time| start.elapsed() >= time)
         || sandbox::is_interrupted();
-    search.next += 1;
+    search.next += u64::from(!is_over);
     (!is_over).then_some(number)
 }
 
@@ -90,7 +94,7 @@ fn try_number(worker: &mut Worker, shared: &Mutex<Search>, number: u64) {
         Tried::Failed(failure) => search.fail(number, *failure),
         Tried::Passed => {}
     }
-    search.tried.push(hash);
+    search.tried.insert(hash);
     search.last_tried = search.last_tried.max(number);
 }
 

@@ -187,3 +187,55 @@ fn a_submission_that_does_not_compile_fails() {
     let (code, report) = stress(&desk, &["p", "broken.rs"]);
     assert_eq!((code, &report["failure"]["verdict"]), (1, &"CE".into()));
 }
+
+#[test]
+fn tries_count_different_inputs_at_every_number_of_jobs() {
+    for jobs in ["1", "5"] {
+        let (code, report) = desk(SAME).json(&["stress", "p", "problems/p/same", "--tries=64", "-j", jobs]);
+        assert_eq!((code, &report["tried"]), (0, &64.into()));
+    }
+}
+
+#[test]
+fn an_interactive_failure_counts_only_if_an_accepted_example_passes() {
+    let desk = desk("interactor = 'ask'\ninput = 'int n in 1..1000'");
+    desk.script("problems/p/submissions/accepted/same.sh", "read n; echo $n");
+    let ask =
+        |file: &str| format!(r#"cat "$1"; read got; [ "$got" = "$(cat "{file}")" ] && exit 42; exit 43"#);
+
+    desk.script("problems/p/ask", &ask("$2"));
+    let (code, report) = stress(&desk, &["p", "problems/p/same", "--save"]);
+    assert_eq!((code, &report["failure"]["verdict"], &report["saved"]), (2, &"JE".into(), &Value::Null));
+    assert!(!desk.path("testdata").exists());
+
+    desk.script("problems/p/ask", &ask("$1"));
+    let shown = desk.judge(&["stress", "p", "wrong", "--tries=400"]).assert().code(1);
+    shown
+        .stdout(contains("the interactor rejected"))
+        .stdout(contains("interactor: 37"))
+        .stdout(contains("program:    0"));
+}
+
+#[test]
+fn an_input_that_the_problem_forbids_is_not_saved_but_can_be_replayed() {
+    let desk = desk("reference = 'same'\ninput = 'int n in 1..9'");
+    let flags = ["p", "wrong", "--input", "int n in 1..99", "--save"];
+    let (code, report) = stress(&desk, &flags);
+    assert_eq!((code, &report["failure"]["input"], &report["saved"]), (2, &"37\n".into(), &Value::Null));
+    assert!(!desk.path("testdata").exists());
+    let words = shlex::split(report["replay"].as_str().unwrap()).unwrap();
+    desk.judge(&Vec::from_iter(words[1..].iter().map(String::as_str))).assert().code(1);
+}
+
+#[test]
+fn a_case_saved_among_coci_cases_is_said_to_be_in_no_group() {
+    let desk = desk("");
+    for name in ["in.1a", "out.1a", "in.2a", "out.2a"] {
+        desk.write(&format!("coci/t.{name}"), "1\n");
+    }
+    let (_, report) =
+        stress(&desk, &["coci", "wrong", "--input", "int n in 1..99", "--reference", "cat", "--save"]);
+    assert!(report["notices"][0].as_str().unwrap().contains("in no group"), "{report}");
+    let (code, report) = desk.json(&["run", "coci", "wrong"]);
+    assert_eq!((code, report["score"].as_f64()), (1, Some(100.0)));
+}

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 
 use self::report::Report;
 use super::options::{self, HostArgs, ProblemArgs, SourceArgs};
@@ -43,7 +43,7 @@ pub struct Args {
     /// How long to search [default: 10, unless --tries is given]
     #[arg(long, value_name = "S", value_parser = units::parse_time, allow_negative_numbers = true)]
     seconds: Option<Duration>,
-    /// Stop after drawing this many inputs
+    /// Stop after trying this many different inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     tries: Option<u64>,
     /// How long to shrink a failure
@@ -78,6 +78,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut problem = problem::load_draft(&args.problem)?;
+    let own_declaration = problem.declaration.clone();
     let request = args.request(&mut problem)?;
     let cases = args.save.then(|| stress::folder_for_cases(&problem)).transpose().map_err(|reason| {
         anyhow!(
@@ -88,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let judge = args.host.judge([&problem])?;
 
     let progress = Progress::endless(&request.submission.name());
-    let found = stress::run(&judge, &problem, &request, |activity| {
+    let mut found = stress::run(&judge, &problem, &request, |activity| {
         progress.say(&match activity {
             Activity::Searching { tried } => format!("searching: {} tried", show_count(tried, "input")),
             Activity::Shrinking { verdict, bytes } => {
@@ -100,18 +101,27 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 
     let failure = found.failure.as_ref();
     let verdict = failure.map_or(Verdict::Accepted, |failure| failure.result.verdict);
+    let with_input = failure.filter(|failure| !failure.input.is_empty());
+    // `--input` may allow what the problem does not.
+    let invalid =
+        with_input.zip(own_declaration).and_then(|(failure, own)| own.validate(&failure.input).err());
     // Without the reference's answer there is no case.
-    let cases = cases.filter(|_| verdict != Verdict::JudgeError);
-    let kept =
-        failure.filter(|failure| !failure.input.is_empty()).map(|failure| keep(failure, cases.as_deref()));
+    let wanted = cases.filter(|_| verdict != Verdict::JudgeError);
+    let cases = wanted.as_deref().filter(|_| invalid.is_none());
+    let kept = with_input.map(|failure| keep(failure, cases));
     let file = kept.as_ref().and_then(|kept| kept.as_deref().ok());
+    let saved = file.filter(|_| cases.is_some());
+    // Such as that the new case is in no group.
+    if let Some(grown) = saved.and_then(|_| problem::load_draft(&args.problem).ok()) {
+        found.notices.extend(grown.notices.into_iter().filter(|notice| !problem.notices.contains(notice)));
+    }
     let report = Report {
         problem: &problem.name,
         request: &request,
         sandbox: judge.level(),
         found: &found,
-        saved: file.filter(|_| cases.is_some()),
-        replay: file.map(|file| replay::command(std::env::args_os(), file)),
+        saved,
+        replay: file.map(|file| replay::command(std::env::args_os(), file, invalid.is_some())),
     };
     report.write(args.format)?;
     found.notices.iter().for_each(|notice| console::warning(notice));
@@ -119,6 +129,13 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         Some(Err(error)) if cases.is_some() => return Err(error),
         Some(Err(error)) => console::warning(&format!("{error:#}")),
         _ => {}
+    }
+    if let Some(invalid) = invalid.filter(|_| wanted.is_some()) {
+        bail!(
+            "--save added no case, since the declaration of {} rejects the input: {invalid}; keep --input within \
+             it. The replay command names the file that the input is kept in",
+            problem.name
+        );
     }
     if let Some(failure) = failure.filter(|_| verdict == Verdict::JudgeError) {
         console::error(&anyhow!("{}", failure.result.message.lines().next().unwrap_or_default()));

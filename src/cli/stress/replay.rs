@@ -18,13 +18,16 @@ const OF_THE_SEARCH: [&str; 11] = [
     "-j",
 ];
 
-/// `typed` is the whole command line, from the program's name.
-pub fn command(typed: impl Iterator<Item = OsString>, input: &Path) -> String {
+/// `typed` is the whole command line, from the program's name. `needs_declaration` keeps `--input`, for an
+/// input that the problem's own would refuse.
+pub fn command(typed: impl Iterator<Item = OsString>, input: &Path, needs_declaration: bool) -> String {
     let mut typed = typed.map(|word| word.to_string_lossy().into_owned());
     let mut words = Vec::new();
     while let Some(word) = typed.next().filter(|word| word != "--") {
         let flag = if word.starts_with("-j") { "-j" } else { word.split('=').next().unwrap_or_default() };
-        if OF_THE_SEARCH.contains(&word.as_str()) {
+        if needs_declaration && flag == "--input" {
+            words.push(word);
+        } else if OF_THE_SEARCH.contains(&word.as_str()) {
             typed.next();
         } else if word != "--save" && !OF_THE_SEARCH.contains(&flag) {
             words.push(word);
@@ -47,7 +50,7 @@ mod tests {
     fn the_limits_and_the_submission_stay_and_the_search_goes() {
         let typed = "judge stress p --seed 4 -j2 --save --time-limit 3 --seconds=5 -j 1 -- run --seed 7";
         assert_eq!(
-            command(typed.split(' ').map(OsString::from), Path::new("/my cases/1.in")),
+            command(typed.split(' ').map(OsString::from), Path::new("/my cases/1.in"), false),
             "judge stress p --time-limit 3 --replay '/my cases/1.in' -- run --seed 7"
         );
     }

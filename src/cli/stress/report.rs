@@ -108,6 +108,7 @@ impl Report<'_> {
                 "expected": beginning(&failure.expected)?,
                 "output": beginning(&failure.output)?,
                 "stderr": failure.result.evidence.as_ref().map_or("", |evidence| &evidence.stderr),
+                "transcript": failure.result.evidence.as_ref().and_then(|evidence| evidence.transcript.as_ref()),
             }))
         };
         Ok(json!({
