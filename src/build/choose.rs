@@ -78,12 +78,16 @@ fn telling_file(languages: &Languages, files: &Files, own: &Gathered) -> Result<
             by_language.entry(&language.key).or_default().push(name.clone());
         }
     }
-    // Helpers in a shell, or tests in a subfolder, do not outvote a main file at the top.
+    let folder = files.path.file_name().unwrap_or_default();
+    // Helpers in a shell, or tools in a subfolder, do not outvote a source at the top.
     let weight = |language: &Language, sources: &[PathBuf]| {
         let at_top = sources.iter().filter(|name| name.components().count() == 1);
         Reverse((
-            !language.shell,
             at_top.clone().any(|name| is_named_main(name)),
+            at_top.clone().any(|name| name.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(folder))),
+            sources.iter().any(|name| is_prominent(name)),
+            sources.iter().any(|name| is_named_main(name)),
+            !language.shell,
             at_top.count(),
             sources.len(),
         ))
@@ -114,7 +118,14 @@ fn shows_signs(language: &Language, tree: &Tree) -> bool {
     language.signs.iter().any(|sign| has(format!("{sign}(")) && !is_defined(sign))
 }
 
-fn is_named_main(path: &Path) -> bool {
+/// Whether a source lies at the top, and is not named as the scripts that build or test a program are.
+fn is_prominent(name: &Path) -> bool {
+    let stem = name.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_helper = ["build", "compile", "conftest", "make", "run", "setup"].contains(&&*stem);
+    name.components().count() == 1 && !is_helper && !stem.starts_with("test")
+}
+
+pub fn is_named_main(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }
 
@@ -154,9 +165,16 @@ pub fn main_file(language: &Language, sources: &[PathBuf], tree: &Tree) -> Optio
         let stem = name.file_stem().unwrap_or_default();
         let is_imported = imported.iter().any(|module| Path::new(module).file_stem() == Some(stem));
         let looks = patterns.iter().position(|pattern| pattern.is_match(text)).unwrap_or(usize::MAX);
-        (stem != "__main__", !is_named_main(name), name.components().count(), is_imported, looks)
+        let could_start = looks != usize::MAX || language.run.iter().any(|word| word == "{main}");
+        let depth = name.components().count();
+        let leads = is_prominent(name) && could_start && !is_imported;
+        (leads, (stem != "__main__", !is_named_main(name), depth, is_imported, looks))
     };
-    sources.iter().zip(&texts).min_by_key(rank).map(|(name, _)| name.clone())
+    let mut ranked: Vec<_> = sources.iter().zip(&texts).map(|source| (rank(&source), source.0)).collect();
+    if ranked.iter().any(|((leads, _), _)| *leads) {
+        ranked.retain(|(_, name)| name.components().count() == 1);
+    }
+    ranked.into_iter().min_by_key(|((_, rank), _)| *rank).map(|(_, name)| name.clone())
 }
 
 /// The words that a source's imports hold.

@@ -140,7 +140,7 @@ fn check_host(builder: &Builder, failed: &Recipe, workshop: &Workshop) -> Result
 
 fn sample(language: &Language) -> Gathered {
     let tree = Tree::from([("sample".into(), format!("{}\n", language.sample).into())]);
-    Gathered { tree, lone: Some("sample".into()), notes: Vec::new() }
+    Gathered { tree, lone: Some("sample".into()), ..Gathered::default() }
 }
 
 /// Whether Python 2 is installed must not decide a verdict, so unless it was asked for it only earns a hint.

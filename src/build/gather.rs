@@ -1,13 +1,13 @@
 //! Reads a program's files into memory, so that what is hashed is what is built.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Error;
 use super::content::{self, Shebang};
+use super::{Error, imports};
 use crate::language::{Language, Languages};
 use crate::source::Files;
 use crate::text;
@@ -26,6 +26,8 @@ pub struct Gathered {
     pub lone: Option<PathBuf>,
     /// What was left out that its owner may miss.
     pub notes: Vec<String>,
+    /// Where a lone file's headers and modules were looked for.
+    pub sought: BTreeSet<PathBuf>,
 }
 
 pub struct Reader<'a> {
@@ -124,7 +126,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// A file, with the headers that it includes from beside it.
+    /// A file, with the headers and modules that it includes or imports from beside it.
     fn lone(&mut self, path: &Path) -> Result<Gathered, Error> {
         let real = path.canonicalize().map_err(Error::unreadable(path))?;
         // A compiler would quote it in its complaints.
@@ -139,21 +141,25 @@ impl<'a> Reader<'a> {
         let folder = real.parent().unwrap_or(&real);
         let main = folder.join(path.file_name().unwrap_or_default());
         let mut found = Tree::from([(main.clone(), self.read(path)?)]);
-        let headers = self.languages.of_file(path).map_or(&[][..], |language| &language.headers);
-        let is_header = |path: &Path| self.languages.ending(path).is_some_and(|it| headers.contains(&it));
         let root = self.root_or(folder);
-        let mut unread = if headers.is_empty() { Vec::new() } else { vec![main.clone()] };
-        while let Some(file) = unread.pop() {
-            for header in included_by(&file, &found[&file]) {
-                let is_allowed = header.canonicalize().is_ok_and(|real| {
+        let (mut unread, mut sought) = (vec![main.clone()], BTreeSet::new());
+        while let (Some(file), Some(language)) = (unread.pop(), self.languages.of_file(path)) {
+            let source = text::decode(&found[&file]);
+            let headers = if language.headers.is_empty() { vec![] } else { imports::headers(&file, &source) };
+            let modules = imports::modules(language, folder, &file, &source);
+            let headers = headers.into_iter().map(|path| (path, &language.headers));
+            for (wanted, endings) in headers.chain(modules.into_iter().map(|it| (it, &language.endings))) {
+                let is_allowed = |real: PathBuf| {
                     (real.starts_with(folder) || real.starts_with(&root))
                         && real.is_file()
-                        && is_header(&real)
-                });
-                if is_allowed && !found.contains_key(&header) {
+                        && self.languages.ending(&real).is_some_and(|it| endings.contains(&it))
+                        && !(self.languages.is_source(&real) && self.is_secret(&real, folder))
+                };
+                let is_new = sought.insert(wanted.clone()) && !found.contains_key(&wanted);
+                if is_new && wanted.canonicalize().is_ok_and(is_allowed) {
                     self.count_entry()?;
-                    found.insert(header.clone(), self.read(&header)?);
-                    unread.push(header);
+                    found.insert(wanted.clone(), self.read(&wanted)?);
+                    unread.push(wanted);
                 }
             }
         }
@@ -161,7 +167,7 @@ impl<'a> Reader<'a> {
             folder.ancestors().find(|base| found.keys().all(|path| path.starts_with(base))).unwrap_or(folder);
         let name = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
         let tree = found.into_iter().map(|(path, content)| (name(&path), content)).collect();
-        Ok(Gathered { tree, lone: Some(name(&main)), notes: Vec::new() })
+        Ok(Gathered { tree, lone: Some(name(&main)), notes: Vec::new(), sought })
     }
 
     fn root_or(&self, folder: &Path) -> PathBuf {
@@ -200,21 +206,19 @@ impl<'a> Reader<'a> {
 
 /// Whether it is what an editor, a system or a build tool left.
 fn is_stray(entry: &DirEntry) -> bool {
-    let is_cache = || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| entry.path().join(mark).exists());
-    text::is_stray(&entry.file_name().to_string_lossy()) || (entry.file_type().is_dir() && is_cache())
+    text::is_stray(&entry.file_name().to_string_lossy())
+        || (entry.file_type().is_dir() && is_tool_folder(entry.path()))
 }
 
-/// The paths that a file's `#include "..."` lines name.
-fn included_by(file: &Path, source: &[u8]) -> Vec<PathBuf> {
-    let header = |line: &str| {
-        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-        let (name, _) = rest.trim_start().strip_prefix('"')?.split_once('"')?;
-        Path::new(name).components().try_fold(file.parent()?.to_owned(), |path, part| match part {
-            Component::Normal(name) => Some(path.join(name)),
-            Component::CurDir => Some(path),
-            Component::ParentDir => path.parent().map(Path::to_owned),
-            _ => None,
-        })
-    };
-    text::decode(source).lines().filter_map(header).collect()
+/// Whether a folder is a build tool's or a virtual environment, and so holds nobody's own work.
+pub fn is_tool_folder(folder: &Path) -> bool {
+    let name = content::name_of(folder);
+    ["CMakeFiles", "venv", "site-packages"].contains(&name)
+        || name.starts_with("cmake-build-")
+        || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| folder.join(mark).exists())
+}
+
+/// The paths at which a source's headers and modules are looked for, whether or not they are there.
+pub fn sought_by(languages: &Languages, source: &Path) -> BTreeSet<PathBuf> {
+    Reader::new(&Files::at(source), languages, &[]).lone(source).map(|own| own.sought).unwrap_or_default()
 }

@@ -10,6 +10,7 @@ mod compile;
 mod content;
 mod error;
 mod gather;
+mod imports;
 mod jvm;
 mod named;
 mod plan;
@@ -26,8 +27,10 @@ use std::time::Duration;
 use walkdir::WalkDir;
 
 use cache::Cache;
+pub use choose::is_named_main;
 pub use content::clean;
 pub use error::Error;
+pub use gather::{is_tool_folder, sought_by};
 use plan::Plan;
 pub use program::{Identity, Program};
 use recipe::Recipe;

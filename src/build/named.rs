@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::content::{self, Shebang, name_of};
-use super::{Builder, choose};
+use super::{Builder, choose, imports};
 use crate::language::{self, Language, settle};
 use crate::text;
 
@@ -175,15 +175,6 @@ impl<'a> Named<'a> {
     }
 }
 
-/// The files that `a.b` or `./a/b` may stand for, with those that open the packages on the way.
 fn module_files(language: &Language, base: &Path, name: &str) -> Vec<PathBuf> {
-    let dotted = base.join(name.trim_start_matches('.').replace('.', "/"));
-    let mut stems =
-        vec![base.join(name), dotted.clone(), dotted.join("__main__"), base.join(name).join("index")];
-    stems.extend(
-        dotted.ancestors().take_while(|it| *it != base && it.starts_with(base)).map(|it| it.join("__init__")),
-    );
-    let with_endings =
-        stems.iter().flat_map(|stem| language.endings.iter().map(|it| stem.with_added_extension(it)));
-    with_endings.chain([base.join(name)]).filter(|path| path.is_file()).collect()
+    imports::module_paths(language, base, name).into_iter().filter(|path| path.is_file()).collect()
 }

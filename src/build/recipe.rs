@@ -47,6 +47,12 @@ impl<'a> Recipe<'a> {
         let included_sources: Vec<_> = included.keys().filter(is_source).cloned().collect();
         recipe.tree.extend(included);
         recipe.sources = recipe.tree.keys().filter(is_source).cloned().collect();
+        // What a lone file imports neither starts the program nor has to compile unless it is loaded.
+        let is_imported = |name: &PathBuf| {
+            own.lone.as_ref().is_some_and(|it| it != name) && !included_sources.contains(name)
+        };
+        let all_sources = recipe.sources.clone();
+        recipe.sources.retain(|name| !is_imported(name));
         let starts_a_class = language.run.iter().any(|word| word.contains("{class}"));
         recipe.main = match entry.map(|entry| (entry, recipe.source_named(entry))) {
             Some((_, Some(source))) if !starts_a_class || entry.is_some_and(|it| source.ends_with(it)) => {
@@ -72,7 +78,7 @@ impl<'a> Recipe<'a> {
             recipe.sources.retain(|name| name.parent() == recipe.main.parent());
         }
         if language.needs_bom {
-            let sources = recipe.tree.iter_mut().filter(|(name, _)| recipe.sources.contains(name));
+            let sources = recipe.tree.iter_mut().filter(|(name, _)| all_sources.contains(name));
             sources.for_each(|(_, source)| content::mark_as_utf8(source));
         }
         recipe.follow_shebang(builder, language);

@@ -26,6 +26,14 @@ pub enum Error {
         .0.display()
     )]
     NoContestants(PathBuf),
+    #[error(
+        "found no submission in {}: no file, such as {file}, is named after a problem ({}); put each at \
+         CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/{}",
+        path.display(),
+        problems.join(", "),
+        if problems.len() == 1 { ", or see --any-name" } else { "" }
+    )]
+    NoSubmissions { path: PathBuf, file: String, problems: Vec<String> },
     #[error("--out {} is {role}; give the results a folder of their own", path.display())]
     OutIsTaken { path: PathBuf, role: &'static str },
     #[error("--rejudge={0} names no contestant and no problem")]

@@ -3,6 +3,8 @@
 mod item;
 mod matching;
 mod platform;
+mod shelf;
+mod start;
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -10,9 +12,10 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use self::item::{Item, Kind, Shelf};
+use self::item::{Item, Kind};
 use self::matching::{Matcher, ROOM_FOR_ZIPS};
 use self::platform::Label;
+use self::shelf::Shelf;
 use super::{Error, Warning};
 use crate::language::Languages;
 use crate::problem::archive;
@@ -59,6 +62,8 @@ struct Delivery {
     uploads: Vec<Item>,
     /// `CONTESTANT.EXT`
     sole_files: Vec<Item>,
+    /// `CONTESTANT.rar` and the like.
+    other_archives: Vec<Item>,
 }
 
 impl Search<'_> {
@@ -68,13 +73,16 @@ impl Search<'_> {
         let mut roster = Roster::default();
         let items = self.top_items(&shelf, submissions, &mut roster.warnings).map_err(unreadable)?;
 
+        let mut unmatched = None;
         for (contestant, delivery) in self.deliveries(items, &mut roster.warnings) {
             let mut matcher = Matcher::new(self, &shelf, &contestant);
             for (container, any_name) in &delivery.containers {
                 matcher.add_container(container, *any_name && self.has_one_problem());
             }
+            delivery.other_archives.iter().for_each(|archive| matcher.add_other_archive(archive));
             matcher.add_uploads(delivery.uploads);
             delivery.sole_files.into_iter().for_each(|file| matcher.add_sole(file));
+            unmatched = unmatched.or_else(|| matcher.first_unmatched());
             let (found, warnings) = matcher.finish();
             roster.submissions.extend(found);
             roster.warnings.extend(warnings);
@@ -83,7 +91,14 @@ impl Search<'_> {
         if roster.contestants.is_empty() {
             return Err(Error::NoContestants(submissions.to_owned()));
         }
-        Ok(roster)
+        match unmatched.filter(|_| roster.submissions.is_empty()) {
+            Some(file) => Err(Error::NoSubmissions {
+                path: submissions.to_owned(),
+                file,
+                problems: self.problems.to_vec(),
+            }),
+            None => Ok(roster),
+        }
     }
 
     /// The items that stand for contestants, inside whatever encloses them.
@@ -99,7 +114,11 @@ impl Search<'_> {
         }
         let kind = if path.is_dir() { Kind::Folder } else { Kind::Zip };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let open = |item: Item| shelf.open(&item, &mut { archive::LARGEST_CONTENT });
+        let open = |item: Item| {
+            let mut items = shelf.open(&item, &mut { archive::LARGEST_CONTENT })?;
+            items.retain(|item| !item.is_libraries());
+            Ok::<_, String>(items)
+        };
         let mut items = open(Item { name, shown: String::new(), path, kind })?;
         for _ in 0..MOST_WRAPPERS {
             let mut candidates = items.iter().filter(|item| !self.is_loose(item));
@@ -132,6 +151,14 @@ impl Search<'_> {
                         .open(item, &mut { ROOM_FOR_ZIPS })
                         .is_ok_and(|inside| inside.iter().any(is_work)))
         };
+        if self.any_name {
+            let unlabelled = items.iter().filter(|item| self.label(item).is_none());
+            let programs = unlabelled.filter(|item| self.is_program(item)).count();
+            let others = items.iter().filter(|item| item.is_container() || self.label(item).is_some());
+            if others.count() <= programs {
+                return false;
+            }
+        }
         // A teacher's own solution may lie beside the contestants' folders.
         match items.iter().filter(|item| is_work(item)).count() {
             0 => items.iter().any(|item| !self.is_loose(item)),
@@ -141,8 +168,11 @@ impl Search<'_> {
 
     fn deliveries(&self, items: Vec<Item>, warnings: &mut Vec<Warning>) -> Vec<(String, Delivery)> {
         let mut by_name: BTreeMap<String, BTreeMap<String, Delivery>> = BTreeMap::new();
+        let folders = Vec::from_iter(items.iter().filter(|it| it.is_container()).map(|it| folded(it.stem())));
         for mut item in items {
-            if self.is_loose(&item) {
+            // With a folder of its name beside it, it has been unpacked or replaced.
+            let is_delivery = self.is_in_wrong_form(&item) && !folders.contains(&folded(item.stem()));
+            if self.is_loose(&item) && !is_delivery {
                 warnings.push(self.loose_warning(&item));
                 continue;
             }
@@ -155,6 +185,7 @@ impl Search<'_> {
                     item.name = label.file.unwrap_or(item.name);
                     delivery.uploads.push(item);
                 }
+                (None, Kind::File) if item.is_other_archive() => delivery.other_archives.push(item),
                 (None, Kind::File) => delivery.sole_files.push(item),
                 (None, _) => delivery.containers.push((item, self.any_name)),
             }
@@ -178,7 +209,9 @@ impl Search<'_> {
 
     /// The contestant that a top item is named after. In `team.one`, `one` is no ending.
     fn owner<'i>(&self, item: &'i Item) -> &'i str {
-        let has_ending = item.kind == Kind::Zip || self.languages.is_code(item.name.as_ref());
+        let has_ending = item.kind == Kind::Zip
+            || self.languages.is_code(item.name.as_ref())
+            || self.is_in_wrong_form(item);
         if has_ending { item.stem() } else { &item.name }
     }
 
@@ -187,6 +220,14 @@ impl Search<'_> {
         item.kind == Kind::File
             && self.label(item).is_none()
             && !(self.has_one_problem() && self.is_program(item))
+    }
+
+    /// Whether a top item looks like a contestant's work in a form that cannot be judged.
+    fn is_in_wrong_form(&self, item: &Item) -> bool {
+        let is_document = item.has_ending(&["doc", "docx", "odt", "pages", "pdf", "rtf"]);
+        let is_teachers = self.problem_of(item).is_some()
+            || matches!(&*folded(item.stem()), "instructions" | "problem" | "readme" | "statement");
+        (item.is_other_archive() || (is_document && self.has_one_problem())) && !is_teachers
     }
 
     fn loose_warning(&self, item: &Item) -> Warning {
@@ -203,7 +244,8 @@ impl Search<'_> {
     }
 
     fn is_program(&self, item: &Item) -> bool {
-        item.kind == Kind::File && (self.languages.is_source(item.name.as_ref()) || item.is_executable())
+        item.kind == Kind::File
+            && (self.languages.is_source(item.name.as_ref()) || item.is_native() || item.is_script())
     }
 
     fn is_header(&self, item: &Item) -> bool {

@@ -9,7 +9,9 @@ static MOODLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$"));
 /// `NAME_USER_ATTACHMENT_FILE`, or the page that stands for a typed text or a link.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?<name>[^ .,-]+?)(?:_LATE|_late)?_(?<id>\d+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
+    pattern(
+        r"^(?<name>[^ .,-]+?)(?:_LATE|_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$",
+    )
 });
 static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:LATE_)?(?<name>anon_[0-9A-Za-z]+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
@@ -47,7 +49,10 @@ pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> 
         if let Some(file) = label.file.as_mut().filter(|file| !is_problem(file)) {
             *file = UPLOADED_AGAIN.replace(file, "$1$2").into_owned();
         }
-        Some(label)
+        // Canvas counts a whole school's uploads. A short number is more likely part of a date or a name.
+        let upload = CANVAS.captures(name).and_then(|parts| parts.name("upload"));
+        let is_counted = upload.is_none_or(|it| it.len() >= 3 && !it.as_str().starts_with('0'));
+        (is_counted || label.file.as_deref().is_some_and(&is_problem)).then_some(label)
     };
     read(&MOODLE).or_else(|| if is_folder { None } else { canvas() })
 }
@@ -71,6 +76,9 @@ mod tests {
             ("teama_12_text.html", false, Some(("teama", "12", None))),
             ("LATE_anon_x7Kq2_345_darts.py", false, Some(("anon_x7Kq2", "", Some("darts.py")))),
             ("teama_12_345_darts", true, None),
+            ("teama_1_2_lab-1.py", false, Some(("teama", "1", Some("lab-1.py")))),
+            ("owls_2026_12_25.sh", false, None),
+            ("team_1_2_final.sh", false, None),
             ("student_01.py", false, None),
             ("student_2026_01.py", false, None),
         ];

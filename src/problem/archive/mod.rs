@@ -1,26 +1,25 @@
 //! Unpacks a zip from anywhere, within limits, and never outside its folder.
 
+mod survey;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-use zip::read::ZipFileEntry;
+use zip::ZipArchive;
 use zip::result::ZipError;
-use zip::{CompressionMethod, ZipArchive};
 
+use self::survey::{Entry, Kind, survey, tidy};
 use crate::text;
 use crate::units::{GIB, show_size};
 
 pub const LARGEST_CONTENT: u64 = 8 * GIB;
 const MOST_ENTRIES: usize = 250_000;
 const DEEPEST_ENTRY: usize = 32;
-const LONGEST_LINK: u64 = 4096;
 /// As many as Linux follows for one path.
 pub(super) const MOST_LINK_STEPS: usize = 40;
 
@@ -43,6 +42,8 @@ enum Reason {
     TooLarge(u64),
     #[error("`{0}` lies deeper than the limit of {DEEPEST_ENTRY} folders")]
     TooDeep(String),
+    #[error("`{0}` has a name that no file can have; rename it")]
+    BadName(String),
     #[error("`{0}` leads outside the zip; zip the file itself, under a relative name")]
     Outside(String),
     #[error("`{0}` is encrypted; zip it again without a password")]
@@ -72,133 +73,105 @@ pub fn is_zip(path: &Path) -> bool {
 ///
 /// Names get forward slashes and composed accents. `__MACOSX` is left out.
 pub fn unpack(zip: &Path, into: &Path) -> Result<(), Error> {
-    unpack_within(zip, into, &mut { LARGEST_CONTENT })
+    let unpacked = try_unpack(zip, into, &mut { LARGEST_CONTENT }, &mut |_, reason| Err(reason));
+    unpacked.map_err(|reason| Error { zip: zip.to_owned(), reason })
 }
 
-/// Like [`unpack`], taking the size of the content from `room`, which several zips may share.
-pub fn unpack_within(zip: &Path, into: &Path, room: &mut u64) -> Result<(), Error> {
-    try_unpack(zip, into, room).map_err(|reason| Error { zip: zip.to_owned(), reason })
+/// An entry that could not be unpacked.
+#[derive(Debug, Clone)]
+pub struct Flaw {
+    /// Where a link that leads nowhere stands in for it.
+    pub path: PathBuf,
+    pub is_link: bool,
+    pub reason: String,
+}
+
+/// Like [`unpack`], but goes on past faulty entries. The size of the content is taken from `room`, which
+/// several zips may share.
+pub fn salvage(zip: &Path, into: &Path, room: &mut u64) -> Result<Vec<Flaw>, Error> {
+    let mut flaws = Vec::new();
+    let mut note = |entry: &Entry, reason: Reason| {
+        if matches!(&reason, Reason::Entry(_, cause) if cause.kind() == io::ErrorKind::StorageFull) {
+            return Err(reason);
+        }
+        if entry.kind != Kind::Folder {
+            let (path, is_link) = (into.join(&entry.name), entry.kind == Kind::Link);
+            flaws.push(Flaw { path, is_link, reason: reason.to_string() });
+        }
+        Ok(())
+    };
+    let failed = |reason| Error { zip: zip.to_owned(), reason };
+    try_unpack(zip, into, room, &mut note).map_err(failed)?;
+    flaws.iter().try_for_each(|flaw| mark(&flaw.path)).map_err(|cause| failed(cause.into()))?;
+    Ok(flaws)
+}
+
+/// Replaces whatever was written of an entry with a link to itself.
+fn mark(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    _ = fs::remove_file(path);
+    symlink(path.file_name().unwrap_or_default(), path)
 }
 
 fn show_room(bytes: u64) -> String {
     if bytes >= GIB { format!("{} GiB", bytes / GIB) } else { show_size(bytes) }
 }
 
-fn try_unpack(path: &Path, into: &Path, room: &mut u64) -> Result<(), Reason> {
+/// `on_flaw` decides whether a faulty entry ends the work.
+fn try_unpack(
+    path: &Path,
+    into: &Path,
+    room: &mut u64,
+    on_flaw: &mut dyn FnMut(&Entry, Reason) -> Result<(), Reason>,
+) -> Result<(), Reason> {
     let mut zip = ZipArchive::new(BufReader::new(text::open_regular(path)?))?;
-    if zip.has_duplicate_names() {
-        return Err(Reason::Twice(repeated_name(path, &zip)?));
+    let mut entries = Vec::new();
+    for mut entry in survey(path, &zip, *room)? {
+        match entry.flaw.take() {
+            Some(reason) => on_flaw(&entry, reason)?,
+            None => entries.push(entry),
+        }
     }
-    let entries = survey(&zip, *room)?;
     *room -= entries.iter().map(|entry| entry.size).sum::<u64>();
     fs::create_dir_all(into)?;
 
     let mut links = HashMap::new();
     for entry in &entries {
-        let failed = |cause| Reason::Entry(entry.name.clone(), cause);
-        let path = into.join(&entry.name);
-        let folder = if entry.kind == Kind::Folder { &path } else { path.parent().unwrap_or(into) };
-        fs::create_dir_all(folder).map_err(failed)?;
-        match entry.kind {
-            Kind::Folder => {}
-            Kind::File { mode } => {
-                let file = OpenOptions::new().write(true).create_new(true).mode(mode).open(&path);
-                copy(&mut zip, entry, &mut file.map_err(failed)?)?;
-            }
-            Kind::Link => {
-                let mut target = Vec::new();
-                copy(&mut zip, entry, &mut target)?;
-                links.insert(entry.name.as_str(), tidy(&String::from_utf8_lossy(&target)));
-            }
+        match extract(&mut zip, entry, into) {
+            Ok(target) => links.extend(target.map(|target| (entry.name.as_str(), target))),
+            Err(reason) => on_flaw(entry, reason)?,
         }
     }
     // Links come last, so that nothing is written through one.
-    if let Some(name) = links.keys().filter(|name| !stays_inside(name, &links)).min() {
-        return Err(Reason::Outside(format!("{name} -> {}", links[name])));
-    }
-    for (name, target) in &links {
-        symlink(target, into.join(name)).map_err(|cause| Reason::Entry((*name).to_owned(), cause))?;
+    for entry in &entries {
+        let Some(target) = links.get(entry.name.as_str()) else { continue };
+        if !stays_inside(&entry.name, &links) {
+            on_flaw(entry, Reason::Outside(format!("{} -> {target}", entry.name)))?;
+        } else if let Err(cause) = symlink(target, into.join(&entry.name)) {
+            on_flaw(entry, Reason::Entry(entry.name.clone(), cause))?;
+        }
     }
     Ok(())
 }
 
-struct Entry {
-    index: usize,
-    /// Relative, and free of `.` and `..`.
-    name: String,
-    kind: Kind,
-    size: u64,
-}
-
-#[derive(PartialEq)]
-enum Kind {
-    Folder,
-    File { mode: u32 },
-    Link,
-}
-
-/// Refuses all that the zip's index gives away, before a byte is written.
-fn survey(zip: &Zip, room: u64) -> Result<Vec<Entry>, Reason> {
-    let (mut entries, mut names, mut folders) = (Vec::new(), HashSet::new(), HashSet::new());
-    let mut size = 0_u64;
-    for index in 0..zip.len() {
-        let Some(entry) = read_entry(index, &zip.by_index_data(index)?)? else { continue };
-        size = size.saturating_add(entry.size);
-        if size > room {
-            return Err(Reason::TooLarge(room));
+/// Writes a file or folder. Of a link it only returns the target.
+fn extract(zip: &mut Zip, entry: &Entry, into: &Path) -> Result<Option<String>, Reason> {
+    let failed = |cause| Reason::Entry(entry.name.clone(), cause);
+    let path = into.join(&entry.name);
+    let folder = if entry.kind == Kind::Folder { &path } else { path.parent().unwrap_or(into) };
+    fs::create_dir_all(folder).map_err(failed)?;
+    match entry.kind {
+        Kind::Folder => Ok(None),
+        Kind::File { mode } => {
+            let file = OpenOptions::new().write(true).create_new(true).mode(mode).open(&path);
+            copy(zip, entry, &mut file.map_err(failed)?).map(|()| None)
         }
-        folders.extend(entry.name.match_indices('/').map(|(at, _)| entry.name[..at].to_owned()));
-        if entry.kind == Kind::Folder {
-            folders.insert(entry.name.clone());
-        } else if !names.insert(entry.name.clone()) {
-            return Err(Reason::Twice(entry.name));
+        Kind::Link => {
+            let mut target = Vec::new();
+            copy(zip, entry, &mut target)?;
+            Ok(Some(tidy(&target)))
         }
-        if names.len() + folders.len() > MOST_ENTRIES {
-            return Err(Reason::TooMany);
-        }
-        entries.push(entry);
     }
-    match names.intersection(&folders).min() {
-        Some(name) => Err(Reason::Twice(name.clone())),
-        None => Ok(entries),
-    }
-}
-
-fn read_entry(index: usize, data: &ZipFileEntry) -> Result<Option<Entry>, Reason> {
-    // The crate reads a name as UTF-8 where it can, else in the code page of DOS and Windows zips.
-    let given = tidy(&data.name()?);
-    let parts: Vec<_> = given.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    if parts.first().is_none_or(|&first| first == "__MACOSX") {
-        return Ok(None);
-    }
-    let has_drive = matches!(parts[0].as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());
-    if given.starts_with('/') || has_drive || parts.contains(&"..") {
-        return Err(Reason::Outside(given));
-    }
-    let name = parts.join("/");
-    if parts.len() > DEEPEST_ENTRY + 1 {
-        return Err(Reason::TooDeep(parts[..DEEPEST_ENTRY].join("/") + "/…"));
-    }
-    if data.encrypted() {
-        return Err(Reason::Encrypted(name));
-    }
-    let kind = match data.unix_mode() {
-        _ if given.ends_with('/') => Kind::Folder,
-        _ if data.is_symlink() && data.size() > LONGEST_LINK => return Err(Reason::WrongSize(name)),
-        _ if data.is_symlink() => Kind::Link,
-        Some(mode) if mode & 0o170_000 == 0o040_000 && data.size() == 0 => Kind::Folder,
-        Some(mode) if mode & 0o111 != 0 => Kind::File { mode: 0o755 },
-        _ => Kind::File { mode: 0o644 },
-    };
-    let is_known = matches!(data.compression(), CompressionMethod::Stored | CompressionMethod::Deflated);
-    if kind != Kind::Folder && !is_known {
-        return Err(Reason::Unsupported(name));
-    }
-    Ok(Some(Entry { index, name, kind, size: data.size() }))
-}
-
-fn tidy(name: &str) -> String {
-    name.replace('\\', "/").nfc().collect()
 }
 
 /// Stops just past the declared size, which makes the limit hold for real sizes too.
@@ -234,21 +207,4 @@ fn stays_inside(link: &str, links: &HashMap<&str, String>) -> bool {
         }
     }
     true
-}
-
-/// The crate keeps one entry of each name, so this reads the zip's index again (APPNOTE 4.3.12).
-fn repeated_name(path: &Path, zip: &Zip) -> io::Result<String> {
-    let mut index = BufReader::new(File::open(path)?);
-    io::Seek::seek(&mut index, io::SeekFrom::Start(zip.central_directory_start()))?;
-    let (mut header, mut names) = ([0; 46], HashSet::new());
-    while index.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
-        let length_at = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
-        let mut name = vec![0; length_at(28).into()];
-        index.read_exact(&mut name)?;
-        index.seek_relative(i64::from(length_at(30)) + i64::from(length_at(32)))?;
-        if let Some(name) = names.replace(name) {
-            return Ok(text::decode(&name).into_owned());
-        }
-    }
-    Err(io::Error::other("two of its entries have the same name; zip it again"))
 }

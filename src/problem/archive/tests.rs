@@ -6,8 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use proptest::prelude::*;
 use tempfile::TempDir;
 use walkdir::WalkDir;
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use super::*;
 use crate::problem::package::tests::seeded;
@@ -74,7 +74,7 @@ fn names_from_windows_and_a_mac_become_plain_ones() {
         "c/2.in -> ../a/1.in",
         "run",
     ]);
-    // This is `å` in code page 437.
+    // This is `å` in code page 850.
     let desk = unpacked(&patched(zip, b"dos-?", 4, &[0x86])).unwrap();
     let path = |name| desk.path().join("into").join(name);
     for name in ["a/1.in", "b/l\u{e4}tt.in", "dos-\u{e5}.in", "c/2.in"] {
@@ -127,6 +127,30 @@ fn a_damaged_or_unreadable_zip_is_refused_with_the_cause() {
     for (offset, value) in [(CHECKSUM, 0), (SIZE, 2), (SIZE, 200)] {
         assert_refused(&with_field(&["1.in"], offset, &[value]), "`1.in`");
     }
+}
+
+#[test]
+fn a_name_that_is_not_utf8_is_in_code_page_850() {
+    assert_eq!(tidy(b"S\x9bren \x9ddeg\x86rd\\Jos\x82 \xb5lvarez\xff"), "Søren Ødegård/José Álvarez\u{a0}");
+}
+
+#[test]
+fn salvage_marks_each_faulty_entry_and_keeps_the_rest() {
+    let long = format!("d/{}.c", "x".repeat(300));
+    let zip =
+        zipped(&["ok", "d/out -> /no/such", "d/1.in", "d/2.in", &long, "d/../../up", "e -> ..", "e/ok"]);
+    let desk = TempDir::new().unwrap();
+    let (path, into) = (desk.path().join("class.zip"), desk.path().join("into"));
+    fs::write(&path, patched(zip, b"2.in", 0, b"1")).unwrap();
+    let flaws = salvage(&path, &into, &mut 1000).unwrap();
+    let reasons = ["two entries", "no file can have", "leads outside", "two entries", "leads outside"];
+    assert_eq!(flaws.len(), reasons.len(), "{flaws:?}");
+    for (flaw, words) in flaws.iter().zip(reasons) {
+        assert!(flaw.reason.contains(words) && flaw.path.is_symlink() && !flaw.path.exists(), "{flaw:?}");
+    }
+    assert_eq!(["ok", "e/ok"].map(|name| fs::read(into.join(name)).unwrap()), [b"content"; 2]);
+    assert_eq!(fs::read_dir(desk.path()).unwrap().count(), 2);
+    assert_refused(&zipped(&[&long]), "no file can have");
 }
 
 proptest! {

@@ -2,6 +2,7 @@
 
 mod database;
 mod finding;
+mod mishaps;
 mod outputs;
 mod resuming;
 mod secrecy;

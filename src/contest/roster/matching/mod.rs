@@ -1,9 +1,13 @@
 //! Matches one contestant's files with the problems.
 
-use std::path::PathBuf;
+mod placing;
 
-use super::item::{Item, Kind, NOT_FOLLOWED, Shelf};
-use super::{Search, Submission, Warning, folded};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::item::{Item, Kind};
+use super::shelf::Shelf;
+use super::{Search, Submission, Warning};
 use crate::units::MIB;
 
 /// How far below a contestant's folder a submission is looked for.
@@ -15,7 +19,14 @@ pub const ROOM_FOR_ZIPS: u64 = 512 * MIB;
 /// More files than this that match no problem are counted, not named.
 const MOST_NAMED: usize = 20;
 
-const KNOWN: &str = "a language that `judge doctor` lists";
+/// How strongly something that is named after a problem claims to be the submission.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    NoProgram,
+    /// Most often what was built from a source beside it.
+    Executable,
+    Source,
+}
 
 pub struct Matcher<'a> {
     search: &'a Search<'a>,
@@ -24,6 +35,10 @@ pub struct Matcher<'a> {
     /// For each problem, the items that are named after it.
     named: Vec<Vec<Item>>,
     unmatched: Vec<Item>,
+    /// What is named after a problem, but gave way to a stronger claim.
+    outranked: Vec<Item>,
+    /// The headers and modules that the submissions load.
+    loaded: HashSet<PathBuf>,
     /// Why a folder or zip, which may hold any problem's submission, could not be read.
     unread: Option<String>,
     zips: usize,
@@ -42,6 +57,8 @@ impl<'a> Matcher<'a> {
             contestant,
             named,
             unmatched: vec![],
+            outranked: vec![],
+            loaded: HashSet::new(),
             unread: None,
             zips: 0,
             room: ROOM_FOR_ZIPS,
@@ -67,6 +84,34 @@ impl<'a> Matcher<'a> {
     pub fn add_container(&mut self, container: &Item, any_name: bool) {
         let items = self.open(container, 0);
         self.add_items(&container.shown, items, any_name);
+        self.warn_of_class(container);
+    }
+
+    /// Notes an archive that is not unpacked, and may hold any problem's submission.
+    pub fn add_other_archive(&mut self, archive: &Item) {
+        self.note_unread(archive, "only zips are unpacked; unpack it yourself and remove it");
+    }
+
+    /// The first file that matches no problem.
+    pub fn first_unmatched(&self) -> Option<String> {
+        self.unmatched.first().map(|item| item.shown.clone())
+    }
+
+    /// A class's folder looks like a contestant whose submissions lie in several folders side by side.
+    fn warn_of_class(&mut self, container: &Item) {
+        let is_own = |it: &&Item| Path::new(&it.shown).starts_with(&container.shown) && self.could_run(it);
+        let own = self.named.iter().flatten().filter(is_own);
+        let mut folders = Vec::from_iter(own.filter_map(|item| Path::new(&item.shown).parent()));
+        folders.sort();
+        let Some(first) = folders.first() else { return };
+        let Some(other) = folders.iter().find(|it| !it.starts_with(first)) else { return };
+        let message = format!(
+            "is graded as one contestant, with work from both {} and {}; if those are contestants, \
+             move them up beside it",
+            first.display(),
+            other.display()
+        );
+        self.warn(&container.shown, message);
     }
 
     fn add_items(&mut self, shown: &str, items: Vec<Item>, any_name: bool) {
@@ -80,7 +125,7 @@ impl<'a> Matcher<'a> {
         let chosen = match (programs.next(), programs.next()) {
             (None, _) => return,
             (Some(only), None) => Ok(only.clone()),
-            _ => self.gather(shown, items),
+            _ => self.gather(shown, &self.search.problems[0], items),
         };
         match chosen {
             Ok(chosen) if chosen.kind == Kind::File => {
@@ -99,8 +144,14 @@ impl<'a> Matcher<'a> {
     pub fn finish(mut self) -> (Vec<Submission>, Vec<Warning>) {
         let submissions = (0..self.named.len()).filter_map(|problem| self.submission(problem)).collect();
         let expected = self.search.problems.join(", ");
-        let unmatched = std::mem::take(&mut self.unmatched);
+        let [outranked, unmatched] = [&mut self.outranked, &mut self.unmatched]
+            .map(|items| Vec::from_iter(items.drain(..).filter(|item| !self.loaded.contains(&item.path))));
+        outranked.iter().take(MOST_NAMED).for_each(|item| self.warn_of_outranked(item));
         for item in unmatched.iter().take(MOST_NAMED) {
+            if let Some(reason) = self.shelf.flaw(&item.path) {
+                self.warn(&item.shown, format!("cannot be read, and is no part of a submission: {reason}"));
+                continue;
+            }
             let could_be_taken = self.named.len() == 1 && self.search.is_program(item);
             let fate = match could_be_taken && !self.search.any_name {
                 true => "is not judged; rename it, or see --any-name",
@@ -120,6 +171,10 @@ impl<'a> Matcher<'a> {
         for item in items {
             if let Some(problem) = self.search.problem_of(&item) {
                 self.named[problem].push(item);
+            } else if item.is_libraries() {
+                continue;
+            } else if item.is_other_archive() {
+                self.add_other_archive(&item);
             } else if item.is_container() {
                 let inside = self.open(&item, depth);
                 self.sort_out(inside, depth + 1);
@@ -135,10 +190,14 @@ impl<'a> Matcher<'a> {
             return Vec::new();
         }
         self.try_open(container).unwrap_or_else(|fault| {
-            self.warn(&container.shown, format!("cannot be read: {fault}"));
-            self.unread = Some(format!("cannot read {}: {fault}", container.shown));
+            self.note_unread(container, &fault);
             Vec::new()
         })
+    }
+
+    fn note_unread(&mut self, container: &Item, fault: &str) {
+        self.warn(&container.shown, format!("cannot be read: {fault}"));
+        self.unread = Some(format!("cannot read {}: {fault}", container.shown));
     }
 
     fn try_open(&mut self, container: &Item) -> Result<Vec<Item>, String> {
@@ -146,27 +205,40 @@ impl<'a> Matcher<'a> {
         if container.kind == Kind::Zip && self.zips > MOST_ZIPS {
             return Err(format!("at most {MOST_ZIPS} zips are unpacked for one contestant"));
         }
-        self.shelf.open_own(container, &mut self.room)
+        let (items, unseen_flaws) = self.shelf.open_own(container, &mut self.room)?;
+        if let Some(reason) = unseen_flaws.first() {
+            self.warn(
+                &container.shown,
+                format!("has a faulty entry that is no part of a submission: {reason}"),
+            );
+        }
+        Ok(items)
     }
 
     fn could_run(&self, item: &Item) -> bool {
-        item.kind != Kind::File || self.search.is_program(item)
+        self.claim(item) > Claim::NoProgram
+    }
+
+    fn claim(&self, item: &Item) -> Claim {
+        let of_file = |file: &Item| match file.kind {
+            Kind::File if file.is_native() => Claim::Executable,
+            Kind::File if !self.search.is_program(file) => Claim::NoProgram,
+            _ => Claim::Source,
+        };
+        self.shelf.files(std::slice::from_ref(item)).iter().map(of_file).max().unwrap_or(Claim::NoProgram)
     }
 
     fn submission(&mut self, problem: usize) -> Option<Submission> {
         let name = &self.search.problems[problem];
         let named = std::mem::take(&mut self.named[problem]);
-        // `darts.pdf` and `darts.class` are no rivals to `darts.java`.
-        let (mut rivals, mut others): (Vec<_>, Vec<_>) = named.into_iter().partition(|i| self.could_run(i));
-        if rivals.is_empty() {
-            std::mem::swap(&mut rivals, &mut others);
-        }
-        for other in others {
-            self.warn_of_no_program(&other);
-        }
+        // `darts.pdf`, `darts.class` and the executable `darts` are no rivals to `darts.java`.
+        let strongest = named.iter().filter(|_| named.len() > 1).map(|item| self.claim(item)).max();
+        let (rivals, others): (Vec<_>, Vec<_>) =
+            named.into_iter().partition(|item| strongest.is_none_or(|claim| self.claim(item) == claim));
+        self.outranked.extend(others);
         let (shown, path) = match rivals.as_slice() {
             [] => (String::new(), Err(self.unread.clone()?)),
-            [only] => match self.place(only.clone()) {
+            [only] => match self.place(only.clone(), name) {
                 Ok(Some((shown, path))) => (shown, Ok(path)),
                 Ok(None) => {
                     self.warn(&only.shown, "is empty".to_owned());
@@ -179,68 +251,13 @@ impl<'a> Matcher<'a> {
         Some(Submission { contestant: self.contestant.to_owned(), problem, shown, path })
     }
 
-    /// The name and path of what is to be judged, past any folders and zips that only enclose it.
-    fn place(&mut self, mut item: Item) -> Result<Option<(String, PathBuf)>, String> {
-        while item.kind != Kind::File {
-            let mut inside = self.try_open(&item)?;
-            if inside.len() > 1
-                && !inside.iter().any(|it| it.kind == Kind::Folder || self.search.is_program(it))
-            {
-                let (zips, others): (Vec<_>, _) = inside.into_iter().partition(|it| it.kind == Kind::Zip);
-                if zips.len() != 1 {
-                    return Err(format!("it holds no program in {KNOWN}; replace or remove it"));
-                }
-                others.iter().take(MOST_NAMED).for_each(|other| self.warn_of_no_program(other));
-                inside = zips;
-            }
-            if inside.len() > 1 {
-                self.check_start(&item, &inside)?;
-                return Ok(Some((item.shown.clone(), self.gather(&item.shown, inside)?.path)));
-            }
-            let Some(only) = inside.pop() else { return Ok(None) };
-            item = only;
-        }
-        if !self.search.is_program(&item) {
-            return Err(format!("{} is not a program in {KNOWN}; replace or remove it", item.name));
-        }
-        let is_among_others = self.among_others.iter().any(|other| other.path == item.path);
-        if !is_among_others && item.path.file_name() == Some(item.name.as_ref()) {
-            return Ok(Some((item.shown, item.path)));
-        }
-        let headers = self.among_others.iter().filter(|it| is_among_others && self.search.is_header(it));
-        let path = self.shelf.place_apart(&item, headers).map_err(|cause| cause.to_string())?;
-        Ok(Some((item.shown, path)))
-    }
-
-    /// The builder tells which of a folder's sources starts the program, but must not guess in silence.
-    fn check_start(&mut self, folder: &Item, inside: &[Item]) -> Result<(), String> {
-        let is_source =
-            |it: &&Item| it.kind == Kind::File && self.search.languages.is_source(it.name.as_ref());
-        let sources = Vec::from_iter(inside.iter().filter(is_source).cloned());
-        let named = |name: &str| {
-            Vec::from_iter(sources.iter().filter(|it| folded(it.stem()) == folded(name)).cloned())
+    fn warn_of_outranked(&mut self, item: &Item) {
+        let what = match self.shelf.flaw(&item.path) {
+            Some(reason) => format!("cannot be read ({reason})"),
+            None if self.could_run(item) => "is taken for what was built from the source".to_owned(),
+            None => "is not a program in a known language".to_owned(),
         };
-        if sources.len() < 2 || !named("main").is_empty() || !named("__main__").is_empty() {
-            return Ok(());
-        }
-        if let namesakes @ [_, _, ..] = &*named(folder.stem()) {
-            return Err(rivalry(namesakes, folder.stem()));
-        }
-        let message = "has several sources and none named `main`, so the one that looks most like it is run";
-        self.warn(&folder.shown, message.to_owned());
-        Ok(())
-    }
-
-    fn gather(&mut self, shown: &str, items: Vec<Item>) -> Result<Item, String> {
-        let (path, left_out) = self.shelf.place_together(&items).map_err(|cause| cause.to_string())?;
-        for link in left_out.iter().take(MOST_NAMED) {
-            self.warn(link, format!("is left out: {NOT_FOLLOWED}"));
-        }
-        Ok(Item { name: shown.to_owned(), shown: shown.to_owned(), path, kind: Kind::Folder })
-    }
-
-    fn warn_of_no_program(&mut self, item: &Item) {
-        self.warn(&item.shown, "is not a program in a known language and is not judged".to_owned());
+        self.warn(&item.shown, format!("{what} and is not judged"));
     }
 
     fn warn(&mut self, path: &str, message: String) {

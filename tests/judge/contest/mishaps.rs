@@ -1,0 +1,189 @@
+//! Faulty zips, leftovers and layouts that were not asked for.
+
+use super::*;
+use crate::support::has;
+
+const ONE_PROBLEM: &str = "grade double --submissions in --out out";
+const IMPORTING: &str = "from operator import neg as negate\nimport aid\nprint(aid.twice(int(input())))\n";
+const DAMAGED: &[u8] = b"# to be damaged";
+
+/// A zip in which `DAMAGED` fails its checksum, `again` is named `twice`, and `-> TARGET` makes a link.
+fn faulty_zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, content) in entries {
+        if let Some((name, target)) = name.split_once(" -> ") {
+            zip.add_symlink(name, target, options).unwrap();
+        } else {
+            zip.start_file(*name, options).unwrap();
+            zip.write_all(content).unwrap();
+        }
+    }
+    let mut bytes = zip.finish().unwrap().into_inner();
+    for (from, to) in [(DAMAGED, &b"!"[..]), (b"again", b"twice")] {
+        for at in Vec::from_iter(memchr::memmem::find_iter(&bytes, from)) {
+            bytes[at..][..to.len()].copy_from_slice(to);
+        }
+    }
+    bytes
+}
+
+#[test]
+fn a_faulty_entry_outside_a_submission_is_a_warning() {
+    let long = format!("owls/{}.txt", "x".repeat(300));
+    let entries: [(&str, &[u8]); 7] = [
+        ("owls/double.sh", DOUBLE.as_bytes()),
+        ("owls/venv/bin/python -> /usr/bin/python3", b""),
+        ("owls/double.pdf", DAMAGED),
+        ("owls/twice.txt", b"1"),
+        ("owls/again.txt", b"2"),
+        (&long, b""),
+        ("larks/double.sh", TWO.as_bytes()),
+    ];
+    let desk = contest(&[("larks/double.sh", TWO)]);
+    desk.write("class.zip", faulty_zip(&entries));
+    desk.write("in/owls.zip", faulty_zip(&entries[..6]));
+    for submissions in ["class.zip", "in"] {
+        judge(&desk, &format!("grade double --submissions {submissions} --out out"))
+            .exits(0)
+            .says("/usr/bin/python3` leads outside")
+            .says("double.pdf cannot be read")
+            .says("two entries are named `owls/twice.txt`")
+            .says("no file can have");
+        assert_eq!(rows(&desk, "out"), ["1,owls,100,100", "2,larks,0,0"]);
+    }
+}
+
+#[test]
+fn a_faulty_entry_in_a_submission_leaves_only_that_incomplete() {
+    let desk = contest(&[]);
+    let class = faulty_zip(&[
+        ("file/double.sh", DAMAGED),
+        ("file/negate.sh", NEGATE.as_bytes()),
+        ("folder/double/main.sh", DOUBLE.as_bytes()),
+        ("folder/double/lib/table.txt", DAMAGED),
+        ("module/double.py", IMPORTING.as_bytes()),
+        ("module/aid.py", DAMAGED),
+        ("nested/work.zip", DAMAGED),
+        ("sound/double.sh", DOUBLE.as_bytes()),
+        ("twice/double.sh", DOUBLE.as_bytes()),
+        ("again/double.sh", TWO.as_bytes()),
+    ]);
+    desk.write("in", class);
+    grade(&desk, "").exits(2);
+    let expected = [
+        "1,file,incomplete,100,incomplete",
+        "1,sound,100,0,100",
+        "3,folder,incomplete,0,incomplete",
+        "3,module,incomplete,0,incomplete",
+        "3,nested,incomplete,incomplete,incomplete",
+        "3,twice,incomplete,0,incomplete",
+    ];
+    assert_eq!(rows(&desk, "out"), expected);
+}
+
+#[test]
+fn versions_in_a_folder_are_rivals_and_tools_beneath_a_source_are_not() {
+    let desk = contest(&[
+        ("mains/double/main.sh", DOUBLE),
+        ("mains/double/main.py", ""),
+        ("versions/double/v1/double.sh", TWO),
+        ("versions/double/v2/double.sh", DOUBLE),
+        ("tools/double/double.sh", DOUBLE),
+        ("tools/double/gen/main.py", ""),
+        ("tools/double/check/main.sh", TWO),
+        ("beside/double/double.sh", DOUBLE),
+        ("beside/double/gen.py", ""),
+        ("helper/double/test.sh", TWO),
+        ("helper/double/src/main.sh", DOUBLE),
+    ]);
+    judge(&desk, ONE_PROBLEM)
+        .exits(2)
+        .says("mains/double/main.py and mains/double/main.sh each match")
+        .says("versions/double/v1/double.sh and versions/double/v2/double.sh each match");
+    assert_eq!(rows(&desk, "out")[..3], ["1,beside,100,100", "1,helper,100,100", "1,tools,100,100"]);
+}
+
+#[test]
+fn a_source_brings_the_modules_that_it_imports() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = contest(&[
+        ("owls/double.py", IMPORTING),
+        ("owls/aid.py", "from parts.main import twice\n"),
+        ("owls/parts/main.py", "def twice(n): return 2 * n\n"),
+        ("larks_7_901_double.py", IMPORTING),
+        ("larks_7_902_aid.py", "def twice(n): return n + n\n"),
+    ]);
+    judge(&desk, "run double in/owls/double.py").exits(0);
+    assert_eq!(judge(&desk, ONE_PROBLEM).exits(0).stderr, "");
+    assert_eq!(rows(&desk, "out"), ["1,larks,100,100", "1,owls,100,100"]);
+    desk.write("in/owls/parts/main.py", "def twice(n): return 0\n");
+    judge(&desk, ONE_PROBLEM).exits(0);
+    assert_eq!(rows(&desk, "out"), ["1,larks,100,100", "2,owls,0,0"]);
+
+    desk.write("double/peek.py", "import answer\n");
+    std::os::unix::fs::symlink("1.ans", desk.path("double/answer.py")).unwrap();
+    judge(&desk, "run double double/peek.py").exits(1).shows("ModuleNotFoundError");
+}
+
+#[test]
+fn what_a_build_left_is_no_rival() {
+    let desk = contest(&[
+        ("built/double.sh", DOUBLE),
+        ("built/double", "\x7fELF"),
+        ("built/double.o", "\x7fELF"),
+        ("cases/double.sh", DOUBLE),
+        ("cases/double/1.in", "1"),
+        ("cases/venv/lib/double.py", ""),
+        ("cases/node_modules/double/index.js", ""),
+        ("cases/lib/site-packages/double.py", ""),
+        ("cmake/double/lab.sh", DOUBLE),
+        ("cmake/double/cmake-build-debug/main.sh", TWO),
+        ("cmake/double/out/CMakeFiles/main.sh", TWO),
+    ]);
+    judge(&desk, ONE_PROBLEM).exits(0).says("built/double is taken for what was built");
+    assert_eq!(rows(&desk, "out"), ["1,built,100,100", "1,cases,100,100", "1,cmake,100,100"]);
+    desk.write("in/cmake/double/CMakeFiles/id.c", "");
+    judge(&desk, "run double in/cmake/double").exits(0);
+}
+
+#[test]
+fn a_class_that_is_taken_for_a_contestant_is_warned_of() {
+    let desk = contest(&[
+        ("9A/owls/double.sh", DOUBLE),
+        ("9A/larks/negate.sh", NEGATE),
+        ("9B/wrens/double.sh", DOUBLE),
+    ]);
+    grade(&desk, "")
+        .exits(0)
+        .says("9A is graded as one contestant, with work from both 9A/larks and 9A/owls");
+}
+
+#[test]
+fn finding_no_submission_is_an_error_unless_nothing_was_handed_in() {
+    let desk = contest(&[("double/owls.sh", DOUBLE), ("negate/owls.sh", NEGATE)]);
+    grade(&desk, "").exits(2).says("such as double/owls.sh").says("CONTESTANT/PROBLEM.EXT");
+    let desk = contest(&[("owls/.keep", ""), ("larks/.keep", ""), ("list.xlsx", "")]);
+    grade(&desk, "").exits(0);
+    assert_eq!(rows(&desk, "out"), ["1,larks,0,0,0", "1,owls,0,0,0"]);
+}
+
+#[test]
+fn work_in_a_form_that_cannot_be_judged_gets_an_incomplete_row() {
+    let files = ["a.tar.gz", "b.rar", "c.7z", "d.pdf", "double.pdf", "owls.rar"].map(|name| (name, ""));
+    let desk = contest(&[&files[..], &[("owls/double.sh", DOUBLE)]].concat());
+    judge(&desk, ONE_PROBLEM).exits(2).says("a.tar.gz: only zips are unpacked");
+    let expected = ["a", "b", "c", "d"].map(|name| format!("2,{name},incomplete,incomplete"));
+    assert_eq!(rows(&desk, "out")[1..], expected);
+}
+
+#[test]
+fn any_name_does_not_unwrap_a_sole_contestant() {
+    for file in ["owls/lab 1.sh", "class/owls/lab 1.sh"] {
+        let desk = contest(&[(file, DOUBLE)]);
+        judge(&desk, &format!("{ONE_PROBLEM} --any-name")).exits(0);
+        assert_eq!(rows(&desk, "out"), ["1,owls,100,100"]);
+    }
+}
