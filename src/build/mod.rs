@@ -116,6 +116,11 @@ impl Builder {
         })
     }
 
+    /// A program's own files, with the headers that it includes.
+    pub fn gather(&self, files: &Files) -> Result<gather::Gathered, Error> {
+        gather::Reader::new(files, &self.languages, &self.hidden).own()
+    }
+
     /// Builds nothing, and so succeeds for a source that will not compile.
     pub fn identify(&self, source: &Source) -> Result<Identity, Error> {
         unless_interrupted(match source {

@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Package, ends_in, file_name};
+use super::program::Program;
+use super::{Error, Package, ends_in};
 use crate::source::{Files, Source};
-
-const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
 
 /// How Kattis's host builds and runs a source. `build` runs in its folder, and `MAIN` is its main file's stem.
 struct Recipe {
@@ -39,7 +38,7 @@ pub fn endings() -> String {
 
 /// One program of a package, with each program that it wraps in a folder named for its role.
 pub struct Adapter<'a> {
-    package: &'a Package,
+    package: &'a Package<'a>,
     folder: String,
     build: String,
     /// A shell function for each role.
@@ -47,27 +46,28 @@ pub struct Adapter<'a> {
 }
 
 impl<'a> Adapter<'a> {
-    pub fn new(package: &'a Package, folder: String) -> Self {
+    pub fn new(package: &'a Package<'a>, folder: String) -> Self {
         Self { package, folder, build: String::new(), functions: String::new() }
     }
 
     /// For a program that Kattis can build and call as it is.
     pub fn copy_unadapted(&self, files: &Files) -> Result<(), Error> {
-        self.copy(files, &self.folder)
+        Program::gather(self.package, files)?.copy(self.package, &self.folder).map(drop)
     }
 
     pub fn add(&mut self, role: &str, source: &Source) -> Result<(), Error> {
         let unadaptable = || Error::Unadaptable(format!("the {role} {}", source.name()));
         let Source::Files(files) = source else { return Err(unadaptable()) };
         let folder = format!("{}/{role}", self.folder);
-        self.copy(files, &folder)?;
-        let (build, run) = commands(&self.package.root.join(folder)).ok_or_else(unadaptable)?;
+        let below = Program::gather(self.package, files)?.copy(self.package, &folder)?;
+        let (build, run) = commands(&self.package.root.join(folder + &below)).ok_or_else(unadaptable)?;
+        let home = shlex::try_quote(&format!("{role}{below}")).map_err(|_| unadaptable())?.into_owned();
         if !build.is_empty() {
-            self.build += &format!("(cd {role} && {build})\n");
+            self.build += &format!("(cd {home} && {build})\n");
         }
         let args = files.args.iter().map(|arg| Some(format!(" {}", shlex::try_quote(arg.to_str()?).ok()?)));
         let args = args.collect::<Option<String>>().ok_or_else(unadaptable)?;
-        let run = run.replace("FOLDER", &format!(r#""$here"/{role}"#));
+        let run = run.replace("FOLDER", &format!(r#""$here"/{home}"#));
         self.functions += &format!("{role}() {{ {run}{args} \"$@\"; }}\n");
         Ok(())
     }
@@ -78,20 +78,6 @@ impl<'a> Adapter<'a> {
         package.write_script(&format!("{folder}/build"), &format!("#!/bin/sh\nset -e\n{build}"))?;
         let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{functions}\n{script}");
         package.write_script(&format!("{folder}/run"), &run)
-    }
-
-    /// A lone C or C++ source takes along the headers beside it.
-    fn copy(&self, files: &Files, folder: &str) -> Result<(), Error> {
-        if files.path.is_dir() {
-            return self.package.copy(&files.path, folder);
-        }
-        let includes = RECIPES[..2].iter().any(|recipe| ends_in(&files.path, recipe.endings));
-        let beside = files.path.parent().filter(|_| includes).map(entries).unwrap_or_default();
-        let headers = beside.iter().filter(|path| ends_in(path, &HEADERS));
-        [&files.path].into_iter().chain(&files.resources).chain(headers).try_for_each(|path| {
-            let name = file_name(&path.file_name().unwrap_or_default().to_string_lossy());
-            self.package.copy(path, &format!("{folder}/{name}"))
-        })
     }
 }
 

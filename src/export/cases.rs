@@ -7,6 +7,7 @@ use super::validators::Validation;
 use super::{Error, Package, file_name, yaml};
 use crate::judge::Prepared;
 use crate::problem::{Problem, Scoring, Subtask, ValidatorKind};
+use crate::run::Rules;
 use crate::units::show_score;
 
 pub struct Group {
@@ -55,6 +56,8 @@ pub fn write(
         write_scoring(package, problem, groups, validation, !samples.is_empty())?;
     }
 
+    // Polygon's cases are judged as they are, but often have CRLF, which Kattis forbids.
+    let cleaning = Rules { verbatim: false, ..prepared.rules.clone() };
     // A case is written where it first occurs, and linked to from then on.
     let mut written = vec![None::<String>; problem.cases.len()];
     for (folder, cases) in folders {
@@ -69,7 +72,7 @@ pub fn write(
                     package.create(&path(ending), |link| symlink(format!("{up}{first}.{ending}"), link))?;
                 }
             } else {
-                for (ending, content) in ["in", "ans"].into_iter().zip(prepared.rules.files(case)?) {
+                for (ending, content) in ["in", "ans"].into_iter().zip(cleaning.files(case)?) {
                     package.create(&path(ending), |file| content.save(file))?;
                 }
                 written[at] = Some(stem);

@@ -4,6 +4,7 @@ mod adapter;
 mod cases;
 mod latex;
 mod metadata;
+mod program;
 mod statement;
 mod submissions;
 mod validators;
@@ -15,6 +16,7 @@ use std::{fs, io};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::build::Builder;
 use crate::judge::{self, Judge};
 use crate::problem::{Problem, Scoring};
 use crate::run::Fault;
@@ -89,7 +91,11 @@ pub fn export(
     fs::create_dir_all(out).map_err(Error::file("make", out))?;
     let staging = tempfile::Builder::new().prefix(".domare-export-").tempdir_in(out);
     let staging = staging.map_err(Error::file("write in", out))?;
-    let mut package = Package { root: staging.path().join(&name), notices: prepared.problem.notices.clone() };
+    let mut package = Package {
+        builder: judge.builder(),
+        root: staging.path().join(&name),
+        notices: prepared.problem.notices.clone(),
+    };
     let validation = validators::write_output_validator(&mut package, &prepared)?;
     cases::write(&mut package, &prepared, &groups, &validation)?;
     validators::write_input_validators(&mut package, &prepared, &groups)?;
@@ -123,12 +129,13 @@ fn check_destination(folder: &Path, problem: &Problem, replace: bool) -> Result<
 }
 
 /// A package that is being written. Paths start from its root.
-struct Package {
+struct Package<'a> {
+    builder: &'a Builder,
     root: PathBuf,
     notices: Vec<String>,
 }
 
-impl Package {
+impl Package<'_> {
     /// Makes the folders that lead to the file.
     fn create(&self, path: &str, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Error> {
         let full = self.root.join(path);

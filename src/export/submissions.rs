@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::program::Program;
 use super::{Error, Package, ends_in, new_file_name};
 use crate::judge::{Entry, Judge, Prepared, Selection};
 use crate::outcome::Outcome;
@@ -51,7 +52,11 @@ pub fn write(
     for (category, source) in &filed {
         let (Source::Files(files), folder) = (source, category.folder()) else { continue };
         let name = new_file_name(&source.name(), taken.entry(folder).or_default());
-        package.copy(&files.path, &format!("submissions/{folder}/{name}"))?;
+        let path = format!("submissions/{folder}/{name}");
+        match Program::gather(package, files)? {
+            program if program.has_headers() => drop(program.copy(package, &path)?),
+            _ => package.copy(&files.path, &path)?,
+        }
     }
     Ok(filed.len())
 }
@@ -68,13 +73,13 @@ fn category(
             "verifyproblem may fail to start Go or Node under a memory limit below {room}"
         )));
     }
+    if example.is_meant_to_be_accepted() {
+        return Ok(Ok(Category::Accepted));
+    }
     let own = match example.expectation {
         Expectation::Category(category) | Expectation::PackageVerdict(category) => Some(category),
         Expectation::Rules(_) => None,
     };
-    if own == Some(Category::Accepted) {
-        return Ok(Ok(Category::Accepted));
-    }
     let has_groups = matches!(prepared.problem.scoring, Scoring::Subtasks(_));
     let mut entry = Entry { selection: Selection::Deciding, ..Entry::new(prepared, example.source.clone()) };
     if !has_groups {
@@ -109,7 +114,7 @@ fn earned(outcome: &Outcome) -> Result<Category, String> {
     };
     match verdict {
         Verdict::Accepted if score.earned < score.max => Ok(Category::PartiallyAccepted),
-        Verdict::Accepted => Err("it earns the full score, though its folder says that it fails".to_owned()),
+        Verdict::Accepted => Err("it earns the full score, though it is not marked as accepted".to_owned()),
         Verdict::WrongAnswer => Ok(Category::WrongAnswer),
         Verdict::TimeLimit => Ok(Category::TimeLimitExceeded),
         Verdict::RunTimeError | Verdict::MemoryLimit => Ok(Category::RunTimeError),

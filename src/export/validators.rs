@@ -39,6 +39,11 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
     let role = if problem.interactor.is_some() { "interactor" } else { "checker" };
     let mut adapter = Adapter::new(package, format!("output_validators/{role}"));
     let mut validation = Validation::default();
+    let has_subtasks = matches!(problem.scoring, Scoring::Subtasks(_));
+    let has_shares = rules.interactor.iter().chain(&rules.checkers).all(|built| built.points_are_shares);
+    let from_testlib = |roles: &str| {
+        format!("roles='{roles}' has_shares={has_shares} gives_scores={has_subtasks}\n{}", body(FROM_TESTLIB))
+    };
     match programs[..] {
         [] => {
             package.write_script("output_validators/compare/compare.py", COMPARE)?;
@@ -54,17 +59,19 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
         }
         [(source, Convention::Cms)] => {
             adapter.add(role, source)?;
-            validation.gives_scores = matches!(problem.scoring, Scoring::Subtasks(_));
+            validation.gives_scores = has_subtasks;
             adapter.finish(&format!("gives_scores={}\n{}", validation.gives_scores, body(FROM_CMS)))?;
         }
         [(source, Convention::Testlib)] => {
             adapter.add(role, source)?;
-            adapter.finish(&format!("roles={role}\n{}", body(FROM_TESTLIB)))?;
+            validation.gives_scores = has_subtasks;
+            adapter.finish(&from_testlib(role))?;
         }
         [(first, Convention::Testlib), (second, Convention::Testlib)] if problem.interactor.is_some() => {
             adapter.add("interactor", first)?;
             adapter.add("checker", second)?;
-            adapter.finish(&format!("roles='interactor checker'\n{}", body(FROM_TESTLIB)))?;
+            validation.gives_scores = has_subtasks;
+            adapter.finish(&from_testlib("interactor checker"))?;
         }
         _ if problem.interactor.is_some() => {
             return Err(Error::TwoValidators("an interactor and a checker, unless both are testlib's"));

@@ -184,3 +184,45 @@ fn a_broken_problem_leaves_no_package() {
         assert_eq!(std::fs::read_dir(desk.path("out")).into_iter().flatten().count(), 0);
     }
 }
+
+/// A Polygon package `p` whose cases have CRLF, with these assets besides two solutions.
+fn polygon(assets: &str) -> Desk {
+    let settings = format!(
+        r#"<problem short-name="p"><judging input-file="" output-file=""><testset name="tests">
+        <time-limit>5000</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
+        <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+        <tests><test method="manual"/></tests></testset></judging><assets>{assets}<solutions>
+        <solution tag="wrong-answer"><source path="zero.sh"/></solution>
+        <solution tag="accepted"><source path="double.sh"/></solution></solutions></assets></problem>"#
+    );
+    Desk::with(&[
+        ("p/problem.xml", &settings),
+        ("p/tests/01", "3\r\n"),
+        ("p/tests/01.a", "6\r\n"),
+        ("p/zero.sh", "echo 0\n"),
+        ("p/double.sh", DOUBLE),
+    ])
+}
+
+#[test]
+fn a_polygon_package_keeps_its_correct_solutions_and_loses_its_crlf() {
+    let desk = polygon("");
+    export(&desk).success();
+    assert_eq!(listing(&desk, "out/p/submissions"), ["accepted/double.sh", "wrong_answer/zero.sh"]);
+    assert_eq!(
+        ["in", "ans"].map(|ending| desk.read(&format!("out/p/data/secret/1.{ending}"))),
+        ["3\n", "6\n"]
+    );
+}
+
+#[test]
+fn a_polygon_solution_that_export_would_file_as_accepted_is_the_reference_of_stress() {
+    let desk = polygon(
+        r#"<interactor><source path="ask.sh"/></interactor><checker><source path="check.sh"/></checker>"#,
+    );
+    desk.script("p/ask.sh", r#"cat "$1"; read reply; echo "$reply" > "$2""#);
+    desk.script("p/check.sh", r#"[ "$(cat "$2")" = "$(cat "$3")" ]"#);
+    desk.write("p/problem.xml", desk.read("p/problem.xml").replace("\"accepted\"", "\"main\""));
+    let (code, report) = desk.json(&["stress", "p", "p/zero.sh", "--input", "int n in 1..9", "--tries=5"]);
+    assert_eq!((code, &report["failure"]["expected"]), (1, &"2\n".into()), "{report}");
+}

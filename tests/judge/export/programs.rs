@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use super::{DOUBLE, SUBTASKS, doubling, export, result_on_both};
+use super::{DOUBLE, SUBTASKS, doubling, export, listing, result_on_both};
 use crate::support::has;
 
 const TRIPLE: &str = "read n; echo $((3 * n))";
@@ -88,4 +88,48 @@ fn a_program_that_kattis_could_not_build_is_refused() {
     let desk = doubling("validator = 'validator'\n");
     std::fs::copy(which::which("true").unwrap(), desk.path("problems/p/validator")).unwrap();
     export(&desk).code(2).stderr(contains("the validator validator needs an adapter"));
+}
+
+#[test]
+fn testlib_points_are_a_share_of_each_group() {
+    let desk = doubling(&format!("checker = {{ path = 'check.sh', convention = 'testlib' }}\n{SUBTASKS}"));
+    desk.script(
+        "problems/p/check.sh",
+        r#"cmp -s "$2" "$3" && exit; echo "points $(cat "$2") given" >&2; exit 7"#,
+    );
+    export(&desk).success();
+    assert_eq!(result_on_both(&desk, DOUBLE), ("AC".into(), 100.0));
+    assert_eq!(result_on_both(&desk, "echo 1.0"), ("AC".into(), 100.0));
+    assert_eq!(result_on_both(&desk, "echo 0"), ("WA".into(), 0.0));
+    for outside in ["echo 1.5", "echo -1", "echo many"] {
+        assert_eq!(result_on_both(&desk, outside).0, "JE");
+    }
+    desk.script("half.sh", "read n; [ $n -lt 9 ] && echo $((2 * n)) || echo 0.5");
+    for problem in ["p", "out/p"] {
+        assert_eq!(desk.json(&["run", problem, "half.sh"]).1["score"].as_f64(), Some(65.0));
+    }
+}
+
+#[test]
+fn headers_go_with_the_programs_that_include_them_and_are_no_submissions() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let desk = doubling("checker = { path = 'check.c', convention = 'testlib' }\n");
+    desk.write("problems/p/lib/x.h", "#include \"deep/y.h\"\n");
+    desk.write("problems/p/lib/deep/y.h", "#include <stdio.h>\n");
+    let check = r#"#include "lib/x.h"
+        int main(int count, char **args) { return getc(fopen(args[2], "r")) != getc(fopen(args[3], "r")); }"#;
+    desk.write("problems/p/check.c", check);
+    desk.write("problems/p/submissions/accepted/io.h", "#include <stdio.h>\n");
+    let twice = r#"#include "io.h"
+        int main() { int n; scanf("%d", &n); printf("%d\n", 2 * n); }"#;
+    desk.write("problems/p/submissions/accepted/twice.c", twice);
+    export(&desk).success();
+    assert_eq!(
+        listing(&desk, "out/p/submissions/accepted"),
+        ["double.sh", "twice.c/io.h", "twice.c/twice.c"]
+    );
+    desk.judge(&["run", "out/p", "out/p/submissions/accepted/twice.c"]).assert().success();
+    assert_eq!(result_on_both(&desk, TRIPLE).0, "WA");
 }
