@@ -1,4 +1,4 @@
-//! Copies a program into a folder, with the headers that the judge builds it with.
+//! Copies a program into a folder, with the headers and modules that the judge builds it with.
 
 use std::path::{Path, PathBuf};
 
@@ -30,6 +30,15 @@ impl<'a> Program<'a> {
         !self.headers.is_empty()
     }
 
+    /// Among modules in its own language, Kattis and the adapter know the program by the name `main`.
+    fn name_as_main(&self) -> Option<String> {
+        let ending = self.files.path.extension().filter(|ending| *ending != "java")?;
+        let name = format!("main.{}", ending.display());
+        let others = || self.headers.iter().map(|(path, _)| path).chain(&self.files.resources);
+        let is_needed = others().any(|path| path.extension() == Some(ending));
+        (is_needed && !others().any(|path| path.ends_with(&name))).then_some(name)
+    }
+
     /// Gives the way from `folder` to the folder that it is built in: nothing, or such as `/files`.
     pub fn copy(&self, package: &Package, folder: &str) -> Result<String, Error> {
         let Self { files, home, headers } = self;
@@ -39,6 +48,7 @@ impl<'a> Program<'a> {
         }
         for path in [&files.path].into_iter().chain(&files.resources) {
             let name = file_name(&path.file_name().unwrap_or_default().to_string_lossy());
+            let name = self.name_as_main().filter(|_| *path == files.path).unwrap_or(name);
             package.copy(path, &format!("{folder}{home}/{name}"))?;
         }
         for (name, content) in headers {
