@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::lab::{JUDGE, Lab, expect, source};
 use crate::timing::Target::{self, AtLeast, AtMost};
-use crate::timing::{race, ratio};
+use crate::timing::{race, race_cold, ratio};
 
 pub fn thousand(lab: &Lab) -> Result<()> {
     lab.cases("cases", 0, 1000, "ans")?;
@@ -19,7 +19,7 @@ pub fn thousand(lab: &Lab) -> Result<()> {
         })
     };
     let [bare, one, two, basic, two_bare] =
-        race(21, [&|| floor("1000"), &|| judge("1"), &|| judge("2"), &basic, &two_floors])?;
+        race(11, [&|| floor("1000"), &|| judge("1"), &|| judge("2"), &basic, &two_floors])?;
     ratio("1,000 cases at `-j 1`, `full` / bare spawn loop", &one, &bare, AtMost(1.5));
     ratio("The same at `basic`", &basic, &bare, Target::None);
     ratio("`-j 1` / `-j 2`", &one, &two, AtLeast(1.7));
@@ -45,7 +45,7 @@ pub fn many(lab: &Lab) -> Result<()> {
     lab.cases("fewer", 0, 10_000, "ans")?;
     lab.cases("more", 0, 100_000, "ans")?;
     let judge = |cases| lab.judge(&["run", cases, "double"]);
-    let [fewer, more] = race(3, [&|| judge("fewer"), &|| judge("more")])?;
+    let [fewer, more] = race_cold(3, [&|| judge("fewer"), &|| judge("more")])?;
     ratio("A case among 100,000 / among 10,000", &more.each_of(100_000), &fewer.each_of(10_000), AtMost(1.2));
     Ok(())
 }
