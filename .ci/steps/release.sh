@@ -20,6 +20,7 @@ tar -xf "$crate" -C "$scratch/crate" --strip-components 1
 cp -r examples/library "$scratch/user"
 cp Cargo.lock "$scratch/user"
 sed -i "s|^domare = .*|domare = { path = \"$scratch/crate\" }|" "$scratch/user/Cargo.toml"
+sed -n '/^\[profile/,/^$/p' Cargo.toml >> "$scratch/user/Cargo.toml"
 (cd "$scratch/user" && cargo test && cargo clippy --all-targets -- -D warnings)
 
 cargo install --debug --locked --root "$scratch/from-crate" --path "$scratch/crate"
