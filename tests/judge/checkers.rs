@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::{Desk, has};
 
 /// Each accepts any output whose square is the input, so the answer file's root is not the only one.
 const CHECKERS: [(&str, &str); 3] = [
@@ -60,6 +60,22 @@ fn a_broken_checker_is_our_fault() {
         let (code, report) = judge(checker, "3", &["--checker-convention", convention]);
         assert_eq!((code, &report["verdict"]), (2, &"JE".into()), "{convention}: {checker}");
         assert!(report["message"].as_str().unwrap().contains("the checker checker"), "{report}");
+    }
+}
+
+#[test]
+fn a_testlib_checker_that_really_crashes_is_our_fault() {
+    let crashing = [
+        ("bash", "check.sh", "set -u; echo $missing"),
+        ("python3", "check.py", "int('x')"),
+        ("node", "check.js", "null.x"),
+        ("go", "check.go", "package main\nfunc main() { var a []int; _ = a[1] }"),
+    ];
+    for (_, name, source) in crashing.into_iter().filter(|(tool, ..)| has(&[tool])) {
+        let desk = Desk::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n"), (name, source)]);
+        let flags = ["--checker", name, "--checker-convention", "testlib"];
+        let (code, report) = desk.json(&[&["run", "cases"], &flags[..], &["--", "echo", "3"]].concat());
+        assert_eq!((code, &report["cases"][0]["verdict"]), (2, &"JE".into()), "{report}");
     }
 }
 

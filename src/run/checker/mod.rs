@@ -1,5 +1,6 @@
 //! Calls a problem's own checker or interactor, in the Kattis, testlib or CMS convention.
 
+mod crash;
 pub mod desk;
 mod detect;
 pub mod reply;

@@ -1,5 +1,6 @@
 //! Reads a checker's verdict. Each function gives `None` for an ending that its convention lacks.
 
+use super::crash;
 use super::desk::Desk;
 use crate::outcome::Points;
 use crate::run::{Fault, Spool};
@@ -68,8 +69,7 @@ pub fn testlib(exit: &Exit) -> Result<Option<Reply>, Fault> {
     let message = stderr(exit);
     let (accepted, points) = match exit.ending {
         Ending::Exited(0 | KATTIS_ACCEPTED) => (true, None),
-        // An interpreter that crashes exits with 1 too, and that is not the submission's doing.
-        Ending::Exited(1) if is_crash_report(&exit.stderr) => return Ok(None),
+        Ending::Exited(1 | 2) if crash::is_reported(&exit.stderr) => return Ok(None),
         // 2, 4 and 8 are a bad format, extra output and an early end.
         Ending::Exited(1 | 2 | 4 | 8 | KATTIS_REJECTED) => (false, None),
         Ending::Exited(TESTLIB_POINTS) => {
@@ -103,9 +103,4 @@ pub fn number(text: &str, place: &str) -> Result<f64, Fault> {
 
 pub fn stderr(exit: &Exit) -> String {
     text::excerpt(&exit.stderr[..]).unwrap_or_default().trim().to_owned()
-}
-
-fn is_crash_report(stderr: &[u8]) -> bool {
-    let starts: [&[u8]; 2] = [b"Traceback (most recent call last)", b"Exception in thread "];
-    stderr.split(|&byte| byte == b'\n').any(|line| starts.iter().any(|start| line.starts_with(start)))
 }
