@@ -11,6 +11,9 @@ use super::{Builder, Error, Identity, Program};
 use crate::language::{self, Asked, Installation, Language, Toolchain};
 use crate::source::Files;
 
+/// The flags that commonly stand between a runtime and its script.
+const PLAIN_FLAGS: [&str; 7] = ["-O", "-OO", "-B", "-S", "-u", "-x", "-jar"];
+
 /// A command that starts with a source, or with an executable that has lost its x bit, is built as one.
 pub fn as_files(words: &[OsString]) -> Option<Files> {
     let (first, args) = words.split_first().filter(|(first, _)| is_path(first))?;
@@ -30,6 +33,9 @@ pub fn resolve(builder: &Builder, words: &[OsString]) -> Result<Program, Error> 
 
     // A shell or a wrapper such as `env` starts what its arguments name.
     let starts_others = own_language.is_none_or(|language| language.shell);
+    if let Some(script) = own_language.and_then(|language| script_among(args, language)) {
+        script.metadata().map_err(Error::unreadable(script))?;
+    }
     let mut named = Named::new(builder, &here, own_language);
     if starts_others {
         args.iter().for_each(|arg| named.note_tools(&arg.to_string_lossy()));
@@ -63,6 +69,17 @@ pub fn resolve(builder: &Builder, words: &[OsString]) -> Result<Program, Error> 
         built.args = absolute_args;
     }
     Ok(built)
+}
+
+/// The source that a runtime is given first. If it is missing, that is a slip of the user's and no crash.
+///
+/// After a flag such as `-c` or `-m`, a word need not be a file.
+fn script_among<'a>(args: &'a [OsString], language: &Language) -> Option<&'a Path> {
+    let takes_no_value = |arg: &&OsString| PLAIN_FLAGS.iter().any(|flag| arg == flag);
+    let script = Path::new(args.iter().find(|arg| !takes_no_value(arg))?);
+    let ending = script.extension()?.to_str()?.to_owned();
+    let is_flag = script.as_os_str().as_encoded_bytes().starts_with(b"-");
+    (!is_flag && (language.endings.contains(&ending) || language.loads.contains(&ending))).then_some(script)
 }
 
 fn is_path(word: &OsString) -> bool {

@@ -76,6 +76,11 @@ fn executable<'a>(builder: &Builder, files: &Files, own: &mut Gathered) -> Resul
         if content::is_native(&content) || Shebang::of(&content).is_some() {
             return Recipe::executable(builder, &name, content);
         }
+        if content.starts_with(b"PK\x03\x04") {
+            return Err(Error::Unsupported(format!(
+                "{path} is an archive; unpack it and give the folder, or for a jar write `-- java -jar {path}`"
+            )));
+        }
         if let Some(system) = content::foreign_system(&content) {
             return Err(Error::Unsupported(format!(
                 "{path} is a program for {system}, which does not run on Linux; give its source instead"

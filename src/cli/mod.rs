@@ -16,6 +16,7 @@ mod run;
 mod signals;
 mod standings;
 mod stress;
+mod submission;
 mod verify;
 mod watch;
 
@@ -83,6 +84,10 @@ impl From<Verdict> for Exit {
 /// Runs the `judge` command on this process's arguments.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
+    // A short run spends most of its time waiting for its sandbox, so that comes before all else.
+    if let Command::Run(args) = &command {
+        args.host.warm_up();
+    }
     let signals = signals::Signals::catch();
     let ended = match command {
         Command::Run(args) => run::run(args),

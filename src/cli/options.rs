@@ -9,8 +9,8 @@ use super::check::ToleranceArgs;
 use super::console;
 use crate::judge::{CheckerChoice, Judge, Overrides, Settings, given_checker};
 use crate::problem::{self, Convention, Problem};
-use crate::sandbox::Level;
-use crate::source::{Files, Source};
+use crate::sandbox::{self, Level};
+use crate::source::Source;
 use crate::units;
 
 const MOST_JOBS: i64 = 1024;
@@ -75,30 +75,6 @@ enum SandboxChoice {
     Full,
     Basic,
     Off,
-}
-
-/// Flags for a submission whose files leave something open.
-#[derive(Debug, Clone, clap::Args)]
-pub struct SourceArgs {
-    /// The submission's language, as `judge doctor` lists them [default: told from its files]
-    #[arg(long, value_name = "NAME")]
-    language: Option<String>,
-    /// The submission's main file or class [default: told from its files]
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
-}
-
-impl SourceArgs {
-    pub fn source(&self, path: &Path) -> anyhow::Result<Source> {
-        path.metadata().with_context(|| {
-            format!("cannot open the submission {} (a command line goes after `--`)", path.display())
-        })?;
-        Ok(Source::from(Files {
-            language: self.language.clone(),
-            entry: self.entry.clone(),
-            ..Files::at(path)
-        }))
-    }
 }
 
 impl ProblemArgs {
@@ -173,10 +149,10 @@ impl HostArgs {
         settings
     }
 
-    /// Starts the first sandbox in the background, which takes as long as loading a small problem.
+    /// Starts the first sandbox in the background.
     pub fn warm_up(&self) {
         if matches!(self.sandbox, SandboxChoice::Auto | SandboxChoice::Full) {
-            _ = std::thread::Builder::new().spawn(Level::best);
+            sandbox::warm_up();
         }
     }
 

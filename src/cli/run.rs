@@ -1,13 +1,14 @@
 //! `judge run`.
 
-use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use globset::{Glob, GlobSetBuilder};
 
-use super::options::{Format, HostArgs, ProblemArgs, SourceArgs};
+use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::Progress;
+use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
 use crate::judge::{Entry, Selection};
 use crate::outcome::Outcome;
@@ -26,14 +27,8 @@ Examples:
 pub struct Args {
     /// A name from `judge list`, a folder of cases, or a problem's folder or zip
     pub problem: PathBuf,
-    /// A source file, a source folder or an executable
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
-    submission: Option<PathBuf>,
-    /// A command line to judge instead
-    #[arg(last = true, conflicts_with_all = ["language", "entry"])]
-    command: Vec<OsString>,
     #[command(flatten)]
-    source: SourceArgs,
+    submission: SubmissionArgs,
     /// Run only the cases whose name, or folder, matches this
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
@@ -55,26 +50,16 @@ pub struct Args {
     #[command(flatten)]
     pub overrides: ProblemArgs,
     #[command(flatten)]
-    host: HostArgs,
+    pub host: HostArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    args.host.warm_up();
-    let source = args.source()?;
+    let source = args.submission.source()?;
     let problem = args.overrides.load(&args.problem)?;
     if args.watch {
         return watch::run(&args, &source, problem);
     }
     Ok(judge(&args, source, problem, &[])?.verdict.into())
-}
-
-impl Args {
-    fn source(&self) -> anyhow::Result<Source> {
-        match &self.submission {
-            Some(path) => self.source.source(path),
-            None => Ok(Source::Command(self.command.clone())),
-        }
-    }
 }
 
 /// Judges and reports. The cases named in `first` are run ahead of the others.
@@ -121,7 +106,9 @@ fn report(args: &Args, outcome: &Outcome) -> std::io::Result<()> {
         console::note(&format!("the compiler said:\n{}", outcome.compile_message));
     }
     outcome.notices.iter().for_each(|notice| console::warning(notice));
-    if let Some(reason) = outcome.judge_error() {
+    // On a terminal, the summary has just said it.
+    let was_seen = args.format == Format::Text && std::io::stdout().is_terminal();
+    if let Some(reason) = outcome.judge_error().filter(|_| !was_seen) {
         console::error(&anyhow::anyhow!("{}", reason.lines().next().unwrap_or_default()));
     }
     Ok(())

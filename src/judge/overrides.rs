@@ -52,6 +52,10 @@ impl Overrides {
         }
         if self.tolerance.is_some() && (!problem.checkers.is_empty() || problem.interactor.is_some()) {
             problem.notices.push("the tolerance is not used, since a checker program decides".to_owned());
+        } else if self.tolerance.is_some()
+            && matches!(self.checker, Some(CheckerChoice::BuiltIn(Mode::Exact)))
+        {
+            problem.notices.push("the tolerance is not used, since the checker is `exact`".to_owned());
         }
     }
 

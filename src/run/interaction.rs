@@ -2,10 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
-
-use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::Fault;
 use super::checker::{Checker, Reply};
@@ -15,7 +13,7 @@ use crate::sandbox::{self, Command, Ending, Exit, Running, Sandbox, Stop};
 
 /// How long an interactor may take over what the program said before it failed.
 const TIME_TO_CATCH_UP: Duration = Duration::from_secs(3);
-const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 1_000_000 };
+const GLANCE: Duration = Duration::from_millis(1);
 
 pub struct Side<'a> {
     pub sandbox: &'a mut Sandbox,
@@ -99,7 +97,7 @@ pub fn converse(
         // An interactor may close its output to end the program's input, and still wait for an answer.
         drop(replies.write);
 
-        if ready([interactor.as_fd(), program.as_fd()], None)?[0] {
+        if sandbox::readable([interactor.as_fd(), program.as_fd()], None).map_err(broken)?[0] {
             let interactor = interactor.wait()?;
             if !(judgement.interactor_accepted)(&interactor) {
                 program.stop();
@@ -151,24 +149,15 @@ impl Alone<'_, '_> {
     }
 
     /// Meanwhile reads what the program no longer will, so that the interactor is not held up by a full pipe.
-    fn has_ended(&mut self, timeout: Option<Timespec>) -> Result<bool, Fault> {
+    fn has_ended(&mut self, timeout: Option<Duration>) -> Result<bool, Fault> {
         if self.has_hung_up {
-            return Ok(ready([self.interactor.as_fd()], timeout)?[0]);
+            return Ok(sandbox::readable([self.interactor.as_fd()], timeout).map_err(broken)?[0]);
         }
-        let [ended, is_readable] = ready([self.interactor.as_fd(), self.replies.as_fd()], timeout)?;
+        let [ended, is_readable] =
+            sandbox::readable([self.interactor.as_fd(), self.replies.as_fd()], timeout).map_err(broken)?;
         self.has_hung_up = is_readable && self.replies.read(&mut [0; 1 << 16]).map_err(broken)? == 0;
         Ok(ended)
     }
-}
-
-/// Waits until one is readable, and says which are.
-fn ready<const N: usize>(
-    descriptors: [BorrowedFd; N],
-    timeout: Option<Timespec>,
-) -> Result<[bool; N], Fault> {
-    let mut polled = descriptors.each_ref().map(|descriptor| PollFd::new(descriptor, PollFlags::IN));
-    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout.as_ref())).map_err(broken)?;
-    Ok(polled.map(|polled| !polled.revents().is_empty()))
 }
 
 fn broken(cause: impl std::fmt::Display) -> Fault {

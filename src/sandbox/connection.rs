@@ -30,8 +30,8 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Starts a launcher, which does all that a host may refuse and then waits for [`Self::confine`].
-    pub fn open(setup: &Setup) -> io::Result<Self> {
+    /// Starts a launcher, which goes on to do all that a host may refuse.
+    pub fn start(setup: &Setup) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let stderr = StderrStore::new()?;
         let keeper = launcher::command()?
@@ -44,8 +44,12 @@ impl Connection {
             .step("start a launcher from /proc/self/exe")?;
         let connection = Self { channel: Channel(ours), stderr, level: setup.level, keeper: Some(keeper) };
         connection.send(setup, &[interrupt::bell()?, connection.stderr.as_fd()])?;
-        connection.reply::<()>()?;
         Ok(connection)
+    }
+
+    /// Waits until the host has allowed all that. The launcher then waits for [`Self::confine`].
+    pub fn allowed(self) -> io::Result<Self> {
+        self.reply::<()>().map(|()| self)
     }
 
     /// Finishes the set-up. Returns the scratch folder's path, as programs see it.

@@ -9,6 +9,7 @@ use super::confine::{filter, rules};
 use super::connection::Connection;
 use super::error::Error;
 use super::interrupt::is_interrupted;
+use super::layout::Layout;
 use super::level::Level;
 use super::protocol::Setup;
 
@@ -19,8 +20,15 @@ const REMEDY_FOR_FULL: &str = "Use `--sandbox basic`, or allow user namespaces: 
 const REMEDY_FOR_BASIC: &str = "It needs Linux 5.13 or later with `landlock` in the kernel's `lsm=` list, and \
     in a container Docker 23 or later. Use `--sandbox full`, or `--sandbox off` for programs that you trust";
 
+/// The launcher of a trial of `full` that has begun.
+static BEGUN: Mutex<Option<io::Result<Connection>>> = Mutex::new(None);
 /// The launcher that showed `full` to work. The first sandbox takes it over, so the trial costs nothing.
 static SPARE: Mutex<Option<Connection>> = Mutex::new(None);
+
+/// Begins the trial of `full`, which takes longer than loading a small problem, and does not wait for it.
+pub fn warm_up() {
+    *BEGUN.lock().unwrap_or_else(PoisonError::into_inner) = Some(begin_trial_of_full());
+}
 
 impl Level {
     /// The strongest level that this host offers.
@@ -51,14 +59,21 @@ impl Level {
 }
 
 fn try_full() -> io::Result<()> {
+    let begun = BEGUN.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let connection = begun.unwrap_or_else(begin_trial_of_full)?;
+    // The launcher is busy for a while yet, and the judge would otherwise only wait.
+    Layout::survey_system();
+    *SPARE.lock().unwrap_or_else(PoisonError::into_inner) = Some(connection.allowed()?);
+    Ok(())
+}
+
+fn begin_trial_of_full() -> io::Result<Connection> {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
     if !counts_processes_by_namespace(&release) {
         return Err(io::Error::other(format!("its kernel is Linux {release}")));
     }
-    let connection = Connection::open(&setup(Level::Full))?;
-    *SPARE.lock().unwrap_or_else(PoisonError::into_inner) = Some(connection);
-    Ok(())
+    Connection::start(&setup(Level::Full))
 }
 
 /// Earlier kernels pass the trial, and then count all the user's threads against a program's limit.
@@ -78,7 +93,7 @@ pub(super) fn setup(level: Level) -> Setup {
 
 pub(super) fn connect(setup: &Setup) -> io::Result<Connection> {
     let spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner).take_if(|_| setup.level == Level::Full);
-    spare.map_or_else(|| Connection::open(setup), Ok)
+    spare.map_or_else(|| Connection::start(setup)?.allowed(), Ok)
 }
 
 /// The most stack that a program can get, if the judge was started under a hard limit (`ulimit -Hs`).

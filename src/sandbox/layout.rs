@@ -31,6 +31,8 @@ pub(super) const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/
 /// As in the kernel.
 const MOST_LINKS: usize = 40;
 
+static SYSTEM_DRAFT: LazyLock<Draft> = LazyLock::new(Draft::of_system);
+
 /// The files and folders that a program sees besides the system's own, each at its path on the host.
 ///
 /// The nearest listed ancestor decides what becomes of a file. A path that is both hidden and readable
@@ -69,8 +71,12 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// Does now what the first [`Self::of`] would.
+    pub fn survey_system() {
+        LazyLock::force(&SYSTEM_DRAFT);
+    }
+
     pub fn of(view: &View) -> Result<Self, Error> {
-        static SYSTEM_DRAFT: LazyLock<Draft> = LazyLock::new(Draft::of_system);
         let mut draft = SYSTEM_DRAFT.clone();
         for path in &view.readable {
             match draft.show(path, Access::Readable) {

@@ -30,12 +30,12 @@ mod runs;
 
 pub use command::{Command, Ending, Exit, PROCESSES, SCRATCH_FILES, SCRATCH_SPACE, Stop};
 pub use error::Error;
-pub use host::stack_ceiling;
+pub use host::{stack_ceiling, warm_up};
 pub use interrupt::{interrupt, is_interrupted};
 pub use layout::View;
 pub use level::Level;
 pub use runs::{Running, Sandbox};
-pub use streams::{Input, pipe};
+pub use streams::{Input, pipe, readable};
 
 #[cfg(test)]
 mod tests;

@@ -14,8 +14,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, retry_on_intr};
+use rustix::io::retry_on_intr;
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
     SendFlags, recvmsg, send, sendmsg,
@@ -116,15 +115,4 @@ impl AsFd for Channel {
 /// The descriptors that came with a message, which must be `N`.
 pub fn exactly<const N: usize>(descriptors: Vec<OwnedFd>) -> io::Result<[OwnedFd; N]> {
     descriptors.try_into().map_err(|_| io::Error::other("a message lost its descriptors; raise `ulimit -n`"))
-}
-
-/// Waits until one of the descriptors can be read or has closed, or the time is up, and says which can.
-pub fn readable<const N: usize>(sources: [BorrowedFd; N], time: Option<Duration>) -> io::Result<[bool; N]> {
-    let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-    let time = time.and_then(|time| Timespec::try_from(time).ok());
-    match poll(&mut polled, time.as_ref()) {
-        Ok(_) => Ok(polled.map(|source| !source.revents().is_empty())),
-        Err(Errno::INTR) => Ok([false; N]),
-        Err(error) => Err(error.into()),
-    }
 }

@@ -16,8 +16,8 @@ use super::host;
 use super::interrupt::is_interrupted;
 use super::layout::{Layout, View};
 use super::level::Level;
-use super::protocol::{Job, Order, Report, Setup, readable};
-use super::streams::{Input, Output, pipe};
+use super::protocol::{Job, Order, Report, Setup};
+use super::streams::{Input, Output, pipe, readable};
 
 const ENVIRONMENT: [(&str, &str); 4] = [
     ("PATH", "/usr/local/bin:/usr/bin:/bin"),

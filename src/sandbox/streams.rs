@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::OwnedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, Mode, SealFlags, fchmod, fcntl_add_seals, memfd_create};
 use rustix::pipe::{PipeFlags, pipe_with};
 
@@ -68,4 +70,12 @@ impl Output<'_> {
         self.overflowed |= kept < count as u64;
         Ok(count)
     }
+}
+
+/// Waits until one of the descriptors can be read or has closed, or the time is up, and says which can.
+pub fn readable<const N: usize>(sources: [BorrowedFd; N], time: Option<Duration>) -> io::Result<[bool; N]> {
+    let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+    let time = time.and_then(|time| Timespec::try_from(time).ok());
+    rustix::io::retry_on_intr(|| poll(&mut polled, time.as_ref()))?;
+    Ok(polled.map(|source| !source.revents().is_empty()))
 }

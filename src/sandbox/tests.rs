@@ -253,7 +253,7 @@ fn a_late_stop_or_a_dropped_run_does_not_touch_the_next() {
     let (stdin, stdout) = pipe().unwrap();
     for mut sandbox in sandboxes(ALL, &View::default()) {
         let running = sandbox.spawn(&shell("exit 3"), stdin.as_fd(), stdout.as_fd()).unwrap();
-        while protocol::readable([running.as_fd()], None).unwrap() != [true] {}
+        assert_eq!(readable([running.as_fd()], None).unwrap(), [true]);
         running.stop();
         assert_eq!(running.wait().unwrap().ending, Ending::Exited(3));
         drop(sandbox.spawn(&shell("sleep 60"), stdin.as_fd(), stdout.as_fd()).unwrap());

@@ -127,6 +127,9 @@ fn bad_usage_is_exit_2_with_nothing_on_stdout() {
         (&["run", "cases", SOLVER, "--checker", "token"], "last-number"),
         (&["run", "cases", SOLVER, "--time-factor", "pyton=3"], "pyton"),
         (&["run", "cases", SOLVER, "-j", "0"], "--jobs"),
+        (&["run", "cases", "python3", "sum.py"], "`-- python3 sum.py`"),
+        (&["run", "cases", "--", "sh sum.sh"], "leave out the quotes"),
+        (&["run", "cases", "--", "DEBUG=1", "cat"], "`-- env DEBUG=1 cat`"),
     ] {
         desk.judge(args).assert().code(2).stdout("").stderr(contains(said));
     }
@@ -136,6 +139,16 @@ fn bad_usage_is_exit_2_with_nothing_on_stdout() {
 fn a_command_that_is_not_there_is_not_the_programs_fault() {
     let command = ["run", "cases", "--", "no-such-program"];
     mostly_echoes().judge(&command).assert().code(2).stderr(contains("no-such-program"));
+}
+
+#[test]
+fn a_script_that_is_not_there_is_not_the_programs_fault() {
+    let desk = mostly_echoes();
+    for command in [&["sh", "gone.sh"][..], &["sh", "-x", "sub/gone.sh"]] {
+        let args = [&["run", "cases", "--"], command].concat();
+        desk.judge(&args).assert().code(2).stderr(contains("gone.sh"));
+    }
+    desk.judge(&["run", "cases", "--", "sh", "-c", "exit 1", "gone.sh"]).assert().code(1);
 }
 
 #[test]

@@ -3,19 +3,18 @@
 mod replay;
 mod report;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 
 use self::report::Report;
-use super::options::{self, HostArgs, ProblemArgs, SourceArgs};
+use super::options::{self, HostArgs, ProblemArgs};
 use super::progress::Progress;
+use super::submission::SubmissionArgs;
 use super::{Exit, console};
 use crate::declaration::Declaration;
 use crate::problem::{self, Problem};
-use crate::source::Source;
 use crate::stress::{self, Activity, Failure, Request};
 use crate::units::{self, show_count};
 use crate::verdict::Verdict;
@@ -32,14 +31,8 @@ Examples:
 pub struct Args {
     /// A name from `judge list`, a folder of cases, or a problem's folder or zip
     problem: PathBuf,
-    /// A source file, a source folder or an executable
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
-    submission: Option<PathBuf>,
-    /// A command line to try instead
-    #[arg(last = true, conflicts_with_all = ["language", "entry"])]
-    command: Vec<OsString>,
     #[command(flatten)]
-    source: SourceArgs,
+    submission: SubmissionArgs,
     /// How long to search [default: 10, unless --tries is given]
     #[arg(long, value_name = "S", value_parser = units::parse_time, allow_negative_numbers = true)]
     seconds: Option<Duration>,
@@ -164,10 +157,7 @@ impl Args {
         // A package's last group is commonly the one with no extra limits.
         let last = problem.cases.iter().rfind(|case| !case.is_sample).or(problem.cases.last());
         Ok(Request {
-            submission: match &self.submission {
-                Some(path) => self.source.source(path)?,
-                None => Source::Command(self.command.clone()),
-            },
+            submission: self.submission.source()?,
             declaration,
             settings: last
                 .map_or_else(|| overrides.applied(&problem.case_settings), |case| (*case.settings).clone()),

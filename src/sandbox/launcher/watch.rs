@@ -13,7 +13,8 @@ use crate::sandbox::measure::meter::Meter;
 use crate::sandbox::measure::pace::{LONGEST_PAUSE, Outlook, THRIFT, USUAL_PAUSE, costed};
 use crate::sandbox::measure::space::Space;
 use crate::sandbox::measure::tree::{self, Reaped};
-use crate::sandbox::protocol::{Job, Order, Report, readable};
+use crate::sandbox::protocol::{Job, Order, Report};
+use crate::sandbox::streams::readable;
 use crate::units::Usage;
 
 pub struct Watch<'a> {
