@@ -56,6 +56,11 @@ pub fn temporary(purpose: &str) -> io::Result<TempDir> {
         .tempdir_in(of_temporary_files().canonicalize()?)
 }
 
+/// A temporary file that is gone once it is closed.
+pub fn nameless_file() -> io::Result<fs::File> {
+    tempfile::tempfile_in(of_temporary_files())
+}
+
 fn base_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
     let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let base = absolute(variable).or_else(|| Some(absolute("HOME")?.join(in_home)))?;

@@ -19,6 +19,7 @@
 // Each group of modules imports only from the groups above it.
 mod folders;
 mod source;
+mod spelling;
 mod text;
 mod units;
 mod verdict;

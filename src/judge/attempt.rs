@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::opening::{Opening, Past};
 use super::progress::Progress;
-use super::schedule::Session;
+use super::schedule::Batch;
 use super::{Entry, Event, Judge, Record};
 use crate::build::Program;
 use crate::compare::FORGIVEN_NOTICE;
@@ -34,29 +34,29 @@ struct State<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn open(session: &Session<'a, '_>, index: usize, past: Option<Past>) -> Self {
-        let entry = &session.entries[index];
-        let Opening { program, keys, progress, outcome } = Opening::new(session.judge, entry, past);
+    pub fn open(batch: &Batch<'a, '_>, index: usize, past: Option<Past>) -> Self {
+        let entry = &batch.entries[index];
+        let Opening { program, keys, progress, outcome } = Opening::new(batch.judge, entry, past);
         let (limits, state) = (outcome.limits, Mutex::new(State { progress, outcome: Some(outcome) }));
         let (record, replayed) = Default::default();
         let attempt = Self { index, entry, limits, program, keys, record, replayed, state };
-        attempt.advance(session, attempt.lock());
+        attempt.advance(batch, attempt.lock());
         attempt
     }
 
     /// Runs cases until none is left to take.
-    pub fn work(&self, session: &Session) {
+    pub fn work(&self, batch: &Batch) {
         let Some(program) = &self.program else { return };
         let mut runner = None;
-        while let Some(index) = self.take(session) {
-            let trial = self.try_case(session.judge, program, index, &mut runner);
+        while let Some(index) = self.take(batch) {
+            let trial = self.try_case(batch.judge, program, index, &mut runner);
             if sandbox::is_interrupted() {
                 return;
             }
             if trial.result.verdict == Verdict::JudgeError {
                 // The fault may have been the sandbox's, so the next case gets a new one.
                 runner = None;
-            } else if let (Some(memory), Some(Some(key))) = (session.memory, self.keys.get(index)) {
+            } else if let (Some(memory), Some(Some(key))) = (batch.memory, self.keys.get(index)) {
                 memory.remember(key, &trial.result);
             }
             let mut state = self.lock();
@@ -64,15 +64,15 @@ impl<'a> Attempt<'a> {
             if trial.stalled {
                 state.progress.abandon();
             }
-            self.advance(session, state);
+            self.advance(batch, state);
         }
     }
 
-    fn take(&self, session: &Session) -> Option<usize> {
+    fn take(&self, batch: &Batch) -> Option<usize> {
         let mut state = self.lock();
-        let case = if session.is_stopped() { None } else { state.progress.take() };
-        if case.is_none() && !session.is_stopped() {
-            self.advance(session, state);
+        let case = if batch.is_stopped() { None } else { state.progress.take() };
+        if case.is_none() && !batch.is_stopped() {
+            self.advance(batch, state);
         }
         case
     }
@@ -103,8 +103,8 @@ impl<'a> Attempt<'a> {
     }
 
     /// Reports what can be settled, and then the outcome if that was all.
-    fn advance(&self, session: &Session, mut state: MutexGuard<State>) {
-        state.progress.settle(|result, reused| session.tell(Event::Case { result, reused }));
+    fn advance(&self, batch: &Batch, mut state: MutexGuard<State>) {
+        state.progress.settle(|result, reused| batch.tell(Event::Case { result, reused }));
         if state.progress.is_settled()
             && let Some(mut outcome) = state.outcome.take()
         {
@@ -113,8 +113,8 @@ impl<'a> Attempt<'a> {
             if outcome.cases.iter().any(|case| case.forgiven) {
                 outcome.notices.push(FORGIVEN_NOTICE.to_owned());
             }
-            session.judge.score(self.entry.problem, &mut outcome);
-            session.finish(self.index, outcome);
+            batch.judge.score(self.entry.problem, &mut outcome);
+            batch.finish(self.index, outcome);
         }
     }
 

@@ -18,7 +18,8 @@ pub type Listener<'a> = dyn FnMut(Event) -> ControlFlow<()> + Send + 'a;
 /// The same program on the same problem, which is told by its address.
 type Twin = (blake3::Hash, usize);
 
-pub struct Session<'a, 'listener> {
+/// One call's entries, and what its workers share.
+pub struct Batch<'a, 'listener> {
     pub judge: &'a Judge,
     pub entries: &'a [Entry<'a>],
     pub memory: Option<&'a dyn Memory>,
@@ -53,7 +54,7 @@ impl Judge {
         memory: Option<&'a dyn Memory>,
         listener: &'listener mut Listener<'listener>,
     ) -> Result<(), Error> {
-        let session = Session {
+        let batch = Batch {
             judge: self,
             entries,
             memory,
@@ -65,7 +66,7 @@ impl Judge {
         let cases = entries
             .iter()
             .map(|entry| entry.cases.as_ref().map_or(entry.problem.problem.cases.len(), Vec::len));
-        on_workers(self.jobs.min(cases.sum()), || session.work());
+        on_workers(self.jobs.min(cases.sum()), || batch.work());
         check_interrupt()
     }
 
@@ -87,7 +88,7 @@ impl Judge {
     }
 }
 
-impl<'a> Session<'a, '_> {
+impl<'a> Batch<'a, '_> {
     fn work(&self) {
         while let Some((task, _busy)) = self.next_task() {
             let attempt = match task {
@@ -169,9 +170,9 @@ impl<'a> Session<'a, '_> {
 }
 
 /// Counts a worker as busy. It is a guard so that even a panic leaves no other worker waiting.
-struct Busy<'session, 'a> {
-    queue: &'session Mutex<Queue<'a>>,
-    changed: &'session Condvar,
+struct Busy<'batch, 'a> {
+    queue: &'batch Mutex<Queue<'a>>,
+    changed: &'batch Condvar,
 }
 
 impl Drop for Busy<'_, '_> {

@@ -22,7 +22,8 @@ pub fn probe(tool: &Tool, found: &Path, uses: &[Toolchain], folder: &Path) -> Re
     let mut installation = locate(tool, found, folder)?;
     installation.add_matching(&tool.reads);
     let mut toolchain = Toolchain::unasked(installation);
-    let place = tempfile::tempdir().map_err(|cause| format!("there is no folder to try it in: {cause}"))?;
+    let place = crate::folders::temporary("probe")
+        .map_err(|cause| format!("there is no folder to try it in: {cause}"))?;
     let ask = |toolchain: &Toolchain, args: &[String], input: &str| {
         let mut command = Command::new(toolchain.program());
         command.args(args).current_dir(&place).env_clear();

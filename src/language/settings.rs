@@ -7,6 +7,7 @@ use toml::{Table as Keys, Value};
 
 use super::format::{Language, Table, Tool, VERSION};
 use super::template::{self, PLACEHOLDERS};
+use crate::spelling;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -59,8 +60,8 @@ fn keys_of<T: Default + Serialize>() -> Keys {
 fn check_keys(own: &Keys, known: &Keys, place: &str) -> Result<(), String> {
     for (key, value) in own {
         let Some(model) = known.get(key) else {
-            let nearest = nearest(key, known.keys().map(String::as_str));
-            return Err(format!("`{place}{key}` is not a key; did you mean `{nearest}`?"));
+            let remedy = remedy(key, known.keys().map(String::as_str));
+            return Err(format!("`{place}{key}` is not a key; {remedy}"));
         };
         let (Value::Table(inner), Value::Table(model)) = (value, model) else { continue };
         let each = match key.as_str() {
@@ -79,8 +80,13 @@ fn check_keys(own: &Keys, known: &Keys, place: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> &'a str {
-    known.into_iter().min_by_key(|known| strsim::damerau_levenshtein(word, known)).unwrap_or_default()
+/// The remedy for a name that is none of those `known`.
+fn remedy<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known = Vec::from_iter(known);
+    match spelling::nearest(name, known.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("choose from {}", known.join(", ")),
+    }
 }
 
 fn lay_over(under: &mut Keys, over: Keys) {
@@ -99,10 +105,8 @@ fn inherit(key: &str, language: &mut Value, declared: &Keys) -> Result<usize, St
     let (mut next, mut steps) = (like(language), 0);
     while let Some(name) = next {
         let Some(Value::Table(model)) = declared.get(&name) else {
-            let nearest = nearest(&name, declared.keys().map(String::as_str));
-            return Err(format!(
-                "`languages.{key}` is like `{name}`, which is no language; did you mean `{nearest}`?"
-            ));
+            let remedy = remedy(&name, declared.keys().map(String::as_str));
+            return Err(format!("`languages.{key}` is like `{name}`, which is no language; {remedy}"));
         };
         for (key, value) in model.iter().filter(|(key, _)| !matches!(key.as_str(), "name" | "aliases")) {
             language.entry(key).or_insert_with(|| value.clone());
@@ -134,12 +138,9 @@ fn complete(language: &mut Language, key: String, rank: usize) {
 }
 
 fn check_meaning(table: &Table) -> Result<(), String> {
-    let nearest_language = |name| nearest(name, table.languages.keys().map(String::as_str));
     if let Some(name) = table.prefer.iter().find(|name| !table.languages.contains_key(*name)) {
-        return Err(format!(
-            "`prefer` names `{name}`, which is no language; did you mean `{}`?",
-            nearest_language(name)
-        ));
+        let remedy = remedy(name, table.languages.keys().map(String::as_str));
+        return Err(format!("`prefer` names `{name}`, which is no language; {remedy}"));
     }
     let builds = &table.builds;
     if [builds.seconds, builds.memory_mib, builds.size_mib].contains(&0) {
@@ -148,10 +149,8 @@ fn check_meaning(table: &Table) -> Result<(), String> {
     for (key, language) in &table.languages {
         if language.run.is_empty() {
             let complete = table.languages.values().filter(|other| !other.run.is_empty());
-            let nearest = nearest(key, complete.map(|other| other.key.as_str()));
-            return Err(format!(
-                "`languages.{key}` is new and has no `run`; add one, or did you mean `{nearest}`?"
-            ));
+            let remedy = remedy(key, complete.map(|other| other.key.as_str()));
+            return Err(format!("`languages.{key}` is new and has no `run`; add one, or {remedy}"));
         }
         check_language(language).map_err(|fault| format!("`languages.{key}` {fault}"))?;
     }
@@ -162,8 +161,8 @@ fn check_meaning(table: &Table) -> Result<(), String> {
     let built_in = parse(BUILT_IN)?;
     match table.tools.keys().find(|name| !is_used(name) && built_in["tools"].get(name).is_none()) {
         Some(name) => {
-            let nearest = nearest(name, table.tools.keys().map(String::as_str).filter(|name| is_used(name)));
-            Err(format!("no language uses `tools.{name}`; did you mean `{nearest}`?"))
+            let remedy = remedy(name, table.tools.keys().map(String::as_str).filter(|name| is_used(name)));
+            Err(format!("no language uses `tools.{name}`; {remedy}"))
         }
         None => Ok(()),
     }
@@ -176,10 +175,9 @@ fn check_language(language: &Language) -> Result<(), String> {
         commands.into_iter().flatten().chain(language.env.values()).chain(language.build_env.values());
     if let Some(name) = words.flat_map(|word| template::names(word)).find(|name| !PLACEHOLDERS.contains(name))
     {
-        return Err(format!(
-            "uses `{{{name}}}`, which is no placeholder; did you mean `{{{}}}`?",
-            nearest(name, PLACEHOLDERS)
-        ));
+        let (name, known) = (format!("{{{name}}}"), PLACEHOLDERS.map(|known| format!("{{{known}}}")));
+        let remedy = remedy(&name, known.iter().map(String::as_str));
+        return Err(format!("uses `{name}`, which is no placeholder; {remedy}"));
     }
     if Path::new(&prepared.file).is_absolute() {
         return Err("needs a relative path for `prepared.file`".to_owned());

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Error, archive, bundled, native, spelling};
+use super::{Error, archive, bundled, native};
+use crate::spelling;
 use crate::text;
 
 /// The files that make a folder a problem. Naming one names its folder.

@@ -12,7 +12,6 @@ mod model;
 pub mod native;
 pub mod package;
 mod scoring;
-mod spelling;
 
 pub use error::Error;
 pub use example::*;

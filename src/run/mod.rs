@@ -38,7 +38,7 @@ impl Fault {
     }
 
     pub fn temporary_file(cause: std::io::Error) -> Self {
-        let folder = std::env::temp_dir();
+        let folder = crate::folders::of_temporary_files();
         Self::new(format!(
             "cannot use a temporary file in {}: {cause}; make room there, or set TMPDIR",
             folder.display()

@@ -97,7 +97,7 @@ impl Write for Spool {
             Self::File(file) => file.write(more),
             Self::Memory(bytes) if bytes.len() + more.len() <= LARGEST_IN_MEMORY => bytes.write(more),
             Self::Memory(bytes) => {
-                let mut file = tempfile::tempfile()?;
+                let mut file = crate::folders::nameless_file()?;
                 file.write_all(bytes)?;
                 *self = Self::File(file);
                 self.write(more)

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::problem::spelling;
+use crate::spelling;
 
 #[derive(Debug, thiserror::Error)]
 pub struct Fault {

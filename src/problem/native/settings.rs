@@ -10,8 +10,9 @@ use super::Fault;
 use super::format::{self, File, Program, Quantity};
 use super::subtasks::Rule;
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::problem::{Checker, Problem, Validator, ValidatorKind, spelling};
+use crate::problem::{Checker, Problem, Validator, ValidatorKind};
 use crate::source::{Files, Source};
+use crate::spelling;
 use crate::units::{self, Limits};
 
 const MOST_POINTS: f64 = 1e9;

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::problem::{Category, Error, Example, Expectation, Problem, is_only_headers, spelling};
+use crate::problem::{Category, Error, Example, Expectation, Problem, is_only_headers};
 use crate::source::Source;
+use crate::spelling;
 use crate::text;
 
 pub fn add_examples(problem: &mut Problem, folder: &Path) -> Result<(), Error> {

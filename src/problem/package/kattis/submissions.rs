@@ -7,8 +7,9 @@ use super::{limits, programs};
 use crate::problem::package::Error;
 use crate::problem::package::contents::Contents;
 use crate::problem::package::yaml::Document;
-use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring, is_only_headers, spelling};
+use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring, is_only_headers};
 use crate::source::{Files, Source};
+use crate::spelling;
 
 const SETTINGS: &str = "submissions/submissions.yaml";
 /// Kattis runs Python with PyPy, and old packages hold Python 2 that is not marked as such.

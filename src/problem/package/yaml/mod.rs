@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::Error;
-use crate::problem::spelling;
+use crate::spelling;
 use crate::text;
 use crate::units::show_size;
 use parse::{LARGEST, Node, explain, parse};
