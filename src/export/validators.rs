@@ -11,13 +11,14 @@ use crate::declaration::Declaration;
 use crate::judge::Prepared;
 use crate::problem::{Convention, Scoring, ValidatorKind};
 use crate::run::Spool;
-use crate::source::Source;
+use crate::source::{Files, Source};
 use crate::text;
 
 const COMPARE: &str = include_str!("programs/compare.py");
 const DECLARED: &str = include_str!("programs/declared.py");
 const FROM_VALIDATOR: &str = include_str!("programs/from_validator.sh");
 const FROM_TESTLIB: &str = include_str!("programs/from_testlib.sh");
+const FROM_KATTIS: &str = include_str!("programs/from_kattis.sh");
 const FROM_CMS: &str = include_str!("programs/from_cms.sh");
 
 /// How the output validator is to be called.
@@ -50,6 +51,13 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
             validation.flags =
                 problem.cases.first().map(|case| flags(&case.settings.comparison)).unwrap_or_default();
         }
+        [(source @ Source::Files(files), Convention::Kattis)]
+            if has_shares && names_a_score_file(package, files) =>
+        {
+            adapter.add(role, source)?;
+            validation.gives_scores = has_subtasks;
+            adapter.finish(&format!("role={role} gives_scores={has_subtasks}\n{}", body(FROM_KATTIS)))?;
+        }
         [(Source::Files(files), Convention::Kattis)] if files.args.is_empty() => {
             adapter.copy_unadapted(files)?
         }
@@ -79,6 +87,14 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
         _ => return Err(Error::TwoValidators("several checkers")),
     }
     Ok(validation)
+}
+
+/// Only such a program needs an adapter, which would limit its language.
+fn names_a_score_file(package: &Package, files: &Files) -> bool {
+    let names = |text: &[u8], file: &str| memchr::memmem::find(text, file.as_bytes()).is_some();
+    package.builder.gather(&Files { size_limit: None, ..files.clone() }).is_ok_and(|gathered| {
+        gathered.tree.values().any(|text| names(text, "score.txt") || names(text, "score_multiplier.txt"))
+    })
 }
 
 /// What `compare.py` takes.

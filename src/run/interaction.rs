@@ -43,7 +43,7 @@ impl Exchange {
                 Ok((failure, None))
             };
         }
-        let reply = interactor.reply(&self.interactor, "")?;
+        let reply = interactor.interactor_reply(&self.interactor)?;
         Ok(if reply.accepted && failure.is_some() { (failure, None) } else { (None, Some(reply)) })
     }
 

@@ -41,7 +41,7 @@ pub enum Error {
 /// Points that break the rules make the case `JE`, and Polygon's points decide between `AC` and `WA`.
 pub fn settle_case(problem: &Problem, case: usize, result: &mut CaseResult) {
     let fault = match &problem.scoring {
-        Scoring::PassFail | Scoring::Subtasks(_) => None,
+        Scoring::PassFail | Scoring::Subtasks(_) => subtasks::checker_fault(result).map(str::to_owned),
         Scoring::Graded(grading) => graded::checker_fault(grading, result).map(str::to_owned),
         Scoring::Aggregated(aggregation) => aggregated::score_case(aggregation, case, result).err(),
         Scoring::TestPoints(points) => test_points::settle(points, case, result).err(),

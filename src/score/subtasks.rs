@@ -35,13 +35,20 @@ pub fn can_matter(subtasks: &[Subtask], case: usize, earned_nothing: &dyn Fn(usi
         || subtasks.iter().any(|subtask| is_open(subtask) && subtask.cases.contains(&case))
 }
 
+/// Outside a package, a score arrives as a share. In a package without points, it has nothing to be a share of.
+pub fn checker_fault(result: &CaseResult) -> Option<&'static str> {
+    matches!((result.verdict, result.points), (Verdict::Accepted, Some(Points::Absolute(_)))).then_some(
+        "wrote score.txt, but the package has no points; use a checker that only accepts or rejects",
+    )
+}
+
 /// How much of its worth a case earned, from 0 to 1.
 fn share(result: &CaseResult) -> f64 {
     match (result.verdict, result.points) {
         (Verdict::Accepted | Verdict::WrongAnswer, Some(Points::Fraction(share))) if share >= 0.0 => {
             share.min(1.0)
         }
-        (Verdict::Accepted, None | Some(Points::Absolute(_))) => 1.0,
+        (Verdict::Accepted, None) => 1.0,
         _ => 0.0,
     }
 }

@@ -28,7 +28,7 @@ pub struct BuiltChecker {
     pub program: Arc<Program>,
     pub convention: Convention,
     pub limits: Limits,
-    /// Whether testlib's points are a share from 0 to 1. A package has rules of its own for them.
+    /// Whether its points or score count as a share of the case. A package has rules of its own for them.
     pub points_are_shares: bool,
 }
 
@@ -63,7 +63,27 @@ impl Checker {
         args: &[String],
     ) -> Result<Reply, Fault> {
         let (exit, stdout) = self.call(input, answer, output, args)?;
-        self.reply(&exit, &stdout)
+        let reply = self.reply(&exit, &stdout)?;
+        let mut of_answer = None;
+        if self.points_are_shares && reply.score().is_some() {
+            self.begin_case()?;
+            let (exit, stdout) = self.call(input, answer, answer, args)?;
+            let reply = self.reply(&exit, &stdout);
+            of_answer = reply.map_err(|fault| fault.during("scoring the case's own answer"))?.score();
+        }
+        self.scaled(reply, of_answer)
+    }
+
+    /// An interactor's verdict, once it has ended.
+    pub fn interactor_reply(&self, exit: &Exit) -> Result<Reply, Fault> {
+        self.scaled(self.reply(exit, "")?, None)
+    }
+
+    fn scaled(&self, reply: Reply, of_answer: Option<f64>) -> Result<Reply, Fault> {
+        if self.points_are_shares && self.convention == Convention::Kattis {
+            return reply.with_score_as_share(of_answer).map_err(|fault| fault.during(self.tool.title()));
+        }
+        Ok(reply)
     }
 
     /// Gives how it ended and the start of its stdout.
@@ -125,7 +145,7 @@ impl Checker {
     }
 
     /// Reads its verdict from how it ended and what it left.
-    pub fn reply(&self, exit: &Exit, stdout: &str) -> Result<Reply, Fault> {
+    fn reply(&self, exit: &Exit, stdout: &str) -> Result<Reply, Fault> {
         let reply = match self.convention {
             Convention::Kattis => reply::kattis(exit, &self.desk),
             Convention::Testlib if self.points_are_shares => {

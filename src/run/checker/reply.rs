@@ -10,6 +10,8 @@ use crate::text;
 pub const KATTIS_ACCEPTED: i32 = 42;
 pub const KATTIS_REJECTED: i32 = 43;
 pub const TESTLIB_POINTS: i32 = 7;
+/// A score this close to the full one, relatively, differs from it only by rounding.
+const ROUNDING: f64 = 1e-9;
 
 #[derive(Default)]
 pub struct Reply {
@@ -33,6 +35,36 @@ impl Reply {
         let Some(Points::Absolute(share)) = self.points else { return Ok(self) };
         Self::of_share(share, self.message)
             .map_err(|fault| fault.during("its points are a share of the case's worth"))
+    }
+
+    /// What a Kattis validator that accepts wrote in `score.txt`.
+    pub fn score(&self) -> Option<f64> {
+        if let (true, Some(Points::Absolute(score))) = (self.accepted, self.points) {
+            Some(score)
+        } else {
+            None
+        }
+    }
+
+    /// Makes a Kattis validator's figure a share. Outside a package, nothing says what its score is out
+    /// of, so that is `of_answer`, the score of the case's own answer, or else 1.
+    pub fn with_score_as_share(self, of_answer: Option<f64>) -> Result<Self, Fault> {
+        let (score, full) = match self.points {
+            Some(Points::Absolute(score)) if self.accepted => (score, of_answer.unwrap_or(1.0)),
+            Some(Points::Fraction(share)) if self.accepted => (share, 1.0),
+            _ => return Ok(Self { points: None, ..self }),
+        };
+        if (score - full).abs() <= ROUNDING * full.abs() {
+            return Ok(Self { points: None, ..self });
+        } else if !(0.0..full).contains(&score) {
+            let scale = if of_answer.is_some() { "the score of the case's own answer" } else { "full marks" };
+            return Err(Fault::new(format!(
+                "it scored the output {score}, which is not from 0 to {full}, {scale}; write a share from 0 \
+                 to 1 in score_multiplier.txt and no score.txt, or judge it in a Kattis package"
+            )));
+        }
+        let message = format!("{}\nthe output scores {score} of {full}", self.message);
+        Self::of_share(score / full, message.trim_start().to_owned())
     }
 }
 

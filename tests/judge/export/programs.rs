@@ -146,3 +146,26 @@ fn a_module_that_a_checker_imports_is_not_run_in_its_place() {
         assert_eq!(result_on_both(&desk, TRIPLE).0, "WA");
     }
 }
+
+#[test]
+fn a_kattis_score_is_a_share_of_each_group() {
+    for (file, full, half) in
+        [("score.txt", "$wanted", "$((wanted / 2))"), ("score_multiplier.txt", "1", "0.5")]
+    {
+        let desk = doubling(&format!("checker = 'check.sh'\n{SUBTASKS}"));
+        let check = format!(
+            r#"read got; read wanted < "$2"
+            case $got in "$wanted") score={full} ;; close) score={half} ;; =*) score=${{got#=}} ;; *) exit 43 ;; esac
+            echo $score > "$3{file}"; exit 42"#
+        );
+        desk.script("problems/p/check.sh", &check);
+        export(&desk).success();
+        assert_eq!(result_on_both(&desk, DOUBLE), ("AC".into(), 100.0));
+        assert_eq!(result_on_both(&desk, "echo =0"), ("WA".into(), 0.0));
+        assert_eq!(result_on_both(&desk, "echo =99999").0, "JE");
+        desk.script("half.sh", "read n; [ $n -lt 9 ] && echo $((2 * n)) || echo close");
+        for problem in ["p", "out/p"] {
+            assert_eq!(desk.json(&["run", problem, "half.sh"]).1["score"].as_f64(), Some(65.0), "{file}");
+        }
+    }
+}
