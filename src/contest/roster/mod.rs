@@ -1,5 +1,6 @@
 //! Finds who handed in what, in a folder or zip as it comes.
 
+mod delivery;
 mod item;
 mod matching;
 mod platform;
@@ -7,7 +8,6 @@ mod shelf;
 mod start;
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -53,19 +53,6 @@ pub struct Search<'a> {
     pub work: &'a Path,
 }
 
-/// What one contestant has at the top of the submissions.
-#[derive(Default)]
-struct Delivery {
-    /// With whether any name will do inside.
-    containers: Vec<(Item, bool)>,
-    /// Files that a platform put side by side with everyone else's.
-    uploads: Vec<Item>,
-    /// `CONTESTANT.EXT`
-    sole_files: Vec<Item>,
-    /// `CONTESTANT.rar` and the like.
-    other_archives: Vec<Item>,
-}
-
 impl Search<'_> {
     pub fn roster(&self, submissions: &Path) -> Result<Roster, Error> {
         let unreadable = |cause: String| Error::Submissions { path: submissions.to_owned(), cause };
@@ -80,7 +67,7 @@ impl Search<'_> {
                 matcher.add_container(container, *any_name && self.has_one_problem());
             }
             delivery.other_archives.iter().for_each(|archive| matcher.add_other_archive(archive));
-            matcher.add_uploads(delivery.uploads);
+            matcher.add_uploads(self.as_uploaded(&delivery.uploads));
             delivery.sole_files.into_iter().for_each(|file| matcher.add_sole(file));
             unmatched = unmatched.or_else(|| matcher.first_unmatched());
             let (found, warnings) = matcher.finish();
@@ -166,55 +153,6 @@ impl Search<'_> {
         }
     }
 
-    fn deliveries(&self, items: Vec<Item>, warnings: &mut Vec<Warning>) -> Vec<(String, Delivery)> {
-        let mut by_name: BTreeMap<String, BTreeMap<String, Delivery>> = BTreeMap::new();
-        let folders = Vec::from_iter(items.iter().filter(|it| it.is_container()).map(|it| folded(it.stem())));
-        for mut item in items {
-            // With a folder of its name beside it, it has been unpacked or replaced.
-            let is_delivery = self.is_in_wrong_form(&item) && !folders.contains(&folded(item.stem()));
-            if self.is_loose(&item) && !is_delivery {
-                warnings.push(self.loose_warning(&item));
-                continue;
-            }
-            let label = self.label(&item);
-            let (name, id) = label.as_ref().map_or((self.owner(&item), ""), |l| (&*l.contestant, &*l.id));
-            let delivery = by_name.entry(name.to_owned()).or_default().entry(id.to_owned()).or_default();
-            match (label, item.kind) {
-                (Some(_), Kind::Folder) | (None, Kind::Zip) => delivery.containers.push((item, true)),
-                (Some(label), _) => {
-                    item.name = label.file.unwrap_or(item.name);
-                    delivery.uploads.push(item);
-                }
-                (None, Kind::File) if item.is_other_archive() => delivery.other_archives.push(item),
-                (None, Kind::File) => delivery.sole_files.push(item),
-                (None, _) => delivery.containers.push((item, self.any_name)),
-            }
-        }
-        let mut deliveries: BTreeMap<String, Delivery> = BTreeMap::new();
-        for (name, namesakes) in by_name {
-            let is_shared = namesakes.len() > 1;
-            for (id, delivery) in namesakes {
-                let mut name =
-                    if is_shared && !id.is_empty() { format!("{name} ({id})") } else { name.clone() };
-                while deliveries.contains_key(&name) {
-                    name.push('\'');
-                }
-                deliveries.insert(name, delivery);
-            }
-        }
-        let mut deliveries: Vec<_> = deliveries.into_iter().collect();
-        deliveries.sort_by(|(a, _), (b, _)| by_name_order(a, b));
-        deliveries
-    }
-
-    /// The contestant that a top item is named after. In `team.one`, `one` is no ending.
-    fn owner<'i>(&self, item: &'i Item) -> &'i str {
-        let has_ending = item.kind == Kind::Zip
-            || self.languages.is_code(item.name.as_ref())
-            || self.is_in_wrong_form(item);
-        if has_ending { item.stem() } else { &item.name }
-    }
-
     /// Whether a top item is a file that belongs to no contestant.
     fn is_loose(&self, item: &Item) -> bool {
         item.kind == Kind::File
@@ -240,7 +178,11 @@ impl Search<'_> {
     }
 
     fn label(&self, item: &Item) -> Option<Label> {
-        platform::label(&item.name, item.kind == Kind::Folder, |file| self.find(item::stem(file)).is_some())
+        platform::label(&item.name, item.kind == Kind::Folder, |file| self.is_named_as_problem(file))
+    }
+
+    fn is_named_as_problem(&self, file: &str) -> bool {
+        self.find(item::stem(file)).is_some()
     }
 
     fn is_program(&self, item: &Item) -> bool {

@@ -10,14 +10,16 @@ static MOODLE: LazyLock<Regex> =
 /// `NAME_USER_ATTACHMENT_FILE`, or the page that stands for a typed text or a link.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?<name>[^ .,-]+?)(?:_LATE|_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$",
+        r"^(?<name>[^ .,]+?)(?:_LATE|_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$",
     )
 });
 static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:LATE_)?(?<name>anon_[0-9A-Za-z]+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
 });
-/// Canvas numbers a file that was uploaded before: `darts.py`, `darts-1.py`.
-static UPLOADED_AGAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+)-\d+(\.[^.]+)?$"));
+/// Canvas numbers a file that was uploaded before: `darts.py`, `darts-1.py`. From the ninth it adds a UUID.
+static UPLOADED_AGAIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(.+?)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d+)((?:\.[A-Za-z]\w*)*(?:\.[^.]+)?)$")
+});
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -31,6 +33,8 @@ pub struct Label {
     pub id: String,
     /// The name of the file as it was uploaded, unless this is a folder of them.
     pub file: Option<String>,
+    /// That name with the numbers that were taken for the platform's: with all of them, then one fewer.
+    pub numbered: Vec<String>,
 }
 
 /// `is_problem` says whether a file is named after a problem, as `lab-1.py` may be.
@@ -42,12 +46,16 @@ pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> 
             contestant: part("name")?,
             id: part("id").unwrap_or_default(),
             file: part("file").filter(|file| !matches!(file.as_str(), "" | "." | "..")),
+            numbered: Vec::new(),
         })
     };
     let canvas = || {
         let mut label = read(&CANVAS_ANONYMOUS).or_else(|| read(&CANVAS))?;
-        if let Some(file) = label.file.as_mut().filter(|file| !is_problem(file)) {
-            *file = UPLOADED_AGAIN.replace(file, "$1$2").into_owned();
+        // A file that is fetched from Canvas and handed in again gets a second number.
+        while let Some(file) = label.file.as_mut().filter(|it| !is_problem(it) && UPLOADED_AGAIN.is_match(it))
+        {
+            let shorter = UPLOADED_AGAIN.replace(file, "$1$2").into_owned();
+            label.numbered.push(std::mem::replace(file, shorter));
         }
         // Canvas counts a whole school's uploads. A short number is more likely part of a date or a name.
         let upload = CANVAS.captures(name).and_then(|parts| parts.name("upload"));
@@ -72,6 +80,18 @@ mod tests {
             ("lagåäö_LATE_12_345_darts-2.py", false, Some(("lagåäö", "12", Some("darts.py")))),
             ("teama_12_345_lab-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
             ("teama_12_345_lab-1-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
+            ("teama_12_345_lab-1-2-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
+            ("teama_12_345_Main-1-1.java", false, Some(("teama", "12", Some("Main.java")))),
+            ("teama_12_345_all-1.tar.gz", false, Some(("teama", "12", Some("all.tar.gz")))),
+            (
+                "teama_12_345_lab-1-0f8fad5b-d9cb-469f-a165-708677289501.py",
+                false,
+                Some(("teama", "12", Some("lab-1.py"))),
+            ),
+            ("night-owls_12_345_darts-1.py", false, Some(("night-owls", "12", Some("darts.py")))),
+            ("owls--night_late_12_345_a-b.py", false, Some(("owls--night", "12", Some("a-b.py")))),
+            ("night-owls_12_text.html", false, Some(("night-owls", "12", None))),
+            ("night-owls_2026_12_25.sh", false, None),
             ("teama_12_345_6_7_a.py", false, Some(("teama", "12", Some("6_7_a.py")))),
             ("teama_12_text.html", false, Some(("teama", "12", None))),
             ("LATE_anon_x7Kq2_345_darts.py", false, Some(("anon_x7Kq2", "", Some("darts.py")))),

@@ -5,8 +5,6 @@ use std::os::unix::fs::symlink;
 use super::*;
 use crate::support::has;
 
-const ONE_PROBLEM: &str = "grade double --submissions in --out out";
-
 #[test]
 fn any_case_nesting_and_accents_are_taken() {
     let desk = contest(&[
@@ -93,6 +91,22 @@ fn canvas_downloads_lose_their_labels() {
     desk.write("in/larks_LATE_8_903_handin.zip", zip(&[("negate.sh", NEGATE.as_bytes())]));
     grade(&desk, "").exits(0);
     assert_eq!(rows(&desk, "out"), ["1,owls,100,100,200", "2,larks,0,100,100", "3,wrens,0,0,0"]);
+}
+
+#[test]
+fn canvas_names_may_have_hyphens_and_numbers_of_their_own() {
+    let desk = contest(&[
+        ("night-owls_7_901_double-1.sh", DOUBLE),
+        ("larks--sky_late_8_902_double-2-1.sh", DOUBLE),
+        ("parts_9_903_main-1.sh", "read n; echo $((n + n))\n"),
+        ("parts_9_904_part-1.sh", ""),
+        ("parts_9_905_part-2.sh", ""),
+        ("wrens_10_906_main.sh", "source \"$(dirname \"$0\")/step-1.sh\"\n"),
+        ("wrens_10_907_step-1-1.sh", DOUBLE),
+    ]);
+    judge(&desk, ONE_PROBLEM).exits(0);
+    let expected = ["larks--sky", "night-owls", "parts", "wrens"].map(|name| format!("1,{name},100,100"));
+    assert_eq!(rows(&desk, "out"), expected);
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use super::*;
 use crate::support::has;
 
-const ONE_PROBLEM: &str = "grade double --submissions in --out out";
 const IMPORTING: &str = "from operator import neg as negate\nimport aid\nprint(aid.twice(int(input())))\n";
 const DAMAGED: &[u8] = b"# to be damaged";
 

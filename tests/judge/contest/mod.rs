@@ -16,6 +16,7 @@ use serde_json::Value;
 
 use crate::support::{Desk, judge_in};
 
+const ONE_PROBLEM: &str = "grade double --submissions in --out out";
 const DOUBLE: &str = "read n; echo $((n * 2))\n";
 const NEGATE: &str = "read n; echo $((-n))\n";
 /// Right on the first case of `double` alone.
