@@ -121,6 +121,16 @@ pub fn show_count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `a, b`, or `a, b, c, d, e and 2 more`.
+pub fn show_some(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMED: usize = 5;
+    let named = Vec::from_iter(names.iter().take(MOST_NAMED).map(AsRef::as_ref)).join(", ");
+    match names.len().saturating_sub(MOST_NAMED) {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
 /// `40` or `33.333333`.
 pub fn show_score(score: f64) -> String {
     show_number(score, 6)

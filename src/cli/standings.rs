@@ -12,12 +12,10 @@ use crate::contest::publish::{self, Change, Fault, Options, Published};
 use crate::contest::{Cell, Counts, Out, Standings, Warning};
 use crate::report::text::{BOLD, DIM, column_width, padded, style};
 use crate::text::printable_line;
-use crate::units::show_count;
-use crate::units::show_score;
+use crate::units::{show_count, show_score, show_some};
 
 /// The rest are in the files.
 const ROWS_SHOWN: usize = 40;
-const NAMES_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 pub struct OutArgs {
@@ -53,6 +51,7 @@ impl OutArgs {
             Format::Json => copy(publish::JSON)?,
             Format::Junit => copy(publish::JUNIT)?,
         }
+        warn(&published.late_warnings);
         published
             .notices
             .iter()
@@ -106,10 +105,7 @@ fn explain(faults: &[Fault]) {
         by_reason.entry((&fault.problem, &fault.reason)).or_default().push(printable_line(&fault.contestant));
     }
     for ((problem, reason), contestants) in by_reason {
-        let mut names = contestants[..contestants.len().min(NAMES_SHOWN)].join(", ");
-        if contestants.len() > NAMES_SHOWN {
-            _ = write!(names, " and {} more", contestants.len() - NAMES_SHOWN);
-        }
+        let names = show_some(&contestants);
         console::error(&anyhow::anyhow!(
             "{problem} is incomplete for {names}: {}",
             reason.replace('\n', "\n  ")

@@ -1,5 +1,6 @@
 //! Judges everyone's submissions into the database.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use super::roster::{Roster, Search, Submission, folded};
 use super::shard::Shard;
 use super::standings::{CaseInfo, Column, Judged, Warning};
 use super::store::{self, Results};
-use super::{Error, listing};
+use super::{Error, listing, mixture};
 use crate::judge::{Entry, Event, Judge, Prepared, Selection, Settings};
 use crate::outcome::{CaseResult, Outcome, Score};
 use crate::problem::Problem;
@@ -35,6 +36,13 @@ pub struct Request {
 pub struct Counts {
     pub run: usize,
     pub reused: usize,
+}
+
+/// What judging has shown so far, beside the outcomes in the store.
+#[derive(Default)]
+struct Findings {
+    counts: Counts,
+    warnings: BTreeSet<Warning>,
 }
 
 /// A contest that is ready to be judged.
@@ -148,20 +156,20 @@ impl Grading<'_> {
                 }
             }
         }
-        let mut counts = Counts::default();
-        self.judge_all(&afresh, &store.fresh_results()?, &mut counts, on_case)?;
-        self.judge_all(&others, &store.results(), &mut counts, on_case)?;
+        let mut found = Findings::default();
+        self.judge_all(&afresh, &store.fresh_results()?, &mut found, on_case)?;
+        self.judge_all(&others, &store.results(), &mut found, on_case)?;
 
         let current = self.roster.submissions.iter().map(|it| (&*it.contestant, &*self.problem(it).name));
-        store.finish_run(&self.manifest(), &current.collect())?;
-        Ok(counts)
+        store.finish_run(&self.manifest(found.warnings), &current.collect())?;
+        Ok(found.counts)
     }
 
     fn judge_all(
         &self,
         submissions: &[(&Submission, &Path)],
         results: &Results,
-        counts: &mut Counts,
+        Findings { counts, warnings }: &mut Findings,
         on_case: &mut (dyn FnMut(bool) + Send),
     ) -> Result<(), Error> {
         let entries = Vec::from_iter(submissions.iter().map(|&(submission, path)| Entry {
@@ -181,10 +189,10 @@ impl Grading<'_> {
                 }
                 Event::Done { entry, outcome } => {
                     let (submission, path) = submissions[entry];
-                    self.out.store.put(
-                        &submission.contestant,
-                        &Judged { outcome: *outcome, files: listing::read(path) },
-                    )
+                    let judged = Judged { outcome: *outcome, files: listing::read(path) };
+                    let languages = self.judge.builder().languages();
+                    warnings.extend(mixture::warning(&submission.contestant, &judged, languages));
+                    self.out.store.put(&submission.contestant, &judged)
                 }
             });
             if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -225,11 +233,12 @@ impl Grading<'_> {
         outcome
     }
 
-    fn manifest(&self) -> Manifest {
+    fn manifest(&self, late_warnings: BTreeSet<Warning>) -> Manifest {
         Manifest {
             problems: self.problems.iter().map(|prepared| self.column(prepared)).collect(),
             contestants: self.roster.contestants.clone(),
             warnings: self.roster.warnings.clone(),
+            late_warnings,
             sandbox: self.judge.level(),
             share: self.share.clone(),
         }

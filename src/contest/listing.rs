@@ -6,8 +6,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::text;
+use crate::{build, text};
 
+/// The folder of others' code that a program may need, but that is nobody's work.
+pub const LIBRARIES: &str = "node_modules";
 /// For all the files of one submission.
 const MOST_BYTES: usize = 128 << 10;
 const MOST_FILES: usize = 40;
@@ -24,7 +26,9 @@ pub struct Listing {
 /// The files of a submission, which is one file or a folder without links.
 pub fn read(submission: &Path) -> Vec<Listing> {
     let is_work = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !text::is_stray(&entry.file_name().to_string_lossy())
+        let is_others = entry.file_type().is_dir()
+            && (entry.file_name() == LIBRARIES || build::is_tool_folder(entry.path()));
+        entry.depth() == 0 || !(is_others || text::is_stray(&entry.file_name().to_string_lossy()))
     };
     let entries = WalkDir::new(submission).sort_by_file_name().into_iter().filter_entry(is_work).flatten();
     let mut room = MOST_BYTES;

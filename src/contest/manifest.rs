@@ -1,5 +1,7 @@
 //! What a finished run records of the contest itself, so that its database alone gives every report.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
@@ -11,7 +13,11 @@ pub struct Manifest {
     pub problems: Vec<Column>,
     /// All of them in natural order, also in a shard.
     pub contestants: Vec<String>,
+    /// From finding the submissions, and so the same in every shard.
     pub warnings: Vec<Warning>,
+    /// From judging them, and so a shard has only those of its share.
+    #[serde(default)]
+    pub late_warnings: BTreeSet<Warning>,
     pub sandbox: Level,
     pub share: Option<Share>,
 }

@@ -39,6 +39,7 @@ impl Shards {
                     let (name, first) = (folder.display(), whole.folders[0].0.display());
                     let mismatch = whole.mismatch(&manifest, &share);
                     faults.extend(mismatch.map(|how| format!("{name} does not match {first}: {how}")));
+                    whole.manifest.late_warnings.extend(manifest.late_warnings);
                     whole.folders.push((folder.clone(), share));
                 }
             }

@@ -9,6 +9,7 @@ mod html;
 mod listing;
 mod manifest;
 mod merging;
+mod mixture;
 mod out;
 pub mod publish;
 mod ranking;

@@ -9,7 +9,8 @@ use crate::score::rounded;
 
 /// `cells` has each submission's contestant, problem and result.
 pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Standings {
-    let Manifest { problems, contestants, warnings, sandbox, share } = manifest;
+    let Manifest { problems, contestants, mut warnings, late_warnings, sandbox, share } = manifest;
+    warnings.extend(late_warnings);
     let mut by_contestant: HashMap<String, Vec<Option<Cell>>> = HashMap::new();
     for (contestant, problem, cell) in cells {
         if let Some(index) = problems.iter().position(|column| column.name == problem) {
@@ -62,6 +63,7 @@ mod tests {
             problems: problems.into(),
             contestants,
             warnings: vec![],
+            late_warnings: [].into(),
             sandbox: Level::Full,
             share: None,
         };

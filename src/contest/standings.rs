@@ -72,7 +72,7 @@ impl Row {
 }
 
 /// Something that was handed in and is not judged, or not as it stands.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Warning {
     pub contestant: Option<String>,
     pub path: String,

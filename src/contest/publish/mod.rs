@@ -10,7 +10,7 @@ use std::io::{self, Write};
 
 use super::grading::Counts;
 use super::out::Out;
-use super::standings::{Fetch, Row, Standings};
+use super::standings::{Fetch, Row, Standings, Warning};
 use super::store::Scores;
 use super::{Error, html, listing, ranking};
 use crate::folders;
@@ -36,6 +36,8 @@ pub struct Published {
     /// `None` the first time.
     pub changes: Option<Vec<Change>>,
     pub faults: Vec<Fault>,
+    /// Those of the standings' warnings that were not known before the judging.
+    pub late_warnings: Vec<Warning>,
     /// Whether feedback pages from an earlier run were left as they were, though results have changed.
     pub has_old_feedback: bool,
     /// Each problem's name with what it and its outcomes have to say, once each.
@@ -59,7 +61,9 @@ pub struct Fault {
 
 pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published, Error> {
     let store = &out.store;
-    let standings = ranking::standings(store.finished_manifest()?, store.cells()?);
+    let manifest = store.finished_manifest()?;
+    let late_warnings = Vec::from_iter(manifest.late_warnings.iter().cloned());
+    let standings = ranking::standings(manifest, store.cells()?);
     let fetch = |row: &Row, problem: usize| {
         store.judged(&row.contestant, &standings.problems[problem].name).map_err(io::Error::other)
     };
@@ -90,7 +94,7 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
         store.mark_reported()?;
     }
     let changes = (!before.is_empty()).then(|| changes(&before, &now));
-    Ok(Published { standings, changes, faults, notices, has_old_feedback })
+    Ok(Published { standings, changes, faults, late_warnings, notices, has_old_feedback })
 }
 
 fn write(out: &Out, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {

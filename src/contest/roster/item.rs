@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::contest::listing::LIBRARIES;
 use crate::text;
 
 #[derive(Debug, Clone)]
@@ -46,7 +47,7 @@ impl Item {
 
     /// Whether it holds others' libraries: a program may need them, but they are no submission.
     pub fn is_libraries(&self) -> bool {
-        self.kind == Kind::Folder && self.name == "node_modules"
+        self.kind == Kind::Folder && self.name == LIBRARIES
     }
 
     pub fn is_native(&self) -> bool {

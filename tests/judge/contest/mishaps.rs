@@ -104,6 +104,42 @@ fn versions_in_a_folder_are_rivals_and_tools_beneath_a_source_are_not() {
 }
 
 #[test]
+fn a_folder_with_two_main_functions_is_warned_of() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let program = "int main(void) { return 0; }\n";
+    let desk = contest(&[("owls/double/main.c", program), ("owls/double/old.c", program)]);
+    for _run_and_recalled in 0..2 {
+        judge(&desk, ONE_PROBLEM)
+            .exits(0)
+            .says("owls/double does not compile as one program of several sources (main.c, old.c)");
+        assert_eq!(results(&desk, "out")["warnings"][0]["contestant"], "owls");
+    }
+}
+
+#[test]
+fn a_template_that_is_run_in_place_of_the_work_is_warned_of_also_after_a_merge() {
+    let mut files = Vec::new();
+    for (main, work) in [("a/double/main.sh", "a/double/double.sh"), ("b/double/main.sh", "b/double/lab.sh")]
+    {
+        files.extend([(main, "echo Hello\n"), (work, DOUBLE)]);
+    }
+    files.extend([("module/double/main.sh", "source aid.sh\n"), ("module/double/aid.sh", "echo 0\n")]);
+    files.extend([("some/double/main.sh", TWO), ("some/double/old.sh", ""), ("lone/double.sh", "(")]);
+    let desk = contest(&files);
+    let ended = judge(&desk, ONE_PROBLEM)
+        .says("a/double passes no case as one program of several sources (double.sh, main.sh)")
+        .says("b/double passes no case");
+    assert_eq!(ended.stderr.lines().count(), 2, "{ended:?}");
+    for shard in 1..=5 {
+        judge(&desk, &format!("grade double --submissions in --shard {shard}/5 --out {shard}")).exits(0);
+    }
+    assert_eq!(judge(&desk, "merge 5 4 3 2 1 --out merged").stderr, ended.stderr);
+    assert_eq!(results(&desk, "merged")["warnings"], results(&desk, "out")["warnings"]);
+}
+
+#[test]
 fn a_source_brings_the_modules_that_it_imports() {
     if !has(&["python3"]) {
         return;

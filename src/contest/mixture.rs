@@ -1,0 +1,47 @@
+//! Tells when a folder may have failed only because it holds several programs, and is judged as one.
+
+use std::path::Path;
+
+use super::listing::Listing;
+use super::standings::{Judged, Warning};
+use crate::build::is_named_main;
+use crate::language::Languages;
+use crate::units::show_some;
+use crate::verdict::Verdict;
+
+/// An old version beside `main.c` stops the build, and an editor's `Main.java` is run in place of the work.
+pub fn warning(
+    contestant: &str,
+    Judged { outcome, files }: &Judged,
+    languages: &Languages,
+) -> Option<Warning> {
+    let sources = Vec::from_iter(files.iter().filter(|file| languages.is_source(file.name.as_ref())));
+    let has_passed_any = outcome.cases.iter().any(|case| case.verdict == Verdict::Accepted);
+    let (failure, suspects) = match outcome.verdict {
+        Verdict::CompileError => ("does not compile", sources),
+        Verdict::JudgeError => return None,
+        _ if has_passed_any || outcome.score.earned > 0.0 => return None,
+        _ => ("passes no case", sources.into_iter().filter(|it| !is_module(it, files, languages)).collect()),
+    };
+    let names = Vec::from_iter(suspects.iter().map(|file| &*file.name));
+    (names.len() > 1).then(|| Warning {
+        contestant: Some(contestant.to_owned()),
+        path: outcome.submission.clone(),
+        message: format!(
+            "{failure} as one program of several sources ({}); if they are separate programs, each with \
+             its own `main`, keep only the one that counts",
+            show_some(&names)
+        ),
+    })
+}
+
+/// Whether another source or header has its name as a word.
+fn is_module(source: &Listing, files: &[Listing], languages: &Languages) -> bool {
+    let path = Path::new(&source.name);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let others = files.iter().filter(|it| it.name != source.name && languages.is_text(it.name.as_ref()));
+    let mut words = others
+        .filter_map(|other| other.text.as_deref())
+        .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')));
+    stem == "__init__" || (!is_named_main(path) && words.any(|word| word == stem))
+}
