@@ -170,6 +170,11 @@ pub fn printable_line(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', " ")
 }
 
+/// A word as a shell needs it, for a command that a message suggests.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or(word.into())
+}
+
 /// The first lines of a file, ending in `…` if there is more.
 pub fn excerpt(reader: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();

@@ -1,14 +1,16 @@
 //! `judge grade`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 
 use super::Exit;
 use super::options::{HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::standings::{self, OutArgs};
 use crate::contest::{Request, Shard};
+use crate::problem::Problem;
+use crate::text::shell_word;
 
 /// Grade a contest: judge everyone's submissions, and write a scoreboard and a report
 #[derive(clap::Args)]
@@ -35,7 +37,7 @@ pub struct Args {
     /// Skip the cases that can no longer change a score
     #[arg(long)]
     fail_fast: bool,
-    /// Run cases again though their results are stored: all, or one contestant's or problem's
+    /// Run cases again though their results are stored: all, or with =NAME one contestant's or problem's
     #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true)]
     rejudge: Option<Vec<String>>,
     /// Grade share I of N, counting from 1; `judge merge` joins them
@@ -53,8 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         args.shard.is_none() || !args.out.feedback,
         "a shard has only part of each contestant's work; give --feedback to `judge merge`"
     );
-    let problems: Vec<_> =
-        args.problems.iter().map(|it| args.overrides.load(it)).collect::<Result<_, _>>()?;
+    let problems = load_problems(&args)?;
     let request = Request {
         settings: args.host.settings(&problems),
         problems,
@@ -80,4 +81,29 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     })?;
     drop(progress);
     args.out.publish(&out, counts)
+}
+
+/// In `--rejudge NAME`, the name is read as one more problem. That is an error where it cannot be one.
+fn load_problems(args: &Args) -> anyhow::Result<Vec<Problem>> {
+    let words = Vec::from_iter(std::env::args_os());
+    let follows_rejudge =
+        |path: &Path| words.windows(2).any(|pair| pair[0] == "--rejudge" && pair[1] == path);
+    let remedy = |name: &str| {
+        format!("to rejudge one contestant or problem, write `--rejudge={}`, with `=`", shell_word(name))
+    };
+    let mut problems: Vec<Problem> = Vec::new();
+    for path in &args.problems {
+        problems.push(args.overrides.load(path).map_err(|error| match follows_rejudge(path) {
+            true => anyhow!(
+                "{}; without it the name is read as a problem: {error:#}",
+                remedy(&path.to_string_lossy())
+            ),
+            false => error,
+        })?);
+    }
+    for (_, problem) in args.problems.iter().zip(&problems).filter(|(path, _)| follows_rejudge(path)) {
+        let times = problems.iter().filter(|other| other.name == problem.name).count();
+        ensure!(times == 1, "{}; without it the problem is given twice", remedy(&problem.name));
+    }
+    Ok(problems)
 }

@@ -28,7 +28,7 @@ pub enum Error {
     NoContestants(PathBuf),
     #[error(
         "found no submission in {}: no file, such as {file}, is named after a problem ({}); put each at \
-         CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/{}",
+         CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/{}. If its folders are classes, give one of them as --submissions",
         path.display(),
         problems.join(", "),
         if problems.len() == 1 { ", or see --any-name" } else { "" }
@@ -36,8 +36,11 @@ pub enum Error {
     NoSubmissions { path: PathBuf, file: String, problems: Vec<String> },
     #[error("--out {} is {role}; give the results a folder of their own", path.display())]
     OutIsTaken { path: PathBuf, role: &'static str },
-    #[error("--rejudge={0} names no contestant and no problem")]
-    NothingToRejudge(String),
+    #[error(
+        "--rejudge={name} names no contestant and no problem; {}",
+        nearest.as_ref().map_or("write it as the scoreboard does".to_owned(), |it| format!("did you mean `{it}`?"))
+    )]
+    NothingToRejudge { name: String, nearest: Option<String> },
     #[error("cannot merge these shards:\n  {}", .0.join("\n  "))]
     Shards(Vec<String>),
     #[error("cannot write {}: {cause}; once that is mended, the same command resumes", path.display())]

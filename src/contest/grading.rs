@@ -16,6 +16,7 @@ use crate::outcome::{CaseResult, Outcome, Score};
 use crate::problem::Problem;
 use crate::sandbox::Level;
 use crate::source::Source;
+use crate::spelling;
 use crate::verdict::Verdict;
 
 pub struct Request {
@@ -85,17 +86,19 @@ impl Request {
         let own_folders = self.problems.iter().flat_map(|problem| [&problem.root, &problem.data]);
         let ignored = own_folders.chain([&out.real_folder]).filter_map(|folder| folder.canonicalize().ok());
         let search = Search {
+            submissions: &self.submissions,
             problems: &names,
             languages: judge.builder().languages(),
             any_name: self.any_name,
             ignored: &Vec::from_iter(ignored),
             work: &out.unpacked(),
         };
-        let mut roster = search.roster(&self.submissions)?;
-        let is_known =
-            |name: &&String| names.iter().chain(&roster.contestants).any(|it| folded(it) == folded(name));
+        let mut roster = search.roster()?;
+        let known = || names.iter().chain(&roster.contestants).map(String::as_str);
+        let is_known = |name: &&String| known().any(|it| folded(it) == folded(name));
         if let Some(unknown) = self.rejudge.iter().flatten().find(|name| !is_known(name)) {
-            return Err(Error::NothingToRejudge(unknown.clone()));
+            let nearest = spelling::nearest(unknown, known()).map(str::to_owned);
+            return Err(Error::NothingToRejudge { name: unknown.clone(), nearest });
         }
 
         let problems: Vec<_> =

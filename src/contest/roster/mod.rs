@@ -43,6 +43,8 @@ pub struct Submission {
 }
 
 pub struct Search<'a> {
+    /// The folder or zip, as the user gave it.
+    pub submissions: &'a Path,
     pub problems: &'a [String],
     pub languages: &'a Languages,
     /// With one problem: whether a file in a contestant's folder counts whatever it is called.
@@ -54,7 +56,8 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub fn roster(&self, submissions: &Path) -> Result<Roster, Error> {
+    pub fn roster(&self) -> Result<Roster, Error> {
+        let submissions = self.submissions;
         let unreadable = |cause: String| Error::Submissions { path: submissions.to_owned(), cause };
         let shelf = Shelf::new(self.work, self.ignored);
         let mut roster = Roster::default();

@@ -217,6 +217,11 @@ fn mistakes_on_the_command_line_are_named() {
         ("double --submissions empty --out elsewhere", "found no contestant in empty"),
         ("double --submissions double/1.in --out elsewhere", "no zip"),
         ("double --submissions in --out elsewhere --rejudge=larks", "no contestant and no problem"),
+        ("double --submissions in --out elsewhere --rejudge=owl", "did you mean `owls`"),
+        ("double --submissions in --out out --rejudge owls", "write `--rejudge=owls`"),
+        ("double negate --rejudge ./negate/ --submissions in --out out", "write `--rejudge=negate`"),
+        ("double --submissions in --out out --rejudge=owls --rejudge double", "write `--rejudge=double`"),
+        ("absent --rejudge double --submissions in --out out", "error: `absent` is no folder"),
     ];
     for (line, words) in table {
         judge(&desk, &format!("grade {line}")).exits(2).says(words);

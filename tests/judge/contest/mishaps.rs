@@ -193,7 +193,35 @@ fn a_class_that_is_taken_for_a_contestant_is_warned_of() {
     ]);
     grade(&desk, "")
         .exits(0)
-        .says("9A is graded as one contestant, with work from both 9A/larks and 9A/owls");
+        .says("9A is graded as one contestant, with work from both 9A/larks and 9A/owls")
+        .says("if 9A is a class, grade it alone, with `--submissions in/9A` and an --out of its own");
+    judge(&desk, "grade double negate --submissions in/9A --out 9A").exits(0);
+    assert_eq!(rows(&desk, "9A"), ["1,larks,0,100,100", "1,owls,100,0,100"]);
+}
+
+#[test]
+fn classes_of_every_layout_get_the_remedy() {
+    let remedy = "is a class, grade it alone, with `--submissions 'in/year 9'`";
+    let layouts = [
+        (&["double.sh", "owls/double.sh", "larks/double.sh"][..], ""),
+        (&["owls_7_901_double.sh", "larks_8_902_double.sh"], ""),
+        (&["Owls_1_assignsubmission_file/lab.sh", "Larks_2_assignsubmission_file/lab.sh"], ""),
+        (&["owls/lab.sh", "larks/mine.sh"], "--any-name"),
+    ];
+    for (files, flag) in layouts {
+        let desk = contest(&[("wrens/double.sh", DOUBLE), ("rooks/double.sh", DOUBLE)]);
+        files.iter().for_each(|file| _ = desk.write(&format!("in/year 9/{file}"), DOUBLE));
+        let ended = judge(&desk, &format!("{ONE_PROBLEM} {flag}")).says(remedy);
+        assert!(!ended.stderr.contains("double; keep only"), "{ended:?}");
+    }
+
+    let desk = contest(&[("9A/owls.sh", DOUBLE), ("9B/larks.sh", DOUBLE)]);
+    judge(&desk, ONE_PROBLEM).exits(2).says("If its folders are classes");
+    let files = ["9A/owls/double.sh", "9A/larks/double.sh", "9B/wrens/double.sh"];
+    desk.write("all.zip", zip(&files.map(|file| (file, DOUBLE.as_bytes()))));
+    judge(&desk, "grade double --submissions all.zip --out out")
+        .exits(2)
+        .says("once you have unpacked all.zip");
 }
 
 #[test]

@@ -1,14 +1,15 @@
 //! Matches one contestant's files with the problems.
 
+mod class;
 mod placing;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::item::{Item, Kind};
 use super::shelf::Shelf;
 use super::{Search, Submission, Warning};
-use crate::units::MIB;
+use crate::units::{MIB, show_some};
 
 /// How far below a contestant's folder a submission is looked for.
 const DEEPEST: usize = 8;
@@ -45,6 +46,10 @@ pub struct Matcher<'a> {
     room: u64,
     /// The files that lie among everyone else's, and so must be judged somewhere else.
     among_others: Vec<Item>,
+    /// Where the programs lie that were made into one, since any name would do.
+    gathered: Vec<String>,
+    /// What to do if this contestant is really a class, once there is a sign of that.
+    class_remedy: Option<String>,
     warnings: Vec<Warning>,
 }
 
@@ -63,6 +68,8 @@ impl<'a> Matcher<'a> {
             zips: 0,
             room: ROOM_FOR_ZIPS,
             among_others: vec![],
+            gathered: vec![],
+            class_remedy: None,
             warnings: vec![],
         }
     }
@@ -83,8 +90,8 @@ impl<'a> Matcher<'a> {
     /// the only problem's submission whatever they are called.
     pub fn add_container(&mut self, container: &Item, any_name: bool) {
         let items = self.open(container, 0);
-        self.add_items(&container.shown, items, any_name);
-        self.warn_of_class(container);
+        self.add_items(&container.shown, items.clone(), any_name);
+        self.warn_of_class(container, &items);
     }
 
     /// Notes an archive that is not unpacked, and may hold any problem's submission.
@@ -95,23 +102,6 @@ impl<'a> Matcher<'a> {
     /// The first file that matches no problem.
     pub fn first_unmatched(&self) -> Option<String> {
         self.unmatched.first().map(|item| item.shown.clone())
-    }
-
-    /// A class's folder looks like a contestant whose submissions lie in several folders side by side.
-    fn warn_of_class(&mut self, container: &Item) {
-        let is_own = |it: &&Item| Path::new(&it.shown).starts_with(&container.shown) && self.could_run(it);
-        let own = self.named.iter().flatten().filter(is_own);
-        let mut folders = Vec::from_iter(own.filter_map(|item| Path::new(&item.shown).parent()));
-        folders.sort();
-        let Some(first) = folders.first() else { return };
-        let Some(other) = folders.iter().find(|it| !it.starts_with(first)) else { return };
-        let message = format!(
-            "is graded as one contestant, with work from both {} and {}; if those are contestants, \
-             move them up beside it",
-            first.display(),
-            other.display()
-        );
-        self.warn(&container.shown, message);
     }
 
     fn add_items(&mut self, shown: &str, items: Vec<Item>, any_name: bool) {
@@ -133,7 +123,9 @@ impl<'a> Matcher<'a> {
                 self.named[0].push(chosen);
             }
             Ok(chosen) => {
-                self.unmatched.truncate(unmatched_before);
+                let programs =
+                    self.unmatched.drain(unmatched_before..).filter(|it| self.search.is_program(it));
+                self.gathered.extend(programs.map(|program| program.shown));
                 self.warn(shown, "has several programs' files, which are judged together as one".to_owned());
                 self.named[0].push(chosen);
             }
@@ -246,9 +238,21 @@ impl<'a> Matcher<'a> {
                 }
                 Err(fault) => (only.shown.clone(), Err(format!("cannot judge {}: {fault}", only.shown))),
             },
-            several => (String::new(), Err(rivalry(several, name))),
+            several => (String::new(), Err(self.rivalry(several, name))),
         };
         Some(Submission { contestant: self.contestant.to_owned(), problem, shown, path })
+    }
+
+    fn rivalry(&self, rivals: &[Item], problem: &str) -> String {
+        let files = match rivals {
+            [one, other] => format!("{} and {}", one.shown, other.shown),
+            _ => show_some(&Vec::from_iter(rivals.iter().map(|item| &item.shown))),
+        };
+        let unless_class = self.class_remedy.as_ref().map(|remedy| format!("{remedy}; otherwise "));
+        format!(
+            "{files} each match {problem}; {}keep only the one that counts",
+            unless_class.unwrap_or_default()
+        )
     }
 
     fn warn_of_outranked(&mut self, item: &Item) {
@@ -264,9 +268,4 @@ impl<'a> Matcher<'a> {
         let contestant = Some(self.contestant.to_owned());
         self.warnings.push(Warning { contestant, path: path.to_owned(), message });
     }
-}
-
-fn rivalry(rivals: &[Item], problem: &str) -> String {
-    let files = Vec::from_iter(rivals.iter().map(|item| &*item.shown)).join(" and ");
-    format!("{files} each match {problem}; keep only the one that counts")
 }

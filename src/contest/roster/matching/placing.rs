@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{MOST_NAMED, Matcher, rivalry};
+use super::{MOST_NAMED, Matcher};
 use crate::build;
 use crate::contest::roster::item::{Item, Kind};
 use crate::contest::roster::shelf::{self, NOT_FOLLOWED};
@@ -102,7 +102,7 @@ impl Matcher<'_> {
         match start(&sources, problem) {
             Start::Plain => {}
             Start::Guessed => self.warn(&folder.shown, message.to_owned()),
-            Start::Rivals(rivals) => return Err(rivalry(&rivals, problem)),
+            Start::Rivals(rivals) => return Err(self.rivalry(&rivals, problem)),
         }
         Ok(())
     }
