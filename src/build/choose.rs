@@ -67,7 +67,7 @@ pub fn choose<'a>(
 }
 
 /// The file whose ending and first line tell the language.
-fn telling_file(languages: &Languages, files: &Files, own: &Gathered) -> Result<Option<PathBuf>, Error> {
+pub fn telling_file(languages: &Languages, files: &Files, own: &Gathered) -> Result<Option<PathBuf>, Error> {
     let entry = files.entry.as_ref().map(PathBuf::from).filter(|entry| own.tree.contains_key(entry));
     if let Some(file) = own.lone.clone().or(entry) {
         return Ok(Some(file));

@@ -13,8 +13,18 @@ const WITH_ARGUMENTS: &[u8] = b"([Ljava/lang/String;)V";
 /// The public type at the top level of a Java source.
 pub fn public_class(source: &str) -> Option<&str> {
     let mut words = top_level_words(source).into_iter().skip_while(|word| *word != "public");
-    words.find(|word| matches!(*word, "class" | "interface" | "enum" | "record"))?;
+    words.find(|word| is_type_keyword(word))?;
     words.next()
+}
+
+/// The type at the top level of a Java source in which `main` is written.
+pub fn class_with_main(source: &str) -> Option<&str> {
+    let words = top_level_words(&source[..source.find("void main")?]);
+    words.windows(2).rfind(|pair| is_type_keyword(pair[0])).map(|pair| pair[1])
+}
+
+fn is_type_keyword(word: &str) -> bool {
+    matches!(word, "class" | "interface" | "enum" | "record")
 }
 
 /// The names and keywords outside comments, literals and brackets.

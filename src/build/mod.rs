@@ -27,10 +27,11 @@ use std::time::Duration;
 use walkdir::WalkDir;
 
 use cache::Cache;
-pub use choose::is_named_main;
+pub use choose::{is_named_main, telling_file};
 pub use content::clean;
 pub use error::Error;
-pub use gather::{is_tool_folder, sought_by};
+pub use gather::{Gathered, is_tool_folder, sought_by};
+pub use jvm::{class_with_main, public_class};
 use plan::Plan;
 pub use program::{Identity, Program};
 use recipe::Recipe;
@@ -117,7 +118,7 @@ impl Builder {
     }
 
     /// A program's own files, with the headers that it includes.
-    pub fn gather(&self, files: &Files) -> Result<gather::Gathered, Error> {
+    pub fn gather(&self, files: &Files) -> Result<Gathered, Error> {
         gather::Reader::new(files, &self.languages, &self.hidden).own()
     }
 

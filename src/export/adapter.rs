@@ -1,11 +1,11 @@
 //! Wraps a problem's own programs in `build` and `run` scripts that speak Kattis's convention.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::program::Program;
 use super::{Error, Package, ends_in};
-use crate::source::{Files, Source};
+use crate::source::Source;
+use crate::text::shell_word;
 
 /// How Kattis's host builds and runs a source. `build` runs in its folder, and `MAIN` is its main file's stem.
 struct Recipe {
@@ -50,18 +50,28 @@ impl<'a> Adapter<'a> {
         Self { package, folder, build: String::new(), functions: String::new() }
     }
 
-    /// For a program that Kattis can build and call as it is.
-    pub fn copy_unadapted(&self, files: &Files) -> Result<(), Error> {
-        Program::gather(self.package, files)?.copy(self.package, &self.folder).map(drop)
+    /// For a program that speaks Kattis's convention. It gets scripts only if Kattis could not start it.
+    pub fn pass_through(mut self, role: &str, source: &Source) -> Result<(), Error> {
+        if let Source::Files(files) = source {
+            let program = Program::gather(self.package, files)?;
+            if files.args.is_empty() && program.check_start().is_ok() {
+                return program.copy(self.package, &self.folder);
+            }
+        }
+        self.add(role, source)?;
+        self.finish(&format!("{role} \"$@\"\n"))
     }
 
     pub fn add(&mut self, role: &str, source: &Source) -> Result<(), Error> {
         let unadaptable = || Error::Unadaptable(format!("the {role} {}", source.name()));
         let Source::Files(files) = source else { return Err(unadaptable()) };
         let folder = format!("{}/{role}", self.folder);
-        let below = Program::gather(self.package, files)?.copy(self.package, &folder)?;
-        let (build, run) = commands(&self.package.root.join(folder + &below)).ok_or_else(unadaptable)?;
-        let home = shlex::try_quote(&format!("{role}{below}")).map_err(|_| unadaptable())?.into_owned();
+        let program = Program::gather(self.package, files)?;
+        program.copy(self.package, &folder)?;
+        let commands = program.main().map_or_else(|| scripts(&self.package.root.join(folder)), by_recipe);
+        let (build, run) = commands.ok_or_else(unadaptable)?;
+        let home = Path::new(role).iter().chain(program.main().and_then(Path::parent).into_iter().flatten());
+        let home = shell_word(&PathBuf::from_iter(home).to_string_lossy()).into_owned();
         if !build.is_empty() {
             self.build += &format!("(cd {home} && {build})\n");
         }
@@ -81,27 +91,17 @@ impl<'a> Adapter<'a> {
     }
 }
 
-/// What builds the program in this folder, and what runs it.
-fn commands(folder: &Path) -> Option<(String, String)> {
+/// What builds and what runs a folder that has scripts of its own.
+fn scripts(folder: &Path) -> Option<(String, String)> {
     let has_build = folder.join("build").is_file();
-    if has_build || folder.join("run").is_file() {
-        return Some((if has_build { "./build" } else { "" }.to_owned(), "FOLDER/run".to_owned()));
-    }
-    let mut files = entries(folder);
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    files.sort_by_key(|path| !stem(path).trim_matches('_').eq_ignore_ascii_case("main"));
-    files.iter().find_map(|main| {
-        let recipe = RECIPES.iter().find(|recipe| ends_in(main, recipe.endings))?;
-        let (ending, main) = (main.extension()?.to_str()?, stem(main));
-        let main = shlex::try_quote(&main).ok()?;
-        let fill = |command: &str| command.replace("ENDING", ending).replace("MAIN", &main);
-        Some((fill(recipe.build), fill(recipe.run)))
-    })
+    let build = if has_build { "./build" } else { "" };
+    (has_build || folder.join("run").is_file()).then(|| (build.to_owned(), "FOLDER/run".to_owned()))
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths =
-        Vec::from_iter(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
-    paths.sort();
-    paths
+/// What builds and what runs the program that starts at `main`.
+fn by_recipe(main: &Path) -> Option<(String, String)> {
+    let recipe = RECIPES.iter().find(|recipe| ends_in(main, recipe.endings))?;
+    let (ending, stem) = (main.extension()?.to_str()?, shell_word(main.file_stem()?.to_str()?));
+    let fill = |command: &str| command.replace("ENDING", ending).replace("MAIN", &stem);
+    Some((fill(recipe.build), fill(recipe.run)))
 }

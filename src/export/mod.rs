@@ -180,7 +180,7 @@ impl Package<'_> {
 fn portable_content(path: &Path) -> io::Result<Vec<u8>> {
     let bytes = fs::read(path)?;
     Ok(match text::form(&bytes[..])? {
-        text::Form::Clean | text::Form::Unclean => text::read_settings(path)?.into_bytes(),
+        text::Form::Clean | text::Form::Unclean => text::read_clean(&bytes[..])?.into_bytes(),
         text::Form::Binary | text::Form::UnmarkedUtf16 => bytes,
     })
 }

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::{Component, Path};
 
+use percent_encoding::percent_decode_str;
+
 use super::{Error, Package, latex, new_file_name};
 use crate::problem::{Problem, native};
 use crate::text;
@@ -25,6 +27,7 @@ pub fn write(package: &mut Package, problem: &Problem) -> Result<(), Error> {
     };
     let (mut pictures, mut taken) = (Vec::new(), HashSet::new());
     let body = latex::from_markdown(&markdown, |link| {
+        let link = &*percent_decode_str(link).decode_utf8_lossy();
         let is_inside =
             Path::new(link).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         let ending = link.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::program::Program;
-use super::{Error, Package, ends_in, new_file_name};
+use super::{Error, Package, ends_in, file_name, new_file_name};
 use crate::judge::{Entry, Judge, Prepared, Selection};
 use crate::outcome::Outcome;
 use crate::problem::{Category, Example, Expectation, Scoring};
@@ -42,23 +42,29 @@ pub fn write(
     filed.extend(
         problem.reference.iter().filter(is_another_source).map(|source| (Category::Accepted, source)),
     );
-    if !filed.iter().any(|(category, _)| *category == Category::Accepted) {
-        package
-            .notices
-            .push("Kattis demands an accepted submission; put one in submissions/accepted".to_owned());
-    }
 
     let mut taken = HashMap::<_, HashSet<_>>::new();
     for (category, source) in &filed {
         let (Source::Files(files), folder) = (source, category.folder()) else { continue };
+        let program = Program::gather(package, files)?;
+        if let Err(reason) = program.check_start() {
+            package.notices.push(format!("{} is left out: {reason}", source.name()));
+            continue;
+        }
         let name = new_file_name(&source.name(), taken.entry(folder).or_default());
         let path = format!("submissions/{folder}/{name}");
-        match Program::gather(package, files)? {
-            program if program.has_headers() => drop(program.copy(package, &path)?),
-            _ => package.copy(&files.path, &path)?,
+        // Made unique, its name may no longer be that of its class.
+        if program.is_one_file() && name == file_name(&source.name()) {
+            package.copy(&files.path, &path)?;
+        } else {
+            program.copy(package, &path)?;
         }
     }
-    Ok(filed.len())
+    if !taken.contains_key(Category::Accepted.folder()) {
+        let notice = "Kattis demands an accepted submission; put one in submissions/accepted";
+        package.notices.push(notice.to_owned());
+    }
+    Ok(taken.values().map(HashSet::len).sum())
 }
 
 /// The inner error says why it belongs in no folder.

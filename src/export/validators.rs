@@ -5,6 +5,7 @@ use std::io::Read;
 
 use super::adapter::Adapter;
 use super::cases::Group;
+use super::program::Program;
 use super::{Error, Package, file_name, new_file_name};
 use crate::compare::Comparison;
 use crate::declaration::Declaration;
@@ -58,13 +59,7 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
             validation.gives_scores = has_subtasks;
             adapter.finish(&format!("role={role} gives_scores={has_subtasks}\n{}", body(FROM_KATTIS)))?;
         }
-        [(Source::Files(files), Convention::Kattis)] if files.args.is_empty() => {
-            adapter.copy_unadapted(files)?
-        }
-        [(source, Convention::Kattis)] => {
-            adapter.add(role, source)?;
-            adapter.finish(&format!("{role} \"$@\"\n"))?;
-        }
+        [(source, Convention::Kattis)] => adapter.pass_through(role, source)?,
         [(source, Convention::Cms)] => {
             adapter.add(role, source)?;
             validation.gives_scores = has_subtasks;
@@ -91,10 +86,8 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
 
 /// Only such a program needs an adapter, which would limit its language.
 fn names_a_score_file(package: &Package, files: &Files) -> bool {
-    let names = |text: &[u8], file: &str| memchr::memmem::find(text, file.as_bytes()).is_some();
-    package.builder.gather(&Files { size_limit: None, ..files.clone() }).is_ok_and(|gathered| {
-        gathered.tree.values().any(|text| names(text, "score.txt") || names(text, "score_multiplier.txt"))
-    })
+    Program::gather(package, files)
+        .is_ok_and(|it| it.mentions("score.txt") || it.mentions("score_multiplier.txt"))
 }
 
 /// What `compare.py` takes.

@@ -1,6 +1,7 @@
 //! `judge export`: the package's files, and that judging the package gives the problem's own results.
 
 mod programs;
+mod starts;
 mod validators;
 
 use predicates::str::contains;
@@ -124,12 +125,21 @@ fn the_statement_becomes_latex() {
                      $$n^2$$ [Rules](https://example.org/a#b)\n";
     desk.write("problems/p/statement.md", statement);
     desk.write("problems/p/pictures/tree.png", b"\x89PNG\r\n\0");
-    export(&desk).success().stderr(contains("the picture my%20map.png is left out"));
+    export(&desk).success().stderr(contains("the picture my map.png is left out"));
     insta::assert_snapshot!(desk.read("out/p/problem_statement/problem.en.tex"));
     assert_eq!(
         std::fs::read(desk.path("out/p/problem_statement/pictures-tree.png")).unwrap(),
         b"\x89PNG\r\n\0"
     );
+}
+
+#[test]
+fn a_pictures_link_is_decoded() {
+    let desk = doubling("");
+    desk.write("problems/p/statement.md", "![A map](my%20map.png)");
+    desk.write("problems/p/my map.png", b"\x89PNG\r\n\0");
+    export(&desk).success().stderr("");
+    assert!(desk.path("out/p/problem_statement/my_map.png").exists());
 }
 
 #[test]

@@ -135,19 +135,6 @@ fn headers_go_with_the_programs_that_include_them_and_are_no_submissions() {
 }
 
 #[test]
-fn a_module_that_a_checker_imports_is_not_run_in_its_place() {
-    if has(&["python3"]) {
-        let desk = doubling("checker = { path = 'check.py', convention = 'testlib' }\n");
-        desk.write("problems/p/aid.py", "def read(path):\n    return open(path).read()\n");
-        let check = "import sys\nimport aid\nsys.exit(aid.read(sys.argv[2]) != aid.read(sys.argv[3]))\n";
-        desk.write("problems/p/check.py", check);
-        export(&desk).success();
-        assert_eq!(result_on_both(&desk, DOUBLE).0, "AC");
-        assert_eq!(result_on_both(&desk, TRIPLE).0, "WA");
-    }
-}
-
-#[test]
 fn a_kattis_score_is_a_share_of_each_group() {
     for (file, full, half) in
         [("score.txt", "$wanted", "$((wanted / 2))"), ("score_multiplier.txt", "1", "0.5")]
