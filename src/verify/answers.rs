@@ -10,6 +10,7 @@ use crate::judge::Error;
 use crate::outcome::CaseResult;
 use crate::problem::{Case, Probe, ProbeKind};
 use crate::run::{Examiner, Fault, Runner, Spool};
+use crate::score;
 use crate::units::show_count;
 use crate::verdict::Verdict;
 
@@ -83,6 +84,7 @@ impl Inspection<'_> {
         let findings = self.each("checking answers", cases, |examiner, &index| {
             let case = Some(&problem.cases[index]).filter(|_| !has_stalled.load(Relaxed))?;
             let checked = self.examine(examiner, case, case.answer.as_deref()?);
+            let checked = checked.map(|result| self.settled(index, result));
             // A package's secret answer may be only a hint to its checker.
             let most =
                 if problem.verbatim && !case.is_sample { Severity::Warning } else { Severity::JudgeError };
@@ -133,6 +135,14 @@ impl Inspection<'_> {
         started(examiner, || Examiner::start(rules))?.check(case, [&input, &answer, &output])
     }
 
+    /// A checker that gives points gives no verdict, so the scoring has to say whether they are all.
+    fn settled(&self, case: usize, mut result: CaseResult) -> CaseResult {
+        if result.verdict == Verdict::WrongAnswer {
+            score::settle_case(self.problem(), case, &mut result);
+        }
+        result
+    }
+
     fn ask_reference(
         &self,
         cases: &[usize],
@@ -146,7 +156,7 @@ impl Inspection<'_> {
                 let output = started(runner, start)?.answer(case, &input)?;
                 started(examiner, || Examiner::start(rules))?.check(case, [&input, &answer, &output])
             };
-            let (severity, predicate) = match ask() {
+            let (severity, predicate) = match ask().map(|result| self.settled(index, result)) {
                 Ok(result) if result.verdict == Verdict::Accepted => return Ok(result.precision),
                 Ok(CaseResult { message, .. }) => {
                     let answer = case.answer.as_ref().unwrap_or(&case.input).display();

@@ -211,4 +211,9 @@ fn a_polygon_package_takes_points_from_its_checker_and_answers_from_its_main_sol
     assert_eq!(judged(&desk, "echo 8"), json!([1, "WA", null, 38.0]));
     assert_eq!(judged(&desk, "read n; echo $((n == 4 ? 8 : 70))"), json!([0, "AC", null, 100.0]));
     assert_eq!(judged(&desk, "read n; echo $((n == 4 ? 0 : 100))"), json!([1, "WA", null, 0.0]));
+
+    desk.write("twice/tests/01.a", "8\n");
+    desk.script("twice/files/check.sh", r#"echo "points $(($(cat "$1") == 4 ? 30 : 70))" >&2; exit 7"#);
+    let (code, report) = desk.json(&["verify", "twice", "--skip", "submissions", "--strict"]);
+    assert_eq!(code, 0, "{report}");
 }
