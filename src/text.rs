@@ -13,10 +13,12 @@ use crate::units::{self, MIB};
 
 /// The most that is read of a settings file.
 const LARGEST_SETTINGS: u64 = 16 * MIB;
+/// Ctrl-Z, with which DOS editors and `copy` end a text.
+const DOS_END: &[u8] = b"\x1a";
 const EXCERPT_BYTES: usize = 1000;
 const EXCERPT_LINES: usize = 12;
 
-/// Streams text with no BOM, UTF-8 for UTF-16, LF for CRLF or CR, and a last newline.
+/// Streams text with no BOM, UTF-8 for UTF-16, LF for CRLF or CR, no last Ctrl-Z, and a last newline.
 pub struct Clean<R> {
     decoded: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// The last byte read, before line endings were changed.
@@ -39,7 +41,10 @@ impl<R: Read> Read for Clean<R> {
             self.decoded.consume(1);
             self.last = b'\n';
         }
-        let length = self.decoded.read(buffer)?;
+        let mut length = self.decoded.read(buffer)?;
+        if buffer[..length].ends_with(DOS_END) && self.decoded.fill_buf()?.is_empty() {
+            length -= 1;
+        }
         if length > 0 {
             self.last = buffer[length - 1];
             return Ok(unify_line_endings(&mut buffer[..length]));
@@ -196,7 +201,15 @@ pub fn last_lines(bytes: &[u8]) -> String {
 
 /// Whether a file or folder is something that a system or an editor left, not a person's work.
 pub fn is_stray(name: &str) -> bool {
-    const NAMES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+    const NAMES: [&str; 7] = [
+        "__MACOSX",
+        "__pycache__",
+        "Thumbs.db",
+        "desktop.ini",
+        "Icon\r",
+        "$RECYCLE.BIN",
+        "System Volume Information",
+    ];
     name.starts_with('.')
         || name.starts_with("~$")
         || name.ends_with('~')

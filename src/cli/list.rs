@@ -1,11 +1,10 @@
 //! `judge list`.
 
-use std::io::{self, Write};
-
 use unicode_width::UnicodeWidthStr;
 
-use super::Exit;
+use super::{Exit, console};
 use crate::problem::{self, Listed};
+use crate::report::text::padded;
 use crate::text::printable_line;
 
 /// List the problems that a bare name can reach
@@ -32,7 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         Format::Text => table(&problems),
         Format::Json => json(&problems),
     };
-    io::stdout().write_all(report.as_bytes())?;
+    console::emit(|out| out.write_all(report.as_bytes()))?;
     Ok(Exit::Passed)
 }
 
@@ -43,10 +42,10 @@ fn table(problems: &[Listed]) -> String {
     };
     let rows: Vec<_> = problems.iter().map(cells).collect();
     let widths = [0, 1].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let padded = |row: &[String; 3], column: usize| {
-        format!("{}{}", row[column], " ".repeat(widths[column] - row[column].width()))
+    let line = |row: &[String; 3]| {
+        format!("{}  {}  {}\n", padded(&row[0], widths[0]), padded(&row[1], widths[1]), row[2])
     };
-    rows.iter().map(|row| format!("{}  {}  {}\n", padded(row, 0), padded(row, 1), row[2])).collect()
+    rows.iter().map(line).collect()
 }
 
 fn json(problems: &[Listed]) -> String {

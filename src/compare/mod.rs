@@ -142,6 +142,8 @@ impl Compared {
 }
 
 impl Mode {
+    pub const ALL: [Self; 3] = [Self::Tokens, Self::LastNumber, Self::Exact];
+
     /// As `--checker` takes it.
     pub fn name(self) -> &'static str {
         match self {
@@ -156,7 +158,6 @@ impl FromStr for Mode {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let modes = [Self::Tokens, Self::LastNumber, Self::Exact];
-        modes.into_iter().find(|mode| mode.name() == name).ok_or_else(|| Error::Mode(name.to_owned()))
+        Self::ALL.into_iter().find(|mode| mode.name() == name).ok_or_else(|| Error::Mode(name.to_owned()))
     }
 }

@@ -47,6 +47,10 @@ impl Overrides {
             Some(CheckerChoice::Program(checker)) => problem.checkers = vec![checker.clone()],
             None => {}
         }
+        if let (Some(path), None) = (&problem.unused_checker, &self.checker) {
+            let path = path.display();
+            problem.notices.push(format!("{path} is not used; if it is the checker, name it with --checker"));
+        }
         if self.checker.is_some() || self.tolerance.is_some() {
             self.apply_to_cases(problem);
         }

@@ -1,10 +1,8 @@
 //! The submissions that come with a problem, and what each should earn.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use crate::source::Source;
-use crate::text;
 use crate::verdict::Verdict;
 
 #[derive(Debug, Clone)]
@@ -15,19 +13,6 @@ pub struct Example {
     pub expectation: Expectation,
     /// Whether an inferred time limit is measured from it.
     pub sets_time_limit: bool,
-}
-
-/// Whether a file is a header, or a folder holds only headers. Examples include these, and they are none.
-pub(super) fn is_only_headers(path: &Path) -> bool {
-    const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
-    let is_header = |file: walkdir::DirEntry| {
-        file.path().extension().is_some_and(|ending| HEADERS.iter().any(|it| ending.eq_ignore_ascii_case(it)))
-    };
-    let entries = walkdir::WalkDir::new(path).into_iter().flatten();
-    let mut files = entries
-        .filter(|entry| !entry.path().is_dir() && !text::is_stray(&entry.file_name().to_string_lossy()))
-        .peekable();
-    files.peek().is_some() && files.all(is_header)
 }
 
 impl Example {

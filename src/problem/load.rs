@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::accessory::is_accessory;
 use super::locate::{Place, locate};
 use super::{Error, Problem, archive, bundled, copies, loose, native, package};
 use crate::text;
@@ -42,12 +43,14 @@ fn from_zip(zip: &Path) -> Result<Problem, Error> {
     let copy = copies::get(&hasher.finalize().to_hex()[..32], |folder| Ok(archive::unpack(zip, folder)?))?;
 
     let is_problem = |folder: &&PathBuf| native::is_native(folder) || package::is_package(folder);
-    let nested: Vec<_> = std::iter::successors(Some(copy.clone()), |folder| only_folder_in(folder)).collect();
-    let with_test_data = nested.last().and_then(|last| only_folder_in(&last.join("problems")));
+    // A README or a statement often lies beside the problem's folder.
+    let inner = |folder: &PathBuf| only_folder_in(folder, |path| path.is_file() && is_accessory(path));
+    let nested: Vec<_> = std::iter::successors(Some(copy.clone()), inner).collect();
+    let with_test_data = nested.last().and_then(|last| inner(&last.join("problems")));
     let named = nested.iter().chain(&with_test_data).find(is_problem);
-    let enclosing = nested.get(1).filter(|folder| !loose::has_meaning(folder));
+    let enclosing = only_folder_in(&copy, |_| false).filter(|folder| !loose::has_meaning(folder));
 
-    let mut problem = from_folder(named.or(enclosing).unwrap_or(&copy))
+    let mut problem = from_folder(named.or(enclosing.as_ref()).unwrap_or(&copy))
         .map_err(|cause| Error::InZip { zip: zip.to_owned(), cause: Box::new(cause) })?;
     if named.is_none_or(|folder| *folder == copy) {
         problem.name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -55,9 +58,10 @@ fn from_zip(zip: &Path) -> Result<Problem, Error> {
     Ok(problem)
 }
 
-fn only_folder_in(folder: &Path) -> Option<PathBuf> {
+fn only_folder_in(folder: &Path, is_ignored: fn(&Path) -> bool) -> Option<PathBuf> {
     let entries = fs::read_dir(folder).ok()?.flatten();
-    let mut entries = entries.filter(|entry| !text::is_stray(&entry.file_name().to_string_lossy()));
+    let mut entries = entries
+        .filter(|entry| !text::is_stray(&entry.file_name().to_string_lossy()) && !is_ignored(&entry.path()));
     let only = entries.next().filter(|_| entries.next().is_none())?;
     only.file_type().ok()?.is_dir().then(|| only.path())
 }

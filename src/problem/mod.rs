@@ -1,5 +1,6 @@
 //! Finds a problem and loads it. Every format gives the same [`Problem`].
 
+mod accessory;
 pub mod archive;
 mod bundled;
 mod copies;

@@ -51,6 +51,8 @@ pub struct Problem {
     pub verbatim: bool,
     /// Every one must accept. With none, and no interactor, each case's `comparison` decides.
     pub checkers: Vec<Checker>,
+    /// A file among loose cases that looks like their checker. It runs only if the user names it.
+    pub unused_checker: Option<PathBuf>,
     /// A Kattis interactor gives the verdict itself. What a testlib one writes goes on to `checkers`.
     pub interactor: Option<Checker>,
     /// The most runs that a checker may ask for on one case. `None` unless the problem is multi-pass.

@@ -4,6 +4,9 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::source::Source;
 
+/// What a problem is worth unless it says otherwise.
+pub const FULL_MARKS: f64 = 100.0;
+
 #[derive(Debug, Clone, Default)]
 pub enum Scoring {
     /// 100 for passing every case, otherwise 0.

@@ -10,6 +10,7 @@ use crate::text::{self, Clean, Form};
 use crate::units::MIB;
 
 const LARGEST_IN_MEMORY: usize = MIB as usize;
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 pub enum Spool {
     Memory(Vec<u8>),
@@ -28,6 +29,11 @@ impl Spool {
         let read = || {
             let (file, length) = text::open_sized(path)?;
             let spool = Self::of_file(file, length)?;
+            if matches!(&spool, Self::Memory(bytes) if bytes.starts_with(LFS_POINTER)) {
+                return Err(io::Error::other(
+                    "it is a Git LFS pointer, and not the data; run `git lfs pull`",
+                ));
+            }
             if verbatim { Ok(spool) } else { spool.cleaned() }
         };
         read().map_err(|cause| Fault::new(format!("cannot read {}: {cause}", path.display())))

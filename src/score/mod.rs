@@ -11,13 +11,11 @@ mod tests;
 pub use expectation::{Shortfall, shortfall};
 
 use crate::outcome::{CaseResult, Score};
-use crate::problem::{Problem, Scoring};
+use crate::problem::{FULL_MARKS, Problem, Scoring};
 use crate::source::Source;
 use crate::units::show_score;
 use crate::verdict::Verdict;
 
-/// What passing a pass-fail problem earns.
-const FULL_MARKS: f64 = 100.0;
 /// Scores are shown to six decimals, and closer ones count as equal.
 const SLACK: f64 = 1e-6;
 

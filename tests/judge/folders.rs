@@ -137,6 +137,33 @@ fn an_input_that_breaks_the_declaration_is_the_judges_fault() {
 }
 
 #[test]
+fn a_git_lfs_pointer_is_never_taken_for_a_case() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\nsize 5\n";
+    let desk =
+        desk(&[("p/problem.yaml", ""), ("p/data/secret/1.in", "1\n"), ("p/data/secret/1.ans", pointer)]);
+    for problem in ["p", "p/data"] {
+        desk.judge(&["run", problem, "twice.sh"]).assert().code(2).stdout(contains("git lfs pull"));
+    }
+}
+
+#[test]
+fn a_last_ctrl_z_is_no_part_of_a_case() {
+    let desk = desk(&[("t/1.in", "1\x1a"), ("t/1.ans", "2\r\n\x1a")]);
+    assert_eq!(judged(&desk, "t", &[]), "0 1=AC");
+}
+
+#[test]
+fn a_checker_among_the_cases_is_pointed_out_until_one_is_chosen() {
+    let desk = desk(&[("t/1.in", "1"), ("t/1.ans", "2"), ("t/check/checker.cpp", "")]);
+    desk.judge(&["run", "t", "twice.sh"])
+        .assert()
+        .success()
+        .stderr(contains("check/checker.cpp is not used"));
+    let chosen = desk.json(&["run", "t", "twice.sh", "--checker", "tokens"]).1;
+    assert!(!chosen["notices"].to_string().contains("checker.cpp"), "{chosen}");
+}
+
+#[test]
 fn a_zip_is_judged_as_what_it_holds() {
     let desk = desk(&[]);
     let settings = ("p/problem.yaml", "validator_flags: float_tolerance 1");
@@ -145,6 +172,10 @@ fn a_zip_is_judged_as_what_it_holds() {
         (&[("t/1.in", "1"), ("t/1.out", "3"), ("__MACOSX/t/._1.in", "x"), (".DS_Store", "x")], "1 1=WA"),
         (&[("in\\a.txt", "\u{feff}1\r\n"), ("out\\a.txt", "2\r\n")], "0 in/a=AC"),
         (&[("sample/1.in", "1"), ("sample/1.ans", "2")], "0 sample/1=AC"),
+        (
+            &[settings, ("README.md", ""), ("p/data/secret/1.in", "1\n"), ("p/data/secret/1.ans", "2.5")],
+            "0 secret/1=AC",
+        ),
         (&[settings, ("p/data/secret/1.in", "1\n"), ("p/data/secret/1.ans", "2.5")], "0 secret/1=AC"),
         (
             &[

@@ -8,6 +8,9 @@ const ANSWER_WORDS: [&str; 7] = ["out", "output", "outputs", "ans", "answer", "a
 const ANSWER_ENDINGS: [&str; 4] = ["sol", "ok", "a", "exp"];
 /// These leave the role to the rest of the path.
 const PLAIN_ENDINGS: [&str; 3] = ["", "txt", "dat"];
+const COMPRESSED_ENDINGS: [&str; 6] = ["gz", "xz", "bz2", "zst", "zip", "7z"];
+/// In the name of a folder or a file, these say nothing of which case it is.
+const FILLER_WORDS: [&str; 8] = ["test", "tests", "case", "cases", "testcases", "data", "file", "files"];
 const DOCUMENTS: [&str; 12] = [
     "readme",
     "license",
@@ -73,7 +76,7 @@ pub fn claim(path: &str) -> Option<Claim> {
         return Some(claim(role, true, rank, marked_stem, marked_stem));
     }
     if !PLAIN_ENDINGS.contains(&ending.as_str()) {
-        let role = side.filter(|_| !is_document(stem))?;
+        let role = side.filter(|_| !is_document(stem) && !is_one_of(&ending, &COMPRESSED_ENDINGS))?;
         return Some(claim(role, false, 2, &format!("{stem}{ODD_ENDING}{ending}"), stem));
     }
     let plain_rank = |role| u8::from(role == Role::Answer);
@@ -106,6 +109,32 @@ pub fn loosen(key: &str) -> String {
     let words = runs(file).map(|(_, run)| run);
     let words = words.filter(|run| run.starts_with(char::is_alphanumeric) && role_of_word(run).is_none());
     format!("{folder}{}", words.collect::<Vec<_>>().join(" "))
+}
+
+/// Reads a role from any word of a path, as in `expected_outputs/1.txt` and `TestOutput1.txt`, and gives
+/// the other words as a key. That is too eager for a file that can be paired in another way.
+pub fn by_any_word(claim: &Claim) -> Option<(Role, String)> {
+    let words: Vec<_> = runs(&claim.name).flat_map(|(_, run)| humps(run)).collect();
+    let role = match (claim.role, words.iter().rev().find_map(|word| role_of_word(word))) {
+        (role, Some(Role::Answer)) if role == Role::Answer || !claim.is_sure => Role::Answer,
+        (Role::Input, _) => Role::Input,
+        (Role::Answer, _) => return None,
+    };
+    let tells = |word: &&str| {
+        word.starts_with(char::is_alphanumeric)
+            && role_of_word(word).is_none()
+            && !is_one_of(word, &FILLER_WORDS)
+    };
+    let key = words.into_iter().filter(tells).collect::<Vec<_>>().join(" ").to_lowercase();
+    (!key.is_empty()).then_some((role, key))
+}
+
+/// For `1.in.gz`, which [`claim`] passes over: `1.in`.
+pub fn wrapped_input(path: &str) -> Option<&str> {
+    let (inner, ending) = split_ending(path);
+    let is_wrapped = is_one_of(ending, &COMPRESSED_ENDINGS) || role_of_word(split_ending(inner).1).is_some();
+    (is_wrapped && claim(inner).is_some_and(|claim| claim.is_sure && claim.role == Role::Input))
+        .then_some(inner)
 }
 
 pub fn is_sample(name: &str) -> bool {
@@ -184,5 +213,16 @@ fn runs(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let length = rest.find(|c| class(c) != first).unwrap_or(rest.len());
         start += length;
         Some((start - length, &rest[..length]))
+    })
+}
+
+/// `TestInput` as `Test` and `Input`.
+fn humps(mut run: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut pairs = run.chars().zip(run.char_indices().skip(1));
+        let hump = pairs.find(|(before, (_, next))| before.is_lowercase() && next.is_uppercase());
+        let word;
+        (word, run) = run.split_at(hump.map_or(run.len(), |(_, (at, _))| at));
+        (!word.is_empty()).then_some(word)
     })
 }

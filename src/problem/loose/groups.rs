@@ -1,9 +1,7 @@
 //! Scores COCI's groups, in which `task.in.1a` and `task.in.1b` must both pass.
 
 use super::{claim, notice};
-use crate::problem::{Case, Scoring, Subtask};
-
-const FULL_MARKS: f64 = 100.0;
+use crate::problem::{Case, FULL_MARKS, Scoring, Subtask};
 
 /// The files say nothing of points, so the groups share them equally. With no lettered case, the problem
 /// is pass-fail. A case that is named otherwise is in no group, and draws a notice.

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use self::pairing::{Claimant, Pair};
 use self::walk::{Flaw, Listed};
+use super::accessory::ends_in;
 use super::locate::SETTINGS_FILES;
 use super::{Case, CaseSettings, Error, Problem};
 use crate::text;
@@ -29,6 +30,7 @@ pub struct Found {
 pub fn load(folder: &Path) -> Result<Problem, Error> {
     let files = walk::list(folder, &[])?;
     refuse_unread_settings(folder, &files)?;
+    let unused_checker = files.iter().map(|file| &file.path).filter(|path| is_checker(path)).min().cloned();
     let Found { cases, mut notices } = Files::new(folder, files).into_cases(Arc::default());
     Ok(Problem {
         name: folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned(),
@@ -37,6 +39,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
         scoring: groups::scoring(&cases, &mut notices),
         cases,
         notices,
+        unused_checker,
         ..Problem::default()
     })
 }
@@ -50,6 +53,13 @@ pub fn find(folder: &Path, skipped: &[PathBuf], settings: CaseSettings) -> Resul
 pub fn has_meaning(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     claim::is_sample(&name) || claim::role_of_word(&name).is_some()
+}
+
+/// Archives of contests keep the checker beside the cases, under such a name.
+fn is_checker(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default();
+    ["check", "checker"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+        && ends_in(path, &["c", "cc", "cpp", "java", "pas", "py"])
 }
 
 /// Judging the cases without these settings would give verdicts that nobody meant.

@@ -1,5 +1,6 @@
 //! Decides from their paths which files make a case together. It reads no file.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::claim::{self, Claim, Role};
@@ -36,9 +37,9 @@ type Group = Vec<(usize, Claim)>;
 
 /// The result does not depend on the order of `paths`.
 pub fn pair(paths: &[String]) -> Pairing {
-    let (paired, unpaired) = group(paths);
-    let (mut groups, lone) = pair_across_customs(unpaired);
-    groups.extend(paired);
+    let (mut groups, lone, unclaimed) = group(paths);
+    let lone = pair_up(lone, &mut groups, |claim| Some((claim.role, claim::loosen(&claim.key))));
+    let lone = pair_up(lone, &mut groups, claim::by_any_word);
 
     let customs: HashSet<_> =
         groups.iter().flatten().map(|(file, claim)| custom(&paths[*file], claim)).collect();
@@ -55,6 +56,7 @@ pub fn pair(paths: &[String]) -> Pairing {
             (Role::Answer, false) => {}
         }
     }
+    pairing.doubtful.extend(wrapped_inputs(paths, unclaimed));
     pairing.cases = groups.into_iter().chain(lone_inputs).map(|group| to_pair(group, paths)).collect();
     name_apart(&mut pairing.cases, paths);
 
@@ -65,12 +67,15 @@ pub fn pair(paths: &[String]) -> Pairing {
     pairing
 }
 
-/// The groups that have both roles, and those that have one.
-fn group(paths: &[String]) -> (Vec<Group>, Vec<Group>) {
+/// The groups that have both roles, those that have one, and the files that are in none.
+fn group(paths: &[String]) -> (Vec<Group>, Vec<Group>, Vec<usize>) {
+    let mut unclaimed = Vec::new();
     let mut groups = HashMap::<String, Group>::with_capacity(paths.len() / 2);
     for (file, path) in paths.iter().enumerate() {
         if let Some(claim) = claim::claim(path) {
             groups.entry(claim.key.clone()).or_insert_with(|| Vec::with_capacity(2)).push((file, claim));
+        } else {
+            unclaimed.push(file);
         }
     }
     // The folders decide between `in/1.in` and `out/1.in`.
@@ -79,23 +84,44 @@ fn group(paths: &[String]) -> (Vec<Group>, Vec<Group>) {
             group.iter_mut().for_each(|(_, claim)| claim.role = claim.side.unwrap_or(claim.role));
         }
     }
-    groups.into_values().partition(has_both)
+    let (paired, mut lone): (Vec<_>, Vec<_>) = groups.into_values().partition(has_both);
+    // A group is read by its first file, which must not depend on the order of the paths.
+    lone.iter_mut().for_each(|group| group.sort_unstable_by_key(|(file, _)| &paths[*file]));
+    (paired, lone, unclaimed)
 }
 
-/// Joins one lone input to one lone answer where only the custom tells their names apart.
-fn pair_across_customs(unpaired: Vec<Group>) -> (Vec<Group>, Vec<Group>) {
-    let mut alike = BTreeMap::<String, Vec<Group>>::new();
-    for group in unpaired {
-        alike.entry(claim::loosen(&group[0].1.key)).or_default().push(group);
-    }
-    let (mut paired, mut lone) = (Vec::new(), Vec::new());
-    for groups in alike.into_values() {
-        match &groups[..] {
-            [a, b] if a[0].1.role != b[0].1.role => paired.push(groups.concat()),
-            _ => lone.extend(groups),
+/// Joins one lone input to one lone answer where `read` gives them one key, and gives those still alone.
+fn pair_up(
+    lone: Vec<Group>,
+    paired: &mut Vec<Group>,
+    read: fn(&Claim) -> Option<(Role, String)>,
+) -> Vec<Group> {
+    let (mut alike, mut still_lone) = (BTreeMap::<String, Vec<(Role, Group)>>::new(), Vec::new());
+    for group in lone {
+        match read(&group[0].1) {
+            Some((role, key)) => alike.entry(key).or_default().push((role, group)),
+            None => still_lone.push(group),
         }
     }
-    (paired, lone)
+    for groups in alike.into_values() {
+        if matches!(&groups[..], [(a, _), (b, _)] if a != b) {
+            let cast = |(role, group): (Role, Group)| {
+                group.into_iter().map(move |(file, claim)| (file, Claim { role, ..claim }))
+            };
+            paired.push(groups.into_iter().flat_map(cast).collect());
+        } else {
+            still_lone.extend(groups.into_iter().map(|(_, group)| group));
+        }
+    }
+    still_lone
+}
+
+/// Those like `1.in.gz`, unless `1.in` is there too.
+fn wrapped_inputs(paths: &[String], mut unclaimed: Vec<usize>) -> Vec<usize> {
+    let present = LazyCell::new(|| HashSet::<&str>::from_iter(paths.iter().map(String::as_str)));
+    unclaimed
+        .retain(|&file| claim::wrapped_input(&paths[file]).is_some_and(|inner| !present.contains(inner)));
+    unclaimed
 }
 
 fn has_both(group: &Group) -> bool {

@@ -84,6 +84,28 @@ fn every_layout_is_read_in_natural_order_at_any_depth_and_in_any_letter_case() {
 }
 
 #[test]
+fn a_role_may_be_any_word_of_a_path_where_nothing_else_pairs_it() {
+    for [input, answer] in [
+        ["inputs/1.txt", "expected_outputs/1.txt"],
+        ["a/test-input/1.txt", "a/test-output/1.txt"],
+        ["tests/1.in", "answers/1.ans"],
+        ["TestInput1.txt", "TestOutput1.txt"],
+    ] {
+        assert_eq!(pairs(&load(&folder(&format!("{input} {answer}")))), format!("{input}>{answer}"));
+    }
+    assert_eq!(pairs(&load(&folder("tests/1.in 1.out"))), "tests/1.in>");
+    assert_eq!(pairs(&load(&folder("big_input/1.in big_output/1.in"))), "big_input/1.in> big_output/1.in>");
+}
+
+#[test]
+fn a_compressed_input_is_named_and_never_fed() {
+    let problem = load(&folder("1.in 1.ans 1.in.gz 2.in.xz 2.ans.xz in/3.gz out/3.gz all.zip"));
+    assert_eq!(pairs(&problem), "1.in>1.ans");
+    assert_eq!(problem.notices.len(), 1);
+    assert_notice(&problem, "like NAME.in: 2.in.xz, in/3.gz");
+}
+
+#[test]
 fn an_answer_belongs_to_the_input_in_its_own_folder() {
     let problem = load(&folder("a/1.in a/1.out b/1.in b/1.ans c/1.in"));
     assert_eq!(pairs(&problem), "a/1.in>a/1.out b/1.in>b/1.ans c/1.in>");
@@ -149,7 +171,8 @@ fn half_a_case_is_a_case_or_a_notice() {
 fn what_systems_editors_and_compilers_leave_is_passed_over_in_silence() {
     let folder = folder(
         "1.in 1.ans .DS_Store ._1.in __MACOSX/1.in 1.in~ README.md readme.txt Thumbs.db .git/2.in Makefile \
-         1.in:Zone.Identifier 1.in.bak main.cpp target/CACHEDIR.TAG target/3.in",
+         1.in:Zone.Identifier 1.in.bak main.cpp target/CACHEDIR.TAG target/3.in \
+         $RECYCLE.BIN/4.in env/pyvenv.cfg env/MANIFEST.in node_modules/input.txt",
     );
     for binary in ["a.out", "1", "main", "main.out"] {
         fs::write(folder.path().join(binary), b"\x7fELF").unwrap();

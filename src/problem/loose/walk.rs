@@ -84,7 +84,8 @@ fn leads_to_own_ancestor(link: &Path, target: &Path) -> bool {
 fn is_clutter(entry: &walkdir::DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     if entry.file_type().is_dir() {
-        return text::is_stray(&name) || name == "lost+found" || entry.path().join("CACHEDIR.TAG").exists();
+        let is_marked = ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| entry.path().join(mark).exists());
+        return text::is_stray(&name) || matches!(&*name, "lost+found" | "node_modules") || is_marked;
     }
     text::is_stray(&name) || ((name == "a.out" || !name.contains('.')) && is_compiled(entry.path()))
 }

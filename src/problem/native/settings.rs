@@ -99,11 +99,12 @@ impl Reader<'_> {
         let comparison = |mode| Comparison::new(mode, tolerance);
         let Some(program) = &file.checker else { return Ok((comparison(Mode::default()), None)) };
         let name = program.get_ref().path.as_deref().unwrap_or_default();
-        let Err(unknown) = name.parse::<Mode>() else {
-            return Ok((comparison(name.parse().unwrap_or_default()), None));
+        let unknown = match name.parse() {
+            Ok(mode) => return Ok((comparison(mode), None)),
+            Err(unknown) => unknown,
         };
         if !name.is_empty() && !name.contains(['.', '/']) && !self.folder.join(name).exists() {
-            let built_in = [Mode::Tokens, Mode::LastNumber, Mode::Exact].map(Mode::name);
+            let built_in = Mode::ALL.map(Mode::name);
             let guess = spelling::nearest(name, built_in).map(|name| format!("; did you mean `{name}`?"));
             return Err(self.fault(program.span(), format!("{unknown}{}", guess.unwrap_or_default())));
         }

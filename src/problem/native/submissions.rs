@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::problem::{Category, Error, Example, Expectation, Problem, is_only_headers};
+use crate::problem::accessory::is_accessory;
+use crate::problem::{Category, Error, Example, Expectation, Problem};
 use crate::source::Source;
 use crate::spelling;
 use crate::text;
@@ -36,15 +37,13 @@ pub fn add_examples(problem: &mut Problem, folder: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-/// In natural order, without stray files, notes and headers.
+/// In natural order, without stray files and accessories.
 fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
         let entry = entry.map_err(Error::reading(folder))?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        let lower = name.to_lowercase();
-        let is_note = lower == "readme" || lower.ends_with(".md") || lower.ends_with(".txt");
-        if !(text::is_stray(&name) || is_note || is_only_headers(&entry.path())) {
+        if !(text::is_stray(&name) || is_accessory(&entry.path())) {
             found.push((name, entry.path()));
         }
     }

@@ -6,14 +6,16 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::Error;
+use crate::problem::accessory::ends_in;
 use crate::problem::archive::MOST_LINK_STEPS;
 use crate::source::Files;
 use crate::text;
 
 /// Links to folders can multiply a few files without end.
 const MOST_ENTRIES: usize = 200_000;
-/// A file that stands in for another, as a link or a pointer, is no longer than this.
-const LONGEST_STAND_IN: u64 = 256;
+/// A link that was saved as a file is no longer than this.
+const LONGEST_SAVED_LINK: u64 = 256;
+const CASE_ENDINGS: [&str; 3] = ["in", "ans", "out"];
 
 pub struct Contents {
     root: PathBuf,
@@ -68,19 +70,14 @@ impl Contents {
         let mut next = self.resolve(entry)?;
         for _ in 0..MOST_LINK_STEPS {
             let Some(path) = next else { break };
-            let content = match path.metadata() {
-                Ok(found) if found.is_file() && found.len() > LONGEST_STAND_IN => return Ok(Ok(path)),
-                Ok(found) if found.is_file() => fs::read_to_string(&path).unwrap_or_default(),
-                _ => return Ok(Err("is not a regular file")),
+            if !path.is_file() {
+                return Ok(Err("is not a regular file"));
+            }
+            let is_meant = |target: &PathBuf| {
+                ends_in(target, &CASE_ENDINGS)
+                    && (target.starts_with("..") || path.with_file_name(target).exists())
             };
-            if content.starts_with("version https://git-lfs.github.com/spec/") {
-                return Ok(Err("is a Git LFS pointer, and not the data; run `git lfs pull`"));
-            }
-            // Git for Windows and some zip tools save a link as a file that holds its target.
-            let target = Path::new(&content);
-            if !content.starts_with("../") || target.extension() != entry.path.extension() {
-                return Ok(Ok(path));
-            }
+            let Some(target) = saved_link(&path).filter(is_meant) else { return Ok(Ok(path)) };
             next = self.find(path.with_file_name(target))?;
         }
         Ok(Err("is a link that leads nowhere"))
@@ -104,6 +101,18 @@ impl Contents {
             }
         }
         entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+
+    /// Like [`Self::list`], but a link to a folder counts as one even if it was saved as a file.
+    pub fn list_data(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
+        let mut entries = self.list(folder)?;
+        for entry in entries.iter_mut().filter(|entry| !entry.is_link && entry.path.extension().is_none()) {
+            let target = saved_link(&entry.path).map(|target| entry.path.with_file_name(target));
+            if let Some(target) = target.filter(|target| target.is_dir()) {
+                (entry.path, entry.is_link, entry.is_folder) = (target, true, true);
+            }
+        }
         Ok(entries)
     }
 
@@ -134,4 +143,13 @@ impl Contents {
     pub fn relative(&self, path: &Path) -> String {
         path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
     }
+}
+
+/// Git for Windows and some zip tools save a link as a file that holds its target, and no newline.
+fn saved_link(path: &Path) -> Option<PathBuf> {
+    path.metadata()
+        .ok()
+        .filter(|found| found.is_file() && (1..=LONGEST_SAVED_LINK).contains(&found.len()))?;
+    let target = fs::read_to_string(path).ok()?;
+    (!target.contains('\n') && !target.starts_with('/')).then(|| target.into())
 }

@@ -40,7 +40,7 @@ impl Error {
 }
 
 /// What marks a Kattis package that has lost its `problem.yaml`.
-const KATTIS_PARTS: [&str; 12] = [
+const KATTIS_PARTS: [&str; 9] = [
     "problem_statement",
     "input_validators",
     "input_format_validators",
@@ -50,9 +50,6 @@ const KATTIS_PARTS: [&str; 12] = [
     "submissions/accepted",
     ".timelimit",
     "domjudge-problem.ini",
-    "data/testdata.yaml",
-    "data/secret/testdata.yaml",
-    "data/secret/test_group.yaml",
 ];
 
 /// Whether a folder is a Kattis or Polygon package. Cases in a `data` folder do not make it one.
@@ -60,7 +57,14 @@ pub fn is_package(folder: &Path) -> bool {
     let has = |part: &str| folder.join(part).symlink_metadata().is_ok();
     has(kattis::METADATA)
         || has(polygon::DESCRIPTOR)
-        || ((has("data/secret") || has("data/sample")) && KATTIS_PARTS.into_iter().any(has))
+        || ((has("data/secret") || has("data/sample"))
+            && (KATTIS_PARTS.into_iter().any(has) || has_group_settings(&folder.join("data"))))
+}
+
+/// In `data`, `data/secret` or a group in that.
+fn has_group_settings(data: &Path) -> bool {
+    let mut entries = walkdir::WalkDir::new(data).max_depth(3).into_iter().flatten();
+    entries.any(|entry| kattis::GROUP_SETTINGS.iter().any(|name| entry.file_name() == *name))
 }
 
 /// Loads a folder that [`is_package`].

@@ -164,6 +164,7 @@ fn require_pass_holds_through_other_groups() {
 fn a_draft_is_scored_by_the_keys_that_it_uses() {
     let draft = legacy_subtasks("problem_format_version: 2023-07-draft");
     assert_scores(&draft.load(), &[("A A A A T", "AC 40/100")]);
+    assert_scores(&draft.with("output_validators/v.py", "").load(), &[("A A=7 A A T", "AC 7/100")]);
     let draft =
         Package::kattis("problem_format_version: 2023-07-draft\ntype: scoring", "secret/a/1 secret/b/1")
             .with("data/secret/a/testdata.yaml", "scoring: {score: 3, aggregation: min}")

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::data::Group;
+use super::group::Group;
 use super::metadata::Metadata;
 use crate::problem::package::Error;
 use crate::problem::package::yaml::Value;

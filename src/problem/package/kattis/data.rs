@@ -1,21 +1,20 @@
 //! Walks a package's `data` folder, finding its cases, its groups and their settings.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::arguments::Arguments;
+use super::group::{Group, Item};
 use super::metadata::{Metadata, Version};
-use super::{aggregation, grading};
+use super::{GROUP_SETTINGS, aggregation, grading};
 use crate::problem::package::Error;
 use crate::problem::package::contents::{Contents, Entry};
-use crate::problem::package::yaml::{Document, Value};
+use crate::problem::package::yaml::Document;
 use crate::problem::{Case, CaseSettings, Probe, ProbeKind, Problem};
 
 const DEEPEST: usize = 32;
-const LEGACY_SETTINGS: &str = "testdata.yaml";
-const NEW_SETTINGS: &str = "test_group.yaml";
+const LEGACY_SETTINGS: &str = GROUP_SETTINGS[0];
 
 /// For groups and cases alike, apart from scoring.
 const KEYS: [&str; 13] = [
@@ -36,44 +35,6 @@ const KEYS: [&str; 13] = [
 
 /// The drafts had these names in the plural.
 const PROBE_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
-
-/// A folder that has cases in it or below it.
-pub struct Group {
-    /// Its path below `data`, which is empty for `data` itself.
-    pub name: String,
-    pub path: PathBuf,
-    pub settings: Option<Document>,
-    pub members: Vec<Item>,
-    pub cases: Range<usize>,
-}
-
-pub enum Item {
-    Case(usize),
-    Group(Group),
-}
-
-impl Group {
-    pub fn get(&self, key: &str) -> Option<Value<'_>> {
-        self.settings.as_ref()?.root().get(key)
-    }
-
-    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
-        self.members.iter().filter_map(|item| if let Item::Group(group) = item { Some(group) } else { None })
-    }
-
-    pub fn subgroup(&self, name: &str) -> Option<&Self> {
-        self.subgroups().find(|group| group.name == name)
-    }
-
-    /// It and every group below it.
-    pub fn all(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.subgroups().flat_map(Self::all)).collect()
-    }
-
-    pub fn sets_any(&self, keys: &[&str]) -> bool {
-        self.all().iter().any(|group| keys.iter().any(|key| group.get(key).is_some()))
-    }
-}
 
 pub struct Reader<'a> {
     contents: &'a Contents,
@@ -116,7 +77,7 @@ impl<'a> Reader<'a> {
         if self.trail.len() > DEEPEST {
             return Err(Error::invalid(&path, format!("it is past the limit of {DEEPEST} nested folders")));
         }
-        let entries = self.contents.list(&path)?;
+        let entries = self.contents.list_data(&path)?;
         let files: Files = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
         let settings = self.group_settings(&files)?;
         let inherited = self.inherit(inherited, settings.as_ref())?;
@@ -148,7 +109,12 @@ impl<'a> Reader<'a> {
                     self.ignore(entry, "it has no input beside it");
                     continue;
                 }
-                _ => continue,
+                _ => {
+                    if let Some(reason) = misnaming(&entry.name, files) {
+                        self.ignore(entry, &reason);
+                    }
+                    continue;
+                }
             };
             let is_plain = base.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
             let is_expected =
@@ -212,8 +178,7 @@ impl<'a> Reader<'a> {
             Some(_) => Some(ProbeKind::ValidOutput(output()?)),
             None => None,
         };
-        let own_settings =
-            beside("yaml").filter(|entry| ![LEGACY_SETTINGS, NEW_SETTINGS].contains(&&*entry.name));
+        let own_settings = beside("yaml").filter(|entry| !GROUP_SETTINGS.contains(&&*entry.name));
         let own_settings = own_settings.filter(|_| self.metadata.version == Version::New);
         let document = own_settings.map(|entry| self.document(entry, &KEYS, &BTreeMap::new())).transpose()?;
         let mut settings = self.inherit(inherited, document.as_ref())?.settings;
@@ -232,7 +197,7 @@ impl<'a> Reader<'a> {
     }
 
     fn group_settings(&mut self, files: &Files) -> Result<Option<Document>, Error> {
-        let (legacy, new) = (files.get(LEGACY_SETTINGS), files.get(NEW_SETTINGS));
+        let [legacy, new] = GROUP_SETTINGS.map(|name| files.get(name));
         let entry = if self.metadata.version == Version::Legacy { legacy.or(new) } else { new.or(legacy) };
         let known = [&KEYS[..], &grading::KEYS, &aggregation::KEYS].concat();
         let metadata = self.metadata;
@@ -281,6 +246,18 @@ impl<'a> Reader<'a> {
 
 /// A folder's entries by name.
 type Files<'a> = BTreeMap<&'a str, &'a Entry>;
+
+/// Why a file is not read, if it looks meant as an input or as a group's settings.
+fn misnaming(name: &str, files: &Files) -> Option<String> {
+    let lower = name.to_ascii_lowercase();
+    let is_settings = |it: &&str| lower.replace(".yml", ".yaml").starts_with(it);
+    let meant = match format!("{lower}.").rfind(".in.") {
+        _ if lower.ends_with(".statement") || lower.ends_with(".download") => return None,
+        Some(end) => format!("{}.in", &name[..end]),
+        None => GROUP_SETTINGS.into_iter().find(is_settings)?.to_owned(),
+    };
+    (!files.contains_key(meant.as_str())).then(|| format!("the format reads only a plain file named {meant}"))
+}
 
 fn probe_folder(name: &str) -> Option<&'static str> {
     PROBE_FOLDERS.into_iter().find(|folder| name.strip_suffix('s').unwrap_or(name) == *folder)

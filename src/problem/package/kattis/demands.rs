@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet};
 
-use super::data::Group;
+use super::group::Group;
 use crate::problem::package::Error;
 use crate::problem::package::yaml::Value;
 use crate::problem::{Problem, Rule, Scope};

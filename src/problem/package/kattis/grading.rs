@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::data::{Group, Item};
+use super::group::{Group, Item};
 use super::metadata::{Metadata, Version};
 use super::programs;
 use crate::problem::package::Error;
 use crate::problem::package::contents::Contents;
 use crate::problem::package::yaml::Value;
 use crate::problem::{
-    CheckerScore, GradedGroup, Grader, GraderFlags, Grading, Member, ScoreMode, VerdictMode,
+    CheckerScore, GradedGroup, Grader, GraderFlags, Grading, Member, Problem, ScoreMode, VerdictMode,
 };
 
 pub const KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -24,19 +24,18 @@ pub fn read(
     contents: &Contents,
     metadata: &Metadata,
     data: &Group,
-    notices: &mut Vec<String>,
+    problem: &mut Problem,
 ) -> Result<Grading, Error> {
+    let has_checker = !problem.checkers.is_empty() || problem.interactor.is_some();
     let objective = metadata.grading.and_then(|grading| grading.get("objective"));
     let is_minimised = objective.map(|value| value.choice(&[("max", false), ("min", true)])).transpose()?;
     let checker_score = match metadata.version {
         _ if metadata.checker_gives_score => CheckerScore::Always,
-        Version::New if metadata.is_scored && !contents.list("output_validator")?.is_empty() => {
-            CheckerScore::Optional
-        }
+        Version::New if metadata.is_scored && has_checker => CheckerScore::Optional,
         _ => CheckerScore::Never,
     };
     Ok(Grading {
-        root: Tree { contents, metadata, notices }.group(&[data], data)?,
+        root: Tree { contents, metadata, notices: &mut problem.notices }.group(&[data], data)?,
         is_scored: metadata.is_scored,
         is_minimised: metadata.is_scored && is_minimised == Some(true),
         checker_score,

@@ -128,11 +128,22 @@ fn version(value: Value) -> Result<Version, Error> {
 
 fn words_among(file: Value, key: &str, known: &[&str]) -> Result<Vec<String>, Error> {
     let Some(value) = file.get(key) else { return Ok(Vec::new()) };
-    let words = value.words()?;
+    let words = if value.is_map() { switched_on(value)? } else { value.words()? };
     match words.iter().find(|word| !known.contains(&word.as_str())) {
         Some(word) => Err(value.invalid(format!("has `{word}`, which is not one of {}", known.join(", ")))),
         None => Ok(words),
     }
+}
+
+/// One draft wrote `validation: {interactive: true, scoring: true}`.
+fn switched_on(map: Value) -> Result<Vec<String>, Error> {
+    let mut words = Vec::new();
+    for switch in map.entries()? {
+        if switch.choice(&[("true", true), ("false", false)])? {
+            words.push(if switch.key == "scoring" { "score" } else { switch.key }.to_owned());
+        }
+    }
+    Ok(words)
 }
 
 fn constants(map: Value) -> Result<BTreeMap<String, String>, Error> {

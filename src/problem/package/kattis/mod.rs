@@ -8,6 +8,7 @@ mod arguments;
 mod data;
 mod demands;
 mod grading;
+mod group;
 mod limits;
 mod metadata;
 mod programs;
@@ -17,10 +18,13 @@ use super::Error;
 use super::contents::Contents;
 use super::yaml::Document;
 use crate::problem::{Problem, Scoring};
-use data::{Group, Reader};
+use data::Reader;
+use group::Group;
 use metadata::{Metadata, Version};
 
 pub const METADATA: &str = "problem.yaml";
+/// The legacy format's name, and the new one's.
+pub const GROUP_SETTINGS: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
 pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     let file = contents.find_settings(METADATA)?;
@@ -43,7 +47,7 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
             "the package has no {METADATA}, so it is judged as a {kind} problem with {checker} output validator"
         ));
     }
-    problem.scoring = scoring(contents, &metadata, &data, &mut problem.notices)?;
+    problem.scoring = scoring(contents, &metadata, &data, problem)?;
     problem.examples = submissions::load(contents, &metadata, &data, problem)?;
     limits::load(contents, &metadata, problem)
 }
@@ -52,7 +56,7 @@ fn scoring(
     contents: &Contents,
     metadata: &Metadata,
     data: &Group,
-    notices: &mut Vec<String>,
+    problem: &mut Problem,
 ) -> Result<Scoring, Error> {
     let (has_legacy_keys, has_new_keys) = (data.sets_any(&grading::KEYS), data.sets_any(&aggregation::KEYS));
     let is_graded = match (has_legacy_keys, has_new_keys) {
@@ -62,16 +66,18 @@ fn scoring(
     };
     if has_legacy_keys && has_new_keys {
         let ignored = if is_graded { aggregation::KEYS.join(", ") } else { grading::KEYS.join(", ") };
-        notices.push(format!(
+        problem.notices.push(format!(
             "the test data is scored in two formats' ways, so these keys are ignored: {ignored}"
         ));
     }
     if !metadata.is_scored && (has_new_keys || data.sets_any(&grading::POINT_KEYS)) {
-        notices.push(format!("the test data's points are ignored, as {METADATA} lacks `type: scoring`"));
+        problem
+            .notices
+            .push(format!("the test data's points are ignored, as {METADATA} lacks `type: scoring`"));
     }
     Ok(match is_graded {
         _ if data.members.is_empty() => Scoring::PassFail,
-        true => Scoring::Graded(grading::read(contents, metadata, data, notices)?),
+        true => Scoring::Graded(grading::read(contents, metadata, data, problem)?),
         false => Scoring::Aggregated(aggregation::read(metadata, data)?),
     })
 }

@@ -5,20 +5,15 @@ use std::path::Path;
 
 use super::METADATA;
 use super::metadata::{Metadata, Version};
+use crate::problem::accessory::{ends_in, is_accessory, is_header};
 use crate::problem::package::Error;
 use crate::problem::package::contents::{Contents, Entry};
 use crate::problem::{Checker, Convention, Problem, Validator, ValidatorKind};
 use crate::source::{Files, Source};
 use crate::text;
 
-/// Programs include these from beside them.
-const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
-/// Found among programs without being one. Any other ending is tried, so that a language which the
-/// judge lacks is reported and not passed over.
-const NO_PROGRAMS: [&str; 21] = [
-    "ans", "bak", "bin", "class", "desc", "disabled", "exe", "hi", "in", "jar", "json", "log", "md", "o",
-    "orig", "out", "pdf", "pyc", "template", "txt", "yaml",
-];
+/// What compiling a program leaves beside it.
+const BUILT: [&str; 8] = ["bin", "class", "exe", "hi", "jar", "o", "out", "pyc"];
 
 pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> Result<(), Error> {
     if !contents.list("static_validator")?.is_empty() {
@@ -62,15 +57,14 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
 }
 
 fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
-    let entries = contents.list("output_validator")?;
+    let mut entries = contents.list("output_validator")?;
+    let has_headers = entries.iter().any(|entry| is_header(&entry.path));
+    entries.retain(|entry| is_program(contents, entry) || is_script(entry));
     match &entries[..] {
         [] => tools_in(contents, metadata, "output_validators"),
         // In the drafts, the folder held the program as `output_validators` does.
-        [only] if only.is_folder => tools_in(contents, metadata, "output_validator"),
-        _ if entries.iter().any(is_program) => {
-            Ok(vec![tool(contents, metadata, "output_validator".as_ref())?])
-        }
-        _ => tools_in(contents, metadata, "output_validators"),
+        [only] if only.is_folder && !has_headers => tools_in(contents, metadata, "output_validator"),
+        _ => Ok(vec![tool(contents, metadata, "output_validator".as_ref())?]),
     }
 }
 
@@ -97,17 +91,17 @@ pub fn grader(contents: &Contents, metadata: &Metadata) -> Result<Source, Error>
 fn tools_in(contents: &Contents, metadata: &Metadata, folder: &str) -> Result<Vec<Files>, Error> {
     let entries = contents.list(folder)?;
     // People also put one program's scripts and sources straight in the folder.
-    if entries.iter().any(|entry| !entry.is_folder && matches!(&*entry.name, "build" | "run")) {
+    if entries.iter().any(is_script) {
         return Ok(vec![tool(contents, metadata, folder.as_ref())?]);
     }
-    let is_header = |entry: &&Entry| ending(&entry.path).is_some_and(|ending| HEADERS.contains(&ending));
-    let headers = entries.iter().filter(is_header).map(|header| Ok(contents.program(&header.path)?.path));
+    let headers = entries.iter().filter(|entry| is_header(&entry.path));
+    let headers = headers.map(|header| Ok(contents.program(&header.path)?.path));
     let resources: Vec<_> = headers.collect::<Result<_, Error>>()?;
     let program = |entry: &Entry| {
         let resources = if entry.is_folder { Vec::new() } else { resources.clone() };
         Ok(Files { resources, ..tool(contents, metadata, &entry.path)? })
     };
-    entries.iter().filter(|entry| is_program(entry)).map(program).collect()
+    entries.iter().filter(|entry| is_program(contents, entry)).map(program).collect()
 }
 
 fn tool(contents: &Contents, metadata: &Metadata, path: &Path) -> Result<Files, Error> {
@@ -119,18 +113,24 @@ fn tool(contents: &Contents, metadata: &Metadata, path: &Path) -> Result<Files, 
     })
 }
 
-pub fn is_program(entry: &Entry) -> bool {
+pub fn is_program(contents: &Contents, entry: &Entry) -> bool {
     match ending(&entry.path) {
         Some("disabled" | "dSYM") => false,
-        _ if entry.is_folder => true,
-        Some(ending) => !HEADERS.contains(&ending) && !NO_PROGRAMS.contains(&ending),
-        // A README, or a binary left from compiling the source beside it, is no script.
+        // A link out of the package is not looked into, and is refused when it is loaded.
+        _ if entry.is_folder => contents.resolve(entry).is_err() || !is_accessory(&entry.path),
+        _ if is_accessory(&entry.path) => false,
+        Some(_) => !ends_in(&entry.path, &BUILT),
+        // A binary left from compiling the source beside it is no script.
         None => {
             let mut start = [0; 2];
             text::open_regular(&entry.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
                 && &start == b"#!"
         }
     }
+}
+
+fn is_script(entry: &Entry) -> bool {
+    !entry.is_folder && matches!(&*entry.name, "build" | "run")
 }
 
 fn ending(path: &Path) -> Option<&str> {

@@ -1,13 +1,13 @@
 //! Finds a package's example submissions, and how any submission to it is built.
 
-use super::data::Group;
 use super::demands::{self, Demand};
+use super::group::Group;
 use super::metadata::{Metadata, Version};
 use super::{limits, programs};
 use crate::problem::package::Error;
 use crate::problem::package::contents::Contents;
 use crate::problem::package::yaml::Document;
-use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring, is_only_headers};
+use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring};
 use crate::source::{Files, Source};
 use crate::spelling;
 
@@ -36,10 +36,8 @@ pub fn load(
     let mut examples = Vec::new();
     for folder in folders {
         let mut has_unplaced = false;
-        for entry in contents.list(&folder.path)?.into_iter().filter(programs::is_program) {
-            if contents.resolve(&entry).is_ok() && is_only_headers(&entry.path) {
-                continue;
-            }
+        let entries = contents.list(&folder.path)?;
+        for entry in entries.into_iter().filter(|entry| programs::is_program(contents, entry)) {
             let name = format!("{}/{}", folder.name, entry.name);
             let demands: Vec<&Demand> = demands.iter().filter(|demand| demand.covers(&name)).collect();
             let Some(expectation) = expectation(&folder.name, &demands, problem) else {

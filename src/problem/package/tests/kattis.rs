@@ -48,16 +48,47 @@ fn a_file_that_stands_in_for_a_case_is_never_taken_for_its_data() {
         .with("data/secret/c/1.in", "../b/1.in")
         .with("data/secret/d/1.in", "../a/1.in\n")
         .with("data/secret/d/2.in", "../d/2.in")
-        .with("data/secret/d/3.ans", "version https://git-lfs.github.com/spec/v1\nsize 5\n");
+        .with("data/secret/d/3.in", "./../a/1.in")
+        .with("data/secret/d/3.ans", "1.ans")
+        .with("data/secret/d/2.ans", "no such.ans")
+        .with("data/secret/e", "a");
     let cases = package.load().cases;
     let is_first = |case: usize| cases[case].input == package.path("data/secret/a/1.in");
     assert_eq!([0, 1, 2, 3].map(is_first), [true, true, true, false]);
     assert!(cases[4].fault.as_ref().unwrap().ends_with("2.in is a link that leads nowhere"));
-    assert!(cases[5].fault.as_ref().unwrap().contains("3.ans is a Git LFS pointer"));
+    assert_eq!(cases[4].answer, Some(package.path("data/secret/d/2.ans")));
+    assert!(is_first(5) && cases[5].answer == cases[3].answer);
+    assert!(is_first(6) && cases[6].name == "secret/e/1");
     package
         .with("../outside.in", "")
         .with("data/secret/b/1.in", "../../../../outside.in")
         .is_refused("leads outside");
+}
+
+#[test]
+fn a_misnamed_input_or_settings_file_is_named() {
+    let with = |name: &str| Package::kattis(NEW, "secret/1").with(&format!("data/secret/{name}"), "").load();
+    for (name, meant) in [("2.IN", "2.in"), ("Å.in.gz", "Å.in"), ("testdata.yml", "testdata.yaml")] {
+        assert_notice(
+            &with(name),
+            &format!("{name} is ignored: the format reads only a plain file named {meant}"),
+        );
+    }
+    for harmless in ["1.in.bak", "2.in.statement", "2.interaction", "test_group.yaml"] {
+        assert_eq!(with(harmless).notices, [""; 0]);
+    }
+}
+
+#[test]
+fn what_lies_beside_a_validator_is_no_validator() {
+    let beside = ["README.MD", "notes.rst", "Makefile", "v.cpp.old", "old/.gitkeep", "tests/1.in"];
+    for folder in ["output_validators", "output_validator"] {
+        let package =
+            Package::kattis("validation: custom", "secret/1").with(&format!("{folder}/v/v.cpp"), "");
+        let package =
+            beside.iter().fold(package, |package, name| package.with(&format!("{folder}/{name}"), ""));
+        assert_eq!(checker_names(&package.load()), ["v"]);
+    }
 }
 
 #[test]
@@ -163,6 +194,7 @@ fn interaction_and_passes_are_read_in_every_spelling() {
     assert_eq!(kind("validation: custom interactive"), (true, 0, None));
     assert_eq!(kind("validation: custom multi-pass"), (false, 1, Some(2)));
     assert_eq!(kind(&format!("{NEW}type: pass-fail interactive")), (true, 0, None));
+    assert_eq!(kind("validation: {interactive: true, multi-pass: false, scoring: true}"), (true, 0, None));
     let both = format!("{NEW}type: [multi-pass, interactive]\nlimits: {{validation_passes: 5}}");
     assert_eq!(kind(&both), (true, 0, Some(5)));
 }
@@ -228,7 +260,7 @@ fn metadata_reads_the_same_however_it_was_saved() {
 fn cases_in_a_data_folder_alone_are_no_package() {
     let package = Package::empty().with_cases("sample/1 secret/1");
     assert!(!is_package(&package.path("")));
-    let package = package.with("data/secret/testdata.yaml", "accept_score: 5");
+    let package = package.with("data/secret/g/testdata.yaml", "accept_score: 5");
     assert!(is_package(&package.path("")) && !is_package(&package.path("data")));
 }
 

@@ -15,7 +15,7 @@ fn files(example: &Example) -> &Files {
 
 #[test]
 fn folders_name_the_expectation_and_a_misspelt_one_is_named() {
-    let names = "wrong_answer/a.c accepted/b/B.java accepted/a.py accepted/a.exe accepted/.gitkeep \
+    let names = "wrong_answer/a.c accepted/b/B.java accepted/a.py accepted/a.exe accepted/.gitkeep accepted/plot.PNG \
                  partialy_accepted/a.c slow/a.c";
     let problem = with_submissions(Package::kattis("", "secret/1"), names).load();
     let found: Vec<_> =
