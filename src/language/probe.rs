@@ -74,8 +74,8 @@ fn locate(tool: &Tool, found: &Path, folder: &Path) -> Result<Installation, Stri
 
 /// The first line with a number, and the next if that goes on to name the implementation, as PyPy's does.
 fn version_in(answer: &str) -> String {
-    let mut lines =
-        answer.lines().map(str::trim).skip_while(|line| !line.contains(|c: char| c.is_ascii_digit()));
+    let is_version = |line: &str| line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning:");
+    let mut lines = answer.lines().map(str::trim).skip_while(|line| !is_version(line));
     let first = lines.next().unwrap_or("unknown version");
     match lines.next().filter(|line| line.starts_with('[')) {
         Some(second) => format!("{first} {second}"),
@@ -144,6 +144,12 @@ fn output_of(command: &mut Command, input: &str) -> Result<String, Failure> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_warning_is_no_version() {
+        let answer = "OpenJDK 64-Bit Server VM warning: Options were deprecated\ninfo: kotlinc-jvm 1.3\n";
+        assert_eq!(version_in(answer), "info: kotlinc-jvm 1.3");
+    }
 
     #[test]
     fn the_first_flag_of_each_group_that_passes_is_chosen() {
