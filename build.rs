@@ -1,5 +1,5 @@
-//! Lists the files of the bundled problems for the library to embed, with a digest that names their copy
-//! in the cache, so that no run has to hash them. It also refuses systems that the sandbox was not made for.
+//! Refuses systems that the sandbox was not made for, chooses how `judge` is linked, and lists the bundled
+//! problems for the library to embed.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -16,7 +16,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         );
         return Ok(());
     }
+    // Every sandbox loads the executable afresh, and relocating it would be a fifth of a short run.
+    if target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bin=judge=-no-pie");
+    }
+    list_bundle()
+}
 
+/// A digest names their copy in the cache, so that no run has to hash them.
+fn list_bundle() -> Result<(), Box<dyn std::error::Error>> {
     let mut files = Vec::new();
     for folder in ["problems", "testdata"] {
         println!("cargo::rerun-if-changed={folder}");
