@@ -15,6 +15,7 @@ use super::run::{Args, judge};
 use super::{Exit, console};
 use crate::problem::Problem;
 use crate::source::Source;
+use crate::verdict::Verdict;
 use crate::{sandbox, text};
 
 /// A save is over once there has been no event for this long.
@@ -48,7 +49,7 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
         if seen != last_seen {
             last_seen = seen;
             match loaded.and_then(|problem| judge(args, source.clone(), problem, &failures)) {
-                Ok(outcome) if outcome.cases.iter().all(|case| case.verdict == crate::Verdict::Skipped) => {}
+                Ok(outcome) if outcome.cases.iter().all(|case| case.verdict == Verdict::Skipped) => {}
                 Ok(outcome) => {
                     failures = outcome
                         .cases
