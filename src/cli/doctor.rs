@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::Exit;
+use super::options::ListFormat;
 use crate::doctor::{self, Findings, LanguageFinding, Status};
+use crate::report::text::{column_width, padded};
 use crate::sandbox::Level;
 use crate::text::printable;
 use crate::units::{MIB, show_size};
@@ -20,24 +22,18 @@ pub struct Args {
     tries_samples: bool,
     /// What goes to stdout
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    format: ListFormat,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let findings = doctor::examine(args.tries_samples)?;
     let report = match args.format {
-        Format::Text => {
+        ListFormat::Text => {
             let first =
                 [sandbox(&findings), languages(&findings)].into_iter().chain(missing_languages(&findings));
             first.chain([hazards(&findings), places(&findings)]).collect::<Vec<_>>().join("\n")
         }
-        Format::Json => format!("{}\n", serde_json::to_string(&findings)?),
+        ListFormat::Json => format!("{}\n", serde_json::to_string(&findings)?),
     };
     io::stdout().write_all(printable(&report).as_bytes())?;
     // A tool that does not even give its version is mostly a shim for something that nobody uses.
@@ -113,7 +109,9 @@ fn places(findings: &Findings) -> String {
 /// Two columns, of which the second may have several lines.
 fn table(rows: impl Iterator<Item = (String, String)>) -> String {
     let rows: Vec<_> = rows.collect();
-    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let width = column_width(rows.iter().map(|(name, _)| name.as_str()));
     let next_line = format!("\n  {:width$}  ", "");
-    rows.iter().map(|(name, text)| format!("  {name:width$}  {}\n", text.replace('\n', &next_line))).collect()
+    rows.iter()
+        .map(|(name, text)| format!("  {}  {}\n", padded(name, width), text.replace('\n', &next_line)))
+        .collect()
 }

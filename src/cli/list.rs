@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::options::ListFormat;
 use super::{Exit, console};
 use crate::problem::{self, Listed};
 use crate::report::text::padded;
@@ -16,20 +17,14 @@ use crate::text::printable_line;
 pub struct Args {
     /// What goes to stdout
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    format: ListFormat,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let problems = problem::list();
     let report = match args.format {
-        Format::Text => table(&problems),
-        Format::Json => json(&problems),
+        ListFormat::Text => table(&problems),
+        ListFormat::Json => json(&problems),
     };
     console::emit(|out| out.write_all(report.as_bytes()))?;
     Ok(Exit::Passed)

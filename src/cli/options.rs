@@ -22,6 +22,13 @@ pub enum Format {
     Junit,
 }
 
+/// For a command that lists things, and so has no tests to report.
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+pub enum ListFormat {
+    Text,
+    Json,
+}
+
 /// Flags that replace what a problem says.
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Limits and checking (the problem's own, unless given)")]
