@@ -1,6 +1,16 @@
 //! Turns a Markdown statement into the LaTeX that Kattis renders as both a PDF and a web page.
 
-use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use regex_lite::Regex;
+
+static HTML_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    // An attribute must have a value, or `a<b and c>d` would hold a tag.
+    let attributes = r#"\s(?:[^>]*\s)?src\s*=\s*["'](?<link>[^"']*)[^>]*|\s[^>]*=[^>]*"#;
+    let tag = format!(r"(?is)<!--.*?-->|<(?<name>/?[a-z][a-z0-9]*)(?:{attributes})?\s*/?>");
+    Regex::new(&tag).expect("the pattern is valid")
+});
 
 /// `picture` gives the file to show for a link, or `None` to show its description instead.
 ///
@@ -19,10 +29,15 @@ pub fn from_markdown(markdown: &str, mut picture: impl FnMut(&str) -> Option<Str
     while let Some(event) = events.next() {
         match event {
             Event::Start(Tag::Image { dest_url, .. }) if let Some(file) = picture(&dest_url) => {
-                latex += &format!(
-                    "\\begin{{center}}\n\\includegraphics[width=0.6\\textwidth]{{{file}}}\n\\end{{center}}"
-                );
+                latex += &figure(&file);
                 events.find(|event| *event == Event::End(TagEnd::Image));
+            }
+            Event::Start(Tag::HtmlBlock) => {
+                latex += &from_html(&content(&mut events), &mut picture);
+                latex += "\n";
+            }
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if &*language == "math" => {
+                latex += &format!("\\[{}\\]\n\n", content(&mut events).trim());
             }
             Event::Start(tag) => {
                 match tag {
@@ -47,11 +62,24 @@ pub fn from_markdown(markdown: &str, mut picture: impl FnMut(&str) -> Option<Str
             Event::SoftBreak => latex += "\n",
             Event::HardBreak => latex += "\\newline\n",
             Event::Rule => latex += "\\bigskip\n\n",
-            Event::InlineHtml(html) => latex += &inline_html(&html),
+            Event::InlineHtml(html) => latex += &from_html(&html, &mut picture),
             Event::Html(_) | Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
         }
     }
     latex
+}
+
+/// The text of a block that has no elements within it, taken up to its end.
+fn content<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let text = |event| match event {
+        Event::Text(text) | Event::Html(text) => Some(text.into_string()),
+        _ => None,
+    };
+    events.map_while(text).collect()
+}
+
+fn figure(file: &str) -> String {
+    format!("\\begin{{center}}\n\\includegraphics[width=0.6\\textwidth]{{{file}}}\n\\end{{center}}")
 }
 
 /// What goes before and after an element's content.
@@ -62,6 +90,12 @@ fn brackets(tag: &Tag) -> (String, &'static str) {
         Tag::Heading { .. } => ("\\subsection*{", "}\n\n"),
         Tag::BlockQuote(_) => ("\\begin{quote}\n", "\\end{quote}\n\n"),
         Tag::CodeBlock(_) => ("\\begin{verbatim}\n", "\\end{verbatim}\n\n"),
+        Tag::List(Some(first @ 2..)) => {
+            return (
+                format!("\\begin{{enumerate}}\n\\setcounter{{enumi}}{{{}}}\n", first - 1),
+                "\\end{enumerate}\n\n",
+            );
+        }
         Tag::List(Some(_)) => ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
         Tag::List(None) => ("\\begin{itemize}\n", "\\end{itemize}\n\n"),
         Tag::Item => ("\\item ", "\n"),
@@ -88,19 +122,46 @@ fn brackets(tag: &Tag) -> (String, &'static str) {
     (opening.to_owned(), closing)
 }
 
-/// What is no tag that a statement would use, as in `vector<int>`, is text.
-fn inline_html(html: &str) -> String {
-    match html.to_ascii_lowercase().as_str() {
-        "<sup>" => "\\textsuperscript{".to_owned(),
-        "<sub>" => "\\textsubscript{".to_owned(),
-        "<b>" | "<strong>" => "\\textbf{".to_owned(),
-        "<i>" | "<em>" => "\\emph{".to_owned(),
-        "<code>" | "<tt>" => "\\texttt{".to_owned(),
-        "</sup>" | "</sub>" | "</b>" | "</strong>" | "</i>" | "</em>" | "</code>" | "</tt>" => "}".to_owned(),
-        "<br>" | "<br/>" | "<br />" => "\\newline{}".to_owned(),
-        comment if comment.starts_with("<!--") => String::new(),
-        _ => escape(html),
+/// Keeps all the text, and of the markup what LaTeX has a word for.
+fn from_html(html: &str, picture: &mut impl FnMut(&str) -> Option<String>) -> String {
+    let plain = |text: &str| {
+        let entities =
+            [("&lt;", "<"), ("&gt;", ">"), ("&le;", "≤"), ("&ge;", "≥"), ("&nbsp;", " "), ("&amp;", "&")];
+        escape(&entities.iter().fold(text.to_owned(), |text, (entity, sign)| text.replace(entity, sign)))
+    };
+    let (mut latex, mut done) = (String::new(), 0);
+    for tag in HTML_TAG.captures_iter(html) {
+        let Some(whole) = tag.get(0) else { continue };
+        latex += &plain(&html[done..whole.start()]);
+        done = whole.end();
+        let name = tag.name("name").map_or(String::new(), |name| name.as_str().to_ascii_lowercase());
+        latex += &match tag.name("link") {
+            Some(link) if name == "img" => {
+                picture(link.as_str()).map(|file| figure(&file)).unwrap_or_default()
+            }
+            _ => for_tag(&name).map_or_else(|| escape(whole.as_str()), str::to_owned),
+        };
     }
+    latex + &plain(&html[done..])
+}
+
+/// A comment has no name. What is no tag that a statement would use, as in `vector<int>`, is text.
+fn for_tag(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "sup" => "\\textsuperscript{",
+        "sub" => "\\textsubscript{",
+        "b" | "strong" => "\\textbf{",
+        "i" | "em" => "\\emph{",
+        "code" | "tt" => "\\texttt{",
+        "/sup" | "/sub" | "/b" | "/strong" | "/i" | "/em" | "/code" | "/tt" => "}",
+        "br" => "\\mbox{}\\newline{}",
+        "" | "span" | "/span" => "",
+        _ => match name.trim_start_matches('/') {
+            "p" | "div" | "center" | "details" | "summary" | "table" | "tr" | "ul" | "ol" | "li" => "\n\n",
+            "thead" | "tbody" | "td" | "th" => " ",
+            _ => return None,
+        },
+    })
 }
 
 pub fn escape(text: &str) -> String {

@@ -106,8 +106,12 @@ impl Start {
         rivals.extend(files.resources.iter().map(|it| beside(&path, it)).filter(is_in_language));
 
         let mut exported = if own.lone.is_some() { allowed_name(&path) } else { path.clone() };
-        let rename =
-            |stem: &str| path.with_file_name(stem).with_added_extension(path.extension().unwrap_or_default());
+        // Kattis knows `.py`, but not `.PY`.
+        let ending = languages.ending(&path).unwrap_or_default();
+        if language.is_some() {
+            exported.set_extension(&ending);
+        }
+        let rename = |stem: &str| path.with_file_name(stem).with_added_extension(&ending);
         match language {
             Some(language) if language.named_after_class => {
                 // The compiler wants the public class's name, and Kattis starts the class of that name.

@@ -134,12 +134,19 @@ fn the_statement_becomes_latex() {
 }
 
 #[test]
-fn a_pictures_link_is_decoded() {
+fn no_text_or_picture_of_a_statement_is_lost() {
     let desk = doubling("");
-    desk.write("problems/p/statement.md", "![A map](my%20map.png)");
+    let statement = "![A map](my%20map.png)\n\n<p align='center'>\nn &lt; 9 <b>holds</b>\n\
+                     <img width=9 src='my map.png'>\n</p>\n\n<!-- a\nsecret -->\n\n3. a<b and c>d\n\n```math\nx^2\n```\n";
+    desk.write("problems/p/statement.md", statement);
     desk.write("problems/p/my map.png", b"\x89PNG\r\n\0");
     export(&desk).success().stderr("");
     assert!(desk.path("out/p/problem_statement/my_map.png").exists());
+    let latex = desk.read("out/p/problem_statement/problem.en.tex");
+    for part in [r"n \textless{} 9 \textbf{holds}", r"\setcounter{enumi}{2}", r"\[x^2\]", "b and c"] {
+        assert!(latex.contains(part), "{part} is not in {latex}");
+    }
+    assert_eq!((latex.matches("my_map.png").count(), latex.contains("secret")), (2, false));
 }
 
 #[test]

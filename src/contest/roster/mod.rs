@@ -102,6 +102,9 @@ impl Search<'_> {
         if !path.is_dir() && !path.is_file() {
             return Err("it is neither a folder nor a zip".to_owned());
         }
+        if path.is_file() && self.languages.is_source(&path) {
+            return Err("it is one program; give the folder of everyone's, or use `judge run`".to_owned());
+        }
         let kind = if path.is_dir() { Kind::Folder } else { Kind::Zip };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let open = |item: Item| {

@@ -42,6 +42,7 @@ fn an_example_is_named_so_that_kattis_starts_it_or_is_left_out_aloud() {
     let files = [
         ("own/twice.py", "import main\n"),
         ("own/main.py", ""),
+        ("submissions/accepted/UP.PY", ""),
         ("submissions/accepted/random.py", "import random\n"),
         ("submissions/accepted/plain.py", "import math\n"),
         ("submissions/accepted/parts/aid.py", ""),
@@ -54,11 +55,12 @@ fn an_example_is_named_so_that_kattis_starts_it_or_is_left_out_aloud() {
     files.iter().for_each(|(name, text)| _ = desk.write(&format!("problems/p/{name}"), text));
     export(&desk)
         .success()
-        .stdout(contains("6 submissions"))
+        .stdout(contains("7 submissions"))
         .stderr(contains("twice.py is left out: Kattis would start its main.py"))
         .stderr(contains("classes is left out: Kattis would start its Aid.java"));
     let expected = [
         "Same.java",
+        "UP.PY/UP.py",
         "double.sh",
         "fast.java/Twice.java",
         "parts/aid.py",
