@@ -82,6 +82,12 @@ fn build_once(builder: &Builder, plan: &Plan, entry: &Entry, limits: Limits) -> 
         }
     }
     let (recipe, message) = refusals.swap_remove(0);
+    let looks_older = recipe.language.is_some_and(|it| it.older_errors.iter().any(|it| message.contains(it)));
+    if let Some(cause) = plan.older_is_missing.as_ref().filter(|_| looks_older) {
+        return Err(Error::Unsupported(format!(
+            "it is in an older dialect that the package allows, but {cause}"
+        )));
+    }
     let hint = older_dialect(builder, plan, recipe, &workshop, limits);
     Err(Error::Compile(with_notes(&plan.own.notes, &message) + &hint.unwrap_or_default()))
 }

@@ -14,34 +14,37 @@ pub struct Plan<'a> {
     /// Never empty.
     pub recipes: Vec<Recipe<'a>>,
     pub own: Gathered,
+    /// Why the older dialect, which the problem allows, is not among the recipes.
+    pub older_is_missing: Option<String>,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(builder: &'a Builder, files: &Files) -> Result<Self, Error> {
         let mut reader = Reader::new(files, &builder.languages, &builder.hidden);
         let mut own = reader.own()?;
-        let mut recipes = recipes(builder, files, &mut own, &mut reader)?;
+        let (mut recipes, older_is_missing) = recipes(builder, files, &mut own, &mut reader)?;
         for (name, content) in reader.resources()? {
             recipes
                 .iter_mut()
                 .for_each(|recipe| _ = recipe.tree.entry(name.clone()).or_insert_with(|| content.clone()));
         }
-        Ok(Self { recipes, own })
+        Ok(Self { recipes, own, older_is_missing })
     }
 }
 
+/// Also gives [`Plan::older_is_missing`].
 fn recipes<'a>(
     builder: &'a Builder,
     files: &Files,
     own: &mut Gathered,
     reader: &mut Reader,
-) -> Result<Vec<Recipe<'a>>, Error> {
+) -> Result<(Vec<Recipe<'a>>, Option<String>), Error> {
     let is_script = |name| own.tree.get(Path::new(name)).is_some_and(|content| !content::is_binary(content));
     if own.lone.is_none() && (is_script("build") || is_script("run")) {
         let language = choose(&builder.languages, files, own).ok().flatten().map(|choice| choice.usual);
         let mut tree = std::mem::take(&mut own.tree);
         tree.extend(reader.included(language)?);
-        return Ok(vec![Recipe::scripted(builder, language, tree)?]);
+        return Ok((vec![Recipe::scripted(builder, language, tree)?], None));
     }
     let is_built = own
         .lone
@@ -49,21 +52,25 @@ fn recipes<'a>(
         .map(|name| &own.tree[name])
         .is_some_and(|content| content::is_native(content) || content::foreign_system(content).is_some());
     let choice = if is_built { None } else { choose(&builder.languages, files, own)? };
-    let Some(choice) = choice else { return Ok(vec![executable(builder, files, own)?]) };
+    let Some(choice) = choice else { return Ok((vec![executable(builder, files, own)?], None)) };
 
-    let (mut recipes, mut missing) = (Vec::new(), None);
+    let (mut recipes, mut missing, mut older) = (Vec::new(), None, None);
     for language in choice.order {
         let included = reader.included(Some(language))?;
         match Recipe::in_language(builder, language, own, included, files.entry.as_deref()) {
             Ok(recipe) => recipes.push(recipe),
             Err(error @ Error::Language(_)) if language.key == choice.usual.key => missing = Some(error),
+            Err(Error::Language(cause)) if language.key == choice.usual.older => {
+                older = Some(cause.to_string())
+            }
             Err(Error::Language(_)) => {}
             Err(error) => return Err(error),
         }
     }
     // Python 2 alone is no stand-in for a missing Python 3.
-    let stands_in = |recipe: &Recipe| recipe.language.is_some_and(|it| it.is_called(&choice.usual.key));
-    missing.filter(|_| !recipes.iter().any(stands_in)).map_or(Ok(recipes), Err)
+    let has = |key: &str| recipes.iter().any(|recipe| recipe.language.is_some_and(|it| it.is_called(key)));
+    let older = older.filter(|_| !has(&choice.usual.older));
+    missing.filter(|_| !has(&choice.usual.key)).map_or(Ok((recipes, older)), Err)
 }
 
 fn executable<'a>(builder: &Builder, files: &Files, own: &mut Gathered) -> Result<Recipe<'a>, Error> {

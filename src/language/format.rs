@@ -75,6 +75,8 @@ pub struct Language {
     pub shell: bool,
     /// The dialect to suggest when a source does not build in this one.
     pub older: String,
+    /// What the build says of a source in that dialect.
+    pub older_errors: Vec<String>,
     /// Functions that only this dialect has.
     pub signs: Vec<String>,
     /// A pattern for the runtime's report on stderr.

@@ -165,6 +165,24 @@ fn the_limit_on_source_size_spares_an_executable() {
 }
 
 #[test]
+fn unmarked_python_2_is_not_blamed_for_a_missing_interpreter() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = subtasks("");
+    desk.write(
+        "domare/languages.toml",
+        "tools.python2.programs = ['absent']\ntools.pypy2.programs = ['absent']",
+    );
+    for (source, code, words) in [("print 2 * input()", 2, "older dialect"), ("print(2 *", 1, "SyntaxError")]
+    {
+        desk.write("mine.py", source);
+        let mut judge = desk.judge(&["run", "twice", "mine.py"]);
+        judge.env("XDG_CONFIG_HOME", desk.root()).assert().code(code).stdout(contains(words));
+    }
+}
+
+#[test]
 fn verify_holds_submissions_to_their_folders() {
     let desk = subtasks("");
     desk.script("twice/input_validators/any.sh", "exit 42");
