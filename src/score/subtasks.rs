@@ -37,8 +37,9 @@ pub fn can_matter(subtasks: &[Subtask], case: usize, earned_nothing: &dyn Fn(usi
 
 /// Outside a package, a score arrives as a share. In a package without points, it has nothing to be a share of.
 pub fn checker_fault(result: &CaseResult) -> Option<&'static str> {
-    matches!((result.verdict, result.points), (Verdict::Accepted, Some(Points::Absolute(_)))).then_some(
-        "wrote score.txt, but the package has no points; use a checker that only accepts or rejects",
+    let Some(Points::Absolute(points)) = result.points else { return None };
+    (result.verdict == Verdict::Accepted || points != 0.0).then_some(
+        "gave points, but the package has none; give its tests points, or use a checker that only accepts or rejects",
     )
 }
 

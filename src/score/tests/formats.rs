@@ -29,7 +29,7 @@ fn a_subtask_earns_the_share_of_its_weakest_case() {
         &problem,
         &[("A A*0.5 W*0.1", "WA 37/100"), ("A J A", "JE 30/100"), ("A T*1 A", "TLE 30/100")],
     );
-    assert_scores(&problem, &[("A A=5 A", "JE 30/100")]);
+    assert_scores(&problem, &[("A A=5 A", "JE 30/100"), ("A W=5 A", "JE 30/100"), ("A W=0 A", "WA 30/100")]);
     assert_eq!(groups(&problem, "A A -"), "small AC 30/30, all SKIP 0/70");
     assert_eq!((skipped(&problem, "A A A"), skipped(&problem, "A W A")), (vec![], vec![2]));
     let checked = legacy_subtasks("validation: custom").with("output_validators/a.py", "").load();

@@ -41,6 +41,9 @@ pub fn load(
         }
     }
     for element in [root.all("assets/validators/validator"), root.all("assets/validator")].concat() {
+        if is_left_out(contents, element, problem)? {
+            continue;
+        }
         let source = tool(element)?;
         let name = source.name();
         problem.validators.push(Validator { name, kind: ValidatorKind::Program { source, passing: &[0] } });
@@ -71,6 +74,23 @@ fn resources(contents: &Contents, root: Element) -> Result<Vec<PathBuf>, Error> 
     Ok(resources)
 }
 
+/// Packages are handed out without the programs that judging does not need.
+fn is_left_out(contents: &Contents, element: Element, problem: &mut Problem) -> Result<bool, Error> {
+    let path = source_path(contents, element)?;
+    let is_missing = contents.find(path)?.is_none();
+    problem.notices.extend(is_missing.then(|| format!("{path} is ignored: it is missing from the package")));
+    Ok(is_missing)
+}
+
+/// A checker has a copy at the top of the package, which may be all that is left of it.
+fn source_path<'a>(contents: &Contents, element: Element<'a>) -> Result<&'a str, Error> {
+    let path = element.require("source")?.require_attribute("path")?;
+    match element.first("copy").and_then(|copy| copy.attribute("path")) {
+        Some(copy) if contents.find(path)?.is_none() && contents.find(copy)?.is_some() => Ok(copy),
+        _ => Ok(path),
+    }
+}
+
 /// The ending tells the language, and Polygon's type tells one Python from another.
 fn program(contents: &Contents, element: Element) -> Result<Files, Error> {
     let source = element.require("source")?;
@@ -81,7 +101,7 @@ fn program(contents: &Contents, element: Element) -> Result<Files, Error> {
         _ => &[],
     };
     let prefer = pythons.iter().map(|&key| key.to_owned()).collect();
-    Ok(Files { prefer, ..contents.program(source.require_attribute("path")?)? })
+    Ok(Files { prefer, ..contents.program(source_path(contents, element)?)? })
 }
 
 fn invalid_inputs(contents: &Contents, validator: Element) -> Result<Vec<Probe>, Error> {
@@ -118,6 +138,9 @@ fn add_solution(
         }
         return Ok(());
     };
+    if is_left_out(contents, solution, problem)? {
+        return Ok(());
+    }
     let source = Source::from(program(contents, solution)?);
     if tag == "main" && problem.interactor.is_none() {
         problem.reference = Some(source.clone());

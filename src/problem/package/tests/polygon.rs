@@ -56,6 +56,21 @@ fn the_main_solution_stands_in_for_missing_answers() {
 }
 
 #[test]
+fn judging_needs_no_solution_or_validator_and_takes_the_checkers_copy() {
+    let stripped = ["files/check.cpp", "files/bounds.cpp", "solutions/a.py"]
+        .into_iter()
+        .fold(package(), Package::without);
+    let problem = stripped
+        .edited("problem.xml", "</checker>", r#"<copy path="c.cpp"/></checker>"#)
+        .with("c.cpp", "")
+        .load();
+    assert_eq!(problem.checkers[0].source.name(), "c.cpp");
+    assert!(problem.validators.is_empty() && problem.reference.is_none() && problem.examples.len() == 1);
+    assert_notice(&problem, "solutions/a.py is ignored: it is missing");
+    assert_notice(&problem, "files/bounds.cpp is ignored: it is missing");
+}
+
+#[test]
 fn the_width_of_a_pattern_is_only_a_minimum() {
     assert!(case_names(&Package::polygon(&[""; 100], "", "").load()).ends_with("98 99 100"));
 }
