@@ -95,7 +95,7 @@ impl Start {
         let language = languages.of_file(&path);
         let is_in_language =
             |it: &PathBuf| languages.of_file(it).map(|it| &it.key) == language.map(|it| &it.key);
-        let mut rivals = Vec::from_iter(own.tree.keys().cloned().filter(is_in_language));
+        let mut rivals = Vec::from_iter(own.tree.keys().filter(|it| is_in_language(it)).cloned());
         let starts_a_class = language.is_some_and(|it| takes(it, "{class}"));
         if starts_a_class && own.lone.is_none() {
             // The builder finds the class in what it has compiled.
