@@ -13,6 +13,7 @@ mod model;
 pub mod native;
 pub mod package;
 mod scoring;
+mod submissions;
 
 pub use error::Error;
 pub use example::*;

@@ -15,7 +15,7 @@ use self::pairing::{Claimant, Pair};
 use self::walk::{Flaw, Listed};
 use super::accessory::ends_in;
 use super::locate::SETTINGS_FILES;
-use super::{Case, CaseSettings, Error, Problem};
+use super::{Case, CaseSettings, Error, Problem, submissions};
 use crate::text;
 
 /// How many files a notice names before it counts the rest.
@@ -32,7 +32,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
     refuse_unread_settings(folder, &files)?;
     let unused_checker = files.iter().map(|file| &file.path).filter(|path| is_checker(path)).min().cloned();
     let Found { cases, mut notices } = Files::new(folder, files).into_cases(Arc::default());
-    Ok(Problem {
+    let mut problem = Problem {
         name: folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned(),
         root: folder.to_owned(),
         data: folder.to_owned(),
@@ -41,7 +41,11 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
         notices,
         unused_checker,
         ..Problem::default()
-    })
+    };
+    if submissions::has_examples(folder) {
+        submissions::add_examples(&mut problem)?;
+    }
+    Ok(problem)
 }
 
 /// The cases anywhere below `folder`, but for those in `skipped`.

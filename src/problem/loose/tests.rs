@@ -112,6 +112,14 @@ fn an_answer_belongs_to_the_input_in_its_own_folder() {
 }
 
 #[test]
+fn examples_are_found_where_they_are_filed_by_verdict() {
+    let filed = load(&folder("1.in 1.ans submissions/wrong_answer/a.py"));
+    assert_eq!(Vec::from_iter(filed.examples.iter().map(|it| &it.name)), ["wrong_answer/a.py"]);
+    let of_a_class = load(&folder("1.in 1.ans submissions/owls/a.py"));
+    assert!(of_a_class.examples.is_empty() && of_a_class.notices.is_empty());
+}
+
+#[test]
 fn samples_are_told_by_name() {
     let problem = load(&folder("examples/1.in sample-1.in secret/resample.in t.dummy.in.1 t.in.1"));
     let samples: Vec<_> = problem.cases.iter().map(|case| case.is_sample).collect();

@@ -4,7 +4,6 @@ mod declared;
 mod fault;
 mod format;
 pub mod settings;
-mod submissions;
 mod subtasks;
 #[cfg(test)]
 mod tests;
@@ -13,13 +12,12 @@ use std::path::{Path, PathBuf};
 
 pub use self::fault::Fault;
 use self::settings::Settings;
-use super::{CaseSettings, Error, Problem, ValidatorKind, loose};
+use super::{CaseSettings, Error, Problem, ValidatorKind, loose, submissions};
 use crate::source::Source;
 use crate::text;
 
 pub const SETTINGS: &str = "problem.toml";
 pub const STATEMENT: &str = "statement.md";
-const SUBMISSIONS: &str = "submissions";
 const TEST_DATA: &str = "testdata";
 
 pub fn is_native(folder: &Path) -> bool {
@@ -40,7 +38,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
         settings::read(&text, folder).map_err(|fault| Error::Settings { path, fault })?;
     find_cases(&mut problem, CaseSettings { comparison, ..CaseSettings::default() })?;
     subtasks::validate_and_file(&mut problem, &subtasks);
-    submissions::add_examples(&mut problem, &folder.join(SUBMISSIONS))?;
+    submissions::add_examples(&mut problem)?;
     Ok(problem)
 }
 
@@ -54,7 +52,7 @@ fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error
     let apart = beside.iter().chain([&inside]).find(|folder| folder.symlink_metadata().is_ok());
 
     let mut skipped = programs(problem);
-    skipped.extend([root.join(SUBMISSIONS)].into_iter().chain(apart.cloned()));
+    skipped.extend([root.join(submissions::FOLDER)].into_iter().chain(apart.cloned()));
     let own = loose::find(root, &skipped, settings.clone())?;
     let (data, found) = match apart {
         Some(data) => {

@@ -56,7 +56,13 @@ impl Contents {
         let path = self.root.join(path);
         match self.find(&path)? {
             None if path.is_symlink() => Err(Error::invalid(&path, "it is a link that leads nowhere")),
-            found => Ok(found),
+            Some(found) => {
+                match saved_link(&found).filter(|target| target.file_name() == found.file_name()) {
+                    Some(target) => Ok(self.find(found.with_file_name(target))?.or(Some(found))),
+                    None => Ok(Some(found)),
+                }
+            }
+            None => Ok(None),
         }
     }
 

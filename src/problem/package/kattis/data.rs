@@ -210,8 +210,8 @@ impl<'a> Reader<'a> {
         known: &[&str],
         constants: &BTreeMap<String, String>,
     ) -> Result<Document, Error> {
-        self.contents.find_settings(&entry.path)?;
-        let document = Document::read(&entry.path, constants)?;
+        let path = self.contents.find_settings(&entry.path)?;
+        let document = Document::read(path.as_ref().unwrap_or(&entry.path), constants)?;
         if document.root().get("static_validation_score").is_some() {
             let remedy = "remove the key to judge by the test data alone";
             return Err(Error::unsupported(&entry.path, "`static_validation_score`", remedy));

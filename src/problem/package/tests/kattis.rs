@@ -51,13 +51,16 @@ fn a_file_that_stands_in_for_a_case_is_never_taken_for_its_data() {
         .with("data/secret/d/3.in", "./../a/1.in")
         .with("data/secret/d/3.ans", "1.ans")
         .with("data/secret/d/2.ans", "no such.ans")
-        .with("data/secret/e", "a");
+        .with("data/secret/e", "a")
+        .with("data/secret/a/testdata.yaml", "input_validator_flags: small")
+        .with("data/secret/b/testdata.yaml", "../a/testdata.yaml");
     let cases = package.load().cases;
     let is_first = |case: usize| cases[case].input == package.path("data/secret/a/1.in");
     assert_eq!([0, 1, 2, 3].map(is_first), [true, true, true, false]);
     assert!(cases[4].fault.as_ref().unwrap().ends_with("2.in is a link that leads nowhere"));
     assert_eq!(cases[4].answer, Some(package.path("data/secret/d/2.ans")));
     assert!(is_first(5) && cases[5].answer == cases[3].answer);
+    assert_eq!(cases[1].settings.validator_args, ["small"]);
     assert!(is_first(6) && cases[6].name == "secret/e/1");
     package
         .with("../outside.in", "")

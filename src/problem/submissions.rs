@@ -1,19 +1,27 @@
-//! Finds the examples in `submissions/CATEGORY/`.
+//! Finds the examples in `submissions/CATEGORY/` of a problem that is no package.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::problem::accessory::is_accessory;
-use crate::problem::{Category, Error, Example, Expectation, Problem};
+use super::accessory::is_accessory;
+use super::{Category, Error, Example, Expectation, Problem};
 use crate::source::Source;
 use crate::spelling;
 use crate::text;
 
-pub fn add_examples(problem: &mut Problem, folder: &Path) -> Result<(), Error> {
+pub const FOLDER: &str = "submissions";
+
+/// Without a category in it, the folder may as well hold the work of a class.
+pub fn has_examples(root: &Path) -> bool {
+    Category::ALL.iter().any(|category| root.join(FOLDER).join(category.folder()).is_dir())
+}
+
+pub fn add_examples(problem: &mut Problem) -> Result<(), Error> {
+    let folder = problem.root.join(FOLDER);
     if !folder.is_dir() {
         return Ok(());
     }
-    let entries = entries(folder)?;
+    let entries = entries(&folder)?;
     let is_category = |name: &str| Category::ALL.iter().any(|category| category.folder() == name);
     for category in Category::ALL {
         let Some((_, path)) = entries.iter().find(|(name, _)| name == category.folder()) else { continue };
