@@ -80,8 +80,9 @@ impl Contents {
                 return Ok(Err("is not a regular file"));
             }
             let is_meant = |target: &PathBuf| {
+                let beside = path.with_file_name(target);
                 ends_in(target, &CASE_ENDINGS)
-                    && (target.starts_with("..") || path.with_file_name(target).exists())
+                    && (target.starts_with("..") || (beside != path && beside.exists()))
             };
             let Some(target) = saved_link(&path).filter(is_meant) else { return Ok(Ok(path)) };
             next = self.find(path.with_file_name(target))?;

@@ -51,6 +51,7 @@ fn a_file_that_stands_in_for_a_case_is_never_taken_for_its_data() {
         .with("data/secret/d/3.in", "./../a/1.in")
         .with("data/secret/d/3.ans", "1.ans")
         .with("data/secret/d/2.ans", "no such.ans")
+        .with("data/secret/a/1.ans", "1.ans")
         .with("data/secret/e", "a")
         .with("data/secret/a/testdata.yaml", "input_validator_flags: small")
         .with("data/secret/b/testdata.yaml", "../a/testdata.yaml");
@@ -61,6 +62,7 @@ fn a_file_that_stands_in_for_a_case_is_never_taken_for_its_data() {
     assert_eq!(cases[4].answer, Some(package.path("data/secret/d/2.ans")));
     assert!(is_first(5) && cases[5].answer == cases[3].answer);
     assert_eq!(cases[1].settings.validator_args, ["small"]);
+    assert_eq!(cases[0].fault, None);
     assert!(is_first(6) && cases[6].name == "secret/e/1");
     package
         .with("../outside.in", "")
