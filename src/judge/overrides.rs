@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::problem::{CaseSettings, Checker, Convention, Problem};
+use crate::problem::{CaseSettings, Checker, Convention, Problem, testlib_of};
 use crate::source::{Files, Source};
 
 #[derive(Debug, Clone, Default)]
@@ -26,9 +26,9 @@ pub enum CheckerChoice {
     Program(Checker),
 }
 
-/// A checker or an interactor that a user named. A `testlib.h` beside it is part of it.
+/// A checker or an interactor that a user named. Its `testlib.h` is part of it.
 pub fn given_checker(path: PathBuf, convention: Option<Convention>) -> Checker {
-    let resources = Vec::from_iter(Some(path.with_file_name("testlib.h")).filter(|header| header.is_file()));
+    let resources = testlib_of(&path);
     Checker { source: Source::from(Files { resources, ..Files::at(path) }), convention }
 }
 

@@ -1,6 +1,6 @@
 //! Tells programs from what lies among them: headers, notes, pictures, data and backups.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -36,4 +36,29 @@ fn is_named_as_accessory(path: &Path) -> bool {
 /// In any letter case.
 pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|ending| endings.iter().any(|it| ending.eq_ignore_ascii_case(it)))
+}
+
+/// The `testlib.h` of a program that a user named: beside it, or where a Polygon package keeps it.
+pub fn testlib_of(program: &Path) -> Vec<PathBuf> {
+    let mut places = ["testlib.h", "files/testlib.h"].map(|name| program.with_file_name(name)).into_iter();
+    Vec::from_iter(places.find(|header| header.is_file()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::testlib_of;
+
+    #[test]
+    fn the_nearest_testlib_is_taken() {
+        let folder = tempfile::tempdir().unwrap();
+        let checker = folder.path().join("check.cpp");
+        assert!(testlib_of(&checker).is_empty());
+        fs::create_dir(folder.path().join("files")).unwrap();
+        for header in ["files/testlib.h", "testlib.h"].map(|name| folder.path().join(name)) {
+            fs::write(&header, "").unwrap();
+            assert_eq!(testlib_of(&checker), [header]);
+        }
+    }
 }

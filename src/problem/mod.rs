@@ -15,6 +15,7 @@ pub mod package;
 mod scoring;
 mod submissions;
 
+pub use accessory::testlib_of;
 pub use error::Error;
 pub use example::*;
 pub use load::{load, load_draft};

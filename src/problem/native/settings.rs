@@ -10,7 +10,7 @@ use super::Fault;
 use super::format::{self, File, Program, Quantity};
 use super::subtasks::Rule;
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::problem::{Checker, Problem, Validator, ValidatorKind};
+use crate::problem::{Checker, Problem, Validator, ValidatorKind, testlib_of};
 use crate::source::{Files, Source};
 use crate::spelling;
 use crate::units::{self, Limits};
@@ -136,8 +136,7 @@ impl Reader<'_> {
             _ => return Err(self.fault(spanned.span(), "give the program either a `path` or a `solver`")),
         };
         let args = program.solver.iter().chain(&program.args).map(Into::into).collect();
-        let resources =
-            [path.with_file_name("testlib.h")].into_iter().filter(|header| header.is_file()).collect();
+        let resources = testlib_of(&path);
         Ok(Source::from(Files { args, resources, language: program.language.clone(), ..Files::at(path) }))
     }
 
