@@ -1,36 +1,58 @@
-//! Checks what a group promises across the rounds of its repeat: distinct, sorted, or a graph.
+//! Checks what a column promises: that it is distinct, sorted, or a graph.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::form::{Graph, Group, Value};
 use super::number::Number;
 
-/// The values of one group so far.
+/// The values of one group in the rounds so far.
+///
+/// Permutations and graphs are mostly of integers no larger than their length. Those index an array,
+/// which stays in the processor's cache long after a hash table has outgrown it.
 #[derive(Default)]
 pub struct Column {
-    rows: HashSet<Vec<Value>>,
-    previous: Option<Vec<Value>>,
-    /// Vertices are numbered as they appear, so that a wide range costs nothing.
+    /// The integers from 0 up to this one, which it excludes, are their own indices.
+    direct: usize,
+    previous: Vec<Value>,
+    /// Each row is in the first of these three that can hold it.
+    seen_direct: Vec<bool>,
+    seen_pairs: HashSet<[i64; 2]>,
+    seen_rows: HashSet<Vec<Value>>,
+    /// The other vertices get their indices as they appear, so that a wide range costs nothing.
     vertices: HashMap<Value, usize>,
     /// A union-find forest over the vertices.
     parents: Vec<usize>,
     joins: usize,
+    /// Kept only to look for a cycle.
     edges: Vec<[usize; 2]>,
     edge_set: HashSet<[usize; 2]>,
 }
 
 impl Column {
+    /// It takes memory for `rounds` at once, so that should be no more than the input can hold.
+    pub fn new(group: &Group, rounds: usize) -> Self {
+        let direct = rounds + 2;
+        match group.graph {
+            Some(_) => Self { direct, parents: (0..direct).collect(), ..Self::default() },
+            None => Self { direct, seen_direct: vec![false; direct], ..Self::default() },
+        }
+    }
+
     /// Takes the next round's values, or says what they break.
     pub fn add(&mut self, group: &Group, row: &[Value]) -> Result<(), &'static str> {
         if let Some(graph) = group.graph {
             let edge = [self.vertex(&row[0]), self.vertex(&row[1])];
             return self.add_edge(graph, edge);
         }
-        if group.sorted && self.previous.replace(row.to_vec()).is_some_and(|previous| *row < *previous) {
+        if group.sorted && *row < *self.previous {
             return Err("less than the one before, but they have to be sorted");
         }
-        if group.distinct && !self.rows.insert(row.to_vec()) {
+        let is_new = if group.sorted { *row != *self.previous } else { self.insert(row) };
+        if group.distinct && !is_new {
             return Err("a repeat of an earlier one, but they have to be distinct");
+        }
+        if group.sorted {
+            row.clone_into(&mut self.previous);
         }
         Ok(())
     }
@@ -47,7 +69,27 @@ impl Column {
         Ok(())
     }
 
+    /// Gives whether the row is new.
+    fn insert(&mut self, row: &[Value]) -> bool {
+        if let [value] = row
+            && let Some(index) = self.direct_index(value)
+        {
+            return !std::mem::replace(&mut self.seen_direct[index], true);
+        }
+        match (row.len(), integer(&row[0]), integer(&row[row.len() - 1])) {
+            (1 | 2, Some(first), Some(last)) => self.seen_pairs.insert([first, last]),
+            _ => self.seen_rows.insert(row.to_vec()),
+        }
+    }
+
+    fn direct_index(&self, value: &Value) -> Option<usize> {
+        usize::try_from(integer(value)?).ok().filter(|&index| index < self.direct)
+    }
+
     fn vertex(&mut self, label: &Value) -> usize {
+        if let Some(index) = self.direct_index(label) {
+            return index;
+        }
         *self.vertices.entry(label.clone()).or_insert_with(|| {
             self.parents.push(self.parents.len());
             self.parents.len() - 1
@@ -68,7 +110,7 @@ impl Column {
         }
         self.joins += usize::from(from_root != to_root);
         self.parents[from_root.max(to_root)] = from_root.min(to_root);
-        self.edges.push([from, to]);
+        self.edges.extend(graph.acyclic.then_some([from, to]));
         Ok(())
     }
 
@@ -99,4 +141,9 @@ impl Column {
         }
         arrivals.iter().any(|&count| count > 0)
     }
+}
+
+fn integer(value: &Value) -> Option<i64> {
+    let Value::Number(number) = value else { return None };
+    number.small()?.try_into().ok()
 }

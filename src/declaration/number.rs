@@ -12,12 +12,19 @@ pub const LONGEST_NUMBER: usize = 64;
 pub const LARGEST_EXPONENT: i64 = 240;
 /// The most bits in the result of `^`.
 pub const LARGEST_POWER: u64 = 4096;
+/// The greatest power of ten in an `i128`.
+const MOST_QUICK_DECIMALS: u32 = 38;
 
 /// A decimal of any size. Each value has one representation, so the derived equality is exact.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Number {
     Small(i128),
-    /// A fraction, or an integer past `i128`.
+    /// `units` steps of 10^-`decimals`. It has from 1 to [`MOST_QUICK_DECIMALS`], and the last is not 0.
+    Fraction {
+        units: i128,
+        decimals: u32,
+    },
+    /// What fits neither of the others. It is many times slower.
     Big(Box<BigDecimal>),
 }
 
@@ -61,8 +68,8 @@ impl Number {
         }
         let (mantissa, exponent) = unsigned(token).split_once(['e', 'E']).unwrap_or((unsigned(token), "0"));
         let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
-        let digits = [whole, fraction].concat();
-        if [&digits, unsigned(exponent)].iter().any(|part| part.is_empty() || !is_digits(part)) {
+        let lacks_digits = whole.is_empty() && fraction.is_empty() || unsigned(exponent).is_empty();
+        if lacks_digits || ![whole, fraction, unsigned(exponent)].into_iter().all(is_digits) {
             return Err(Misspelling::NotReal);
         }
         if mantissa.contains(',') {
@@ -74,32 +81,52 @@ impl Number {
         let allowed = -LARGEST_EXPONENT..=LARGEST_EXPONENT;
         let exponent: i64 =
             exponent.parse().ok().filter(|e| allowed.contains(e)).ok_or(Misspelling::Exponent)?;
-        let size: BigInt = digits.parse().map_err(|_| Misspelling::NotReal)?;
-        let signed = if token.starts_with('-') { -size } else { size };
-        Ok(BigDecimal::new(signed, fraction.len() as i64 - exponent).into())
+        let (sign, decimals) =
+            (if token.starts_with('-') { -1 } else { 1 }, fraction.len() as i64 - exponent);
+        let digits = whole.bytes().chain(fraction.bytes()).map(|digit| i128::from(digit - b'0'));
+        Ok(match u32::try_from(decimals) {
+            Ok(decimals) if whole.len() + fraction.len() <= MOST_QUICK_DECIMALS as usize => {
+                Self::from_units(sign * digits.fold(0, |units, digit| units * 10 + digit), decimals)
+            }
+            _ => {
+                BigDecimal::new(sign * digits.fold(BigInt::ZERO, |units, digit| units * 10 + digit), decimals)
+                    .into()
+            }
+        })
     }
 
     /// `units` steps of 10^-`decimals`.
-    pub fn from_units(units: i128, decimals: u32) -> Self {
-        if decimals == 0 { Self::Small(units) } else { BigDecimal::new(units.into(), decimals.into()).into() }
+    pub fn from_units(mut units: i128, mut decimals: u32) -> Self {
+        while decimals > 0 && units % 10 == 0 {
+            (units, decimals) = (units / 10, decimals - 1);
+        }
+        match decimals {
+            0 => Self::Small(units),
+            1..=MOST_QUICK_DECIMALS => Self::Fraction { units, decimals },
+            _ => Self::Big(BigDecimal::new(units.into(), decimals.into()).into()),
+        }
     }
 
     /// In steps of 10^-`decimals`, held to 36 digits so that sums and differences cannot overflow.
     pub fn to_units(&self, decimals: u32, rounding: RoundingMode) -> i128 {
         const MOST: i128 = 10_i128.pow(36);
-        let units = match self {
-            Self::Small(integer) => Some(integer.saturating_mul(10_i128.pow(decimals))),
-            Self::Big(big) => {
-                big.with_scale_round(decimals.into(), rounding).as_bigint_and_scale().0.to_i128()
-            }
+        let units = match self.units() {
+            Some((units, own)) if own <= decimals => shifted(units, decimals - own),
+            _ => self.big().with_scale_round(decimals.into(), rounding).as_bigint_and_scale().0.to_i128(),
         };
         units.unwrap_or(if *self < Self::ZERO { -MOST } else { MOST }).clamp(-MOST, MOST)
+    }
+
+    /// Rounded down, and held to 36 digits.
+    pub fn floor(&self) -> i128 {
+        self.to_units(0, RoundingMode::Floor)
     }
 
     /// Digits after the point, without trailing zeros.
     pub fn decimals(&self) -> u32 {
         match self {
             Self::Small(_) => 0,
+            Self::Fraction { decimals, .. } => *decimals,
             Self::Big(big) => big.normalized().fractional_digit_count().try_into().unwrap_or(0),
         }
     }
@@ -107,7 +134,7 @@ impl Number {
     pub fn small(&self) -> Option<i128> {
         match self {
             Self::Small(integer) => Some(*integer),
-            Self::Big(_) => None,
+            Self::Fraction { .. } | Self::Big(_) => None,
         }
     }
 
@@ -120,7 +147,10 @@ impl Number {
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        self.quickly(other, i128::checked_mul).unwrap_or_else(|| (self.big() * other.big()).into())
+        let quick = self.units().zip(other.units()).and_then(|((left, own), (right, others))| {
+            Some(Self::from_units(left.checked_mul(right)?, own + others))
+        });
+        quick.unwrap_or_else(|| (self.big() * other.big()).into())
     }
 
     /// Of integers, rounded down. `None` unless the divisor is positive.
@@ -143,12 +173,30 @@ impl Number {
     }
 
     fn quickly(&self, other: &Self, operation: fn(i128, i128) -> Option<i128>) -> Option<Self> {
-        operation(self.small()?, other.small()?).map(Self::Small)
+        let (left, right, decimals) = self.aligned(other)?;
+        Some(Self::from_units(operation(left, right)?, decimals))
+    }
+
+    /// Both in steps of the same size, and that step's decimals. `None` if one does not fit.
+    fn aligned(&self, other: &Self) -> Option<(i128, i128, u32)> {
+        let ((left, own), (right, others)) = (self.units()?, other.units()?);
+        let decimals = own.max(others);
+        Some((shifted(left, decimals - own)?, shifted(right, decimals - others)?, decimals))
+    }
+
+    /// The reverse of [`Self::from_units`], unless it is big.
+    fn units(&self) -> Option<(i128, u32)> {
+        match *self {
+            Self::Small(integer) => Some((integer, 0)),
+            Self::Fraction { units, decimals } => Some((units, decimals)),
+            Self::Big(_) => None,
+        }
     }
 
     fn big(&self) -> BigDecimal {
         match self {
             Self::Small(integer) => (*integer).into(),
+            Self::Fraction { units, decimals } => BigDecimal::new((*units).into(), (*decimals).into()),
             Self::Big(big) => (**big).clone(),
         }
     }
@@ -156,6 +204,11 @@ impl Number {
     fn whole(&self) -> BigInt {
         self.big().with_scale(0).into_bigint_and_scale().0
     }
+}
+
+/// With `places` more zeros.
+fn shifted(units: i128, places: u32) -> Option<i128> {
+    if places == 0 { Some(units) } else { units.checked_mul(10_i128.checked_pow(places)?) }
 }
 
 fn unsigned(token: &str) -> &str {
@@ -168,8 +221,10 @@ fn is_digits(text: &str) -> bool {
 
 impl From<BigDecimal> for Number {
     fn from(big: BigDecimal) -> Self {
-        match big.is_integer().then(|| big.with_scale(0).as_bigint_and_scale().0.to_i128()).flatten() {
-            Some(integer) => Self::Small(integer),
+        let shortest = if big.is_integer() { big.with_scale(0) } else { big.normalized() };
+        let (units, decimals) = shortest.into_bigint_and_scale();
+        match units.to_i128().zip(u32::try_from(decimals).ok()) {
+            Some((units, decimals)) => Self::from_units(units, decimals),
             None => Self::Big(Box::new(big)),
         }
     }
@@ -191,7 +246,10 @@ impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Small(left), Self::Small(right)) => left.cmp(right),
-            _ => self.big().cmp(&other.big()),
+            _ => match self.aligned(other) {
+                Some((left, right, _)) => left.cmp(&right),
+                None => self.big().cmp(&other.big()),
+            },
         }
     }
 }
@@ -206,6 +264,11 @@ impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Small(integer) => integer.fmt(formatter),
+            Self::Fraction { units, decimals } => {
+                let (sign, size, one) =
+                    (if *units < 0 { "-" } else { "" }, units.unsigned_abs(), 10_u128.pow(*decimals));
+                write!(formatter, "{sign}{}.{:02$}", size / one, size % one, *decimals as usize)
+            }
             Self::Big(big) => big.normalized().write_plain_string(formatter),
         }
     }

@@ -3,7 +3,6 @@
 use super::Declaration;
 use super::expression::{Expression, Operator};
 use super::form::{Form, Group, Kind, Moment, Step};
-use super::number::Number;
 use super::pattern::Shape;
 
 impl Declaration {
@@ -122,7 +121,7 @@ impl Writer<'_> {
 
     fn value(&self, expression: &Expression) -> String {
         match expression {
-            Expression::Constant(number @ Number::Big(_)) if number.decimals() > 0 => {
+            Expression::Constant(number) if number.decimals() > 0 => {
                 format!(r#"Fraction("{number}")"#)
             }
             Expression::Constant(number) => number.to_string(),

@@ -84,7 +84,9 @@ impl<'a> Reader<'a> {
         if count < Number::ZERO {
             return Err(self.fault(format!("the count `{}` is {count}, below 0", repeat.count.text)));
         }
-        let mut columns: Vec<Column> = repeat.columns().map(|_| Column::default()).collect();
+        // A count may be far more than the input holds. Each value takes two bytes, with its space.
+        let rounds = count.floor().min(((self.text.len() - self.position) / 2) as i128) as usize;
+        let mut columns = Vec::from_iter(repeat.columns().map(|group| Column::new(group, rounds)));
         (self.listener)(Event::RepeatStart(at));
         for round in 0..count.small().unwrap_or(i128::MAX) {
             let start = self.position;

@@ -23,7 +23,10 @@ pub fn all(judge: &Judge, problem: &Problem) -> Result<Cases, Error> {
     } else if let Some(declaration) = &problem.declaration {
         cases.add_random(declaration, &problem.plan)?;
     }
-    if cases.inputs.is_empty() { Ok(cases) } else { validated(judge, problem, cases) }
+    if cases.inputs.is_empty() || problem.validators.is_empty() {
+        return Ok(cases);
+    }
+    validated(judge, problem, cases)
 }
 
 /// A validator says what the declaration cannot, so a drawn input that it rejects is only left out.

@@ -36,7 +36,7 @@ impl Drawing<'_> {
             (Some(Aim::Most), Shape::OneOf(words)) => Ok(Value::Word(words[words.len() - 1].clone())),
             (_, Shape::OneOf(words)) => Ok(Value::Word(self.random.pick(words).clone())),
             (aim, Shape::Letters(alphabets)) => {
-                let length = self.number(at)?.to_units(0, RoundingMode::Floor);
+                let length = self.number(at)?.floor();
                 self.letters(alphabets, length, aim.as_ref(), self.moods[at]).map(Value::Word)
             }
         }

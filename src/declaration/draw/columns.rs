@@ -1,6 +1,6 @@
 //! Draws all the rounds of a group at once, where they have to be distinct or sorted, or form a graph.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::graph::{self, Layout};
 use super::mood::{Choices, Mood};
@@ -45,7 +45,7 @@ impl Drawing<'_> {
                     .ok_or(Failure::Stuck)?
                     .into_iter()
                     .flatten()
-                    .map(|vertex| choices.low + vertex)
+                    .map(|vertex| choices.low + i128::from(vertex))
                     .collect()
             }
             _ if group.distinct => self.distinct(group, rounds, choices).ok_or(Failure::Stuck)?,
@@ -70,11 +70,13 @@ impl Drawing<'_> {
         let rows = base.checked_pow(width).filter(|&rows| rows >= count)?;
         let is_high = aim.as_ref().map_or(mood == Mood::Large, |aim| *aim == Aim::Most);
         let least = if is_high { choices.high - base + 1 } else { choices.low };
-        let mut deck = Deck::new(rows);
         let mut rows: Vec<i128> = match aim {
             Some(Aim::Most) => (rows - count..rows).rev().collect(),
             Some(_) => (0..count).collect(),
-            None => (0..count).map(|_| deck.deal(&mut self.random)).collect::<Option<_>>()?,
+            None => {
+                let mut deck = Deck::new(rows, rounds);
+                (0..count).map(|_| deck.deal(&mut self.random)).collect::<Option<_>>()?
+            }
         };
         if aim.is_none() && mood == Mood::Extreme {
             rows.sort_unstable();
@@ -94,7 +96,7 @@ impl Drawing<'_> {
         lengths: Choices,
     ) -> Drawn<Vec<Value>> {
         let at = group.variables[0];
-        let (mut words, mut seen) = (Vec::new(), HashSet::new());
+        let (mut words, mut seen) = (Vec::new(), HashSet::default());
         for _ in 0..rounds {
             let mut rows = (0..MOST_COLLISIONS).map(|collisions| {
                 let word = |_| self.word(at, pattern, lengths, collisions);

@@ -1,6 +1,8 @@
 //! Draws trees and graphs, in time that grows with the edges alone.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::hash_map::Entry;
+
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::random::{Deck, Random};
 use crate::declaration::form::Graph;
@@ -17,7 +19,7 @@ pub enum Layout {
     },
 }
 
-type Edge = [i128; 2];
+type Edge = [i64; 2];
 
 /// Edges between the vertices from 0. `None` if so many do not fit.
 pub fn draw(
@@ -27,7 +29,7 @@ pub fn draw(
     count: usize,
     layout: Layout,
 ) -> Option<Vec<Edge>> {
-    // So that a pair of vertices fits one integer.
+    // So that a vertex fits an `i64`, and a pair of them an `i128`.
     let vertices = vertices.min(1 << 62);
     let is_cyclic = graph.directed && !graph.acyclic && !graph.tree;
     let is_random = matches!(layout, Layout::Random { .. });
@@ -40,13 +42,16 @@ pub fn draw(
     if vertices == 1 && !graph.loops && count > 0 {
         return None;
     }
-    let mut used: HashSet<Edge> =
-        if edges.len() < count { edges.iter().copied().collect() } else { HashSet::new() };
-    let mut pairs = Deck::new(vertices * vertices);
+    let mut used = HashSet::<Edge>::new();
+    if edges.len() < count && !graph.parallel {
+        used.reserve(count);
+        used.extend(&edges);
+    }
+    let mut pairs = Deck::new(vertices * vertices, count - edges.len());
     while edges.len() < count {
         let pair =
             if graph.parallel { random.between(0, vertices * vertices - 1) } else { pairs.deal(random)? };
-        let (from, to) = (pair / vertices, pair % vertices);
+        let (from, to) = ((pair / vertices) as i64, (pair % vertices) as i64);
         let edge = if is_cyclic { [from, to] } else { [from.min(to), from.max(to)] };
         if (from != to || graph.loops) && (graph.parallel || used.insert(edge)) {
             edges.push(edge);
@@ -72,16 +77,18 @@ fn tree(random: &mut Random, last: i128, layout: Layout) -> Vec<Edge> {
         Layout::Star => star,
         Layout::Random { .. } => *random.pick(&[path, star, binary, bushy, bushy, bushy, deep, deep]),
     };
-    (1..=last).map(|child| [parent(random, child), child]).collect()
+    (1..=last).map(|child| [parent(random, child) as i64, child as i64]).collect()
 }
 
 /// Hides the order in which the graph was built.
 fn disguise(random: &mut Random, edges: &mut [Edge], vertices: i128, is_directed: bool) -> Option<()> {
-    let (mut labels, mut deck) = (HashMap::new(), Deck::new(vertices));
+    let (mut labels, mut deck) = (HashMap::default(), Deck::new(vertices, edges.len()));
     for edge in edges.iter_mut() {
         for end in edge.iter_mut() {
-            let label = labels.get(end).copied().or_else(|| deck.deal(random))?;
-            labels.insert(std::mem::replace(end, label), label);
+            *end = match labels.entry(*end) {
+                Entry::Occupied(label) => *label.get(),
+                Entry::Vacant(place) => *place.insert(deck.deal(random)? as i64),
+            };
         }
         if !is_directed {
             random.shuffle(edge);

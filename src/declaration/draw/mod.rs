@@ -9,8 +9,6 @@ mod graph;
 mod mood;
 mod random;
 
-use bigdecimal::RoundingMode;
-
 use self::choose::Narrowed;
 use self::mood::Mood;
 use self::random::Random;
@@ -204,7 +202,7 @@ impl<'a> Drawing<'a> {
     fn repeat(&mut self, at: usize) -> Drawn<()> {
         let repeat = &self.form.repeats[at];
         let count = repeat.count.expression.value(&self.progress.known).ok_or(Failure::Stuck)?;
-        let rounds = self.spend(count.to_units(0, RoundingMode::Floor))?;
+        let rounds = self.spend(count.floor())?;
         let first =
             self.form.variables.iter().position(|variable| variable.scope.contains(&at)).unwrap_or_default();
         let columns = repeat.columns().map(|group| self.column(group, rounds, first).map(Vec::into_iter));

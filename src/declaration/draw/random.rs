@@ -2,8 +2,7 @@
 //!
 //! Generated test data depends on each step here, so none of it may change.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use rand_core::Rng;
 use rand_pcg::Pcg64;
 
@@ -56,21 +55,56 @@ impl Random {
 }
 
 /// Deals the integers from 0 in random order, at a cost that does not depend on how many there are.
-pub struct Deck {
-    left: i128,
-    /// The cards that are not in their own place.
-    moved: HashMap<i128, i128>,
+///
+/// Each deal takes a card from a random place and puts the last card there. Both forms deal alike.
+pub enum Deck {
+    /// Quicker, where much of the deck is to be dealt.
+    Whole(Vec<u32>),
+    Sparse {
+        left: i128,
+        /// The cards that are not in their own place.
+        moved: HashMap<i128, i128>,
+    },
 }
 
 impl Deck {
-    pub fn new(cards: i128) -> Self {
-        Self { left: cards, moved: HashMap::new() }
+    /// `deals` is about how many will be dealt.
+    pub fn new(cards: i128, deals: usize) -> Self {
+        match u32::try_from(cards) {
+            Ok(cards) if cards as usize / 8 <= deals => Self::Whole((0..cards).collect()),
+            _ => Self::Sparse { left: cards, moved: HashMap::default() },
+        }
     }
 
     pub fn deal(&mut self, random: &mut Random) -> Option<i128> {
-        self.left = Some(self.left - 1).filter(|&last| last >= 0)?;
-        let place = random.between(0, self.left);
-        let last = self.moved.remove(&self.left).unwrap_or(self.left);
-        Some(if place == self.left { last } else { self.moved.insert(place, last).unwrap_or(place) })
+        match self {
+            Self::Whole(cards) => {
+                (!cards.is_empty()).then(|| cards.swap_remove(random.below(cards.len())).into())
+            }
+            Self::Sparse { left, moved } => {
+                *left = Some(*left - 1).filter(|&last| last >= 0)?;
+                let place = random.between(0, *left);
+                let last = moved.remove(left).unwrap_or(*left);
+                Some(if place == *left { last } else { moved.insert(place, last).unwrap_or(place) })
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_of_a_deck_deal_every_card_in_the_same_order() {
+        let decks = [Deck::new(500, 500), Deck::new(500, 0)];
+        assert!(matches!(decks, [Deck::Whole(_), Deck::Sparse { .. }]));
+        let [mut whole, sparse] = decks.map(|mut deck| {
+            let mut random = Random::new(1, "deck");
+            Vec::from_iter(std::iter::from_fn(|| deck.deal(&mut random)))
+        });
+        assert_eq!(whole, sparse);
+        whole.sort_unstable();
+        assert_eq!(whole, Vec::from_iter(0..500));
     }
 }

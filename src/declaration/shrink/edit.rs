@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::input::{Cell, Input, Part, whole};
+use super::input::{Cell, Input, Part};
 use crate::declaration::expression::Known;
 use crate::declaration::form::{Form, Group, Kind, Value};
 use crate::declaration::number::Number;
@@ -107,7 +107,7 @@ impl Writer<'_> {
         let mut cells: Vec<usize> = cells.collect::<Option<_>>()?;
         if matches!(variable.kind, Kind::Integer) && high < self.input.cells[*cells.first()?].high {
             cells.sort_by_key(|&cell| Reverse(&self.input.cells[cell].value));
-            let mut above = whole(&high) + 1;
+            let mut above = high.floor() + 1;
             for cell in cells {
                 above = self.input.cells[cell].whole().min(above - 1);
                 self.edit.values.insert(cell, Value::Number(Number::Small(above)));
@@ -121,7 +121,7 @@ impl Writer<'_> {
         let (low, high) = self.form.variables[cell.variable].bounds(&self.known)?;
         let value = match self.edit.values.remove(&at).unwrap_or_else(|| self.moved(cell, &high)) {
             Value::Number(number) => Value::Number(number.min(high).max(low)),
-            Value::Word(word) => self.edit.shortened(&word, usize::try_from(whole(&high)).ok()?),
+            Value::Word(word) => self.edit.shortened(&word, usize::try_from(high.floor()).ok()?),
         };
         self.known.variables[cell.variable] = value.number();
         push_token(&mut self.text, value);
@@ -133,7 +133,7 @@ impl Writer<'_> {
         let start = self.edit.cut.and_then(|cut| Some(cut.start + cut.positions_from?));
         match (start, &self.form.variables[cell.variable].kind) {
             (Some(start), Kind::Integer) if *high < cell.high && cell.excess() >= start => {
-                let fall = whole(&cell.high.minus(high)).min(cell.excess() - start + 1);
+                let fall = cell.high.minus(high).floor().min(cell.excess() - start + 1);
                 Value::Number(Number::Small(cell.whole() - fall))
             }
             _ => cell.value.clone(),

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use bigdecimal::RoundingMode;
-
 use super::slots::{self, Slot};
 use crate::declaration::Invalid;
 use crate::declaration::form::{Form, Kind, Value};
@@ -139,12 +137,12 @@ impl Input {
 impl Cell {
     /// Its value as an integer; of a word, its length.
     pub fn whole(&self) -> i128 {
-        whole(&self.value.number())
+        self.value.number().floor()
     }
 
     /// How far it is above its lower bound.
     pub fn excess(&self) -> i128 {
-        self.whole() - whole(&self.low)
+        self.whole() - self.low.floor()
     }
 
     /// Whether lowering it makes the input shorter.
@@ -154,8 +152,4 @@ impl Cell {
             _ => is_size[self.variable],
         }
     }
-}
-
-pub fn whole(number: &Number) -> i128 {
-    number.to_units(0, RoundingMode::Floor)
 }

@@ -2,6 +2,8 @@
 
 use super::*;
 
+const WIDE: &str = "int n in 1..10^12\nint a[n] in -10^20..10^20 distinct";
+
 #[test]
 fn an_invalid_input_is_placed_by_line_and_column() {
     for (notation, input, place, words) in [
@@ -18,6 +20,13 @@ fn an_invalid_input_is_placed_by_line_and_column() {
         (QUERIES, "3 1\n0 0 0\nsum 2 1", (3, 7), "outside l..n (here 2..3)"),
         (QUERIES, "1 1\n0\nmin 1 1", (3, 1), "not one of sum|max"),
         (PERMUTATION, "3\n1 2 1", (2, 5), "distinct"),
+        (WIDE, "3\n-7 900 -7", (2, 8), "distinct"),
+        (WIDE, "3\n1 10000000000000000000 10000000000000000000", (2, 24), "distinct"),
+        (WIDE, "1000000000000\n1", (2, 2), "the input ends before a"),
+        ("repeat 3: int x, y in 0..9 distinct", "1 2\n2 1\n1 2", (3, 1), "distinct"),
+        ("repeat 3: int x, y, z in 0..9 distinct", "1 2 3\n1 0 3\n1 2 3", (3, 1), "distinct"),
+        ("repeat 3: edge u, v in -9..99 directed acyclic", "1 99\n99 -9\n-9 1", (3, 4), "cycle"),
+        (SORTED, "2 1\n5 5", (2, 3), "distinct"),
         (SORTED, "2 1\n5 4", (2, 3), "sorted"),
         (TREE, "4\n1 2\n2 3\n3 1\n", (4, 1), "closes a cycle"),
         (GRAPH, "2 2\n1 2\n2 1\n", (3, 1), "repeat of an earlier edge"),

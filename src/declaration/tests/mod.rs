@@ -1,6 +1,7 @@
 //! Every shape of input, through validation and drawing.
 
 mod messages;
+mod numbers;
 mod shrinking;
 mod twin;
 
