@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::draw::{Failure, Recipe};
-use super::form::{Form, Kind};
-use super::plan::{Aim, Axis, LONGEST_NAME, Plan};
+use super::form::{Form, Kind, Variable};
+use super::plan::{Aim, Axis, LONGEST_NAME, Plan, is_portable};
 use super::{Declaration, Error};
 use crate::units::{self, GIB};
 
@@ -47,7 +47,7 @@ impl Cases {
             )?;
         }
         let Some(Declaration { form }) = declaration else { return Ok(cases) };
-        for recipe in edges(form, plan) {
+        for recipe in edge_cases(form, plan) {
             cases.add_if_possible(&recipe.name, recipe.draw(form))?;
         }
         for recipe in plan.crosses(form)?.into_iter().flat_map(|axes| cross(form, plan, &axes)) {
@@ -118,24 +118,17 @@ impl Cases {
 
 /// The variables that have two bounds to be at. Of a group that is drawn as a whole, the first stands for all.
 fn movable(form: &Form) -> Vec<usize> {
-    let followers: Vec<usize> = form
-        .repeats
-        .iter()
-        .flat_map(|repeat| repeat.columns())
-        .flat_map(|group| group.variables[1..].to_vec())
-        .collect();
-    let can_move = |at: &usize| match (&form.variables[*at], followers.contains(at)) {
-        (_, true) => false,
-        (variable, _) => match variable.kind {
-            Kind::Index => false,
-            Kind::Word(_) => true,
-            Kind::Integer | Kind::Real { .. } => variable.low.expression != variable.high.expression,
-        },
+    let can_move = |at: &usize| match &form.variables[*at] {
+        _ if form.columns().any(|group| group.variables[1..].contains(at)) => false,
+        Variable { kind: Kind::Index, .. } => false,
+        Variable { kind: Kind::Word(_), .. } => true,
+        Variable { low, high, .. } => low.expression != high.expression,
     };
     (0..form.variables.len()).filter(can_move).collect()
 }
 
-fn edges(form: &Form, plan: &Plan) -> Vec<Recipe> {
+/// The cases that put the variables at their bounds.
+fn edge_cases(form: &Form, plan: &Plan) -> Vec<Recipe> {
     let variables = movable(form);
     let recipe = |is_high: &dyn Fn(usize) -> bool| {
         let aim = |place| {
@@ -181,6 +174,7 @@ fn cross(form: &Form, plan: &Plan, axes: &[Axis]) -> Vec<Recipe> {
     rows.into_iter().map(|row| aimed(form, plan, "cross", row)).collect()
 }
 
+/// A recipe named after its aims, each of which is a variable, its text and its meaning.
 fn aimed(
     form: &Form,
     plan: &Plan,
@@ -207,7 +201,7 @@ fn random(form: &Form, plan: &Plan, subtask: Option<usize>) -> impl Iterator<Ite
 fn portable(name: &str) -> String {
     let spelled =
         name.replace(' ', "").replace('+', "plus").replace('*', "x").replace('/', "over").replace('^', "pow");
-    let plain = spelled.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "_");
+    let plain = spelled.replace(|letter| !is_portable(letter), "_");
     if plain.len() <= LONGEST_NAME {
         return plain;
     }

@@ -16,6 +16,7 @@ pub struct Form {
     pub subtasks: Vec<String>,
 }
 
+/// What comes next in the input.
 #[derive(Debug, Clone)]
 pub enum Step {
     Values(Group),
@@ -108,6 +109,7 @@ pub enum Moment {
     EndOfInput,
 }
 
+/// What one token of an input stands for.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Number(Number),
@@ -125,6 +127,15 @@ impl Form {
     /// The latest variable of that name. Only an index's name can be used twice.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.variables.iter().rposition(|variable| variable.name == name)
+    }
+
+    pub fn first_variable_in(&self, repeat: usize) -> Option<usize> {
+        self.variables.iter().position(|variable| variable.scope.contains(&repeat))
+    }
+
+    /// The columns of every repeat.
+    pub fn columns(&self) -> impl Iterator<Item = &Group> {
+        self.repeats.iter().flat_map(Repeat::columns)
     }
 
     /// Records a variable's value and adds to the sums over it. `None` if a term is undefined.

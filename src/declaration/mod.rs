@@ -1,30 +1,43 @@
 //! One declaration of a problem's input gives its validation, edge cases, random cases and shrinking.
 //!
-//! `parse` turns the notation into a `form`, which every other part walks.
+//! `parse` turns the notation into a `form`, which every other part walks. Start with `form`, then `read`.
+//!
+//! | Job | Modules |
+//! |---|---|
+//! | What is declared | `form`, made of `expression`, `number` and `pattern` |
+//! | Validating an input | `read` and `column`; `python` writes the same checks for an exported package |
+//! | Which cases to generate | `plan` is the setter's table, and `cases` makes a recipe for each case |
+//! | Drawing one input | `draw`, which asks `lookahead` whether a value leaves every `constraint` possible, by the intervals of `span` |
+//! | Shrinking a failure | `shrink` |
+//! | Finding untested bounds | `unreached` |
+//!
+//! Four words recur. A *group* is the variables of one item, such as `int x, y in 0..9`. A *repeat* is a
+//! `repeat` or a list, and a *round* is one time through it. A *column* is a group's values in all the
+//! rounds, where they depend on each other: `distinct`, `sorted` or `edge`.
 
 mod cases;
 mod column;
+mod constraint;
 mod draw;
 mod expression;
 mod form;
-mod need;
+mod lookahead;
 mod number;
-mod outlook;
 mod parse;
 mod pattern;
 mod plan;
 mod python;
-mod reach;
 mod read;
 mod shrink;
 mod span;
 #[cfg(test)]
 mod tests;
+mod unreached;
 
 pub use self::cases::{Cases, Generated};
 use self::draw::{Failure, Recipe, Spread};
 use self::form::Form;
-use self::outlook::Outlook;
+use self::lookahead::Lookahead;
 pub use self::plan::Plan;
 use self::read::Event;
 
@@ -147,12 +160,12 @@ impl Declaration {
 
     /// A sentence for each declared bound that none of the valid inputs reaches.
     pub fn unreached_bounds(&self, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-        reach::unreached(&self.form, inputs)
+        unreached::bounds(&self.form, inputs)
     }
 }
 
 fn check_possible(form: &Form, subtask: Option<usize>) -> Result<(), String> {
-    Outlook::new(form, need::all(form, subtask)).impossibility().map_or(Ok(()), Err)
+    Lookahead::new(form, constraint::all(form, subtask)).impossibility().map_or(Ok(()), Err)
 }
 
 /// Adds a value to the last line of an input.

@@ -66,12 +66,12 @@ impl Plan {
         if self.random > MOST_CASES {
             return Err(Error::Plan(format!("`random` is past the limit of {MOST_CASES} cases")));
         }
-        let is_portable = |name: &&String| {
+        let is_allowed = |name: &&String| {
             name.len() <= LONGEST_NAME
                 && name.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+                && name.chars().all(is_portable)
         };
-        self.inputs.keys().find(|name| !is_portable(name)).map_or(Ok(()), |name| {
+        self.inputs.keys().find(|name| !is_allowed(name)).map_or(Ok(()), |name| {
             Err(Error::Plan(format!(
                 "`{name}` cannot name an input; use up to {LONGEST_NAME} of a-z, A-Z, 0-9, and after the first also `-`, `_` and `.`"
             )))
@@ -92,6 +92,11 @@ impl Plan {
         };
         self.cross.iter().map(table).collect::<Result<_, _>>().map_err(Error::Plan)
     }
+}
+
+/// Whether a Kattis package allows it in the name of a case.
+pub fn is_portable(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "-_.".contains(letter)
 }
 
 fn axis(form: &Form, name: &str, values: &toml::Value) -> Result<Axis, String> {

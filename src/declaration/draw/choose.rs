@@ -2,11 +2,11 @@
 
 use bigdecimal::RoundingMode;
 
-use super::mood::{Choices, Mood};
+use super::bias::{Bias, Choices};
 use super::{Drawing, Drawn, Failure, Spread};
 use crate::declaration::form::{Kind, Value, Variable};
+use crate::declaration::lookahead::Guess;
 use crate::declaration::number::Number;
-use crate::declaration::outlook::Guess;
 use crate::declaration::parse::MOST_DECIMALS;
 use crate::declaration::pattern::{Shape, by_position};
 use crate::declaration::plan::Aim;
@@ -37,7 +37,7 @@ impl Drawing<'_> {
             (_, Shape::OneOf(words)) => Ok(Value::Word(self.random.pick(words).clone())),
             (aim, Shape::Letters(alphabets)) => {
                 let length = self.number(at)?.floor();
-                self.letters(alphabets, length, aim.as_ref(), self.moods[at]).map(Value::Word)
+                self.letters(alphabets, length, aim.as_ref(), self.biases[at]).map(Value::Word)
             }
         }
     }
@@ -47,15 +47,15 @@ impl Drawing<'_> {
         alphabets: &[Vec<char>],
         length: i128,
         aim: Option<&Aim>,
-        mood: Mood,
+        bias: Bias,
     ) -> Drawn<String> {
         let length = self.spend(length)?;
-        let letter = |alphabet: &Vec<char>| match (aim, mood) {
+        let letter = |alphabet: &Vec<char>| match (aim, bias) {
             (Some(Aim::Least), _) => alphabet[0],
             (Some(Aim::Most), _) => alphabet[alphabet.len() - 1],
-            (_, Mood::Small) => *self.random.pick(&alphabet[..alphabet.len().min(2)]),
-            (_, Mood::Large) if !self.random.one_in(8) => alphabet[alphabet.len() - 1],
-            (_, Mood::Magnitudes) if !self.random.one_in(8) => alphabet[0],
+            (_, Bias::Small) => *self.random.pick(&alphabet[..alphabet.len().min(2)]),
+            (_, Bias::Large) if !self.random.one_in(8) => alphabet[alphabet.len() - 1],
+            (_, Bias::Magnitudes) if !self.random.one_in(8) => alphabet[0],
             _ => *self.random.pick(alphabet),
         };
         Ok(by_position(alphabets).take(length).map(letter).collect())
@@ -67,7 +67,7 @@ impl Drawing<'_> {
             return expression.value(&self.progress.known).ok_or(Failure::Stuck);
         }
         let bounds = self.bounds(at)?;
-        let Some(partners) = self.outlook.partners(at) else {
+        let Some(partners) = self.lookahead.partners(at) else {
             return Ok(Number::from_units(self.pick(at, bounds), bounds.decimals));
         };
         let partners: Vec<Number> =
@@ -116,7 +116,7 @@ impl Drawing<'_> {
                 let is_full = self.recipe.spread != Spread::Even && self.random.one_in(3);
                 if is_full { high } else { self.random.between(choices.low, high) }
             }
-            _ => self.moods[at].pick(&mut self.random, choices, self.size.min(10) + 1),
+            _ => self.biases[at].pick(&mut self.random, choices, self.size.min(10) + 1),
         }
     }
 
@@ -166,6 +166,8 @@ impl Drawing<'_> {
     fn allows(&mut self, at: usize, part: Choices, guess: &Guess) -> bool {
         self.looks += 1;
         let [low, high] = [part.low, part.high].map(|units| Number::from_units(units, part.decimals));
-        self.outlook.look(&self.progress, &Guess { pinned: Some((at, Span { low, high })), ..*guess }).is_ok()
+        self.lookahead
+            .look(&self.progress, &Guess { pinned: Some((at, Span { low, high })), ..*guess })
+            .is_ok()
     }
 }

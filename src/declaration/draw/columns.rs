@@ -1,14 +1,14 @@
-//! Draws all the rounds of a group at once, where they have to be distinct or sorted, or form a graph.
+//! Draws a whole column at once, since its rounds have to be distinct or sorted, or form a graph.
 
 use foldhash::HashSet;
 
+use super::bias::{Bias, Choices};
 use super::graph::{self, Layout};
-use super::mood::{Choices, Mood};
 use super::random::Deck;
 use super::{Drawing, Drawn, Failure, Spread};
 use crate::declaration::form::{Group, Kind, Value};
+use crate::declaration::lookahead::Guess;
 use crate::declaration::number::Number;
-use crate::declaration::outlook::Guess;
 use crate::declaration::pattern::{Pattern, Shape};
 use crate::declaration::plan::Aim;
 
@@ -60,15 +60,15 @@ impl Drawing<'_> {
             .collect())
     }
 
-    /// Each row is a number with a digit for each variable.
+    /// Different rows are dealt as different numbers, with a digit in `base` for each variable.
     fn distinct(&mut self, group: &Group, rounds: usize, choices: Choices) -> Option<Vec<i128>> {
         let (at, width) = (group.variables[0], group.variables.len() as u32);
-        let (aim, mood, count) = (&self.recipe.aims[at], self.moods[at], rounds as i128);
+        let (aim, bias, count) = (&self.recipe.aims[at], self.biases[at], rounds as i128);
         let all = choices.high - choices.low + 1;
-        let is_packed = aim.is_some() || matches!(mood, Mood::Small | Mood::Large);
+        let is_packed = aim.is_some() || matches!(bias, Bias::Small | Bias::Large);
         let base = if is_packed { all.min(count + 2) } else { all }.min(1 << (120 / width).max(1));
         let rows = base.checked_pow(width).filter(|&rows| rows >= count)?;
-        let is_high = aim.as_ref().map_or(mood == Mood::Large, |aim| *aim == Aim::Most);
+        let is_high = aim.as_ref().map_or(bias == Bias::Large, |aim| *aim == Aim::Most);
         let least = if is_high { choices.high - base + 1 } else { choices.low };
         let mut rows: Vec<i128> = match aim {
             Some(Aim::Most) => (rows - count..rows).rev().collect(),
@@ -78,7 +78,7 @@ impl Drawing<'_> {
                 (0..count).map(|_| deck.deal(&mut self.random)).collect::<Option<_>>()?
             }
         };
-        if aim.is_none() && mood == Mood::Extreme {
+        if aim.is_none() && bias == Bias::Extreme {
             rows.sort_unstable();
             if self.recipe.spread != Spread::Even && self.random.one_in(2) {
                 rows.reverse();
@@ -128,7 +128,7 @@ impl Drawing<'_> {
                     alphabets,
                     length,
                     aim,
-                    if collisions == 0 { self.moods[at] } else { Mood::Uniform },
+                    if collisions == 0 { self.biases[at] } else { Bias::Uniform },
                 )
             }
         }

@@ -1,22 +1,25 @@
 //! Draws a valid input by a recipe.
 //!
+//! An attempt walks the form once and never goes back: `choose` gives single values, and `columns` those
+//! that depend on other rounds. The text is then validated, and a failure starts another attempt.
+//!
 //! Users commit what this draws, and `judge gen --check` compares it, so the same recipe has to give
 //! the same bytes in every release. Nothing here uses floating point or the order of a hash table.
 
+mod bias;
 mod choose;
 mod columns;
 mod graph;
-mod mood;
 mod random;
 
+use self::bias::Bias;
 use self::choose::Narrowed;
-use self::mood::Mood;
 use self::random::Random;
+use super::constraint::{self, Constraint};
 use super::expression::{Expression, Operator};
 use super::form::{Form, Step, Value, Variable};
-use super::need::{self, Need};
+use super::lookahead::{Lookahead, OpenRepeat, Progress};
 use super::number::Number;
-use super::outlook::{OpenRepeat, Outlook, Progress};
 use super::plan::Aim;
 use super::{Invalid, push_token, read};
 
@@ -27,6 +30,7 @@ const MOST_ATTEMPTS: usize = 200;
 const MOST_WASTE: usize = 5_000_000;
 const ATTEMPTS_AT_FULL_SIZE: usize = 6;
 
+/// All that decides one input.
 #[derive(Debug, Clone)]
 pub struct Recipe {
     /// With the seed, it decides the random stream.
@@ -43,14 +47,15 @@ pub struct Recipe {
 /// How the values with no aim are spread.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spread {
-    /// Single values are uniform, and each list has a mood.
+    /// Single values are uniform, and each list has a bias.
     Even,
-    /// Every variable has a mood, so that bounds and small values are common.
+    /// Every variable has a bias, so that bounds and small values are common.
     Searching,
     /// Everything is near zero.
     Small,
 }
 
+/// Why a recipe gave no input.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Failure {
     #[error("no values were found that meet all the bounds and conditions")]
@@ -73,7 +78,7 @@ impl Recipe {
 
     pub fn draw(&self, form: &Form) -> Drawn<String> {
         let mut drawing = Drawing::new(form, self);
-        if let Some(cause) = drawing.outlook.impossibility() {
+        if let Some(cause) = drawing.lookahead.impossibility() {
             return Err(Failure::Impossible(cause));
         }
         let (mut failure, mut waste) = (Failure::Stuck, 0);
@@ -97,8 +102,9 @@ impl Recipe {
         Err(failure)
     }
 
-    fn needs(&self, form: &Form) -> Vec<Need> {
-        let mut needs = need::all(form, self.subtask);
+    /// The form's own, and one for each aim at an exact value.
+    fn constraints(&self, form: &Form) -> Vec<Constraint> {
+        let mut constraints = constraint::all(form, self.subtask);
         for (at, (aim, variable)) in self.aims.iter().zip(&form.variables).enumerate() {
             let value = match aim {
                 Some(Aim::Number(expression)) => expression.clone(),
@@ -107,32 +113,33 @@ impl Recipe {
             };
             let text =
                 format!("have that {} in {}..{}", variable.spelling(), variable.low.text, variable.high.text);
-            needs.push(Need {
+            constraints.push(Constraint {
                 test: Operator::Equal.of(Expression::Variable(at), value),
                 scope: variable.scope.clone(),
                 text,
             });
         }
-        needs
+        constraints
     }
 }
 
 struct Drawing<'a> {
     form: &'a Form,
     recipe: &'a Recipe,
-    outlook: Outlook<'a>,
+    lookahead: Lookahead<'a>,
     random: Random,
     /// For each variable, whether it decides how long the input is.
     is_size: Vec<bool>,
     // The rest belongs to one attempt.
     is_retry: bool,
     size: i128,
-    moods: Vec<Mood>,
+    biases: Vec<Bias>,
     narrowed: Vec<Option<Narrowed>>,
     progress: Progress,
     text: String,
     /// Towards [`LARGEST_INPUT`].
     spent: usize,
+    /// How often it has looked ahead. With `spent`, this counts towards [`MOST_WASTE`].
     looks: usize,
 }
 
@@ -141,12 +148,12 @@ impl<'a> Drawing<'a> {
         Self {
             form,
             recipe,
-            outlook: Outlook::new(form, recipe.needs(form)),
+            lookahead: Lookahead::new(form, recipe.constraints(form)),
             random: Random::new(recipe.seed, &recipe.name),
             is_size: form.sizes(),
             is_retry: false,
             size: recipe.size,
-            moods: Vec::new(),
+            biases: Vec::new(),
             narrowed: Vec::new(),
             progress: Progress::start(form),
             text: String::new(),
@@ -162,12 +169,12 @@ impl<'a> Drawing<'a> {
             self.size = self.recipe.size.min(SMALLER[late % SMALLER.len()]);
         }
         let has_aim = self.recipe.aims.iter().any(Option::is_some);
-        let mood = |variable: &Variable| match self.recipe.spread {
-            Spread::Even if has_aim || variable.scope.is_empty() => Mood::Uniform,
-            Spread::Small if attempt < ATTEMPTS_AT_FULL_SIZE => Mood::Small,
-            _ => Mood::any(&mut self.random),
+        let bias = |variable: &Variable| match self.recipe.spread {
+            Spread::Even if has_aim || variable.scope.is_empty() => Bias::Uniform,
+            Spread::Small if attempt < ATTEMPTS_AT_FULL_SIZE => Bias::Small,
+            _ => Bias::any(&mut self.random),
         };
-        self.moods = self.form.variables.iter().map(mood).collect();
+        self.biases = self.form.variables.iter().map(bias).collect();
         self.is_retry = attempt > 0;
         self.narrowed = vec![None; self.form.variables.len()];
         self.progress = Progress::start(self.form);
@@ -203,11 +210,10 @@ impl<'a> Drawing<'a> {
         let repeat = &self.form.repeats[at];
         let count = repeat.count.expression.value(&self.progress.known).ok_or(Failure::Stuck)?;
         let rounds = self.spend(count.floor())?;
-        let first =
-            self.form.variables.iter().position(|variable| variable.scope.contains(&at)).unwrap_or_default();
+        let first = self.form.first_variable_in(at).unwrap_or_default();
         let columns = repeat.columns().map(|group| self.column(group, rounds, first).map(Vec::into_iter));
         let mut columns = columns.collect::<Drawn<Vec<_>>>()?;
-        let per_round = self.outlook.per_round(&self.progress, at);
+        let per_round = self.lookahead.per_round(&self.progress, at);
         let (depth, spent_before) = (self.progress.open.len(), self.spent);
         self.progress.open.push(OpenRepeat { repeat: at, remaining: rounds, per_round });
         self.narrowed[first..].fill(None);

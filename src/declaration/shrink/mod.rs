@@ -2,6 +2,9 @@
 //!
 //! Each pass proposes an [`Edit`]. It is written out by the form, which mends what depends on the
 //! change, and is tried only if the result is valid and simpler. So shrinking always ends.
+//!
+//! `input` takes the text apart. The passes of `sizes` and `graph` make it shorter, and those of `values`
+//! work on its `slots`.
 
 mod edit;
 mod graph;
@@ -35,7 +38,7 @@ pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
 struct Stop;
 
 /// Whether the input became simpler.
-type Step = Result<bool, Stop>;
+type Simplified = Result<bool, Stop>;
 
 /// The last input for which `test` says that it fails is the smallest. Gives whether it was finished.
 pub fn shrink<'a>(form: &'a Form, text: &str, seed: u64, test: &'a mut Test<'a>) -> Result<bool, Invalid> {
@@ -81,7 +84,7 @@ impl Shrinker<'_> {
     }
 
     /// A smaller failure may share nothing with this one, and then no edit leads there.
-    fn search_afresh(&mut self, seed: u64, search: usize) -> Step {
+    fn search_afresh(&mut self, seed: u64, search: usize) -> Simplified {
         let (extent, mut tries) = (self.input.extent(&self.is_size), FRESH_TRIES.min(self.breadth()));
         let (patience, mut last_tried) = (LONGEST_DROUGHT.min(10 * tries), 0);
         for number in 0.. {
@@ -106,12 +109,12 @@ impl Shrinker<'_> {
         (WORK_OF_A_SWEEP / self.input.weight.max(1)).max(2)
     }
 
-    fn attempt(&mut self, edit: Edit) -> Step {
+    fn attempt(&mut self, edit: Edit) -> Simplified {
         self.attempt_if(edit, |_, _| true)
     }
 
     /// `is_wanted` sees the input before and after.
-    fn attempt_if(&mut self, edit: Edit, is_wanted: fn(&Input, &Input) -> bool) -> Step {
+    fn attempt_if(&mut self, edit: Edit, is_wanted: fn(&Input, &Input) -> bool) -> Simplified {
         let Some(text) = edit.apply(self.form, &self.input) else {
             return self.spend(self.input.weight).map(|()| false);
         };
@@ -131,7 +134,7 @@ impl Shrinker<'_> {
         Ok(input.filter(|input| input.is_simpler_than(&self.input)))
     }
 
-    fn adopt_if_failing(&mut self, text: &str, input: Input) -> Step {
+    fn adopt_if_failing(&mut self, text: &str, input: Input) -> Simplified {
         let fails = (self.test)(text).ok_or(Stop)?;
         if fails {
             (self.input, self.successes) = (input, self.successes + 1);

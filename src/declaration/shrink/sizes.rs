@@ -2,7 +2,7 @@
 
 use super::edit::{Cut, Edit};
 use super::graph::{self, Edges};
-use super::{Shrinker, Step, Stop, scales};
+use super::{Shrinker, Simplified, Stop, scales};
 use crate::declaration::form::{Kind, Value};
 use crate::declaration::number::Number;
 
@@ -46,10 +46,9 @@ impl Shrinker<'_> {
     }
 
     /// Nothing says whether a value that a size bounds is a position, so each reading is tried.
-    fn cut(&mut self, at: usize, start: i128, length: i128) -> Step {
+    fn cut(&mut self, at: usize, start: i128, length: i128) -> Simplified {
         let form = self.form;
-        let has_graph =
-            form.repeats.iter().flat_map(|repeat| repeat.columns()).any(|group| group.graph.is_some());
+        let has_graph = form.columns().any(|group| group.graph.is_some());
         let has_positions = (form.variables.iter()).any(|variable| {
             matches!(variable.kind, Kind::Integer) && variable.high.expression.constant().is_none()
         });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::edit::Edit;
 use super::input::Input;
 use super::slots::{self, Slot};
-use super::{Shrinker, Step, Stop, scales};
+use super::{Shrinker, Simplified, Stop, scales};
 use crate::declaration::form::Kind;
 
 /// This near to the simplest level, every level is tried.
@@ -173,12 +173,12 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    fn change(&mut self, which: &[usize], change: impl Fn(Slot) -> Slot) -> Step {
+    fn change(&mut self, which: &[usize], change: impl Fn(Slot) -> Slot) -> Simplified {
         self.set(which.iter().map(|&at| change(self.input.slots[at])).collect())
     }
 
     /// `changed` is in the order of the input.
-    fn set(&mut self, changed: Vec<Slot>) -> Step {
+    fn set(&mut self, changed: Vec<Slot>) -> Simplified {
         let values = changed.chunk_by(|a, b| a.cell == b.cell).filter_map(|slots| {
             let cell = &self.input.cells[slots[0].cell];
             let value = slots::changed(cell, &self.form.variables[cell.variable].kind, slots);

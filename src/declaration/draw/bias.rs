@@ -1,9 +1,9 @@
-//! How a variable's values are spread within one input.
+//! Which part of its range a variable favours. Each variable keeps one bias throughout an input.
 
 use super::random::Random;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mood {
+pub enum Bias {
     Uniform,
     /// Near zero, where values repeat and are easy to read.
     Small,
@@ -13,7 +13,7 @@ pub enum Mood {
     Magnitudes,
     /// At or next to a bound.
     Extreme,
-    /// Each value in a mood of its own.
+    /// Each value in a bias of its own.
     Mixed,
 }
 
@@ -25,9 +25,9 @@ pub struct Choices {
     pub decimals: u32,
 }
 
-impl Mood {
+impl Bias {
     pub fn any(random: &mut Random) -> Self {
-        use Mood::{Extreme, Large, Magnitudes, Mixed, Small, Uniform};
+        use Bias::{Extreme, Large, Magnitudes, Mixed, Small, Uniform};
         *random.pick(&[
             Uniform, Uniform, Uniform, Small, Small, Small, Large, Magnitudes, Extreme, Extreme, Mixed,
         ])

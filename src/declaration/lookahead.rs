@@ -3,28 +3,30 @@
 //! It never rules out a value that could work. It may let through one that cannot, so whatever is
 //! drawn is validated afterwards.
 
+use super::constraint::Constraint;
 use super::expression::{Expression, Known, Operator};
 use super::form::{Form, Kind, Variable};
-use super::need::Need;
 use super::number::Number;
 use super::span::Span;
 
-pub struct Outlook<'a> {
+pub struct Lookahead<'a> {
     form: &'a Form,
-    needs: Vec<Need>,
-    /// For each need, the last variable that can change it.
+    constraints: Vec<Constraint>,
+    /// For each constraint, the last variable that can change it.
     settled_by: Vec<Option<usize>>,
-    /// For each variable, the limits that needs put on it directly.
+    /// For each variable, the limits that constraints put on it directly.
     limits: Vec<Vec<Limit>>,
     /// For each variable that something ahead depends on, the earlier variables that matter there too.
     partners: Vec<Option<Vec<usize>>>,
+    /// What each variable and sum can come to, as of the last look.
     spans: Known<Span>,
 }
 
+/// A bound on one variable, from a constraint such as `l <= r`.
 struct Limit {
     is_upper: bool,
     bound: Expression,
-    need: usize,
+    constraint: usize,
 }
 
 /// How far a drawing has come.
@@ -46,6 +48,7 @@ pub struct OpenRepeat {
 pub struct Guess {
     /// The variables before this one have their values.
     pub first_open: usize,
+    /// An open variable, and the values that are being considered for it.
     pub pinned: Option<(usize, Span)>,
     /// Whether each round to come adds as much to a sum as this one.
     pub rounds_alike: bool,
@@ -53,7 +56,7 @@ pub struct Guess {
 
 /// What cannot be met.
 pub enum Obstacle {
-    Need(usize),
+    Constraint(usize),
     Bounds(usize),
 }
 
@@ -67,8 +70,8 @@ impl Progress {
     }
 }
 
-impl<'a> Outlook<'a> {
-    pub fn new(form: &'a Form, needs: Vec<Need>) -> Self {
+impl<'a> Lookahead<'a> {
+    pub fn new(form: &'a Form, constraints: Vec<Constraint>) -> Self {
         let named = |test: &Expression| {
             let in_sums = test.sums().into_iter().flat_map(|sum| {
                 let sum = &form.sums[sum];
@@ -79,7 +82,8 @@ impl<'a> Outlook<'a> {
             in_sums.chain(test.variables()).collect::<Vec<usize>>()
         };
         // Each list names variables that bear on each other.
-        let mut ties: Vec<Vec<usize>> = needs.iter().map(|need| named(&need.test)).collect();
+        let mut ties: Vec<Vec<usize>> =
+            constraints.iter().map(|constraint| named(&constraint.test)).collect();
         let settled_by = ties.iter().map(|tie| tie.iter().copied().max()).collect();
         let bounds = |variable: &Variable| {
             [named(&variable.low.expression), named(&variable.high.expression)].concat()
@@ -96,14 +100,14 @@ impl<'a> Outlook<'a> {
         Self {
             form,
             settled_by,
-            limits: (0..form.variables.len()).map(|variable| limits(form, &needs, variable)).collect(),
+            limits: (0..form.variables.len()).map(|variable| limits(form, &constraints, variable)).collect(),
             partners: partners.collect(),
             spans: Known { variables: zeros(form.variables.len()), sums: zeros(form.sums.len()) },
-            needs,
+            constraints,
         }
     }
 
-    /// `None` if any value within the variable's bounds will do.
+    /// The earlier variables that decide which values it may take. `None` if any value within the variable's bounds will do.
     pub fn partners(&self, variable: usize) -> Option<&[usize]> {
         self.partners[variable].as_deref()
     }
@@ -111,7 +115,7 @@ impl<'a> Outlook<'a> {
     /// Why there can be no input at all, if that is plain.
     pub fn impossibility(&mut self) -> Option<String> {
         Some(match self.look(&Progress::start(self.form), &Guess::default()).err()? {
-            Obstacle::Need(need) => format!("no input can {}", self.needs[need].text),
+            Obstacle::Constraint(constraint) => format!("no input can {}", self.constraints[constraint].text),
             Obstacle::Bounds(variable) => {
                 let variable = &self.form.variables[variable];
                 format!(
@@ -124,26 +128,28 @@ impl<'a> Outlook<'a> {
         })
     }
 
+    /// Whether the input might still be finished, if the guess holds.
     pub fn look(&mut self, progress: &Progress, guess: &Guess) -> Result<(), Obstacle> {
         self.span_variables(progress, guess)?;
         self.span_sums(progress, guess);
-        let is_broken = |(need, settled_by): (&Need, &Option<usize>)| {
+        let is_broken = |(constraint, settled_by): (&Constraint, &Option<usize>)| {
             let is_ahead = settled_by.is_none_or(|last| last >= guess.first_open)
-                || !self.form.sums.is_empty() && need.scope.iter().all(|&repeat| progress.is_open(repeat));
+                || !self.form.sums.is_empty()
+                    && constraint.scope.iter().all(|&repeat| progress.is_open(repeat));
             is_ahead
-                && Span::of(&need.test, &self.spans).high == Number::ZERO
-                && self.is_certain(&need.scope, progress)
+                && Span::of(&constraint.test, &self.spans).high == Number::ZERO
+                && self.is_certain(&constraint.scope, progress)
         };
-        self.needs
+        self.constraints
             .iter()
             .zip(&self.settled_by)
             .position(is_broken)
-            .map_or(Ok(()), |at| Err(Obstacle::Need(at)))
+            .map_or(Ok(()), |at| Err(Obstacle::Constraint(at)))
     }
 
     /// For a repeat that is about to start: what one of its rounds can add to each sum.
     pub fn per_round(&mut self, progress: &Progress, repeat: usize) -> Vec<Span> {
-        let first = self.form.variables.iter().position(|variable| variable.scope.contains(&repeat));
+        let first = self.form.first_variable_in(repeat);
         let Some(first_open) = first.filter(|_| !self.form.sums.is_empty()) else { return Vec::new() };
         // An obstacle here shows again when the round is drawn.
         _ = self.span_variables(progress, &Guess { first_open, ..Guess::default() });
@@ -180,7 +186,7 @@ impl<'a> Outlook<'a> {
             (low, high) =
                 if limit.is_upper { (low, high.min(bound.high)) } else { (low.max(bound.low), high) };
             if low > high {
-                return Err(Obstacle::Need(limit.need));
+                return Err(Obstacle::Constraint(limit.constraint));
             }
         }
         Ok(Span { low, high })
@@ -221,6 +227,7 @@ impl<'a> Outlook<'a> {
         })
     }
 
+    /// Whether each of these repeats has a round, now or for certain later.
     fn is_certain(&self, scope: &[usize], progress: &Progress) -> bool {
         scope.iter().all(|&repeat| progress.is_open(repeat) || self.count(repeat).low >= Number::ONE)
     }
@@ -230,17 +237,19 @@ impl<'a> Outlook<'a> {
     }
 }
 
-/// From the needs that compare the variable itself with earlier ones.
-fn limits(form: &Form, needs: &[Need], variable: usize) -> Vec<Limit> {
+/// From the constraints that compare the variable itself with earlier ones.
+fn limits(form: &Form, constraints: &[Constraint], variable: usize) -> Vec<Limit> {
     let mut limits = Vec::new();
-    for (at, need) in
-        needs.iter().enumerate().filter(|(_, need)| form.variables[variable].scope.starts_with(&need.scope))
+    for (at, constraint) in constraints
+        .iter()
+        .enumerate()
+        .filter(|(_, constraint)| form.variables[variable].scope.starts_with(&constraint.scope))
     {
         let Expression::Binary(
             operator @ (Operator::AtMost | Operator::Below | Operator::Equal),
             left,
             right,
-        ) = &need.test
+        ) = &constraint.test
         else {
             continue;
         };
@@ -251,7 +260,11 @@ fn limits(form: &Form, needs: &[Need], variable: usize) -> Vec<Limit> {
                 let sides = [true, false]
                     .into_iter()
                     .filter(|&upper| upper == is_left || *operator == Operator::Equal);
-                limits.extend(sides.map(|is_upper| Limit { is_upper, bound: (**bound).clone(), need: at }));
+                limits.extend(sides.map(|is_upper| Limit {
+                    is_upper,
+                    bound: (**bound).clone(),
+                    constraint: at,
+                }));
             }
         }
     }

@@ -6,7 +6,7 @@ use super::number::Number;
 use super::read::{self, Event};
 
 /// A sentence for each. Invalid inputs are passed over.
-pub fn unreached(form: &Form, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+pub fn bounds(form: &Form, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     let mut reached = Reached::nothing(form);
     for input in inputs {
         let mut here = Reached::nothing(form);

@@ -1,4 +1,7 @@
-//! Everything that an input has to meet, stated or implied, as conditions.
+//! Everything that an input has to meet, as conditions for `lookahead`.
+//!
+//! Those are the rules that the setter wrote, and what the form implies: that n distinct values fit
+//! their range, say. Validation does not use them.
 
 use super::expression::Expression;
 use super::expression::Operator::{AtMost, Equal, Min, Minus, Over, Plus, Power, Times};
@@ -6,7 +9,7 @@ use super::form::{Form, Group, Kind, Moment, Repeat, Scope, Variable};
 use super::pattern::{Shape, by_position};
 
 #[derive(Debug, Clone)]
-pub struct Need {
+pub struct Constraint {
     pub test: Expression,
     /// It applies only if each of these repeats has a round.
     pub scope: Scope,
@@ -14,25 +17,29 @@ pub struct Need {
     pub text: String,
 }
 
-/// The needs of any input, or of one in a subtask.
-pub fn all(form: &Form, subtask: Option<usize>) -> Vec<Need> {
-    let mut needs = Vec::new();
+/// The constraints of any input, or of one in a subtask.
+pub fn all(form: &Form, subtask: Option<usize>) -> Vec<Constraint> {
+    let mut constraints = Vec::new();
     for rule in form.rules.iter().filter(|rule| rule.subtask.is_none() || rule.subtask == subtask) {
         let scope = match rule.moment {
             Moment::After(variable) => form.variables[variable].scope.clone(),
             Moment::EndOfRound(repeat) => [&form.repeats[repeat].scope[..], &[repeat]].concat(),
             Moment::EndOfInput => Scope::new(),
         };
-        needs.push(Need { test: rule.test.clone(), scope, text: format!("meet `{}`", rule.text) });
+        constraints.push(Constraint {
+            test: rule.test.clone(),
+            scope,
+            text: format!("meet `{}`", rule.text),
+        });
     }
     for repeat in &form.repeats {
-        let mut add = |test, text| needs.push(Need { test, scope: repeat.scope.clone(), text });
+        let mut add = |test, text| constraints.push(Constraint { test, scope: repeat.scope.clone(), text });
         add(AtMost.of(0, &repeat.count), format!("have `{}` rounds", repeat.count.text));
         for group in repeat.columns() {
             of_column(form, repeat, group).into_iter().for_each(|(test, text)| add(test, text));
         }
     }
-    needs
+    constraints
 }
 
 /// How many rounds a group has room for.
@@ -58,11 +65,12 @@ fn of_column(form: &Form, repeat: &Repeat, group: &Group) -> Vec<(Expression, St
         Over.of(Times.of(vertices(), in_tree()), if graph.directed && !graph.acyclic { 1 } else { 2 });
     let places = if graph.loops { Plus.of(pairs, vertices()) } else { pairs };
     let fits = if graph.parallel { AtMost.of(Min.of(count, 1), places) } else { AtMost.of(count, places) };
-    let mut needs = vec![(fits, format!("fit `{}` edges on {range}", count.text))];
+    let mut constraints = vec![(fits, format!("fit `{}` edges on {range}", count.text))];
     if graph.connected {
-        needs.push((AtMost.of(in_tree(), count), format!("connect {range} with `{}` edges", count.text)));
+        constraints
+            .push((AtMost.of(in_tree(), count), format!("connect {range} with `{}` edges", count.text)));
     }
-    needs
+    constraints
 }
 
 /// How many values a variable can take, where that is simple to say.
