@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::bench::{Bench, Tried, Worker};
 use super::{Activity, Error, Failure, Found};
@@ -17,6 +17,9 @@ use crate::verdict::Verdict;
 const LONGEST_DROUGHT: u64 = 20_000;
 /// So many numbers without a single input to try are an error.
 const LONGEST_FALSE_START: u64 = 200;
+/// Nor does a search by count wait longer than this for its first input. A draw that fails takes far
+/// longer than one that succeeds, since it has made every attempt.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 struct Search {
@@ -71,7 +74,7 @@ fn take(bench: &Bench, shared: &Mutex<Search>, start: Instant) -> Option<u64> {
     let is_over = search.failure.is_some()
         || number > search.last_tried + patience
         || request.most_inputs.is_some_and(|most| search.tried.len() as u64 >= most)
-        || number > 0 && request.search_time.is_some_and(|time| start.elapsed() >= time)
+        || number > 0 && search.time_allowed(request.search_time).is_some_and(|time| start.elapsed() >= time)
         || sandbox::is_interrupted();
     search.next += u64::from(!is_over);
     (!is_over).then_some(number)
@@ -99,6 +102,11 @@ fn try_number(worker: &mut Worker, shared: &Mutex<Search>, number: u64) {
 }
 
 impl Search {
+    fn time_allowed(&self, asked: Option<Duration>) -> Option<Duration> {
+        let no_draw_succeeds = self.numbers.is_empty() && self.obstacle.is_some();
+        asked.or(no_draw_succeeds.then_some(LONGEST_WAIT))
+    }
+
     /// A higher number may have got here sooner with the same input, but cannot stand in for this one.
     fn is_first(&mut self, input: blake3::Hash, number: u64) -> bool {
         let lowest = self.numbers.entry(input).or_insert(number);
@@ -115,4 +123,19 @@ impl Search {
 
 fn lock(shared: &Mutex<Search>) -> MutexGuard<'_, Search> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_by_count_is_timed_only_while_every_draw_fails() {
+        let (mut search, hour) = (Search::default(), Some(Duration::from_secs(3600)));
+        assert_eq!(search.time_allowed(None), None);
+        search.obstacle = Some("no values were found".into());
+        assert_eq!([None, hour].map(|asked| search.time_allowed(asked)), [Some(LONGEST_WAIT), hour]);
+        search.is_first(blake3::hash(b"1"), 1);
+        assert_eq!(search.time_allowed(None), None);
+    }
 }
