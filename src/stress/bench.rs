@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::answers::{self, Answers, REFERENCE_FAILED};
 use super::{Error, Failure, Request};
 use crate::build::Program;
 use crate::folders;
@@ -15,8 +16,6 @@ use crate::verdict::Verdict;
 
 /// What messages call an input that is in no file.
 pub const CASE: &str = "the input";
-/// How the message of such a `JE` starts.
-pub const REFERENCE_FAILED: &str = "the reference failed";
 
 type StartRunner = Box<dyn Fn() -> Result<Runner, Fault> + Sync>;
 
@@ -27,9 +26,9 @@ pub struct Bench<'a> {
     prepared: Prepared,
     program: Arc<Program>,
     limits: Limits,
-    /// Where an interactor judges alone, there may be none. If there is one, it only bears failures out.
+    /// Where an interactor judges alone, there may be none.
     reference: Option<StartRunner>,
-    needs_answers: bool,
+    answers: Answers,
     validators: Validators,
     case: Case,
 }
@@ -53,8 +52,7 @@ pub enum Tried {
 impl<'a> Bench<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, request: &'a Request) -> Result<Self, Error> {
         let reference = problem.reference.clone().or_else(|| accepted_example(problem));
-        let needs_answers = problem.interactor.is_none() || !problem.checkers.is_empty();
-        if reference.is_none() && (needs_answers || has_answers(problem)) {
+        if reference.is_none() && answers::need_a_reference(problem) {
             return Err(Error::NoReference);
         }
         let case = Case {
@@ -69,21 +67,12 @@ impl<'a> Bench<'a> {
         let program = Arc::new(judge.builder().build(&submission, problem.build_limits)?);
         let factor = judge.time_factor(problem, program.identity.language.as_deref());
         let limits = Limits { cpu: prepared.problem.limits.cpu.mul_f64(factor), ..prepared.problem.limits };
-        let reference =
-            judge.reference(&prepared.problem, &prepared.rules)?.map(|start| Box::new(start) as StartRunner);
+        let answers = Answers::find(judge, &prepared.problem, &prepared.rules)?;
+        let reference = judge
+            .reference(&prepared.problem, &answers.rules(&prepared.rules))?
+            .map(|start| Box::new(start) as StartRunner);
         let validators = judge.validators(problem)?;
-        Ok(Self {
-            judge,
-            problem,
-            request,
-            prepared,
-            program,
-            limits,
-            reference,
-            needs_answers,
-            validators,
-            case,
-        })
+        Ok(Self { judge, problem, request, prepared, program, limits, reference, answers, validators, case })
     }
 
     pub fn worker(&self) -> Result<Worker<'_>, Fault> {
@@ -126,28 +115,28 @@ impl Worker<'_> {
     }
 
     fn play(&mut self, text: &str) -> Result<Tried, Fault> {
-        let (Bench { judge, case, validators, needs_answers, .. }, input) =
+        let (Bench { judge, case, validators, answers, .. }, input) =
             (self.bench, Spool::Memory(text.into()));
         if let Some(objection) = validators.objection(&mut self.validating, &case.settings, &input)? {
             return Ok(Tried::Rejected(objection));
         }
-        let answering = self.reference.as_mut().filter(|_| *needs_answers);
-        let answer = answering.map(|reference| reference.answer(case, &input)).transpose();
-        let expected = answer.map_err(|fault| fault.during(REFERENCE_FAILED))?.unwrap_or_default();
+        let expected = answers.make(case, &input, self.reference.as_mut())?;
         let trial = judge.run_fairly(&Record::default(), |patience| {
             self.submission.run_on(case, &input, &expected, patience)
         });
         if trial.result.verdict == Verdict::Accepted {
             return Ok(Tried::Passed);
         }
-        if let Some(reference) = self.reference.as_mut().filter(|_| !needs_answers) {
+        if let Some(reference) = self.reference.as_mut().filter(|_| !answers.come_from_the_reference()) {
             let played = reference.run_on(case, &input, &expected, Patience::Long).result;
             if played.verdict != Verdict::Accepted {
-                return Err(Fault::new(format!(
-                    "{REFERENCE_FAILED} too, perhaps since the interactor needs an answer file, which a drawn \
-                     input lacks: {}",
-                    played.message
-                )));
+                let guess = match answers {
+                    Answers::Empty => {
+                        ", perhaps since the interactor needs an answer file; give the problem a case with one"
+                    }
+                    _ => "",
+                };
+                return Err(Fault::new(format!("{REFERENCE_FAILED} too{guess}: {}", played.message)));
             }
         }
         let (result, output, is_marginal) = (trial.result, trial.output, trial.doubt.is_some());
@@ -213,10 +202,4 @@ fn prepare(
 fn accepted_example(problem: &Problem) -> Option<Source> {
     let example = problem.examples.iter().find(|example| example.is_meant_to_be_accepted());
     example.map(|example| example.source.clone())
-}
-
-/// Whether some case has an answer that an interactor might read.
-fn has_answers(problem: &Problem) -> bool {
-    let mut answers = problem.cases.iter().filter_map(|case| case.answer.as_ref());
-    answers.any(|answer| answer.metadata().is_ok_and(|file| file.len() > 0))
 }

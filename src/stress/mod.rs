@@ -1,14 +1,15 @@
 //! Searches for an input on which a submission fails, and makes it as small as it can.
 
+mod answers;
 mod bench;
 mod keep;
 mod search;
 mod shrink;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use self::bench::REFERENCE_FAILED;
+pub use self::answers::REFERENCE_FAILED;
 use self::bench::{Bench, Tried};
 pub use self::keep::{folder_for_cases, save_case, save_for_replay};
 use crate::build;
@@ -78,6 +79,10 @@ pub enum Error {
     NoInputs,
     #[error("nothing computes the answers; give --reference PROGRAM, such as a brute force")]
     NoReference,
+    #[error(
+        "{interactor} needs an answer file (the reference passes {case} only with it), and nothing makes one for a drawn input; give --reference PROGRAM that reads an input and prints its answer file, or have the interactor work it out from the input"
+    )]
+    UnknownAnswers { interactor: String, case: String },
     #[error("no input could be tried: {0}")]
     NothingTried(String),
     #[error("{} is not a valid input: {cause}", path.display())]
@@ -123,7 +128,7 @@ pub fn run(
     Ok(Found { failure: Some(failure), ..Found::default() })
 }
 
-fn replay(bench: &Bench, path: &std::path::Path) -> Result<Found, Error> {
+fn replay(bench: &Bench, path: &Path) -> Result<Found, Error> {
     let invalid = |cause| Error::InvalidReplay { path: path.to_owned(), cause };
     let input =
         text::open_regular(path).and_then(text::read_clean).map_err(|cause| invalid(cause.to_string()))?;

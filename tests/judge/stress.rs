@@ -216,6 +216,43 @@ fn an_interactive_failure_counts_only_if_an_accepted_example_passes() {
         .stdout(contains("program:    0"));
 }
 
+/// The interactor says the input, and wants to hear `is` and the answer. The one case has the input 5.
+fn asking_for_the_answer(answer: &str) -> Desk {
+    let desk = desk("interactor = 'ask'\ninput = 'int n in 1..1000'");
+    desk.script("problems/p/ask", r#"cat "$1"; read got; [ "$got" = "is $(cat "$2")" ] && exit 42; exit 43"#);
+    desk.write("testdata/p/1.in", "5\n");
+    desk.write("testdata/p/1.ans", answer);
+    desk
+}
+
+#[test]
+fn an_interactor_gets_a_copy_of_the_input_where_the_answers_are_such_copies() {
+    let desk = asking_for_the_answer("5\n");
+    desk.script("player", "read n; echo is $n");
+    desk.script("nearly", "read n; echo is $((n < 37 ? n : 0))");
+    assert_eq!(failing_input(&desk, &["p", "nearly", "--reference", "player"]), "37\n");
+}
+
+#[test]
+fn an_interactor_gets_what_the_reference_prints_where_that_gives_the_answers() {
+    let desk = asking_for_the_answer("10\n");
+    desk.script("double", "read n; echo $((2 * n))");
+    desk.script("player", "read n; echo is $((2 * n))");
+    desk.script("nearly", "read n; echo is $((n < 37 ? 2 * n : 0))");
+    let (code, report) = stress(&desk, &["p", "nearly", "--reference", "double", "--save"]);
+    assert_eq!((code, &report["failure"]["expected"]), (1, &"74\n".into()), "{report}");
+    desk.judge(&["run", "p", "player"]).assert().code(0);
+    desk.judge(&["run", "p", "nearly"]).assert().code(1);
+}
+
+#[test]
+fn an_interactor_that_needs_answers_which_nothing_makes_is_refused_by_name() {
+    let desk = asking_for_the_answer("10\n");
+    desk.script("player", "read n; echo is $((2 * n))");
+    let refused = desk.judge(&["stress", "p", "wrong", "--reference", "player"]).assert().code(2);
+    refused.stdout("").stderr(contains("the interactor ask needs an answer file"));
+}
+
 #[test]
 fn an_input_that_the_problem_forbids_is_not_saved_but_can_be_replayed() {
     let desk = desk("reference = 'same'\ninput = 'int n in 1..9'");
