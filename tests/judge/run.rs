@@ -93,6 +93,12 @@ fn a_tolerance_that_passes_everything_is_warned_of() {
 }
 
 #[test]
+fn a_tolerance_that_the_checker_cannot_use_is_warned_of() {
+    let (_, report) = cat(&mostly_echoes(), &["--checker", "exact", "--abs-tol", "0.5"]);
+    assert_eq!(report["notices"][0], "the tolerance is not used, since the checker is `exact`");
+}
+
+#[test]
 fn forgiven_spelling_is_noticed_once() {
     let desk = Desk::with(&[("cases/1.in", "yes 2.0"), ("cases/1.ans", "YES 2"), ("cases/2.in", "no")]);
     desk.write("cases/2.ans", "NO");
@@ -149,6 +155,13 @@ fn a_script_that_is_not_there_is_not_the_programs_fault() {
         desk.judge(&args).assert().code(2).stderr(contains("gone.sh"));
     }
     desk.judge(&["run", "cases", "--", "sh", "-c", "exit 1", "gone.sh"]).assert().code(1);
+}
+
+#[test]
+fn a_zipped_submission_is_named_as_one() {
+    let desk = mostly_echoes();
+    desk.write("mine.zip", b"PK\x03\x04\0\0");
+    desk.judge(&["run", "cases", "mine.zip"]).assert().code(2).stderr(contains("mine.zip is an archive"));
 }
 
 #[test]
