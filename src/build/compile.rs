@@ -1,7 +1,6 @@
 //! Builds files by the first recipe that works, or finds that done, and decides whose fault a failure is.
 
 use std::path::PathBuf;
-use std::sync::PoisonError;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +13,7 @@ use super::recipe::Recipe;
 use super::workshop::Workshop;
 use super::{Builder, Error, Identity, jvm};
 use crate::language::Language;
+use crate::locks::lock;
 use crate::source::Files;
 use crate::units::Limits;
 
@@ -47,6 +47,7 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
     program.args.clone_from(&files.args);
     program.names = Names::new(&workshop, recipe);
     program.message = with_notes(&plan.own.notes, &program.tidy(&built.message));
+    program.missing_dialect = plan.missing_dialect.clone();
     program.entry = Some(entry);
     Ok(program)
 }
@@ -82,12 +83,7 @@ fn build_once(builder: &Builder, plan: &Plan, entry: &Entry, limits: Limits) -> 
         }
     }
     let (recipe, message) = refusals.swap_remove(0);
-    let looks_older = recipe.language.is_some_and(|it| it.older_errors.iter().any(|it| message.contains(it)));
-    if let Some(cause) = plan.older_is_missing.as_ref().filter(|_| looks_older) {
-        return Err(Error::Unsupported(format!(
-            "it is in an older dialect that the package allows, but {cause}"
-        )));
-    }
+    plan.missing_dialect.iter().try_for_each(|dialect| dialect.check(&message))?;
     let hint = older_dialect(builder, plan, recipe, &workshop, limits);
     Err(Error::Compile(with_notes(&plan.own.notes, &message) + &hint.unwrap_or_default()))
 }
@@ -124,7 +120,7 @@ fn check_host(builder: &Builder, failed: &Recipe, workshop: &Workshop) -> Result
     let Some(language) = failed.language.filter(|it| !it.sample.is_empty() && !failed.is_scripted) else {
         return Ok(());
     };
-    let sound = || builder.sound_languages.lock().unwrap_or_else(PoisonError::into_inner);
+    let sound = || lock(&builder.sound_languages);
     if sound().contains(&language.key) {
         return Ok(());
     }

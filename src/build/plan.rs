@@ -14,31 +14,50 @@ pub struct Plan<'a> {
     /// Never empty.
     pub recipes: Vec<Recipe<'a>>,
     pub own: Gathered,
-    /// Why the older dialect, which the problem allows, is not among the recipes.
-    pub older_is_missing: Option<String>,
+    pub missing_dialect: Option<MissingDialect>,
+}
+
+/// An older dialect that the problem allows and the host lacks. A source in it must not take the blame.
+#[derive(Debug, Clone)]
+pub struct MissingDialect {
+    cause: String,
+    /// What the newer dialect says of such a source.
+    errors: Vec<String>,
+}
+
+impl MissingDialect {
+    /// Fails if what a failed build or run `said` shows that the source is in it.
+    pub fn check(&self, said: &str) -> Result<(), Error> {
+        if self.errors.iter().any(|error| said.contains(error)) {
+            let cause = &self.cause;
+            return Err(Error::Unsupported(format!(
+                "it is in an older dialect that the package allows, but {cause}"
+            )));
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Plan<'a> {
     pub fn new(builder: &'a Builder, files: &Files) -> Result<Self, Error> {
         let mut reader = Reader::new(files, &builder.languages, &builder.hidden);
         let mut own = reader.own()?;
-        let (mut recipes, older_is_missing) = recipes(builder, files, &mut own, &mut reader)?;
+        let (mut recipes, missing_dialect) = recipes(builder, files, &mut own, &mut reader)?;
         for (name, content) in reader.resources()? {
             recipes
                 .iter_mut()
                 .for_each(|recipe| _ = recipe.tree.entry(name.clone()).or_insert_with(|| content.clone()));
         }
-        Ok(Self { recipes, own, older_is_missing })
+        Ok(Self { recipes, own, missing_dialect })
     }
 }
 
-/// Also gives [`Plan::older_is_missing`].
 fn recipes<'a>(
     builder: &'a Builder,
     files: &Files,
     own: &mut Gathered,
     reader: &mut Reader,
-) -> Result<(Vec<Recipe<'a>>, Option<String>), Error> {
+) -> Result<(Vec<Recipe<'a>>, Option<MissingDialect>), Error> {
     let is_script = |name| own.tree.get(Path::new(name)).is_some_and(|content| !content::is_binary(content));
     if own.lone.is_none() && (is_script("build") || is_script("run")) {
         let language = choose(&builder.languages, files, own).ok().flatten().map(|choice| choice.usual);
@@ -61,7 +80,10 @@ fn recipes<'a>(
             Ok(recipe) => recipes.push(recipe),
             Err(error @ Error::Language(_)) if language.key == choice.usual.key => missing = Some(error),
             Err(Error::Language(cause)) if language.key == choice.usual.older => {
-                older = Some(cause.to_string())
+                older = Some(MissingDialect {
+                    cause: cause.to_string(),
+                    errors: choice.usual.older_errors.clone(),
+                });
             }
             Err(Error::Language(_)) => {}
             Err(error) => return Err(error),

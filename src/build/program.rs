@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::Builder;
 use super::cache::Entry;
+use super::plan::MissingDialect;
 use super::recipe::Recipe;
 use super::workshop::Workshop;
+use super::{Builder, Error};
 use crate::language::{self, Language, Toolchain, Values};
 use crate::sandbox::{Command, View};
 use crate::units::Limits;
@@ -40,6 +41,7 @@ pub struct Program {
     pub(super) args: Vec<OsString>,
     pub(super) folder: Option<PathBuf>,
     pub(super) names: Names,
+    pub(super) missing_dialect: Option<MissingDialect>,
     /// Keeps its files in the cache.
     pub(super) entry: Option<Entry>,
     toolchain_env: Vec<(OsString, OsString)>,
@@ -60,6 +62,7 @@ impl Program {
             args: Vec::new(),
             folder: None,
             names: Names::default(),
+            missing_dialect: None,
             entry: None,
             toolchain_env: language::environment(toolchains),
             env: BTreeMap::new(),
@@ -98,6 +101,11 @@ impl Program {
         let end = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(SEARCHED)..]);
         !end.is_empty()
             && self.out_of_memory.iter().filter_map(|it| language::pattern(it)).any(|it| it.is_match(&end))
+    }
+
+    /// Fails if the words of its crash show that it needs a runtime which the host lacks.
+    pub fn check_dialect(&self, said: &str) -> Result<(), Error> {
+        self.missing_dialect.iter().try_for_each(|dialect| dialect.check(said))
     }
 
     /// What it wrote to stderr, with its files called what their owner calls them.

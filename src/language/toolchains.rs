@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::format::Tool;
 use super::{Error, Installation, Languages, probe};
 use crate::folders;
+use crate::locks::lock;
 
 /// What version managers choose by: variables, files under the home folder, and files in or above a project.
 const CHOOSING_VARIABLES: [&str; 10] = [
@@ -129,7 +130,7 @@ impl Toolchains {
 
     /// The tool, followed by those that it uses.
     pub fn find(&self, languages: &Languages, asked: &Asked) -> Result<Vec<Toolchain>, Error> {
-        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut searches = lock(&self.searches);
         let search = Arc::clone(searches.entry(asked.clone()).or_default());
         drop(searches);
         search.get_or_init(|| self.search(languages, asked, 0)).clone()

@@ -145,6 +145,9 @@ impl Runner {
             if transcript.is_none() {
                 self.save(case, &pass)?;
             }
+            if let Some((Verdict::RunTimeError, message)) = &pass.failure {
+                self.program.check_dialect(message)?;
+            }
             let (mut result, next_input) = match (pass.failure.take(), pass.reply.take()) {
                 (Some((verdict, message)), _) => (CaseResult::new(&case.name, verdict, message), None),
                 (None, Some(reply)) if !reply.accepted || self.rules.checkers.is_empty() => {

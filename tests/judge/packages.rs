@@ -174,8 +174,12 @@ fn unmarked_python_2_is_not_blamed_for_a_missing_interpreter() {
         "domare/languages.toml",
         "tools.python2.programs = ['absent']\ntools.pypy2.programs = ['absent']",
     );
-    for (source, code, words) in [("print 2 * input()", 2, "older dialect"), ("print(2 *", 1, "SyntaxError")]
-    {
+    for (source, code, words) in [
+        ("print 2 * input()", 2, "older dialect"),
+        ("print(2 * int(raw_input()))", 2, "older dialect"),
+        ("print(2 *", 1, "SyntaxError"),
+        ("print(2 * int(row_input()))", 1, "NameError"),
+    ] {
         desk.write("mine.py", source);
         let mut judge = desk.judge(&["run", "twice", "mine.py"]);
         judge.env("XDG_CONFIG_HOME", desk.root()).assert().code(code).stdout(contains(words));
