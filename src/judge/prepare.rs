@@ -78,6 +78,7 @@ impl Judge {
             settings.iter().filter_map(|settings| settings.comparison.tolerance.warning()).collect();
         warnings.dedup();
         problem.notices.extend(warnings);
+        problem.notices.extend(uneven_answers(&problem));
         let fault = ready.err().map(|fault| fault.message);
         Ok(Prepared {
             problem,
@@ -201,6 +202,18 @@ impl Judge {
             limits: problem.tool_limits.unwrap_or(Limits::GENEROUS),
         })
     }
+}
+
+/// An interactor that reads the answer may reject a right program where there is none.
+fn uneven_answers(problem: &Problem) -> Option<String> {
+    problem.interactor.as_ref()?;
+    problem.cases.iter().find(|case| case.answer.is_some() && !case.is_sample)?;
+    let lacking = problem.cases.iter().find(|case| case.answer.is_none() && case.fault.is_none())?;
+    Some(format!(
+        "{} has no answer file, though other cases do, so the interactor gets an empty one; add it if the \
+         interactor reads answers",
+        lacking.input.display()
+    ))
 }
 
 /// Looks for testlib's header in a source, or for one of its messages in an executable.

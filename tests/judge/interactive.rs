@@ -34,6 +34,14 @@ fn a_good_player_is_accepted_with_no_answer_files() {
 }
 
 #[test]
+fn a_case_that_alone_lacks_its_answer_is_named() {
+    let desk = game("plays", [1, 2]);
+    assert_eq!(desk.json(&PLAY).1["notices"], serde_json::json!([]));
+    desk.write("cases/0.ans", "1\n");
+    desk.judge(&PLAY).assert().code(0).stderr(contains("1.in has no answer file"));
+}
+
+#[test]
 fn a_crash_after_a_rejection_is_a_wrong_answer_every_time() {
     let (code, case) = play("errs and crashes", 1..=1000);
     assert_eq!((code, &case["verdict"], &case["message"]), (1, &"WA".into(), &"0 is out of range".into()));
