@@ -1,8 +1,10 @@
 //! Drawing and validating large inputs of each shape that a declaration can have.
 
+use std::cell::Cell;
 use std::fs;
 
 use anyhow::{Result, ensure};
+use walkdir::WalkDir;
 
 use crate::lab::{JUDGE, Lab};
 use crate::timing::{Target, race_cold, ratio};
@@ -24,7 +26,7 @@ const SHAPES: [(&str, &str); 7] = [
 pub fn large(lab: &Lab) -> Result<()> {
     for (shape, declaration) in SHAPES {
         // `gen` validates each input before it writes it, and warns of any that it leaves out.
-        let generate = |values| {
+        let generate = |values, kilobytes: &Cell<u32>| {
             _ = fs::remove_dir_all(lab.path("problem"));
             let input = declaration.replace('N', values);
             lab.write(
@@ -34,10 +36,17 @@ pub fn large(lab: &Lab) -> Result<()> {
             let output = lab.command(JUDGE, &["gen", "problem", "--reference", "true"]).output()?;
             let said = String::from_utf8_lossy(&output.stderr);
             ensure!(output.status.success() && !said.contains("left out"), "{shape}: {said}");
+            let files = WalkDir::new(lab.path("problem")).into_iter().flatten();
+            let inputs = files.filter(|file| file.path().extension().is_some_and(|ending| ending == "in"));
+            let bytes: u64 = inputs.flat_map(|file| file.metadata()).map(|file| file.len()).sum();
+            kilobytes.set((bytes / 1000).try_into()?);
             Ok(())
         };
-        let [small, large] = race_cold(1, [&|| generate("100000"), &|| generate("1000000")])?;
-        ratio(&format!("`judge gen` for {shape}, 10⁶ values / 10⁵"), &large, &small, Target::None);
+        // Sizes are drawn at random, so ten times the bound is not ten times the text.
+        let (less, more) = (Cell::new(0), Cell::new(0));
+        let [small, large] = race_cold(3, [&|| generate("100000", &less), &|| generate("1000000", &more)])?;
+        let work = format!("A kilobyte of {shape}, with up to 10⁶ values / 10⁵");
+        ratio(&work, &large.each_of(more.get()), &small.each_of(less.get()), Target::None);
     }
     Ok(())
 }
