@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use crate::source::{Files, Source};
+use crate::text::shell_word;
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct SubmissionArgs {
@@ -52,7 +53,7 @@ fn command(words: &[OsString]) -> anyhow::Result<Source> {
     let is_variable =
         |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || it == '_');
     if first.contains(' ') && !is_program() {
-        bail!("`{first}` is no program; leave out the quotes, or write `-- sh -c '{first}'`");
+        bail!("`{first}` is no program; leave out the quotes, or write `-- sh -c {}`", shell_word(&first));
     }
     if first.split_once('=').is_some_and(|(name, _)| is_variable(name)) && !is_program() {
         bail!("`{first}` is no program; to set a variable, write `-- env {}`", source.name());

@@ -1,13 +1,14 @@
 //! `judge verify`.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use globset::{Glob, GlobSet};
 
 use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::{Exit, console};
+use crate::locks::lock;
 use crate::sandbox;
 use crate::verify::{self, Check, Severity, Verification, report};
 
@@ -79,7 +80,7 @@ fn verify_one(args: &Args, path: &Path, globs: &GlobSet) -> anyhow::Result<Verif
     let (judge, name) = (args.host.judge([&problem])?, problem.name.clone());
     let bar = Mutex::new(None::<Progress>);
     Ok(verify::verify(&judge, problem, &args.skip, &|progress| {
-        let mut bar = bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bar = lock(&bar);
         match progress {
             verify::Progress::Stage(stage, steps) => {
                 // The last bar must leave the screen before the next is drawn.

@@ -1,7 +1,7 @@
 //! One submission on one problem, from its build to its outcome. Any number of workers can share it.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::opening::{Opening, Past};
 use super::progress::Progress;
@@ -9,6 +9,7 @@ use super::schedule::Batch;
 use super::{Entry, Event, Judge, Record};
 use crate::build::Program;
 use crate::compare::FORGIVEN_NOTICE;
+use crate::locks::lock;
 use crate::outcome::Outcome;
 use crate::run::{Runner, Trial};
 use crate::sandbox;
@@ -119,6 +120,6 @@ impl<'a> Attempt<'a> {
     }
 
     fn lock(&self) -> MutexGuard<'_, State<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }

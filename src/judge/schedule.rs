@@ -10,6 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::attempt::Attempt;
 use super::{Entry, Error, Event, Judge, Memory, check_interrupt, on_workers};
+use crate::locks::lock;
 use crate::outcome::{CaseResult, Outcome};
 use crate::sandbox;
 
@@ -154,7 +155,7 @@ impl<'a> Batch<'a, '_> {
 
     /// After an interrupt nothing is told, since a result may be its doing.
     pub fn tell(&self, event: Event) {
-        let mut listener = self.listener.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listener = lock(&self.listener);
         if !self.is_stopped() && listener(event).is_break() {
             self.stopped.store(true, SeqCst);
         }
@@ -165,7 +166,7 @@ impl<'a> Batch<'a, '_> {
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 }
 
@@ -177,7 +178,7 @@ struct Busy<'batch, 'a> {
 
 impl Drop for Busy<'_, '_> {
     fn drop(&mut self) {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner).busy -= 1;
+        lock(self.queue).busy -= 1;
         self.changed.notify_all();
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::Scope;
 
 use super::interaction::Link;
+use crate::locks::lock;
 
 /// Lines kept from each end of the exchange.
 const LINES_KEPT: usize = 15;
@@ -65,7 +66,7 @@ impl Transcript {
         };
         let cut = if line.len() > LONGEST_LINE { "…" } else { "" };
         let line = format!("{name} {}{cut}", String::from_utf8_lossy(line.trim_ascii_end()));
-        let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = lock(&self.0);
         if lines.first.len() < LINES_KEPT {
             return lines.first.push(line);
         }

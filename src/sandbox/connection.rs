@@ -7,7 +7,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,6 +18,7 @@ use super::level::Level;
 use super::protocol::{Channel, Reply, Setup};
 use super::stderr::StderrStore;
 use super::{interrupt, launcher};
+use crate::locks::lock;
 
 /// Keepers that were let go while the kernel still took their namespaces down, to be reaped later.
 static LEAVING: Mutex<Vec<Child>> = Mutex::new(Vec::new());
@@ -87,7 +88,7 @@ impl Drop for Connection {
         let _ = self.channel.0.shutdown(Shutdown::Both);
         let Some(mut keeper) = self.keeper.take() else { return };
         if self.level == Level::Full {
-            let mut leaving = LEAVING.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut leaving = lock(&LEAVING);
             leaving.retain_mut(|keeper| matches!(keeper.try_wait(), Ok(None)));
             leaving.push(keeper);
         } else {

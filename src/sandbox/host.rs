@@ -1,7 +1,7 @@
 //! What this host offers, found by trying it.
 
 use std::io;
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use rustix::process::{Resource, getrlimit};
 
@@ -12,6 +12,7 @@ use super::interrupt::is_interrupted;
 use super::layout::Layout;
 use super::level::Level;
 use super::protocol::Setup;
+use crate::locks::lock;
 
 const REMEDY_FOR_FULL: &str = "Use `--sandbox basic`, or allow user namespaces: on Ubuntu with \
     `sysctl kernel.apparmor_restrict_unprivileged_userns=0`, in Docker with `--security-opt seccomp=unconfined \
@@ -27,7 +28,7 @@ static SPARE: Mutex<Option<Connection>> = Mutex::new(None);
 
 /// Begins the trial of `full`, which takes longer than loading a small problem, and does not wait for it.
 pub fn warm_up() {
-    *BEGUN.lock().unwrap_or_else(PoisonError::into_inner) = Some(begin_trial_of_full());
+    *lock(&BEGUN) = Some(begin_trial_of_full());
 }
 
 impl Level {
@@ -59,11 +60,11 @@ impl Level {
 }
 
 fn try_full() -> io::Result<()> {
-    let begun = BEGUN.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let begun = lock(&BEGUN).take();
     let connection = begun.unwrap_or_else(begin_trial_of_full)?;
     // The launcher is busy for a while yet, and the judge would otherwise only wait.
     Layout::survey_system();
-    *SPARE.lock().unwrap_or_else(PoisonError::into_inner) = Some(connection.allowed()?);
+    *lock(&SPARE) = Some(connection.allowed()?);
     Ok(())
 }
 
@@ -92,7 +93,7 @@ pub(super) fn setup(level: Level) -> Setup {
 }
 
 pub(super) fn connect(setup: &Setup) -> io::Result<Connection> {
-    let spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner).take_if(|_| setup.level == Level::Full);
+    let spare = lock(&SPARE).take_if(|_| setup.level == Level::Full);
     spare.map_or_else(|| Connection::start(setup)?.allowed(), Ok)
 }
 

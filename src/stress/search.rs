@@ -4,11 +4,12 @@
 //! does not depend on how many workers there are.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::bench::{Bench, Tried, Worker};
 use super::{Activity, Error, Failure, Found};
+use crate::locks::lock;
 use crate::run::Fault;
 use crate::sandbox;
 use crate::verdict::Verdict;
@@ -119,10 +120,6 @@ impl Search {
             self.failure = Some((number, failure));
         }
     }
-}
-
-fn lock(shared: &Mutex<Search>) -> MutexGuard<'_, Search> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

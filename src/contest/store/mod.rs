@@ -5,7 +5,7 @@ mod database;
 mod encoding;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use blake3::Hash;
 use rusqlite::{Connection, OptionalExtension};
@@ -14,6 +14,7 @@ pub use board::Scores;
 pub use database::{Cause, Error, FILE_NAME};
 
 use crate::judge::Memory;
+use crate::locks::lock;
 use crate::outcome::CaseResult;
 
 pub struct Store {
@@ -104,8 +105,4 @@ impl Memory for Results<'_> {
             Ok(insert.execute((key.as_bytes(), stored?))?)
         });
     }
-}
-
-fn lock<Held>(mutex: &Mutex<Held>) -> MutexGuard<'_, Held> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
