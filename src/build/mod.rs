@@ -59,17 +59,9 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// No compiler or program sees `hidden`, and every one may read `exposed`.
-    pub fn new(level: Level, hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Result<Self, Error> {
-        Self::with_languages(Languages::load()?, level, hidden, exposed)
-    }
-
-    pub fn with_languages(
-        languages: Languages,
-        level: Level,
-        hidden: Vec<PathBuf>,
-        exposed: Vec<PathBuf>,
-    ) -> Result<Self, Error> {
+    /// No compiler or program sees `hidden`, and every one may read `exposed`. The level is `full`.
+    pub fn new(hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Result<Self, Error> {
+        let languages = Languages::load()?;
         let folder = folders::cache().map_err(|error| Error::Host(error.to_string()))?;
         let mut shown = Vec::new();
         for path in &exposed {
@@ -80,7 +72,7 @@ impl Builder {
         shown.dedup();
         let hidden = hidden.iter().filter_map(|path| path.canonicalize().ok());
         Ok(Self {
-            level,
+            level: Level::Full,
             hidden: hidden.chain([folder.clone()]).collect(),
             exposed: shown,
             toolchains: Toolchains::new(&folder),
@@ -88,6 +80,10 @@ impl Builder {
             languages,
             sound_languages: Mutex::default(),
         })
+    }
+
+    pub fn at(self, level: Level) -> Self {
+        Self { level, ..self }
     }
 
     /// Asks every tool about itself again, whatever is remembered from earlier runs.
@@ -104,6 +100,15 @@ impl Builder {
     pub fn toolchain(&self, language: &Language) -> Result<Option<Toolchain>, language::Error> {
         let found = language.tools().map(|tool| self.toolchains.find(&self.languages, &Asked::tool(tool)));
         Ok(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next())
+    }
+
+    /// Looks up what a source's ending suggests, so that building it need not. A fault shows in the build.
+    pub fn find_tools_for(&self, source: &Source) {
+        if let Source::Files(files) = source
+            && let Some(language) = self.languages.of_file(&files.path)
+        {
+            _ = self.toolchain(language);
+        }
     }
 
     /// `limits` replaces the table's time and memory for the compiler.

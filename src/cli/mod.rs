@@ -24,6 +24,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::sandbox;
 use crate::verdict::Verdict;
 
 const AFTER_HELP: &str = "\
@@ -83,11 +84,11 @@ impl From<Verdict> for Exit {
 
 /// Runs the `judge` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    // A short run spends most of its time waiting for its sandbox, so that comes before all else.
-    if let Command::Run(args) = &command {
-        args.host.warm_up();
+    // A short run spends most of its time waiting for its sandbox, so that does not wait for the parser.
+    if looks_like_a_run_at_full() {
+        sandbox::warm_up();
     }
+    let command = Cli::parse().command;
     let signals = signals::Signals::catch();
     let ended = match command {
         Command::Run(args) => run::run(args),
@@ -110,4 +111,12 @@ pub fn main() -> ExitCode {
         Exit::Fault
     });
     ExitCode::from(exit as u8)
+}
+
+/// A wrong guess costs only time.
+fn looks_like_a_run_at_full() -> bool {
+    let mut words = std::env::args_os().skip(1);
+    let is_other_level = |word: &str| matches!(word.trim_start_matches("--sandbox="), "basic" | "off");
+    words.next().is_some_and(|word| word == "run")
+        && !words.any(|word| is_other_level(&word.to_string_lossy()))
 }

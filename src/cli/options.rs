@@ -9,7 +9,7 @@ use super::check::ToleranceArgs;
 use super::console;
 use crate::judge::{CheckerChoice, Judge, Overrides, Settings, given_checker};
 use crate::problem::{self, Convention, Problem};
-use crate::sandbox::{self, Level};
+use crate::sandbox::Level;
 use crate::source::Source;
 use crate::units;
 
@@ -150,22 +150,20 @@ impl HostArgs {
             sandbox,
             jobs: self.jobs.map(usize::from),
             exposed: self.expose.clone(),
-            hidden: Vec::new(),
+            ..Settings::default()
         };
         problems.into_iter().for_each(|problem| settings.hide(problem));
         settings
     }
 
-    /// Starts the first sandbox in the background.
-    pub fn warm_up(&self) {
-        if matches!(self.sandbox, SandboxChoice::Auto | SandboxChoice::Full) {
-            sandbox::warm_up();
-        }
+    /// A judge for these problems.
+    pub fn judge<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) -> anyhow::Result<Judge> {
+        self.judge_with(self.settings(problems))
     }
 
-    /// A judge for these problems. It warns if the host can confine nothing.
-    pub fn judge<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) -> anyhow::Result<Judge> {
-        let judge = Judge::new(self.settings(problems))?;
+    /// It warns if the host can confine nothing.
+    pub fn judge_with(&self, settings: Settings) -> anyhow::Result<Judge> {
+        let judge = Judge::new(settings)?;
         if self.sandbox == SandboxChoice::Auto && judge.level() == Level::Off {
             console::warning(
                 "this host offers no sandbox, so programs can read the answers and your files; \

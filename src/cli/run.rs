@@ -10,7 +10,7 @@ use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
-use crate::judge::{Entry, Selection};
+use crate::judge::{Entry, Selection, Settings};
 use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::report::{json, junit, text};
@@ -50,7 +50,7 @@ pub struct Args {
     #[command(flatten)]
     pub overrides: ProblemArgs,
     #[command(flatten)]
-    pub host: HostArgs,
+    host: HostArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
@@ -70,7 +70,8 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {} for --keep", folder.display()))?;
     }
-    let judge = args.host.judge([&problem])?;
+    let judge =
+        args.host.judge_with(Settings { awaited: Some(source.clone()), ..args.host.settings([&problem]) })?;
     let name_width = text::column_width(cases.iter().map(|&case| &*problem.cases[case].name));
 
     let mut progress = Progress::new(cases.len(), &source.name());

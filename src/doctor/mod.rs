@@ -74,7 +74,7 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
         _ => None,
     };
     let stronger = [Level::Full, Level::Basic].into_iter().take_while(|stronger| *stronger != level);
-    let builder = Builder::new(level, Vec::new(), Vec::new())?.asking_afresh();
+    let builder = Builder::new(Vec::new(), Vec::new())?.at(level).asking_afresh();
     let mut languages = thread::scope(|scope| {
         let searches: Vec<_> =
             builder.languages().all().map(|language| scope.spawn(|| look_for(&builder, language))).collect();

@@ -25,7 +25,6 @@ pub use time_limit::{MEASURING_LIMIT, infer_time_limit};
 pub use validators::{Validating, Validators};
 
 use crate::build::{self, Builder, Program};
-use crate::language::Languages;
 use crate::outcome::{CaseResult, Outcome};
 use crate::problem::Problem;
 use crate::run::{Fault, Tool};
@@ -43,6 +42,8 @@ pub struct Settings {
     pub hidden: Vec<PathBuf>,
     /// What every program may read.
     pub exposed: Vec<PathBuf>,
+    /// A source that is about to be judged. Its toolchain is found while the sandbox starts.
+    pub awaited: Option<Source>,
 }
 
 impl Settings {
@@ -139,11 +140,11 @@ pub struct Judge {
 impl Judge {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let jobs = settings.jobs.unwrap_or_else(physical_cores).max(1);
+        let builder = Builder::new(settings.hidden, settings.exposed)?;
+        settings.awaited.inspect(|source| builder.find_tools_for(source));
         // The level is asked for last, since its trial may still be going on in the background.
-        let languages = Languages::load().map_err(build::Error::from)?;
         let level = settings.sandbox.map_or_else(|| Ok(Level::best()), Level::require)?;
-        let builder = Builder::with_languages(languages, level, settings.hidden, settings.exposed)?;
-        Ok(Self { level, jobs, builder, turns: fairness::Turns::default() })
+        Ok(Self { level, jobs, builder: builder.at(level), turns: fairness::Turns::default() })
     }
 
     pub fn level(&self) -> Level {

@@ -39,8 +39,8 @@ pub struct Root {
 }
 
 impl Root {
-    /// Builds the part that every view shares. If a host refuses anything, it is among this.
-    pub fn prepare(identity: Identity) -> io::Result<Self> {
+    /// Makes one of every kind of mount. If a host refuses anything, it is among this.
+    pub fn prepare() -> io::Result<Self> {
         mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
             .step("mount in a user namespace")?;
         let root = tmpfs(Path::new("/"), &[])?;
@@ -62,6 +62,12 @@ impl Root {
         let store = inside(Path::new(SCRATCH[0]));
         fs::create_dir(store)?;
         tmpfs(store, &[("size", SCRATCH_CEILING), ("nr_inodes", SCRATCH_FILES_CEILING)])?;
+        Ok(Self { scaffolds: vec![root] })
+    }
+
+    /// Divides scratch space among its folders.
+    pub fn add_scratch(&self, identity: Identity) -> io::Result<()> {
+        let store = inside(Path::new(SCRATCH[0]));
         // The first goes last, since it covers the others.
         for (index, folder) in SCRATCH.into_iter().enumerate().rev() {
             let part = store.join(index.to_string());
@@ -69,7 +75,7 @@ impl Root {
             identity.hand_over(&part);
             bind(&part, inside(Path::new(folder)), WRITABLE)?;
         }
-        Ok(Self { scaffolds: vec![root] })
+        Ok(())
     }
 
     /// Mounts the layout and leaves the host's file system behind. Returns the folders of scratch space.

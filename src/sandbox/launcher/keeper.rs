@@ -63,8 +63,8 @@ fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
         }
         filter::try_plain()?;
         rustix::system::sethostname(b"sandbox").step("use the rights of a user namespace")?;
-        let root = Root::prepare(identity)?;
-        let layout = judge.ask_for_layout()?;
+        let root = Root::prepare()?;
+        let layout = judge.ask_for_layout(|| root.add_scratch(identity))?;
         layout.writable().for_each(|folder| identity.hand_over(folder));
         let scratch = root.enter(&layout)?;
         identity.assume()?;
@@ -84,7 +84,7 @@ fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
 }
 
 fn keep_on_host(judge: &Judge, setup: &Setup) -> io::Result<()> {
-    let layout = judge.ask_for_layout()?;
+    let layout = judge.ask_for_layout(|| Ok(()))?;
     tree::adopt_orphans()?;
     if setup.level == Level::Basic {
         let identity = Identity::choose()?;

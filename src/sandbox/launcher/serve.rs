@@ -28,9 +28,12 @@ pub struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    pub fn ask_for_layout(&self) -> io::Result<Layout> {
+    /// Says that the host has refused nothing, and does some work while the judge makes the layout.
+    pub fn ask_for_layout(&self, meanwhile: impl FnOnce() -> io::Result<()>) -> io::Result<Layout> {
         self.channel.send(&Reply::Ok(()), &[])?;
-        Ok(self.channel.receive()?.0)
+        let done = meanwhile();
+        let (layout, _) = self.channel.receive()?;
+        done.map(|()| layout)
     }
 }
 
