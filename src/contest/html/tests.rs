@@ -1,3 +1,5 @@
+//! What the report and the feedback pages show, hide and escape.
+
 use std::io::Read;
 use std::time::Duration;
 
