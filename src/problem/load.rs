@@ -44,7 +44,8 @@ fn from_zip(zip: &Path) -> Result<Problem, Error> {
 
     let is_problem = |folder: &&PathBuf| native::is_native(folder) || package::is_package(folder);
     // A README or a statement often lies beside the problem's folder.
-    let inner = |folder: &PathBuf| only_folder_in(folder, |path| path.is_file() && is_accessory(path));
+    let is_note = |path: &Path| path.is_file() && is_accessory(path) && !loose::may_be_of_a_case(path);
+    let inner = |folder: &PathBuf| only_folder_in(folder, is_note);
     let nested: Vec<_> = std::iter::successors(Some(copy.clone()), inner).collect();
     let with_test_data = nested.last().and_then(|last| inner(&last.join("problems")));
     let named = nested.iter().chain(&with_test_data).find(is_problem);

@@ -189,6 +189,9 @@ fn a_zip_is_judged_as_what_it_holds() {
         write_zip(&desk, "Cases.ZIP", files);
         assert_eq!(judged(&desk, "Cases.ZIP", &[]), expected, "{files:?}");
     }
+    let old = [("old/problem.toml", ""), ("old/1.in", "1"), ("old/1.ans", "2")];
+    write_zip(&desk, "both.zip", &[&old[..], &[("1.in", "1"), ("1.ans", "3")]].concat());
+    desk.judge(&["run", "both.zip", "twice.sh"]).assert().code(2).stderr(contains("old"));
     write_zip(&desk, "bad.zip", &[("1.in", "1"), ("../1.ans", "2")]);
     desk.judge(&["run", "bad.zip", "twice.sh"]).assert().code(2).stderr(contains("`../1.ans` leads outside"));
 }

@@ -5,6 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 const ANSWER_WORDS: [&str; 7] = ["out", "output", "outputs", "ans", "answer", "answers", "expected"];
 /// These mean an answer only at the end of a name.
+/// Those of them that also name what a program printed.
+const OUTPUT_WORDS: [&str; 3] = ["out", "output", "outputs"];
 const ANSWER_ENDINGS: [&str; 4] = ["sol", "ok", "a", "exp"];
 /// These leave the role to the rest of the path.
 const PLAIN_ENDINGS: [&str; 3] = ["", "txt", "dat"];
@@ -114,7 +116,7 @@ pub fn loosen(key: &str) -> String {
 /// Reads a role from any word of a path, as in `expected_outputs/1.txt` and `TestOutput1.txt`, and gives
 /// the other words as a key. That is too eager for a file that can be paired in another way.
 pub fn by_any_word(claim: &Claim) -> Option<(Role, String)> {
-    let words: Vec<_> = runs(&claim.name).flat_map(|(_, run)| humps(run)).collect();
+    let words = Vec::from_iter(words(claim));
     let role = match (claim.role, words.iter().rev().find_map(|word| role_of_word(word))) {
         (role, Some(Role::Answer)) if role == Role::Answer || !claim.is_sure => Role::Answer,
         (Role::Input, _) => Role::Input,
@@ -127,6 +129,18 @@ pub fn by_any_word(claim: &Claim) -> Option<(Role, String)> {
     };
     let key = words.into_iter().filter(tells).collect::<Vec<_>>().join(" ").to_lowercase();
     (!key.is_empty()).then_some((role, key))
+}
+
+/// Whether the two may be `tests/1.in` and `out/1.out`: an input, and what some program printed for it.
+pub fn may_be_a_run(input: &Claim, answer: &Claim) -> bool {
+    let says_input = words(input).any(|word| role_of_word(word) == Some(Role::Input));
+    let is_more_than_output =
+        |word: &str| role_of_word(word) == Some(Role::Answer) && !is_one_of(word, &OUTPUT_WORDS);
+    !says_input && !words(answer).chain([&*answer.ending]).any(is_more_than_output)
+}
+
+fn words(claim: &Claim) -> impl Iterator<Item = &str> {
+    runs(&claim.name).flat_map(|(_, run)| humps(run))
 }
 
 /// For `1.in.gz`, which [`claim`] passes over: `1.in`.

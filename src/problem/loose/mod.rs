@@ -28,7 +28,8 @@ pub struct Found {
 }
 
 pub fn load(folder: &Path) -> Result<Problem, Error> {
-    let files = walk::list(folder, &[])?;
+    let examples = submissions::has_examples(folder).then(|| folder.join(submissions::FOLDER));
+    let files = walk::list(folder, examples.as_slice())?;
     refuse_unread_settings(folder, &files)?;
     let unused_checker = files.iter().map(|file| &file.path).filter(|path| is_checker(path)).min().cloned();
     let Found { cases, mut notices } = Files::new(folder, files).into_cases(Arc::default());
@@ -42,7 +43,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
         unused_checker,
         ..Problem::default()
     };
-    if submissions::has_examples(folder) {
+    if examples.is_some() {
         submissions::add_examples(&mut problem)?;
     }
     Ok(problem)
@@ -57,6 +58,11 @@ pub fn find(folder: &Path, skipped: &[PathBuf], settings: CaseSettings) -> Resul
 pub fn has_meaning(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     claim::is_sample(&name) || claim::role_of_word(&name).is_some()
+}
+
+/// Whether a file's name suits an input or an answer.
+pub fn may_be_of_a_case(file: &Path) -> bool {
+    claim::claim(&file.file_name().unwrap_or_default().to_string_lossy()).is_some()
 }
 
 /// Archives of contests keep the checker beside the cases, under such a name.

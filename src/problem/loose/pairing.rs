@@ -38,8 +38,9 @@ type Group = Vec<(usize, Claim)>;
 /// The result does not depend on the order of `paths`.
 pub fn pair(paths: &[String]) -> Pairing {
     let (mut groups, lone, unclaimed) = group(paths);
-    let lone = pair_up(lone, &mut groups, |claim| Some((claim.role, claim::loosen(&claim.key))));
-    let lone = pair_up(lone, &mut groups, claim::by_any_word);
+    let lone =
+        pair_up(lone, &mut groups, |claim| Some((claim.role, claim::loosen(&claim.key))), |_, _| false);
+    let lone = pair_up(lone, &mut groups, claim::by_any_word, claim::may_be_a_run);
 
     let customs: HashSet<_> =
         groups.iter().flatten().map(|(file, claim)| custom(&paths[*file], claim)).collect();
@@ -90,11 +91,13 @@ fn group(paths: &[String]) -> (Vec<Group>, Vec<Group>, Vec<usize>) {
     (paired, lone, unclaimed)
 }
 
-/// Joins one lone input to one lone answer where `read` gives them one key, and gives those still alone.
+/// Joins one lone input to one lone answer where `read` gives them one key and there is no `doubt` of the
+/// two. Gives those still alone.
 fn pair_up(
     lone: Vec<Group>,
     paired: &mut Vec<Group>,
     read: fn(&Claim) -> Option<(Role, String)>,
+    doubt: fn(&Claim, &Claim) -> bool,
 ) -> Vec<Group> {
     let (mut alike, mut still_lone) = (BTreeMap::<String, Vec<(Role, Group)>>::new(), Vec::new());
     for group in lone {
@@ -104,7 +107,10 @@ fn pair_up(
         }
     }
     for groups in alike.into_values() {
-        if matches!(&groups[..], [(a, _), (b, _)] if a != b) {
+        if let [(Role::Input, input), (Role::Answer, answer)] | [(Role::Answer, answer), (Role::Input, input)] =
+            &groups[..]
+            && !doubt(&input[0].1, &answer[0].1)
+        {
             let cast = |(role, group): (Role, Group)| {
                 group.into_iter().map(move |(file, claim)| (file, Claim { role, ..claim }))
             };

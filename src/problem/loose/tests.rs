@@ -93,8 +93,15 @@ fn a_role_may_be_any_word_of_a_path_where_nothing_else_pairs_it() {
     ] {
         assert_eq!(pairs(&load(&folder(&format!("{input} {answer}")))), format!("{input}>{answer}"));
     }
-    assert_eq!(pairs(&load(&folder("tests/1.in 1.out"))), "tests/1.in>");
+    for printed in ["1.out", "out/1.out", "Outputs/1.txt"] {
+        assert_eq!(pairs(&load(&folder(&format!("tests/1.in {printed}")))), "tests/1.in>");
+    }
     assert_eq!(pairs(&load(&folder("big_input/1.in big_output/1.in"))), "big_input/1.in> big_output/1.in>");
+}
+
+#[test]
+fn an_example_submission_holds_no_cases() {
+    assert_eq!(pairs(&load(&folder("1.in 1.ans submissions/accepted/a/input.txt"))), "1.in>1.ans");
 }
 
 #[test]
