@@ -81,8 +81,8 @@ impl Contents {
             }
             let is_meant = |target: &PathBuf| {
                 let beside = path.with_file_name(target);
-                ends_in(target, &CASE_ENDINGS)
-                    && (target.starts_with("..") || (beside != path && beside.exists()))
+                let is_of_its_kind = target.starts_with("..") && target.extension() == path.extension();
+                ends_in(target, &CASE_ENDINGS) && (is_of_its_kind || (beside != path && beside.exists()))
             };
             let Some(target) = saved_link(&path).filter(is_meant) else { return Ok(Ok(path)) };
             next = self.find(path.with_file_name(target))?;

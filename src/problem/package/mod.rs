@@ -63,7 +63,9 @@ pub fn is_package(folder: &Path) -> bool {
 
 /// In `data`, `data/secret` or a group in that.
 fn has_group_settings(data: &Path) -> bool {
-    let mut entries = walkdir::WalkDir::new(data).max_depth(3).into_iter().flatten();
+    let entries = walkdir::WalkDir::new(data).max_depth(3).into_iter();
+    let mut entries =
+        entries.filter_entry(|entry| entry.depth() != 1 || entry.file_name() != "sample").flatten();
     entries.any(|entry| kattis::GROUP_SETTINGS.iter().any(|name| entry.file_name() == *name))
 }
 

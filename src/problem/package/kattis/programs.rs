@@ -58,12 +58,12 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
 
 fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
     let mut entries = contents.list("output_validator")?;
-    let has_headers = entries.iter().any(|entry| is_header(&entry.path));
+    let parts = entries.iter().filter(|entry| entry.is_folder || is_header(&entry.path)).count();
     entries.retain(|entry| is_program(contents, entry) || is_script(entry));
     match &entries[..] {
         [] => tools_in(contents, metadata, "output_validators"),
         // In the drafts, the folder held the program as `output_validators` does.
-        [only] if only.is_folder && !has_headers => tools_in(contents, metadata, "output_validator"),
+        [only] if only.is_folder && parts == 1 => tools_in(contents, metadata, "output_validator"),
         _ => Ok(vec![tool(contents, metadata, "output_validator".as_ref())?]),
     }
 }

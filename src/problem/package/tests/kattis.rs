@@ -52,6 +52,7 @@ fn a_file_that_stands_in_for_a_case_is_never_taken_for_its_data() {
         .with("data/secret/d/3.ans", "1.ans")
         .with("data/secret/d/2.ans", "no such.ans")
         .with("data/secret/a/1.ans", "1.ans")
+        .with("data/secret/a/1.in", "../a.out")
         .with("data/secret/e", "a")
         .with("data/secret/a/testdata.yaml", "input_validator_flags: small")
         .with("data/secret/b/testdata.yaml", "../a/testdata.yaml");
@@ -186,6 +187,11 @@ fn the_legacy_folder_holds_validators_and_the_new_one_is_one() {
     let new = |file| checker_names(&Package::kattis(NEW, "secret/1").with(file, "").load());
     assert_eq!(new("output_validator/check.cpp"), ["output_validator"]);
     assert_eq!(new("output_validator/inner/check.cpp"), ["inner"]);
+    let split = Package::kattis(NEW, "secret/1").with("output_validator/src/v.c", "");
+    assert_eq!(
+        split.with("output_validator/include/v.h", "").load().checkers[0].source.name(),
+        "output_validator"
+    );
     assert_eq!(new("output_validators/check.cpp"), ["check.cpp"]);
     assert_eq!(new("output_validator/.gitkeep"), [""; 0]);
 }
