@@ -8,6 +8,7 @@ use crate::compare::{Bound, Comparison, Mode, Tolerance};
 use crate::declaration::{Cases, Declaration};
 use crate::outcome::{CaseResult, Points};
 use crate::problem::{native, package};
+use crate::run::Spool;
 use crate::run::checker::desk::Desk;
 use crate::run::checker::reply;
 use crate::sandbox::{Ending, Exit};
@@ -150,7 +151,7 @@ pub fn checker_reply(data: &[u8]) {
     }
     let replies = [
         (reply::kattis(&exit, &desk), &[42][..]),
-        (reply::testlib(&exit), &[0, 42]),
+        (reply::testlib(&exit, &Spool::Memory(message.to_vec())), &[0, 42]),
         (reply::cms(&exit, &text::decode(figure)), &[0]),
     ];
     for (reply, accepting_codes) in replies {

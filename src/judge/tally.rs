@@ -28,6 +28,8 @@ impl Judge {
             Ok(score) => outcome.score = score,
             Err(error) => outcome.fault = outcome.fault.take().or(Some(error.to_string())),
         }
+        let notice = score::unscaled_notice(&prepared.problem, &outcome.cases);
+        outcome.notices.extend(notice.filter(|notice| !outcome.notices.contains(notice)));
         if outcome.fault.is_some() {
             outcome.verdict = Verdict::JudgeError;
         } else if outcome.verdict != Verdict::CompileError {

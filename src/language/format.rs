@@ -75,7 +75,7 @@ pub struct Language {
     pub shell: bool,
     /// The dialect to suggest when a source does not build in this one.
     pub older: String,
-    /// What the build says of a source in that dialect.
+    /// What a build or a run says of a source in that dialect.
     pub older_errors: Vec<String>,
     /// Functions that only this dialect has.
     pub signs: Vec<String>,

@@ -18,6 +18,11 @@ pub fn is_header(path: &Path) -> bool {
     ends_in(path, &HEADERS)
 }
 
+/// Whether it is a header, or a folder with one at any depth.
+pub fn holds_a_header(path: &Path) -> bool {
+    WalkDir::new(path).into_iter().flatten().any(|entry| is_header(entry.path()))
+}
+
 /// Whether a file is no program, or a folder holds nothing that could be one.
 pub fn is_accessory(path: &Path) -> bool {
     if !path.is_dir() {

@@ -10,7 +10,7 @@ mod tests;
 
 pub use expectation::{Shortfall, shortfall};
 
-use crate::outcome::{CaseResult, Score};
+use crate::outcome::{CaseResult, Points, Score};
 use crate::problem::{FULL_MARKS, Problem, Scoring};
 use crate::source::Source;
 use crate::units::show_score;
@@ -36,10 +36,22 @@ pub enum Error {
 
 /// Applies the scoring's rules on a checker's points to one case. Doing it again changes nothing.
 ///
+/// Says so if a checker's score has counted in full for want of a scale.
+pub fn unscaled_notice(problem: &Problem, results: &[CaseResult]) -> Option<String> {
+    let is_unscaled = |result: &&CaseResult| matches!(result.points, Some(Points::Absolute(_)));
+    let case = &results.iter().find(is_unscaled).filter(|_| !problem.verbatim)?.name;
+    Some(format!(
+        "the score of {case} is off its scale, so it counts in full; to give a share from 0 to 1, write \
+         score_multiplier.txt and no score.txt"
+    ))
+}
+
 /// Points that break the rules make the case `JE`, and Polygon's points decide between `AC` and `WA`.
 pub fn settle_case(problem: &Problem, case: usize, result: &mut CaseResult) {
     let fault = match &problem.scoring {
-        Scoring::PassFail | Scoring::Subtasks(_) => subtasks::checker_fault(result).map(str::to_owned),
+        Scoring::PassFail | Scoring::Subtasks(_) => {
+            subtasks::checker_fault(result).filter(|_| problem.verbatim).map(str::to_owned)
+        }
         Scoring::Graded(grading) => graded::checker_fault(grading, result).map(str::to_owned),
         Scoring::Aggregated(aggregation) => aggregated::score_case(aggregation, case, result).err(),
         Scoring::TestPoints(points) => test_points::settle(points, case, result).err(),

@@ -35,7 +35,7 @@ pub fn can_matter(subtasks: &[Subtask], case: usize, earned_nothing: &dyn Fn(usi
         || subtasks.iter().any(|subtask| is_open(subtask) && subtask.cases.contains(&case))
 }
 
-/// Outside a package, a score arrives as a share. In a package without points, it has nothing to be a share of.
+/// In a package without points, a checker's have nothing to be a share of.
 pub fn checker_fault(result: &CaseResult) -> Option<&'static str> {
     let Some(Points::Absolute(points)) = result.points else { return None };
     (result.verdict == Verdict::Accepted || points != 0.0).then_some(
@@ -49,7 +49,7 @@ fn share(result: &CaseResult) -> f64 {
         (Verdict::Accepted | Verdict::WrongAnswer, Some(Points::Fraction(share))) if share >= 0.0 => {
             share.min(1.0)
         }
-        (Verdict::Accepted, None) => 1.0,
+        (Verdict::Accepted, None | Some(Points::Absolute(_))) => 1.0,
         _ => 0.0,
     }
 }

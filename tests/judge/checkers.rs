@@ -48,13 +48,14 @@ fn a_kattis_score_is_held_to_that_of_the_answer() {
     for (output, verdict, words) in [
         ("3.0", "AC", ""),
         ("1.5", "WA", "scores 1.5 of 3"),
-        ("4", "JE", "not from 0 to 3, the score of the case's own answer; write a share"),
-        ("-1", "JE", "not from 0 to 3"),
+        ("4", "AC", "scores 4 of 3"),
+        ("-1", "AC", "scores -1 of 3"),
     ] {
         let report = judge(scoring, output, &["--checker-convention", "kattis"]).1;
         assert_eq!(report["verdict"], verdict, "{output}");
         assert_eq!(report["score"], if verdict == "AC" { 100 } else { 0 }, "{output}");
         assert!(report["cases"][0]["message"].as_str().unwrap().contains(words), "{report}");
+        assert_eq!(report["notices"].to_string().contains("off its scale"), ["4", "-1"].contains(&output));
     }
 }
 
@@ -63,7 +64,7 @@ fn a_kattis_interactors_score_is_a_share() {
     let desk = Desk::with(&[("cases/1.in", "9\n")]);
     desk.script("interactor", r#"read -r score; echo "$score" > "$3score.txt"; exit 42"#);
     desk.write("cases/problem.toml", "interactor = { path = '../interactor', convention = 'kattis' }");
-    for (output, verdict) in [("1", "AC"), ("0.5", "WA"), ("30", "JE")] {
+    for (output, verdict) in [("1", "AC"), ("0.5", "WA"), ("100", "AC")] {
         assert_eq!(desk.json(&["run", "cases", "--", "echo", output]).1["verdict"], verdict, "{output}");
     }
 }

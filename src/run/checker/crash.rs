@@ -1,8 +1,11 @@
 //! Tells a crash from a rejection where both exit with 1 or 2, as they do in testlib's convention.
 
+use std::io::{BufRead, BufReader};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+
+use crate::run::Spool;
 
 /// A line that a runtime prints as a program dies. A checker may be prebuilt, so its language is no guide.
 const REPORTS: [&str; 13] = [
@@ -17,9 +20,9 @@ const REPORTS: [&str; 13] = [
     // Mono and .NET
     r"^Unhandled [Ee]xception[:.]",
     // Ruby
-    r":\d+:in [`'].*': ",
+    r"^\S+:\d+:in [`'].*': ",
     // Haskell
-    r"^\S+: (Prelude\.|Uncaught exception )|HasCallStack",
+    r"^\S+: (Prelude\.|Uncaught exception )|^(CallStack \(from HasCallStack\)|HasCallStack backtrace):",
     // Pascal
     r"^Runtime error \d+ at |^An unhandled exception occurred at ",
     // OCaml
@@ -31,25 +34,38 @@ const REPORTS: [&str; 13] = [
     // The sanitizers of C and C++
     r"^==\d+==ERROR: \w+Sanitizer",
     // Shells. A failed `[` is left out, since a script goes on after it.
-    r"^\S+: (line )?\d+: (Illegal number|arithmetic expression|.*([Ss]yntax error|[Bb]ad substitution|unbound variable|parameter not set|division by 0|not found$))",
+    r"^\S*(/\S+|\.(ba)?sh): (line )?\d+: (Illegal number|arithmetic expression|.*([Ss]yntax error|[Bb]ad substitution|unbound variable|parameter not set|division by 0|not found$))",
 ];
 /// A checker that says this has decided, whatever else it printed.
 const REJECTIONS: [&str; 2] = ["wrong answer", "wrong output format"];
 
-pub fn is_reported(stderr: &[u8]) -> bool {
+/// A checker may quote the `output` that it rejects, so nothing that is in that counts.
+pub fn is_reported(stderr: &[u8], output: &Spool) -> bool {
     static REPORT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(&REPORTS.join("|")).expect("the patterns are tested"));
     // A report comes last. Debug output before it may be megabytes.
     const SEARCHED: usize = 16 << 10;
+    // Each costs a reading of the output.
+    const MOST_TRIED: usize = 4;
     let text = String::from_utf8_lossy(stderr);
     let end = &text[text.ceil_char_boundary(text.len().saturating_sub(SEARCHED))..];
     !text.lines().any(|line| REJECTIONS.iter().any(|opening| line.starts_with(opening)))
-        && end.lines().any(|line| REPORT.is_match(line))
+        && end
+            .lines()
+            .filter_map(|line| REPORT.find(line))
+            .take(MOST_TRIED)
+            .any(|sign| !holds(output, sign.as_str()))
+}
+
+fn holds(output: &Spool, text: &str) -> bool {
+    let Ok(reader) = output.reader() else { return false };
+    let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
+    lines.any(|line| memchr::memmem::find(&line, text.as_bytes()).is_some())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::is_reported;
+    use super::*;
 
     #[test]
     fn what_runtimes_print_as_they_die_is_a_crash() {
@@ -68,7 +84,7 @@ mod tests {
             "a.sh: line 1: x: unbound variable\n",
             "a.sh: 1: arithmetic expression: division by zero: \"1/0\"\n",
         ] {
-            assert!(is_reported(format!("checking\n{stderr}").as_bytes()), "{stderr}");
+            assert!(is_reported(format!("checking\n{stderr}").as_bytes(), &Spool::default()), "{stderr}");
         }
     }
 
@@ -81,8 +97,11 @@ mod tests {
             "a.sh: line 1: [: abc: integer expression expected\n",
             "a.sh: 1: [: Illegal number: abc\n",
             "expected 5 at check.pl line 9.\n",
+            "WA: line 1: token 3 not found\n",
+            "got 5\nfatal error: 6\n",
         ] {
-            assert!(!is_reported(stderr.as_bytes()), "{stderr}");
+            let output = Spool::Memory(b"5\nfatal error: 6\n".to_vec());
+            assert!(!is_reported(stderr.as_bytes(), &output), "{stderr}");
         }
     }
 }

@@ -67,14 +67,14 @@ impl Probe<'_> {
         let (answer, nonsense) = (self.answer, self.nonsense);
         let (exit, stdout) = self.call(Convention::Kattis, answer, answer)?;
         if matches!(exit.ending, Ending::Exited(KATTIS_ACCEPTED | KATTIS_REJECTED)) {
-            return Ok((Convention::Kattis, self.checker.reply(&exit, &stdout)?));
+            return Ok((Convention::Kattis, self.checker.reply(&exit, &stdout, answer)?));
         }
 
         // With the answer as the output, the other two take the same arguments.
         let (exit, stdout) = self.call(Convention::Cms, answer, answer)?;
         let succeeded = exit.ending == Ending::Exited(0);
         if succeeded && stdout.lines().next().is_some_and(|line| reply::number(line, "").is_ok()) {
-            return Ok((Convention::Cms, self.checker.reply(&exit, &stdout)?));
+            return Ok((Convention::Cms, self.checker.reply(&exit, &stdout, answer)?));
         }
         let said = reply::stderr(&exit);
         let speaks_testlib = TESTLIB_OPENINGS.iter().any(|opening| said.starts_with(opening));
@@ -83,7 +83,7 @@ impl Probe<'_> {
                 && matches!(self.call(Convention::Testlib, answer, nonsense)?.0.ending, Ending::Exited(1..=8))
         {
             self.checker.convention = Convention::Testlib;
-            return Ok((Convention::Testlib, self.checker.reply(&exit, &stdout)?));
+            return Ok((Convention::Testlib, self.checker.reply(&exit, &stdout, answer)?));
         }
         Err(self.checker.tool.fault(&exit).during(
             "the checker answers in none of the Kattis, testlib and CMS conventions; mend it, or name its \
@@ -94,7 +94,7 @@ impl Probe<'_> {
     /// `None` if it gives no verdict, as it need not on nonsense.
     fn accepts(&mut self, convention: Convention, answer: &Spool, output: &Spool) -> Option<bool> {
         let (exit, stdout) = self.call(convention, answer, output).ok()?;
-        Some(self.checker.reply(&exit, &stdout).ok()?.accepted)
+        Some(self.checker.reply(&exit, &stdout, output).ok()?.accepted)
     }
 
     fn call(

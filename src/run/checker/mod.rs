@@ -63,12 +63,12 @@ impl Checker {
         args: &[String],
     ) -> Result<Reply, Fault> {
         let (exit, stdout) = self.call(input, answer, output, args)?;
-        let reply = self.reply(&exit, &stdout)?;
+        let reply = self.reply(&exit, &stdout, output)?;
         let mut of_answer = None;
         if self.points_are_shares && reply.score().is_some() {
             self.begin_case()?;
             let (exit, stdout) = self.call(input, answer, answer, args)?;
-            let reply = self.reply(&exit, &stdout);
+            let reply = self.reply(&exit, &stdout, answer);
             of_answer = reply.map_err(|fault| fault.during("scoring the case's own answer"))?.score();
         }
         self.scaled(reply, of_answer)
@@ -76,7 +76,7 @@ impl Checker {
 
     /// An interactor's verdict, once it has ended.
     pub fn interactor_reply(&self, exit: &Exit) -> Result<Reply, Fault> {
-        self.scaled(self.reply(exit, "")?, None)
+        self.scaled(self.reply(exit, "", &Spool::default())?, None)
     }
 
     fn scaled(&self, reply: Reply, of_answer: Option<f64>) -> Result<Reply, Fault> {
@@ -144,14 +144,13 @@ impl Checker {
         Ok(self.desk.take(WRITTEN)?.unwrap_or_default())
     }
 
-    /// Reads its verdict from how it ended and what it left.
-    fn reply(&self, exit: &Exit, stdout: &str) -> Result<Reply, Fault> {
+    /// Reads its verdict from how it ended and what it left, when it was given `output`.
+    fn reply(&self, exit: &Exit, stdout: &str, output: &Spool) -> Result<Reply, Fault> {
         let reply = match self.convention {
             Convention::Kattis => reply::kattis(exit, &self.desk),
-            Convention::Testlib if self.points_are_shares => {
-                reply::testlib(exit).and_then(|reply| reply.map(Reply::with_points_as_share).transpose())
-            }
-            Convention::Testlib => reply::testlib(exit),
+            Convention::Testlib if self.points_are_shares => reply::testlib(exit, output)
+                .and_then(|reply| reply.map(Reply::with_points_as_share).transpose()),
+            Convention::Testlib => reply::testlib(exit, output),
             Convention::Cms => reply::cms(exit, stdout),
         };
         reply.map_err(|fault| fault.during(self.tool.title()))?.ok_or_else(|| self.tool.fault(exit))

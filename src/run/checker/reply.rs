@@ -47,7 +47,8 @@ impl Reply {
     }
 
     /// Makes a Kattis validator's figure a share. Outside a package, nothing says what its score is out
-    /// of, so that is `of_answer`, the score of the case's own answer, or else 1.
+    /// of, so that is `of_answer`, the score of the case's own answer, or else 1. A score off that scale
+    /// is left as it is.
     pub fn with_score_as_share(self, of_answer: Option<f64>) -> Result<Self, Fault> {
         let (score, full) = match self.points {
             Some(Points::Absolute(score)) if self.accepted => (score, of_answer.unwrap_or(1.0)),
@@ -56,15 +57,13 @@ impl Reply {
         };
         if (score - full).abs() <= ROUNDING * full.abs() {
             return Ok(Self { points: None, ..self });
-        } else if !(0.0..full).contains(&score) {
-            let scale = if of_answer.is_some() { "the score of the case's own answer" } else { "full marks" };
-            return Err(Fault::new(format!(
-                "it scored the output {score}, which is not from 0 to {full}, {scale}; write a share from 0 \
-                 to 1 in score_multiplier.txt and no score.txt, or judge it in a Kattis package"
-            )));
         }
-        let message = format!("{}\nthe output scores {score} of {full}", self.message);
-        Self::of_share(score / full, message.trim_start().to_owned())
+        let message =
+            format!("{}\nthe output scores {score} of {full}", self.message).trim_start().to_owned();
+        if self.score().is_some() && !(0.0..full).contains(&score) {
+            return Ok(Self { message, ..self });
+        }
+        Self::of_share(score / full, message)
     }
 }
 
@@ -97,11 +96,11 @@ pub fn kattis(exit: &Exit, desk: &Desk) -> Result<Option<Reply>, Fault> {
     Ok(Some(Reply { accepted, message, points, next_input }))
 }
 
-pub fn testlib(exit: &Exit) -> Result<Option<Reply>, Fault> {
+pub fn testlib(exit: &Exit, output: &Spool) -> Result<Option<Reply>, Fault> {
     let message = stderr(exit);
     let (accepted, points) = match exit.ending {
         Ending::Exited(0 | KATTIS_ACCEPTED) => (true, None),
-        Ending::Exited(1 | 2) if crash::is_reported(&exit.stderr) => return Ok(None),
+        Ending::Exited(1 | 2) if crash::is_reported(&exit.stderr, output) => return Ok(None),
         // 2, 4 and 8 are a bad format, extra output and an early end.
         Ending::Exited(1 | 2 | 4 | 8 | KATTIS_REJECTED) => (false, None),
         Ending::Exited(TESTLIB_POINTS) => {

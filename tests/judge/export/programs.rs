@@ -136,8 +136,8 @@ fn headers_go_with_the_programs_that_include_them_and_are_no_submissions() {
 
 #[test]
 fn a_kattis_score_is_a_share_of_each_group() {
-    for (file, full, half) in
-        [("score.txt", "$wanted", "$((wanted / 2))"), ("score_multiplier.txt", "1", "0.5")]
+    for (file, full, half, off_the_scale) in
+        [("score.txt", "$wanted", "$((wanted / 2))", "AC"), ("score_multiplier.txt", "1", "0.5", "JE")]
     {
         let desk = doubling(&format!("checker = 'check.sh'\n{SUBTASKS}"));
         let check = format!(
@@ -149,7 +149,7 @@ fn a_kattis_score_is_a_share_of_each_group() {
         export(&desk).success();
         assert_eq!(result_on_both(&desk, DOUBLE), ("AC".into(), 100.0));
         assert_eq!(result_on_both(&desk, "echo =0"), ("WA".into(), 0.0));
-        assert_eq!(result_on_both(&desk, "echo =99999").0, "JE");
+        assert_eq!(result_on_both(&desk, "echo =99999").0, off_the_scale);
         desk.script("half.sh", "read n; [ $n -lt 9 ] && echo $((2 * n)) || echo close");
         for problem in ["p", "out/p"] {
             assert_eq!(desk.json(&["run", problem, "half.sh"]).1["score"].as_f64(), Some(65.0), "{file}");

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::METADATA;
 use super::metadata::{Metadata, Version};
-use crate::problem::accessory::{ends_in, is_accessory, is_header};
+use crate::problem::accessory::{ends_in, holds_a_header, is_accessory, is_header};
 use crate::problem::package::Error;
 use crate::problem::package::contents::{Contents, Entry};
 use crate::problem::{Checker, Convention, Problem, Validator, ValidatorKind};
@@ -58,12 +58,12 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
 
 fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
     let mut entries = contents.list("output_validator")?;
-    let parts = entries.iter().filter(|entry| entry.is_folder || is_header(&entry.path)).count();
+    let has_headers = entries.iter().any(|entry| !is_program(contents, entry) && holds_a_header(&entry.path));
     entries.retain(|entry| is_program(contents, entry) || is_script(entry));
     match &entries[..] {
         [] => tools_in(contents, metadata, "output_validators"),
         // In the drafts, the folder held the program as `output_validators` does.
-        [only] if only.is_folder && parts == 1 => tools_in(contents, metadata, "output_validator"),
+        [only] if only.is_folder && !has_headers => tools_in(contents, metadata, "output_validator"),
         _ => Ok(vec![tool(contents, metadata, "output_validator".as_ref())?]),
     }
 }
