@@ -32,7 +32,7 @@ pub fn verify(lab: &Lab) -> Result<()> {
     let package = match env::var_os(PACKAGE) {
         Some(path) => PathBuf::from(path).canonicalize()?,
         None => {
-            expect(0, &mut lab.command(JUDGE, &["export", "football", "--out", "export/football"]))?;
+            expect(0, &mut lab.command(JUDGE, &["export", "football", "--out", "export"]))?;
             lab.path("export/football")
         }
     };
@@ -47,7 +47,8 @@ pub fn verify(lab: &Lab) -> Result<()> {
     };
     let peer = || expect(0, &mut peers::verifyproblem(lab, &[&name, "-p", "data", "submissions"]));
     let [verified, cold, again] = race_cold(3, [&peer, &cold, &again])?;
-    let work = format!("`{name}` with {submissions} C++ submissions: `verifyproblem` / `judge verify`, cold");
+    let kept = format!("{submissions} C++ submission{}", if submissions == 1 { "" } else { "s" });
+    let work = format!("`{name}` with {kept}: `verifyproblem` / `judge verify`, cold");
     ratio(&work, &verified, &cold, AtLeast(2.0));
     ratio("The same, again", &verified, &again, AtLeast(5.0));
     Ok(())
