@@ -207,7 +207,7 @@ impl Judge {
 /// An interactor that reads the answer may reject a right program where there is none.
 fn uneven_answers(problem: &Problem) -> Option<String> {
     problem.interactor.as_ref()?;
-    problem.cases.iter().find(|case| case.answer.is_some() && !case.is_sample)?;
+    problem.cases.iter().find(|case| case.answer.is_some())?;
     let lacking = problem.cases.iter().find(|case| case.answer.is_none() && case.fault.is_none())?;
     Some(format!(
         "{} has no answer file, though other cases do, so the interactor gets an empty one; add it if the \

@@ -37,6 +37,9 @@ fn a_good_player_is_accepted_with_no_answer_files() {
 fn a_case_that_alone_lacks_its_answer_is_named() {
     let desk = game("plays", [1, 2]);
     assert_eq!(desk.json(&PLAY).1["notices"], serde_json::json!([]));
+    desk.write("cases/sample/1.in", "1\n");
+    desk.write("cases/sample/1.ans", "1\n");
+    desk.judge(&PLAY).assert().code(0).stderr(contains("0.in has no answer file"));
     desk.write("cases/0.ans", "1\n");
     desk.judge(&PLAY).assert().code(0).stderr(contains("1.in has no answer file"));
 }
