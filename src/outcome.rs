@@ -108,6 +108,16 @@ pub enum Rerun {
     NearMiss,
     /// It ran out of wall time while waiting for a processor.
     Starved,
+    /// It ended as a program does that someone else kills.
+    Killed,
+    /// It failed, and the kernel had killed some process for want of memory.
+    ShortOfMemory,
+}
+
+impl Rerun {
+    pub fn is_about_time(self) -> bool {
+        matches!(self, Self::NearMiss | Self::Starved)
+    }
 }
 
 /// Short excerpts that show a failure. They are a program's text, unescaped.

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustix::fs::FallocateFlags;
 use rustix::io::Errno;
@@ -13,7 +14,7 @@ use super::cache;
 use super::recipe::Recipe;
 use super::{Builder, Error};
 use crate::language::{self, Values};
-use crate::sandbox::{Command, Ending, Exit, Input, Sandbox, Stop};
+use crate::sandbox::{Command, Ending, Exit, Input, Sandbox, Shortage, Stop};
 use crate::units::{self, KIB, Limits, MIB};
 
 const LONGEST_MESSAGE: usize = 32 * KIB as usize;
@@ -22,8 +23,11 @@ const MOST_SAID: u64 = 8 * MIB;
 const ROOM_TO_BUILD: u64 = 32 * MIB;
 /// What a compiler on a virtual machine needs beside its heap.
 const COMPILER_RESERVE_MIB: u32 = 512;
-/// How many times as long a compiler gets on its second try, if a busy machine kept it from finishing.
-const PATIENCE_WHEN_STARVED: u32 = 10;
+/// How many times as long a compiler gets on its second try, since a busy machine may be what stopped it.
+const SECOND_PATIENCE: u32 = 10;
+/// What gcc, Clang, rustc, Go and shells say when someone else has killed one of their steps.
+const KILLED_STEP_SIGNS: [&str; 6] =
+    ["Killed", "Terminated", "SIGKILL", "SIGTERM", "signal: killed", "signal: terminated"];
 const LARGEST_COPIED: u64 = KIB;
 
 pub struct Workshop(pub PathBuf);
@@ -89,23 +93,26 @@ impl Workshop {
         view.readable.extend(offer.map(|offer| offer.folder.clone()));
         view.writable.push(self.0.clone());
 
-        for patience in [1, PATIENCE_WHEN_STARVED] {
+        let mut run = |patience| {
             self.stock(recipe)?;
             if let Some(temporary) = offer.and_then(|offer| offer.temporary.as_ref()) {
                 link_all(temporary, &self.temporary())?;
             }
             command.wall = limits.wall() * patience;
-            let mut stdout = Vec::new();
+            let (mut stdout, shortage) = (Vec::new(), Shortage::watch());
             let exit = Sandbox::start(builder.level, &view)?.run(&command, Input::Empty, &mut stdout)?;
-            if !(exit.ending == Ending::Stopped(Stop::Wall) && exit.starved) {
-                cache::open_up(&self.0)?;
-                return self.conclude(&exit, message(&stdout, &exit.stderr), limits);
-            }
+            let hindrance = hindrance(&exit, command.wall, shortage);
+            Ok::<_, Error>((message(&stdout, &exit.stderr), exit, hindrance))
+        };
+        let (message, exit, hindrance) = match run(1)? {
+            (message, exit, None) if !may_have_been_killed(&exit, &message) => (message, exit, None),
+            _ => run(SECOND_PATIENCE)?,
+        };
+        if let Some(cause) = hindrance {
+            return Err(Error::Host(cause));
         }
-        Err(Error::Host(format!(
-            "the compiler got too little of the processor to finish in {}; try again when the machine is less busy",
-            units::show_time(command.wall)
-        )))
+        cache::open_up(&self.0)?;
+        self.conclude(&exit, message, limits)
     }
 
     fn command(&self, recipe: &Recipe, limits: Limits, offer: Option<&Offer>) -> Option<Command> {
@@ -172,6 +179,26 @@ impl Workshop {
         });
         has_room.map_or_else(Error::Cache, |()| Error::Compile(message))
     }
+}
+
+/// How the machine kept a compiler from finishing, if it did.
+fn hindrance(exit: &Exit, wall: Duration, mut shortage: Shortage) -> Option<String> {
+    match exit.ending {
+        Ending::Stopped(Stop::Wall) if exit.starved => Some(format!(
+            "the compiler got too little of the processor to finish in {}; try again when the machine is less busy",
+            units::show_time(wall)
+        )),
+        Ending::Exited(0) | Ending::Stopped(_) => None,
+        _ => shortage.has_struck().then(|| {
+            "the machine ran out of memory during the build; give the judge more, or fewer --jobs".to_owned()
+        }),
+    }
+}
+
+/// A source can make a compiler say anything, so this earns a second try and no more.
+fn may_have_been_killed(exit: &Exit, message: &str) -> bool {
+    let says_so = || KILLED_STEP_SIGNS.iter().any(|sign| message.contains(sign));
+    exit.ending.suggests_kill() || matches!(exit.ending, Ending::Exited(1..)) && says_so()
 }
 
 /// Folders of the build's own, holding links to files that it cannot write.

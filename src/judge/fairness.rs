@@ -1,4 +1,4 @@
-//! Gives a case whose `TLE` may be the machine's doing a second run, with nothing else running.
+//! Gives a case whose failure may be the machine's doing a second run, with nothing else running.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{PoisonError, RwLock};
@@ -7,6 +7,9 @@ use super::Judge;
 use crate::outcome::{CaseResult, Rerun};
 use crate::run::{Patience, Trial};
 use crate::verdict::Verdict;
+
+const TOO_BUSY: &str = "the machine is too busy to time this case; judge again when it is quieter";
+const TOO_LITTLE_MEMORY: &str = "the machine ran out of memory during this case; give the judge more than the memory limit, and judge again";
 
 /// Runs and builds share the machine. A second run has it alone.
 #[derive(Default)]
@@ -33,7 +36,7 @@ pub struct Record {
 }
 
 impl Judge {
-    /// Calls `run` once, or twice if the first `TLE` is in doubt and the submission has no other.
+    /// Calls `run` once, or twice if it fails and that is in doubt. After one confirmed `TLE`, no other is.
     pub fn run_fairly(&self, record: &Record, run: impl FnMut(Patience) -> Trial) -> Trial {
         self.turns.run_fairly(record, run)
     }
@@ -44,16 +47,22 @@ impl Turns {
         // With no second run to come, waiting longer is what keeps a starved case from failing.
         let patience = if record.computes_too_long.load(SeqCst) { Patience::Long } else { Patience::Usual };
         let first = self.shared(|| run(patience));
-        let Some(doubt) = first.doubt.filter(|_| !record.too_slow.load(SeqCst)) else {
+        let is_open = |doubt: &Rerun| !(doubt.is_about_time() && record.too_slow.load(SeqCst));
+        let Some(doubt) = first.doubt.filter(is_open) else {
             return record.note(first);
         };
         self.alone(|| {
-            if record.too_slow.load(SeqCst) {
+            if !is_open(&doubt) {
                 return first;
             }
-            let mut second = run(if doubt == Rerun::Starved { Patience::Long } else { Patience::Usual });
-            if (doubt, second.doubt) == (Rerun::Starved, Some(Rerun::Starved)) {
-                let message = "the machine is too busy to time this case; judge again when it is quieter";
+            let patience = if doubt == Rerun::NearMiss { Patience::Usual } else { Patience::Long };
+            let mut second = run(patience);
+            let fault = match second.doubt {
+                Some(Rerun::Starved) if patience == Patience::Long => Some(TOO_BUSY),
+                Some(Rerun::ShortOfMemory) => Some(TOO_LITTLE_MEMORY),
+                _ => None,
+            };
+            if let Some(message) = fault {
                 second.result = CaseResult::new(&second.result.name, Verdict::JudgeError, message);
             }
             second.result.rerun = Some(doubt);
@@ -122,7 +131,19 @@ mod tests {
     }
 
     #[test]
-    fn being_starved_twice_is_the_machines_fault() {
-        assert_eq!(judge(&Record::default(), &[(TimeLimit, Some(Starved)); 2]), (JudgeError, Some(Starved)));
+    fn a_kill_is_doubted_even_after_a_confirmed_time_limit() {
+        let record = Record::default();
+        judge(&record, &[(TimeLimit, None)]);
+        for doubt in [Killed, ShortOfMemory] {
+            let script = [(RunTimeError, Some(doubt)), (Accepted, None)];
+            assert_eq!(judge(&record, &script), (Accepted, Some(doubt)));
+        }
+    }
+
+    #[test]
+    fn being_starved_or_short_of_memory_twice_is_the_machines_fault() {
+        for (verdict, doubt) in [(TimeLimit, Starved), (RunTimeError, ShortOfMemory)] {
+            assert_eq!(judge(&Record::default(), &[(verdict, Some(doubt)); 2]), (JudgeError, Some(doubt)));
+        }
     }
 }

@@ -6,6 +6,7 @@ mod keys;
 mod opening;
 mod overrides;
 mod prepare;
+mod probation;
 mod progress;
 mod schedule;
 mod screening;

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::attempt::Attempt;
+use super::probation::with_probation;
 use super::{Entry, Error, Event, Judge, Memory, check_interrupt, on_workers};
 use crate::locks::lock;
 use crate::outcome::{CaseResult, Outcome};
@@ -49,12 +50,22 @@ enum Task<'a> {
 
 impl Judge {
     /// Judges every entry, or stops early once `listener` breaks.
-    pub fn judge_all<'a, 'listener>(
-        &'a self,
-        entries: &'a [Entry<'a>],
-        memory: Option<&'a dyn Memory>,
-        listener: &'listener mut Listener<'listener>,
+    pub fn judge_all(
+        &self,
+        entries: &[Entry],
+        memory: Option<&dyn Memory>,
+        listener: &mut Listener,
     ) -> Result<(), Error> {
+        match memory {
+            Some(lasting) => {
+                with_probation(lasting, |memory| self.work_through(entries, Some(memory), listener))
+            }
+            None => self.work_through(entries, None, listener),
+        }
+        check_interrupt()
+    }
+
+    fn work_through(&self, entries: &[Entry], memory: Option<&dyn Memory>, listener: &mut Listener) {
         let batch = Batch {
             judge: self,
             entries,
@@ -68,7 +79,6 @@ impl Judge {
             .iter()
             .map(|entry| entry.cases.as_ref().map_or(entry.problem.problem.cases.len(), Vec::len));
         on_workers(self.jobs.min(cases.sum()), || batch.work());
-        check_interrupt()
     }
 
     /// Judges one entry, telling `on_case` of each result in order.

@@ -35,7 +35,7 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     for case in &outcome.cases {
         let mut test = test(&case.name, status(case.verdict, &case.message, &details(case)));
         test.set_time(case.usage.wall);
-        if let Some(remark) = super::timing_remark(case) {
+        if let Some(remark) = super::run_remark(case) {
             test.set_system_out(remark);
         }
         suite.add_test_case(test);

@@ -62,7 +62,7 @@ pub fn case_line(case: &CaseResult, name_width: usize) -> String {
     {
         _ = write!(line, "  {}", printable_line(message));
     }
-    if let Some(remark) = super::timing_remark(case) {
+    if let Some(remark) = super::run_remark(case) {
         _ = write!(line, "  ({remark})");
     }
     line + "\n"

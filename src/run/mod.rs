@@ -1,6 +1,7 @@
 //! Runs a built program on one case and gives the verdict.
 
 pub mod checker;
+mod doubt;
 mod ending;
 mod interaction;
 mod rules;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::checker::{Checker, Reply};
+use super::doubt::{NEAR_MISS, doubt};
 use super::interaction::{self, Judgement, Side};
 use super::rules::{Examiner, Rules, from_reply};
 use super::transcript::Transcript;
@@ -14,13 +15,11 @@ use super::{Fault, Spool, ending};
 use crate::build::Program;
 use crate::outcome::{CaseResult, Evidence, Rerun};
 use crate::problem::Case;
-use crate::sandbox::{Command, Ending, Exit, Level, Sandbox, Stop};
+use crate::sandbox::{Command, Ending, Exit, Level, Sandbox, Shortage};
 use crate::units::{Limits, Usage};
 use crate::verdict::Verdict;
 use crate::{folders, text};
 
-/// A program runs on to this multiple of the CPU limit, so that a near miss can be told from a clear one.
-const NEAR_MISS: f64 = 1.1;
 /// An accepted case that used this share of the CPU limit is flagged.
 const NEAR_LIMIT: f64 = 0.8;
 /// How many times the wall limit a starved program is waited for.
@@ -37,7 +36,7 @@ pub enum Patience {
 /// A result, and what the scheduler should know of it.
 pub struct Trial {
     pub result: CaseResult,
-    /// Why this `TLE` may be the machine's doing.
+    /// Why this failure may be the machine's doing.
     pub doubt: Option<Rerun>,
     pub over_cpu_limit: bool,
     /// Whether a checker ran out of time.
@@ -51,6 +50,7 @@ pub struct Runner {
     limits: Limits,
     rules: Rules,
     sandbox: Sandbox,
+    shortage: Shortage,
     examiner: Examiner,
     interactor: Option<Checker>,
     /// Where each case's stdout and stderr are saved.
@@ -69,6 +69,7 @@ struct Pass {
 impl Runner {
     pub fn start(rules: &Rules, program: Arc<Program>, limits: Limits) -> Result<Self, Fault> {
         Ok(Self {
+            shortage: Shortage::watch(),
             sandbox: Sandbox::start(rules.level, &program.view())?,
             examiner: Examiner::start(rules)?,
             interactor: rules
@@ -135,6 +136,10 @@ impl Runner {
         patience: Patience,
         transcript: Option<&Transcript>,
     ) -> Result<Trial, Fault> {
+        if patience == Patience::Long {
+            // A second run does not answer for what the kernel killed while it waited its turn.
+            self.shortage = Shortage::watch();
+        }
         self.examiner.begin_case()?;
         self.interactor.iter().try_for_each(Checker::begin_case)?;
         let (mut later_input, mut usage) = (None, Usage::default());
@@ -245,7 +250,7 @@ impl Runner {
         save("stderr", &|file| file.write_all(&pass.exit.stderr))
     }
 
-    fn conclude(&self, mut result: CaseResult, pass: Pass, [input, answer]: [&Spool; 2]) -> Trial {
+    fn conclude(&mut self, mut result: CaseResult, pass: Pass, [input, answer]: [&Spool; 2]) -> Trial {
         if result.verdict == Verdict::Accepted {
             result.near_limit = result.usage.cpu >= self.limits.cpu.mul_f64(NEAR_LIMIT);
             return Trial { result, doubt: None, over_cpu_limit: false, stalled: false, output: pass.output };
@@ -260,7 +265,7 @@ impl Runner {
         }
         let (input, expected, output) = (input.excerpt(), answer.excerpt(), pass.output.excerpt());
         result.evidence = Some(Box::new(Evidence { input, expected, output, stderr, transcript: None }));
-        let doubt = doubt(&pass.exit, self.limits).filter(|_| result.verdict == Verdict::TimeLimit);
+        let doubt = doubt(result.verdict, &pass.exit, self.limits, || self.shortage.has_struck());
         Trial {
             over_cpu_limit: result.usage.cpu > self.limits.cpu,
             result,
@@ -268,17 +273,6 @@ impl Runner {
             stalled: false,
             output: pass.output,
         }
-    }
-}
-
-fn doubt(exit: &Exit, limits: Limits) -> Option<Rerun> {
-    match exit.ending {
-        Ending::Stopped(Stop::Wall) => {
-            (exit.starved && exit.usage.cpu <= limits.cpu).then_some(Rerun::Starved)
-        }
-        Ending::Stopped(_) => None,
-        _ => (limits.cpu < exit.usage.cpu && exit.usage.cpu < limits.cpu.mul_f64(NEAR_MISS))
-            .then_some(Rerun::NearMiss),
     }
 }
 

@@ -67,6 +67,14 @@ pub enum Ending {
     Stopped(Stop),
 }
 
+impl Ending {
+    /// Whether someone else may have ended it. A shell or a JVM reports a signal as 128 plus its number.
+    pub fn suggests_kill(self) -> bool {
+        let is_by = |signal| self == Self::Signalled(signal) || self == Self::Exited(128 + signal);
+        is_by(libc::SIGKILL) || is_by(libc::SIGTERM)
+    }
+}
+
 /// Why a program was stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {

@@ -13,6 +13,7 @@ mod command;
 mod error;
 mod interrupt;
 mod level;
+mod shortage;
 
 mod layout;
 mod protocol;
@@ -35,6 +36,7 @@ pub use interrupt::{interrupt, is_interrupted};
 pub use layout::View;
 pub use level::Level;
 pub use runs::{Running, Sandbox};
+pub use shortage::Shortage;
 pub use streams::{Input, pipe, readable};
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use crate::build::Program;
 use crate::folders;
 use crate::generate::Generator;
 use crate::judge::{Judge, Prepared, Record, Validating, Validators};
+use crate::outcome::Rerun;
 use crate::problem::{Case, Problem};
 use crate::run::{Fault, Patience, Runner, Spool};
 use crate::source::Source;
@@ -139,7 +140,8 @@ impl Worker<'_> {
                 return Err(Fault::new(format!("{REFERENCE_FAILED} too{guess}: {}", played.message)));
             }
         }
-        let (result, output, is_marginal) = (trial.result, trial.output, trial.doubt.is_some());
+        let is_marginal = trial.doubt.is_some_and(Rerun::is_about_time);
+        let (result, output) = (trial.result, trial.output);
         Ok(Tried::Failed(Failure { result, input: text.to_owned(), expected, output, is_marginal }.into()))
     }
 }

@@ -2,6 +2,7 @@
 
 mod doubling;
 mod matrix;
+mod processes;
 mod support;
 
 mod bundled;
@@ -16,6 +17,7 @@ mod export;
 mod folders;
 mod generate;
 mod interactive;
+mod killed;
 mod languages;
 mod library;
 mod new;

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::marks::{Line, badge, block, name};
 use crate::contest::listing::cut;
 use crate::outcome::{CaseResult, Evidence, Points};
-use crate::report::timing_remark;
+use crate::report::run_remark;
 use crate::units::{MIB, show_count, show_score};
 use crate::verdict::Verdict;
 
@@ -72,7 +72,7 @@ fn line(case: &CaseResult) -> Markup {
         }
         span {
             (Line(&first_line(&case.message)))
-            @for remark in [points.as_deref(), timing_remark(case)].into_iter().flatten() {
+            @for remark in [points.as_deref(), run_remark(case)].into_iter().flatten() {
                 " (" (remark) ")"
             }
         }

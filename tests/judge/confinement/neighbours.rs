@@ -1,21 +1,17 @@
 //! Other processes: the judge, the host's listeners, and what a program leaves running.
 
+use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::trial::{Trial, settings, settings_and_off};
 use crate::matrix::report_of;
-
-/// Well short of the two minutes after which the probe's processes end by themselves.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::processes::{await_that, family_of, processes};
 
 #[test]
 fn the_judge_and_its_environment_are_out_of_reach() {
@@ -109,45 +105,4 @@ fn nothing_is_left_when_the_judge_is_interrupted_or_killed() {
             assert!(left.is_empty(), "{setting}, {signal:?}: {left:?}");
         }
     }
-}
-
-#[track_caller]
-fn await_that(holds: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < PATIENCE);
-        thread::sleep(Duration::from_millis(20));
-    }
-}
-
-#[derive(Debug, Clone)]
-struct Process {
-    /// The pid and the start time.
-    id: (u32, u64),
-    parent: u32,
-    name: String,
-}
-
-/// All on the machine that have not ended.
-fn processes() -> Vec<Process> {
-    let read = |folder: &Path| {
-        let stat = fs::read_to_string(folder.join("stat")).ok()?;
-        let (pid, rest) = stat.split_once(" (")?;
-        let (name, rest) = rest.rsplit_once(") ").filter(|(_, rest)| !rest.starts_with('Z'))?;
-        let fields: Vec<_> = rest.split(' ').collect();
-        let id = (pid.parse().ok()?, fields[19].parse().ok()?);
-        Some(Process { id, parent: fields[1].parse().ok()?, name: name.to_owned() })
-    };
-    fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| read(&entry.path())).collect()
-}
-
-fn family_of(ancestor: u32) -> Vec<Process> {
-    let (all, mut parents, mut family) = (processes(), vec![ancestor], Vec::new());
-    while let Some(parent) = parents.pop() {
-        for child in all.iter().filter(|process| process.parent == parent) {
-            parents.push(child.id.0);
-            family.push(child.clone());
-        }
-    }
-    family
 }

@@ -4,7 +4,10 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Command;
 
+use rustix::process::Signal;
+
 use super::*;
+use crate::processes::{await_sleeper, send};
 use crate::support::JUDGE;
 
 const GRADE_DOUBLE: &str = "grade double --submissions in --out out -j 1";
@@ -103,6 +106,30 @@ fn a_killed_run_resumes() {
     let mut left = Vec::from_iter(left);
     left.sort();
     assert_eq!(left, ["junit.xml", "report.html", "results.json", "results.sqlite", "scoreboard.csv"]);
+}
+
+/// Slurm kills a job's processes one by one, the judge last.
+#[test]
+fn what_a_kill_did_to_a_program_on_its_way_to_the_judge_is_not_kept() {
+    let line = format!("{GRADE_DOUBLE} --time-limit 30");
+    let swept_quickly = |signal| {
+        let desk = contest(&[("owls/double.sh", "sleep 100; echo 0")]);
+        let mut judge = start(&desk, &line);
+        let (first, since) = (await_sleeper(&judge, None), Instant::now());
+        send(Signal::KILL, first.id.0);
+        await_sleeper(&judge, Some(&first));
+        send(signal, judge.id());
+        judge.wait().unwrap();
+        // A failure that the judge outlives by a second is rightly kept, so a slower try shows nothing.
+        (since.elapsed() < Duration::from_secs(1)).then_some(desk)
+    };
+    for signal in [Signal::KILL, Signal::TERM] {
+        let desk = (0..20).find_map(|_| swept_quickly(signal)).unwrap();
+        let stored = rusqlite::Connection::open(desk.path("out/results.sqlite")).unwrap();
+        let mut select = stored.prepare("SELECT result ->> 'verdict' FROM results").unwrap();
+        let verdicts = select.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap);
+        assert_eq!(verdicts.collect::<Vec<String>>(), ["AC"], "only the build is stored after {signal:?}");
+    }
 }
 
 #[test]

@@ -1,0 +1,68 @@
+//! Keeps a failure out of the stored results until the judge has outlived it.
+//!
+//! A scheduler ends a job by killing its processes one at a time. What a program or compiler did on losing
+//! one of them looks like its own failure, and once stored it would count when the job is resumed.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use blake3::Hash;
+
+use super::Memory;
+use crate::locks::lock;
+use crate::outcome::CaseResult;
+use crate::sandbox;
+use crate::verdict::Verdict;
+
+const PROBATION: Duration = Duration::from_secs(1);
+const GLANCE: Duration = Duration::from_millis(100);
+
+/// Gives `work` a memory that recalls all that it is told, but passes a failure on to `lasting` only later.
+pub fn with_probation(lasting: &dyn Memory, work: impl FnOnce(&dyn Memory)) {
+    let memory = &Probation { lasting, held: Mutex::default() };
+    std::thread::scope(|scope| {
+        let (_working, ended) = mpsc::channel::<()>();
+        // Without this thread, failures are stored at the end.
+        _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+            while ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+                memory.release(PROBATION);
+            }
+        });
+        work(memory);
+    });
+    memory.release(Duration::ZERO);
+}
+
+struct Probation<'a> {
+    lasting: &'a dyn Memory,
+    held: Mutex<HashMap<Hash, (Instant, CaseResult)>>,
+}
+
+impl Probation<'_> {
+    fn release(&self, age: Duration) {
+        let mut held = lock(&self.held);
+        if !sandbox::is_interrupted() {
+            for (key, (_, result)) in held.extract_if(|_, (since, _)| since.elapsed() >= age) {
+                self.lasting.remember(&key, &result);
+            }
+        }
+    }
+}
+
+impl Memory for Probation<'_> {
+    fn recall(&self, key: &Hash) -> Option<CaseResult> {
+        let held = lock(&self.held).get(key).map(|(_, result)| result.clone());
+        held.or_else(|| self.lasting.recall(key))
+    }
+
+    fn remember(&self, key: &Hash, result: &CaseResult) {
+        // A program that is asked to end may print its best so far, and earn fewer points.
+        if result.verdict == Verdict::Accepted && result.points.is_none() {
+            self.lasting.remember(key, result);
+        } else {
+            lock(&self.held).insert(*key, (Instant::now(), result.clone()));
+        }
+    }
+}

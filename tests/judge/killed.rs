@@ -1,0 +1,59 @@
+//! A program or compiler that someone else kills is not the contestant's fault.
+//!
+//! Each waits in a `sleep` until the test has dealt with it. Killing only that lets it go on.
+
+use std::process::{Child, Stdio};
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::doubling::{desk, earns, run};
+use crate::processes::{await_sleeper, send};
+use crate::support::Desk;
+
+const WAITING: &str = "sleep 100; read n; echo $((n * 2))";
+
+fn start(desk: &Desk, name: &str) -> Child {
+    let mut command = run(desk, &[name]);
+    command.env("XDG_CACHE_HOME", desk.path("cache")).stdout(Stdio::piped()).spawn().unwrap()
+}
+
+/// Kills the shell that waits, lets the second try go on, and gives the report.
+fn kill_once(judge: Child, signal: Signal) -> Value {
+    let first = await_sleeper(&judge, None);
+    send(signal, first.parent);
+    send(Signal::KILL, await_sleeper(&judge, Some(&first)).id.0);
+    serde_json::from_slice(&judge.wait_with_output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn a_program_that_is_killed_is_run_again() {
+    let wrapped = format!("sh -c '{WAITING}'; exit $?");
+    for source in [WAITING, &wrapped] {
+        for signal in [Signal::KILL, Signal::TERM] {
+            let desk = desk(&[("sol.sh", source)]);
+            let case = &kill_once(start(&desk, "sol.sh"), signal)["cases"][0];
+            assert_eq!([&case["verdict"], &case["rerun"]], ["AC", "killed"], "{source}, {signal:?}");
+        }
+    }
+}
+
+#[test]
+fn a_program_that_kills_itself_has_crashed() {
+    for (source, rerun) in [("kill -KILL $$", Some("killed")), ("kill -SEGV $$", None), ("exit 1", None)] {
+        let desk = desk(&[("sol.sh", source)]);
+        let report = earns("RTE", &mut run(&desk, &["sol.sh"]));
+        assert_eq!(report["cases"][0]["rerun"].as_str(), rerun, "{source}");
+    }
+}
+
+#[test]
+fn a_build_that_loses_a_step_is_made_again() {
+    for signal in [Signal::KILL, Signal::TERM] {
+        let desk = desk(&[]);
+        // As gcc does when `cc1` is killed, it says so and exits with 1.
+        desk.script("sol/build", "sh -c 'sleep 100; true' || exit 1");
+        desk.script("sol/run", "read n; echo $((n * 2))");
+        assert_eq!(kill_once(start(&desk, "sol"), signal)["verdict"], "AC", "{signal:?}");
+    }
+}
