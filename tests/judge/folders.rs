@@ -197,6 +197,19 @@ fn a_zip_is_judged_as_what_it_holds() {
 }
 
 #[test]
+fn a_zip_of_further_cases_in_a_folder_is_named() {
+    let desk = desk(&[("t/1.in", "1"), ("t/1.ans", "2"), ("t/more/2.in", "2"), ("t/more/2.ans", "4")]);
+    write_zip(&desk, "t/secret.ZIP", &[("secret/1.in", "5"), ("secret/1.ans", "10")]);
+    write_zip(&desk, "t/larger.zip", &[("1.in", "50"), ("1.ans", "100")]);
+    write_zip(&desk, "t/unpacked.zip", &[("1.in", "1"), ("1.ans", "2")]);
+    write_zip(&desk, "t/more.zip", &[("2.in", "2"), ("2.ans", "4")]);
+    write_zip(&desk, "t/sources.zip", &[("sol.py", ""), ("README.md", "")]);
+    desk.write("t/damaged.zip", "PK");
+    let notice = "unless it is unpacked, or named as the problem: larger.zip, secret.ZIP\n";
+    desk.judge(&["run", "t", "twice.sh"]).assert().success().stderr(contains(notice));
+}
+
+#[test]
 fn a_bare_name_is_the_nearest_problem_and_list_shows_it() {
     let desk = desk(&[
         ("problems/football/problem.toml", "title = \"Mine\\u001b[2J\""),

@@ -77,6 +77,17 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<(), Error> {
     unpacked.map_err(|reason| Error { zip: zip.to_owned(), reason })
 }
 
+/// The name and size of each file in a zip, from its index alone.
+pub fn list(zip: &Path) -> Option<Vec<(String, u64)>> {
+    let entries = survey(zip, &open(zip).ok()?, u64::MAX).ok()?;
+    let files = entries.into_iter().filter(|entry| entry.kind != Kind::Folder);
+    Some(files.map(|file| (file.name, file.size)).collect())
+}
+
+fn open(zip: &Path) -> Result<Zip, Reason> {
+    Ok(ZipArchive::new(BufReader::new(text::open_regular(zip)?))?)
+}
+
 /// An entry that could not be unpacked.
 #[derive(Debug, Clone)]
 pub struct Flaw {
@@ -124,7 +135,7 @@ fn try_unpack(
     room: &mut u64,
     on_flaw: &mut dyn FnMut(&Entry, Reason) -> Result<(), Reason>,
 ) -> Result<(), Reason> {
-    let mut zip = ZipArchive::new(BufReader::new(text::open_regular(path)?))?;
+    let mut zip = open(path)?;
     let mut entries = Vec::new();
     for mut entry in survey(path, &zip, *room)? {
         match entry.flaw.take() {

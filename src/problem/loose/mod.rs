@@ -6,6 +6,7 @@ pub mod pairing;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod zipped;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -127,6 +128,9 @@ impl<'a> Files<'a> {
             .map(|file| name(&file))
             .collect();
         lost.sort();
+        let hides_cases = |file: &usize| !is_claimed[*file] && zipped::hides_cases(&self.path(*file));
+        let mut zips: Vec<_> = (0..self.listed.len()).filter(hides_cases).map(|file| name(&file)).collect();
+        zips.sort();
         let notices = [
             notice("two files claim one case", outranked),
             notice(
@@ -134,6 +138,7 @@ impl<'a> Files<'a> {
                 pairing.orphans.iter().filter(is_text).map(name).collect(),
             ),
             notice("a link that leads nowhere is not judged", lost),
+            notice("the cases in a zip are not judged unless it is unpacked, or named as the problem", zips),
             notice(
                 "a file is not judged unless it is named as an input, like NAME.in",
                 pairing.doubtful.iter().filter(is_text).map(name).collect(),
