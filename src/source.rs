@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+/// The files by which a source folder builds and starts itself.
+pub const SCRIPTS: [&str; 2] = ["build", "run"];
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Source {
     Files(Box<Files>),

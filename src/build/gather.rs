@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::content::{self, Shebang};
 use super::{Error, imports};
 use crate::language::{Language, Languages};
-use crate::source::Files;
+use crate::source::{Files, SCRIPTS};
 use crate::text;
 use crate::units::{self, MIB};
 
@@ -28,6 +28,14 @@ pub struct Gathered {
     pub notes: Vec<String>,
     /// Where a lone file's headers and modules were looked for.
     pub sought: BTreeSet<PathBuf>,
+}
+
+impl Gathered {
+    /// Whether it is a folder with a script of its own. A binary left from compiling by hand is none.
+    pub fn is_scripted(&self) -> bool {
+        let is_script = |name| self.tree.get(Path::new(name)).is_some_and(|file| !content::is_binary(file));
+        self.lone.is_none() && SCRIPTS.into_iter().any(is_script)
+    }
 }
 
 pub struct Reader<'a> {

@@ -58,8 +58,7 @@ fn recipes<'a>(
     own: &mut Gathered,
     reader: &mut Reader,
 ) -> Result<(Vec<Recipe<'a>>, Option<MissingDialect>), Error> {
-    let is_script = |name| own.tree.get(Path::new(name)).is_some_and(|content| !content::is_binary(content));
-    if own.lone.is_none() && (is_script("build") || is_script("run")) {
+    if own.is_scripted() {
         let language = choose(&builder.languages, files, own).ok().flatten().map(|choice| choice.usual);
         let mut tree = std::mem::take(&mut own.tree);
         tree.extend(reader.included(language)?);

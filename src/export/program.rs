@@ -86,9 +86,7 @@ impl<'a> Program<'a> {
 
 impl Start {
     fn find(languages: &Languages, files: &Files, own: &Gathered) -> Option<Self> {
-        if own.lone.is_none()
-            && ["build", "run"].iter().any(|script| own.tree.contains_key(Path::new(script)))
-        {
+        if own.is_scripted() {
             return None;
         }
         let mut path = build::telling_file(languages, files, own).ok()??;

@@ -36,6 +36,16 @@ fn a_module_that_a_checker_imports_is_not_run_in_its_place() {
 }
 
 #[test]
+fn a_binary_named_run_is_not_started_in_place_of_its_source() {
+    let desk = doubling("checker = { path = 'lib', convention = 'testlib' }\n");
+    desk.write("problems/p/lib/check.sh", "read output < $2; read answer < $3; [ $output = $answer ]");
+    desk.write("problems/p/lib/run", b"\x7fELF\0\0");
+    export(&desk).success();
+    assert_eq!(result_on_both(&desk, DOUBLE).0, "AC");
+    assert_eq!(result_on_both(&desk, "echo 0").0, "WA");
+}
+
+#[test]
 fn an_example_is_named_so_that_kattis_starts_it_or_is_left_out_aloud() {
     let desk = doubling("reference = 'own/twice.py'\n");
     let main = "public static void main(String[] a) {}";

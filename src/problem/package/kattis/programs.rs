@@ -9,7 +9,7 @@ use crate::problem::accessory::{ends_in, holds_a_header, is_accessory, is_header
 use crate::problem::package::Error;
 use crate::problem::package::contents::{Contents, Entry};
 use crate::problem::{Checker, Convention, Problem, Validator, ValidatorKind};
-use crate::source::{Files, Source};
+use crate::source::{Files, SCRIPTS, Source};
 use crate::text;
 
 /// What compiling a program leaves beside it.
@@ -130,7 +130,7 @@ pub fn is_program(contents: &Contents, entry: &Entry) -> bool {
 }
 
 fn is_script(entry: &Entry) -> bool {
-    !entry.is_folder && matches!(&*entry.name, "build" | "run")
+    !entry.is_folder && SCRIPTS.contains(&&*entry.name)
 }
 
 fn ending(path: &Path) -> Option<&str> {
