@@ -82,7 +82,8 @@ END
     await "the node" is_up
 }
 
-# Team N doubles the numbers up to N + 3, so teams 5 and 6 solve it. They are slow enough to be killed midway.
+# Team N doubles the numbers up to N + 3, so teams 5 and 6 solve it. They are slow enough to be killed midway,
+# and wrong if only their `sleep` is.
 make_contest() {
     mkdir double
     for number in {1..8}; do
@@ -91,15 +92,16 @@ make_contest() {
     done
     for team in {1..6}; do
         mkdir -p "handed in/team $team"
-        echo "read -r n; sleep 0.5; echo \$((n <= $team + 3 ? n * 2 : 0))" > "handed in/team $team/double.sh"
+        echo "read -r n; sleep \$((n / 8 * 3)).5 && echo \$((n <= $team + 3 ? n * 2 : 0))" \
+            > "handed in/team $team/double.sh"
     done
 }
 
 # Prints the ids of the array and the merge.
 grade_on_slurm() { "$submit" 3 "$@" | grep -oP '[Jj]ob \K\d+' | xargs; }
 count() { jq ".$1" "$2/results.json"; }
-# The database is locked while it is written, so its log is searched instead.
-has_stored_results() { grep -qsE '"cpu_ns":[1-9]' "$1/results.sqlite-wal"; }
+# The database is locked while it is written, so its log is searched instead. By case 2, case 1 is committed.
+has_stored_results() { grep -qsF '{"name":"2","verdict"' "$1/results.sqlite-wal"; }
 state_of() { scontrol show job "$1" | grep -oP 'JobState=\K\w+'; }
 is_pending() { [[ $(state_of "$1") == PENDING ]]; }
 
@@ -111,7 +113,7 @@ check_results() {
 
 make_contest
 start_slurm
-contest=(double --submissions "handed in")
+contest=(double --submissions "handed in" --time-limit 10)
 "$JUDGE" grade "${contest[@]}" --out unsharded --jobs 4
 [[ $(grep -c ',100,100' unsharded/scoreboard.csv) == 2 ]]
 
