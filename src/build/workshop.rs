@@ -189,9 +189,7 @@ fn hindrance(exit: &Exit, wall: Duration, mut shortage: Shortage) -> Option<Stri
             units::show_time(wall)
         )),
         Ending::Exited(0) | Ending::Stopped(_) => None,
-        _ => shortage.has_struck().then(|| {
-            "the machine ran out of memory during the build; give the judge more, or fewer --jobs".to_owned()
-        }),
+        _ => shortage.has_struck().then(|| format!("the build failed, and {}", Shortage::COMPLAINT)),
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::{PoisonError, RwLock};
 use super::Judge;
 use crate::outcome::{CaseResult, Rerun};
 use crate::run::{Patience, Trial};
+use crate::sandbox::Shortage;
 use crate::verdict::Verdict;
 
 const TOO_BUSY: &str = "the machine is too busy to time this case; judge again when it is quieter";
-const TOO_LITTLE_MEMORY: &str = "the machine ran out of memory during this case; give the judge more than the memory limit, and judge again";
 
 /// Runs and builds share the machine. A second run has it alone.
 #[derive(Default)]
@@ -33,10 +33,11 @@ pub struct Record {
     too_slow: AtomicBool,
     /// Whether it has run out of CPU time, and not merely idled.
     computes_too_long: AtomicBool,
+    kills_itself: AtomicBool,
 }
 
 impl Judge {
-    /// Calls `run` once, or twice if it fails and that is in doubt. After one confirmed `TLE`, no other is.
+    /// Calls `run` once, and again if it fails in a way that is in doubt and that the submission is not known for.
     pub fn run_fairly(&self, record: &Record, run: impl FnMut(Patience) -> Trial) -> Trial {
         self.turns.run_fairly(record, run)
     }
@@ -47,36 +48,48 @@ impl Turns {
         // With no second run to come, waiting longer is what keeps a starved case from failing.
         let patience = if record.computes_too_long.load(SeqCst) { Patience::Long } else { Patience::Usual };
         let first = self.shared(|| run(patience));
-        let is_open = |doubt: &Rerun| !(doubt.is_about_time() && record.too_slow.load(SeqCst));
-        let Some(doubt) = first.doubt.filter(is_open) else {
+        let Some(mut doubt) = first.doubt.filter(|&doubt| !record.settles(doubt)) else {
             return record.note(first);
         };
         self.alone(|| {
-            if !is_open(&doubt) {
+            if record.settles(doubt) {
                 return first;
             }
-            let patience = if doubt == Rerun::NearMiss { Patience::Usual } else { Patience::Long };
-            let mut second = run(patience);
-            let fault = match second.doubt {
-                Some(Rerun::Starved) if patience == Patience::Long => Some(TOO_BUSY),
-                Some(Rerun::ShortOfMemory) => Some(TOO_LITTLE_MEMORY),
+            let mut last = run(if doubt == Rerun::NearMiss { Patience::Usual } else { Patience::Long });
+            // A run that was meant to time the program, and was killed, has shown nothing.
+            if let Some(new) = last.doubt.filter(|new| doubt.is_about_time() && !new.is_about_time()) {
+                (doubt, last) = (new, run(Patience::Long));
+            }
+            let fault = match last.doubt {
+                Some(Rerun::Starved) if doubt != Rerun::NearMiss => Some(TOO_BUSY),
+                Some(Rerun::ShortOfMemory) => Some(Shortage::COMPLAINT),
                 _ => None,
             };
             if let Some(message) = fault {
-                second.result = CaseResult::new(&second.result.name, Verdict::JudgeError, message);
+                last.result = CaseResult::new(&last.result.name, Verdict::JudgeError, message);
             }
-            second.result.rerun = Some(doubt);
-            record.note(second)
+            last.result.rerun = Some(doubt);
+            record.note(last)
         })
     }
 }
 
 impl Record {
+    /// Whether the submission has already shown that such a failure is its own.
+    fn settles(&self, doubt: Rerun) -> bool {
+        match doubt {
+            Rerun::NearMiss | Rerun::Starved => self.too_slow.load(SeqCst),
+            Rerun::Killed => self.kills_itself.load(SeqCst),
+            Rerun::ShortOfMemory => false,
+        }
+    }
+
     fn note(&self, trial: Trial) -> Trial {
         if trial.result.verdict == Verdict::TimeLimit {
             self.too_slow.store(true, SeqCst);
             self.computes_too_long.fetch_or(trial.over_cpu_limit, SeqCst);
         }
+        self.kills_itself.fetch_or(trial.doubt == Some(Rerun::Killed), SeqCst);
         trial
     }
 }
@@ -92,7 +105,7 @@ mod tests {
         let (turns, mut runs) = (Turns::default(), script.iter().enumerate());
         let trial = turns.run_fairly(record, |_| {
             let (run, &(verdict, doubt)) = runs.next().expect("one run too many");
-            assert_eq!(turns.0.try_read().is_err(), run == 1, "just the second run is alone");
+            assert_eq!(turns.0.try_read().is_err(), run > 0, "all but the first run are alone");
             Trial {
                 result: CaseResult::new("1", verdict, ""),
                 doubt,
@@ -137,6 +150,21 @@ mod tests {
         for doubt in [Killed, ShortOfMemory] {
             let script = [(RunTimeError, Some(doubt)), (Accepted, None)];
             assert_eq!(judge(&record, &script), (Accepted, Some(doubt)));
+        }
+    }
+
+    #[test]
+    fn a_kill_is_doubted_until_one_is_confirmed() {
+        let (record, killed) = (Record::default(), (RunTimeError, Some(Killed)));
+        assert_eq!(judge(&record, &[killed; 2]), killed);
+        assert_eq!(judge(&record, &[killed]), (RunTimeError, None));
+    }
+
+    #[test]
+    fn a_kill_does_not_settle_a_near_miss() {
+        for doubt in [Killed, ShortOfMemory] {
+            let script = [(TimeLimit, Some(NearMiss)), (RunTimeError, Some(doubt)), (Accepted, None)];
+            assert_eq!(judge(&Record::default(), &script), (Accepted, Some(doubt)));
         }
     }
 

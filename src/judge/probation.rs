@@ -17,6 +17,8 @@ use crate::sandbox;
 use crate::verdict::Verdict;
 
 const PROBATION: Duration = Duration::from_secs(1);
+/// The last results of a batch keep its user waiting, so they get less.
+const LAST_PROBATION: Duration = Duration::from_millis(250);
 const GLANCE: Duration = Duration::from_millis(100);
 
 /// Gives `work` a memory that recalls all that it is told, but passes a failure on to `lasting` only later.
@@ -32,6 +34,8 @@ pub fn with_probation(lasting: &dyn Memory, work: impl FnOnce(&dyn Memory)) {
         });
         work(memory);
     });
+    let youngest = lock(&memory.held).values().map(|(since, _)| since.elapsed()).min();
+    std::thread::sleep(LAST_PROBATION.saturating_sub(youngest.unwrap_or(LAST_PROBATION)));
     memory.release(Duration::ZERO);
 }
 

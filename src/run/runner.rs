@@ -118,14 +118,20 @@ impl Runner {
 
     /// What the program gives for an input, to be used as the answer. Any failure is a fault.
     pub fn answer(&mut self, case: &Case, input: &Spool) -> Result<Spool, Fault> {
-        self.interactor.iter().try_for_each(Checker::begin_case)?;
-        let pass = self.pass(case, input, &Spool::default(), Patience::Long, None)?;
-        match (pass.failure, pass.reply) {
-            (Some((_, message)), _) | (_, Some(Reply { accepted: false, message, .. })) => {
-                Err(Fault::new(message))
+        // Nothing checks this output, and a program that has lost a child may still exit with 0.
+        for _ in 0..2 {
+            self.interactor.iter().try_for_each(Checker::begin_case)?;
+            let mut shortage = Shortage::watch();
+            let pass = self.pass(case, input, &Spool::default(), Patience::Long, None)?;
+            match (pass.failure, pass.reply) {
+                _ if shortage.has_struck() => {}
+                (Some((_, message)), _) | (_, Some(Reply { accepted: false, message, .. })) => {
+                    return Err(Fault::new(message));
+                }
+                _ => return Ok(pass.output),
             }
-            _ => Ok(pass.output),
         }
+        Err(Fault::new(Shortage::COMPLAINT))
     }
 
     fn play(

@@ -1,4 +1,11 @@
-//! Notices when the kernel kills a process for want of memory, on the machine or in a container or job.
+//! Notices when the kernel kills a process for want of memory.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// The whole host's count, which other people's jobs move too.
+const ON_HOST: &str = "/proc/vmstat";
 
 /// The kernel's count names no victim, so a rise only casts doubt on a failure.
 pub struct Shortage {
@@ -6,6 +13,8 @@ pub struct Shortage {
 }
 
 impl Shortage {
+    pub const COMPLAINT: &str = "the machine ran out of memory meanwhile; give the judge more, or try again when less else is running";
+
     pub fn watch() -> Self {
         Self { kills: kills() }
     }
@@ -18,6 +27,23 @@ impl Shortage {
 }
 
 fn kills() -> Option<u64> {
-    let statistics = std::fs::read_to_string("/proc/vmstat").ok()?;
-    statistics.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+    static COUNTER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let cgroups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        let own = cgroups.lines().filter_map(counter_of).find(|counter| kills_in(counter).is_some());
+        own.unwrap_or_else(|| ON_HOST.into())
+    });
+    kills_in(&COUNTER)
+}
+
+/// The file that counts the kills in one of the judge's cgroups, of version 2 or 1.
+fn counter_of(cgroup: &str) -> Option<PathBuf> {
+    match cgroup.split_once(':')?.1.split_once(':')? {
+        ("", path) => Some(format!("/sys/fs/cgroup{path}/memory.events").into()),
+        ("memory", path) => Some(format!("/sys/fs/cgroup/memory{path}/memory.oom_control").into()),
+        _ => None,
+    }
+}
+
+fn kills_in(counter: &Path) -> Option<u64> {
+    fs::read_to_string(counter).ok()?.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }

@@ -1,15 +1,16 @@
-//! A program or compiler that someone else kills is not the contestant's fault.
+//! A program or compiler that someone else kills or suspends is not the contestant's fault.
 //!
 //! Each waits in a `sleep` until the test has dealt with it. Killing only that lets it go on.
 
 use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use rustix::process::Signal;
 use serde_json::Value;
 
 use crate::doubling::{desk, earns, run};
-use crate::processes::{await_sleeper, send};
-use crate::support::Desk;
+use crate::processes::{await_sleeper, family_of, send};
+use crate::support::{Desk, judge_in};
 
 const WAITING: &str = "sleep 100; read n; echo $((n * 2))";
 
@@ -56,4 +57,20 @@ fn a_build_that_loses_a_step_is_made_again() {
         desk.script("sol/run", "read n; echo $((n * 2))");
         assert_eq!(kill_once(start(&desk, "sol"), signal)["verdict"], "AC", "{signal:?}");
     }
+}
+
+#[test]
+fn a_job_that_is_suspended_past_the_wall_limit_is_run_again() {
+    let desk = desk(&[("sol.sh", WAITING)]);
+    let line = ["run", "double", "sol.sh", "--time-limit", "2", "--format", "json"];
+    let judge = judge_in(desk.root(), &line).stdout(Stdio::piped()).spawn().unwrap();
+    let first = await_sleeper(&judge, None);
+    let job = family_of(judge.id());
+    job.iter().for_each(|process| send(Signal::STOP, process.id.0));
+    std::thread::sleep(Duration::from_millis(5500));
+    // The sandbox goes on first, and finds the program still stopped.
+    job.iter().filter(|it| it.name == "domare-sandbox").for_each(|it| send(Signal::CONT, it.id.0));
+    send(Signal::KILL, await_sleeper(&judge, Some(&first)).id.0);
+    let report: Value = serde_json::from_slice(&judge.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!([&report["verdict"], &report["cases"][0]["rerun"]], ["AC", "starved"]);
 }

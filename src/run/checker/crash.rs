@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use crate::run::Spool;
 
 /// A line that a runtime prints as a program dies. A checker may be prebuilt, so its language is no guide.
-const REPORTS: [&str; 13] = [
+const REPORTS: [&str; 14] = [
     // Python
     r"^Traceback \(most recent call last\)|^(Syntax|Indentation|Tab)Error: |: can't open file '",
     // The JVM
@@ -35,6 +35,8 @@ const REPORTS: [&str; 13] = [
     r"^==\d+==ERROR: \w+Sanitizer",
     // Shells. A failed `[` is left out, since a script goes on after it.
     r"^\S*(/\S+|\.(ba)?sh): (line )?\d+: (Illegal number|arithmetic expression|.*([Ss]yntax error|[Bb]ad substitution|unbound variable|parameter not set|division by 0|not found$))",
+    // Shells, when someone else has killed a child
+    r"^(\S+: line \d+: +\d+ )?(Killed|Terminated)($|  )",
 ];
 /// A checker that says this has decided, whatever else it printed.
 const REJECTIONS: [&str; 2] = ["wrong answer", "wrong output format"];
@@ -82,6 +84,8 @@ mod tests {
             "Runtime error 2 at $00000000004010C9\n",
             "Died at a.pl line 1.\n",
             "a.sh: line 1: x: unbound variable\n",
+            "Killed\n",
+            "a.sh: line 1:  4711 Killed                  sleep 9\n",
             "a.sh: 1: arithmetic expression: division by zero: \"1/0\"\n",
         ] {
             assert!(is_reported(format!("checking\n{stderr}").as_bytes(), &Spool::default()), "{stderr}");
@@ -97,6 +101,7 @@ mod tests {
             "a.sh: line 1: [: abc: integer expression expected\n",
             "a.sh: 1: [: Illegal number: abc\n",
             "expected 5 at check.pl line 9.\n",
+            "Killed by the dragon in round 3\n",
             "WA: line 1: token 3 not found\n",
             "got 5\nfatal error: 6\n",
         ] {

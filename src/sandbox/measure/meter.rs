@@ -11,6 +11,8 @@ use super::tree::{self, Process, Reaped};
 
 /// Less waiting than this says nothing about the machine.
 const NOTABLE_WAIT: Duration = Duration::from_millis(20);
+/// With no sample for this long, the whole job was suspended, though its program may seem to have stopped itself.
+const SUSPENSION: Duration = LONGEST_PAUSE.saturating_mul(5);
 
 pub struct Meter {
     /// CPU time of the processes that the launcher has reaped, and of all that they waited for.
@@ -84,7 +86,7 @@ impl Meter {
 
     pub fn add_sample(&mut self, processes: &[Process], memory_limit: u64) {
         let now = Instant::now();
-        if self.is_busy(processes) {
+        if self.is_busy(processes) || now - self.last_sample > SUSPENSION {
             self.busy += now - self.last_sample;
         }
         self.last_sample = now;
