@@ -45,7 +45,7 @@ impl Judge {
 
 impl Turns {
     fn run_fairly(&self, record: &Record, mut run: impl FnMut(Patience) -> Trial) -> Trial {
-        // With no second run to come, waiting longer is what keeps a starved case from failing.
+        // Most likely it is too slow again, and waiting longer shows that without a second run.
         let patience = if record.computes_too_long.load(SeqCst) { Patience::Long } else { Patience::Usual };
         let first = self.shared(|| run(patience));
         let Some(mut doubt) = first.doubt.filter(|&doubt| !record.settles(doubt)) else {
@@ -55,13 +55,14 @@ impl Turns {
             if record.settles(doubt) {
                 return first;
             }
-            let mut last = run(if doubt == Rerun::NearMiss { Patience::Usual } else { Patience::Long });
-            // A run that was meant to time the program, and was killed, has shown nothing.
-            if let Some(new) = last.doubt.filter(|new| doubt.is_about_time() && !new.is_about_time()) {
+            let mut last = run(Patience::Long);
+            // A run that was meant to time the program, and met with another mishap, has shown nothing.
+            let is_mishap = |&new: &Rerun| doubt.is_about_time() && new != doubt && new != Rerun::NearMiss;
+            if let Some(new) = last.doubt.filter(is_mishap) {
                 (doubt, last) = (new, run(Patience::Long));
             }
             let fault = match last.doubt {
-                Some(Rerun::Starved) if doubt != Rerun::NearMiss => Some(TOO_BUSY),
+                Some(Rerun::Starved) => Some(TOO_BUSY),
                 Some(Rerun::ShortOfMemory) => Some(Shortage::COMPLAINT),
                 _ => None,
             };
@@ -78,9 +79,9 @@ impl Record {
     /// Whether the submission has already shown that such a failure is its own.
     fn settles(&self, doubt: Rerun) -> bool {
         match doubt {
-            Rerun::NearMiss | Rerun::Starved => self.too_slow.load(SeqCst),
+            Rerun::NearMiss => self.too_slow.load(SeqCst),
             Rerun::Killed => self.kills_itself.load(SeqCst),
-            Rerun::ShortOfMemory => false,
+            Rerun::Starved | Rerun::ShortOfMemory => false,
         }
     }
 
@@ -99,6 +100,9 @@ mod tests {
     use super::*;
     use crate::outcome::Rerun::*;
     use crate::verdict::Verdict::*;
+
+    const MISHAPS: [(Verdict, Rerun); 3] =
+        [(TimeLimit, Starved), (RunTimeError, Killed), (RunTimeError, ShortOfMemory)];
 
     /// Judges one case whose runs end as `script` says. Every run in it must take place.
     fn judge(record: &Record, script: &[(Verdict, Option<Rerun>)]) -> (Verdict, Option<Rerun>) {
@@ -137,18 +141,18 @@ mod tests {
     }
 
     #[test]
-    fn nothing_is_run_again_after_a_confirmed_time_limit() {
+    fn a_near_miss_is_not_run_again_after_a_confirmed_time_limit() {
         let record = Record::default();
         assert_eq!(judge(&record, &[(TimeLimit, Some(NearMiss)); 2]), (TimeLimit, Some(NearMiss)));
         assert_eq!(judge(&record, &[(TimeLimit, Some(NearMiss))]), (TimeLimit, None));
     }
 
     #[test]
-    fn a_kill_is_doubted_even_after_a_confirmed_time_limit() {
+    fn a_mishap_is_doubted_even_after_a_confirmed_time_limit() {
         let record = Record::default();
         judge(&record, &[(TimeLimit, None)]);
-        for doubt in [Killed, ShortOfMemory] {
-            let script = [(RunTimeError, Some(doubt)), (Accepted, None)];
+        for (verdict, doubt) in MISHAPS {
+            let script = [(verdict, Some(doubt)), (Accepted, None)];
             assert_eq!(judge(&record, &script), (Accepted, Some(doubt)));
         }
     }
@@ -161,9 +165,9 @@ mod tests {
     }
 
     #[test]
-    fn a_kill_does_not_settle_a_near_miss() {
-        for doubt in [Killed, ShortOfMemory] {
-            let script = [(TimeLimit, Some(NearMiss)), (RunTimeError, Some(doubt)), (Accepted, None)];
+    fn a_mishap_does_not_settle_a_near_miss() {
+        for (verdict, doubt) in MISHAPS {
+            let script = [(TimeLimit, Some(NearMiss)), (verdict, Some(doubt)), (Accepted, None)];
             assert_eq!(judge(&Record::default(), &script), (Accepted, Some(doubt)));
         }
     }

@@ -14,7 +14,7 @@ use crate::text;
 use crate::units::Limits;
 
 /// Raise this whenever a verdict rule changes, so that stored results are judged again.
-const RULES_VERSION: u32 = 3;
+const RULES_VERSION: u32 = 4;
 
 /// The settings that can change a verdict, but for the case's extra files.
 pub(super) fn deciding(settings: &CaseSettings) -> (&Comparison, &[String], &[String]) {
