@@ -34,6 +34,8 @@ pub struct Files {
     pub resources: Vec<PathBuf>,
     /// Values for `{{name}}` in the source text.
     pub constants: BTreeMap<String, String>,
+    /// Whether it starts in a copy of its own and the included files, as one with scripts always does.
+    pub starts_among_its_files: bool,
     /// The most bytes of source, before anything is included.
     pub size_limit: Option<u64>,
 }

@@ -45,6 +45,8 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
     program.values = workshop.values(recipe).with("class", built.class);
     program.words.clone_from(&recipe.run);
     program.args.clone_from(&files.args);
+    let needs_its_files = recipe.is_scripted || (files.starts_among_its_files && recipe.tree.len() > 1);
+    program.own_files = needs_its_files.then(|| workshop.folder());
     program.names = Names::new(&workshop, recipe);
     program.message = with_notes(&plan.own.notes, &program.tidy(&built.message));
     program.missing_dialect = plan.missing_dialect.clone();

@@ -40,6 +40,7 @@ pub struct Program {
     pub(super) values: Values,
     pub(super) args: Vec<OsString>,
     pub(super) folder: Option<PathBuf>,
+    pub(super) own_files: Option<PathBuf>,
     pub(super) names: Names,
     pub(super) missing_dialect: Option<MissingDialect>,
     /// Keeps its files in the cache.
@@ -61,6 +62,7 @@ impl Program {
             values: Values::default(),
             args: Vec::new(),
             folder: None,
+            own_files: None,
             names: Names::default(),
             missing_dialect: None,
             entry: None,
@@ -91,6 +93,7 @@ impl Program {
         command.args = words.collect();
         command.env = [self.toolchain_env.clone(), values.fill_variables(&self.env)].concat();
         command.folder.clone_from(&self.folder);
+        command.own_files.clone_from(&self.own_files);
         command
     }
 

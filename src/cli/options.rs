@@ -53,7 +53,7 @@ pub struct ProblemArgs {
     /// A Kattis or testlib program that converses with the submission
     #[arg(long, value_name = "PATH")]
     interactor: Option<PathBuf>,
-    /// How the checker or interactor is called [default: found by trying it]
+    /// How the checker or interactor is called [default: found from the program]
     #[arg(long, value_name = "NAME", value_enum)]
     checker_convention: Option<Convention>,
     /// A source, executable or command line that computes the answer of a case that has none

@@ -47,6 +47,9 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
         format!("roles='{roles}' has_shares={has_shares} gives_scores={has_subtasks}\n{}", body(FROM_TESTLIB))
     };
     match programs[..] {
+        _ if rules.compares_written => {
+            return Err(Error::TwoValidators("an interactor and a built-in checker"));
+        }
         [] => {
             package.write_script("output_validators/compare/compare.py", COMPARE)?;
             validation.flags =
@@ -144,7 +147,7 @@ fn declared(
 ) -> Result<String, Error> {
     let mut strict_layout = "True";
     for case in &prepared.problem.cases {
-        let (input, mut bytes) = (Spool::of_case_file(&case.input, prepared.problem.verbatim)?, Vec::new());
+        let (input, mut bytes) = (Spool::of_case_file(&case.input, prepared.problem.is_package)?, Vec::new());
         input
             .reader()
             .and_then(|mut reader| reader.read_to_end(&mut bytes))

@@ -116,7 +116,7 @@ fn answers(
     cases: &[(Case, Option<String>)],
     step: impl Fn() + Sync,
 ) -> Result<Vec<Option<Spool>>, Error> {
-    if cases.is_empty() || problem.interactor.is_some() && problem.checkers.is_empty() {
+    if cases.is_empty() || problem.interactor_judges_alone() {
         return Ok(cases.iter().map(|_| None).collect());
     }
     let prepared =
@@ -129,7 +129,7 @@ fn answers(
         let input = match (&case.fault, text) {
             (Some(fault), _) => return Err(Fault::new(fault)),
             (None, Some(text)) => Spool::Memory(text.clone().into_bytes()),
-            (None, None) => Spool::of_case_file(&case.input, problem.verbatim)?,
+            (None, None) => Spool::of_case_file(&case.input, problem.is_package)?,
         };
         let runner = match runner {
             Some(runner) => runner,

@@ -54,7 +54,8 @@ impl Judge {
                         .map(|built| (built.program.identity.fingerprint, built.convention, built.limits)),
                 )
             });
-            let shared = hash_of(&(RULES_VERSION, rules.level, rules.verbatim, rules.passes, programs));
+            let manner = (rules.level, rules.verbatim, rules.compares_written, rules.passes);
+            let shared = hash_of(&(RULES_VERSION, manner, programs));
             let mut digests: Vec<Option<Hash>> = Vec::new();
             for (case, &original) in prepared.problem.cases.iter().zip(&prepared.originals) {
                 let known = digests.get(original).copied();

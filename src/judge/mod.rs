@@ -22,7 +22,7 @@ use std::time::Duration;
 pub use fairness::Record;
 pub use overrides::{CheckerChoice, Overrides, given_checker};
 pub use prepare::Prepared;
-pub use time_limit::{MEASURING_LIMIT, infer_time_limit};
+pub use time_limit::{MEASURING_LIMIT, infer_time_limit, slowest_in_time};
 pub use validators::{Validating, Validators};
 
 use crate::build::{self, Builder, Program};

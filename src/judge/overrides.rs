@@ -47,6 +47,9 @@ impl Overrides {
             Some(CheckerChoice::Program(checker)) => problem.checkers = vec![checker.clone()],
             None => {}
         }
+        if let Some(checker) = &self.checker {
+            problem.compares_written = matches!(checker, CheckerChoice::BuiltIn(_));
+        }
         if let (Some(path), None) = (&problem.unused_checker, &self.checker) {
             let path = path.display();
             problem.notices.push(format!("{path} is not used; if it is the checker, name it with --checker"));
@@ -54,7 +57,7 @@ impl Overrides {
         if self.checker.is_some() || self.tolerance.is_some() {
             self.apply_to_cases(problem);
         }
-        if self.tolerance.is_some() && (!problem.checkers.is_empty() || problem.interactor.is_some()) {
+        if self.tolerance.is_some() && !problem.compares() {
             problem.notices.push("the tolerance is not used, since a checker program decides".to_owned());
         } else if self.tolerance.is_some()
             && matches!(self.checker, Some(CheckerChoice::BuiltIn(Mode::Exact)))

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::keys::deciding;
 use super::{Error, Judge, check_interrupt};
 use crate::folders;
-use crate::problem::{Case, Checker, Convention, Problem};
+use crate::problem::{Case, Checker, Convention, Example, Problem};
 use crate::run::{self, BuiltChecker, Fault, Rules, Runner, Spool};
 use crate::source::{Files, Source};
 use crate::units::Limits;
@@ -60,12 +60,20 @@ impl Judge {
             return Err(Error::UnknownLanguage(name.clone()));
         }
         let originals = originals(&problem.cases);
-        let (verbatim, passes) = (problem.verbatim, problem.passes);
-        let mut rules = Rules { level: self.level, verbatim, checkers: Vec::new(), interactor: None, passes };
+        let mut rules = Rules {
+            level: self.level,
+            verbatim: problem.is_package,
+            checkers: Vec::new(),
+            interactor: None,
+            compares_written: false,
+            passes: problem.passes,
+        };
         let mut answers = None;
         let ready = (|| {
             rules.interactor =
                 problem.interactor.as_ref().map(|found| self.interactor(found, &problem)).transpose()?;
+            problem.compares_written &= has_testlib_interactor(&rules);
+            rules.compares_written = problem.compares_written;
             answers = self.compute_answers(&mut problem, &rules)?;
             let checkers = problem.checkers.iter().map(|checker| self.checker(checker, &problem, &rules));
             rules.checkers = checkers.collect::<Result<_, _>>()?;
@@ -79,6 +87,7 @@ impl Judge {
         warnings.dedup();
         problem.notices.extend(warnings);
         problem.notices.extend(uneven_answers(&problem));
+        problem.notices.extend(unchecked_writing(&problem, &rules));
         let fault = ready.err().map(|fault| fault.message);
         Ok(Prepared {
             problem,
@@ -124,7 +133,7 @@ impl Judge {
             memory: generous.memory.max(problem.limits.memory),
             output: generous.output.max(problem.limits.output),
         };
-        let rules = Rules { checkers: Vec::new(), ..rules.clone() };
+        let rules = Rules { checkers: Vec::new(), compares_written: false, ..rules.clone() };
         Ok(Some(move || Runner::start(&rules, program.clone(), limits)))
     }
 
@@ -133,7 +142,7 @@ impl Judge {
         let is_lacking =
             |&index: &usize| matches!(problem.cases[index], Case { answer: None, fault: None, .. });
         let lacking: Vec<_> = (0..problem.cases.len()).filter(is_lacking).collect();
-        if lacking.is_empty() || (problem.interactor.is_some() && problem.checkers.is_empty()) {
+        if lacking.is_empty() || problem.interactor_judges_alone() {
             return Ok(None);
         }
         let Some(start) = self.reference(problem, rules)? else { return Ok(None) };
@@ -144,7 +153,7 @@ impl Judge {
                 Some(runner) => runner,
                 None => runner.insert(start()?),
             };
-            let answer = runner.answer(case, &Spool::of_case_file(&case.input, problem.verbatim)?);
+            let answer = runner.answer(case, &Spool::of_case_file(&case.input, problem.is_package)?);
             let answer = answer
                 .map_err(|fault| fault.during(format!("the reference failed on {}", case.input.display())))?;
             let path = folder.path().join(format!("{index}.ans"));
@@ -198,7 +207,8 @@ impl Judge {
             title,
             program,
             convention,
-            points_are_shares: !problem.verbatim,
+            points_are_shares: !problem.is_package,
+            sought: problem.examples.iter().flat_map(Example::messages).map(str::to_owned).collect(),
             limits: problem.tool_limits.unwrap_or(Limits::GENEROUS),
         })
     }
@@ -206,7 +216,7 @@ impl Judge {
 
 /// An interactor that reads the answer may reject a right program where there is none.
 fn uneven_answers(problem: &Problem) -> Option<String> {
-    problem.interactor.as_ref()?;
+    problem.interactor.as_ref().filter(|_| !problem.compares_written)?;
     problem.cases.iter().find(|case| case.answer.is_some())?;
     let lacking = problem.cases.iter().find(|case| case.answer.is_none() && case.fault.is_none())?;
     Some(format!(
@@ -214,6 +224,19 @@ fn uneven_answers(problem: &Problem) -> Option<String> {
          interactor reads answers",
         lacking.input.display()
     ))
+}
+
+/// Some testlib interactors accept anything, and leave it to a checker. Others write only a log.
+fn unchecked_writing(problem: &Problem, rules: &Rules) -> Option<String> {
+    let has_answers = || problem.cases.iter().any(|case| case.answer.is_some());
+    (has_testlib_interactor(rules) && problem.interactor_judges_alone() && has_answers()).then(|| {
+        "the interactor judges alone; if what it writes must match the answer, add --checker tokens"
+            .to_owned()
+    })
+}
+
+fn has_testlib_interactor(rules: &Rules) -> bool {
+    rules.interactor.as_ref().is_some_and(|built| built.convention == Convention::Testlib)
 }
 
 /// Looks for testlib's header in a source, or for one of its messages in an executable.

@@ -12,7 +12,7 @@ use crate::run::{Fault, Spool};
 impl Judge {
     /// Gives each invalid case a fault. A package is left alone, since its contest judged it as it is.
     pub(super) fn screen_inputs(&self, problem: &mut Problem) -> Result<(), Fault> {
-        if problem.verbatim || problem.validators.is_empty() {
+        if problem.is_package || problem.validators.is_empty() {
             return Ok(());
         }
         let validators = self.validators(problem)?;

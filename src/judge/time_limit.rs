@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::keys::hash_of;
 use super::{Entry, Error, Event, Judge, Prepared};
 use crate::folders;
-use crate::outcome::Outcome;
+use crate::outcome::{CaseResult, Outcome};
 use crate::problem::{Example, Problem};
 use crate::units::show_time;
 use crate::verdict::Verdict;
@@ -23,7 +23,22 @@ pub fn infer_time_limit(problem: &Problem, slowest: Duration) -> Duration {
     step.mul_f64(steps.max(1.0))
 }
 
+/// The slowest of an example's runs that the limit must leave room for, right or wrong.
+pub fn slowest_in_time<'a>(example: &Example, outcome: &'a Outcome) -> Option<&'a CaseResult> {
+    let counted = outcome.cases.iter().zip(0..).filter(|&(result, case)| {
+        !matches!(result.verdict, Verdict::TimeLimit | Verdict::JudgeError | Verdict::Skipped)
+            && example.sets_time_limit_on(case)
+    });
+    counted.map(|(result, _)| result).max_by_key(|result| result.usage.cpu)
+}
+
 impl Judge {
+    /// The time of [`slowest_in_time`], before any factor for the example's language.
+    pub fn time_needed(&self, problem: &Problem, example: &Example, outcome: &Outcome) -> Option<Duration> {
+        let factor = self.time_factor(problem, outcome.language.as_deref());
+        Some(slowest_in_time(example, outcome)?.usage.cpu.div_f64(factor))
+    }
+
     /// The first measurement is cached, so that every later run holds contestants to the same limit.
     pub(super) fn settle_time_limit(&self, prepared: &mut Prepared) -> Result<(), Error> {
         let is_timed = |example: &&Example| {
@@ -38,7 +53,7 @@ impl Judge {
         if slowest.is_none() {
             let outcomes = self.time(prepared, &examples)?;
             for (example, outcome) in examples.iter().zip(&outcomes) {
-                slowest = slowest.max(self.slowest_case(prepared, example, outcome));
+                slowest = slowest.max(self.time_needed(&prepared.problem, example, outcome));
                 if matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError) {
                     untimed.push(example.name.clone());
                 }
@@ -90,21 +105,6 @@ impl Judge {
             ControlFlow::Continue(())
         })?;
         Ok(outcomes.into_values().collect())
-    }
-
-    /// The slowest of an example's runs that count for the time limit, before any factor for its language.
-    pub fn slowest_case(
-        &self,
-        prepared: &Prepared,
-        example: &Example,
-        outcome: &Outcome,
-    ) -> Option<Duration> {
-        let counted = outcome.cases.iter().zip(0..).filter(|&(result, case)| {
-            matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer)
-                && example.sets_time_limit_on(case)
-        });
-        let slowest = counted.map(|(result, _)| result.usage.cpu).max()?;
-        Some(slowest.div_f64(self.time_factor(&prepared.problem, outcome.language.as_deref())))
     }
 
     fn record_path(&self, prepared: &Prepared, examples: &[&Example]) -> Option<PathBuf> {

@@ -137,8 +137,8 @@ impl Built {
             let named = settings.named_validator_args.get(&self.name).into_iter().flatten();
             arguments.extend(named.chain(&settings.validator_args).map(Into::into));
         }
-        let mut stdout = Spool::default();
-        let exit = tool.run(&arguments, input.as_input().map_err(Fault::temporary_file)?, &mut stdout)?;
+        let (stdin, mut stdout) = (input.as_input().map_err(Fault::temporary_file)?, Spool::default());
+        let exit = tool.run_among(settings.files.as_deref(), &arguments, stdin, &mut stdout)?;
         match exit.ending {
             Ending::Exited(code) if self.passing.contains(&code) => Ok(None),
             Ending::Exited(BROKEN_SCRIPT) if self.script_folder.is_some() => Err(tool.fault(&exit)),

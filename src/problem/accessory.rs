@@ -33,7 +33,7 @@ pub fn is_accessory(path: &Path) -> bool {
     entries.all(|entry| entry.is_ok_and(|it| it.file_type().is_dir() || is_named_as_accessory(it.path())))
 }
 
-fn is_named_as_accessory(path: &Path) -> bool {
+pub fn is_named_as_accessory(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     is_header(path) || ends_in(path, &OTHER_ENDINGS) || NAMES.iter().any(|it| name.eq_ignore_ascii_case(it))
 }

@@ -34,6 +34,12 @@ impl Example {
         self.sets_time_limit && rules.iter().any(|rule| rule.is_in_time && rule.covers(case))
     }
 
+    /// The texts that it must draw from the checker.
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        let rules = if let Expectation::Rules(rules) = &self.expectation { &rules[..] } else { &[] };
+        rules.iter().filter_map(|rule| rule.message.as_deref())
+    }
+
     /// Whether it is there to show that the limit is tight enough.
     pub fn is_meant_to_be_too_slow(&self) -> bool {
         match &self.expectation {

@@ -70,7 +70,7 @@ fn only_folder_in(folder: &Path, is_ignored: fn(&Path) -> bool) -> Option<PathBu
 fn no_cases(folder: &Path, problem: &Problem) -> Error {
     const LOOSE: &str = "looked at any depth for X.in or X.dat (with X.ans, X.out, X.sol, X.ok or X.a), \
         in/X and out/X, input1.txt and output1.txt, task.in.1 and task.out.1, I.1 and O.1, and 01 and 01.a";
-    let sought = if problem.verbatim { "the package has no test data" } else { LOOSE };
+    let sought = if problem.is_package { "the package has no test data" } else { LOOSE };
     let mut hint: String = problem.notices.iter().flat_map(|notice| ["\n  ", notice]).collect();
     if problem.declaration.is_some() || problem.generator.is_some() {
         hint += "\n  `judge gen` writes cases for this problem";

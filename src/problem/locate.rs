@@ -4,12 +4,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Error, archive, bundled, native};
+use super::{Error, archive, bundled, native, package};
 use crate::spelling;
 use crate::text;
 
 /// The files that make a folder a problem. Naming one names its folder.
-pub const SETTINGS_FILES: [&str; 3] = [native::SETTINGS, "problem.yaml", "problem.xml"];
+pub const SETTINGS_FILES: [&str; 3] = [native::SETTINGS, package::SETTINGS[0], package::SETTINGS[1]];
+
+/// Which of them a file was meant to be, as with `Problem.yml` or `problem.toml.txt`.
+pub fn meant_settings(name: &str) -> Option<&'static str> {
+    let name = name.to_ascii_lowercase().replace(".yml", ".yaml");
+    SETTINGS_FILES.into_iter().find(|&known| known == name.strip_suffix(".txt").unwrap_or(&name))
+}
 
 pub enum Place {
     Folder(PathBuf),

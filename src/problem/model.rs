@@ -25,6 +25,9 @@ pub struct Problem {
     pub data: PathBuf,
     /// Whether these folders are a copy, unpacked from a zip or the binary, that nobody should add to.
     pub is_copy: bool,
+    /// Whether another judge's rules hold for it. Its cases are then used byte for byte and taken as valid,
+    /// its checkers' points mean what its scoring says, and its answers may be mere hints.
+    pub is_package: bool,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
     /// What a new case would get, where the format says so apart from its cases.
@@ -47,14 +50,14 @@ pub struct Problem {
     /// The only languages that a submission may be in. Empty allows all.
     pub languages: Vec<String>,
 
-    /// Whether case files are used byte for byte. Otherwise they are read as text and cleaned.
-    pub verbatim: bool,
     /// Every one must accept. With none, and no interactor, each case's `comparison` decides.
     pub checkers: Vec<Checker>,
     /// A file among loose cases that looks like their checker. It runs only if the user names it.
     pub unused_checker: Option<PathBuf>,
     /// A Kattis interactor gives the verdict itself. What a testlib one writes goes on to `checkers`.
     pub interactor: Option<Checker>,
+    /// Whether what a testlib interactor writes goes on to each case's `comparison` instead.
+    pub compares_written: bool,
     /// The most runs that a checker may ask for on one case. `None` unless the problem is multi-pass.
     pub passes: Option<u32>,
 
@@ -70,6 +73,18 @@ pub struct Problem {
     pub probes: Vec<Probe>,
     /// What the user should hear of the problem, though it can be judged.
     pub notices: Vec<String>,
+}
+
+impl Problem {
+    /// Whether an interactor gives the verdict, and nothing checks what it writes.
+    pub fn interactor_judges_alone(&self) -> bool {
+        self.interactor.is_some() && self.checkers.is_empty() && !self.compares_written
+    }
+
+    /// Whether each case's `comparison` has a say.
+    pub fn compares(&self) -> bool {
+        self.checkers.is_empty() && !self.interactor_judges_alone()
+    }
 }
 
 #[derive(Debug, Clone, Default)]

@@ -3,6 +3,7 @@
 pub mod checker;
 mod doubt;
 mod ending;
+mod furnish;
 mod interaction;
 mod rules;
 mod runner;

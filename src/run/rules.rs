@@ -14,10 +14,16 @@ pub struct Rules {
     pub verbatim: bool,
     pub checkers: Vec<BuiltChecker>,
     pub interactor: Option<BuiltChecker>,
+    pub compares_written: bool,
     pub passes: Option<u32>,
 }
 
 impl Rules {
+    /// Whether an interactor that accepts leaves the last word to a checker.
+    pub fn checks_written(&self) -> bool {
+        self.compares_written || !self.checkers.is_empty()
+    }
+
     /// A case's input and answer. Only an interactor can do without an answer.
     pub fn files(&self, case: &Case) -> Result<[Spool; 2], Fault> {
         if let Some(fault) = &case.fault {
@@ -25,7 +31,7 @@ impl Rules {
         }
         let answer = match &case.answer {
             Some(path) => Spool::of_case_file(path, self.verbatim)?,
-            None if self.interactor.is_some() => Spool::default(),
+            None if self.interactor.is_some() && !self.compares_written => Spool::default(),
             None => {
                 return Err(Fault::new(format!(
                     "{} has no answer; put one beside it, or compute it with --reference PROGRAM",

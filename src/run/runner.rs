@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
 use super::checker::{Checker, Reply};
 use super::doubt::{NEAR_MISS, doubt};
+use super::furnish::furnish;
 use super::interaction::{self, Judgement, Side};
 use super::rules::{Examiner, Rules, from_reply};
 use super::transcript::Transcript;
@@ -161,7 +160,7 @@ impl Runner {
             }
             let (mut result, next_input) = match (pass.failure.take(), pass.reply.take()) {
                 (Some((verdict, message)), _) => (CaseResult::new(&case.name, verdict, message), None),
-                (None, Some(reply)) if !reply.accepted || self.rules.checkers.is_empty() => {
+                (None, Some(reply)) if !reply.accepted || !self.rules.checks_written() => {
                     from_reply(case, "interactor", reply)
                 }
                 (None, _) => self.examiner.check_pass(case, [input, answer, &pass.output])?,
@@ -187,8 +186,8 @@ impl Runner {
         transcript: Option<&Transcript>,
     ) -> Result<Pass, Fault> {
         let mut command = self.command(case, patience);
-        let mut furnished =
-            case.settings.files.as_deref().map(|files| self.furnish(files, &mut command)).transpose()?;
+        let furnish = |files| furnish(files, self.rules.level, self.program.view(), &mut command);
+        let mut furnished = case.settings.files.as_deref().map(furnish).transpose()?;
         let sandbox = furnished.as_mut().map_or(&mut self.sandbox, |(sandbox, _)| sandbox);
         let (program, limits) = (&self.program, self.limits);
         let failure = |exit: &Exit| {
@@ -230,17 +229,6 @@ impl Runner {
         command.limits.cpu = self.limits.cpu.mul_f64(NEAR_MISS);
         command.wall = self.limits.wall() * if patience == Patience::Long { PATIENT_WALL } else { 1 };
         command
-    }
-
-    /// A sandbox for one run, whose working folder holds a copy of a case's own files.
-    fn furnish(&self, files: &Path, command: &mut Command) -> Result<(Sandbox, TempDir), Fault> {
-        let folder = folders::temporary("case").map_err(Fault::temporary_file)?;
-        folders::copy_tree(files, folder.path())
-            .map_err(|cause| Fault::new(format!("cannot copy {}: {cause}", files.display())))?;
-        let mut view = self.program.view();
-        view.writable.push(folder.path().to_owned());
-        command.folder = Some(folder.path().to_owned());
-        Ok((Sandbox::start(self.rules.level, &view)?, folder))
     }
 
     fn save(&self, case: &Case, pass: &Pass) -> Result<(), Fault> {

@@ -1,7 +1,7 @@
 //! An input, answer or output: in memory while it is small, and in a file once it is not.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::Path;
 
 use super::Fault;
@@ -24,6 +24,12 @@ impl Default for Spool {
 }
 
 impl Spool {
+    pub fn has_in_a_line(&self, text: &str) -> bool {
+        let Ok(reader) = self.reader() else { return false };
+        let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
+        lines.any(|line| memchr::memmem::find(&line, text.as_bytes()).is_some())
+    }
+
     /// Reads a case's file. Unless it is wanted `verbatim`, it becomes clean text; the file is untouched.
     pub fn of_case_file(path: &Path, verbatim: bool) -> Result<Self, Fault> {
         let read = || {

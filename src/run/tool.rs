@@ -2,8 +2,10 @@
 
 use std::ffi::OsStr;
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
+use super::furnish::furnish;
 use super::{Fault, ending};
 use crate::build::Program;
 use crate::sandbox::{Command, Ending, Exit, Input, Level, Sandbox, Stop, View};
@@ -14,6 +16,8 @@ pub struct Tool {
     title: String,
     program: Arc<Program>,
     limits: Limits,
+    level: Level,
+    view: View,
     pub(super) sandbox: Sandbox,
 }
 
@@ -30,7 +34,8 @@ impl Tool {
         limits: Limits,
         view: &View,
     ) -> Result<Self, Fault> {
-        Ok(Self { title: title.to_owned(), program, limits, sandbox: Sandbox::start(level, view)? })
+        let sandbox = Sandbox::start(level, view)?;
+        Ok(Self { title: title.to_owned(), program, limits, level, view: view.clone(), sandbox })
     }
 
     pub(super) fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
@@ -48,9 +53,23 @@ impl Tool {
         stdin: Input,
         stdout: &mut dyn Write,
     ) -> Result<Exit, Fault> {
-        let command = self.command(args);
-        let exit = self
-            .sandbox
+        self.run_among(None, args, stdin, stdout)
+    }
+
+    /// Like [`Tool::run`], with a copy of a case's `files` in its working folder.
+    pub fn run_among(
+        &mut self,
+        files: Option<&Path>,
+        args: &[impl AsRef<OsStr>],
+        stdin: Input,
+        stdout: &mut dyn Write,
+    ) -> Result<Exit, Fault> {
+        let mut command = self.command(args);
+        let mut furnished =
+            files.map(|files| furnish(files, self.level, self.view.clone(), &mut command)).transpose()?;
+        let exit = furnished
+            .as_mut()
+            .map_or(&mut self.sandbox, |(sandbox, _)| sandbox)
             .run(&command, stdin, stdout)
             .map_err(|error| Fault::from(error).during(&self.title))?;
         match exit.ending {

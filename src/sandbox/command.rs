@@ -27,6 +27,8 @@ pub struct Command {
     pub env: Vec<(OsString, OsString)>,
     /// Where it starts. `None` is the empty scratch folder, which is also `HOME` and `TMPDIR`.
     pub folder: Option<PathBuf>,
+    /// A folder in its view, whose content is copied to where it starts. What is already there stays.
+    pub own_files: Option<PathBuf>,
     pub limits: Limits,
     pub wall: Duration,
     /// The bytes that the writable folders of the view may hold, counting what was there before.
@@ -40,6 +42,7 @@ impl Command {
             args: Vec::new(),
             env: Vec::new(),
             folder: None,
+            own_files: None,
             limits,
             wall: limits.wall(),
             writable_space: SCRATCH_SPACE,

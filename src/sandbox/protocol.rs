@@ -52,6 +52,7 @@ pub struct Job {
     pub args: Vec<CString>,
     pub env: Vec<CString>,
     pub folder: CString,
+    pub own_files: Option<OsString>,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,

@@ -101,7 +101,11 @@ impl Fold<'_, '_> {
                 (first_failure(grades).unwrap_or(Skipped), 0.0)
             }
             Grader::Custom { program, args } => {
-                let line = |grade: &Grade| format!("{} {}\n", grade.verdict, grade.score);
+                let line = |grade: &Grade| match grade.verdict {
+                    // The format has no word for these.
+                    MemoryLimit | OutputLimit => format!("{RunTimeError} {}\n", grade.score),
+                    verdict => format!("{verdict} {}\n", grade.score),
+                };
                 (self.run_grader)(program, args, &grades.iter().map(line).collect::<String>())
                     .and_then(|reply| read_grade(&reply))
                     .map_err(|cause| Error::Grader { group: group.name.clone(), cause })?

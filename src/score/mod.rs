@@ -39,7 +39,7 @@ pub enum Error {
 /// Says so if a checker's score has counted in full for want of a scale.
 pub fn unscaled_notice(problem: &Problem, results: &[CaseResult]) -> Option<String> {
     let is_unscaled = |result: &&CaseResult| matches!(result.points, Some(Points::Absolute(_)));
-    let case = &results.iter().find(is_unscaled).filter(|_| !problem.verbatim)?.name;
+    let case = &results.iter().find(is_unscaled).filter(|_| !problem.is_package)?.name;
     Some(format!(
         "the score of {case} is off its scale, so it counts in full; to give a share from 0 to 1, write \
          score_multiplier.txt and no score.txt"
@@ -50,7 +50,7 @@ pub fn unscaled_notice(problem: &Problem, results: &[CaseResult]) -> Option<Stri
 pub fn settle_case(problem: &Problem, case: usize, result: &mut CaseResult) {
     let fault = match &problem.scoring {
         Scoring::PassFail | Scoring::Subtasks(_) => {
-            subtasks::checker_fault(result).filter(|_| problem.verbatim).map(str::to_owned)
+            subtasks::checker_fault(result).filter(|_| problem.is_package).map(str::to_owned)
         }
         Scoring::Graded(grading) => graded::checker_fault(grading, result).map(str::to_owned),
         Scoring::Aggregated(aggregation) => aggregated::score_case(aggregation, case, result).err(),

@@ -60,7 +60,7 @@ fn share(points: &TestPoints, case: usize, result: &CaseResult) -> Result<f64, S
         (worth, _) => worth,
     };
     if full == 0.0 {
-        // A test worth nothing, such as a sample, passes with any points.
+        // A test worth nothing, such as a sample, passes with any points. None is how a checker rejects.
         Ok(f64::from(given > 0.0))
     } else if (0.0..=full + SLACK).contains(&given) {
         Ok(if given >= full - SLACK { 1.0 } else { given / full })

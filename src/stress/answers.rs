@@ -31,7 +31,7 @@ impl Answers {
     /// `problem` has its own cases, and the reference that is to be used.
     pub fn find(judge: &Judge, problem: &Problem, rules: &Rules) -> Result<Self, Error> {
         let Some(interactor) = &rules.interactor else { return Ok(Self::Printed) };
-        let usual = if rules.checkers.is_empty() { Self::Empty } else { Self::Played };
+        let usual = if rules.checks_written() { Self::Played } else { Self::Empty };
         let mut cases = answered_cases(problem);
         if cases.is_empty() {
             return Ok(usual);
@@ -88,7 +88,7 @@ impl Answers {
 
 /// Only an interactor that judges alone, and has no answers to read, can do without.
 pub fn need_a_reference(problem: &Problem) -> bool {
-    problem.interactor.is_none() || !problem.checkers.is_empty() || !answered_cases(problem).is_empty()
+    !problem.interactor_judges_alone() || !answered_cases(problem).is_empty()
 }
 
 /// The cases with an answer that an interactor might read.

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::Failure;
 use crate::folders;
-use crate::problem::{Problem, package};
+use crate::problem::Problem;
 
 /// Where a new case counts. `Err` says why there is no such place.
 pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
     if problem.is_copy {
         return Err("it is inside a zip or the judge itself");
     }
-    if !package::is_package(&problem.root) {
+    if !problem.is_package {
         return Ok(problem.data.join("stress"));
     }
     let secret = problem.data.join("secret");

@@ -87,7 +87,7 @@ impl Inspection<'_> {
             let checked = checked.map(|result| self.settled(index, result));
             // A package's secret answer may be only a hint to its checker.
             let most =
-                if problem.verbatim && !case.is_sample { Severity::Warning } else { Severity::JudgeError };
+                if problem.is_package && !case.is_sample { Severity::Warning } else { Severity::JudgeError };
             let (severity, predicate) = match checked {
                 Ok(result) if result.verdict == Verdict::Accepted => return None,
                 Ok(result) => {

@@ -51,7 +51,7 @@ impl<'a> Validation<'a> {
 
     pub fn validate(&self, validating: &mut Validating, Input { case, objection, .. }: &Input) {
         if let Ok(validators) = self.validators() {
-            let input = Spool::of_case_file(&case.input, self.problem.verbatim);
+            let input = Spool::of_case_file(&case.input, self.problem.is_package);
             _ = objection
                 .set(input.and_then(|input| validators.objection(validating, &case.settings, &input)));
         }

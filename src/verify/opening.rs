@@ -36,7 +36,7 @@ pub fn build_and_validate(
 
     let invalid = validation.map(|validation| validation.report(found)).unwrap_or_default();
     // As under `judge run`, only a package's submissions are given an invalid input.
-    if !problem.verbatim {
+    if !problem.is_package {
         for case in problem.cases.iter_mut().filter(|case| invalid.contains(&case.input)) {
             case.fault = Some(format!("{} is invalid", case.input.display()));
         }

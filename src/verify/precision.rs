@@ -27,9 +27,7 @@ impl Inspection<'_> {
         let problem = self.problem();
         let mut tolerances =
             problem.cases.iter().filter_map(|case| case.settings.comparison.tolerance_in_force());
-        let Some(tolerance) =
-            tolerances.next().filter(|_| problem.checkers.is_empty() && problem.interactor.is_none())
-        else {
+        let Some(tolerance) = tolerances.next().filter(|_| problem.compares()) else {
             return Ok(());
         };
         let mut covered = if tolerances.all(|other| other == tolerance) {
@@ -77,7 +75,7 @@ impl Inspection<'_> {
             tolerance.is_some_and(|tolerance| seen.insert((&case.answer, tolerance.to_string())))
         });
         let surveys = self.each("auditing", &cases.collect::<Vec<_>>(), |(), &(index, case)| {
-            let answer = Spool::of_case_file(case.answer.as_ref()?, problem.verbatim).ok()?;
+            let answer = Spool::of_case_file(case.answer.as_ref()?, problem.is_package).ok()?;
             let survey = case.settings.comparison.survey(answer.reader().ok()?).ok()?;
             Some(Surveyed { index, case, survey })
         })?;

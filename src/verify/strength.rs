@@ -35,7 +35,7 @@ impl Inspection<'_> {
     fn duplicates(&self) -> Result<Vec<Finding>, Error> {
         let problem = self.problem();
         let digest = |path: &Path| {
-            let text = Spool::of_case_file(path, problem.verbatim).ok()?;
+            let text = Spool::of_case_file(path, problem.is_package).ok()?;
             Some(blake3::Hasher::new().update_reader(text.reader().ok()?).ok()?.finalize())
         };
         let inputs: HashSet<&Path> = problem.cases.iter().map(|case| case.input.as_path()).collect();
@@ -47,7 +47,7 @@ impl Inspection<'_> {
         let duplicate = |case: &'_ Case| {
             // A package repeats a case on purpose in each group that it belongs to.
             let group =
-                case.name.rsplit_once('/').filter(|_| problem.verbatim).map(|(group, _)| group.to_owned());
+                case.name.rsplit_once('/').filter(|_| problem.is_package).map(|(group, _)| group.to_owned());
             // An interactor may keep the secret in the answer.
             let secret = case.answer.as_deref().filter(|_| problem.interactor.is_some()).map(digest);
             let settings = &case.settings;

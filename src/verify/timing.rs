@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Check, Inspection, Severity};
-use crate::judge::infer_time_limit;
+use crate::judge::{infer_time_limit, slowest_in_time};
 use crate::outcome::{CaseResult, Outcome};
 use crate::problem::{Example, Expectation};
 use crate::units::{Limits, Usage, show_score, show_time};
@@ -15,9 +15,9 @@ const IDLE: u32 = 20;
 impl Inspection<'_> {
     /// `timed` holds the examples that an inferred limit is measured from.
     pub(super) fn settle_time_limit(&mut self, timed: &[(&Example, Outcome)]) {
-        let slowest = timed.iter().filter_map(|(example, outcome)| {
-            Some(slowest_in_time(example, outcome)?.usage.cpu.div_f64(self.time_factor(outcome)))
-        });
+        let slowest = timed
+            .iter()
+            .filter_map(|(example, outcome)| self.judge.time_needed(self.problem(), example, outcome));
         let basis = match slowest.max() {
             Some(slowest) => {
                 self.prepared.problem.limits.cpu = infer_time_limit(self.problem(), slowest);
@@ -91,14 +91,6 @@ impl Inspection<'_> {
     fn time_factor(&self, outcome: &Outcome) -> f64 {
         self.judge.time_factor(self.problem(), outcome.language.as_deref())
     }
-}
-
-/// The slowest accepted case among those that the limit must leave room for.
-fn slowest_in_time<'a>(example: &Example, outcome: &'a Outcome) -> Option<&'a CaseResult> {
-    let cases = outcome.cases.iter().enumerate();
-    let counted =
-        cases.filter(|(index, case)| case.verdict == Verdict::Accepted && example.sets_time_limit_on(*index));
-    counted.map(|(_, case)| case).max_by_key(|case| case.usage.cpu)
 }
 
 /// The wall time of an interactive run may be the interactor's, so it says nothing of idleness.

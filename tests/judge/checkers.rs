@@ -167,3 +167,13 @@ fn a_hanging_checker_is_our_fault_and_is_not_waited_for_again() {
     assert_eq!(code, 2);
     assert_eq!([&report["cases"][0]["verdict"], &report["cases"][1]["verdict"]], ["JE", "SKIP"], "{report}");
 }
+
+#[test]
+fn testlibs_partial_verdict_is_refused_whichever_code_it_exits_with() {
+    for figure in [0, 1, 7, 42, 50] {
+        let checker = format!("echo 'partially correct ({figure}) so-so' >&2; exit {figure}");
+        let (code, report) = judge(&checker, "3", &["--checker-convention", "testlib"]);
+        assert_eq!((code, &report["verdict"]), (2, &"JE".into()), "{figure}");
+        assert!(report["cases"][0]["message"].as_str().unwrap().contains("`_pc` is not supported"));
+    }
+}

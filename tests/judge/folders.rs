@@ -201,12 +201,35 @@ fn a_zip_of_further_cases_in_a_folder_is_named() {
     let desk = desk(&[("t/1.in", "1"), ("t/1.ans", "2"), ("t/more/2.in", "2"), ("t/more/2.ans", "4")]);
     write_zip(&desk, "t/secret.ZIP", &[("secret/1.in", "5"), ("secret/1.ans", "10")]);
     write_zip(&desk, "t/larger.zip", &[("1.in", "50"), ("1.ans", "100")]);
+    write_zip(&desk, "t/as-large.zip", &[("1.in", "3"), ("1.ans", "6")]);
     write_zip(&desk, "t/unpacked.zip", &[("1.in", "1"), ("1.ans", "2")]);
     write_zip(&desk, "t/more.zip", &[("2.in", "2"), ("2.ans", "4")]);
     write_zip(&desk, "t/sources.zip", &[("sol.py", ""), ("README.md", "")]);
     desk.write("t/damaged.zip", "PK");
-    let notice = "unless it is unpacked, or named as the problem: larger.zip, secret.ZIP\n";
+    let notice = "unless it is unpacked, or named as the problem: as-large.zip, larger.zip, secret.ZIP\n";
     desk.judge(&["run", "t", "twice.sh"]).assert().success().stderr(contains(notice));
+}
+
+#[test]
+fn other_archives_and_unread_settings_are_named() {
+    let desk = desk(&[("t/more/1.in", "1"), ("t/more/1.ans", "2")]);
+    for name in ["more.tar.gz", "secret.tar.xz", "large.7z", "domjudge-problem.ini"] {
+        desk.write(&format!("t/{name}"), "");
+    }
+    let judged = desk.judge(&["run", "t", "twice.sh"]).assert().success();
+    judged
+        .stderr(contains("cases in it: large.7z, secret.tar.xz\n"))
+        .stderr(contains("domjudge-problem.ini"));
+}
+
+#[test]
+fn a_pair_is_a_case_even_if_it_is_named_like_a_document() {
+    let names = ["in/notes.txt", "out/notes.txt", "in/README.txt", "out/README.txt", "in/todo.txt"];
+    let desk = desk(&[("t/in/1.txt", "1"), ("t/out/1.txt", "2")]);
+    names.iter().for_each(|name| _ = desk.write(&format!("t/{name}"), "1"));
+    let (code, report) = desk.json(&["run", "t", "twice.sh"]);
+    let cases = Vec::from_iter(report["cases"].as_array().unwrap().iter().map(|case| &case["name"]));
+    assert_eq!((code, cases.len()), (1, 2), "{cases:?}");
 }
 
 #[test]

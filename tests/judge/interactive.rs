@@ -102,3 +102,26 @@ fn a_testlib_interactor_hands_over_to_the_checker() {
         assert_eq!(desk.json(&[&["run", "cases", "player"], &flags[..]].concat()).1["verdict"], verdict);
     }
 }
+
+#[test]
+fn a_built_in_checker_that_is_named_judges_what_a_testlib_interactor_writes() {
+    let desk = Desk::with(&[("cases/1.in", "3\n"), ("cases/1.ans", "9\n"), ("cases/2.in", "4\n")]);
+    desk.script("interactor", r#"cat "$1"; read -r reply; echo "$reply" > "$2""#);
+    desk.script("right", "read -r n; echo $((n * n)).0");
+    desk.script("wrong", "read -r n; echo $((n == 4 ? 0 : n * n))");
+    let flags = ["--interactor", "interactor", "--checker-convention", "testlib"];
+    let judge = |player, more: &[&str]| desk.json(&[&["run", "cases", player], &flags[..], more].concat()).1;
+    let checked = ["--checker", "tokens", "--reference", "right"];
+    assert_eq!(judge("right", &checked)["verdict"], "AC");
+    assert_eq!(judge("wrong", &checked)["verdict"], "WA");
+    assert_eq!(judge("right", &["--checker", "exact", "--case", "1"])["verdict"], "WA");
+    assert_eq!(judge("right", &["--checker", "tokens"])["verdict"], "JE");
+    assert!(judge("wrong", &[])["notices"].to_string().contains("the interactor judges alone"));
+}
+
+#[test]
+fn a_kattis_interactor_has_the_last_word_whatever_built_in_checker_is_named() {
+    let desk = game("plays", [7]);
+    desk.write("cases/0.ans", "7\n");
+    assert_eq!(desk.json(&[&PLAY[..], &["--checker", "tokens"]].concat()).1["verdict"], "AC");
+}

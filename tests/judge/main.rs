@@ -27,3 +27,4 @@ mod running;
 mod stress;
 mod verify;
 mod watch;
+mod working_folder;

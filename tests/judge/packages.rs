@@ -239,3 +239,55 @@ fn a_polygon_package_takes_points_from_its_checker_and_answers_from_its_main_sol
     let (code, report) = desk.json(&["verify", "twice", "--skip", "submissions", "--strict"]);
     assert_eq!(code, 0, "{report}");
 }
+
+#[test]
+fn a_grader_hears_of_a_flood_as_a_crash() {
+    let desk = subtasks("limits: {output: 1}");
+    desk.write("twice/data/secret/g2/testdata.yaml", "grading: custom");
+    desk.script("twice/graders/grade.sh", "if grep -qE 'WA|RTE|TLE'; then echo RTE 0; else echo AC 70; fi");
+    let flooding = "read n; [ $n = 50 ] && head -c 3000000 /dev/zero; echo $((2 * n))";
+    assert_eq!(judged(&desk, flooding), json!([1, "OLE", "AC", 30.0]));
+}
+
+#[test]
+fn a_packages_flags_do_not_reach_a_checker_of_another_convention() {
+    let desk = subtasks("validator_flags: float_tolerance 1e-3");
+    desk.script("mine.sh", RIGHT);
+    desk.script("checker", r#"[ $# = 3 ] || exit 3; cmp -s "$2" "$3""#);
+    assert_eq!(desk.json(&["run", "twice", "mine.sh", "--checker", "checker"]).1["verdict"], "AC");
+}
+
+fn new_package(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::with(&[&[("twice/problem.yaml", "problem_format_version: 2025-09")], files].concat());
+    add_cases(&desk, &[("secret/1", 4)]);
+    desk
+}
+
+#[test]
+fn a_required_message_is_found_anywhere_in_a_long_one() {
+    let desk = new_package(&[("twice/submissions/accepted/right.sh", RIGHT)]);
+    let validator = r#"read x; { seq 5000; echo "got $x!"; seq 5000; } > "$3judgemessage.txt"
+        [ "$x" = 8 ] && exit 42 || exit 43"#;
+    desk.script("twice/output_validator/check.sh", validator);
+    for (message, code) in [("got 8!", 0), ("got 9!", 1)] {
+        desk.write("twice/submissions/submissions.yaml", format!("accepted: {{message: {message}}}"));
+        desk.judge(&["verify", "twice"]).assert().code(code);
+    }
+}
+
+#[test]
+fn a_slow_failure_counts_for_the_inferred_time_limit() {
+    let burn = "#include <stdio.h>\n#include <time.h>\n\
+        int main(void) { while (clock() < CLOCKS_PER_SEC * 0.55) {} puts(\"0\"); return CODE; }";
+    for (folder, code) in [("wrong_answer", "0"), ("run_time_error", "1")] {
+        let desk = new_package(&[
+            ("twice/submissions/accepted/right.sh", RIGHT),
+            (&format!("twice/submissions/{folder}/slow.c"), &burn.replace("CODE", code)),
+        ]);
+        // Twice 0.55 s, rounded up to whole seconds.
+        let run = desk.json(&["run", "twice", "twice/submissions/accepted/right.sh"]).1;
+        let verified = desk.json(&["verify", "twice"]).1;
+        let limits = [&run, &verified["problems"][0]].map(|report| report["time_limit_s"].as_f64());
+        assert_eq!(limits, [Some(2.0); 2], "{folder}");
+    }
+}

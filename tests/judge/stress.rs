@@ -114,6 +114,15 @@ fn a_saved_failure_is_a_case() {
 }
 
 #[test]
+fn a_problem_that_is_laid_out_like_a_package_still_takes_a_saved_case() {
+    let desk = desk(SAME);
+    desk.write("problems/p/data/sample/1.in", "1\n");
+    desk.write("problems/p/submissions/accepted/same.sh", "cat");
+    failing_input(&desk, &["p", "wrong", "--save"]);
+    assert!(desk.path("problems/p/stress").is_dir());
+}
+
+#[test]
 fn a_reference_that_fails_is_the_judges_fault() {
     let desk = desk(SAME);
     desk.script("problems/p/same", "read n; [ $n -lt 5 ] && echo $n");

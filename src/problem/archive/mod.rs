@@ -77,11 +77,17 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<(), Error> {
     unpacked.map_err(|reason| Error { zip: zip.to_owned(), reason })
 }
 
-/// The name and size of each file in a zip, from its index alone.
-pub fn list(zip: &Path) -> Option<Vec<(String, u64)>> {
+pub struct Member {
+    pub name: String,
+    pub size: u64,
+    pub crc: u32,
+}
+
+/// The files in a zip, from its index alone.
+pub fn list(zip: &Path) -> Option<Vec<Member>> {
     let entries = survey(zip, &open(zip).ok()?, u64::MAX).ok()?;
     let files = entries.into_iter().filter(|entry| entry.kind != Kind::Folder);
-    Some(files.map(|file| (file.name, file.size)).collect())
+    Some(files.map(|Entry { name, size, crc, .. }| Member { name, size, crc }).collect())
 }
 
 fn open(zip: &Path) -> Result<Zip, Reason> {

@@ -29,6 +29,7 @@ pub struct Entry {
     pub name: String,
     pub kind: Kind,
     pub size: u64,
+    pub crc: u32,
     pub flaw: Option<Reason>,
 }
 
@@ -108,7 +109,7 @@ fn read_entry(index: usize, data: &ZipFileEntry) -> Option<Entry> {
     } else {
         (kind != Kind::Folder && !is_known).then(|| Reason::Unsupported(name.clone()))
     };
-    Some(Entry { index, name, kind, size: data.size(), flaw })
+    Some(Entry { index, name, kind, size: data.size(), crc: data.crc32(), flaw })
 }
 
 /// The nearest name that a file below the zip's folder can have.

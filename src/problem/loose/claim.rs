@@ -4,9 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 const ANSWER_WORDS: [&str; 7] = ["out", "output", "outputs", "ans", "answer", "answers", "expected"];
-/// These mean an answer only at the end of a name.
 /// Those of them that also name what a program printed.
 const OUTPUT_WORDS: [&str; 3] = ["out", "output", "outputs"];
+/// These mean an answer only at the end of a name.
 const ANSWER_ENDINGS: [&str; 4] = ["sol", "ok", "a", "exp"];
 /// These leave the role to the rest of the path.
 const PLAIN_ENDINGS: [&str; 3] = ["", "txt", "dat"];
@@ -90,7 +90,9 @@ pub fn claim(path: &str) -> Option<Claim> {
         return Some(claim(role, true, plain_rank(role), &format!("{task}.{MARK}.{number}"), &name));
     }
     if is_document(stem) && ending != "dat" {
-        return None;
+        // `in/notes.txt` is a case if there is an `out/notes.txt`, but both folders may well have a README.
+        let role = side.filter(|_| !stem.eq_ignore_ascii_case("readme"))?;
+        return Some(claim(role, false, 2, stem, stem));
     }
     let is_data = side.is_some() || ending == "dat";
     if let Some((role, before, after)) = read_word(stem) {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use self::pairing::{Claimant, Pair};
 use self::walk::{Flaw, Listed};
 use super::accessory::ends_in;
-use super::locate::SETTINGS_FILES;
+use super::locate::meant_settings;
 use super::{Case, CaseSettings, Error, Problem, submissions};
 use crate::text;
 
@@ -33,7 +33,12 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
     let files = walk::list(folder, examples.as_slice())?;
     refuse_unread_settings(folder, &files)?;
     let unused_checker = files.iter().map(|file| &file.path).filter(|path| is_checker(path)).min().cloned();
+    let is_of_domjudge = files.iter().any(|file| file.path == Path::new("domjudge-problem.ini"));
     let Found { cases, mut notices } = Files::new(folder, files).into_cases(Arc::default());
+    if is_of_domjudge {
+        let notice = "domjudge-problem.ini is not read beside loose cases; use --time-limit and --checker";
+        notices.push(notice.to_owned());
+    }
     let mut problem = Problem {
         name: folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned(),
         root: folder.to_owned(),
@@ -76,10 +81,7 @@ fn is_checker(path: &Path) -> bool {
 /// Judging the cases without these settings would give verdicts that nobody meant.
 fn refuse_unread_settings(folder: &Path, files: &[Listed]) -> Result<(), Error> {
     let as_settings = |file: &Listed| {
-        let name = file.path.file_name()?.to_str()?.to_ascii_lowercase();
-        let name = name.strip_suffix(".txt").unwrap_or(&name);
-        let name = if name == "problem.yml" { "problem.yaml" } else { name };
-        let meant = SETTINGS_FILES.into_iter().find(|&known| known == name)?;
+        let meant = meant_settings(file.path.file_name()?.to_str()?)?;
         Some((file.path.components().count(), file.path.clone(), meant))
     };
     match files.iter().filter_map(as_settings).min() {
@@ -128,9 +130,13 @@ impl<'a> Files<'a> {
             .map(|file| name(&file))
             .collect();
         lost.sort();
-        let hides_cases = |file: &usize| !is_claimed[*file] && zipped::hides_cases(&self.path(*file));
-        let mut zips: Vec<_> = (0..self.listed.len()).filter(hides_cases).map(|file| name(&file)).collect();
-        zips.sort();
+        let unclaimed = |is_wanted: fn(&Path) -> bool| {
+            let files =
+                (0..self.listed.len()).filter(|&file| !is_claimed[file] && is_wanted(&self.path(file)));
+            let mut names: Vec<_> = files.map(|file| name(&file)).collect();
+            names.sort();
+            names
+        };
         let notices = [
             notice("two files claim one case", outranked),
             notice(
@@ -138,7 +144,14 @@ impl<'a> Files<'a> {
                 pairing.orphans.iter().filter(is_text).map(name).collect(),
             ),
             notice("a link that leads nowhere is not judged", lost),
-            notice("the cases in a zip are not judged unless it is unpacked, or named as the problem", zips),
+            notice(
+                "the cases in a zip are not judged unless it is unpacked, or named as the problem",
+                unclaimed(zipped::hides_cases),
+            ),
+            notice(
+                "an archive is not looked into, so unpack any cases in it",
+                unclaimed(zipped::is_other_archive),
+            ),
             notice(
                 "a file is not judged unless it is named as an input, like NAME.in",
                 pairing.doubtful.iter().filter(is_text).map(name).collect(),

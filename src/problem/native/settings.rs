@@ -38,6 +38,8 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
         limits: reader.limits(&file)?,
         checkers: checker.into_iter().collect(),
         interactor: file.interactor.as_ref().map(|program| reader.checker(program)).transpose()?,
+        // `judge new` writes the default, so naming that says nothing of an interactor.
+        compares_written: comparison.mode != Mode::default(),
         reference: tool(&file.reference)?,
         generator: tool(&file.generator)?,
         validators: tool(&file.validator)?.into_iter().map(validator).collect(),
@@ -46,8 +48,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
     for (language, factor) in &file.time_factor {
         problem.time_factors.insert(language.clone(), reader.quantity(factor, units::parse_factor)?);
     }
-    let compares_numbers =
-        problem.checkers.is_empty() && problem.interactor.is_none() && comparison.mode != Mode::Exact;
+    let compares_numbers = problem.compares() && comparison.mode != Mode::Exact;
     if !compares_numbers && (file.abs_tol.is_some() || file.rel_tol.is_some()) {
         let notice = "the tolerance in problem.toml has no effect: only `tokens` and `last-number` use one";
         problem.notices.push(notice.to_owned());

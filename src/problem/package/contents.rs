@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::Error;
-use crate::problem::accessory::ends_in;
+use crate::problem::accessory::{ends_in, is_named_as_accessory};
 use crate::problem::archive::MOST_LINK_STEPS;
 use crate::source::Files;
 use crate::text;
@@ -53,16 +53,34 @@ impl Contents {
 
     /// Like [`Self::find`], for settings, where a broken link must not pass for defaults.
     pub fn find_settings(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        let Some(mut found) = self.find_unbroken(path)? else { return Ok(None) };
+        for _ in 0..MOST_LINK_STEPS {
+            let Some(target) = saved_link(&found).filter(|it| it.file_name() == found.file_name()) else {
+                break;
+            };
+            let Some(next) = self.find(found.with_file_name(target))? else { break };
+            found = next;
+        }
+        Ok(Some(found))
+    }
+
+    /// The real path of a folder, also if a link to it was saved as a file.
+    fn find_folder(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        let Some(found) = self.find(path)? else { return Ok(None) };
+        match saved_folder_link(&found) {
+            Some(target) => self.find(target),
+            None => Ok(found.is_dir().then_some(found)),
+        }
+    }
+
+    /// Like [`Self::find`], but a link that leads nowhere is an error.
+    pub fn find_unbroken(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
         let path = self.root.join(path);
         match self.find(&path)? {
-            None if path.is_symlink() => Err(Error::invalid(&path, "it is a link that leads nowhere")),
-            Some(found) => {
-                match saved_link(&found).filter(|target| target.file_name() == found.file_name()) {
-                    Some(target) => Ok(self.find(found.with_file_name(target))?.or(Some(found))),
-                    None => Ok(Some(found)),
-                }
+            None if path.is_symlink() => {
+                Err(Error::invalid(&path, "it is a link that leads nowhere; mend or remove it"))
             }
-            None => Ok(None),
+            found => Ok(found),
         }
     }
 
@@ -92,7 +110,7 @@ impl Contents {
 
     /// A folder's entries by name, without stray files. An absent folder has none.
     pub fn list(&self, folder: impl AsRef<Path>) -> Result<Vec<Entry>, Error> {
-        let Some(folder) = self.find(folder)?.filter(|folder| folder.is_dir()) else { return Ok(Vec::new()) };
+        let Some(folder) = self.find_folder(folder)? else { return Ok(Vec::new()) };
         let mut entries = Vec::new();
         for entry in fs::read_dir(&folder).map_err(Error::reading(&folder))? {
             if self.entries_seen.replace(self.entries_seen.get() + 1) >= MOST_ENTRIES {
@@ -114,9 +132,8 @@ impl Contents {
     /// Like [`Self::list`], but a link to a folder counts as one even if it was saved as a file.
     pub fn list_data(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
         let mut entries = self.list(folder)?;
-        for entry in entries.iter_mut().filter(|entry| !entry.is_link && entry.path.extension().is_none()) {
-            let target = saved_link(&entry.path).map(|target| entry.path.with_file_name(target));
-            if let Some(target) = target.filter(|target| target.is_dir()) {
+        for entry in entries.iter_mut().filter(|entry| !entry.is_link && may_be_a_folder(&entry.path)) {
+            if let Some(target) = saved_folder_link(&entry.path) {
                 (entry.path, entry.is_link, entry.is_folder) = (target, true, true);
             }
         }
@@ -125,7 +142,8 @@ impl Contents {
 
     /// The real path of a folder whose files a submission gets, once no link in it leads outside.
     pub fn find_whole(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
-        let Some(folder) = self.find(folder)?.filter(|folder| folder.is_dir()) else { return Ok(None) };
+        self.find_unbroken(&folder)?;
+        let Some(folder) = self.find_folder(folder)? else { return Ok(None) };
         let (mut pending, mut seen) = (vec![folder.clone()], std::collections::HashSet::new());
         while let Some(next) = pending.pop() {
             for entry in
@@ -140,6 +158,7 @@ impl Contents {
     /// A program of the package. It keeps its own name even if it is a link, as that tells its language.
     pub fn program(&self, path: impl AsRef<Path>) -> Result<Files, Error> {
         let path = self.root.join(path);
+        let path = saved_folder_link(&path).unwrap_or(path);
         match self.find(&path)? {
             Some(_) => Ok(Files { root: Some(self.root.clone()), ..Files::at(path) }),
             None => Err(Error::invalid(&path, "this program is missing from the package")),
@@ -150,6 +169,15 @@ impl Contents {
     pub fn relative(&self, path: &Path) -> String {
         path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
     }
+}
+
+/// Whether a name in `data` could be that of a group, or of a case's files.
+fn may_be_a_folder(path: &Path) -> bool {
+    !is_named_as_accessory(path) && !ends_in(path, &CASE_ENDINGS) && !ends_in(path, &["hint", "interaction"])
+}
+
+fn saved_folder_link(path: &Path) -> Option<PathBuf> {
+    saved_link(path).map(|target| path.with_file_name(target)).filter(|target| target.is_dir())
 }
 
 /// Git for Windows and some zip tools save a link as a file that holds its target, and no newline.

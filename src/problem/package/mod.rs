@@ -39,6 +39,9 @@ impl Error {
     }
 }
 
+/// The file that marks each format.
+pub const SETTINGS: [&str; 2] = [kattis::METADATA, polygon::DESCRIPTOR];
+
 /// What marks a Kattis package that has lost its `problem.yaml`.
 const KATTIS_PARTS: [&str; 9] = [
     "problem_statement",
@@ -55,8 +58,7 @@ const KATTIS_PARTS: [&str; 9] = [
 /// Whether a folder is a Kattis or Polygon package. Cases in a `data` folder do not make it one.
 pub fn is_package(folder: &Path) -> bool {
     let has = |part: &str| folder.join(part).symlink_metadata().is_ok();
-    has(kattis::METADATA)
-        || has(polygon::DESCRIPTOR)
+    SETTINGS.into_iter().any(has)
         || ((has("data/secret") || has("data/sample"))
             && (KATTIS_PARTS.into_iter().any(has) || has_group_settings(&folder.join("data"))))
 }
@@ -74,7 +76,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
     let contents = Contents::open(folder)?;
     let root = contents.root().to_owned();
     let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut problem = Problem { name, root, verbatim: true, ..Problem::default() };
+    let mut problem = Problem { name, root, is_package: true, ..Problem::default() };
     if contents.find(kattis::METADATA)?.is_none() && contents.find(polygon::DESCRIPTOR)?.is_some() {
         polygon::load(&contents, &mut problem)?;
     } else {

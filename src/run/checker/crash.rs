@@ -1,6 +1,5 @@
 //! Tells a crash from a rejection where both exit with 1 or 2, as they do in testlib's convention.
 
-use std::io::{BufRead, BufReader};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -56,13 +55,7 @@ pub fn is_reported(stderr: &[u8], output: &Spool) -> bool {
             .lines()
             .filter_map(|line| REPORT.find(line))
             .take(MOST_TRIED)
-            .any(|sign| !holds(output, sign.as_str()))
-}
-
-fn holds(output: &Spool, text: &str) -> bool {
-    let Ok(reader) = output.reader() else { return false };
-    let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
-    lines.any(|line| memchr::memmem::find(&line, text.as_bytes()).is_some())
+            .any(|sign| !output.has_in_a_line(sign.as_str()))
 }
 
 #[cfg(test)]

@@ -30,6 +30,8 @@ pub struct BuiltChecker {
     pub limits: Limits,
     /// Whether its points or score count as a share of the case. A package has rules of its own for them.
     pub points_are_shares: bool,
+    /// What examples must draw from it, and so is kept when its message is cut short.
+    pub sought: Vec<String>,
 }
 
 /// A checker or an interactor in a sandbox of its own, which sees one case's files and no others.
@@ -37,6 +39,7 @@ pub struct Checker {
     pub tool: Tool,
     convention: Convention,
     points_are_shares: bool,
+    sought: Vec<String>,
     desk: Desk,
 }
 
@@ -47,7 +50,8 @@ impl Checker {
         view.readable.push(desk.files());
         view.writable.push(desk.feedback());
         let tool = Tool::start_with_view(&built.title, built.program.clone(), level, built.limits, &view)?;
-        Ok(Self { tool, convention: built.convention, points_are_shares: built.points_are_shares, desk })
+        let BuiltChecker { convention, points_are_shares, .. } = *built;
+        Ok(Self { tool, convention, points_are_shares, sought: built.sought.clone(), desk })
     }
 
     /// Forgets the last case. Between the passes of one case, the feedback stays.
@@ -103,7 +107,7 @@ impl Checker {
             Convention::Cms => ([input, answer, self.desk.lay("output", output)?], Input::Empty),
         };
         let mut stdout = Spool::default();
-        let exit = self.tool.run(&with_args(files, args), stdin, &mut stdout)?;
+        let exit = self.tool.run(&self.with_args(files, args), stdin, &mut stdout)?;
         Ok((exit, stdout.excerpt()))
     }
 
@@ -124,7 +128,7 @@ impl Checker {
                 ));
             }
         };
-        Ok(with_args(files, args))
+        Ok(self.with_args(files, args))
     }
 
     /// The endings after which the program may run on.
@@ -147,7 +151,7 @@ impl Checker {
     /// Reads its verdict from how it ended and what it left, when it was given `output`.
     fn reply(&self, exit: &Exit, stdout: &str, output: &Spool) -> Result<Reply, Fault> {
         let reply = match self.convention {
-            Convention::Kattis => reply::kattis(exit, &self.desk),
+            Convention::Kattis => reply::kattis(exit, &self.desk, &self.sought),
             Convention::Testlib if self.points_are_shares => reply::testlib(exit, output)
                 .and_then(|reply| reply.map(Reply::with_points_as_share).transpose()),
             Convention::Testlib => reply::testlib(exit, output),
@@ -160,8 +164,10 @@ impl Checker {
     fn feedback_argument(&self) -> OsString {
         self.desk.feedback().join("").into()
     }
-}
 
-fn with_args(files: [OsString; 3], args: &[String]) -> Vec<OsString> {
-    files.into_iter().chain(args.iter().map(OsString::from)).collect()
+    /// A package's flags are for a Kattis validator. testlib would take one for the name of a report.
+    fn with_args(&self, files: [OsString; 3], args: &[String]) -> Vec<OsString> {
+        let args = args.iter().filter(|_| self.convention == Convention::Kattis);
+        files.into_iter().chain(args.map(OsString::from)).collect()
+    }
 }

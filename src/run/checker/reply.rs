@@ -67,7 +67,7 @@ impl Reply {
     }
 }
 
-pub fn kattis(exit: &Exit, desk: &Desk) -> Result<Option<Reply>, Fault> {
+pub fn kattis(exit: &Exit, desk: &Desk, sought: &[String]) -> Result<Option<Reply>, Fault> {
     let accepted = match exit.ending {
         Ending::Exited(KATTIS_ACCEPTED) => true,
         Ending::Exited(KATTIS_REJECTED) => false,
@@ -92,6 +92,13 @@ pub fn kattis(exit: &Exit, desk: &Desk) -> Result<Option<Reply>, Fault> {
         [said("judgemessage.txt")?, said("teammessage.txt")?].into_iter().flatten().collect();
     messages.retain(|message| !message.is_empty());
     messages.dedup();
+    for text in sought {
+        if !messages.iter().any(|message| message.contains(text))
+            && desk.read("judgemessage.txt")?.is_some_and(|whole| whole.has_in_a_line(text))
+        {
+            messages.push(text.clone());
+        }
+    }
     let message = if messages.is_empty() && !accepted { stderr(exit) } else { messages.join("\n") };
     Ok(Some(Reply { accepted, message, points, next_input }))
 }
@@ -99,6 +106,12 @@ pub fn kattis(exit: &Exit, desk: &Desk) -> Result<Option<Reply>, Fault> {
 pub fn testlib(exit: &Exit, output: &Spool) -> Result<Option<Reply>, Fault> {
     let message = stderr(exit);
     let (accepted, points) = match exit.ending {
+        // It exits with its figure, which may be 0 or any other verdict's code.
+        _ if message.starts_with("partially correct (") => {
+            return Err(Fault::new(format!(
+                "testlib's `_pc` is not supported, since each judge has its own scale; use `quitp`\n{message}"
+            )));
+        }
         Ending::Exited(0 | KATTIS_ACCEPTED) => (true, None),
         Ending::Exited(1 | 2) if crash::is_reported(&exit.stderr, output) => return Ok(None),
         // 2, 4 and 8 are a bad format, extra output and an early end.

@@ -9,6 +9,7 @@ mod script;
 mod serve;
 mod signals;
 mod spawn;
+mod stock;
 mod watch;
 
 use std::os::unix::process::CommandExt;

@@ -1,7 +1,9 @@
 //! The launcher's life: take an order, run it, clean up, report, until the judge goes.
 
+use std::ffi::OsStr;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Instant;
 
@@ -9,6 +11,7 @@ use rustix::process::{self, DumpableBehavior, Pid, Resource};
 
 use super::signals::ChildSignal;
 use super::spawn::{Spawner, set_limit};
+use super::stock::stock;
 use super::watch::Watch;
 use crate::sandbox::command::{OPEN_FILES, PROCESSES};
 use crate::sandbox::error::Step;
@@ -99,6 +102,10 @@ pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {
         let [stdin, stdout] = exactly(descriptors)?;
         let (stderr, stderr_of_program) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_of_program.as_fd()];
+        if let Some(own_files) = &job.own_files {
+            stock(own_files.as_ref(), OsStr::from_bytes(job.folder.as_bytes()).as_ref())
+                .step("copy the program's files to its working folder")?;
+        }
         let start = Instant::now();
         let spawned = spawner.spawn(&job, streams, space.largest_file(job.writable_space))?;
         // The other ends must see these close when the program closes them.

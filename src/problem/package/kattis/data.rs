@@ -1,6 +1,7 @@
 //! Walks a package's `data` folder, finding its cases, its groups and their settings.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use super::arguments::Arguments;
 use super::group::{Group, Item};
 use super::metadata::{Metadata, Version};
 use super::{GROUP_SETTINGS, aggregation, grading};
+use crate::problem::accessory::ends_in;
 use crate::problem::package::Error;
 use crate::problem::package::contents::{Contents, Entry};
 use crate::problem::package::yaml::Document;
@@ -78,6 +80,7 @@ impl<'a> Reader<'a> {
             return Err(Error::invalid(&path, format!("it is past the limit of {DEEPEST} nested folders")));
         }
         let entries = self.contents.list_data(&path)?;
+        self.note_broken_links(&name, &entries)?;
         let files: Files = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
         let settings = self.group_settings(&files)?;
         let inherited = self.inherit(inherited, settings.as_ref())?;
@@ -93,6 +96,20 @@ impl<'a> Reader<'a> {
         }
         self.trail.pop();
         Ok(Group { name, path, settings, members, cases: first..self.problem.cases.len() })
+    }
+
+    /// A lost group would change the score. A lost case is `JE` by itself, and a lost script does no harm.
+    fn note_broken_links(&mut self, group: &str, entries: &[Entry]) -> Result<(), Error> {
+        let is_lost = |path: &Path| path.metadata().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
+        for entry in entries.iter().filter(|entry| entry.is_link && is_lost(&entry.path)) {
+            let is_judged = |name: &str| matches!(name.split('/').next(), Some("sample" | "secret"));
+            if entry.path.extension().is_none() && (is_judged(group) || is_judged(&entry.name)) {
+                self.contents.find_unbroken(&entry.path)?;
+            } else if !ends_in(&entry.path, &["in", "ans"]) {
+                self.ignore(entry, "it is a link that leads nowhere");
+            }
+        }
+        Ok(())
     }
 
     /// The inputs and folders by base name, which is the order that they are judged in.
@@ -199,6 +216,10 @@ impl<'a> Reader<'a> {
     fn group_settings(&mut self, files: &Files) -> Result<Option<Document>, Error> {
         let [legacy, new] = GROUP_SETTINGS.map(|name| files.get(name));
         let entry = if self.metadata.version == Version::Legacy { legacy.or(new) } else { new.or(legacy) };
+        if let (Some(used), Some(legacy), Some(new)) = (entry, legacy, new) {
+            let unused = if used.name == legacy.name { new } else { legacy };
+            self.ignore(unused, &format!("{} beside it is read instead", used.name));
+        }
         let known = [&KEYS[..], &grading::KEYS, &aggregation::KEYS].concat();
         let metadata = self.metadata;
         entry.map(|entry| self.document(entry, &known, &metadata.constants)).transpose()

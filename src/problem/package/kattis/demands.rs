@@ -5,7 +5,7 @@ use globset::{GlobBuilder, GlobSet};
 use super::group::Group;
 use crate::problem::package::Error;
 use crate::problem::package::yaml::Value;
-use crate::problem::{Problem, Rule, Scope};
+use crate::problem::{Example, Problem, Rule, Scope};
 use crate::verdict::Verdict::{self, *};
 
 /// The format has four verdicts, and counts a run that is stopped for its size as a crash.
@@ -32,6 +32,8 @@ const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solut
 /// What is asked of the submissions that match a pattern.
 pub struct Demand {
     pattern: Pattern,
+    /// The pattern as `submissions.yaml` has it.
+    written: String,
     /// Whether the package asks this itself, and does not just rely on a folder's name.
     pub is_explicit: bool,
     pub rules: Vec<Rule>,
@@ -43,6 +45,17 @@ impl Demand {
     pub fn covers(&self, submission: &str) -> bool {
         self.pattern.covers(submission)
     }
+
+    /// A mistyped name would otherwise pass for a check that was made.
+    pub fn idle_patterns(&self, examples: &[Example]) -> Vec<String> {
+        let origin = origin(&self.written);
+        let is_folder = FOLDERS.iter().any(|(folder, ..)| *folder == self.written);
+        if self.is_explicit && !is_folder && !examples.iter().any(|example| self.covers(&example.name)) {
+            return vec![format!("{origin} matches no submission")];
+        }
+        let idle = self.rules.iter().filter_map(|rule| rule.scope.as_ref()).filter(|it| it.cases.is_empty());
+        idle.map(|scope| format!("`{}` under {origin} matches no case", scope.name)).collect()
+    }
 }
 
 pub fn read(file: Value, data: &Group, problem: &Problem) -> Result<Vec<Demand>, Error> {
@@ -50,7 +63,14 @@ pub fn read(file: Value, data: &Group, problem: &Problem) -> Result<Vec<Demand>,
     for (folder, ..) in FOLDERS.into_iter().filter(|(folder, ..)| file.get(folder).is_none()) {
         let rules = vec![with_time_bounds(default_rule(folder))];
         let pattern = Pattern::new(folder, file)?;
-        demands.push(Demand { pattern, is_explicit: false, rules, language: None, entry: None });
+        demands.push(Demand {
+            pattern,
+            written: folder.to_owned(),
+            is_explicit: false,
+            rules,
+            language: None,
+            entry: None,
+        });
     }
     for entry in file.entries()?.into_iter().filter_map(|entry| file.get(entry.key)) {
         let mut rules = vec![rule(entry, default_rule(entry.key))?];
@@ -67,7 +87,8 @@ pub fn read(file: Value, data: &Group, problem: &Problem) -> Result<Vec<Demand>,
         }
         let text = |key| entry.read(key, |value| value.text().map(str::to_owned));
         let (language, pattern) = (text("language")?, Pattern::new(entry.key, file)?);
-        demands.push(Demand { pattern, is_explicit, rules, language, entry: text("entrypoint")? });
+        let written = entry.key.to_owned();
+        demands.push(Demand { pattern, written, is_explicit, rules, language, entry: text("entrypoint")? });
     }
     Ok(demands)
 }

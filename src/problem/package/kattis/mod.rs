@@ -17,6 +17,7 @@ mod submissions;
 use super::Error;
 use super::contents::Contents;
 use super::yaml::Document;
+use crate::problem::locate::meant_settings;
 use crate::problem::{Problem, Scoring};
 use data::Reader;
 use group::Group;
@@ -34,6 +35,12 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     };
     let mut metadata = Metadata::read(document.root())?;
     if file.is_none() {
+        if let Some(entry) = contents.list("")?.iter().find(|it| meant_settings(&it.name) == Some(METADATA)) {
+            return Err(Error::invalid(
+                &entry.path,
+                format!("it would not be read; rename it to {METADATA}"),
+            ));
+        }
         metadata.has_checker = None;
     }
     metadata.describe(problem)?;

@@ -39,6 +39,7 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
                 .push(format!("the output validator is not used, as {METADATA} lacks `validation: custom`"));
             checkers.clear();
         }
+        None if checkers.is_empty() => refuse_unread_validator(contents)?,
         _ => {}
     }
     if checkers.len() > 1 && (metadata.is_interactive || metadata.is_multi_pass) {
@@ -66,6 +67,19 @@ fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Fil
         [only] if only.is_folder && !has_headers => tools_in(contents, metadata, "output_validator"),
         _ => Ok(vec![tool(contents, metadata, "output_validator".as_ref())?]),
     }
+}
+
+/// The default validator would take its place, and reject what the setter meant to accept.
+fn refuse_unread_validator(contents: &Contents) -> Result<(), Error> {
+    for entry in contents.list("")? {
+        let stem = entry.path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        if matches!(&*stem, "output_validator" | "output_validators") && !is_accessory(&entry.path) {
+            let fault = "no program is found here; put the validator's source in the folder output_validator, \
+                or remove this to use the default validator";
+            return Err(Error::invalid(&entry.path, fault));
+        }
+    }
+    Ok(())
 }
 
 fn input_validator(files: Files) -> Validator {
@@ -109,6 +123,7 @@ fn tool(contents: &Contents, metadata: &Metadata, path: &Path) -> Result<Files, 
     Ok(Files {
         prefer: pythons.iter().map(|&key| key.to_owned()).collect(),
         constants: metadata.constants.clone(),
+        starts_among_its_files: true,
         ..contents.program(path)?
     })
 }

@@ -72,6 +72,7 @@ pub fn load(
             problem.notices.push(format!("submissions/{} is ignored: {remedy}", folder.name));
         }
     }
+    problem.notices.extend(demands.iter().flat_map(|demand| demand.idle_patterns(&examples)));
     Ok(examples)
 }
 
@@ -83,6 +84,7 @@ fn defaults(contents: &Contents, metadata: &Metadata) -> Result<Files, Error> {
         // A contestant's own text has no constants, but the included files may.
         constants: if include.is_some() { metadata.constants.clone() } else { Default::default() },
         include,
+        starts_among_its_files: true,
         size_limit: Some(limits::code_size(metadata)?),
         ..Files::default()
     })

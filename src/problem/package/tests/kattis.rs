@@ -24,7 +24,7 @@ fn cases_are_ordered_by_base_name_and_other_files_are_no_cases() {
     assert_eq!(case_names(&problem), "sample/1 secret/10 secret/2 secret/a secret/a-1 secret/b/1 secret/c");
     assert_eq!(problem.cases.iter().filter(|case| case.is_sample).count(), 1);
     assert_eq!(problem.notices, [""; 0]);
-    assert!(problem.verbatim);
+    assert!(problem.is_package);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod kattis;
 mod polygon;
 mod refusals;
+mod strays;
 mod submissions;
 
 use std::fs;

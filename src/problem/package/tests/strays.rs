@@ -1,0 +1,76 @@
+//! Links that were lost or saved as text, and files that would go unread.
+
+use super::{NEW, Package, assert_notice, case_names};
+
+const VALIDATOR: &str = "#!/bin/sh\nexit 42\n";
+
+#[test]
+fn a_link_to_a_folder_that_was_saved_as_text_is_followed() {
+    let problem = Package::kattis(NEW, "secret/g1/1 secret/g1/2 secret/g2/2")
+        .with("data/secret/g2/1.small", "../g1")
+        .with("data/secret/g1/1.files/table", "")
+        .with("data/secret/g1/2.files", "1.files")
+        .with("data/secret/g1/1.desc", "..")
+        .with("tools/check.sh", VALIDATOR)
+        .with("output_validator", "tools")
+        .load();
+    assert_eq!(
+        case_names(&problem),
+        "secret/g1/1 secret/g1/2 secret/g2/1.small/1 secret/g2/1.small/2 secret/g2/2"
+    );
+    assert_eq!(problem.cases[1].settings.files, problem.cases[0].settings.files);
+    assert_eq!(problem.checkers[0].source.name(), "tools");
+}
+
+#[test]
+fn settings_are_found_through_a_chain_of_saved_links() {
+    let problem = Package::kattis("", "secret/a/1 secret/b/1 secret/c/1")
+        .with("data/secret/a/testdata.yaml", "output_validator_flags: case_sensitive")
+        .with("data/secret/b/testdata.yaml", "../a/testdata.yaml")
+        .with("data/secret/c/testdata.yaml", "../b/testdata.yaml")
+        .load();
+    assert_eq!(problem.cases[2].settings.checker_args, ["case_sensitive"]);
+}
+
+#[test]
+fn a_lost_part_that_decides_verdicts_is_refused() {
+    let package = || Package::kattis(NEW, "sample/1 secret/g1/1");
+    for link in ["data/secret/g2", "data/secret/g1/1.files", "include"] {
+        package().with_link(link, "gone").is_refused("leads nowhere");
+    }
+    Package::kattis(NEW, "sample/1").with_link("data/secret", "gone").is_refused("leads nowhere");
+    package().with_link("output_validator", "gone").is_refused("no program is found here");
+    package().with("output_validator/check", b"\x7fELF").is_refused("no program is found here");
+    package().with("output_validator.py", VALIDATOR).is_refused("no program is found here");
+}
+
+#[test]
+fn a_lost_part_that_decides_none_is_not() {
+    let problem = Package::kattis(NEW, "secret/1")
+        .with_link("data/secret/gen.sh", "gone")
+        .with_link("data/tools", "gone")
+        .with_link("submissions", "gone")
+        .with("output_validator/README.md", "")
+        .load();
+    assert_notice(&problem, "gen.sh is ignored: it is a link that leads nowhere");
+}
+
+#[test]
+fn settings_that_would_go_unread_are_named() {
+    let both =
+        Package::kattis("", "secret/1").with("data/testdata.yaml", "").with("data/test_group.yaml", "");
+    assert_notice(&both.load(), "test_group.yaml is ignored: testdata.yaml beside it is read instead");
+    let misnamed = Package::kattis("", "secret/1").without("problem.yaml").with("problem.yml", "");
+    misnamed.is_refused("rename it to problem.yaml");
+}
+
+#[test]
+fn a_rule_that_matches_nothing_is_named() {
+    let rules = "accepted/okk.sh: {permitted: [AC]}\naccepted: {secret/g22: {permitted: [AC]}}";
+    let problem = Package::kattis(NEW, "secret/g2/1")
+        .with("submissions/accepted/ok.sh", "")
+        .with("submissions/submissions.yaml", rules)
+        .load();
+    assert_notice(&problem, "`accepted/okk.sh` in submissions.yaml matches no submission");
+    assert_notice(&problem, "`secret/g22` under `accepted` in submissions.yaml matches no case");
+}

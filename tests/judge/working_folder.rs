@@ -1,0 +1,90 @@
+//! Which of its own files a program finds where it starts.
+
+use crate::doubling::{desk, earns, run, run_as};
+use crate::matrix::settings;
+use crate::support::Desk;
+
+const BY_FACTOR: &str = "read n; echo $((n * $(cat factor.txt)))";
+
+fn package(files: &[(&str, &str)]) -> Desk {
+    let cases = [
+        ("double/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 30}"),
+        ("double/data/secret/1.in", "21\n"),
+        ("double/data/secret/1.ans", "42\n"),
+        ("double/data/secret/2.in", "4\n"),
+        ("double/data/secret/2.ans", "8\n"),
+    ];
+    Desk::with(&[&cases, files].concat())
+}
+
+#[test]
+fn each_case_gets_a_fresh_copy_of_the_included_files() {
+    let spoiling = format!("{BY_FACTOR}; echo 0 > factor.txt || exit 1");
+    for setting in settings() {
+        let desk = package(&[("double/include/default/factor.txt", "2"), ("sol.sh", &spoiling)]);
+        earns("AC", &mut run_as(setting, &desk, &["sol.sh", "-j1"]));
+    }
+}
+
+#[test]
+fn a_cases_files_win_over_a_submissions() {
+    let desk = package(&[
+        ("sol/main.sh", "read n; echo $((n * $(cat factor.txt) + $(cat more/nothing.txt)))"),
+        ("sol/factor.txt", "2"),
+        ("sol/more/nothing.txt", "0"),
+        ("double/data/secret/2.files/factor.txt", "3"),
+        ("double/data/secret/2.files/more/other.txt", ""),
+    ]);
+    desk.write("double/data/secret/2.ans", "12\n");
+    for setting in settings() {
+        earns("AC", &mut run_as(setting, &desk, &["sol"]));
+    }
+}
+
+#[test]
+fn validators_find_their_own_files_and_the_cases() {
+    let desk = package(&[
+        ("double/submissions/accepted/sol.sh", "read n; echo $((2 * n))"),
+        (
+            "double/output_validator/check.sh",
+            r#"read x; read n < "$1"; exit $((x == n * $(cat k.txt) ? 42 : 43))"#,
+        ),
+        ("double/output_validator/k.txt", "2"),
+        (
+            "double/input_validators/v/v.sh",
+            "read n; exit $((n == 4 || n == $(cat k.txt case.txt) ? 42 : 43))",
+        ),
+        ("double/input_validators/v/k.txt", "2"),
+        ("double/data/secret/1.files/case.txt", "1"),
+    ]);
+    desk.judge(&["verify", "double"]).assert().success();
+}
+
+#[test]
+fn a_run_script_finds_what_its_build_made() {
+    let desk = desk(&[]);
+    desk.script("sol/build", "echo 'read n; echo $((2 * n))' > made; chmod +x made");
+    desk.script("sol/run", "./made");
+    for setting in settings() {
+        earns("AC", &mut run_as(setting, &desk, &["sol"]));
+    }
+}
+
+#[test]
+fn a_link_that_a_build_made_shows_no_answer() {
+    for (build, path) in [("ln -s FOLDER/1.ans stolen", "stolen"), ("ln -s FOLDER stolen", "stolen/1.ans")] {
+        let desk = desk(&[]);
+        desk.script("sol/build", &build.replace("FOLDER", desk.path("double").to_str().unwrap()));
+        desk.script("sol/run", &format!("cat {path} || true"));
+        for setting in settings() {
+            earns("WA", &mut run_as(setting, &desk, &["sol"]));
+        }
+    }
+}
+
+#[test]
+fn outside_a_package_a_leftover_input_does_not_take_the_place_of_stdin() {
+    let source = "[ -e input.txt ] && exec < input.txt; read n; echo $((2 * n))";
+    let desk = desk(&[("sol/main.sh", source), ("sol/input.txt", "1")]);
+    earns("AC", &mut run(&desk, &["sol"]));
+}
