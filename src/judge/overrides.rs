@@ -48,7 +48,7 @@ impl Overrides {
             None => {}
         }
         if let Some(checker) = &self.checker {
-            problem.compares_written = matches!(checker, CheckerChoice::BuiltIn(_));
+            problem.names_comparison = matches!(checker, CheckerChoice::BuiltIn(_));
         }
         if let (Some(path), None) = (&problem.unused_checker, &self.checker) {
             let path = path.display();

@@ -65,15 +65,13 @@ impl Judge {
             verbatim: problem.is_package,
             checkers: Vec::new(),
             interactor: None,
-            compares_written: false,
+            compares_written: problem.compares_written(),
             passes: problem.passes,
         };
         let mut answers = None;
         let ready = (|| {
             rules.interactor =
                 problem.interactor.as_ref().map(|found| self.interactor(found, &problem)).transpose()?;
-            problem.compares_written &= has_testlib_interactor(&rules);
-            rules.compares_written = problem.compares_written;
             answers = self.compute_answers(&mut problem, &rules)?;
             let checkers = problem.checkers.iter().map(|checker| self.checker(checker, &problem, &rules));
             rules.checkers = checkers.collect::<Result<_, _>>()?;
@@ -87,7 +85,7 @@ impl Judge {
         warnings.dedup();
         problem.notices.extend(warnings);
         problem.notices.extend(uneven_answers(&problem));
-        problem.notices.extend(unchecked_writing(&problem, &rules));
+        problem.notices.extend(unchecked_writing(&problem));
         let fault = ready.err().map(|fault| fault.message);
         Ok(Prepared {
             problem,
@@ -172,9 +170,7 @@ impl Judge {
     }
 
     fn interactor(&self, interactor: &Checker, problem: &Problem) -> Result<BuiltChecker, Fault> {
-        let guess =
-            || if uses_testlib(&interactor.source) { Convention::Testlib } else { Convention::Kattis };
-        self.built("interactor", &interactor.source, interactor.convention.unwrap_or_else(guess), problem)
+        self.built("interactor", &interactor.source, interactor.convention_as_interactor(), problem)
     }
 
     fn checker(&self, checker: &Checker, problem: &Problem, rules: &Rules) -> Result<BuiltChecker, Fault> {
@@ -216,7 +212,7 @@ impl Judge {
 
 /// An interactor that reads the answer may reject a right program where there is none.
 fn uneven_answers(problem: &Problem) -> Option<String> {
-    problem.interactor.as_ref().filter(|_| !problem.compares_written)?;
+    problem.interactor.as_ref().filter(|_| !problem.compares_written())?;
     problem.cases.iter().find(|case| case.answer.is_some())?;
     let lacking = problem.cases.iter().find(|case| case.answer.is_none() && case.fault.is_none())?;
     Some(format!(
@@ -227,24 +223,12 @@ fn uneven_answers(problem: &Problem) -> Option<String> {
 }
 
 /// Some testlib interactors accept anything, and leave it to a checker. Others write only a log.
-fn unchecked_writing(problem: &Problem, rules: &Rules) -> Option<String> {
+fn unchecked_writing(problem: &Problem) -> Option<String> {
     let has_answers = || problem.cases.iter().any(|case| case.answer.is_some());
-    (has_testlib_interactor(rules) && problem.interactor_judges_alone() && has_answers()).then(|| {
+    (problem.has_testlib_interactor() && problem.interactor_judges_alone() && has_answers()).then(|| {
         "the interactor judges alone; if what it writes must match the answer, add --checker tokens"
             .to_owned()
     })
-}
-
-fn has_testlib_interactor(rules: &Rules) -> bool {
-    rules.interactor.as_ref().is_some_and(|built| built.convention == Convention::Testlib)
-}
-
-/// Looks for testlib's header in a source, or for one of its messages in an executable.
-fn uses_testlib(source: &Source) -> bool {
-    let Source::Files(files) = source else { return false };
-    let signs: [&[u8]; 2] = [b"testlib.h", b"<input-file> <output-file>"];
-    std::fs::read(&files.path)
-        .is_ok_and(|bytes| signs.iter().any(|sign| memchr::memmem::find(&bytes, sign).is_some()))
 }
 
 fn originals(cases: &[Case]) -> Vec<usize> {

@@ -26,17 +26,27 @@ pub fn infer_time_limit(problem: &Problem, slowest: Duration) -> Duration {
 /// The slowest of an example's runs that the limit must leave room for, right or wrong.
 pub fn slowest_in_time<'a>(example: &Example, outcome: &'a Outcome) -> Option<&'a CaseResult> {
     let counted = outcome.cases.iter().zip(0..).filter(|&(result, case)| {
-        !matches!(result.verdict, Verdict::TimeLimit | Verdict::JudgeError | Verdict::Skipped)
-            && example.sets_time_limit_on(case)
+        let has_run_its_course = match result.verdict {
+            Verdict::Accepted | Verdict::WrongAnswer => true,
+            Verdict::RunTimeError | Verdict::MemoryLimit | Verdict::OutputLimit => example.may_crash_on(case),
+            _ => false,
+        };
+        has_run_its_course && example.sets_time_limit_on(case)
     });
     counted.map(|(result, _)| result).max_by_key(|result| result.usage.cpu)
 }
 
 impl Judge {
-    /// The time of [`slowest_in_time`], before any factor for the example's language.
-    pub fn time_needed(&self, problem: &Problem, example: &Example, outcome: &Outcome) -> Option<Duration> {
-        let factor = self.time_factor(problem, outcome.language.as_deref());
-        Some(slowest_in_time(example, outcome)?.usage.cpu.div_f64(factor))
+    /// The time of the slowest run that counts, before any factor for its language.
+    pub fn time_needed(&self, problem: &Problem, timed: &[(&Example, Outcome)]) -> Option<Duration> {
+        let needed = |(example, outcome): &(&Example, Outcome)| {
+            let factor = self.time_factor(problem, outcome.language.as_deref());
+            Some(slowest_in_time(example, outcome)?.usage.cpu.div_f64(factor))
+        };
+        // If none of the right ones runs here, the wrong ones do not show how long a right one takes.
+        let mut right = timed.iter().filter(|(example, _)| example.is_meant_to_be_accepted()).peekable();
+        let is_telling = right.peek().is_none() || right.any(|timed| needed(timed).is_some());
+        timed.iter().filter_map(needed).max().filter(|_| is_telling)
     }
 
     /// The first measurement is cached, so that every later run holds contestants to the same limit.
@@ -51,16 +61,16 @@ impl Judge {
         let mut slowest = recorded();
         let mut untimed = Vec::new();
         if slowest.is_none() {
-            let outcomes = self.time(prepared, &examples)?;
-            for (example, outcome) in examples.iter().zip(&outcomes) {
-                slowest = slowest.max(self.time_needed(&prepared.problem, example, outcome));
-                if matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError) {
+            let timed = Vec::from_iter(examples.iter().copied().zip(self.time(prepared, &examples)?));
+            slowest = self.time_needed(&prepared.problem, &timed);
+            for (example, outcome) in &timed {
+                if outcome.verdict == Verdict::JudgeError || slowest_in_time(example, outcome).is_none() {
                     untimed.push(example.name.clone());
                 }
             }
-            let is_sound = outcomes
+            let is_sound = timed
                 .iter()
-                .flat_map(|outcome| &outcome.cases)
+                .flat_map(|(_, outcome)| &outcome.cases)
                 .all(|case| case.verdict != Verdict::JudgeError);
             if let (Some(path), Some(measured), true) = (&record, slowest, is_sound) {
                 _ = folders::write_first(path, measured.as_micros().to_string().as_bytes());

@@ -34,6 +34,19 @@ impl Example {
         self.sets_time_limit && rules.iter().any(|rule| rule.is_in_time && rule.covers(case))
     }
 
+    /// Whether a crash on this case is what its author meant, and not a sign that this host lacks something.
+    pub fn may_crash_on(&self, case: usize) -> bool {
+        match &self.expectation {
+            Expectation::Category(category) | Expectation::PackageVerdict(category) => {
+                *category != Category::Accepted
+            }
+            Expectation::Rules(rules) => rules
+                .iter()
+                .filter_map(|rule| rule.permitted.as_ref().filter(|_| rule.covers(case)))
+                .all(|permitted| permitted.contains(&Verdict::RunTimeError)),
+        }
+    }
+
     /// The texts that it must draw from the checker.
     pub fn messages(&self) -> impl Iterator<Item = &str> {
         let rules = if let Expectation::Rules(rules) = &self.expectation { &rules[..] } else { &[] };

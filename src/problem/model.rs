@@ -56,8 +56,8 @@ pub struct Problem {
     pub unused_checker: Option<PathBuf>,
     /// A Kattis interactor gives the verdict itself. What a testlib one writes goes on to `checkers`.
     pub interactor: Option<Checker>,
-    /// Whether what a testlib interactor writes goes on to each case's `comparison` instead.
-    pub compares_written: bool,
+    /// Whether a built-in checker was asked for, and is not just the default.
+    pub names_comparison: bool,
     /// The most runs that a checker may ask for on one case. `None` unless the problem is multi-pass.
     pub passes: Option<u32>,
 
@@ -76,9 +76,18 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Whether what a testlib interactor writes goes on to each case's `comparison`.
+    pub fn compares_written(&self) -> bool {
+        self.names_comparison && self.has_testlib_interactor()
+    }
+
+    pub fn has_testlib_interactor(&self) -> bool {
+        self.interactor.as_ref().is_some_and(|it| it.convention_as_interactor() == Convention::Testlib)
+    }
+
     /// Whether an interactor gives the verdict, and nothing checks what it writes.
     pub fn interactor_judges_alone(&self) -> bool {
-        self.interactor.is_some() && self.checkers.is_empty() && !self.compares_written
+        self.interactor.is_some() && self.checkers.is_empty() && !self.compares_written()
     }
 
     /// Whether each case's `comparison` has a say.
@@ -139,6 +148,18 @@ pub struct Checker {
     pub source: Source,
     /// `None` leaves it to be told from the program.
     pub convention: Option<Convention>,
+}
+
+impl Checker {
+    /// An interactor cannot be tried alone, so this looks for testlib's header, or one of its messages.
+    pub fn convention_as_interactor(&self) -> Convention {
+        const SIGNS: [&[u8]; 2] = [b"testlib.h", b"<input-file> <output-file>"];
+        let has_sign = |bytes: Vec<u8>| SIGNS.iter().any(|sign| memchr::memmem::find(&bytes, sign).is_some());
+        self.convention.unwrap_or_else(|| match &self.source {
+            Source::Files(files) if std::fs::read(&files.path).is_ok_and(has_sign) => Convention::Testlib,
+            _ => Convention::Kattis,
+        })
+    }
 }
 
 /// How a checker takes its files and gives its verdict.

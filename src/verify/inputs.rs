@@ -36,7 +36,8 @@ impl<'a> Validation<'a> {
         // Groups link to each other's inputs, and often validate them alike.
         let mut seen = HashSet::new();
         let is_new = |&(Case { input, settings, .. }, should_pass): &(&'a Case, bool)| {
-            seen.insert((input, should_pass, &settings.validator_args, &settings.named_validator_args))
+            let given = (&settings.validator_args, &settings.named_validator_args, &settings.files);
+            seen.insert((input, should_pass, given))
         };
         let inputs = cases.chain(probes).filter(|_| !problem.validators.is_empty()).filter(is_new);
         let inputs =

@@ -15,10 +15,7 @@ const IDLE: u32 = 20;
 impl Inspection<'_> {
     /// `timed` holds the examples that an inferred limit is measured from.
     pub(super) fn settle_time_limit(&mut self, timed: &[(&Example, Outcome)]) {
-        let slowest = timed
-            .iter()
-            .filter_map(|(example, outcome)| self.judge.time_needed(self.problem(), example, outcome));
-        let basis = match slowest.max() {
+        let basis = match self.judge.time_needed(self.problem(), timed) {
             Some(slowest) => {
                 self.prepared.problem.limits.cpu = infer_time_limit(self.problem(), slowest);
                 format!(", from the slowest accepted run, {}", show_time(slowest))

@@ -177,3 +177,9 @@ fn testlibs_partial_verdict_is_refused_whichever_code_it_exits_with() {
         assert!(report["cases"][0]["message"].as_str().unwrap().contains("`_pc` is not supported"));
     }
 }
+
+#[test]
+fn a_rejection_that_only_reads_like_a_partial_verdict_stands() {
+    let checker = "echo 'partially correct (0 of 1 numbers)' >&2; exit 1";
+    assert_eq!(judge(checker, "3", &["--checker-convention", "testlib"]).1["verdict"], "WA");
+}

@@ -223,13 +223,12 @@ fn other_archives_and_unread_settings_are_named() {
 }
 
 #[test]
-fn a_pair_is_a_case_even_if_it_is_named_like_a_document() {
-    let names = ["in/notes.txt", "out/notes.txt", "in/README.txt", "out/README.txt", "in/todo.txt"];
+fn documents_are_no_case_and_a_doubtful_one_is_named() {
     let desk = desk(&[("t/in/1.txt", "1"), ("t/out/1.txt", "2")]);
-    names.iter().for_each(|name| _ = desk.write(&format!("t/{name}"), "1"));
-    let (code, report) = desk.json(&["run", "t", "twice.sh"]);
-    let cases = Vec::from_iter(report["cases"].as_array().unwrap().iter().map(|case| &case["name"]));
-    assert_eq!((code, cases.len()), (1, 2), "{cases:?}");
+    for name in ["notes.txt", "README.txt", "LICENSE"] {
+        ["in", "out"].iter().for_each(|side| _ = desk.write(&format!("t/{side}/{name}"), "Some prose."));
+    }
+    desk.judge(&["run", "t", "twice.sh"]).assert().success().stderr(contains("like NAME.in: in/notes.txt\n"));
 }
 
 #[test]

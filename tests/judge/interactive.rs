@@ -125,3 +125,16 @@ fn a_kattis_interactor_has_the_last_word_whatever_built_in_checker_is_named() {
     desk.write("cases/0.ans", "7\n");
     assert_eq!(desk.json(&[&PLAY[..], &["--checker", "tokens"]].concat()).1["verdict"], "AC");
 }
+
+#[test]
+fn a_kattis_interactor_needs_no_reference_whatever_built_in_checker_is_named() {
+    let desk = Desk::with(&[
+        ("game/problem.toml", "interactor = 'ask.sh'\nchecker = 'exact'\ngenerator = 'draw.sh'"),
+        ("game/ask.sh", r#"cat "$1"; read x; [ "$x" = 10 ] && exit 42; exit 43"#),
+        ("game/draw.sh", "echo 5"),
+        ("game/data/1.in", "5\n"),
+        ("player.sh", "read n; echo $((2 * n))"),
+    ]);
+    desk.judge(&["gen", "game"]).assert().success();
+    desk.judge(&["stress", "game", "player.sh", "--tries", "3"]).assert().success();
+}

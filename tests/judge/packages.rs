@@ -291,3 +291,20 @@ fn a_slow_failure_counts_for_the_inferred_time_limit() {
         assert_eq!(limits, [Some(2.0); 2], "{folder}");
     }
 }
+
+#[test]
+fn an_accepted_example_that_cannot_run_here_sets_no_time_limit() {
+    for metadata in ["", "problem_format_version: 2025-09"] {
+        let desk = new_package(&[
+            ("twice/submissions/accepted/lacking.sh", "exec no-such-tool"),
+            ("twice/submissions/wrong_answer/quick.sh", "echo 0"),
+            ("mine.sh", RIGHT),
+        ]);
+        desk.write("twice/problem.yaml", metadata);
+        let run = desk.json(&["run", "twice", "mine.sh"]).1;
+        assert!(run["notices"].to_string().contains("leaves out accepted/lacking.sh"), "{run}");
+        let verified = desk.json(&["verify", "twice"]).1;
+        let limits = [&run, &verified["problems"][0]].map(|report| report["time_limit_s"].as_f64());
+        assert_eq!(limits, [Some(2.0); 2], "{metadata}");
+    }
+}

@@ -88,3 +88,37 @@ fn outside_a_package_a_leftover_input_does_not_take_the_place_of_stdin() {
     let desk = desk(&[("sol/main.sh", source), ("sol/input.txt", "1")]);
     earns("AC", &mut run(&desk, &["sol"]));
 }
+
+#[test]
+fn the_files_that_it_starts_among_leave_a_program_all_of_its_room() {
+    let desk = package(&[("double/include/default/factor.txt", "2")]);
+    for (name, mebibytes) in [("copied", 7), ("linked", 40)] {
+        desk.write(&format!("double/include/default/{name}"), vec![0; mebibytes << 20]);
+    }
+    for (mebibytes, verdict) in [(252, "AC"), (260, "RTE")] {
+        let source = format!(
+            "[ $(cat copied linked | wc -c) = {} ] || exit 0; head -c {mebibytes}M /dev/zero > mine; {BY_FACTOR}",
+            47 << 20
+        );
+        desk.write("sol.sh", source);
+        for setting in settings() {
+            earns(
+                verdict,
+                &mut run_as(setting, &desk, &["sol.sh", "--case", "secret/1", "--memory-limit", "1024"]),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_linked_input_is_validated_with_each_cases_files() {
+    let desk = package(&[
+        ("double/submissions/accepted/sol.sh", "read n; echo $((2 * n))"),
+        ("double/input_validators/v.sh", "[ -e bad ] && exit 43; read n; case $n in 4|21) exit 42;; esac"),
+        ("double/data/secret/3.ans", "42\n"),
+    ]);
+    std::os::unix::fs::symlink("1.in", desk.path("double/data/secret/3.in")).unwrap();
+    desk.judge(&["verify", "double"]).assert().success();
+    desk.write("double/data/secret/3.files/bad", "");
+    desk.judge(&["verify", "double"]).assert().code(1);
+}

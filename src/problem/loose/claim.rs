@@ -13,20 +13,10 @@ const PLAIN_ENDINGS: [&str; 3] = ["", "txt", "dat"];
 const COMPRESSED_ENDINGS: [&str; 6] = ["gz", "xz", "bz2", "zst", "zip", "7z"];
 /// In the name of a folder or a file, these say nothing of which case it is.
 const FILLER_WORDS: [&str; 8] = ["test", "tests", "case", "cases", "testcases", "data", "file", "files"];
-const DOCUMENTS: [&str; 12] = [
-    "readme",
-    "license",
-    "licence",
-    "copying",
-    "authors",
-    "changelog",
-    "notes",
-    "todo",
-    "statement",
-    "makefile",
-    "cmakelists",
-    "requirements",
-];
+const DOCUMENTS: [&str; 8] =
+    ["readme", "license", "licence", "copying", "authors", "changelog", "makefile", "cmakelists"];
+/// These too are taken for documents, but somebody may have named a case so.
+const LIKELY_DOCUMENTS: [&str; 4] = ["notes", "todo", "statement", "requirements"];
 /// Stands in a key for what tells an input's path from its answer's.
 const MARK: &str = "\0";
 /// Comes in a key before an unknown ending, which may be part of the name, as in `in/big.max`.
@@ -90,9 +80,7 @@ pub fn claim(path: &str) -> Option<Claim> {
         return Some(claim(role, true, plain_rank(role), &format!("{task}.{MARK}.{number}"), &name));
     }
     if is_document(stem) && ending != "dat" {
-        // `in/notes.txt` is a case if there is an `out/notes.txt`, but both folders may well have a README.
-        let role = side.filter(|_| !stem.eq_ignore_ascii_case("readme"))?;
-        return Some(claim(role, false, 2, stem, stem));
+        return None;
     }
     let is_data = side.is_some() || ending == "dat";
     if let Some((role, before, after)) = read_word(stem) {
@@ -153,6 +141,15 @@ pub fn wrapped_input(path: &str) -> Option<&str> {
         .then_some(inner)
 }
 
+/// Whether a file that [`claim`] passes over may yet be an input, as `in/notes.txt` may.
+pub fn may_be_an_input(path: &str) -> bool {
+    let (folder, file) = split_folder(path);
+    let (stem, ending) = split_ending(file);
+    is_one_of(stem, &LIKELY_DOCUMENTS)
+        && is_one_of(ending, &PLAIN_ENDINGS)
+        && read_folder(folder).1 == Some(Role::Input)
+}
+
 pub fn is_sample(name: &str) -> bool {
     let starts_as_sample = |part: &str| {
         let word = runs(part).next().map_or("", |(_, run)| run);
@@ -201,7 +198,7 @@ fn role_of_ending(ending: &str) -> Option<Role> {
 }
 
 fn is_document(stem: &str) -> bool {
-    is_one_of(stem, &DOCUMENTS)
+    is_one_of(stem, &DOCUMENTS) || is_one_of(stem, &LIKELY_DOCUMENTS)
 }
 
 fn is_one_of(word: &str, words: &[&str]) -> bool {

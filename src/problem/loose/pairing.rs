@@ -57,7 +57,7 @@ pub fn pair(paths: &[String]) -> Pairing {
             (Role::Answer, false) => {}
         }
     }
-    pairing.doubtful.extend(wrapped_inputs(paths, unclaimed));
+    pairing.doubtful.extend(passed_over_inputs(paths, unclaimed));
     pairing.cases = groups.into_iter().chain(lone_inputs).map(|group| to_pair(group, paths)).collect();
     name_apart(&mut pairing.cases, paths);
 
@@ -122,11 +122,11 @@ fn pair_up(
     still_lone
 }
 
-/// Those like `1.in.gz`, unless `1.in` is there too.
-fn wrapped_inputs(paths: &[String], mut unclaimed: Vec<usize>) -> Vec<usize> {
+/// Those like `in/notes.txt`, and like `1.in.gz` unless `1.in` is there too.
+fn passed_over_inputs(paths: &[String], mut unclaimed: Vec<usize>) -> Vec<usize> {
     let present = LazyCell::new(|| HashSet::<&str>::from_iter(paths.iter().map(String::as_str)));
-    unclaimed
-        .retain(|&file| claim::wrapped_input(&paths[file]).is_some_and(|inner| !present.contains(inner)));
+    let is_wrapped = |path| claim::wrapped_input(path).is_some_and(|inner| !present.contains(inner));
+    unclaimed.retain(|&file| is_wrapped(&paths[file]) || claim::may_be_an_input(&paths[file]));
     unclaimed
 }
 

@@ -39,7 +39,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
         checkers: checker.into_iter().collect(),
         interactor: file.interactor.as_ref().map(|program| reader.checker(program)).transpose()?,
         // `judge new` writes the default, so naming that says nothing of an interactor.
-        compares_written: comparison.mode != Mode::default(),
+        names_comparison: comparison.mode != Mode::default(),
         reference: tool(&file.reference)?,
         generator: tool(&file.generator)?,
         validators: tool(&file.validator)?.into_iter().map(validator).collect(),

@@ -1,9 +1,12 @@
 //! The files of a package, reached without following a link out of it.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use super::Error;
 use crate::problem::accessory::{ends_in, is_named_as_accessory};
@@ -76,12 +79,11 @@ impl Contents {
     /// Like [`Self::find`], but a link that leads nowhere is an error.
     pub fn find_unbroken(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
         let path = self.root.join(path);
-        match self.find(&path)? {
-            None if path.is_symlink() => {
-                Err(Error::invalid(&path, "it is a link that leads nowhere; mend or remove it"))
-            }
-            found => Ok(found),
+        let found = self.find(&path)?;
+        if (found.is_none() && path.is_symlink()) || is_lost(&path) {
+            return Err(Error::lost_link(&path));
         }
+        Ok(found)
     }
 
     /// Like [`Self::find`], for an entry of a listing.
@@ -99,8 +101,8 @@ impl Contents {
             }
             let is_meant = |target: &PathBuf| {
                 let beside = path.with_file_name(target);
-                let is_of_its_kind = target.starts_with("..") && target.extension() == path.extension();
-                ends_in(target, &CASE_ENDINGS) && (is_of_its_kind || (beside != path && beside.exists()))
+                ends_in(target, &CASE_ENDINGS)
+                    && (is_plainly_a_link(&path, target) || (beside != path && beside.exists()))
             };
             let Some(target) = saved_link(&path).filter(is_meant) else { return Ok(Ok(path)) };
             next = self.find(path.with_file_name(target))?;
@@ -130,7 +132,7 @@ impl Contents {
     }
 
     /// Like [`Self::list`], but a link to a folder counts as one even if it was saved as a file.
-    pub fn list_data(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
+    pub fn list_following(&self, folder: impl AsRef<Path>) -> Result<Vec<Entry>, Error> {
         let mut entries = self.list(folder)?;
         for entry in entries.iter_mut().filter(|entry| !entry.is_link && may_be_a_folder(&entry.path)) {
             if let Some(target) = saved_folder_link(&entry.path) {
@@ -140,16 +142,23 @@ impl Contents {
         Ok(entries)
     }
 
-    /// The real path of a folder whose files a submission gets, once no link in it leads outside.
+    /// The real path of a folder whose files a submission gets, once every link in it is known to hold.
     pub fn find_whole(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
-        self.find_unbroken(&folder)?;
-        let Some(folder) = self.find_folder(folder)? else { return Ok(None) };
-        let (mut pending, mut seen) = (vec![folder.clone()], std::collections::HashSet::new());
+        let Some(found) = self.find_unbroken(&folder)? else { return Ok(None) };
+        let Some(folder) = self.find_folder(folder)? else {
+            return if saved_link(&found).is_some() { Err(Error::lost_link(&found)) } else { Ok(None) };
+        };
+        let (mut pending, mut seen) = (vec![folder.clone()], HashSet::new());
         while let Some(next) = pending.pop() {
-            for entry in
-                walkdir::WalkDir::new(next).into_iter().flatten().filter(|entry| entry.path_is_symlink())
-            {
-                pending.extend(self.find(entry.path())?.filter(|target| seen.insert(target.clone())));
+            for entry in WalkDir::new(next).into_iter().flatten() {
+                let (path, is_stray) = (entry.path(), text::is_stray(&entry.file_name().to_string_lossy()));
+                if entry.path_is_symlink() {
+                    let target = if is_stray { self.find(path)? } else { self.find_unbroken(path)? };
+                    pending.extend(target.filter(|target| seen.insert(target.clone())));
+                } else if !is_stray && saved_link(path).is_some_and(|target| is_plainly_a_link(path, &target))
+                {
+                    return Err(Error::saved_link(path));
+                }
             }
         }
         Ok(Some(folder))
@@ -171,8 +180,22 @@ impl Contents {
     }
 }
 
-/// Whether a name in `data` could be that of a group, or of a case's files.
-fn may_be_a_folder(path: &Path) -> bool {
+/// Whether it is a link whose target is gone, even one that was saved as a file. A loop never had one.
+pub fn is_lost(path: &Path) -> bool {
+    if path.is_symlink() {
+        return path.metadata().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
+    }
+    saved_link(path)
+        .is_some_and(|target| is_plainly_a_link(path, &target) && !path.with_file_name(target).exists())
+}
+
+/// A short text may be data, unless it climbs to a name of the file's own kind.
+fn is_plainly_a_link(path: &Path, target: &Path) -> bool {
+    target.starts_with("..") && target.file_name().is_some() && target.extension() == path.extension()
+}
+
+/// Whether a name could be that of a group, a program's folder or a case's files.
+pub fn may_be_a_folder(path: &Path) -> bool {
     !is_named_as_accessory(path) && !ends_in(path, &CASE_ENDINGS) && !ends_in(path, &["hint", "interaction"])
 }
 

@@ -26,6 +26,14 @@ pub enum Error {
 }
 
 impl Error {
+    fn lost_link(path: &Path) -> Self {
+        Self::invalid(path, "it is a link that leads nowhere; mend or remove it")
+    }
+
+    fn saved_link(path: &Path) -> Self {
+        Self::invalid(path, "it is a link that was saved as text; put a copy of what it names in its place")
+    }
+
     fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Read { path: path.to_owned(), cause }
     }

@@ -103,11 +103,17 @@ pub fn kattis(exit: &Exit, desk: &Desk, sought: &[String]) -> Result<Option<Repl
     Ok(Some(Reply { accepted, message, points, next_input }))
 }
 
+/// Whether it starts as testlib's `_pc(5)` does, with `partially correct (5)`.
+fn is_partially_correct(message: &str) -> bool {
+    let figure = message.strip_prefix("partially correct (").and_then(|rest| rest.split_once(')'));
+    figure.is_some_and(|(figure, _)| figure.parse::<i32>().is_ok())
+}
+
 pub fn testlib(exit: &Exit, output: &Spool) -> Result<Option<Reply>, Fault> {
     let message = stderr(exit);
     let (accepted, points) = match exit.ending {
         // It exits with its figure, which may be 0 or any other verdict's code.
-        _ if message.starts_with("partially correct (") => {
+        _ if is_partially_correct(&message) => {
             return Err(Fault::new(format!(
                 "testlib's `_pc` is not supported, since each judge has its own scale; use `quitp`\n{message}"
             )));

@@ -1,15 +1,21 @@
 //! Copies a program's own files to where it starts.
 
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::sandbox::command::SCRATCH_SPACE;
+use crate::units::MIB;
+
+/// Past this, files are linked to, so that a large table costs a case no time and no room.
+const MOST_COPIED: u64 = 8 * MIB;
+/// What even the smallest copy takes.
+const PAGE: u64 = 4096;
 
 /// The launcher may read more than the program whose build made `from`, so it follows no link.
 pub fn stock(from: &Path, into: &Path) -> io::Result<()> {
-    let mut room = SCRATCH_SPACE;
+    let mut room = MOST_COPIED;
     let mut entries = WalkDir::new(from).follow_root_links(false).min_depth(1).into_iter();
     while let Some(entry) = entries.next().transpose()? {
         let target = into.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
@@ -18,12 +24,14 @@ pub fn stock(from: &Path, into: &Path) -> io::Result<()> {
             Ok(there) if kind.is_dir() && !there.is_dir() => entries.skip_current_dir(),
             Ok(_) => {}
             Err(_) if kind.is_dir() => fs::create_dir(target)?,
-            Err(_) if kind.is_symlink() => std::os::unix::fs::symlink(fs::read_link(entry.path())?, target)?,
-            Err(_) if kind.is_file() => {
-                // A sparse file takes no room until it is copied.
-                room = room.checked_sub(entry.metadata()?.len()).ok_or(io::ErrorKind::FileTooLarge)?;
-                fs::copy(entry.path(), target)?;
-            }
+            Err(_) if kind.is_symlink() => symlink(fs::read_link(entry.path())?, target)?,
+            Err(_) if kind.is_file() => match room.checked_sub(entry.metadata()?.len().max(PAGE)) {
+                Some(left) => {
+                    room = left;
+                    fs::copy(entry.path(), target)?;
+                }
+                None => symlink(entry.path(), target)?,
+            },
             Err(_) => {}
         }
     }
@@ -39,7 +47,7 @@ mod tests {
         let [from, into, secret] = [(); 3].map(|()| tempfile::tempdir().unwrap());
         fs::write(secret.path().join("answer"), "42").unwrap();
         let link = from.path().join("link");
-        std::os::unix::fs::symlink(secret.path(), &link).unwrap();
+        symlink(secret.path(), &link).unwrap();
         stock(&link, into.path()).unwrap();
         assert_eq!(fs::read_dir(&into).unwrap().count(), 0);
         stock(from.path(), into.path()).unwrap();

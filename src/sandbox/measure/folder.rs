@@ -22,6 +22,10 @@ pub struct Content {
 }
 
 impl Content {
+    pub fn beyond(&self, other: &Self) -> Self {
+        Self { bytes: self.bytes.saturating_sub(other.bytes), files: self.files.saturating_sub(other.files) }
+    }
+
     pub fn add(&mut self, file: &Stat) {
         self.files = self.files.saturating_add(1);
         if FileType::from_raw_mode(file.st_mode) == FileType::RegularFile {

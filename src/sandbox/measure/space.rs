@@ -23,6 +23,8 @@ pub struct Space {
     /// Scratch space is a file system of its own, which knows how full it is.
     mounted: bool,
     writable: Vec<Folder>,
+    /// What scratch space held before this run, which the program does not answer for.
+    exempt: Content,
 }
 
 impl Space {
@@ -36,7 +38,13 @@ impl Space {
             scratch: scratch.iter().map(|path| Scratch::new(path, open(path)?)).collect::<io::Result<_>>()?,
             mounted,
             writable: writable.map(open).collect::<io::Result<_>>()?,
+            exempt: Content::default(),
         })
+    }
+
+    /// Leaves what is now in scratch space out of the count, until it is next emptied.
+    pub fn exempt_scratch(&mut self) {
+        self.exempt = self.in_scratch();
     }
 
     /// The size that no single file may pass.
@@ -46,7 +54,7 @@ impl Space {
     }
 
     pub fn overflows(&self, writable_space: u64, processes: &[Process]) -> bool {
-        let (scratch, writable) = (self.in_scratch(), measure(&self.writable));
+        let (scratch, writable) = (self.in_scratch().beyond(&self.exempt), measure(&self.writable));
         // Nothing says which of the two a deleted file was in. One in mounted scratch space is already counted.
         let counted = self.scratch.first().filter(|_| self.mounted).map(|scratch| scratch.pristine.st_dev);
         let deleted =
@@ -65,6 +73,7 @@ impl Space {
             return Ok(false);
         }
         let overflowed = self.overflows(writable_space, &[]);
+        self.exempt = Content::default();
         if !untouched {
             self.scratch.iter_mut().try_for_each(Scratch::reset).step("empty the scratch folder")?;
         }
@@ -85,7 +94,7 @@ impl Space {
 
 fn measure<'a>(folders: impl IntoIterator<Item = &'a Folder>) -> Content {
     let mut content = Content::default();
-    folders.into_iter().for_each(|folder| folder.measure(&mut content, SCRATCH_FILES));
+    folders.into_iter().for_each(|folder| folder.measure(&mut content, SCRATCH_FILES_CEILING));
     content
 }
 

@@ -1,7 +1,6 @@
 //! Walks a package's `data` folder, finding its cases, its groups and their settings.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use super::metadata::{Metadata, Version};
 use super::{GROUP_SETTINGS, aggregation, grading};
 use crate::problem::accessory::ends_in;
 use crate::problem::package::Error;
-use crate::problem::package::contents::{Contents, Entry};
+use crate::problem::package::contents::{Contents, Entry, is_lost, may_be_a_folder};
 use crate::problem::package::yaml::Document;
 use crate::problem::{Case, CaseSettings, Probe, ProbeKind, Problem};
 
@@ -79,7 +78,7 @@ impl<'a> Reader<'a> {
         if self.trail.len() > DEEPEST {
             return Err(Error::invalid(&path, format!("it is past the limit of {DEEPEST} nested folders")));
         }
-        let entries = self.contents.list_data(&path)?;
+        let entries = self.contents.list_following(&path)?;
         self.note_broken_links(&name, &entries)?;
         let files: Files = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
         let settings = self.group_settings(&files)?;
@@ -100,14 +99,13 @@ impl<'a> Reader<'a> {
 
     /// A lost group would change the score. A lost case is `JE` by itself, and a lost script does no harm.
     fn note_broken_links(&mut self, group: &str, entries: &[Entry]) -> Result<(), Error> {
-        let is_lost = |path: &Path| path.metadata().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
-        for entry in entries.iter().filter(|entry| entry.is_link && is_lost(&entry.path)) {
+        for entry in entries.iter().filter(|it| !ends_in(&it.path, &["in", "ans"]) && is_lost(&it.path)) {
             let is_judged = |name: &str| matches!(name.split('/').next(), Some("sample" | "secret"));
-            if entry.path.extension().is_none() && (is_judged(group) || is_judged(&entry.name)) {
+            let may_be_a_group = entry.path.extension().is_none() && may_be_a_folder(&entry.path);
+            if may_be_a_group && (is_judged(group) || is_judged(&entry.name)) {
                 self.contents.find_unbroken(&entry.path)?;
-            } else if !ends_in(&entry.path, &["in", "ans"]) {
-                self.ignore(entry, "it is a link that leads nowhere");
             }
+            self.ignore(entry, "it is a link that leads nowhere");
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::METADATA;
 use super::metadata::{Metadata, Version};
-use crate::problem::accessory::{ends_in, holds_a_header, is_accessory, is_header};
+use crate::problem::accessory::{ends_in, holds_a_header, is_accessory, is_header, is_named_as_accessory};
 use crate::problem::package::Error;
-use crate::problem::package::contents::{Contents, Entry};
+use crate::problem::package::contents::{Contents, Entry, may_be_a_folder};
 use crate::problem::{Checker, Convention, Problem, Validator, ValidatorKind};
 use crate::source::{Files, SCRIPTS, Source};
 use crate::text;
@@ -58,7 +58,13 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
 }
 
 fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
-    let mut entries = contents.list("output_validator")?;
+    // All must accept, so a lost one could let a wrong answer pass.
+    if metadata.has_checker != Some(false) {
+        for entry in contents.list("output_validators")?.iter().filter(|it| may_be_a_folder(&it.path)) {
+            contents.find_unbroken(&entry.path)?;
+        }
+    }
+    let mut entries = contents.list_following("output_validator")?;
     let has_headers = entries.iter().any(|entry| !is_program(contents, entry) && holds_a_header(&entry.path));
     entries.retain(|entry| is_program(contents, entry) || is_script(entry));
     match &entries[..] {
@@ -71,9 +77,12 @@ fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Fil
 
 /// The default validator would take its place, and reject what the setter meant to accept.
 fn refuse_unread_validator(contents: &Contents) -> Result<(), Error> {
-    for entry in contents.list("")? {
+    let is_meant = |entry: &Entry| !is_named_as_accessory(&entry.path) && !is_accessory(&entry.path);
+    for entry in contents.list("")?.into_iter().filter(is_meant) {
         let stem = entry.path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        if matches!(&*stem, "output_validator" | "output_validators") && !is_accessory(&entry.path) {
+        if matches!(&*stem, "output_validator" | "output_validators")
+            && (!entry.is_folder || contents.list(&entry.path)?.iter().any(is_meant))
+        {
             let fault = "no program is found here; put the validator's source in the folder output_validator, \
                 or remove this to use the default validator";
             return Err(Error::invalid(&entry.path, fault));
@@ -103,7 +112,7 @@ pub fn grader(contents: &Contents, metadata: &Metadata) -> Result<Source, Error>
 
 /// The programs in a folder that holds several.
 fn tools_in(contents: &Contents, metadata: &Metadata, folder: &str) -> Result<Vec<Files>, Error> {
-    let entries = contents.list(folder)?;
+    let entries = contents.list_following(folder)?;
     // People also put one program's scripts and sources straight in the folder.
     if entries.iter().any(is_script) {
         return Ok(vec![tool(contents, metadata, folder.as_ref())?]);

@@ -5,7 +5,7 @@ use super::group::Group;
 use super::metadata::{Metadata, Version};
 use super::{limits, programs};
 use crate::problem::package::Error;
-use crate::problem::package::contents::Contents;
+use crate::problem::package::contents::{Contents, Entry};
 use crate::problem::package::yaml::Document;
 use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring};
 use crate::source::{Files, Source};
@@ -36,7 +36,7 @@ pub fn load(
     let mut examples = Vec::new();
     for folder in folders {
         let mut has_unplaced = false;
-        let entries = contents.list(&folder.path)?;
+        let entries = contents.list_following(&folder.path)?;
         for entry in entries.into_iter().filter(|entry| programs::is_program(contents, entry)) {
             let name = format!("{}/{}", folder.name, entry.name);
             let demands: Vec<&Demand> = demands.iter().filter(|demand| demand.covers(&name)).collect();
@@ -78,6 +78,13 @@ pub fn load(
 
 fn defaults(contents: &Contents, metadata: &Metadata) -> Result<Files, Error> {
     let include = contents.find_whole("include")?;
+    if let Some(folder) = &include {
+        // The builder picks a language's folder by name, and would pass over a file.
+        let is_saved_link = |entry: &&Entry| entry.is_link && !folder.join(&entry.name).is_symlink();
+        if let Some(entry) = contents.list_following(folder)?.iter().find(is_saved_link) {
+            return Err(Error::saved_link(&folder.join(&entry.name)));
+        }
+    }
     let pythons = if metadata.version == Version::Legacy { &PYTHONS[..] } else { &PYTHONS[..2] };
     Ok(Files {
         prefer: pythons.iter().map(|&key| key.to_owned()).collect(),

@@ -23,6 +23,34 @@ fn a_link_to_a_folder_that_was_saved_as_text_is_followed() {
 }
 
 #[test]
+fn a_program_is_found_through_a_saved_link() {
+    let problem = Package::kattis("validation: custom", "secret/1")
+        .with("tools/check.sh", VALIDATOR)
+        .with("output_validators/lenient.sh", VALIDATOR)
+        .with("output_validators/strict", "../tools")
+        .with("submissions/accepted/linked", "../../tools")
+        .load();
+    assert_eq!((problem.checkers.len(), problem.examples.len()), (2, 1));
+}
+
+#[test]
+fn a_saved_link_among_the_files_that_a_submission_gets_is_refused() {
+    let package = || Package::kattis(NEW, "secret/1").with("include/c/grader.h", "");
+    package().with("include/cpp", "c").is_refused("saved as text");
+    package().with("include/cpp/grader.h", "../c/grader.h").is_refused("saved as text");
+    package().with("data/secret/1.files/table.txt", "../table.txt").is_refused("saved as text");
+    assert_eq!(package().with("data/secret/1.files/grid", "..").load().notices, [""; 0]);
+}
+
+#[test]
+fn a_validator_that_was_switched_off_leaves_the_default_one() {
+    for folder in ["output_validator.disabled", "output_validator/v.disabled", "output_validators.old"] {
+        let problem = Package::kattis(NEW, "secret/1").with(&format!("{folder}/check.sh"), VALIDATOR).load();
+        assert!(problem.checkers.is_empty(), "{folder}");
+    }
+}
+
+#[test]
 fn settings_are_found_through_a_chain_of_saved_links() {
     let problem = Package::kattis("", "secret/a/1 secret/b/1 secret/c/1")
         .with("data/secret/a/testdata.yaml", "output_validator_flags: case_sensitive")
@@ -35,8 +63,16 @@ fn settings_are_found_through_a_chain_of_saved_links() {
 #[test]
 fn a_lost_part_that_decides_verdicts_is_refused() {
     let package = || Package::kattis(NEW, "sample/1 secret/g1/1");
-    for link in ["data/secret/g2", "data/secret/g1/1.files", "include"] {
+    for link in ["data/secret/g2", "data/secret/g1/1.files", "include", "include/cpp", "output_validators/v"]
+    {
         package().with_link(link, "gone").is_refused("leads nowhere");
+    }
+    package().with_link("include/cpp/grader.cpp", "gone").is_refused("leads nowhere");
+    for link in ["data/secret/g2", "output_validators/v"] {
+        package().with(link, "../gone").is_refused("leads nowhere");
+    }
+    for link in ["data/secret/g1/1.files", "include"] {
+        package().with(link, "gone").is_refused("leads nowhere");
     }
     Package::kattis(NEW, "sample/1").with_link("data/secret", "gone").is_refused("leads nowhere");
     package().with_link("output_validator", "gone").is_refused("no program is found here");
@@ -48,6 +84,8 @@ fn a_lost_part_that_decides_verdicts_is_refused() {
 fn a_lost_part_that_decides_none_is_not() {
     let problem = Package::kattis(NEW, "secret/1")
         .with_link("data/secret/gen.sh", "gone")
+        .with_link("data/secret/README", "gone")
+        .with_link("include/cpp/.#grader.cpp", "lock")
         .with_link("data/tools", "gone")
         .with_link("submissions", "gone")
         .with("output_validator/README.md", "")
