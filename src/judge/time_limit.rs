@@ -25,15 +25,22 @@ pub fn infer_time_limit(problem: &Problem, slowest: Duration) -> Duration {
 
 /// The slowest of an example's runs that the limit must leave room for, right or wrong.
 pub fn slowest_in_time<'a>(example: &Example, outcome: &'a Outcome) -> Option<&'a CaseResult> {
-    let counted = outcome.cases.iter().zip(0..).filter(|&(result, case)| {
-        let has_run_its_course = match result.verdict {
-            Verdict::Accepted | Verdict::WrongAnswer => true,
-            Verdict::RunTimeError | Verdict::MemoryLimit | Verdict::OutputLimit => example.may_crash_on(case),
-            _ => false,
-        };
-        has_run_its_course && example.sets_time_limit_on(case)
-    });
-    counted.map(|(result, _)| result).max_by_key(|result| result.usage.cpu)
+    runs_in_time(example, outcome).map(|(result, _)| result).max_by_key(|result| result.usage.cpu)
+}
+
+fn runs_in_time<'a>(
+    example: &Example,
+    outcome: &'a Outcome,
+) -> impl Iterator<Item = (&'a CaseResult, usize)> {
+    outcome.cases.iter().zip(0..).filter(|&(result, case)| {
+        !matches!(result.verdict, Verdict::TimeLimit | Verdict::JudgeError | Verdict::Skipped)
+            && example.sets_time_limit_on(case)
+    })
+}
+
+/// Whether a run crashed that was not meant to, and so may have needed longer.
+fn was_cut_short(example: &Example, (result, case): (&CaseResult, usize)) -> bool {
+    !matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer) && !example.may_crash_on(case)
 }
 
 impl Judge {
@@ -45,7 +52,10 @@ impl Judge {
         };
         // If none of the right ones runs here, the wrong ones do not show how long a right one takes.
         let mut right = timed.iter().filter(|(example, _)| example.is_meant_to_be_accepted()).peekable();
-        let is_telling = right.peek().is_none() || right.any(|timed| needed(timed).is_some());
+        let is_telling = right.peek().is_none()
+            || right.any(|(example, outcome)| {
+                runs_in_time(example, outcome).any(|run| !was_cut_short(example, run))
+            });
         timed.iter().filter_map(needed).max().filter(|_| is_telling)
     }
 
@@ -64,7 +74,9 @@ impl Judge {
             let timed = Vec::from_iter(examples.iter().copied().zip(self.time(prepared, &examples)?));
             slowest = self.time_needed(&prepared.problem, &timed);
             for (example, outcome) in &timed {
-                if outcome.verdict == Verdict::JudgeError || slowest_in_time(example, outcome).is_none() {
+                if matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError)
+                    || runs_in_time(example, outcome).any(|run| was_cut_short(example, run))
+                {
                     untimed.push(example.name.clone());
                 }
             }
@@ -91,9 +103,10 @@ impl Judge {
             .notices
             .push(format!("{} gives no time limit, and {basis}; --time-limit sets another", problem.name));
         if !untimed.is_empty() {
-            problem
-                .notices
-                .push(format!("the time limit leaves out {}, which did not run", untimed.join(", ")));
+            problem.notices.push(format!(
+                "the time limit may be too low, as {} did not run to the end",
+                untimed.join(", ")
+            ));
         }
         problem.time_inference = None;
         Ok(())

@@ -19,6 +19,6 @@ pub fn furnish(
     folders::copy_tree(files, folder.path())
         .map_err(|cause| Fault::new(format!("cannot copy {}: {cause}", files.display())))?;
     view.writable.push(folder.path().to_owned());
-    command.folder = Some(folder.path().to_owned());
+    (command.folder, command.is_furnished) = (Some(folder.path().to_owned()), true);
     Ok((Sandbox::start(level, &view)?, folder))
 }

@@ -14,6 +14,8 @@ pub const PROCESSES: u64 = 256;
 pub const OPEN_FILES: u64 = 1024;
 /// The bytes that it may keep in scratch space.
 pub const SCRATCH_SPACE: u64 = 256 * MIB;
+/// The bytes of its own files that are copied for a run. The rest are linked to, and so are read-only.
+pub const MOST_COPIED: u64 = 64 * MIB;
 /// The files and folders that it may keep in scratch space, and as many in its writable folders.
 pub const SCRATCH_FILES: u64 = 10_000;
 
@@ -29,6 +31,8 @@ pub struct Command {
     pub folder: Option<PathBuf>,
     /// A folder in its view, whose content is copied to where it starts. What is already there stays.
     pub own_files: Option<PathBuf>,
+    /// Whether `folder` holds files that were laid out for it. Like `own_files`, they take none of its room.
+    pub is_furnished: bool,
     pub limits: Limits,
     pub wall: Duration,
     /// The bytes that the writable folders of the view may hold, counting what was there before.
@@ -43,6 +47,7 @@ impl Command {
             env: Vec::new(),
             folder: None,
             own_files: None,
+            is_furnished: false,
             limits,
             wall: limits.wall(),
             writable_space: SCRATCH_SPACE,

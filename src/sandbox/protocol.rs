@@ -53,6 +53,7 @@ pub struct Job {
     pub env: Vec<CString>,
     pub folder: CString,
     pub own_files: Option<OsString>,
+    pub is_furnished: bool,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,

@@ -188,6 +188,7 @@ fn job(command: &Command, scratch: &OsStr) -> io::Result<Job> {
         env: c_strings(env.iter().map(|(name, value)| [*name, *value].join(OsStr::new("="))))?,
         folder: CString::new(command.folder.as_deref().map_or(scratch, AsRef::as_ref).as_bytes())?,
         own_files: command.own_files.clone().map(Into::into),
+        is_furnished: command.is_furnished,
         cpu: command.limits.cpu,
         wall: command.wall,
         memory: command.limits.memory,

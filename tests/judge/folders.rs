@@ -228,7 +228,10 @@ fn documents_are_no_case_and_a_doubtful_one_is_named() {
     for name in ["notes.txt", "README.txt", "LICENSE"] {
         ["in", "out"].iter().for_each(|side| _ = desk.write(&format!("t/{side}/{name}"), "Some prose."));
     }
-    desk.judge(&["run", "t", "twice.sh"]).assert().success().stderr(contains("like NAME.in: in/notes.txt\n"));
+    desk.judge(&["run", "t", "twice.sh"])
+        .assert()
+        .success()
+        .stderr(contains("like NAME.in: in/LICENSE, in/notes.txt\n"));
 }
 
 #[test]

@@ -302,9 +302,21 @@ fn an_accepted_example_that_cannot_run_here_sets_no_time_limit() {
         ]);
         desk.write("twice/problem.yaml", metadata);
         let run = desk.json(&["run", "twice", "mine.sh"]).1;
-        assert!(run["notices"].to_string().contains("leaves out accepted/lacking.sh"), "{run}");
+        assert!(run["notices"].to_string().contains("accepted/lacking.sh did not run"), "{run}");
         let verified = desk.json(&["verify", "twice"]).1;
         let limits = [&run, &verified["problems"][0]].map(|report| report["time_limit_s"].as_f64());
         assert_eq!(limits, [Some(2.0); 2], "{metadata}");
     }
+}
+
+#[test]
+fn an_accepted_example_that_crashes_late_still_counts_for_the_time_limit() {
+    let source = "#include <stdio.h>\n#include <time.h>\n\
+        int main(void) { if (getchar() == '4') return puts(\"8\") < 0;\n\
+        while (clock() < CLOCKS_PER_SEC * 0.55) {} return 1; }";
+    let desk = new_package(&[("twice/submissions/accepted/late.c", source), ("mine.sh", RIGHT)]);
+    add_cases(&desk, &[("secret/2", 50)]);
+    let run = desk.json(&["run", "twice", "mine.sh"]).1;
+    assert_eq!(run["time_limit_s"].as_f64(), Some(2.0));
+    assert!(run["notices"].to_string().contains("accepted/late.c did not run to the end"), "{run}");
 }

@@ -92,20 +92,16 @@ fn outside_a_package_a_leftover_input_does_not_take_the_place_of_stdin() {
 #[test]
 fn the_files_that_it_starts_among_leave_a_program_all_of_its_room() {
     let desk = package(&[("double/include/default/factor.txt", "2")]);
-    for (name, mebibytes) in [("copied", 7), ("linked", 40)] {
-        desk.write(&format!("double/include/default/{name}"), vec![0; mebibytes << 20]);
+    let files =
+        [("include/default/copied", 40), ("include/default/linked", 65), ("data/secret/2.files/more", 10)];
+    for (name, mebibytes) in files {
+        desk.write(&format!("double/{name}"), vec![0; mebibytes << 20]);
     }
     for (mebibytes, verdict) in [(252, "AC"), (260, "RTE")] {
-        let source = format!(
-            "[ $(cat copied linked | wc -c) = {} ] || exit 0; head -c {mebibytes}M /dev/zero > mine; {BY_FACTOR}",
-            47 << 20
-        );
-        desk.write("sol.sh", source);
+        let finds = format!("[ $(wc -c < linked) = {} ] && echo >> copied || exit 0", 65 << 20);
+        desk.write("sol.sh", format!("{finds}; head -c {mebibytes}M /dev/zero > mine; {BY_FACTOR}"));
         for setting in settings() {
-            earns(
-                verdict,
-                &mut run_as(setting, &desk, &["sol.sh", "--case", "secret/1", "--memory-limit", "1024"]),
-            );
+            earns(verdict, &mut run_as(setting, &desk, &["sol.sh", "-j1"]));
         }
     }
 }

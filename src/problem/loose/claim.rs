@@ -13,10 +13,20 @@ const PLAIN_ENDINGS: [&str; 3] = ["", "txt", "dat"];
 const COMPRESSED_ENDINGS: [&str; 6] = ["gz", "xz", "bz2", "zst", "zip", "7z"];
 /// In the name of a folder or a file, these say nothing of which case it is.
 const FILLER_WORDS: [&str; 8] = ["test", "tests", "case", "cases", "testcases", "data", "file", "files"];
-const DOCUMENTS: [&str; 8] =
-    ["readme", "license", "licence", "copying", "authors", "changelog", "makefile", "cmakelists"];
-/// These too are taken for documents, but somebody may have named a case so.
-const LIKELY_DOCUMENTS: [&str; 4] = ["notes", "todo", "statement", "requirements"];
+const DOCUMENTS: [&str; 12] = [
+    "readme",
+    "license",
+    "licence",
+    "copying",
+    "authors",
+    "changelog",
+    "notes",
+    "todo",
+    "statement",
+    "makefile",
+    "cmakelists",
+    "requirements",
+];
 /// Stands in a key for what tells an input's path from its answer's.
 const MARK: &str = "\0";
 /// Comes in a key before an unknown ending, which may be part of the name, as in `in/big.max`.
@@ -145,7 +155,8 @@ pub fn wrapped_input(path: &str) -> Option<&str> {
 pub fn may_be_an_input(path: &str) -> bool {
     let (folder, file) = split_folder(path);
     let (stem, ending) = split_ending(file);
-    is_one_of(stem, &LIKELY_DOCUMENTS)
+    is_document(stem)
+        && !stem.eq_ignore_ascii_case("readme")
         && is_one_of(ending, &PLAIN_ENDINGS)
         && read_folder(folder).1 == Some(Role::Input)
 }
@@ -198,7 +209,7 @@ fn role_of_ending(ending: &str) -> Option<Role> {
 }
 
 fn is_document(stem: &str) -> bool {
-    is_one_of(stem, &DOCUMENTS) || is_one_of(stem, &LIKELY_DOCUMENTS)
+    is_one_of(stem, &DOCUMENTS)
 }
 
 fn is_one_of(word: &str, words: &[&str]) -> bool {

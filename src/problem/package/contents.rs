@@ -155,8 +155,7 @@ impl Contents {
                 if entry.path_is_symlink() {
                     let target = if is_stray { self.find(path)? } else { self.find_unbroken(path)? };
                     pending.extend(target.filter(|target| seen.insert(target.clone())));
-                } else if !is_stray && saved_link(path).is_some_and(|target| is_plainly_a_link(path, &target))
-                {
+                } else if !is_stray && plain_saved_link(path).is_some_and(|target| target.exists()) {
                     return Err(Error::saved_link(path));
                 }
             }
@@ -185,8 +184,11 @@ pub fn is_lost(path: &Path) -> bool {
     if path.is_symlink() {
         return path.metadata().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
     }
-    saved_link(path)
-        .is_some_and(|target| is_plainly_a_link(path, &target) && !path.with_file_name(target).exists())
+    plain_saved_link(path).is_some_and(|target| !target.exists())
+}
+
+fn plain_saved_link(path: &Path) -> Option<PathBuf> {
+    saved_link(path).filter(|target| is_plainly_a_link(path, target)).map(|it| path.with_file_name(it))
 }
 
 /// A short text may be data, unless it climbs to a name of the file's own kind.

@@ -105,7 +105,9 @@ pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {
         if let Some(own_files) = &job.own_files {
             stock(own_files.as_ref(), OsStr::from_bytes(job.folder.as_bytes()).as_ref())
                 .step("copy the program's files to its working folder")?;
-            space.exempt_scratch();
+        }
+        if job.own_files.is_some() || job.is_furnished {
+            space.exempt_what_is_there();
         }
         let start = Instant::now();
         let spawned = spawner.spawn(&job, streams, space.largest_file(job.writable_space))?;

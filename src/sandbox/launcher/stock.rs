@@ -6,10 +6,8 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::units::MIB;
+use crate::sandbox::command::MOST_COPIED;
 
-/// Past this, files are linked to, so that a large table costs a case no time and no room.
-const MOST_COPIED: u64 = 8 * MIB;
 /// What even the smallest copy takes.
 const PAGE: u64 = 4096;
 

@@ -9,22 +9,23 @@ use rustix::fs::{self, Mode, Stat, Timespec, Timestamps};
 
 use super::folder::{Content, Folder};
 use super::tree::Process;
-use crate::sandbox::command::{SCRATCH_FILES, SCRATCH_SPACE};
+use crate::sandbox::command::{MOST_COPIED, SCRATCH_FILES, SCRATCH_SPACE};
 use crate::sandbox::error::Step;
 use crate::units::MIB;
 
 /// The kernel refuses a write only this far past a limit, so that a sample sees the limit passed and can name it.
 pub const SLACK: u64 = 32 * MIB;
-pub const SCRATCH_CEILING: u64 = SCRATCH_SPACE + SLACK;
+pub const SCRATCH_CEILING: u64 = MOST_COPIED + SCRATCH_SPACE + SLACK;
 pub const SCRATCH_FILES_CEILING: u64 = 2 * SCRATCH_FILES;
+const MOST_EXEMPT_FILES: u64 = 1_000_000;
 
 pub struct Space {
     scratch: Vec<Scratch>,
     /// Scratch space is a file system of its own, which knows how full it is.
     mounted: bool,
     writable: Vec<Folder>,
-    /// What scratch space held before this run, which the program does not answer for.
-    exempt: Content,
+    /// What scratch space and the writable folders held before this run, if the program does not answer for it.
+    exempt: [Content; 2],
 }
 
 impl Space {
@@ -38,13 +39,13 @@ impl Space {
             scratch: scratch.iter().map(|path| Scratch::new(path, open(path)?)).collect::<io::Result<_>>()?,
             mounted,
             writable: writable.map(open).collect::<io::Result<_>>()?,
-            exempt: Content::default(),
+            exempt: Default::default(),
         })
     }
 
-    /// Leaves what is now in scratch space out of the count, until it is next emptied.
-    pub fn exempt_scratch(&mut self) {
-        self.exempt = self.in_scratch();
+    /// Leaves it out of the count until the next run has been tidied up.
+    pub fn exempt_what_is_there(&mut self) {
+        self.exempt = [self.in_scratch(MOST_EXEMPT_FILES), measure(&self.writable, MOST_EXEMPT_FILES)];
     }
 
     /// The size that no single file may pass.
@@ -54,7 +55,10 @@ impl Space {
     }
 
     pub fn overflows(&self, writable_space: u64, processes: &[Process]) -> bool {
-        let (scratch, writable) = (self.in_scratch().beyond(&self.exempt), measure(&self.writable));
+        let [in_scratch, in_writable] = &self.exempt;
+        let most = |exempt: &Content| SCRATCH_FILES + exempt.files.min(MOST_EXEMPT_FILES);
+        let scratch = self.in_scratch(most(in_scratch)).beyond(in_scratch);
+        let writable = measure(&self.writable, most(in_writable)).beyond(in_writable);
         // Nothing says which of the two a deleted file was in. One in mounted scratch space is already counted.
         let counted = self.scratch.first().filter(|_| self.mounted).map(|scratch| scratch.pristine.st_dev);
         let deleted =
@@ -73,7 +77,7 @@ impl Space {
             return Ok(false);
         }
         let overflowed = self.overflows(writable_space, &[]);
-        self.exempt = Content::default();
+        self.exempt = Default::default();
         if !untouched {
             self.scratch.iter_mut().try_for_each(Scratch::reset).step("empty the scratch folder")?;
         }
@@ -81,20 +85,20 @@ impl Space {
         Ok(overflowed)
     }
 
-    fn in_scratch(&self) -> Content {
+    fn in_scratch(&self, most_files: u64) -> Content {
         match self.scratch.first().filter(|_| self.mounted).and_then(|it| fs::fstatvfs(&it.folder).ok()) {
             Some(all) => Content {
                 bytes: (all.f_blocks - all.f_bfree) * all.f_frsize,
                 files: all.f_files - all.f_ffree,
             },
-            None => measure(self.scratch.iter().map(|scratch| &scratch.folder)),
+            None => measure(self.scratch.iter().map(|scratch| &scratch.folder), most_files),
         }
     }
 }
 
-fn measure<'a>(folders: impl IntoIterator<Item = &'a Folder>) -> Content {
+fn measure<'a>(folders: impl IntoIterator<Item = &'a Folder>, most_files: u64) -> Content {
     let mut content = Content::default();
-    folders.into_iter().for_each(|folder| folder.measure(&mut content, SCRATCH_FILES_CEILING));
+    folders.into_iter().for_each(|folder| folder.measure(&mut content, most_files));
     content
 }
 

@@ -38,8 +38,9 @@ fn a_saved_link_among_the_files_that_a_submission_gets_is_refused() {
     let package = || Package::kattis(NEW, "secret/1").with("include/c/grader.h", "");
     package().with("include/cpp", "c").is_refused("saved as text");
     package().with("include/cpp/grader.h", "../c/grader.h").is_refused("saved as text");
-    package().with("data/secret/1.files/table.txt", "../table.txt").is_refused("saved as text");
-    assert_eq!(package().with("data/secret/1.files/grid", "..").load().notices, [""; 0]);
+    let with_path = || package().with("data/secret/1.files/path.txt", "../table.txt");
+    with_path().with("data/secret/table.txt", "").is_refused("saved as text");
+    assert_eq!(with_path().with("data/secret/1.files/grid", "..").load().notices, [""; 0]);
 }
 
 #[test]
