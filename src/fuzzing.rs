@@ -150,7 +150,7 @@ pub fn checker_reply(data: &[u8]) {
         }
     }
     let replies = [
-        (reply::kattis(&exit, &desk), &[42][..]),
+        (reply::kattis(&exit, &desk, &["!".to_owned()]), &[42][..]),
         (reply::testlib(&exit, &Spool::Memory(message.to_vec())), &[0, 42]),
         (reply::cms(&exit, &text::decode(figure)), &[0]),
     ];
