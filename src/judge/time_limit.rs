@@ -43,6 +43,14 @@ fn was_cut_short(example: &Example, (result, case): (&CaseResult, usize)) -> boo
     !matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer) && !example.may_crash_on(case)
 }
 
+/// What timing a problem's examples showed.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Timing {
+    slowest: Option<Duration>,
+    /// The indices of those that did not run to the end.
+    unfinished: Vec<usize>,
+}
+
 impl Judge {
     /// The time of the slowest run that counts, before any factor for its language.
     pub fn time_needed(&self, problem: &Problem, timed: &[(&Example, Outcome)]) -> Option<Duration> {
@@ -59,36 +67,14 @@ impl Judge {
         timed.iter().filter_map(needed).max().filter(|_| is_telling)
     }
 
-    /// The first measurement is cached, so that every later run holds contestants to the same limit.
     pub(super) fn settle_time_limit(&self, prepared: &mut Prepared) -> Result<(), Error> {
         let is_timed = |example: &&Example| {
             (0..prepared.problem.cases.len()).any(|case| example.sets_time_limit_on(case))
         };
         let examples: Vec<_> = prepared.problem.examples.iter().filter(is_timed).collect();
-        let record = self.record_path(prepared, &examples).filter(|_| !examples.is_empty());
-        let recorded =
-            || Some(Duration::from_micros(std::fs::read_to_string(record.as_ref()?).ok()?.parse().ok()?));
-        let mut slowest = recorded();
-        let mut untimed = Vec::new();
-        if slowest.is_none() {
-            let timed = Vec::from_iter(examples.iter().copied().zip(self.time(prepared, &examples)?));
-            slowest = self.time_needed(&prepared.problem, &timed);
-            for (example, outcome) in &timed {
-                if matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError)
-                    || runs_in_time(example, outcome).any(|run| was_cut_short(example, run))
-                {
-                    untimed.push(example.name.clone());
-                }
-            }
-            let is_sound = timed
-                .iter()
-                .flat_map(|(_, outcome)| &outcome.cases)
-                .all(|case| case.verdict != Verdict::JudgeError);
-            if let (Some(path), Some(measured), true) = (&record, slowest, is_sound) {
-                _ = folders::write_first(path, measured.as_micros().to_string().as_bytes());
-                slowest = recorded().or(slowest);
-            }
-        }
+        let Timing { slowest, unfinished } = self.timing(prepared, &examples)?;
+        let untimed =
+            Vec::from_iter(unfinished.iter().filter_map(|&index| Some(examples.get(index)?.name.clone())));
 
         let problem = &mut prepared.problem;
         if let Some(slowest) = slowest {
@@ -112,6 +98,31 @@ impl Judge {
         Ok(())
     }
 
+    /// The first measurement is cached, so that every later run holds contestants to the same limit.
+    fn timing(&self, prepared: &Prepared, examples: &[&Example]) -> Result<Timing, Error> {
+        let record = self.record_path(prepared, examples).filter(|_| !examples.is_empty());
+        let recorded = || serde_json::from_slice(&std::fs::read(record.as_ref()?).ok()?).ok();
+        if let Some(timing) = recorded() {
+            return Ok(timing);
+        }
+        let timed = Vec::from_iter(examples.iter().copied().zip(self.time(prepared, examples)?));
+        let is_unfinished = |&index: &usize| {
+            let (example, outcome) = &timed[index];
+            matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError)
+                || runs_in_time(example, outcome).any(|run| was_cut_short(example, run))
+        };
+        let timing = Timing {
+            slowest: self.time_needed(&prepared.problem, &timed),
+            unfinished: (0..timed.len()).filter(is_unfinished).collect(),
+        };
+        let mut results = timed.iter().flat_map(|(_, outcome)| &outcome.cases);
+        let is_sound = timing.slowest.is_some() && results.all(|case| case.verdict != Verdict::JudgeError);
+        if let (Some(path), Ok(text), true) = (&record, serde_json::to_vec(&timing), is_sound) {
+            _ = folders::write_first(path, &text);
+        }
+        Ok(recorded().unwrap_or(timing))
+    }
+
     fn time(&self, prepared: &Prepared, examples: &[&Example]) -> Result<Vec<Outcome>, Error> {
         let cases = &prepared.problem.cases;
         let entry = |example: &&Example| Entry {
@@ -133,6 +144,6 @@ impl Judge {
     fn record_path(&self, prepared: &Prepared, examples: &[&Example]) -> Option<PathBuf> {
         let identify = |example: &&Example| Some(self.builder.identify(&example.source).ok()?.fingerprint);
         let key = hash_of(&(self.fingerprint(prepared), Vec::from_iter(examples.iter().map(identify))));
-        Some(folders::cache().ok()?.join("time-limits").join(&key.to_hex()[..32]))
+        Some(folders::cache().ok()?.join("time-limits").join(format!("{}.json", &key.to_hex()[..32])))
     }
 }

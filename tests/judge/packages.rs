@@ -316,7 +316,10 @@ fn an_accepted_example_that_crashes_late_still_counts_for_the_time_limit() {
         while (clock() < CLOCKS_PER_SEC * 0.55) {} return 1; }";
     let desk = new_package(&[("twice/submissions/accepted/late.c", source), ("mine.sh", RIGHT)]);
     add_cases(&desk, &[("secret/2", 50)]);
-    let run = desk.json(&["run", "twice", "mine.sh"]).1;
-    assert_eq!(run["time_limit_s"].as_f64(), Some(2.0));
-    assert!(run["notices"].to_string().contains("accepted/late.c did not run to the end"), "{run}");
+    // The second run finds the measurement cached.
+    for _ in 0..2 {
+        let run = desk.json(&["run", "twice", "mine.sh"]).1;
+        assert_eq!(run["time_limit_s"].as_f64(), Some(2.0));
+        assert!(run["notices"].to_string().contains("accepted/late.c did not run to the end"), "{run}");
+    }
 }
