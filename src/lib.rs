@@ -18,6 +18,7 @@
 
 // Each group of modules imports only from the groups above it.
 mod folders;
+mod key;
 mod locks;
 mod source;
 mod spelling;

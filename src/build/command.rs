@@ -1,13 +1,13 @@
 //! Makes a program of a command line, so that it runs confined as it would have run in the user's shell.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::content::{self, Shebang, name_of};
 use super::named::Named;
 use super::{Builder, Error, Identity, Program};
+use crate::key;
 use crate::language::{self, Asked, Installation, Language, Toolchain};
 use crate::source::Files;
 
@@ -141,16 +141,9 @@ fn content_hash(
     toolchains: &[Toolchain],
     language: Option<&Language>,
 ) -> Result<blake3::Hash, Error> {
-    let mut hasher = named.builder.hasher();
     let versions: Vec<_> = toolchains.iter().map(|toolchain| &toolchain.version).collect();
-    hasher.update(
-        format!("{:?}", (versions, language.map(|it| (&it.command_args, &it.env, it.reserve_mib))))
-            .as_bytes(),
-    );
-    for path in &named.files {
-        let mut file = blake3::Hasher::new();
-        File::open(path).and_then(|it| file.update_reader(it).map(drop)).map_err(Error::unreadable(path))?;
-        hasher.update(file.finalize().as_bytes());
-    }
-    Ok(hasher.finalize())
+    let settings = language.map(|language| (&language.command_args, &language.env, language.reserve_mib));
+    let files = named.files.iter().map(|path| key::of_file(path).map_err(Error::unreadable(path)));
+    let files = files.collect::<Result<Vec<_>, _>>()?;
+    Ok(key::of("command", (named.builder.exposed_key(), versions, settings, files)))
 }

@@ -22,7 +22,7 @@ mod workshop;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use walkdir::WalkDir;
 
@@ -36,11 +36,11 @@ use plan::Plan;
 pub use program::{Identity, Program};
 use recipe::Recipe;
 
-use crate::folders;
 use crate::language::{self, Asked, Language, Languages, Toolchain, Toolchains};
 use crate::sandbox::{self, Level, View};
 use crate::source::{Files, Source};
 use crate::units::{Limits, MIB};
+use crate::{folders, key};
 
 /// Raised when the same recipe would now leave something else in the cache.
 const LAYOUT: u32 = 2;
@@ -148,27 +148,22 @@ impl Builder {
         }
     }
 
-    /// Starts a hash with what is exposed, which any program may have included or may read.
-    fn hasher(&self) -> blake3::Hasher {
-        let mut hasher = blake3::Hasher::new();
+    /// Covers what is exposed, which any program may have included or may read.
+    fn exposed_key(&self) -> blake3::Hash {
         let entries = self.exposed.iter().flat_map(|path| {
             WalkDir::new(path).sort_by(|a, b| a.path().cmp(b.path())).into_iter().take(MOST_EXPOSED)
         });
-        for entry in entries.flatten() {
+        let stamp = |entry: walkdir::DirEntry| {
             let file = entry.path().metadata().ok().filter(|file| file.is_file());
-            hasher.update(
-                format!("{:?}", (entry.path(), file.map(|it| (it.len(), it.modified().ok())))).as_bytes(),
-            );
-        }
-        hasher
+            let modified = |file: &std::fs::Metadata| file.modified().ok()?.duration_since(UNIX_EPOCH).ok();
+            (entry.into_path(), file.map(|file| (file.len(), modified(&file))))
+        };
+        key::of("exposed", Vec::from_iter(entries.flatten().map(stamp)))
     }
 
     fn content_hash(&self, recipes: &[Recipe]) -> blake3::Hash {
-        let mut hasher = self.hasher();
         let limits = self.limits(recipes[0].language, None);
-        hasher.update(format!("{limits:?}").as_bytes());
-        recipes.iter().for_each(|recipe| recipe.describe(&mut hasher));
-        hasher.finalize()
+        key::of("source", (self.exposed_key(), limits, Vec::from_iter(recipes.iter().map(Recipe::key))))
     }
 
     /// What the compiler could see is part of it: a build that was not confined may have included anything,
@@ -185,7 +180,7 @@ impl Builder {
         let is_in_sight =
             |path: &&PathBuf| language::is_system(path) || self.exposed.iter().any(|it| path.starts_with(it));
         let covered: Vec<_> = self.hidden.iter().filter(is_in_sight).collect();
-        blake3::hash(format!("{:?}", (LAYOUT, content, self.level, covered, limits, installed)).as_bytes())
+        key::of("build", (LAYOUT, content, self.level.to_string(), covered, limits, installed))
     }
 
     fn limits(&self, language: Option<&Language>, asked: Option<Limits>) -> Limits {

@@ -30,9 +30,7 @@ impl<'a> Ready<'a> {
         let mut recipe = Recipe { language: user.language, ..Recipe::default() };
         recipe.tree.insert(prepared.file.clone().into(), prepared.text.clone().into());
         recipe.build = recipe.resolve(builder, &prepared.build)?;
-        let mut hasher = blake3::Hasher::new();
-        recipe.describe(&mut hasher);
-        let entry = builder.cache.entry(&builder.key(hasher.finalize(), [&recipe], LIMITS))?;
+        let entry = builder.cache.entry(&builder.key(recipe.key(), [&recipe], LIMITS))?;
 
         if entry.record::<bool>().is_none() {
             let claim = match prepared.after {

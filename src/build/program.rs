@@ -24,7 +24,7 @@ pub struct Identity {
 
 impl Identity {
     pub(super) fn new(language: Option<&Language>, content: blake3::Hash, args: &[OsString]) -> Self {
-        let fingerprint = blake3::hash(format!("{content}{args:?}").as_bytes());
+        let fingerprint = crate::key::of("program", (content, args));
         Self { language: language.map(|language| language.key.clone()), fingerprint }
     }
 }

@@ -7,7 +7,7 @@ use super::content::{self, Shebang, name_of};
 use super::gather::{Gathered, Tree};
 use super::{Builder, Error, jvm};
 use crate::language::{self, Asked, Installation, Language, Toolchain};
-use crate::text;
+use crate::{key, text};
 
 #[derive(Default)]
 pub struct Recipe<'a> {
@@ -232,8 +232,8 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    /// Adds all that decides what the program does, and nothing that differs between hosts that agree on it.
-    pub fn describe(&self, hasher: &mut blake3::Hasher) {
+    /// Covers all that decides what the program does, and nothing that differs between hosts that agree on it.
+    pub fn key(&self) -> blake3::Hash {
         let portable = |command: &[String]| -> Vec<String> {
             command
                 .iter()
@@ -244,12 +244,7 @@ impl<'a> Recipe<'a> {
         let settings =
             self.language.map(|it| (&it.key, &it.env, &it.build_env, it.reserve_mib, &it.out_of_memory));
         let versions: Vec<_> = self.toolchains.iter().map(|toolchain| &toolchain.version).collect();
-        let files: Vec<_> = self.tree.iter().map(|(name, content)| (name, content.len())).collect();
         let commands = (portable(&self.build), portable(&self.run));
-        hasher.update(
-            format!("{:?}", (settings, commands, versions, &self.main, &self.class, &self.sources, files))
-                .as_bytes(),
-        );
-        self.tree.values().for_each(|content| _ = hasher.update(content));
+        key::of("recipe", (settings, commands, versions, &self.main, &self.class, &self.sources, &self.tree))
     }
 }

@@ -11,13 +11,13 @@ use super::shard::Shard;
 use super::standings::{CaseInfo, Column, Judged, Warning};
 use super::store::{self, Results};
 use super::{Error, listing, mixture};
-use crate::judge::{Entry, Event, Judge, Prepared, Selection, Settings};
+use crate::judge::{Entry, Event, Judge, Prepared, RULES_VERSION, Selection, Settings};
 use crate::outcome::{CaseResult, Outcome, Score};
 use crate::problem::Problem;
 use crate::sandbox::Level;
 use crate::source::Source;
-use crate::spelling;
 use crate::verdict::Verdict;
+use crate::{key, spelling};
 
 pub struct Request {
     pub problems: Vec<Problem>,
@@ -106,7 +106,13 @@ impl Request {
         let share = self.shard.map(|shard| {
             let submissions = digest(&judge, &problems, &roster)?;
             let problems = problems.iter().map(|problem| judge.fingerprint(problem).to_string()).collect();
-            Ok::<_, Error>(Share { shard, problems, submissions, fail_fast: self.fail_fast })
+            Ok::<_, Error>(Share {
+                shard,
+                problems,
+                submissions,
+                fail_fast: self.fail_fast,
+                rules_version: RULES_VERSION,
+            })
         });
         let share = share.transpose()?;
         if let Some(shard) = self.shard {
@@ -126,7 +132,7 @@ fn digest(judge: &Judge, problems: &[Prepared], roster: &Roster) -> Result<Strin
             submission.path.as_ref().ok().and_then(|path| judge.builder().identify(&source(path)).ok());
         (submission.contestant.clone(), submission.problem, identity.map(|identity| identity.fingerprint))
     })?;
-    Ok(blake3::hash(format!("{:?}", (&roster.contestants, programs)).as_bytes()).to_string())
+    Ok(key::of("submissions", (&roster.contestants, programs)).to_string())
 }
 
 impl Grading<'_> {

@@ -31,4 +31,7 @@ pub struct Share {
     /// A hash of everyone's submissions and their toolchains, and not only this shard's.
     pub submissions: String,
     pub fail_fast: bool,
+    /// Hashes made under different versions cannot be compared. It is 0 where it was not recorded.
+    #[serde(default)]
+    pub rules_version: u32,
 }

@@ -64,6 +64,9 @@ impl Shards {
             _ if share.shard.count != first_share.shard.count => {
                 format!("it is shard {}, and not one of {}", share.shard, first_share.shard.count)
             }
+            _ if share.rules_version != first_share.rules_version => {
+                "it was graded by another version of domare, whose verdict rules differ".to_owned()
+            }
             _ if names(other) != names(first) => {
                 format!("its problems are {}, not {}", names(other), names(first))
             }

@@ -20,6 +20,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 pub use fairness::Record;
+pub use keys::RULES_VERSION;
 pub use overrides::{CheckerChoice, Overrides, given_checker};
 pub use prepare::Prepared;
 pub use time_limit::{MEASURING_LIMIT, infer_time_limit, slowest_in_time};

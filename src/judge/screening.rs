@@ -3,11 +3,10 @@
 
 use std::path::PathBuf;
 
-use super::keys::{hash_file, hash_of};
 use super::{Judge, Validators};
-use crate::folders;
 use crate::problem::{Case, Problem};
 use crate::run::{Fault, Spool};
+use crate::{folders, key};
 
 impl Judge {
     /// Gives each invalid case a fault. A package is left alone, since its contest judged it as it is.
@@ -45,7 +44,7 @@ impl Judge {
 
 /// The file that, by being there, says that these validators have passed all these inputs.
 fn record_path(validators: &Validators, cases: &[Case]) -> Option<PathBuf> {
-    let inputs: Option<Vec<_>> = cases.iter().map(|case| hash_file(&case.input).ok()).collect();
-    let key = hash_of(&(validators.identity(), inputs?));
+    let inputs: Option<Vec<_>> = cases.iter().map(|case| key::of_file(&case.input).ok()).collect();
+    let key = key::of("valid inputs", (validators.identity(), inputs?));
     Some(folders::cache().ok()?.join("valid-inputs").join(&key.to_hex()[..32]))
 }

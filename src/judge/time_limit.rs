@@ -5,13 +5,12 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::keys::hash_of;
 use super::{Entry, Error, Event, Judge, Prepared};
-use crate::folders;
 use crate::outcome::{CaseResult, Outcome};
 use crate::problem::{Example, Problem};
 use crate::units::show_time;
 use crate::verdict::Verdict;
+use crate::{folders, key};
 
 /// The CPU limit while examples are being timed.
 pub const MEASURING_LIMIT: Duration = Duration::from_secs(60);
@@ -143,7 +142,10 @@ impl Judge {
 
     fn record_path(&self, prepared: &Prepared, examples: &[&Example]) -> Option<PathBuf> {
         let identify = |example: &&Example| Some(self.builder.identify(&example.source).ok()?.fingerprint);
-        let key = hash_of(&(self.fingerprint(prepared), Vec::from_iter(examples.iter().map(identify))));
+        let key = key::of(
+            "time limit",
+            (self.fingerprint(prepared), Vec::from_iter(examples.iter().map(identify))),
+        );
         Some(folders::cache().ok()?.join("time-limits").join(format!("{}.json", &key.to_hex()[..32])))
     }
 }

@@ -105,7 +105,7 @@ impl Validators {
     }
 
     /// Covers all of the validators that decides what they pass.
-    pub(super) fn identity(&self) -> impl std::fmt::Debug {
+    pub(super) fn identity(&self) -> impl crate::key::Encode {
         let identity = |built: &Built| {
             let script = built.script().map(|script| std::fs::read(script).ok());
             (built.program.identity.fingerprint, built.passing, script)

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::format::Tool;
 use super::{Error, Installation, Languages, probe};
-use crate::folders;
 use crate::locks::lock;
+use crate::{folders, key};
 
 /// What version managers choose by: variables, files under the home folder, and files in or above a project.
 const CHOOSING_VARIABLES: [&str; 10] = [
@@ -242,8 +242,9 @@ fn record_name(tool: &Tool, candidates: &[PathBuf], folder: &Path) -> String {
     let in_project = folder.ancestors().flat_map(|folder| CHOOSING_IN_PROJECT.map(|name| folder.join(name)));
     let stamps: String =
         candidates.iter().cloned().chain(in_home).chain(in_project).map(|it| stamp(&it)).collect();
-    let all = format!("{:?}", (env!("CARGO_PKG_VERSION"), tool, candidates, variables, stamps));
-    format!("{:.32}.json", blake3::hash(all.as_bytes()).to_hex())
+    let tool = serde_json::to_string(tool).unwrap_or_default();
+    let key = key::of("toolchain", (env!("CARGO_PKG_VERSION"), tool, candidates, variables, stamps));
+    format!("{:.32}.json", key.to_hex())
 }
 
 fn stamp(path: &Path) -> String {

@@ -4,6 +4,7 @@ mod accessory;
 pub mod archive;
 mod bundled;
 mod copies;
+mod encoding;
 mod error;
 mod example;
 mod load;

@@ -174,6 +174,16 @@ pub enum Convention {
     Cms,
 }
 
+impl Convention {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kattis => "kattis",
+            Self::Testlib => "testlib",
+            Self::Cms => "cms",
+        }
+    }
+}
+
 /// A program that reads an input on stdin and says whether it is valid.
 #[derive(Debug, Clone)]
 pub struct Validator {

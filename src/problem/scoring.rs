@@ -1,4 +1,4 @@
-//! How a problem turns case results into a score.
+//! How a problem turns case results into a score. The enums' numbers go into cache keys.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -55,9 +55,9 @@ pub struct Grading {
 /// Whether a checker writes `score.txt` for a case that it accepts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CheckerScore {
-    Never,
-    Optional,
-    Always,
+    Never = 0,
+    Optional = 1,
+    Always = 2,
 }
 
 #[derive(Debug, Clone)]
@@ -117,18 +117,18 @@ pub struct GraderFlags {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum VerdictMode {
     #[default]
-    WorstError,
-    FirstError,
-    AlwaysAccept,
+    WorstError = 0,
+    FirstError = 1,
+    AlwaysAccept = 2,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum ScoreMode {
     #[default]
-    Sum,
-    Average,
-    Min,
-    Max,
+    Sum = 0,
+    Average = 1,
+    Min = 2,
+    Max = 3,
 }
 
 /// Samples that earn nothing, and secret cases that are pooled directly or by group.
@@ -155,9 +155,9 @@ pub struct Pool {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pooling {
-    PassFail,
-    Sum,
-    Min,
+    PassFail = 0,
+    Sum = 1,
+    Min = 2,
 }
 
 /// Points for each test, earned one by one or by the group.

@@ -33,7 +33,7 @@ pub fn detect_convention(
     let mut probe = Probe { checker: Checker::start(built, level)?, input, answer, nonsense, args };
     let (convention, own) = probe.guess()?;
     let refusal = |doubt: String| {
-        let name = format!("{convention:?}").to_lowercase();
+        let name = convention.name();
         Fault::new(format!(
             "{} seems to follow the {name} convention, but {doubt}; mend it, or insist with \
              --checker-convention {name}",

@@ -34,6 +34,14 @@ fn version_1_is_reported_from_and_graded_into() {
 }
 
 #[test]
+fn a_shard_of_version_1_is_not_mixed_with_one_judged_by_other_rules() {
+    let desk = contest(&[("larks/double.sh", DOUBLE)]);
+    database(&desk, "old", VERSION_1);
+    grade(&desk, "--shard 1/1").exits(0);
+    judge(&desk, "merge old out --out merged").exits(2).says("graded by another version of domare");
+}
+
+#[test]
 fn a_newer_or_foreign_database_is_refused_untouched() {
     let table = [
         (format!("{VERSION_1} PRAGMA user_version = 2; PRAGMA journal_mode = WAL;"), "schema version 2"),

@@ -2,6 +2,7 @@
 
 mod database;
 mod finding;
+mod keys;
 mod mishaps;
 mod outputs;
 mod resuming;
