@@ -17,8 +17,8 @@ if [[ ! -x $linters/bin/mypy ]]; then
     python3 -m venv "$linters"
     "$linters/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
 fi
-"$linters/bin/ruff" check --no-cache src/export/programs
-"$linters/bin/mypy" --strict --cache-dir "$linters/cache" src/export/programs
+"$linters/bin/ruff" check --no-cache src/workflows/export/programs
+"$linters/bin/mypy" --strict --cache-dir "$linters/cache" src/workflows/export/programs
 
 # Only this build compiles src/fuzzing.rs.
 cp Cargo.lock fuzz/

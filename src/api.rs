@@ -5,13 +5,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::base::{Level, units};
 use crate::compare::{Bound, Mode, Tolerance};
-use crate::judge::{CheckerChoice, Entry, Judge, Overrides, Settings, given_checker};
-use crate::outcome::{CaseResult, Outcome};
-use crate::sandbox::Level;
-use crate::source::Source;
-use crate::verdict::Verdict;
-use crate::{problem, report, units};
+use crate::engine::{CheckerChoice, Job, Judge, Overrides, Settings, given_checker};
+use crate::model::{CaseResult, Outcome, Source, Verdict};
+use crate::{formats, report};
 
 /// A problem, and how to judge submissions to it. Each setting is the `judge run` flag of that name.
 #[derive(Debug, Clone)]
@@ -126,13 +124,13 @@ impl Run {
     }
 
     fn judge_source(&self, source: Source) -> Result<Report, Cause> {
-        let mut problem = problem::load(&self.problem)?;
+        let mut problem = formats::load(&self.problem)?;
         self.checked_overrides()?.apply(&mut problem);
         let mut settings = self.settings.clone();
         settings.hide(&problem);
         let judge = Judge::new(settings)?;
         let prepared = judge.prepare(problem)?;
-        let entry = Entry { transcript: true, ..Entry::new(&prepared, source) };
+        let entry = Job { transcript: true, ..Job::new(&prepared, source) };
         Ok(Report(judge.judge_one(entry, |_| {})?))
     }
 
@@ -192,7 +190,7 @@ impl fmt::Display for Report {
         self.0
             .notices
             .iter()
-            .try_for_each(|notice| writeln!(formatter, "note: {}", crate::text::printable(notice)))
+            .try_for_each(|notice| writeln!(formatter, "note: {}", crate::base::text::printable(notice)))
     }
 }
 

@@ -4,17 +4,17 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
+use crate::base::text::{self, Clean, Form};
+use crate::base::{folders, units};
 use crate::compare::{Bound, Comparison, Mode, Tolerance};
 use crate::declaration::{Cases, Declaration};
-use crate::outcome::{CaseResult, Points};
-use crate::problem::{native, package};
-use crate::run::Spool;
-use crate::run::checker::desk::Desk;
-use crate::run::checker::reply;
-use crate::sandbox::{Ending, Exit};
-use crate::text::{self, Clean, Form};
-use crate::verdict::Verdict;
-use crate::{folders, score, units};
+use crate::engine::Spool;
+use crate::engine::checker::dirs::CheckerDirs;
+use crate::engine::checker::result as reply;
+use crate::formats::{native, package};
+use crate::model::{CaseResult, Points, Verdict};
+use crate::sandbox::{Exit, Termination};
+use crate::score;
 
 /// Parts an input, so that a seed is easy to write by hand.
 const SEPARATOR: u8 = b'\x1e';
@@ -140,17 +140,18 @@ fn write(path: &Path, content: &[u8]) {
 pub fn checker_reply(data: &[u8]) {
     let Some((&code, rest)) = data.split_first() else { return };
     let [stderr, figure, message] = parts(rest);
-    let ending = Ending::Exited(code.into());
-    let exit = Exit { ending, usage: Default::default(), stderr: stderr.to_vec(), starved: false };
-    let desk = Desk::new().unwrap();
+    let ending = Termination::Exited(code.into());
+    let exit =
+        Exit { termination: ending, usage: Default::default(), stderr: stderr.to_vec(), starved: false };
+    let dirs = CheckerDirs::new().unwrap();
     let score_file = if message.is_empty() { "score.txt" } else { "score_multiplier.txt" };
     for (name, content) in [(score_file, figure), ("judgemessage.txt", message)] {
         if !content.is_empty() {
-            write(&desk.feedback().join(name), content);
+            write(&dirs.feedback().join(name), content);
         }
     }
     let replies = [
-        (reply::kattis(&exit, &desk, &["!".to_owned()]), &[42][..]),
+        (reply::kattis(&exit, &dirs, &["!".to_owned()]), &[42][..]),
         (reply::testlib(&exit, &Spool::Memory(message.to_vec())), &[0, 42]),
         (reply::cms(&exit, &text::decode(figure)), &[0]),
     ];

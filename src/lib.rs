@@ -16,43 +16,24 @@
 //! `cases` is a folder of `X.in` and `X.ans` files, or any other problem that `judge run` takes.
 //! `solution` is a source or an executable, such as `env!("CARGO_BIN_EXE_solution")`.
 
-// Each group of modules imports only from the groups above it.
-mod folders;
-mod key;
-mod locks;
-mod source;
-mod spelling;
-mod text;
-mod units;
-mod verdict;
-
-mod compare;
-mod declaration;
-mod language;
-mod sandbox;
-
-mod build;
-mod outcome;
-mod problem;
-
-mod report;
-mod run;
-mod score;
-
-mod judge;
-
+// docs/architecture.md has the layers, and tests/judge/layers.rs holds the imports to them.
 mod api;
+mod base;
+mod compare;
 mod contest;
-mod doctor;
-mod export;
-mod generate;
-mod scaffold;
-mod stress;
-mod verify;
+mod declaration;
+mod engine;
+mod formats;
+mod model;
+mod report;
+mod sandbox;
+mod score;
+mod toolchain;
+mod workflows;
 
 pub use api::{Case, Checker, Error, Report, Run};
-pub use sandbox::Level as Sandbox;
-pub use verdict::Verdict;
+pub use base::Level as Sandbox;
+pub use model::Verdict;
 
 #[doc(hidden)]
 pub mod cli;

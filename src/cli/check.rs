@@ -9,10 +9,11 @@ use quick_junit::{TestCase, TestSuite};
 
 use super::options::Format;
 use super::{Exit, console};
+use crate::base::text::{Clean, printable_line};
 use crate::compare::{Bound, Comparison, FORGIVEN_NOTICE, Mode, Tolerance};
-use crate::report::{junit, text::style};
-use crate::text::{Clean, printable_line};
-use crate::verdict::Verdict;
+use crate::model::Verdict;
+use crate::report::junit;
+use crate::report::text::style;
 
 const STDIN: &str = "-";
 

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::text::printable;
+use crate::base::text::printable;
 
 /// Writes a report for people on stdout.
 pub fn show(text: &str) -> io::Result<()> {

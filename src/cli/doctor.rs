@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::Exit;
 use super::options::ListFormat;
-use crate::doctor::{self, Findings, LanguageFinding, Status};
+use crate::base::Level;
+use crate::base::text::printable;
+use crate::base::units::{MIB, show_size};
 use crate::report::text::{column_width, padded};
-use crate::sandbox::Level;
-use crate::text::printable;
-use crate::units::{MIB, show_size};
+use crate::workflows::doctor::{self, Findings, LanguageFinding, Status};
 
 /// Show what this host offers: sandbox level, languages and timing hazards
 ///

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::options::HostArgs;
 use super::progress::Progress;
 use super::{Exit, console};
-use crate::text::printable_line;
-use crate::units::show_count;
-use crate::{export, problem};
+use crate::base::text::printable_line;
+use crate::base::units::show_count;
+use crate::formats;
+use crate::workflows::export;
 
 /// Write a problem as a Kattis package, for Kattis or DOMjudge
 ///
@@ -31,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let problem = problem::load(&args.problem)?;
+    let problem = formats::load(&args.problem)?;
     let judge = args.host.judge([&problem])?;
     let progress = Progress::new(problem.examples.len(), &problem.name);
     let exported = export::export(&judge, problem, &args.out, args.force, || progress.step())?;

@@ -7,10 +7,10 @@ use anyhow::{Context, ensure};
 use super::options::{self, HostArgs};
 use super::progress::Progress;
 use super::{Exit, console};
-use crate::generate::{self, Change, Update};
-use crate::problem;
-use crate::text::printable_line;
-use crate::units::show_count;
+use crate::base::text::printable_line;
+use crate::base::units::show_count;
+use crate::formats;
+use crate::workflows::generate::{self, Change, Update};
 
 /// Write a problem's generated cases, and any answers that are missing
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 }
 
 fn generate(args: &Args, given: &Path) -> anyhow::Result<Exit> {
-    let mut problem = problem::load_draft(given)?;
+    let mut problem = formats::load_draft(given)?;
     problem.reference = args.reference.as_deref().map(options::reference).transpose()?.or(problem.reference);
     let name = printable_line(&problem.name);
     ensure!(

@@ -8,9 +8,9 @@ use super::Exit;
 use super::options::{HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::standings::{self, OutArgs};
+use crate::base::text::shell_word;
 use crate::contest::{Request, Shard};
-use crate::problem::Problem;
-use crate::text::shell_word;
+use crate::model::Problem;
 
 /// Grade a contest: judge everyone's submissions, and write a scoreboard and a report
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::options::ListFormat;
 use super::{Exit, console};
-use crate::problem::{self, Listed};
+use crate::base::text::printable_line;
+use crate::formats::{self, Listed};
 use crate::report::text::padded;
-use crate::text::printable_line;
 
 /// List the problems that a bare name can reach
 ///
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let problems = problem::list();
+    let problems = formats::list();
     let report = match args.format {
         ListFormat::Text => table(&problems),
         ListFormat::Json => json(&problems),

@@ -24,8 +24,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::model::Verdict;
 use crate::sandbox;
-use crate::verdict::Verdict;
 
 const AFTER_HELP: &str = "\
 Examples:

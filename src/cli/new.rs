@@ -6,11 +6,11 @@ use anyhow::Context;
 
 use super::options::HostArgs;
 use super::{Exit, console};
-use crate::generate::Update;
-use crate::problem;
+use crate::base::units::show_count;
+use crate::formats;
 use crate::report::text::column_width;
-use crate::scaffold::{self, Language, Started};
-use crate::units::show_count;
+use crate::workflows::generate::Update;
+use crate::workflows::scaffold::{self, Language, Started};
 
 /// Start a problem in problems/NAME and testdata/NAME
 ///
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 }
 
 fn generate(host: &HostArgs, folder: &Path) -> anyhow::Result<usize> {
-    let problem = problem::load_draft(folder)?;
+    let problem = formats::load_draft(folder)?;
     let update = Update::find(&host.judge([&problem])?, &problem, |_| {})?;
     update.write()?;
     Ok(update.generated)

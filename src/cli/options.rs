@@ -7,13 +7,12 @@ use anyhow::{Context, ensure};
 
 use super::check::ToleranceArgs;
 use super::console;
-use crate::judge::{CheckerChoice, Judge, Overrides, Settings, given_checker};
-use crate::problem::{self, Convention, Problem};
-use crate::sandbox::Level;
-use crate::source::Source;
-use crate::units;
+use crate::base::{Level, units};
+use crate::engine::{CheckerChoice, Judge, Overrides, Settings, given_checker};
+use crate::formats;
+use crate::model::{Convention, Problem, Source};
 
-const MOST_JOBS: i64 = 1024;
+const MAX_JOBS: i64 = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -66,7 +65,7 @@ pub struct ProblemArgs {
 #[command(next_help_heading = "Running")]
 pub struct HostArgs {
     /// Cases at once [default: the physical cores available]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
     jobs: Option<u16>,
     /// How strongly programs are confined; auto takes the strongest that this host has
     #[arg(long, value_name = "LEVEL", value_enum, default_value = "auto")]
@@ -88,7 +87,7 @@ impl ProblemArgs {
     /// Loads a problem with these flags applied.
     pub fn load(&self, name_or_path: &Path) -> anyhow::Result<Problem> {
         let overrides = self.overrides()?;
-        let mut problem = problem::load(name_or_path)?;
+        let mut problem = formats::load(name_or_path)?;
         overrides.apply(&mut problem);
         Ok(problem)
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
-use crate::text::printable_line;
+use crate::base::text::printable_line;
 
 const TEMPLATE: &str = "{spinner} [{bar:30}] {pos}/{len}, {eta} left  {wide_msg}";
 const TICK: Duration = Duration::from_millis(100);
@@ -72,7 +72,7 @@ impl Progress {
     }
 
     /// Takes the bar away while `print` runs.
-    pub fn suspend<Done>(&self, print: impl FnOnce() -> Done) -> Done {
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.suspend(print),
             None => print(),

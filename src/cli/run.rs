@@ -10,12 +10,9 @@ use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
-use crate::judge::{Entry, Selection, Settings};
-use crate::outcome::Outcome;
-use crate::problem::Problem;
+use crate::engine::{Job, Settings, SkipPolicy};
+use crate::model::{Outcome, Problem, Source, Verdict};
 use crate::report::{json, junit, text};
-use crate::source::Source;
-use crate::verdict::Verdict;
 
 /// Judge a submission on every case of a problem
 #[derive(clap::Args)]
@@ -76,12 +73,12 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
 
     let mut progress = Progress::new(cases.len(), &source.name());
     let prepared = judge.prepare(problem)?;
-    let entry = Entry {
-        selection: if args.fail_fast { Selection::FailFast } else { Selection::All },
+    let entry = Job {
+        skip_policy: if args.fail_fast { SkipPolicy::FailFast } else { SkipPolicy::Never },
         cases: Some(cases),
         keep: args.keep.clone(),
         transcript: true,
-        ..Entry::new(&prepared, source)
+        ..Job::new(&prepared, source)
     };
     let outcome = judge.judge_one(entry, |case| {
         progress.step();

@@ -8,11 +8,11 @@ use std::path::PathBuf;
 
 use super::options::Format;
 use super::{Exit, console};
+use crate::base::text::printable_line;
+use crate::base::units::{show_count, show_score, show_some};
 use crate::contest::publish::{self, Change, Fault, Options, Published};
 use crate::contest::{Cell, Counts, Out, Standings, Warning};
 use crate::report::text::{BOLD, DIM, column_width, padded, style};
-use crate::text::printable_line;
-use crate::units::{show_count, show_score, show_some};
 
 /// The rest are in the files.
 const ROWS_SHOWN: usize = 40;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use crate::source::{Files, Source};
-use crate::text::shell_word;
+use crate::base::text::shell_word;
+use crate::model::{Files, Source};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct SubmissionArgs {

@@ -1,16 +1,15 @@
 //! `judge verify`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use globset::{Glob, GlobSet};
+use parking_lot::Mutex;
 
 use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::{Exit, console};
-use crate::locks::lock;
 use crate::sandbox;
-use crate::verify::{self, Check, Severity, Verification, report};
+use crate::workflows::verify::{self, Check, Severity, Verification, report};
 
 /// Check a problem itself: its inputs, answers, example submissions, time limit and tolerance
 #[derive(clap::Args)]
@@ -80,7 +79,7 @@ fn verify_one(args: &Args, path: &Path, globs: &GlobSet) -> anyhow::Result<Verif
     let (judge, name) = (args.host.judge([&problem])?, problem.name.clone());
     let bar = Mutex::new(None::<Progress>);
     Ok(verify::verify(&judge, problem, &args.skip, &|progress| {
-        let mut bar = lock(&bar);
+        let mut bar = bar.lock();
         match progress {
             verify::Progress::Stage(stage, steps) => {
                 // The last bar must leave the screen before the next is drawn.

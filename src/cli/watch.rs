@@ -13,15 +13,14 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::run::{Args, judge};
 use super::{Exit, console};
-use crate::problem::Problem;
-use crate::source::Source;
-use crate::verdict::Verdict;
-use crate::{sandbox, text};
+use crate::base::text;
+use crate::model::{Problem, Source, Verdict};
+use crate::sandbox;
 
 /// A save is over once there has been no event for this long.
 const QUIET: Duration = Duration::from_millis(100);
 /// Something else may be writing in the folder all the time.
-const LONGEST_SAVE: Duration = Duration::from_secs(1);
+const MAX_SAVE: Duration = Duration::from_secs(1);
 
 pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exit> {
     let (sender, events) = mpsc::channel();
@@ -78,7 +77,7 @@ fn wait_for_save(events: &Receiver<()>) -> bool {
         }
     }
     let started = Instant::now();
-    while events.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_SAVE {}
+    while events.recv_timeout(QUIET).is_ok() && started.elapsed() < MAX_SAVE {}
     !sandbox::is_interrupted()
 }
 
@@ -130,7 +129,7 @@ fn state(source: &Source, loaded: &anyhow::Result<Problem>) -> blake3::Hash {
         Err(error) => _ = state.update(format!("{error:#}").as_bytes()),
     }
     let is_work = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !text::is_stray(&entry.file_name().to_string_lossy())
+        entry.depth() == 0 || !text::is_junk(&entry.file_name().to_string_lossy())
     };
     for entry in paths
         .iter()

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Tolerance;
 use super::number::{HUGE, Number};
-use crate::units;
+use crate::base::units;
 
 /// A tolerance in doubles. A bound that is off is 0.
 #[derive(Clone, Copy)]

@@ -81,7 +81,7 @@ impl Spool {
 
 impl Disk {
     fn new(block: usize) -> io::Result<Self> {
-        let file = crate::folders::nameless_file()?;
+        let file = crate::base::folders::nameless_file()?;
         Ok(Self { file, length: 0, block, blocks: RefCell::default(), failure: RefCell::default() })
     }
 

@@ -1,9 +1,8 @@
 //! Walks two texts side by side: a token, the whitespace after it, the next token.
 
 use super::matcher::Matcher;
-use super::message;
 use super::stream::{Place, Stream, is_space};
-use super::{Compared, Comparison, Error, Mode};
+use super::{Compared, Comparison, Error, Mode, message};
 
 pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream) -> Result<Compared, Error> {
     let mut matcher = Matcher::new(comparison);

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use super::Error;
 
 /// More would overflow the sums that decide a comparison.
-const MOST_DIGITS: usize = 30;
-const LARGEST_EXPONENT: i64 = 300;
+const MAX_DIGITS: usize = 30;
+const MAX_EXPONENT: i64 = 300;
 
 /// A number passes if either bound allows it. With neither, as Kattis has it, numbers are text.
 #[derive(Debug, Clone, PartialEq)]
@@ -88,10 +88,9 @@ impl FromStr for Bound {
         if nearest.is_sign_negative() {
             return Err(refuse("is negative"));
         }
-        let digits = significant.parse().ok().filter(|_| significant.len() <= MOST_DIGITS);
+        let digits = significant.parse().ok().filter(|_| significant.len() <= MAX_DIGITS);
         let digits = digits.ok_or_else(|| refuse("has more than 30 significant digits"))?;
-        let exponent =
-            exponent.parse::<i64>().ok().filter(|_| nearest.log10().abs() <= LARGEST_EXPONENT as f64);
+        let exponent = exponent.parse::<i64>().ok().filter(|_| nearest.log10().abs() <= MAX_EXPONENT as f64);
         let exponent = exponent.ok_or_else(|| refuse("is neither 0 nor between 1e-300 and 1e300"))?;
         let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
         let zeros = written.len() - written.trim_end_matches('0').len();

@@ -4,12 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::store;
-use crate::judge;
+use crate::engine;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Judge(#[from] judge::Error),
+    Judge(#[from] engine::Error),
     #[error(transparent)]
     Store(#[from] store::Error),
     #[error(

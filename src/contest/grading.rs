@@ -11,13 +11,9 @@ use super::shard::Shard;
 use super::standings::{CaseInfo, Column, Judged, Warning};
 use super::store::{self, Results};
 use super::{Error, listing, mixture};
-use crate::judge::{Entry, Event, Judge, Prepared, RULES_VERSION, Selection, Settings};
-use crate::outcome::{CaseResult, Outcome, Score};
-use crate::problem::Problem;
-use crate::sandbox::Level;
-use crate::source::Source;
-use crate::verdict::Verdict;
-use crate::{key, spelling};
+use crate::base::{Level, key, spelling};
+use crate::engine::{Event, Job, Judge, Prepared, RULES_VERSION, Settings, SkipPolicy};
+use crate::model::{CaseResult, Outcome, Problem, Score, Source, Verdict};
 
 pub struct Request {
     pub problems: Vec<Problem>,
@@ -54,7 +50,7 @@ pub struct Grading<'a> {
     /// With only the shard's submissions, if this is one.
     roster: Roster,
     share: Option<Share>,
-    selection: Selection,
+    skip_policy: SkipPolicy,
     rejudge: Option<Vec<String>>,
 }
 
@@ -118,9 +114,9 @@ impl Request {
         if let Some(shard) = self.shard {
             roster.submissions = shard.select(&roster.submissions).into_iter().cloned().collect();
         }
-        let selection = if self.fail_fast { Selection::Deciding } else { Selection::All };
+        let skip_policy = if self.fail_fast { SkipPolicy::Lazy } else { SkipPolicy::Never };
         let rejudge = self.rejudge.map(|names| names.iter().map(|name| folded(name)).collect());
-        Ok(Grading { out, judge, problems, roster, share, selection, rejudge })
+        Ok(Grading { out, judge, problems, roster, share, skip_policy, rejudge })
     }
 }
 
@@ -181,10 +177,10 @@ impl Grading<'_> {
         Findings { counts, warnings }: &mut Findings,
         on_case: &mut (dyn FnMut(bool) + Send),
     ) -> Result<(), Error> {
-        let entries = Vec::from_iter(submissions.iter().map(|&(submission, path)| Entry {
+        let entries = Vec::from_iter(submissions.iter().map(|&(submission, path)| Job {
             name: submission.shown.clone(),
-            selection: self.selection,
-            ..Entry::new(&self.problems[submission.problem], Source::at(path))
+            skip_policy: self.skip_policy,
+            ..Job::new(&self.problems[submission.problem], Source::at(path))
         }));
         let mut stored: Result<(), store::Error> = Ok(());
         self.judge.judge_all(&entries, Some(results), &mut |event| {
@@ -196,7 +192,7 @@ impl Grading<'_> {
                     on_case(was_run);
                     Ok(())
                 }
-                Event::Done { entry, outcome } => {
+                Event::Done { job: entry, outcome } => {
                     let (submission, path) = submissions[entry];
                     let judged = Judged { outcome: *outcome, files: listing::read(path) };
                     let languages = self.judge.builder().languages();

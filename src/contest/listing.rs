@@ -6,13 +6,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::{build, text};
+use crate::base::text;
+use crate::toolchain::build;
 
 /// The folder of others' code that a program may need, but that is nobody's work.
 pub const LIBRARIES: &str = "node_modules";
 /// For all the files of one submission.
-const MOST_BYTES: usize = 128 << 10;
-const MOST_FILES: usize = 40;
+const MAX_BYTES: usize = 128 << 10;
+const MAX_FILES: usize = 40;
 /// Enough to tell a binary file by.
 const OPENING_BYTES: usize = 512;
 
@@ -28,10 +29,10 @@ pub fn read(submission: &Path) -> Vec<Listing> {
     let is_work = |entry: &walkdir::DirEntry| {
         let is_others = entry.file_type().is_dir()
             && (entry.file_name() == LIBRARIES || build::is_tool_folder(entry.path()));
-        entry.depth() == 0 || !(is_others || text::is_stray(&entry.file_name().to_string_lossy()))
+        entry.depth() == 0 || !(is_others || text::is_junk(&entry.file_name().to_string_lossy()))
     };
     let entries = WalkDir::new(submission).sort_by_file_name().into_iter().filter_entry(is_work).flatten();
-    let mut room = MOST_BYTES;
+    let mut room = MAX_BYTES;
     let list = |file: walkdir::DirEntry| {
         let below = file.path().strip_prefix(submission).ok().filter(|_| file.depth() > 0);
         let name = below.map_or(file.file_name(), Path::as_os_str).to_string_lossy().into_owned();
@@ -39,7 +40,7 @@ pub fn read(submission: &Path) -> Vec<Listing> {
         room = room.saturating_sub(text.as_ref().map_or(0, String::len));
         Listing { name, text }
     };
-    entries.filter(|entry| entry.file_type().is_file()).take(MOST_FILES).map(list).collect()
+    entries.filter(|entry| entry.file_type().is_file()).take(MAX_FILES).map(list).collect()
 }
 
 fn read_text(path: &Path, most: usize) -> Option<String> {

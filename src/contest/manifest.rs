@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
 use super::standings::{Column, Warning};
-use crate::sandbox::Level;
+use crate::base::Level;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {

@@ -8,11 +8,11 @@ use super::manifest::{Manifest, Share};
 use super::out::Out;
 use super::store::{self, Cause, FILE_NAME, Store};
 use super::{Error, Warning};
-use crate::units::show_size;
-use crate::verdict::Verdict;
+use crate::base::units::show_size;
+use crate::model::Verdict;
 
 /// More missing shards than this are counted, not named.
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 /// Every shard of one contest, once each.
 pub struct Shards {
@@ -101,10 +101,10 @@ impl Shards {
             format!("shard {number}/{count} is repeated, in {}; name it once", folders.join(" and "))
         });
         let missing = (1..=count).filter(|number| !by_number.contains_key(number));
-        let gaps = missing.take(MOST_NAMED).map(|number| {
+        let gaps = missing.take(MAX_NAMED).map(|number| {
             format!("shard {number}/{count} is missing; finish `judge grade --shard {number}/{count}` and name its --out")
         });
-        let unnamed = count.saturating_sub(by_number.len() + MOST_NAMED);
+        let unnamed = count.saturating_sub(by_number.len() + MAX_NAMED);
         repeats.chain(gaps).chain((unnamed > 0).then(|| format!("{unnamed} more are missing"))).collect()
     }
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::listing::Listing;
 use super::standings::{Judged, Warning};
-use crate::build::is_named_main;
-use crate::language::Languages;
-use crate::units::show_some;
-use crate::verdict::Verdict;
+use crate::base::units::show_some;
+use crate::model::Verdict;
+use crate::toolchain::build::is_named_main;
+use crate::toolchain::language::Languages;
 
 /// An old version beside `main.c` stops the build, and an editor's `Main.java` is run in place of the work.
 pub fn warning(

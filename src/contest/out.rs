@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::Error;
 use super::store::{self, Cause, Store};
-use crate::{judge, sandbox};
+use crate::{engine, sandbox};
 
 const UNPACKED: &str = ".unpacked";
 const POLL: Duration = Duration::from_millis(100);
@@ -35,7 +35,7 @@ impl Out {
                 opened => break opened?,
             }
             if sandbox::is_interrupted() {
-                return Err(judge::Error::Interrupted.into());
+                return Err(engine::Error::Interrupted.into());
             }
             // Two that start together can each keep the other out, so they must not retry in step.
             std::thread::sleep(POLL + Duration::from_millis((std::process::id() % 50).into()));
@@ -52,7 +52,7 @@ impl Out {
 
     fn sweep(&self) {
         _ = fs::remove_dir_all(self.unpacked());
-        crate::folders::remove_drafts(&self.real_folder);
+        crate::base::folders::remove_drafts(&self.real_folder);
     }
 }
 

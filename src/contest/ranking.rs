@@ -51,8 +51,8 @@ fn rank(problems: &[Column], rows: &mut [Row]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sandbox::Level;
-    use crate::verdict::Verdict;
+    use crate::base::Level;
+    use crate::model::Verdict;
 
     /// Contestants `a` to `e` on problems `x` and `y`.
     fn ranks(lowest_is_best: bool, scores: &[(&str, &str, f64)]) -> String {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::roster::Submission;
 
-const MOST_SHARDS: usize = 100_000;
+const MAX_SHARDS: usize = 100_000;
 
 /// Share `number` of `count`, counting from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,8 +46,8 @@ impl FromStr for Shard {
         };
         text.split_once('/')
             .and_then(parse)
-            .filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= MOST_SHARDS)
-            .ok_or_else(|| format!("write I/N with 1 ≤ I ≤ N ≤ {MOST_SHARDS}, like 2/8"))
+            .filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= MAX_SHARDS)
+            .ok_or_else(|| format!("write I/N with 1 ≤ I ≤ N ≤ {MAX_SHARDS}, like 2/8"))
     }
 }
 

@@ -8,9 +8,8 @@ use std::{fmt, io};
 use serde::{Deserialize, Serialize};
 
 use super::listing::Listing;
-use crate::outcome::Outcome;
-use crate::sandbox::Level;
-use crate::verdict::Verdict;
+use crate::base::Level;
+use crate::model::{Outcome, Verdict};
 
 #[derive(Debug, Clone)]
 pub struct Standings {

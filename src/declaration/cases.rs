@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use super::draw::{Failure, Recipe};
 use super::form::{Form, Kind, Variable};
-use super::plan::{Aim, Axis, LONGEST_NAME, Plan, is_portable};
+use super::plan::{Aim, Axis, MAX_NAME, Plan, is_portable};
 use super::{Declaration, Error};
-use crate::units::{self, GIB};
+use crate::base::units::{self, GIB};
 
 /// Up to this many variables, their bounds are crossed in every way.
-const MOST_FULLY_CROSSED: usize = 6;
+const MAX_FULLY_CROSSED: usize = 6;
 /// With more bytes than this in the largest edge case, only three variables are fully crossed.
 const LARGE_CASE: usize = 100_000;
-const MOST_BYTES: u64 = GIB;
+const MAX_BYTES: u64 = GIB;
 
 /// The generated inputs, no two of them alike.
 #[derive(Debug, Default)]
@@ -98,8 +98,8 @@ impl Cases {
             return Ok(());
         }
         self.bytes += text.len() as u64;
-        if self.bytes > MOST_BYTES {
-            let limit = units::show_size(MOST_BYTES);
+        if self.bytes > MAX_BYTES {
+            let limit = units::show_size(MAX_BYTES);
             return Err(Error::Plan(format!(
                 "the cases are past the limit of {limit} in all; ask for fewer"
             )));
@@ -143,7 +143,7 @@ fn edge_cases(form: &Form, plan: &Plan) -> Vec<Recipe> {
     };
     let count = variables.len();
     let is_large = || recipe(&|_| true).draw(form).map_or(true, |text| text.len() > LARGE_CASE);
-    if count <= 3 || count <= MOST_FULLY_CROSSED && !is_large() {
+    if count <= 3 || count <= MAX_FULLY_CROSSED && !is_large() {
         return (0..1_usize << count)
             .map(|bits| recipe(&|place| bits >> (count - 1 - place) & 1 == 1))
             .collect();
@@ -202,8 +202,8 @@ fn portable(name: &str) -> String {
     let spelled =
         name.replace(' ', "").replace('+', "plus").replace('*', "x").replace('/', "over").replace('^', "pow");
     let plain = spelled.replace(|letter| !is_portable(letter), "_");
-    if plain.len() <= LONGEST_NAME {
+    if plain.len() <= MAX_NAME {
         return plain;
     }
-    format!("{}-{}", &plain[..LONGEST_NAME - 9], &blake3::hash(name.as_bytes()).to_hex()[..8])
+    format!("{}-{}", &plain[..MAX_NAME - 9], &blake3::hash(name.as_bytes()).to_hex()[..8])
 }

@@ -7,19 +7,19 @@ use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, Pow, RoundingMode, ToPrimitive};
 
 /// The most characters in a number.
-pub const LONGEST_NUMBER: usize = 64;
+pub const MAX_NUMBER: usize = 64;
 /// The most that an exponent may be either way, which keeps a real within a double's range.
-pub const LARGEST_EXPONENT: i64 = 240;
+pub const MAX_EXPONENT: i64 = 240;
 /// The most bits in the result of `^`.
-pub const LARGEST_POWER: u64 = 4096;
+pub const MAX_POWER: u64 = 4096;
 /// The greatest power of ten in an `i128`.
-const MOST_QUICK_DECIMALS: u32 = 38;
+const MAX_QUICK_DECIMALS: u32 = 38;
 
 /// A decimal of any size. Each value has one representation, so the derived equality is exact.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Number {
     Small(i128),
-    /// `units` steps of 10^-`decimals`. It has from 1 to [`MOST_QUICK_DECIMALS`], and the last is not 0.
+    /// `units` steps of 10^-`decimals`. It has from 1 to [`MAX_QUICK_DECIMALS`], and the last is not 0.
     Fraction {
         units: i128,
         decimals: u32,
@@ -39,9 +39,9 @@ pub enum Misspelling {
     Comma,
     #[error("with a leading zero, which some programs read as octal")]
     LeadingZero,
-    #[error("longer than the limit of {LONGEST_NUMBER} characters for a number")]
+    #[error("longer than the limit of {MAX_NUMBER} characters for a number")]
     Long,
-    #[error("with an exponent past the limit of {LARGEST_EXPONENT}")]
+    #[error("with an exponent past the limit of {MAX_EXPONENT}")]
     Exponent,
 }
 
@@ -58,7 +58,7 @@ impl Number {
     }
 
     pub fn parse_real(token: &str) -> Result<Self, Misspelling> {
-        if token.len() > LONGEST_NUMBER {
+        if token.len() > MAX_NUMBER {
             return Err(Misspelling::Long);
         }
         if !unsigned(token).starts_with('0')
@@ -78,14 +78,14 @@ impl Number {
         if whole.len() > 1 && whole.starts_with('0') {
             return Err(Misspelling::LeadingZero);
         }
-        let allowed = -LARGEST_EXPONENT..=LARGEST_EXPONENT;
+        let allowed = -MAX_EXPONENT..=MAX_EXPONENT;
         let exponent: i64 =
             exponent.parse().ok().filter(|e| allowed.contains(e)).ok_or(Misspelling::Exponent)?;
         let (sign, decimals) =
             (if token.starts_with('-') { -1 } else { 1 }, fraction.len() as i64 - exponent);
         let digits = whole.bytes().chain(fraction.bytes()).map(|digit| i128::from(digit - b'0'));
         Ok(match u32::try_from(decimals) {
-            Ok(decimals) if whole.len() + fraction.len() <= MOST_QUICK_DECIMALS as usize => {
+            Ok(decimals) if whole.len() + fraction.len() <= MAX_QUICK_DECIMALS as usize => {
                 Self::from_units(sign * digits.fold(0, |units, digit| units * 10 + digit), decimals)
             }
             _ => {
@@ -102,7 +102,7 @@ impl Number {
         }
         match decimals {
             0 => Self::Small(units),
-            1..=MOST_QUICK_DECIMALS => Self::Fraction { units, decimals },
+            1..=MAX_QUICK_DECIMALS => Self::Fraction { units, decimals },
             _ => Self::Big(BigDecimal::new(units.into(), decimals.into()).into()),
         }
     }
@@ -165,11 +165,10 @@ impl Number {
         })
     }
 
-    /// Of integers. `None` if the exponent is negative or the result is past [`LARGEST_POWER`].
+    /// Of integers. `None` if the exponent is negative or the result is past [`MAX_POWER`].
     pub fn power(&self, exponent: &Self) -> Option<Self> {
         let (base, exponent) = (self.whole(), u32::try_from(exponent.small()?).ok()?);
-        (base.bits() * u64::from(exponent) <= LARGEST_POWER)
-            .then(|| BigDecimal::from(base.pow(exponent)).into())
+        (base.bits() * u64::from(exponent) <= MAX_POWER).then(|| BigDecimal::from(base.pow(exponent)).into())
     }
 
     fn quickly(&self, other: &Self, operation: fn(i128, i128) -> Option<i128>) -> Option<Self> {

@@ -9,8 +9,8 @@ use super::form::{Form, Kind};
 use super::{Declaration, Error, parse};
 
 /// The most cases that one table may cross, and the most random ones.
-const MOST_CASES: usize = 1000;
-pub const LONGEST_NAME: usize = 100;
+const MAX_CASES: usize = 1000;
+pub const MAX_NAME: usize = 100;
 
 /// Which cases to generate besides the edge cases.
 #[derive(Debug, Clone, Deserialize)]
@@ -63,17 +63,17 @@ impl Plan {
             None if self.cross.is_empty() => {}
             None => return Err(Error::Plan("`cross` needs variables; declare them in `input`".into())),
         }
-        if self.random > MOST_CASES {
-            return Err(Error::Plan(format!("`random` is past the limit of {MOST_CASES} cases")));
+        if self.random > MAX_CASES {
+            return Err(Error::Plan(format!("`random` is past the limit of {MAX_CASES} cases")));
         }
         let is_allowed = |name: &&String| {
-            name.len() <= LONGEST_NAME
+            name.len() <= MAX_NAME
                 && name.starts_with(|c: char| c.is_ascii_alphanumeric())
                 && name.chars().all(is_portable)
         };
         self.inputs.keys().find(|name| !is_allowed(name)).map_or(Ok(()), |name| {
             Err(Error::Plan(format!(
-                "`{name}` cannot name an input; use up to {LONGEST_NAME} of a-z, A-Z, 0-9, and after the first also `-`, `_` and `.`"
+                "`{name}` cannot name an input; use up to {MAX_NAME} of a-z, A-Z, 0-9, and after the first also `-`, `_` and `.`"
             )))
         })
     }
@@ -86,8 +86,8 @@ impl Plan {
             axes.sort_by_key(|axis| axis.variable);
             match axes.iter().fold(1, |cases, axis| axis.aims.len().saturating_mul(cases)) {
                 0 => Err("a list in `cross` is empty".to_owned()),
-                1..=MOST_CASES => Ok(axes),
-                _ => Err(format!("a `cross` table is past the limit of {MOST_CASES} cases")),
+                1..=MAX_CASES => Ok(axes),
+                _ => Err(format!("a `cross` table is past the limit of {MAX_CASES} cases")),
             }
         };
         self.cross.iter().map(table).collect::<Result<_, _>>().map_err(Error::Plan)

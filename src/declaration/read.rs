@@ -6,10 +6,10 @@ use super::expression::{Known, Written};
 use super::form::{Form, Group, Kind, Moment, Rule, Step, Value, Variable};
 use super::number::Number;
 use super::pattern::Shape;
-use crate::text;
+use crate::base::text;
 
 /// The most rounds that may read nothing. The file's size bounds the others.
-pub const MOST_EMPTY_ROUNDS: usize = 10_000_000;
+pub const MAX_EMPTY_ROUNDS: usize = 10_000_000;
 
 /// What a listener hears as the input is read.
 pub enum Event<'a> {
@@ -99,9 +99,9 @@ impl<'a> Reader<'a> {
             self.test(Moment::EndOfRound(at))?;
             (self.listener)(Event::RoundEnd);
             self.empty_rounds += usize::from(self.position == start);
-            if self.empty_rounds > MOST_EMPTY_ROUNDS {
+            if self.empty_rounds > MAX_EMPTY_ROUNDS {
                 return Err(
-                    self.fault(format!("the input is past the limit of {MOST_EMPTY_ROUNDS} empty rows"))
+                    self.fault(format!("the input is past the limit of {MAX_EMPTY_ROUNDS} empty rows"))
                 );
             }
         }

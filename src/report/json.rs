@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use crate::outcome::{CaseResult, Evidence, GroupResult, Outcome, Rerun};
-use crate::sandbox::Level;
-use crate::units::{KIB, MIB};
-use crate::verdict::Verdict;
+use crate::base::Level;
+use crate::base::units::{KIB, MIB};
+use crate::model::{CaseResult, Evidence, GroupResult, Outcome, Rerun, Verdict};
 
 #[derive(Serialize)]
 pub struct Report<'a> {

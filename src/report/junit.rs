@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::text::details;
-use crate::outcome::Outcome;
-use crate::text::{printable, printable_line};
-use crate::units::show_score;
-use crate::verdict::Verdict;
+use crate::base::text::{printable, printable_line};
+use crate::base::units::show_score;
+use crate::model::{Outcome, Verdict};
 
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let name = printable_line(&format!("{}: {}", outcome.problem, outcome.submission));

@@ -7,7 +7,7 @@ pub mod text;
 #[cfg(test)]
 mod tests;
 
-use crate::outcome::{CaseResult, Rerun};
+use crate::model::{CaseResult, Rerun};
 
 /// What a reader should know of how a case was run.
 pub fn run_remark(case: &CaseResult) -> Option<&'static str> {

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::{json, junit, text};
-use crate::outcome::{CaseResult, Evidence, GroupResult, Outcome, Rerun, Score};
-use crate::sandbox::Level;
-use crate::units::{Limits, MIB, Usage};
-use crate::verdict::Verdict::{self, *};
+use crate::base::Level;
+use crate::base::units::{Limits, MIB, Usage};
+use crate::model::Verdict::*;
+use crate::model::{CaseResult, Evidence, GroupResult, Outcome, Rerun, Score, Verdict};
 
 const HOSTILE: &str = "\x1b[2J<b>&=1+1\r\0\nAC   forged";
 

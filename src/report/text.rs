@@ -5,10 +5,9 @@ use std::fmt::Write as _;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::outcome::{CaseResult, Outcome};
-use crate::text::{printable, printable_line};
-use crate::units::{MIB, show_score, show_size, show_time};
-use crate::verdict::Verdict;
+use crate::base::text::{printable, printable_line};
+use crate::base::units::{MIB, show_score, show_size, show_time};
+use crate::model::{CaseResult, Outcome, Verdict};
 
 /// How many failures are shown in full, unless all are asked for.
 pub const FAILURES_SHOWN: usize = 3;
@@ -150,8 +149,12 @@ fn conclusion(outcome: &Outcome) -> String {
     }
 
     let (limits, badge) = (outcome.limits, badge(outcome.verdict));
-    let usage =
-        outcome.cases.iter().map(|case| case.usage).reduce(crate::units::Usage::max).unwrap_or_default();
+    let usage = outcome
+        .cases
+        .iter()
+        .map(|case| case.usage)
+        .reduce(crate::base::units::Usage::max)
+        .unwrap_or_default();
     let (submission, problem) = (printable_line(&outcome.submission), printable_line(&outcome.problem));
     let (time, memory) = (show_time(limits.cpu), show_size(limits.memory));
     let peaks = match run {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::units::{Limits, MIB, Usage};
+use crate::base::units::{Limits, MIB, Usage};
 
 /// The processes and threads that a program may have at once.
 pub const PROCESSES: u64 = 256;
@@ -15,7 +15,7 @@ pub const OPEN_FILES: u64 = 1024;
 /// The bytes that it may keep in scratch space.
 pub const SCRATCH_SPACE: u64 = 256 * MIB;
 /// The bytes of its own files that are copied for a run. The rest are linked to, and so are read-only.
-pub const MOST_COPIED: u64 = 64 * MIB;
+pub const MAX_COPIED: u64 = 64 * MIB;
 /// The files and folders that it may keep in scratch space, and as many in its writable folders.
 pub const SCRATCH_FILES: u64 = 10_000;
 
@@ -32,7 +32,7 @@ pub struct Command {
     /// A folder in its view, whose content is copied to where it starts. What is already there stays.
     pub own_files: Option<PathBuf>,
     /// Whether `folder` holds files that were laid out for it. Like `own_files`, they take none of its room.
-    pub is_furnished: bool,
+    pub has_case_files: bool,
     pub limits: Limits,
     pub wall: Duration,
     /// The bytes that the writable folders of the view may hold, counting what was there before.
@@ -47,7 +47,7 @@ impl Command {
             env: Vec::new(),
             folder: None,
             own_files: None,
-            is_furnished: false,
+            has_case_files: false,
             limits,
             wall: limits.wall(),
             writable_space: SCRATCH_SPACE,
@@ -58,7 +58,7 @@ impl Command {
 /// What became of a run. By now all its processes are gone.
 #[derive(Debug, Clone)]
 pub struct Exit {
-    pub ending: Ending,
+    pub termination: Termination,
     pub usage: Usage,
     /// Whole up to 8 MiB; past that, its start and its end.
     pub stderr: Vec<u8>,
@@ -68,14 +68,14 @@ pub struct Exit {
 
 /// How the program's first process ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum Termination {
     Exited(i32),
     Signalled(i32),
     /// Also when it passed a limit and ended before it could be stopped, so that luck decides nothing.
     Stopped(Stop),
 }
 
-impl Ending {
+impl Termination {
     /// Whether someone else may have ended it. A shell or a JVM reports a signal as 128 plus its number.
     pub fn suggests_kill(self) -> bool {
         let is_by = |signal| self == Self::Signalled(signal) || self == Self::Exited(128 + signal);

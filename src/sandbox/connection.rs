@@ -7,18 +7,17 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::error::Step;
 use super::layout::Layout;
-use super::level::Level;
 use super::protocol::{Channel, Reply, Setup};
 use super::stderr::StderrStore;
 use super::{interrupt, launcher};
-use crate::locks::lock;
+use crate::base::Level;
 
 /// Keepers that were let go while the kernel still took their namespaces down, to be reaped later.
 static LEAVING: Mutex<Vec<Child>> = Mutex::new(Vec::new());
@@ -88,7 +87,7 @@ impl Drop for Connection {
         let _ = self.channel.0.shutdown(Shutdown::Both);
         let Some(mut keeper) = self.keeper.take() else { return };
         if self.level == Level::Full {
-            let mut leaving = lock(&LEAVING);
+            let mut leaving = LEAVING.lock();
             leaving.retain_mut(|keeper| matches!(keeper.try_wait(), Ok(None)));
             leaving.push(keeper);
         } else {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
-use super::level::Level;
+use crate::base::Level;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

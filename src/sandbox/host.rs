@@ -1,8 +1,9 @@
 //! What this host offers, found by trying it.
 
 use std::io;
-use std::sync::{LazyLock, Mutex, OnceLock};
+use std::sync::{LazyLock, OnceLock};
 
+use parking_lot::Mutex;
 use rustix::process::{Resource, getrlimit};
 
 use super::confine::{filter, rules};
@@ -10,9 +11,8 @@ use super::connection::Connection;
 use super::error::Error;
 use super::interrupt::is_interrupted;
 use super::layout::Layout;
-use super::level::Level;
 use super::protocol::Setup;
-use crate::locks::lock;
+use crate::base::Level;
 
 const REMEDY_FOR_FULL: &str = "Use `--sandbox basic`, or allow user namespaces: on Ubuntu with \
     `sysctl kernel.apparmor_restrict_unprivileged_userns=0`, in Docker with `--security-opt seccomp=unconfined \
@@ -28,7 +28,7 @@ static SPARE: Mutex<Option<Connection>> = Mutex::new(None);
 
 /// Begins the trial of `full`, which takes longer than loading a small problem, and does not wait for it.
 pub fn warm_up() {
-    *lock(&BEGUN) = Some(begin_trial_of_full());
+    *BEGUN.lock() = Some(begin_trial_of_full());
 }
 
 impl Level {
@@ -60,11 +60,11 @@ impl Level {
 }
 
 fn try_full() -> io::Result<()> {
-    let begun = lock(&BEGUN).take();
+    let begun = BEGUN.lock().take();
     let connection = begun.unwrap_or_else(begin_trial_of_full)?;
     // The launcher is busy for a while yet, and the judge would otherwise only wait.
     Layout::survey_system();
-    *lock(&SPARE) = Some(connection.allowed()?);
+    *SPARE.lock() = Some(connection.allowed()?);
     Ok(())
 }
 
@@ -89,11 +89,11 @@ fn try_basic() -> io::Result<()> {
 
 pub(super) fn setup(level: Level) -> Setup {
     static LANDLOCK: LazyLock<i32> = LazyLock::new(|| rules::version().unwrap_or(0));
-    Setup { level, landlock: *LANDLOCK, temporary: crate::folders::of_temporary_files().into() }
+    Setup { level, landlock: *LANDLOCK, temporary: crate::base::folders::of_temporary_files().into() }
 }
 
 pub(super) fn connect(setup: &Setup) -> io::Result<Connection> {
-    let spare = lock(&SPARE).take_if(|_| setup.level == Level::Full);
+    let spare = SPARE.lock().take_if(|_| setup.level == Level::Full);
     spare.map_or_else(|| Connection::start(setup)?.allowed(), Ok)
 }
 

@@ -29,7 +29,7 @@ const NOT_SYSTEM: &[&str] = &["/usr/home", "/usr/src"];
 /// The devices in `/dev` that every program may use.
 pub(super) const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 /// As in the kernel.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 static SYSTEM_DRAFT: LazyLock<Draft> = LazyLock::new(Draft::of_system);
 
@@ -179,7 +179,7 @@ fn follow(mut real: PathBuf, rest: &Path, links: &mut Vec<(PathBuf, PathBuf)>) -
             Component::ParentDir => drop(real.pop()),
             Component::RootDir | Component::Prefix(_) => real.push(component),
             Component::Normal(name) => match fs::read_link(real.join(name)) {
-                Ok(_) if links.len() == MOST_LINKS => return Err(rustix::io::Errno::LOOP.into()),
+                Ok(_) if links.len() == MAX_LINKS => return Err(rustix::io::Errno::LOOP.into()),
                 Ok(target) => {
                     links.push((real.join(name), target.clone()));
                     real = follow(real, &target, links)?;

@@ -12,8 +12,7 @@
 mod command;
 mod error;
 mod interrupt;
-mod level;
-mod shortage;
+mod oom;
 
 mod layout;
 mod protocol;
@@ -29,14 +28,13 @@ mod connection;
 mod host;
 mod runs;
 
-pub use command::{Command, Ending, Exit, PROCESSES, SCRATCH_FILES, SCRATCH_SPACE, Stop};
+pub use command::{Command, Exit, PROCESSES, SCRATCH_FILES, SCRATCH_SPACE, Stop, Termination};
 pub use error::Error;
 pub use host::{stack_ceiling, warm_up};
 pub use interrupt::{interrupt, is_interrupted};
 pub use layout::View;
-pub use level::Level;
+pub use oom::OomWatcher;
 pub use runs::{Running, Sandbox};
-pub use shortage::Shortage;
 pub use streams::{Input, pipe, readable};
 
 #[cfg(test)]

@@ -22,9 +22,9 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::command::Ending;
-use super::level::Level;
-use crate::units::Usage;
+use super::command::Termination;
+use crate::base::Level;
+use crate::base::units::Usage;
 
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 
@@ -53,7 +53,7 @@ pub struct Job {
     pub env: Vec<CString>,
     pub folder: CString,
     pub own_files: Option<OsString>,
-    pub is_furnished: bool,
+    pub has_case_files: bool,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -62,7 +62,7 @@ pub struct Job {
 
 #[derive(Serialize, Deserialize)]
 pub enum Report {
-    Ended { ending: Ending, usage: Usage, starved: bool, stderr_length: u64 },
+    Ended { termination: Termination, usage: Usage, starved: bool, stderr_length: u64 },
     NoFolder { errno: i32 },
     NotStarted { errno: i32 },
 }

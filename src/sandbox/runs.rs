@@ -9,15 +9,15 @@ use std::path::PathBuf;
 
 use rustix::fs::{OFlags, fcntl_setfl};
 
-use super::command::{Command, Ending, Exit, Stop};
+use super::command::{Command, Exit, Stop, Termination};
 use super::connection::Connection;
 use super::error::{Error, Step};
 use super::host;
 use super::interrupt::is_interrupted;
 use super::layout::{Layout, View};
-use super::level::Level;
 use super::protocol::{Job, Order, Report, Setup};
 use super::streams::{Input, Output, pipe, readable};
+use crate::base::Level;
 
 const ENVIRONMENT: [(&str, &str); 4] = [
     ("PATH", "/usr/local/bin:/usr/bin:/bin"),
@@ -77,10 +77,10 @@ impl Sandbox {
             unread += count;
         }
         if output.overflowed {
-            exit.ending = Ending::Stopped(Stop::Output);
+            exit.termination = Termination::Stopped(Stop::Output);
         }
         // A program that sat behind a full pipe was waiting for the judge: suspended, or on a slow disk.
-        exit.starved |= exit.ending == Ending::Stopped(Stop::Wall) && unread >= BUFFER / 2;
+        exit.starved |= exit.termination == Termination::Stopped(Stop::Wall) && unread >= BUFFER / 2;
         self.buffer = buffer;
         Ok(exit)
     }
@@ -137,9 +137,9 @@ impl Running<'_> {
         let cannot_start = |cause| Error::CannotStart { program: self.program.clone(), cause };
         match report.map_err(failure)? {
             _ if is_interrupted() => Err(Error::Interrupted),
-            Report::Ended { ending, usage, starved, stderr_length } => {
+            Report::Ended { termination, usage, starved, stderr_length } => {
                 let stderr = self.sandbox.connection.stderr.take(stderr_length)?;
-                Ok(Exit { ending, usage, stderr, starved })
+                Ok(Exit { termination, usage, stderr, starved })
             }
             Report::NotStarted { errno } => Err(cannot_start(io::Error::from_raw_os_error(errno))),
             Report::NoFolder { errno } => {
@@ -188,7 +188,7 @@ fn job(command: &Command, scratch: &OsStr) -> io::Result<Job> {
         env: c_strings(env.iter().map(|(name, value)| [*name, *value].join(OsStr::new("="))))?,
         folder: CString::new(command.folder.as_deref().map_or(scratch, AsRef::as_ref).as_bytes())?,
         own_files: command.own_files.clone().map(Into::into),
-        is_furnished: command.is_furnished,
+        has_case_files: command.has_case_files,
         cpu: command.limits.cpu,
         wall: command.wall,
         memory: command.limits.memory,

@@ -12,7 +12,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::Errno;
 use rustix::pipe::{SpliceFlags, splice};
 
-use crate::units::MIB;
+use crate::base::units::MIB;
 
 const HALF: u64 = 4 * MIB;
 

@@ -13,7 +13,8 @@ use tempfile::TempDir;
 use super::layout::Layout;
 use super::protocol::Setup;
 use super::*;
-use crate::units::{Limits, MIB};
+use crate::base::Level;
+use crate::base::units::{Limits, MIB};
 
 const ALL: &[Level] = &[Level::Full, Level::Basic, Level::Off];
 const CONFINING: &[Level] = &[Level::Full, Level::Basic];
@@ -84,14 +85,14 @@ fn a_file_is_fed_whole_and_cannot_be_changed() {
 #[test]
 fn output_may_reach_its_limit_but_not_pass_it() {
     for mut sandbox in sandboxes(ALL, &View::default()) {
-        let stopped = Ending::Stopped(Stop::Output);
-        for (script, ending) in
-            [("printf abcd", Ending::Exited(0)), ("printf abcde", stopped), ("yes abcd", stopped)]
+        let stopped = Termination::Stopped(Stop::Output);
+        for (script, termination) in
+            [("printf abcd", Termination::Exited(0)), ("printf abcde", stopped), ("yes abcd", stopped)]
         {
             let mut command = shell(script);
             command.limits.output = 4;
             let (exit, output) = run(&mut sandbox, &command);
-            assert_eq!((exit.ending, output.as_str()), (ending, "abcd"));
+            assert_eq!((exit.termination, output.as_str()), (termination, "abcd"));
         }
     }
 }
@@ -127,7 +128,7 @@ fn what_cannot_start_is_named_and_the_sandbox_carries_on() {
                 "{error}"
             );
         }
-        assert_eq!(run(&mut sandbox, &shell("exit 7")).0.ending, Ending::Exited(7));
+        assert_eq!(run(&mut sandbox, &shell("exit 7")).0.termination, Termination::Exited(7));
     }
 }
 
@@ -200,7 +201,7 @@ fn a_writable_folder_is_left_safe_to_read() {
             ln -s /etc/passwd out; ln -s ../.. sub/up; ln -s sub/file down; chmod 4000 sub/file; chmod 0 sub";
         let (exit, _) =
             run(&mut Sandbox::start(level, &writable(&folder)).unwrap(), &shell_in(folder.path(), script));
-        assert_eq!(exit.ending, Ending::Exited(0), "{}", String::from_utf8_lossy(&exit.stderr));
+        assert_eq!(exit.termination, Termination::Exited(0), "{}", String::from_utf8_lossy(&exit.stderr));
         let left = walkdir::WalkDir::new(folder.path()).min_depth(1).sort_by_file_name().into_iter();
         let left: Vec<_> = left.map(|entry| entry.unwrap().into_path()).collect();
         assert_eq!(left, below(&folder, &["down", "script", "sub", "sub/file"]));
@@ -212,10 +213,10 @@ fn a_writable_folder_is_left_safe_to_read() {
 
 #[test]
 fn a_writable_folder_is_bounded() {
-    let stopped = Ending::Stopped(Stop::Scratch);
+    let stopped = Termination::Stopped(Stop::Scratch);
     for level in offered(ALL) {
-        for (script, ending) in [
-            ("head -c 1048576 /dev/zero >a", Ending::Exited(0)),
+        for (script, termination) in [
+            ("head -c 1048576 /dev/zero >a", Termination::Exited(0)),
             ("head -c 1048576 /dev/zero >a; echo >b", stopped),
             ("truncate -s 2M sparse; sleep 60", stopped),
             ("exec truncate -s 1T sparse", stopped),
@@ -224,7 +225,7 @@ fn a_writable_folder_is_bounded() {
             let folder = folder_with(&[]);
             let command = Command { writable_space: MIB, ..shell_in(folder.path(), script) };
             let (exit, _) = run(&mut Sandbox::start(level, &writable(&folder)).unwrap(), &command);
-            assert_eq!(exit.ending, ending, "{level}: {script}");
+            assert_eq!(exit.termination, termination, "{level}: {script}");
         }
     }
 }
@@ -244,7 +245,7 @@ fn a_spawned_program_talks_over_pipes_of_which_no_copy_is_kept() {
         assert_eq!(io::read_to_string(from_program).unwrap(), "");
         running.stop();
         let exit = running.wait().unwrap();
-        assert_eq!((exit.ending, exit.stderr.len()), (Ending::Stopped(Stop::Asked), 1_000_000));
+        assert_eq!((exit.termination, exit.stderr.len()), (Termination::Stopped(Stop::Asked), 1_000_000));
     }
 }
 
@@ -255,9 +256,9 @@ fn a_late_stop_or_a_dropped_run_does_not_touch_the_next() {
         let running = sandbox.spawn(&shell("exit 3"), stdin.as_fd(), stdout.as_fd()).unwrap();
         assert_eq!(readable([running.as_fd()], None).unwrap(), [true]);
         running.stop();
-        assert_eq!(running.wait().unwrap().ending, Ending::Exited(3));
+        assert_eq!(running.wait().unwrap().termination, Termination::Exited(3));
         drop(sandbox.spawn(&shell("sleep 60"), stdin.as_fd(), stdout.as_fd()).unwrap());
-        assert_eq!(run(&mut sandbox, &shell("sleep 0.02; exit 4")).0.ending, Ending::Exited(4));
+        assert_eq!(run(&mut sandbox, &shell("sleep 0.02; exit 4")).0.termination, Termination::Exited(4));
     }
 }
 
@@ -276,8 +277,8 @@ fn a_launcher_that_is_killed_or_stopped_leaves_the_sandbox_working() {
     let error = sandbox.run(&shell("kill -KILL $PPID; sleep 60"), Input::Empty, &mut io::sink()).unwrap_err();
     assert_eq!(error.to_string(), "the sandbox failed: its launcher was killed");
     let command = Command { wall: Duration::from_millis(100), ..shell("kill -STOP $PPID; sleep 60") };
-    assert_eq!(run(&mut sandbox, &command).0.ending, Ending::Stopped(Stop::Wall));
-    assert_eq!(run(&mut sandbox, &shell("rmdir $HOME")).0.ending, Ending::Exited(0));
+    assert_eq!(run(&mut sandbox, &command).0.termination, Termination::Stopped(Stop::Wall));
+    assert_eq!(run(&mut sandbox, &shell("rmdir $HOME")).0.termination, Termination::Exited(0));
     assert_eq!(run(&mut sandbox, &shell("echo x >file; cat file")).1, "x\n");
 }
 
@@ -333,7 +334,10 @@ fn older_versions_of_landlock_are_made_up_for() {
             let mut command = shell_in(folder.path(), script);
             command.args.extend(["sh".into(), std::process::id().to_string().into()]);
             let (exit, output) = run(&mut sandbox, &command);
-            assert_eq!((exit.ending, output.as_str()), (Ending::Signalled(libc::SIGTERM), "child\nnewer\n"));
+            assert_eq!(
+                (exit.termination, output.as_str()),
+                (Termination::Signalled(libc::SIGTERM), "child\nnewer\n")
+            );
             assert_eq!(
                 fs::read_to_string(folder.path().join("file")).unwrap(),
                 "file ",

@@ -1,13 +1,12 @@
 //! Scores by the 2025-09 Kattis rules: `max_score`, `score_aggregation` and `require_pass`.
 
 use super::{Error, FULL_MARKS, SLACK, rounded, verdict_of_group};
-use crate::outcome::{CaseResult, GroupResult, Points, Score};
-use crate::problem::{Aggregation, Pool, Pooling};
-use crate::units::show_score;
-use crate::verdict::Verdict::*;
+use crate::base::units::show_score;
+use crate::model::Verdict::*;
+use crate::model::{Aggregation, CaseResult, GroupResult, GroupScoring, Points, Score, ScoreGroup};
 
-pub fn fold(aggregation: &Aggregation, results: &[CaseResult]) -> Result<Score, Error> {
-    let Aggregation { is_scored, samples, secret, groups } = aggregation;
+pub fn fold(aggregation: &GroupScoring, results: &[CaseResult]) -> Result<Score, Error> {
+    let GroupScoring { is_scored, samples, secret, groups } = aggregation;
     if !is_scored {
         let verdict = verdict_of_group(0..results.len(), results);
         let earned = if verdict == Accepted { FULL_MARKS } else { 0.0 };
@@ -18,7 +17,7 @@ pub fn fold(aggregation: &Aggregation, results: &[CaseResult]) -> Result<Score, 
         pools.iter().map(|pool| score_pool(aggregation, pool, results)).collect::<Result<Vec<_>, _>>()?;
     let earned = match secret.pooling {
         _ if groups.is_empty() => shown[0].score,
-        Pooling::PassFail if shown.iter().all(|group| group.verdict == Accepted) => secret.max_score,
+        Aggregation::PassFail if shown.iter().all(|group| group.verdict == Accepted) => secret.max_score,
         pooling => pool_scores(pooling, shown.iter().map(|group| group.score)),
     };
     check_bound(secret, earned)?;
@@ -34,7 +33,11 @@ pub fn fold(aggregation: &Aggregation, results: &[CaseResult]) -> Result<Score, 
     Ok(Score { earned, max: secret.max_score, package_verdict: Some(package_verdict), groups: shown })
 }
 
-fn score_pool(aggregation: &Aggregation, pool: &Pool, results: &[CaseResult]) -> Result<GroupResult, Error> {
+fn score_pool(
+    aggregation: &GroupScoring,
+    pool: &ScoreGroup,
+    results: &[CaseResult],
+) -> Result<GroupResult, Error> {
     let mut group = GroupResult {
         name: pool.name.clone(),
         verdict: Skipped,
@@ -48,7 +51,7 @@ fn score_pool(aggregation: &Aggregation, pool: &Pool, results: &[CaseResult]) ->
     let scores = pool.cases.clone().map(|case| score_case(aggregation, case, &results[case]).unwrap_or(0.0));
     group.verdict = verdict_of_group(pool.cases.clone(), results);
     group.score = match pool.pooling {
-        Pooling::PassFail if group.verdict == Accepted => pool.max_score,
+        Aggregation::PassFail if group.verdict == Accepted => pool.max_score,
         pooling => pool_scores(pooling, scores),
     };
     check_bound(pool, group.score)?;
@@ -56,19 +59,21 @@ fn score_pool(aggregation: &Aggregation, pool: &Pool, results: &[CaseResult]) ->
 }
 
 /// The group that a case is in, or else `secret`. A sample is in none.
-fn pool_of(aggregation: &Aggregation, case: usize) -> Option<&Pool> {
+fn pool_of(aggregation: &GroupScoring, case: usize) -> Option<&ScoreGroup> {
     aggregation.groups.iter().chain([&aggregation.secret]).find(|pool| pool.cases.contains(&case))
 }
 
 /// A case's score, or what its checker did wrong.
-pub fn score_case(aggregation: &Aggregation, case: usize, result: &CaseResult) -> Result<f64, String> {
+pub fn score_case(aggregation: &GroupScoring, case: usize, result: &CaseResult) -> Result<f64, String> {
     let worth = match pool_of(aggregation, case) {
         _ if !aggregation.is_scored => None,
         // A checker need not know samples from other cases.
         None => return Ok(0.0),
-        Some(Pool { pooling: Pooling::PassFail, .. }) => None,
-        Some(Pool { pooling: Pooling::Sum, max_score, cases, .. }) => Some(max_score / cases.len() as f64),
-        Some(Pool { pooling: Pooling::Min, max_score, .. }) => Some(*max_score),
+        Some(ScoreGroup { pooling: Aggregation::PassFail, .. }) => None,
+        Some(ScoreGroup { pooling: Aggregation::Sum, max_score, cases, .. }) => {
+            Some(max_score / cases.len() as f64)
+        }
+        Some(ScoreGroup { pooling: Aggregation::Min, max_score, .. }) => Some(*max_score),
     };
     match (result.verdict, result.points, worth) {
         (WrongAnswer, Some(_), _) => Err("gave a score to an output that it rejected".into()),
@@ -93,21 +98,21 @@ pub fn score_case(aggregation: &Aggregation, case: usize, result: &CaseResult) -
 }
 
 /// The score of a pool that has not simply passed.
-fn pool_scores(pooling: Pooling, scores: impl Iterator<Item = f64>) -> f64 {
+fn pool_scores(pooling: Aggregation, scores: impl Iterator<Item = f64>) -> f64 {
     rounded(match pooling {
-        Pooling::PassFail => 0.0,
-        Pooling::Sum => scores.sum(),
-        Pooling::Min => scores.reduce(f64::min).unwrap_or(0.0),
+        Aggregation::PassFail => 0.0,
+        Aggregation::Sum => scores.sum(),
+        Aggregation::Min => scores.reduce(f64::min).unwrap_or(0.0),
     })
 }
 
-fn check_bound(pool: &Pool, score: f64) -> Result<(), Error> {
+fn check_bound(pool: &ScoreGroup, score: f64) -> Result<(), Error> {
     if score > pool.max_score + SLACK {
         return Err(Error::OutOfRange { group: pool.name.clone(), score, least: 0.0, most: pool.max_score });
     }
     Ok(())
 }
 
-pub fn can_matter(aggregation: &Aggregation, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
+pub fn can_matter(aggregation: &GroupScoring, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
     pool_of(aggregation, case).is_none_or(|pool| !pool.requires.iter().cloned().flatten().any(has_failed))
 }

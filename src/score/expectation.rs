@@ -1,10 +1,11 @@
 //! Whether an example submission earned what its problem expects of it.
 
 use super::SLACK;
-use crate::outcome::{CaseResult, Outcome};
-use crate::problem::{Category, Example, Expectation, Problem, Rule, Scoring};
-use crate::units::show_score;
-use crate::verdict::Verdict::{self, *};
+use crate::base::units::show_score;
+use crate::model::Verdict::*;
+use crate::model::{
+    CaseResult, Category, Expectation, JurySubmission, Outcome, Problem, Rule, Scoring, Verdict,
+};
 
 /// How an example fell short. Each entry reads on from its name: `got WA on secret/3, …`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -15,7 +16,7 @@ pub struct Shortfall {
 }
 
 /// Holds an outcome, judged under the problem's own time limit, to the example's expectation.
-pub fn shortfall(problem: &Problem, example: &Example, outcome: &Outcome) -> Shortfall {
+pub fn shortfall(problem: &Problem, example: &JurySubmission, outcome: &Outcome) -> Shortfall {
     let errors = match (&example.expectation, outcome.verdict) {
         (_, CompileError) => vec!["does not compile".to_owned()],
         (_, JudgeError) => {

@@ -1,11 +1,11 @@
 //! Scores by the legacy Kattis rules: each group grades its members, from the leaves up.
 
-use super::{Error, FULL_MARKS, RunGrader, SLACK, rounded};
-use crate::outcome::{CaseResult, GroupResult, Points, Score};
-use crate::problem::{
-    CheckerScore, GradedGroup, Grader, GraderFlags, Grading, Member, ScoreMode, VerdictMode,
+use super::{Error, FULL_MARKS, RunScorer, SLACK, rounded};
+use crate::model::Verdict::*;
+use crate::model::{
+    CaseResult, CheckerScore, GradedGroup, Grading, GroupResult, GroupScorer, Member, Points, Score,
+    ScoreMode, ScorerFlags, Verdict, VerdictMode,
 };
-use crate::verdict::Verdict::{self, *};
 
 /// The failures that a grader knows, the worst first.
 const FAILURES: [Verdict; 5] = [RunTimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
@@ -23,12 +23,12 @@ const UNREACHED: Grade = Grade { verdict: Skipped, score: 0.0, is_complete: fals
 struct Fold<'a, 'b> {
     grading: &'a Grading,
     results: &'a [CaseResult],
-    run_grader: &'a mut RunGrader<'b>,
+    run_grader: &'a mut RunScorer<'b>,
     /// The groups that reports show. Those never reached stay `SKIP`.
     shown: Vec<GroupResult>,
 }
 
-pub fn fold(grading: &Grading, results: &[CaseResult], run_grader: &mut RunGrader) -> Result<Score, Error> {
+pub fn fold(grading: &Grading, results: &[CaseResult], run_grader: &mut RunScorer) -> Result<Score, Error> {
     let unreached = |group: &GradedGroup| GroupResult {
         name: group.name.clone(),
         verdict: Skipped,
@@ -95,12 +95,12 @@ impl Fold<'_, '_> {
         let is_complete = grades.iter().all(|grade| grade.is_complete);
         let has_fault = grades.iter().any(|grade| grade.verdict == JudgeError);
         let (verdict, score) = match &group.grader {
-            Grader::Default(flags) => default_grade(*flags, grades),
+            GroupScorer::Default(flags) => default_grade(*flags, grades),
             // A grader has no word for a case without a result.
-            Grader::Custom { .. } if has_fault || !is_complete => {
+            GroupScorer::Custom { .. } if has_fault || !is_complete => {
                 (first_failure(grades).unwrap_or(Skipped), 0.0)
             }
-            Grader::Custom { program, args } => {
+            GroupScorer::Custom { program, args } => {
                 let line = |grade: &Grade| match grade.verdict {
                     // The format has no word for these.
                     MemoryLimit | OutputLimit => format!("{RunTimeError} {}\n", grade.score),
@@ -108,7 +108,7 @@ impl Fold<'_, '_> {
                 };
                 (self.run_grader)(program, args, &grades.iter().map(line).collect::<String>())
                     .and_then(|reply| read_grade(&reply))
-                    .map_err(|cause| Error::Grader { group: group.name.clone(), cause })?
+                    .map_err(|cause| Error::GroupScorer { group: group.name.clone(), cause })?
             }
         };
         Ok(Grade { verdict: if has_fault { JudgeError } else { verdict }, score, is_complete })
@@ -136,7 +136,7 @@ pub fn checker_fault(grading: &Grading, result: &CaseResult) -> Option<&'static 
     }
 }
 
-fn default_grade(flags: GraderFlags, grades: &[Grade]) -> (Verdict, f64) {
+fn default_grade(flags: ScorerFlags, grades: &[Grade]) -> (Verdict, f64) {
     let has = |verdict| grades.iter().any(|grade| grade.verdict == verdict);
     let failure = match flags.verdict {
         _ if grades.iter().all(|grade| grade.verdict == Skipped) => Some(Skipped),
@@ -190,7 +190,7 @@ fn check_range(group: &GradedGroup, Grade { score, is_complete, .. }: Grade) -> 
 
 /// What a group scores at best when every case passes, as far as the settings tell.
 fn most(group: &GradedGroup, grading: &Grading) -> f64 {
-    let Grader::Default(flags) = group.grader else { return *group.range.end() };
+    let GroupScorer::Default(flags) = group.grader else { return *group.range.end() };
     let of_member = |member: &Member| match member {
         Member::Case(_) if grading.checker_score != CheckerScore::Never => Some(f64::INFINITY),
         Member::Case(_) => Some(group.accept_score),
@@ -228,12 +228,12 @@ fn must_fail(member: &Member, has_failed: &dyn Fn(usize) -> bool) -> bool {
         Member::Case(case) => return has_failed(*case),
         Member::Group(group) => group,
     };
-    let Grader::Default(flags) = group.grader else { return false };
+    let GroupScorer::Default(flags) = group.grader else { return false };
     let mut failures = group.members.iter().map(|member| must_fail(member, has_failed));
     match flags {
         _ if group.is_ignored => false,
-        GraderFlags { verdict: VerdictMode::AlwaysAccept, .. } => false,
-        GraderFlags { accepts_if_any_accepted: false, .. } => failures.any(|fails| fails),
+        ScorerFlags { verdict: VerdictMode::AlwaysAccept, .. } => false,
+        ScorerFlags { accepts_if_any_accepted: false, .. } => failures.any(|fails| fails),
         _ if group.stops_at_failure => failures.next() == Some(true),
         _ => failures.all(|fails| fails),
     }

@@ -10,23 +10,20 @@ mod tests;
 
 pub use expectation::{Shortfall, shortfall};
 
-use crate::outcome::{CaseResult, Points, Score};
-use crate::problem::{FULL_MARKS, Problem, Scoring};
-use crate::source::Source;
-use crate::units::show_score;
-use crate::verdict::Verdict;
+use crate::base::units::show_score;
+use crate::model::{CaseResult, FULL_MARKS, Points, Problem, Score, Scoring, Source, Verdict};
 
 /// Scores are shown to six decimals, and closer ones count as equal.
 const SLACK: f64 = 1e-6;
 
 /// Runs a package's grader with these arguments and this stdin. Gives its stdout, or why it failed.
-pub type RunGrader<'a> = dyn FnMut(&Source, &[String], &str) -> Result<String, String> + 'a;
+pub type RunScorer<'a> = dyn FnMut(&Source, &[String], &str) -> Result<String, String> + 'a;
 
 /// A fault in a problem's scoring that no single case is the reason for. It makes the verdict `JE`.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the package's grader failed on {group}: {cause}")]
-    Grader { group: String, cause: String },
+    GroupScorer { group: String, cause: String },
     #[error(
         "{group} scored {}, outside the range {} to {} that the package sets; correct the range or the points",
         show_score(*score), show_score(*least), show_score(*most)
@@ -64,7 +61,7 @@ pub fn settle_case(problem: &Problem, case: usize, result: &mut CaseResult) {
 }
 
 /// Settles and scores `results`, one for each of the problem's cases. What was not run earns nothing.
-pub fn fold(problem: &Problem, results: &mut [CaseResult], grader: &mut RunGrader) -> Result<Score, Error> {
+pub fn fold(problem: &Problem, results: &mut [CaseResult], grader: &mut RunScorer) -> Result<Score, Error> {
     for (case, result) in results.iter_mut().enumerate() {
         settle_case(problem, case, result);
     }

@@ -1,9 +1,7 @@
 //! Scores pass-fail problems and plain subtasks.
 
 use super::{FULL_MARKS, rounded, verdict_of_group};
-use crate::outcome::{CaseResult, GroupResult, Points, Score};
-use crate::problem::Subtask;
-use crate::verdict::Verdict;
+use crate::model::{CaseResult, GroupResult, Points, Score, Subtask, Verdict};
 
 pub fn pass_fail(results: &[CaseResult]) -> Score {
     let passed = !results.is_empty() && results.iter().all(|result| share(result) == 1.0);

@@ -1,10 +1,9 @@
 //! Scores by Polygon's rules: points for each test, group policies and dependencies.
 
 use super::{SLACK, rounded, verdict_of_group};
-use crate::outcome::{CaseResult, GroupResult, Points, Score};
-use crate::problem::{TestGroup, TestPoints};
-use crate::units::show_score;
-use crate::verdict::Verdict::*;
+use crate::base::units::show_score;
+use crate::model::Verdict::*;
+use crate::model::{CaseResult, GroupResult, Points, Score, TestGroup, TestPoints};
 
 pub fn fold(points: &TestPoints, results: &[CaseResult]) -> Score {
     let shares: Vec<f64> =

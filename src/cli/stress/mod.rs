@@ -13,11 +13,11 @@ use super::options::{self, HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::submission::SubmissionArgs;
 use super::{Exit, console};
+use crate::base::units::{self, show_count};
 use crate::declaration::Declaration;
-use crate::problem::{self, Problem};
-use crate::stress::{self, Activity, Failure, Request};
-use crate::units::{self, show_count};
-use crate::verdict::Verdict;
+use crate::formats;
+use crate::model::{Problem, Verdict};
+use crate::workflows::stress::{self, Activity, Failure, Request};
 
 const USUAL_SEARCH: Duration = Duration::from_secs(10);
 
@@ -70,7 +70,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut problem = problem::load_draft(&args.problem)?;
+    let mut problem = formats::load_draft(&args.problem)?;
     let own_declaration = problem.declaration.clone();
     let request = args.request(&mut problem)?;
     let cases = args.save.then(|| stress::folder_for_cases(&problem)).transpose().map_err(|reason| {
@@ -105,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let file = kept.as_ref().and_then(|kept| kept.as_deref().ok());
     let saved = file.filter(|_| cases.is_some());
     // Such as that the new case is in no group.
-    if let Some(grown) = saved.and_then(|_| problem::load_draft(&args.problem).ok()) {
+    if let Some(grown) = saved.and_then(|_| formats::load_draft(&args.problem).ok()) {
         found.notices.extend(grown.notices.into_iter().filter(|notice| !problem.notices.contains(notice)));
     }
     let report = Report {

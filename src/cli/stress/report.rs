@@ -6,19 +6,19 @@ use std::path::Path;
 use quick_junit::{TestCase, TestSuite};
 use serde_json::json;
 
+use crate::base::Level;
+use crate::base::text::{self, printable_line};
+use crate::base::units::{MIB, show_count};
 use crate::cli::console;
 use crate::cli::options::Format;
+use crate::engine::Spool;
+use crate::model::Verdict;
 use crate::report::junit;
 use crate::report::text::{BOLD, DIM, badge, details, labelled};
-use crate::run::Spool;
-use crate::sandbox::Level;
-use crate::stress::{Failure, Found, REFERENCE_FAILED, Request};
-use crate::text::{self, printable_line};
-use crate::units::{MIB, show_count};
-use crate::verdict::Verdict;
+use crate::workflows::stress::{Failure, Found, REFERENCE_FAILED, Request};
 
 /// The most of an answer or an output that goes into JSON.
-const LONGEST_TEXT: u64 = 4 * MIB;
+const MAX_TEXT: u64 = 4 * MIB;
 
 pub struct Report<'a> {
     pub problem: &'a str,
@@ -129,6 +129,6 @@ impl Report<'_> {
 
 fn beginning(text: &Spool) -> io::Result<String> {
     let mut bytes = Vec::new();
-    text.reader()?.take(LONGEST_TEXT).read_to_end(&mut bytes)?;
+    text.reader()?.take(MAX_TEXT).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -3,16 +3,15 @@
 use maud::{Markup, html};
 
 use super::marks::{Line, badge, block, name};
+use crate::base::units::{MIB, show_count, show_score};
 use crate::contest::listing::cut;
-use crate::outcome::{CaseResult, Evidence, Points};
+use crate::model::{CaseResult, Evidence, Points, Verdict};
 use crate::report::run_remark;
-use crate::units::{MIB, show_count, show_score};
-use crate::verdict::Verdict;
 
 /// A longer list starts folded.
 const SHORT_LIST: usize = 12;
-const MOST_LINE_BYTES: usize = 200;
-const MOST_BLOCK_BYTES: usize = 4 << 10;
+const MAX_LINE_BYTES: usize = 200;
+const MAX_BLOCK_BYTES: usize = 4 << 10;
 
 /// Evidence is shown, in the order of the cases, until it has taken `room` bytes.
 pub fn sections(cases: &[CaseResult], mut room: usize) -> Markup {
@@ -53,7 +52,7 @@ pub fn sections(cases: &[CaseResult], mut room: usize) -> Markup {
 }
 
 fn first_line(message: &str) -> std::borrow::Cow<'_, str> {
-    cut(message.lines().next().unwrap_or_default(), MOST_LINE_BYTES)
+    cut(message.lines().next().unwrap_or_default(), MAX_LINE_BYTES)
 }
 
 fn line(case: &CaseResult) -> Markup {
@@ -81,7 +80,7 @@ fn line(case: &CaseResult) -> Markup {
 
 fn evidence(case: &CaseResult) -> Markup {
     let figure = |caption: &str, text: &str, is_across: bool| {
-        html! { figure .across[is_across] { figcaption { (caption) } (block(&cut(text, MOST_BLOCK_BYTES))) } }
+        html! { figure .across[is_across] { figcaption { (caption) } (block(&cut(text, MAX_BLOCK_BYTES))) } }
     };
     let stderr = case.evidence.as_ref().map_or("", |evidence| &evidence.stderr);
     let message = case.message.strip_suffix(stderr).unwrap_or(&case.message).trim_end();

@@ -4,17 +4,16 @@ use maud::{Markup, html};
 
 use super::marks::{self, Line, badge, block, name};
 use super::{address, cases};
+use crate::base::text::printable;
+use crate::base::units::{show_size, show_time};
 use crate::contest::listing::{Listing, cut};
 use crate::contest::standings::{Cell, Column, Judged, Row, Standings};
-use crate::outcome::{GroupResult, Outcome};
-use crate::text::printable;
-use crate::units::{show_size, show_time};
-use crate::verdict::Verdict;
+use crate::model::{GroupResult, Outcome, Verdict};
 
 /// Of what a compiler or the judge says of a submission.
-const MOST_MESSAGE_BYTES: usize = 8 << 10;
+const MAX_MESSAGE_BYTES: usize = 8 << 10;
 /// Each line is an element, for its number.
-const MOST_LINES: usize = 5000;
+const MAX_LINES: usize = 5000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
@@ -95,7 +94,7 @@ impl Page<'_> {
     }
 
     fn submission(&self, column: &Column, cell: Cell, Judged { outcome, files }: &Judged) -> Markup {
-        let message = |text| cut(text, MOST_MESSAGE_BYTES.min(self.room / 2));
+        let message = |text| cut(text, MAX_MESSAGE_BYTES.min(self.room / 2));
         html! {
             div .heading {
                 div {
@@ -171,7 +170,7 @@ fn subtasks(outcome: &Outcome) -> Markup {
 
 fn sources(files: &[Listing], mut room: usize) -> Markup {
     let mut source = |text: &str| {
-        let lines_end = text.match_indices('\n').nth(MOST_LINES - 1).map_or(text.len(), |(at, _)| at + 1);
+        let lines_end = text.match_indices('\n').nth(MAX_LINES - 1).map_or(text.len(), |(at, _)| at + 1);
         let shown = &text[..text.floor_char_boundary(room.min(lines_end))];
         room -= shown.len();
         html! {

@@ -6,10 +6,9 @@ use maud::html;
 
 use super::contestant::{Page, Reader};
 use super::document::{self, Kind};
-use super::{MOST_TEXT, fetch_row};
+use super::{MAX_TEXT, fetch_row};
 use crate::contest::standings::{Column, Fetch, Judged, Row, Standings};
-use crate::outcome::{CaseResult, Outcome};
-use crate::verdict::Verdict;
+use crate::model::{CaseResult, Outcome, Verdict};
 
 /// Stands for the true reason, which may quote a secret file.
 const JUDGE_ERROR: &str = "this could not be judged in full. Ask whoever graded it.";
@@ -27,8 +26,7 @@ pub fn write_feedback(
                 .map(|Judged { outcome, files }| Judged { outcome: without_secrets(outcome, column), files })
         })
         .collect();
-    let page =
-        Page { standings, row, submissions: &submissions, reader: Reader::Contestant, room: MOST_TEXT };
+    let page = Page { standings, row, submissions: &submissions, reader: Reader::Contestant, room: MAX_TEXT };
     document::write(Kind::Feedback, "Contest feedback", html! {}, out, |out| {
         document::put(html! { div .view.current { (page.markup()) } }, out)
     })

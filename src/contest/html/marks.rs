@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, Render, html};
 
+use crate::base::text::{printable, printable_line};
+use crate::base::units::show_score;
 use crate::contest::standings::{Cell, Column, Standings};
-use crate::text::{printable, printable_line};
-use crate::units::show_score;
-use crate::verdict::Verdict;
+use crate::model::Verdict;
 
 /// Someone else's text on one line, with what is invisible spelled out.
 pub struct Line<'a>(pub &'a str);

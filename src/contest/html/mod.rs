@@ -31,12 +31,12 @@ use super::standings::{Fetch, Judged, Row, Standings};
 /// The bytes of source and evidence that the submissions share, before they are compressed.
 const ALL_TEXT: usize = 256 << 20;
 /// The most of that for one submission.
-const MOST_TEXT: usize = 256 << 10;
+const MAX_TEXT: usize = 256 << 10;
 
 /// Writes the report, holding one contestant's submissions in memory at a time.
 pub fn write_report(standings: &Standings, fetch: &Fetch, out: &mut dyn Write) -> io::Result<()> {
     let submissions = standings.rows.iter().flat_map(|row| row.cells.iter().flatten()).count();
-    let room = (ALL_TEXT / submissions.max(1)).min(MOST_TEXT);
+    let room = (ALL_TEXT / submissions.max(1)).min(MAX_TEXT);
     let mut tallies: Vec<Tally> = standings.problems.iter().map(Tally::new).collect();
 
     document::write(Kind::Report, "Contest results", navigation(standings), out, |out| {

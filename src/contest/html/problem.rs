@@ -8,10 +8,10 @@ use super::address;
 use super::chart::{self, Pillar};
 use super::marks::{self, badge, name};
 use super::tally::{TIME_BANDS, Tally};
+use crate::base::text::printable;
+use crate::base::units::{show_count, show_score, show_size};
 use crate::contest::standings::Column;
-use crate::text::printable;
-use crate::units::{show_count, show_score, show_size};
-use crate::verdict::Verdict;
+use crate::model::Verdict;
 
 const CASES_SHOWN: usize = 10;
 

@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use super::address;
 use super::marks::{self, Line, name};
+use crate::base::Level;
+use crate::base::units::{show_count, show_score};
 use crate::contest::standings::{Cell, Column, Row, Standings};
-use crate::sandbox::Level;
-use crate::units::{show_count, show_score};
 
 /// More than this many scroll sideways on any screen.
 const PROBLEMS_THAT_FIT: usize = 7;

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::units::show_score;
 use crate::contest::standings::{Cell, Column};
-use crate::outcome::Outcome;
-use crate::units::show_score;
-use crate::verdict::Verdict;
+use crate::model::{Outcome, Verdict};
 
 /// Where each band of run times ends, in percent of the limit. Most runs are quick, so the first are narrow.
 pub const TIME_BANDS: [u32; 7] = [1, 5, 10, 25, 50, 75, 100];
 /// With more different scores than this, they are counted in ranges.
-const MOST_SCORES: usize = 10;
+const MAX_SCORES: usize = 10;
 const SCORE_RANGES: usize = 5;
 
 #[derive(Default)]
@@ -82,7 +81,7 @@ impl<'a> Tally<'a> {
     pub fn score_counts(&self) -> Vec<(String, usize)> {
         let scores = self.sorted_scores();
         let equal: Vec<_> = scores.chunk_by(|a, b| a == b).collect();
-        if equal.len() <= MOST_SCORES {
+        if equal.len() <= MAX_SCORES {
             return equal.iter().map(|same| (show_score(same[0]), same.len())).collect();
         }
         // Many get nothing or everything, so the lowest and the highest score stand apart.

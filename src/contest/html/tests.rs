@@ -7,12 +7,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::tally::Tally;
 use super::{write_feedback, write_report};
+use crate::base::Level;
+use crate::base::units::{Limits, MIB, Usage};
 use crate::contest::listing::Listing;
 use crate::contest::standings::{CaseInfo, Cell, Column, Judged, Row, Standings, Warning};
-use crate::outcome::{CaseResult, Evidence, GroupResult, Outcome, Score};
-use crate::sandbox::Level;
-use crate::units::{Limits, MIB, Usage};
-use crate::verdict::Verdict::{self, *};
+use crate::model::Verdict::*;
+use crate::model::{CaseResult, Evidence, GroupResult, Outcome, Score, Verdict};
 
 /// A problem whose first case is its only sample.
 fn column(cases: &[&str]) -> Column {

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::{fs, io};
 
 use super::FEEDBACK;
+use crate::base::folders;
 use crate::contest::out::Out;
 use crate::contest::roster::folded;
 use crate::contest::standings::{Fetch, Row, Standings};
 use crate::contest::{Error, html};
-use crate::folders;
 
 /// A file's name has at most 255 bytes.
-const LONGEST_STEM: usize = 200;
+const MAX_STEM: usize = 200;
 const REFUSED_BY_WINDOWS: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
 
 pub fn write(out: &Out, standings: &Standings, fetch: &Fetch) -> Result<(), Error> {
@@ -38,7 +38,7 @@ pub fn write(out: &Out, standings: &Standings, fetch: &Fetch) -> Result<(), Erro
 /// They stay distinct on a system that ignores letter case, where one page would replace another.
 fn file_names(rows: &[Row]) -> Vec<String> {
     let stem = |row: &Row| {
-        let name = &row.contestant[..row.contestant.floor_char_boundary(LONGEST_STEM)];
+        let name = &row.contestant[..row.contestant.floor_char_boundary(MAX_STEM)];
         name.replace(|c: char| c.is_control() || REFUSED_BY_WINDOWS.contains(&c), "_")
     };
     let mut uses: HashMap<String, usize> = HashMap::new();

@@ -6,18 +6,17 @@ use std::io::{self, Write};
 
 use quick_junit::{TestCase, TestCaseStatus, TestSuite};
 
+use crate::base::text::printable_line;
+use crate::base::units::show_score;
 use crate::contest::listing::cut;
 use crate::contest::standings::{Fetch, Row, Standings};
-use crate::outcome::Outcome;
+use crate::model::{Outcome, Verdict};
 use crate::report::junit::{status, write_suites};
 use crate::report::text::{details, out_of};
-use crate::text::printable_line;
-use crate::units::show_score;
-use crate::verdict::Verdict;
 
 /// The whole file is in memory while it is written.
-const LONGEST_MESSAGE: usize = 300;
-const LONGEST_DESCRIPTION: usize = 1500;
+const MAX_MESSAGE: usize = 300;
+const MAX_DESCRIPTION: usize = 1500;
 
 pub fn write(standings: &Standings, fetch: &Fetch, out: &mut dyn Write) -> io::Result<()> {
     let suites = standings.rows.iter().map(|row| suite(standings, row, fetch));
@@ -60,5 +59,5 @@ fn status_of(outcome: &Outcome) -> TestCaseStatus {
         }
         (None, None) => ("it does not compile".to_owned(), outcome.compile_message.clone()),
     };
-    status(outcome.verdict, &cut(&message, LONGEST_MESSAGE), &cut(&description, LONGEST_DESCRIPTION))
+    status(outcome.verdict, &cut(&message, MAX_MESSAGE), &cut(&description, MAX_DESCRIPTION))
 }

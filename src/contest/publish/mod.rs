@@ -13,7 +13,7 @@ use super::out::Out;
 use super::standings::{Fetch, Row, Standings, Warning};
 use super::store::Scores;
 use super::{Error, html, listing, ranking};
-use crate::folders;
+use crate::base::folders;
 
 pub const JSON: &str = "results.json";
 pub const JUNIT: &str = "junit.xml";
@@ -21,7 +21,7 @@ pub const SCOREBOARD: &str = "scoreboard.csv";
 pub const REPORT: &str = "report.html";
 pub const FEEDBACK: &str = "feedback";
 /// A broken checker gives every submission the same long reason, and all are kept for the summary.
-const LONGEST_REASON: usize = 1000;
+const MAX_REASON: usize = 1000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -110,7 +110,7 @@ fn faults(standings: &Standings, fetch: &Fetch) -> io::Result<Vec<Fault>> {
         {
             let outcome = fetch(row, problem)?.outcome;
             let reason = outcome.judge_error().unwrap_or("no case was run");
-            let reason = listing::cut(reason, LONGEST_REASON).into_owned();
+            let reason = listing::cut(reason, MAX_REASON).into_owned();
             faults.push(Fault { contestant: row.contestant.clone(), problem: outcome.problem, reason });
         }
     }

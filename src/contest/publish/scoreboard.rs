@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
+use crate::base::text::printable_line;
+use crate::base::units::show_score;
 use crate::contest::standings::{Cell, Standings};
-use crate::text::printable_line;
-use crate::units::show_score;
 
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// A spreadsheet keeps 15 digits of a number.
-const MOST_DIGITS: usize = 15;
+const MAX_DIGITS: usize = 15;
 
 pub fn write(standings: &Standings, decimal_comma: bool, out: &mut dyn Write) -> io::Result<()> {
     let (separator, point) = if decimal_comma { (";", ",") } else { (",", ".") };
@@ -61,7 +61,7 @@ fn is_altered(name: &str) -> bool {
     let is_numeric = name.starts_with(|c: char| c.is_ascii_digit() || c == '.')
         && name.chars().all(|c| c.is_ascii_digit() || ".,:/-+% eE".contains(c));
     let is_plain_integer =
-        name.len() <= MOST_DIGITS && name.parse::<u64>().is_ok_and(|it| it.to_string() == name);
+        name.len() <= MAX_DIGITS && name.parse::<u64>().is_ok_and(|it| it.to_string() == name);
     (is_numeric && !is_plain_integer)
         || ["true", "false"].iter().any(|truth| name.eq_ignore_ascii_case(truth))
 }

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::base::text;
 use crate::contest::listing::LIBRARIES;
-use crate::text;
 
 #[derive(Debug, Clone)]
 pub struct Item {

@@ -17,11 +17,11 @@ use self::matching::{Matcher, ROOM_FOR_ZIPS};
 use self::platform::Label;
 use self::shelf::Shelf;
 use super::{Error, Warning};
-use crate::language::Languages;
-use crate::problem::archive;
+use crate::formats::archive;
+use crate::toolchain::language::Languages;
 
 /// How many folders and zips may enclose the contestants' own.
-const MOST_WRAPPERS: usize = 8;
+const MAX_WRAPPERS: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Roster {
@@ -108,12 +108,12 @@ impl Search<'_> {
         let kind = if path.is_dir() { Kind::Folder } else { Kind::Zip };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let open = |item: Item| {
-            let mut items = shelf.open(&item, &mut { archive::LARGEST_CONTENT })?;
+            let mut items = shelf.open(&item, &mut { archive::MAX_CONTENT })?;
             items.retain(|item| !item.is_libraries());
             Ok::<_, String>(items)
         };
         let mut items = open(Item { name, shown: String::new(), path, kind })?;
-        for _ in 0..MOST_WRAPPERS {
+        for _ in 0..MAX_WRAPPERS {
             let mut candidates = items.iter().filter(|item| !self.is_loose(item));
             let (Some(only), None) = (candidates.next(), candidates.next()) else { break };
             if !only.is_container() || self.label(only).is_some() {

@@ -10,8 +10,9 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::item::{Item, Kind};
-use crate::problem::archive::{self, Flaw};
-use crate::{build, text};
+use crate::base::text;
+use crate::formats::archive::{self, Flaw};
+use crate::toolchain::build;
 
 pub const NOT_FOLLOWED: &str = "it is a link or a special file, which is never read; put a copy in its place";
 
@@ -171,7 +172,7 @@ fn holds_just(folder: &Path, items: &[Item]) -> bool {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
-        is_plain && (entry.depth() > 1 || text::is_stray(&name) || items.iter().any(|item| item.name == name))
+        is_plain && (entry.depth() > 1 || text::is_junk(&name) || items.iter().any(|item| item.name == name))
     };
     items.iter().all(|item| item.path == folder.join(&item.name))
         && WalkDir::new(folder).min_depth(1).into_iter().all(|entry| entry.is_ok_and(|e| is_wanted(&e)))
@@ -192,6 +193,6 @@ pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Whether an editor, a system or a build tool left it.
 fn is_leftover(path: &Path) -> bool {
-    text::is_stray(&path.file_name().unwrap_or_default().to_string_lossy())
+    text::is_junk(&path.file_name().unwrap_or_default().to_string_lossy())
         || (!path.is_symlink() && path.is_dir() && build::is_tool_folder(path))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::folded;
 use super::item::{self, Item};
-use crate::build::is_named_main;
+use crate::toolchain::build::is_named_main;
 
 pub enum Start {
     Plain,

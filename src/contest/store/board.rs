@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension, params_from_iter};
 use super::{Cause, Error, Store, encoding};
 use crate::contest::manifest::Manifest;
 use crate::contest::standings::{Cell, Judged};
-use crate::verdict::Verdict;
+use crate::model::Verdict;
 
 /// By contestant and problem. `None` is an incomplete score.
 pub type Scores = BTreeMap<(String, String), Option<f64>>;
@@ -128,7 +128,7 @@ impl Store {
     }
 
     fn copy(&self, from: &Store, select: &str, insert: &str) -> Result<(), Error> {
-        let (source, mut target) = (super::lock(&from.connection), super::lock(&self.connection));
+        let (source, mut target) = (from.connection.lock(), self.connection.lock());
         let (unread, unwritten) = (|cause| from.error(cause), |cause| self.error(cause));
         let change = target.transaction().map_err(unwritten)?;
         let mut select = source.prepare(select).map_err(unread)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use crate::text;
+use crate::base::text;
 
 pub const FILE_NAME: &str = "results.sqlite";
 const VERSION: i32 = 1;

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::{CaseResult, Evidence, GroupResult, Outcome, Points, Rerun, Score};
-use crate::sandbox::Level;
-use crate::units::{Limits, Usage};
-use crate::verdict::Verdict;
+use crate::base::Level;
+use crate::base::units::{Limits, Usage};
+use crate::model::{CaseResult, Evidence, GroupResult, Outcome, Points, Rerun, Score, Verdict};
 
 #[derive(Serialize, Deserialize)]
 struct StoredOutcome<'a> {

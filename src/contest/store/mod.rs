@@ -5,17 +5,16 @@ mod database;
 mod encoding;
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use blake3::Hash;
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
 pub use board::Scores;
 pub use database::{Cause, Error, FILE_NAME};
 
-use crate::judge::Memory;
-use crate::locks::lock;
-use crate::outcome::CaseResult;
+use crate::engine::ResultCache;
+use crate::model::CaseResult;
 
 pub struct Store {
     path: PathBuf,
@@ -56,8 +55,8 @@ impl Store {
         self.with(|db| Ok(db.execute_batch("DELETE FROM results")?))
     }
 
-    fn with<Done>(&self, work: impl FnOnce(&mut Connection) -> Result<Done, Cause>) -> Result<Done, Error> {
-        work(&mut lock(&self.connection)).map_err(|cause| self.error(cause))
+    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Cause>) -> Result<T, Error> {
+        work(&mut self.connection.lock()).map_err(|cause| self.error(cause))
     }
 
     fn error(&self, cause: impl Into<Cause>) -> Error {
@@ -67,7 +66,7 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        database::settle(&lock(&self.connection));
+        database::settle(&self.connection.lock());
     }
 }
 
@@ -78,18 +77,18 @@ pub struct Results<'a> {
 }
 
 impl Results<'_> {
-    /// The first failure to read or write a result, which [`Memory`] has no way to tell.
+    /// The first failure to read or write a result, which [`ResultCache`] has no way to tell.
     pub fn check(&self) -> Result<(), Error> {
-        lock(&self.failure).take().map_or(Ok(()), Err)
+        self.failure.lock().take().map_or(Ok(()), Err)
     }
 
-    fn attempt<Done>(&self, work: impl FnOnce(&mut Connection) -> Result<Done, Cause>) -> Option<Done> {
-        self.store.with(work).map_err(|error| _ = lock(&self.failure).get_or_insert(error)).ok()
+    fn attempt<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Cause>) -> Option<T> {
+        self.store.with(work).map_err(|error| _ = self.failure.lock().get_or_insert(error)).ok()
     }
 }
 
-impl Memory for Results<'_> {
-    fn recall(&self, key: &Hash) -> Option<CaseResult> {
+impl ResultCache for Results<'_> {
+    fn get(&self, key: &Hash) -> Option<CaseResult> {
         let stored: Option<String> = self.attempt(|db| {
             let mut select = db.prepare_cached("SELECT result FROM results WHERE key = ? AND id > ?")?;
             Ok(select.query_row((key.as_bytes(), self.newer_than), |row| row.get(0)).optional()?)
@@ -98,7 +97,7 @@ impl Memory for Results<'_> {
         encoding::read_case(&stored?).ok()
     }
 
-    fn remember(&self, key: &Hash, result: &CaseResult) {
+    fn put(&self, key: &Hash, result: &CaseResult) {
         let stored = encoding::write_case(result);
         self.attempt(|db| {
             let mut insert = db.prepare_cached("REPLACE INTO results (key, result) VALUES (?, ?)")?;

@@ -7,7 +7,7 @@ use super::{Drawing, Drawn, Failure, Spread};
 use crate::declaration::form::{Kind, Value, Variable};
 use crate::declaration::lookahead::Guess;
 use crate::declaration::number::Number;
-use crate::declaration::parse::MOST_DECIMALS;
+use crate::declaration::parse::MAX_DECIMALS;
 use crate::declaration::pattern::{Shape, by_position};
 use crate::declaration::plan::Aim;
 use crate::declaration::span::Span;
@@ -15,7 +15,7 @@ use crate::declaration::span::Span;
 /// How many decimals a real gets, unless its declaration or its bounds ask for another number.
 const USUAL_DECIMALS: u32 = 6;
 /// The most intervals that one search looks at.
-const LONGEST_SEARCH: usize = 2000;
+const MAX_SEARCH: usize = 2000;
 
 /// A variable's choices as they were last narrowed, which serve while nothing around them changes.
 #[derive(Clone)]
@@ -96,7 +96,7 @@ impl Drawing<'_> {
         let (low, decimals) = match variable.kind {
             Kind::Real { decimals: Some(decimals) } => (low, decimals),
             Kind::Real { decimals: None } => {
-                let decimals = low.decimals().max(high.decimals()).clamp(USUAL_DECIMALS, MOST_DECIMALS);
+                let decimals = low.decimals().max(high.decimals()).clamp(USUAL_DECIMALS, MAX_DECIMALS);
                 (low, decimals)
             }
             Kind::Word(_) => (low.max(Number::ONE), 0),
@@ -148,7 +148,7 @@ impl Drawing<'_> {
             return Some(end);
         }
         let mut pending = vec![within];
-        for _ in 0..LONGEST_SEARCH {
+        for _ in 0..MAX_SEARCH {
             let part = pending.pop()?;
             if !self.allows(at, part, guess) {
                 continue;

@@ -13,7 +13,7 @@ use crate::declaration::pattern::{Pattern, Shape};
 use crate::declaration::plan::Aim;
 
 /// Enough for the last free word among thousands to turn up, yet a quick end if there is none.
-const MOST_COLLISIONS: usize = 100_000;
+const MAX_COLLISIONS: usize = 100_000;
 
 impl Drawing<'_> {
     /// The group's values in the order of the input. `first_open` is the repeat's first variable.
@@ -98,7 +98,7 @@ impl Drawing<'_> {
         let at = group.variables[0];
         let (mut words, mut seen) = (Vec::new(), HashSet::default());
         for _ in 0..rounds {
-            let mut rows = (0..MOST_COLLISIONS).map(|collisions| {
+            let mut rows = (0..MAX_COLLISIONS).map(|collisions| {
                 let word = |_| self.word(at, pattern, lengths, collisions);
                 group.variables.iter().map(word).collect::<Drawn<Vec<String>>>()
             });

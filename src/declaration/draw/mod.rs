@@ -24,10 +24,10 @@ use super::plan::Aim;
 use super::{Invalid, push_token, read};
 
 /// The most numbers, letters and rows in one drawn input.
-pub const LARGEST_INPUT: usize = 20_000_000;
-/// Attempts stop at this many, or once the failed ones have taken [`MOST_WASTE`] steps.
-const MOST_ATTEMPTS: usize = 200;
-const MOST_WASTE: usize = 5_000_000;
+pub const MAX_INPUT: usize = 20_000_000;
+/// Attempts stop at this many, or once the failed ones have taken [`MAX_WASTE`] steps.
+const MAX_ATTEMPTS: usize = 200;
+const MAX_WASTE: usize = 5_000_000;
 const ATTEMPTS_AT_FULL_SIZE: usize = 6;
 
 /// All that decides one input.
@@ -60,7 +60,7 @@ pub enum Spread {
 pub enum Failure {
     #[error("no values were found that meet all the bounds and conditions")]
     Stuck,
-    #[error("it would be past the limit of {LARGEST_INPUT} values, letters and rows")]
+    #[error("it would be past the limit of {MAX_INPUT} values, letters and rows")]
     TooLarge,
     #[error("{0}")]
     Impossible(String),
@@ -82,7 +82,7 @@ impl Recipe {
             return Err(Failure::Impossible(cause));
         }
         let (mut failure, mut waste) = (Failure::Stuck, 0);
-        for attempt in 0..MOST_ATTEMPTS {
+        for attempt in 0..MAX_ATTEMPTS {
             drawing.restart(attempt);
             failure = match drawing.steps(&form.steps, &mut []) {
                 Err(failure) => failure,
@@ -95,7 +95,7 @@ impl Recipe {
                 },
             };
             waste += drawing.spent + drawing.looks;
-            if waste > MOST_WASTE && attempt > ATTEMPTS_AT_FULL_SIZE {
+            if waste > MAX_WASTE && attempt > ATTEMPTS_AT_FULL_SIZE {
                 break;
             }
         }
@@ -137,9 +137,9 @@ struct Drawing<'a> {
     narrowed: Vec<Option<Narrowed>>,
     progress: Progress,
     text: String,
-    /// Towards [`LARGEST_INPUT`].
+    /// Towards [`MAX_INPUT`].
     spent: usize,
-    /// How often it has looked ahead. With `spent`, this counts towards [`MOST_WASTE`].
+    /// How often it has looked ahead. With `spent`, this counts towards [`MAX_WASTE`].
     looks: usize,
 }
 
@@ -226,9 +226,7 @@ impl<'a> Drawing<'a> {
             }
             self.steps(&repeat.steps, &mut columns)?;
             // With no sum to hold the later rounds back, the first few show where this is heading.
-            if round == 3
-                && self.form.sums.is_empty()
-                && (self.spent - spent_before) / 8 * rounds > LARGEST_INPUT
+            if round == 3 && self.form.sums.is_empty() && (self.spent - spent_before) / 8 * rounds > MAX_INPUT
             {
                 return Err(Failure::TooLarge);
             }
@@ -242,7 +240,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn spend(&mut self, count: i128) -> Drawn<usize> {
-        if count > (LARGEST_INPUT - self.spent) as i128 {
+        if count > (MAX_INPUT - self.spent) as i128 {
             return Err(Failure::TooLarge);
         }
         let count = usize::try_from(count).map_err(|_| Failure::Stuck)?;

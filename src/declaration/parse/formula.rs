@@ -5,7 +5,7 @@ use crate::declaration::expression::{Expression, Operator, Written};
 use crate::declaration::form::{Form, Kind, Moment, Rule, Sum};
 use crate::declaration::number::Number;
 
-const DEEPEST_BRACKETS: usize = 16;
+const MAX_BRACKETS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {
@@ -235,8 +235,8 @@ impl<'a, 'text> Formula<'a, 'text> {
     }
 
     fn nested(&mut self, part: impl FnOnce(&mut Self) -> Parsed<Typed>) -> Parsed<Typed> {
-        if self.depth == DEEPEST_BRACKETS {
-            return Err(format!("an expression is nested past the limit of {DEEPEST_BRACKETS} levels"));
+        if self.depth == MAX_BRACKETS {
+            return Err(format!("an expression is nested past the limit of {MAX_BRACKETS} levels"));
         }
         self.depth += 1;
         let inner = part(self);

@@ -7,22 +7,22 @@ mod words;
 
 use self::formula::{Formula, Type};
 use self::scanner::{Parsed, Scanner};
-pub use self::values::MOST_DECIMALS;
+pub use self::values::MAX_DECIMALS;
 use super::Error;
 use super::expression::{Expression, Operator, Written};
 use super::form::{Form, Kind, Repeat, Scope, Step, Variable};
 
-const MOST_LINES: usize = 200;
-const LONGEST_LINE: usize = 1000;
-const MOST_VARIABLES: usize = 100;
-const DEEPEST_REPEATS: usize = 8;
+const MAX_LINES: usize = 200;
+const MAX_LINE: usize = 1000;
+const MAX_VARIABLES: usize = 100;
+const MAX_REPEATS: usize = 8;
 
 pub fn form(text: &str) -> Result<Form, Error> {
     let mut lines = Vec::new();
     for (text, number) in text.lines().zip(1..).filter(|(rest, _)| !Scanner { rest }.is_done()) {
         let line = Line { text, number };
-        if lines.len() == MOST_LINES {
-            return Err(line.error(format!("the declaration is past the limit of {MOST_LINES} lines")));
+        if lines.len() == MAX_LINES {
+            return Err(line.error(format!("the declaration is past the limit of {MAX_LINES} lines")));
         }
         lines.push(line);
     }
@@ -51,8 +51,8 @@ pub fn value_of(form: &Form, variable: usize, text: &str) -> Parsed<Expression> 
 
 /// Parses all of one line.
 fn whole<T>(text: &str, parse: impl FnOnce(&mut Scanner) -> Parsed<T>) -> Parsed<T> {
-    if text.len() > LONGEST_LINE {
-        return Err(format!("it is past the limit of {LONGEST_LINE} bytes for a line"));
+    if text.len() > MAX_LINE {
+        return Err(format!("it is past the limit of {MAX_LINE} bytes for a line"));
     }
     let mut scanner = Scanner { rest: text };
     let parsed = parse(&mut scanner)?;
@@ -150,8 +150,8 @@ impl Parser {
 
     /// Reads `COUNT` or `INDEX in FIRST..LAST`.
     fn open_repeat(&mut self, scanner: &mut Scanner) -> Parsed<()> {
-        if self.scope.len() == DEEPEST_REPEATS {
-            return Err(format!("repeats and lists are nested past the limit of {DEEPEST_REPEATS} levels"));
+        if self.scope.len() == MAX_REPEATS {
+            return Err(format!("repeats and lists are nested past the limit of {MAX_REPEATS} levels"));
         }
         let mut ahead = *scanner;
         let mut index = None;
@@ -193,8 +193,8 @@ impl Parser {
         if ["and", "or", "not", "in"].contains(&name) {
             return Err(format!("`{name}` cannot be the name of a variable"));
         }
-        if self.form.variables.len() == MOST_VARIABLES {
-            return Err(format!("the declaration is past the limit of {MOST_VARIABLES} variables"));
+        if self.form.variables.len() == MAX_VARIABLES {
+            return Err(format!("the declaration is past the limit of {MAX_VARIABLES} variables"));
         }
         self.form.variables.push(Variable {
             name: name.to_owned(),

@@ -5,7 +5,7 @@ use super::scanner::{Parsed, Scanner};
 use super::{Parser, words};
 use crate::declaration::form::{Graph, Group, Kind, Step};
 
-pub const MOST_DECIMALS: u32 = 18;
+pub const MAX_DECIMALS: u32 = 18;
 
 impl Parser {
     pub(super) fn values(&mut self, scanner: &mut Scanner) -> Parsed<Vec<Step>> {
@@ -83,8 +83,8 @@ fn apply(option: &str, scanner: &mut Scanner, kind: &mut Kind, group: &mut Group
         ("anycase", Kind::Word(pattern), _) => pattern.any_case = true,
         ("decimals", Kind::Real { decimals }, _) => {
             let count = scanner.numeral().and_then(|numeral| numeral.parse().ok());
-            let wanted = format!("`decimals` takes a count from 0 to {MOST_DECIMALS}");
-            *decimals = Some(count.filter(|&count| count <= MOST_DECIMALS).ok_or(wanted)?);
+            let wanted = format!("`decimals` takes a count from 0 to {MAX_DECIMALS}");
+            *decimals = Some(count.filter(|&count| count <= MAX_DECIMALS).ok_or(wanted)?);
         }
         ("tree", _, Some(graph)) => (graph.tree, graph.connected) = (true, true),
         ("connected", _, Some(graph)) => graph.connected = true,

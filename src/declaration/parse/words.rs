@@ -7,7 +7,7 @@ use crate::declaration::form::Form;
 use crate::declaration::number::Number;
 use crate::declaration::pattern::{Pattern, Shape};
 
-const LARGEST_ALPHABET: usize = 256;
+const MAX_ALPHABET: usize = 256;
 
 /// The pattern, and the bounds of the word's length.
 pub fn pattern(
@@ -69,8 +69,8 @@ fn alphabet(scanner: &mut Scanner) -> Parsed<Vec<char>> {
             if !letters.contains(&letter) {
                 letters.push(letter);
             }
-            if letters.len() > LARGEST_ALPHABET {
-                return Err(format!("an alphabet is past the limit of {LARGEST_ALPHABET} letters"));
+            if letters.len() > MAX_ALPHABET {
+                return Err(format!("an alphabet is past the limit of {MAX_ALPHABET} letters"));
             }
         }
     }

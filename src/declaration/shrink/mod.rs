@@ -23,13 +23,13 @@ use super::form::Form;
 
 /// The most values and letters in all the proposals together. Counting work keeps the result the
 /// same on every machine.
-const MOST_WORK: usize = 50_000_000;
+const MAX_WORK: usize = 50_000_000;
 /// About how many values and letters one pass may propose at one scale.
 const WORK_OF_A_SWEEP: usize = 20_000;
 /// How many smaller inputs have to pass before a fresh search gives up.
 const FRESH_TRIES: usize = 200;
 /// It also gives up after this many draws in a row that are not new and smaller.
-const LONGEST_DROUGHT: usize = 200;
+const MAX_DROUGHT: usize = 200;
 
 /// Whether an input fails as the first one did. `None` ends the shrinking.
 pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
@@ -86,7 +86,7 @@ impl Shrinker<'_> {
     /// A smaller failure may share nothing with this one, and then no edit leads there.
     fn search_afresh(&mut self, seed: u64, search: usize) -> Simplified {
         let (extent, mut tries) = (self.input.extent(&self.is_size), FRESH_TRIES.min(self.breadth()));
-        let (patience, mut last_tried) = (LONGEST_DROUGHT.min(10 * tries), 0);
+        let (patience, mut last_tried) = (MAX_DROUGHT.min(10 * tries), 0);
         for number in 0.. {
             if tries == 0 || number > last_tried + patience {
                 break;
@@ -144,7 +144,7 @@ impl Shrinker<'_> {
 
     fn spend(&mut self, work: usize) -> Result<(), Stop> {
         self.work += work;
-        if self.work > MOST_WORK { Err(Stop) } else { Ok(()) }
+        if self.work > MAX_WORK { Err(Stop) } else { Ok(()) }
     }
 }
 

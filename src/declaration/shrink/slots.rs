@@ -5,7 +5,7 @@ use bigdecimal::RoundingMode;
 use super::input::Cell;
 use crate::declaration::form::{Kind, Value};
 use crate::declaration::number::Number;
-use crate::declaration::parse::MOST_DECIMALS;
+use crate::declaration::parse::MAX_DECIMALS;
 use crate::declaration::pattern::{Shape, by_position};
 
 /// A number, one letter of a word, or a word from a list.
@@ -54,7 +54,7 @@ pub fn add(slots: &mut Vec<Slot>, at: usize, cell: &Cell, kind: &Kind) {
         },
         (value, _) => {
             let number = value.number();
-            let decimals = number.decimals().min(MOST_DECIMALS);
+            let decimals = number.decimals().min(MAX_DECIMALS);
             let low = cell.low.to_units(decimals, RoundingMode::Ceiling);
             let high = cell.high.to_units(decimals, RoundingMode::Floor);
             let level = number.to_units(decimals, RoundingMode::Down);

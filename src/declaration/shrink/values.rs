@@ -13,7 +13,7 @@ const NEAR: i128 = 12;
 /// From further away, only this many of the simplest are.
 const FIRST_FEW: i128 = 4;
 /// Among this many slots, every pair is tried.
-const MOST_PAIRED: usize = 10;
+const MAX_PAIRED: usize = 10;
 
 impl Shrinker<'_> {
     /// Changes many slots at once, which is quick, and keeps what they have to have in common.
@@ -57,7 +57,7 @@ impl Shrinker<'_> {
 
     /// For a failure that hangs on a difference, or on a sum.
     fn simplify_pairs(&mut self) -> Result<(), Stop> {
-        let unsimple = Some(self.unsimple()).filter(|all| all.len() <= MOST_PAIRED).unwrap_or_default();
+        let unsimple = Some(self.unsimple()).filter(|all| all.len() <= MAX_PAIRED).unwrap_or_default();
         for (count, &second) in unsimple.iter().enumerate() {
             for &first in &unsimple[..count] {
                 self.lower(&[first, second])?;

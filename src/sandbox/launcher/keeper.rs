@@ -12,13 +12,13 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 
 use super::serve::{self, Confinement, Judge};
 use super::signals::{self, ChildSignal};
+use crate::base::Level;
 use crate::sandbox::confine::broker::Broker;
 use crate::sandbox::confine::identity::Identity;
 use crate::sandbox::confine::root::Root;
 use crate::sandbox::confine::{filter, rules};
 use crate::sandbox::error::{Step, checked};
 use crate::sandbox::layout::Layout;
-use crate::sandbox::level::Level;
 use crate::sandbox::measure::folder::Folder;
 use crate::sandbox::measure::tree;
 use crate::sandbox::protocol::{Channel, Reply, Setup, exactly};

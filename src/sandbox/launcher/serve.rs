@@ -13,10 +13,10 @@ use super::signals::ChildSignal;
 use super::spawn::{Spawner, set_limit};
 use super::stock::stock;
 use super::watch::Watch;
+use crate::base::Level;
 use crate::sandbox::command::{OPEN_FILES, PROCESSES};
 use crate::sandbox::error::Step;
 use crate::sandbox::layout::Layout;
-use crate::sandbox::level::Level;
 use crate::sandbox::measure::space::Space;
 use crate::sandbox::measure::tree;
 use crate::sandbox::protocol::{Channel, Order, Reply, exactly};
@@ -106,7 +106,7 @@ pub fn serve(judge: &Judge, confinement: &Confinement) -> io::Result<()> {
             stock(own_files.as_ref(), OsStr::from_bytes(job.folder.as_bytes()).as_ref())
                 .step("copy the program's files to its working folder")?;
         }
-        if job.own_files.is_some() || job.is_furnished {
+        if job.own_files.is_some() || job.has_case_files {
             space.exempt_what_is_there();
         }
         let start = Instant::now();

@@ -9,9 +9,9 @@ use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
 
 use super::script::{Outcome, Script};
 use super::signals;
+use crate::base::units::MIB;
 use crate::sandbox::error::Step;
 use crate::sandbox::protocol::{Job, Report};
-use crate::units::MIB;
 
 /// With this much more stack than memory, endless recursion meets the memory limit and not a crash.
 const SPARE_STACK: u64 = 16 * MIB;

@@ -6,14 +6,14 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::sandbox::command::MOST_COPIED;
+use crate::sandbox::command::MAX_COPIED;
 
 /// What even the smallest copy takes.
 const PAGE: u64 = 4096;
 
 /// The launcher may read more than the program whose build made `from`, so it follows no link.
 pub fn stock(from: &Path, into: &Path) -> io::Result<()> {
-    let mut room = MOST_COPIED;
+    let mut room = MAX_COPIED;
     let mut entries = WalkDir::new(from).follow_root_links(false).min_depth(1).into_iter();
     while let Some(entry) = entries.next().transpose()? {
         let target = into.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);

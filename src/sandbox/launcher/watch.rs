@@ -8,14 +8,14 @@ use rustix::process::Pid;
 
 use super::serve::Judge;
 use super::signals::ChildSignal;
-use crate::sandbox::command::{Ending, PROCESSES, Stop};
+use crate::base::units::Usage;
+use crate::sandbox::command::{PROCESSES, Stop, Termination};
 use crate::sandbox::measure::meter::Meter;
-use crate::sandbox::measure::pace::{LONGEST_PAUSE, Outlook, THRIFT, USUAL_PAUSE, costed};
+use crate::sandbox::measure::pace::{MAX_PAUSE, Outlook, THRIFT, USUAL_PAUSE, costed};
 use crate::sandbox::measure::space::Space;
 use crate::sandbox::measure::tree::{self, Reaped};
 use crate::sandbox::protocol::{Job, Order, Report};
 use crate::sandbox::streams::readable;
-use crate::units::Usage;
 
 pub struct Watch<'a> {
     job: &'a Job,
@@ -64,16 +64,16 @@ impl<'a> Watch<'a> {
 
         let status = self.status.expect("every process has been reaped");
         let own = if libc::WIFEXITED(status) {
-            Ending::Exited(libc::WEXITSTATUS(status))
+            Termination::Exited(libc::WEXITSTATUS(status))
         } else {
-            Ending::Signalled(libc::WTERMSIG(status))
+            Termination::Signalled(libc::WTERMSIG(status))
         };
         let stop = stop
-            .filter(|stop| *stop != Stop::Asked || own == Ending::Signalled(libc::SIGKILL))
+            .filter(|stop| *stop != Stop::Asked || own == Termination::Signalled(libc::SIGKILL))
             .or(self.passed_limit())
-            .or((overflowed || own == Ending::Signalled(libc::SIGXFSZ)).then_some(Stop::Scratch));
+            .or((overflowed || own == Termination::Signalled(libc::SIGXFSZ)).then_some(Stop::Scratch));
         Ok(Report::Ended {
-            ending: stop.map_or(own, Ending::Stopped),
+            termination: stop.map_or(own, Termination::Stopped),
             usage: Usage { cpu: self.meter.cpu(), wall, memory: self.meter.memory() },
             starved: self.meter.starved(wall),
             stderr_length: self.stderr_length,
@@ -154,7 +154,7 @@ impl<'a> Watch<'a> {
             if overflows {
                 return Some(Stop::Scratch);
             }
-            self.next_look_at_space = Instant::now() + (cost * THRIFT).clamp(USUAL_PAUSE / 2, LONGEST_PAUSE);
+            self.next_look_at_space = Instant::now() + (cost * THRIFT).clamp(USUAL_PAUSE / 2, MAX_PAUSE);
         }
         self.passed_limit()
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::tree::{self, Process};
-use crate::units::KIB;
+use crate::base::units::KIB;
 
 /// The sum of the processes' shares of their pages. It walks page tables, so it is slow for large programs.
 pub fn together(processes: &[Process]) -> u64 {

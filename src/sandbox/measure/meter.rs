@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::memory;
-use super::pace::{LONGEST_PAUSE, THRIFT, USUAL_PAUSE, costed};
+use super::pace::{MAX_PAUSE, THRIFT, USUAL_PAUSE, costed};
 use super::tree::{self, Process, Reaped};
 
 /// Less waiting than this says nothing about the machine.
 const NOTABLE_WAIT: Duration = Duration::from_millis(20);
 /// With no sample for this long, the whole job was suspended, though its program may seem to have stopped itself.
-const SUSPENSION: Duration = LONGEST_PAUSE.saturating_mul(5);
+const SUSPENSION: Duration = MAX_PAUSE.saturating_mul(5);
 
 pub struct Meter {
     /// CPU time of the processes that the launcher has reaped, and of all that they waited for.
@@ -97,7 +97,7 @@ impl Meter {
 
     /// The launcher saw the end this long after a sample was due. The program may have ended at any time since.
     pub fn add_lateness(&mut self, lateness: Duration) {
-        if lateness > LONGEST_PAUSE {
+        if lateness > MAX_PAUSE {
             self.busy += lateness;
         }
     }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-use crate::units::MIB;
+use crate::base::units::MIB;
 
 pub const USUAL_PAUSE: Duration = Duration::from_millis(10);
-pub const LONGEST_PAUSE: Duration = Duration::from_millis(100);
-const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
+pub const MAX_PAUSE: Duration = Duration::from_millis(100);
+const MIN_PAUSE: Duration = Duration::from_millis(2);
 /// Far from every limit, a measurement is followed by a pause this many times its own cost.
 pub const THRIFT: u32 = 20;
 /// The most memory that a program is expected to touch in a millisecond.
@@ -32,7 +32,7 @@ impl Outlook {
         // A child that nobody waits for is counted only as far as its last sample.
         let wanted = self.steady_for.map_or(USUAL_PAUSE, |steady| USUAL_PAUSE.min(steady / 4));
         let safe = Duration::from_millis(self.memory_left / FASTEST_GROWTH).min(self.time_left);
-        wanted.max(self.cost * THRIFT).min(safe).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+        wanted.max(self.cost * THRIFT).min(safe).clamp(MIN_PAUSE, MAX_PAUSE)
     }
 }
 

@@ -9,15 +9,15 @@ use rustix::fs::{self, Mode, Stat, Timespec, Timestamps};
 
 use super::folder::{Content, Folder};
 use super::tree::Process;
-use crate::sandbox::command::{MOST_COPIED, SCRATCH_FILES, SCRATCH_SPACE};
+use crate::base::units::MIB;
+use crate::sandbox::command::{MAX_COPIED, SCRATCH_FILES, SCRATCH_SPACE};
 use crate::sandbox::error::Step;
-use crate::units::MIB;
 
 /// The kernel refuses a write only this far past a limit, so that a sample sees the limit passed and can name it.
 pub const SLACK: u64 = 32 * MIB;
-pub const SCRATCH_CEILING: u64 = MOST_COPIED + SCRATCH_SPACE + SLACK;
+pub const SCRATCH_CEILING: u64 = MAX_COPIED + SCRATCH_SPACE + SLACK;
 pub const SCRATCH_FILES_CEILING: u64 = 2 * SCRATCH_FILES;
-const MOST_EXEMPT_FILES: u64 = 1_000_000;
+const MAX_EXEMPT_FILES: u64 = 1_000_000;
 
 pub struct Space {
     scratch: Vec<Scratch>,
@@ -45,7 +45,7 @@ impl Space {
 
     /// Leaves it out of the count until the next run has been tidied up.
     pub fn exempt_what_is_there(&mut self) {
-        self.exempt = [self.in_scratch(MOST_EXEMPT_FILES), measure(&self.writable, MOST_EXEMPT_FILES)];
+        self.exempt = [self.in_scratch(MAX_EXEMPT_FILES), measure(&self.writable, MAX_EXEMPT_FILES)];
     }
 
     /// The size that no single file may pass.
@@ -56,7 +56,7 @@ impl Space {
 
     pub fn overflows(&self, writable_space: u64, processes: &[Process]) -> bool {
         let [in_scratch, in_writable] = &self.exempt;
-        let most = |exempt: &Content| SCRATCH_FILES + exempt.files.min(MOST_EXEMPT_FILES);
+        let most = |exempt: &Content| SCRATCH_FILES + exempt.files.min(MAX_EXEMPT_FILES);
         let scratch = self.in_scratch(most(in_scratch)).beyond(in_scratch);
         let writable = measure(&self.writable, most(in_writable)).beyond(in_writable);
         // Nothing says which of the two a deleted file was in. One in mounted scratch space is already counted.

@@ -1,10 +1,9 @@
 //! Examples that earn what is expected of them, and examples that fall short.
 
 use super::*;
-use crate::outcome::Outcome;
-use crate::problem::package::tests::NEW;
-use crate::problem::{Category, Expectation};
-use crate::sandbox::Level;
+use crate::base::Level;
+use crate::formats::package::tests::NEW;
+use crate::model::{Category, Expectation, Outcome};
 use crate::score::shortfall;
 
 /// Each row is an example, its results, and its errors followed by its warnings in brackets.

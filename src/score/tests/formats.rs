@@ -1,8 +1,8 @@
 //! Each way of scoring, by example.
 
 use super::*;
-use crate::problem::package::tests::NEW;
-use crate::problem::{Scoring, Subtask};
+use crate::formats::package::tests::NEW;
+use crate::model::{Scoring, Subtask};
 
 #[test]
 fn pass_fail_needs_every_case_run_and_passed() {

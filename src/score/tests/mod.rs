@@ -5,17 +5,16 @@ mod formats;
 mod twin;
 
 use super::{Error, can_matter, fold};
-use crate::outcome::{CaseResult, Points, Score};
-use crate::problem::Problem;
-use crate::problem::package::tests::Package;
-use crate::units::show_score;
-use crate::verdict::Verdict::{self, *};
+use crate::base::units::show_score;
+use crate::formats::package::tests::Package;
+use crate::model::Verdict::*;
+use crate::model::{CaseResult, Points, Problem, Score, Verdict};
 
 /// Reads one word for each case: a letter, `-` if skipped, then `=SCORE` or `*SHARE` from the checker.
 fn results(problem: &Problem, words: &str) -> Vec<CaseResult> {
     assert_eq!(words.split(' ').count(), problem.cases.len(), "{words}");
     let verdicts = [Accepted, WrongAnswer, TimeLimit, MemoryLimit, RunTimeError, JudgeError];
-    let read = |(word, case): (&str, &crate::problem::Case)| {
+    let read = |(word, case): (&str, &crate::model::Case)| {
         let verdict = verdicts.into_iter().find(|verdict| verdict.code().starts_with(&word[..1]));
         let number = |sign| word.split_once(sign).map(|(_, number)| number.parse().unwrap());
         let points = number('=').map(Points::Absolute).or(number('*').map(Points::Fraction));

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::*;
-use crate::problem::package::tests::seeded;
+use crate::formats::package::tests::seeded;
 
 type Settings = BTreeMap<&'static str, String>;
 

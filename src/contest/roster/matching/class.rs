@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Matcher;
+use crate::base::text::shell_word;
 use crate::contest::roster::item::Item;
-use crate::text::shell_word;
 
 impl Matcher<'_> {
     /// A class looks like a contestant whose submissions lie in folders side by side, or like a download.

@@ -9,16 +9,16 @@ use std::path::PathBuf;
 use super::item::{Item, Kind};
 use super::shelf::Shelf;
 use super::{Search, Submission, Warning};
-use crate::units::{MIB, show_some};
+use crate::base::units::{MIB, show_some};
 
 /// How far below a contestant's folder a submission is looked for.
 const DEEPEST: usize = 8;
 /// Bounds the work on a zip that holds copies of itself.
-const MOST_ZIPS: usize = 32;
+const MAX_ZIPS: usize = 32;
 /// For all of one contestant's zips, so that nobody fills the disk for the others.
 pub const ROOM_FOR_ZIPS: u64 = 512 * MIB;
 /// More files than this that match no problem are counted, not named.
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 /// How strongly something that is named after a problem claims to be the submission.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -138,8 +138,8 @@ impl<'a> Matcher<'a> {
         let expected = self.search.problems.join(", ");
         let [outranked, unmatched] = [&mut self.outranked, &mut self.unmatched]
             .map(|items| Vec::from_iter(items.drain(..).filter(|item| !self.loaded.contains(&item.path))));
-        outranked.iter().take(MOST_NAMED).for_each(|item| self.warn_of_outranked(item));
-        for item in unmatched.iter().take(MOST_NAMED) {
+        outranked.iter().take(MAX_NAMED).for_each(|item| self.warn_of_outranked(item));
+        for item in unmatched.iter().take(MAX_NAMED) {
             if let Some(reason) = self.shelf.flaw(&item.path) {
                 self.warn(&item.shown, format!("cannot be read, and is no part of a submission: {reason}"));
                 continue;
@@ -152,8 +152,8 @@ impl<'a> Matcher<'a> {
             };
             self.warn(&item.shown, format!("matches no problem ({expected}) and {fate}"));
         }
-        if let Some(next) = unmatched.get(MOST_NAMED) {
-            let more = unmatched.len() - MOST_NAMED - 1;
+        if let Some(next) = unmatched.get(MAX_NAMED) {
+            let more = unmatched.len() - MAX_NAMED - 1;
             self.warn(&next.shown, format!("and {more} more files match no problem and are not judged"));
         }
         (submissions, self.warnings)
@@ -194,8 +194,8 @@ impl<'a> Matcher<'a> {
 
     fn try_open(&mut self, container: &Item) -> Result<Vec<Item>, String> {
         self.zips += usize::from(container.kind == Kind::Zip);
-        if container.kind == Kind::Zip && self.zips > MOST_ZIPS {
-            return Err(format!("at most {MOST_ZIPS} zips are unpacked for one contestant"));
+        if container.kind == Kind::Zip && self.zips > MAX_ZIPS {
+            return Err(format!("at most {MAX_ZIPS} zips are unpacked for one contestant"));
         }
         let (items, unseen_flaws) = self.shelf.open_own(container, &mut self.room)?;
         if let Some(reason) = unseen_flaws.first() {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{MOST_NAMED, Matcher};
-use crate::build;
+use super::{MAX_NAMED, Matcher};
 use crate::contest::roster::item::{Item, Kind};
 use crate::contest::roster::shelf::{self, NOT_FOLLOWED};
 use crate::contest::roster::start::{Start, start};
+use crate::toolchain::build;
 
 const KNOWN: &str = "a language that `judge doctor` lists";
 
@@ -112,7 +112,7 @@ impl Matcher<'_> {
             self.shelf.files(&items).iter().try_for_each(|file| self.require_sound(&file.path))?;
         }
         let (path, left_out) = self.shelf.place_together(problem, &items).map_err(|it| it.to_string())?;
-        for link in left_out.iter().take(MOST_NAMED) {
+        for link in left_out.iter().take(MAX_NAMED) {
             self.warn(link, format!("is left out: {NOT_FOLLOWED}"));
         }
         Ok(Item { name: shown.to_owned(), shown: shown.to_owned(), path, kind: Kind::Folder })

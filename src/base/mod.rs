@@ -1,0 +1,10 @@
+//! What every layer uses: units, text, the judge's folders and its cache.
+
+pub mod folders;
+pub mod key;
+mod level;
+pub mod spelling;
+pub mod text;
+pub mod units;
+
+pub use level::Level;

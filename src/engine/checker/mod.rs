@@ -1,0 +1,183 @@
+//! Calls a problem's own checker or interactor, in the Kattis, testlib or CMS convention.
+
+mod crash;
+mod detect;
+pub mod dirs;
+pub mod result;
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+pub use detect::detect_convention;
+pub use result::CheckerResult;
+
+use super::{JudgeError, Spool, Tool};
+use crate::base::Level;
+use crate::base::units::Limits;
+use crate::model::Convention;
+use crate::sandbox::{Exit, Input, Termination};
+use crate::toolchain::build::Program;
+use dirs::CheckerDirs;
+
+/// The file in which a testlib interactor writes for the checker.
+const WRITTEN: &str = "written";
+
+/// A checker or an interactor, ready to be started.
+#[derive(Clone)]
+pub struct BuiltChecker {
+    pub title: String,
+    pub program: Arc<Program>,
+    pub convention: Convention,
+    pub limits: Limits,
+    /// Whether its points or score count as a share of the case. A package has rules of its own for them.
+    pub points_are_shares: bool,
+    /// What examples must draw from it, and so is kept when its message is cut short.
+    pub expected_messages: Vec<String>,
+}
+
+/// A checker or an interactor in a sandbox of its own, which sees one case's files and no others.
+pub struct Checker {
+    pub tool: Tool,
+    convention: Convention,
+    points_are_shares: bool,
+    expected_messages: Vec<String>,
+    dirs: CheckerDirs,
+}
+
+impl Checker {
+    pub fn start(built: &BuiltChecker, level: Level) -> Result<Self, JudgeError> {
+        let dirs = CheckerDirs::new().map_err(JudgeError::temporary_file)?;
+        let mut view = built.program.view();
+        view.readable.push(dirs.files());
+        view.writable.push(dirs.feedback());
+        let tool = Tool::start_with_view(&built.title, built.program.clone(), level, built.limits, &view)?;
+        let BuiltChecker { convention, points_are_shares, .. } = *built;
+        Ok(Self {
+            tool,
+            convention,
+            points_are_shares,
+            expected_messages: built.expected_messages.clone(),
+            dirs,
+        })
+    }
+
+    /// Forgets the last case. Between the passes of one case, the feedback stays.
+    pub fn begin_case(&self) -> Result<(), JudgeError> {
+        self.dirs.clear_feedback().map_err(JudgeError::temporary_file)
+    }
+
+    pub fn check(
+        &mut self,
+        input: &Spool,
+        answer: &Spool,
+        output: &Spool,
+        args: &[String],
+    ) -> Result<CheckerResult, JudgeError> {
+        let (exit, stdout) = self.call(input, answer, output, args)?;
+        let reply = self.reply(&exit, &stdout, output)?;
+        let mut of_answer = None;
+        if self.points_are_shares && reply.score().is_some() {
+            self.begin_case()?;
+            let (exit, stdout) = self.call(input, answer, answer, args)?;
+            let reply = self.reply(&exit, &stdout, answer);
+            of_answer = reply.map_err(|fault| fault.during("scoring the case's own answer"))?.score();
+        }
+        self.scaled(reply, of_answer)
+    }
+
+    /// An interactor's verdict, once it has ended.
+    pub fn interactor_reply(&self, exit: &Exit) -> Result<CheckerResult, JudgeError> {
+        self.scaled(self.reply(exit, "", &Spool::default())?, None)
+    }
+
+    fn scaled(&self, reply: CheckerResult, of_answer: Option<f64>) -> Result<CheckerResult, JudgeError> {
+        if self.points_are_shares && self.convention == Convention::Kattis {
+            return reply.with_score_as_share(of_answer).map_err(|fault| fault.during(self.tool.title()));
+        }
+        Ok(reply)
+    }
+
+    /// Gives how it ended and the start of its stdout.
+    fn call(
+        &mut self,
+        input: &Spool,
+        answer: &Spool,
+        output: &Spool,
+        args: &[String],
+    ) -> Result<(Exit, String), JudgeError> {
+        let (input, answer) =
+            (self.dirs.write_file("input", input)?, self.dirs.write_file("answer", answer)?);
+        let (files, stdin) = match self.convention {
+            Convention::Kattis => (
+                [input, answer, self.feedback_argument()],
+                output.as_input().map_err(JudgeError::temporary_file)?,
+            ),
+            Convention::Testlib => ([input, self.dirs.write_file("output", output)?, answer], Input::Empty),
+            Convention::Cms => ([input, answer, self.dirs.write_file("output", output)?], Input::Empty),
+        };
+        let mut stdout = Spool::default();
+        let exit = self.tool.run(&self.with_args(files, args), stdin, &mut stdout)?;
+        Ok((exit, stdout.excerpt()))
+    }
+
+    /// Lays out a case for an interactor, and gives its arguments.
+    pub fn interactor_args(
+        &self,
+        input: &Spool,
+        answer: &Spool,
+        args: &[String],
+    ) -> Result<Vec<OsString>, JudgeError> {
+        let (input, answer) =
+            (self.dirs.write_file("input", input)?, self.dirs.write_file("answer", answer)?);
+        let files = match self.convention {
+            Convention::Kattis => [input, answer, self.feedback_argument()],
+            Convention::Testlib => [input, self.dirs.feedback().join(WRITTEN).into(), answer],
+            Convention::Cms => {
+                return Err(JudgeError::new(
+                    "CMS interactors are not supported; use the kattis or testlib convention",
+                ));
+            }
+        };
+        Ok(self.with_args(files, args))
+    }
+
+    /// The endings after which the program may run on.
+    pub fn accepting_terminations(&self) -> &'static [Termination] {
+        match self.convention {
+            Convention::Kattis => &[Termination::Exited(result::KATTIS_ACCEPTED)],
+            _ => &[
+                Termination::Exited(0),
+                Termination::Exited(result::KATTIS_ACCEPTED),
+                Termination::Exited(result::TESTLIB_POINTS),
+            ],
+        }
+    }
+
+    /// What an interactor left for a checker to judge.
+    pub fn written(&self) -> Result<Spool, JudgeError> {
+        Ok(self.dirs.take(WRITTEN)?.unwrap_or_default())
+    }
+
+    /// Reads its verdict from how it ended and what it left, when it was given `output`.
+    fn reply(&self, exit: &Exit, stdout: &str, output: &Spool) -> Result<CheckerResult, JudgeError> {
+        let reply = match self.convention {
+            Convention::Kattis => result::kattis(exit, &self.dirs, &self.expected_messages),
+            Convention::Testlib if self.points_are_shares => result::testlib(exit, output)
+                .and_then(|reply| reply.map(CheckerResult::with_points_as_share).transpose()),
+            Convention::Testlib => result::testlib(exit, output),
+            Convention::Cms => result::cms(exit, stdout),
+        };
+        reply.map_err(|fault| fault.during(self.tool.title()))?.ok_or_else(|| self.tool.fault(exit))
+    }
+
+    /// Validators add a file's name straight after it, so it ends in a slash.
+    fn feedback_argument(&self) -> OsString {
+        self.dirs.feedback().join("").into()
+    }
+
+    /// A package's flags are for a Kattis validator. testlib would take one for the name of a report.
+    fn with_args(&self, files: [OsString; 3], args: &[String]) -> Vec<OsString> {
+        let args = args.iter().filter(|_| self.convention == Convention::Kattis);
+        files.into_iter().chain(args.map(OsString::from)).collect()
+    }
+}

@@ -1,0 +1,88 @@
+//! Records an interactive exchange by relaying it. That changes its timing, so it never decides a verdict.
+
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
+use std::thread::Scope;
+
+use parking_lot::Mutex;
+
+use super::interaction::Link;
+
+/// Lines kept from each end of the exchange.
+const LINES_KEPT: usize = 15;
+const MAX_LINE: usize = 200;
+
+#[derive(Clone, Copy)]
+pub enum Speaker {
+    Program,
+    Interactor,
+}
+
+#[derive(Default)]
+pub struct Transcript(Mutex<Lines>);
+
+#[derive(Default)]
+struct Lines {
+    first: Vec<String>,
+    left_out: u64,
+    last: VecDeque<String>,
+}
+
+impl Transcript {
+    /// A link whose traffic is recorded. Its thread ends once the link is dropped.
+    pub fn relay<'scope>(
+        &'scope self,
+        scope: &'scope Scope<'scope, '_>,
+        speaker: Speaker,
+    ) -> io::Result<Link> {
+        let (Link { read: mut heard, write }, Link { read, write: mut passed_on }) =
+            (Link::new()?, Link::new()?);
+        scope.spawn(move || {
+            let (mut buffer, mut line) = (vec![0; 1 << 16], Vec::new());
+            while let Ok(length @ 1..) = heard.read(&mut buffer) {
+                for &byte in &buffer[..length] {
+                    match byte {
+                        b'\n' => self.record(speaker, &std::mem::take(&mut line)),
+                        _ if line.len() <= MAX_LINE => line.push(byte),
+                        _ => {}
+                    }
+                }
+                if passed_on.write_all(&buffer[..length]).is_err() {
+                    break;
+                }
+            }
+            self.record(speaker, &line);
+        });
+        Ok(Link { read, write })
+    }
+
+    fn record(&self, speaker: Speaker, line: &[u8]) {
+        if line.trim_ascii().is_empty() {
+            return;
+        }
+        let name = match speaker {
+            Speaker::Program => "program:   ",
+            Speaker::Interactor => "interactor:",
+        };
+        let cut = if line.len() > MAX_LINE { "…" } else { "" };
+        let line = format!("{name} {}{cut}", String::from_utf8_lossy(line.trim_ascii_end()));
+        let mut lines = self.0.lock();
+        if lines.first.len() < LINES_KEPT {
+            return lines.first.push(line);
+        }
+        lines.last.push_back(line);
+        if lines.last.len() > LINES_KEPT {
+            lines.last.pop_front();
+            lines.left_out += 1;
+        }
+    }
+
+    pub fn into_text(self) -> String {
+        let Lines { mut first, left_out, last } = self.0.into_inner();
+        if left_out > 0 {
+            first.push(format!("… {left_out} more lines"));
+        }
+        first.extend(last);
+        first.join("\n")
+    }
+}

@@ -1,0 +1,180 @@
+//! Builds and runs a problem's input validators: programs, and Checktestdata scripts.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
+
+use tempfile::TempDir;
+
+use super::Judge;
+use crate::base::units::Limits;
+use crate::base::{Level, folders, text};
+use crate::engine::{JudgeError, Spool, Tool};
+use crate::model::{CaseSettings, Files, Problem, Source, Validator, ValidatorKind};
+use crate::sandbox::Termination;
+use crate::toolchain::build::{self, Program};
+
+/// What the `checktestdata` program exits with when its script, not the input, is at fault.
+const BROKEN_SCRIPT: i32 = 2;
+const SCRIPT: &str = "script.ctd";
+
+/// A problem's validators, built. Any number of workers can share them.
+pub struct Validators {
+    built: Vec<Built>,
+    /// The name of each that cannot be run here, and why.
+    pub not_run: Vec<(String, String)>,
+    level: Level,
+    limits: Limits,
+    /// One that hangs would take its whole time limit on every input.
+    stall: OnceLock<JudgeError>,
+}
+
+/// One worker's sandboxes, each started when it is first needed.
+#[derive(Default)]
+pub struct Validating(Vec<Tool>);
+
+struct Built {
+    name: String,
+    program: Arc<Program>,
+    passing: &'static [i32],
+    takes_arguments: bool,
+    /// Holds the script that the program interprets, since no program sees the problem's folder.
+    script_folder: Option<TempDir>,
+}
+
+impl Judge {
+    pub fn validators(&self, problem: &Problem) -> Result<Validators, JudgeError> {
+        let (mut built, mut not_run) = (Vec::new(), Vec::new());
+        for Validator { name, kind } in &problem.validators {
+            let build = |source: &Source, passing, takes_arguments, script_folder| {
+                let program = self.build_tool(&title(name), source, problem)?;
+                Ok::<_, JudgeError>(Built {
+                    name: name.clone(),
+                    program,
+                    passing,
+                    takes_arguments,
+                    script_folder,
+                })
+            };
+            match kind {
+                ValidatorKind::Program { source, passing } => built.push(build(source, passing, true, None)?),
+                ValidatorKind::Checktestdata(script) => {
+                    if let Ok(interpreter) = which::which("checktestdata") {
+                        let source = Source::Command(vec![interpreter.into()]);
+                        built.push(build(&source, &[0], false, Some(clean_copy(script)?))?);
+                    } else if let Ok(pyctd) = which::which("pyctd") {
+                        let folder = clean_copy(script)?;
+                        let converted =
+                            convert(&pyctd, folder.path()).map_err(|it| it.during(title(name)))?;
+                        built.push(build(&Source::at(converted), &[42], false, None)?);
+                    } else {
+                        let reason = "it needs Checktestdata, which `pip install checktestdata` provides";
+                        not_run.push((name.clone(), reason.to_owned()));
+                    }
+                }
+                ValidatorKind::Unsupported(reason) => not_run.push((name.clone(), reason.clone())),
+            }
+        }
+        let limits = problem.tool_limits.unwrap_or(Limits::GENEROUS);
+        Ok(Validators { built, not_run, level: self.level, limits, stall: OnceLock::new() })
+    }
+}
+
+impl Validators {
+    /// Of those that can be run.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.built.iter().map(|built| built.name.as_str())
+    }
+
+    /// Why the first validator that rejects the input does so. `None` if all pass it.
+    pub fn objection(
+        &self,
+        Validating(tools): &mut Validating,
+        settings: &CaseSettings,
+        input: &Spool,
+    ) -> Result<Option<String>, JudgeError> {
+        if let Some(stall) = self.stall.get() {
+            return Err(stall.clone());
+        }
+        for (index, built) in self.built.iter().enumerate() {
+            if index == tools.len() {
+                tools.push(built.start(self.level, self.limits)?);
+            }
+            match built.objection(&mut tools[index], settings, input) {
+                Ok(None) => {}
+                Err(fault) if fault.stalled => return Err(self.stall.get_or_init(|| fault).clone()),
+                objection => return objection,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Covers all of the validators that decides what they pass.
+    pub(super) fn identity(&self) -> impl crate::base::key::Encode {
+        let identity = |built: &Built| {
+            let script = built.script().map(|script| std::fs::read(script).ok());
+            (built.program.identity.fingerprint, built.passing, script)
+        };
+        Vec::from_iter(self.built.iter().map(identity))
+    }
+}
+
+impl Built {
+    fn script(&self) -> Option<PathBuf> {
+        self.script_folder.as_ref().map(|folder| folder.path().join(SCRIPT))
+    }
+
+    fn start(&self, level: Level, limits: Limits) -> Result<Tool, JudgeError> {
+        let mut view = self.program.view();
+        view.readable.extend(self.script());
+        Tool::start_with_view(&title(&self.name), self.program.clone(), level, limits, &view)
+    }
+
+    /// Crashing is how many validators reject.
+    fn objection(
+        &self,
+        tool: &mut Tool,
+        settings: &CaseSettings,
+        input: &Spool,
+    ) -> Result<Option<String>, JudgeError> {
+        let mut arguments = Vec::from_iter(self.script().map(PathBuf::into_os_string));
+        if self.takes_arguments {
+            let named = settings.named_validator_args.get(&self.name).into_iter().flatten();
+            arguments.extend(named.chain(&settings.validator_args).map(Into::into));
+        }
+        let (stdin, mut stdout) = (input.as_input().map_err(JudgeError::temporary_file)?, Spool::default());
+        let exit = tool.run_with_files(settings.files.as_deref(), &arguments, stdin, &mut stdout)?;
+        match exit.termination {
+            Termination::Exited(code) if self.passing.contains(&code) => Ok(None),
+            Termination::Exited(BROKEN_SCRIPT) if self.script_folder.is_some() => Err(tool.fault(&exit)),
+            _ => Ok(Some(format!("{}\n{}", tool.fault(&exit), stdout.excerpt()).trim_end().to_owned())),
+        }
+    }
+}
+
+fn title(name: &str) -> String {
+    format!("the validator {name}")
+}
+
+fn clean_copy(script: &Files) -> Result<TempDir, JudgeError> {
+    let folder = folders::temporary("checktestdata").map_err(JudgeError::temporary_file)?;
+    let unreadable = |cause| JudgeError::new(format!("cannot read {}: {cause}", script.path.display()));
+    let content = text::read_settings(&script.path).map_err(unreadable)?;
+    let content = build::clean(content.into_bytes(), &script.constants);
+    std::fs::write(folder.path().join(SCRIPT), content).map_err(JudgeError::temporary_file)?;
+    Ok(folder)
+}
+
+/// Has `pyctd` translate the folder's script to Python. That only parses it; the result is run confined.
+fn convert(pyctd: &Path, folder: &Path) -> Result<PathBuf, JudgeError> {
+    let converted = folder.join("validator.py");
+    let mut command = Command::new(pyctd);
+    command.arg("--convert").arg(&converted).arg(folder.join(SCRIPT)).stdin(Stdio::null());
+    let ended = command
+        .output()
+        .map_err(|cause| JudgeError::new(format!("cannot run {}: {cause}", pyctd.display())))?;
+    if !ended.status.success() {
+        return Err(JudgeError::new(format!("pyctd cannot read it: {}", text::last_lines(&ended.stderr))));
+    }
+    Ok(converted)
+}

@@ -1,0 +1,142 @@
+//! Makes a verdict of how a program ended and what it used.
+
+use crate::base::text;
+use crate::base::units::{Limits, show_size, show_time};
+use crate::model::Verdict;
+use crate::sandbox::{Exit, Stop, Termination};
+
+/// What runtimes print when a file that they need is not there.
+const MISSING_FILE_SIGNS: [&str; 9] = [
+    "No such file or directory",
+    "Permission denied",
+    "FileNotFound",
+    "NoSuchFile",
+    "No module named",
+    "Cannot find module",
+    "Could not find or load main class",
+    "ENOENT",
+    ": not found",
+];
+
+/// A verdict that a run earns whatever it printed, and why.
+pub type Failure = (Verdict, String);
+
+/// `None` if it ended well.
+///
+/// `out_of_memory` is whether its runtime said so on stderr.
+pub fn failure(exit: &Exit, limits: Limits, out_of_memory: bool) -> Option<Failure> {
+    let (time, memory) = (|| show_time(limits.cpu), || show_size(limits.memory));
+    let too_large = || (Verdict::MemoryLimit, format!("used more than the memory limit of {}", memory()));
+    Some(match exit.termination {
+        Termination::Stopped(Stop::Memory) => too_large(),
+        Termination::Stopped(Stop::Output) => (
+            Verdict::OutputLimit,
+            format!("printed more than the output limit of {}", show_size(limits.output)),
+        ),
+        _ if exit.usage.memory > limits.memory => too_large(),
+        Termination::Stopped(Stop::Cpu) => {
+            (Verdict::TimeLimit, format!("stopped past the time limit of {}", time()))
+        }
+        _ if exit.usage.cpu > limits.cpu => (
+            Verdict::TimeLimit,
+            format!("took {}, over the time limit of {}", show_time(exit.usage.cpu), time()),
+        ),
+        Termination::Stopped(Stop::Wall) => out_of_wall_time(exit, limits),
+        _ if exit.usage.wall > limits.wall() && !exit.starved => out_of_wall_time(exit, limits),
+        Termination::Exited(0) => return None,
+        Termination::Exited(_) | Termination::Signalled(_) if out_of_memory => (
+            Verdict::MemoryLimit,
+            with_stderr(format!("ran out of memory under the limit of {}", memory()), exit),
+        ),
+        ending => (Verdict::RunTimeError, with_stderr(describe(ending), exit)),
+    })
+}
+
+fn out_of_wall_time(exit: &Exit, limits: Limits) -> Failure {
+    let (wall, cpu) = (show_time(limits.wall()), show_time(exit.usage.cpu));
+    let state = if exit.starved { "waiting for a processor" } else { "idle (sleeping, blocked or stopped)" };
+    (Verdict::TimeLimit, format!("{state} past the wall limit of {wall}, with {cpu} of CPU used"))
+}
+
+/// Such as `exited with code 1`.
+pub fn describe(ending: Termination) -> String {
+    match ending {
+        Termination::Exited(code) => format!("exited with code {code}"),
+        Termination::Signalled(signal) => {
+            let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
+            let meaning = match signal {
+                libc::SIGSEGV | libc::SIGBUS => ": a bad memory access, or a stack overflow",
+                libc::SIGABRT => ": it aborted",
+                libc::SIGFPE => ": an arithmetic error, such as a division by zero",
+                libc::SIGILL | libc::SIGTRAP => ": an illegal instruction, as after a missing return",
+                libc::SIGXFSZ => ": it wrote too large a file",
+                _ => "",
+            };
+            format!("was killed by {name} ({signal}){meaning}")
+        }
+        Termination::Stopped(Stop::Cpu | Stop::Wall) => "ran out of time".to_owned(),
+        Termination::Stopped(Stop::Memory) => "ran out of memory".to_owned(),
+        Termination::Stopped(Stop::Output) => "printed too much".to_owned(),
+        Termination::Stopped(Stop::Processes) => {
+            format!("went past the limit of {} processes and threads", crate::sandbox::PROCESSES)
+        }
+        Termination::Stopped(Stop::Scratch) => format!(
+            "went past the limit of {} or {} files in scratch space",
+            show_size(crate::sandbox::SCRATCH_SPACE),
+            crate::sandbox::SCRATCH_FILES
+        ),
+        Termination::Stopped(Stop::Asked) => "was stopped".to_owned(),
+    }
+}
+
+/// Adds the last lines of stderr, if there are any, below a message.
+pub fn with_stderr(message: String, exit: &Exit) -> String {
+    match text::last_lines(&exit.stderr) {
+        lines if lines.is_empty() => message,
+        lines => format!("{message}\n{lines}"),
+    }
+}
+
+pub fn suggests_hidden_file(stderr: &str) -> bool {
+    MISSING_FILE_SIGNS.iter().any(|sign| stderr.contains(sign))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::base::units::{MIB, Usage};
+
+    fn verdict(ending: Termination, [cpu, wall, memory]: [u64; 3], out_of_memory: bool) -> Option<Verdict> {
+        let usage = Usage {
+            cpu: Duration::from_millis(cpu),
+            wall: Duration::from_millis(wall),
+            memory: memory * MIB,
+        };
+        let exit = Exit { termination: ending, usage, stderr: Vec::new(), starved: false };
+        let limits = Limits { cpu: Duration::from_secs(1), memory: 256 * MIB, output: MIB };
+        failure(&exit, limits, out_of_memory).map(|(verdict, _)| verdict)
+    }
+
+    #[test]
+    fn limits_are_inclusive_and_outrank_a_clean_exit() {
+        assert_eq!(verdict(Termination::Exited(0), [1000, 3000, 256], false), None);
+        assert_eq!(verdict(Termination::Exited(0), [1001, 1001, 1], false), Some(Verdict::TimeLimit));
+        assert_eq!(verdict(Termination::Exited(0), [1, 3001, 1], false), Some(Verdict::TimeLimit));
+        assert_eq!(verdict(Termination::Exited(0), [1, 1, 257], false), Some(Verdict::MemoryLimit));
+    }
+
+    #[test]
+    fn a_crash_is_out_of_memory_only_when_measured_or_reported() {
+        let crash = Termination::Signalled(libc::SIGSEGV);
+        assert_eq!(verdict(crash, [1, 1, 1], false), Some(Verdict::RunTimeError));
+        assert_eq!(
+            verdict(Termination::Signalled(libc::SIGKILL), [1, 1, 1], false),
+            Some(Verdict::RunTimeError)
+        );
+        assert_eq!(verdict(crash, [1, 1, 300], false), Some(Verdict::MemoryLimit));
+        assert_eq!(verdict(Termination::Exited(1), [1, 1, 1], true), Some(Verdict::MemoryLimit));
+        assert_eq!(verdict(Termination::Exited(0), [1, 1, 1], true), None);
+    }
+}

@@ -1,0 +1,80 @@
+//! Picks the loader for a problem, unpacking it first if need be.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::accessory::is_accessory;
+use super::locate::{Place, locate};
+use super::{Error, archive, bundled, copies, loose, native, package};
+use crate::base::text;
+use crate::model::Problem;
+
+/// Loads the problem at a path or of a bare name. It has at least one case, and its paths are absolute.
+pub fn load(name_or_path: &Path) -> Result<Problem, Error> {
+    let problem = load_draft(name_or_path)?;
+    if problem.cases.is_empty() {
+        let folder = if problem.is_copy { name_or_path } else { &problem.data };
+        return Err(no_cases(folder, &problem));
+    }
+    Ok(problem)
+}
+
+/// Like [`load`], but the problem may have no cases yet, and then its `data` folder need not exist.
+pub fn load_draft(name_or_path: &Path) -> Result<Problem, Error> {
+    match locate(name_or_path)? {
+        Place::Folder(folder) => from_folder(&folder),
+        Place::Bundled(name) => Ok(Problem { is_copy: true, ..from_folder(&bundled::unpack(name)?)? }),
+        Place::Zip(zip) => Ok(Problem { is_copy: true, ..from_zip(&zip)? }),
+    }
+}
+
+fn from_folder(folder: &Path) -> Result<Problem, Error> {
+    if native::is_native(folder) {
+        native::load(folder)
+    } else if package::is_package(folder) {
+        Ok(package::load(folder)?)
+    } else {
+        loose::load(folder)
+    }
+}
+
+fn from_zip(zip: &Path) -> Result<Problem, Error> {
+    let mut hasher = blake3::Hasher::new();
+    text::open_regular(zip).and_then(|file| hasher.update_reader(file)).map_err(Error::reading(zip))?;
+    let copy = copies::get(&hasher.finalize().to_hex()[..32], |folder| Ok(archive::unpack(zip, folder)?))?;
+
+    let is_problem = |folder: &&PathBuf| native::is_native(folder) || package::is_package(folder);
+    // A README or a statement often lies beside the problem's folder.
+    let is_note = |path: &Path| path.is_file() && is_accessory(path) && !loose::may_be_of_a_case(path);
+    let inner = |folder: &PathBuf| only_folder_in(folder, is_note);
+    let nested: Vec<_> = std::iter::successors(Some(copy.clone()), inner).collect();
+    let with_test_data = nested.last().and_then(|last| inner(&last.join("problems")));
+    let named = nested.iter().chain(&with_test_data).find(is_problem);
+    let enclosing = only_folder_in(&copy, |_| false).filter(|folder| !loose::has_meaning(folder));
+
+    let mut problem = from_folder(named.or(enclosing.as_ref()).unwrap_or(&copy))
+        .map_err(|cause| Error::InZip { zip: zip.to_owned(), cause: Box::new(cause) })?;
+    if named.is_none_or(|folder| *folder == copy) {
+        problem.name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    Ok(problem)
+}
+
+fn only_folder_in(folder: &Path, is_ignored: fn(&Path) -> bool) -> Option<PathBuf> {
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    let mut entries = entries
+        .filter(|entry| !text::is_junk(&entry.file_name().to_string_lossy()) && !is_ignored(&entry.path()));
+    let only = entries.next().filter(|_| entries.next().is_none())?;
+    only.file_type().ok()?.is_dir().then(|| only.path())
+}
+
+fn no_cases(folder: &Path, problem: &Problem) -> Error {
+    const LOOSE: &str = "looked at any depth for X.in or X.dat (with X.ans, X.out, X.sol, X.ok or X.a), \
+        in/X and out/X, input1.txt and output1.txt, task.in.1 and task.out.1, I.1 and O.1, and 01 and 01.a";
+    let sought = if problem.is_package { "the package has no test data" } else { LOOSE };
+    let mut hint: String = problem.notices.iter().flat_map(|notice| ["\n  ", notice]).collect();
+    if problem.declaration.is_some() || problem.generator.is_some() {
+        hint += "\n  `judge gen` writes cases for this problem";
+    }
+    Error::NoCases { folder: folder.to_owned(), sought, hint }
+}

@@ -1,0 +1,87 @@
+//! Loads a problem in our own format: a folder with a problem.toml.
+
+mod declared;
+mod fault;
+mod format;
+pub mod settings;
+mod subtasks;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+pub use self::fault::Fault;
+use self::settings::Settings;
+use super::{Error, loose, submissions};
+use crate::base::text;
+use crate::model::{CaseSettings, Problem, Source, ValidatorKind};
+
+pub const SETTINGS: &str = "problem.toml";
+pub const STATEMENT: &str = "statement.md";
+const TEST_DATA: &str = "testdata";
+
+pub fn is_native(folder: &Path) -> bool {
+    folder.join(SETTINGS).symlink_metadata().is_ok()
+}
+
+/// The title in a problem.toml, whatever else is wrong with it.
+pub fn title(settings: &str) -> Option<String> {
+    let (table, _) = toml::de::DeTable::parse_recoverable(settings);
+    Some(table.get_ref().get("title")?.get_ref().as_str()?.to_owned())
+}
+
+/// The problem may have no cases yet.
+pub fn load(folder: &Path) -> Result<Problem, Error> {
+    let path = folder.join(SETTINGS);
+    let text = text::read_settings(&path).map_err(Error::reading(&path))?;
+    let Settings { mut problem, comparison, subtasks } =
+        settings::read(&text, folder).map_err(|fault| Error::Settings { path, fault })?;
+    find_cases(&mut problem, CaseSettings { comparison, ..CaseSettings::default() })?;
+    subtasks::validate_and_file(&mut problem, &subtasks);
+    submissions::add_examples(&mut problem)?;
+    Ok(problem)
+}
+
+/// The test data is `testdata/NAME` beside `problems/`, else `testdata/` in the folder, else the folder.
+fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error> {
+    problem.case_settings = settings.clone();
+    let root = &problem.root;
+    let shelf = root.parent().filter(|shelf| shelf.ends_with("problems"));
+    let beside = shelf.zip(root.file_name()).map(|(shelf, name)| shelf.with_file_name(TEST_DATA).join(name));
+    let inside = root.join(TEST_DATA);
+    let apart = beside.iter().chain([&inside]).find(|folder| folder.symlink_metadata().is_ok());
+
+    let mut skipped = programs(problem);
+    skipped.extend([root.join(submissions::FOLDER)].into_iter().chain(apart.cloned()));
+    let own = loose::find(root, &skipped, settings.clone())?;
+    let (data, found) = match apart {
+        Some(data) => {
+            let what = format!("a case outside {} is not judged", data.display());
+            problem
+                .notices
+                .extend(loose::notice(&what, own.cases.into_iter().map(|case| case.name).collect()));
+            (data.clone(), loose::find(data, &skipped, settings)?)
+        }
+        None if own.cases.is_empty() => (beside.unwrap_or_else(|| root.clone()), own),
+        None => (root.clone(), own),
+    };
+    problem.data = data;
+    problem.cases = found.cases;
+    problem.notices.extend(found.notices);
+    Ok(())
+}
+
+/// The paths of the problem's own programs, which hold no cases.
+fn programs(problem: &Problem) -> Vec<PathBuf> {
+    let checkers = problem.checkers.iter().chain(&problem.interactor).map(|checker| &checker.source);
+    let validators = problem.validators.iter().filter_map(|validator| match &validator.kind {
+        ValidatorKind::Program { source, .. } => Some(source),
+        _ => None,
+    });
+    let sources = checkers.chain(validators).chain(&problem.reference).chain(&problem.generator);
+    let path = |source: &Source| match source {
+        Source::Files(files) => Some(files.path.clone()),
+        Source::Command(_) => None,
+    };
+    sources.filter_map(path).collect()
+}

@@ -1,0 +1,183 @@
+//! Checks the values in a problem.toml and gives them their meaning.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+
+use super::Fault;
+use super::format::{self, File, Program, Quantity};
+use super::subtasks::Rule;
+use crate::base::spelling;
+use crate::base::units::{self, Limits};
+use crate::compare::{Comparison, Mode, Tolerance};
+use crate::formats::testlib_of;
+use crate::model::{Checker, Files, Problem, Source, Validator, ValidatorKind};
+
+const MAX_POINTS: f64 = 1e9;
+
+pub struct Settings {
+    /// All but its cases, scoring and examples.
+    pub problem: Problem,
+    pub comparison: Comparison,
+    pub subtasks: Vec<Rule>,
+}
+
+/// Paths in `text` start from `folder`.
+pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
+    let (file, reader) = (format::parse(text)?, Reader { text, folder });
+    let (comparison, checker) = reader.checking(&file)?;
+    let tool =
+        |program: &Option<Spanned<Program>>| program.as_ref().map(|program| reader.tool(program)).transpose();
+    let mut problem = Problem {
+        name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        title: file.title.clone(),
+        credit: file.source.clone(),
+        root: folder.to_owned(),
+        limits: reader.limits(&file)?,
+        checkers: checker.into_iter().collect(),
+        interactor: file.interactor.as_ref().map(|program| reader.checker(program)).transpose()?,
+        // `judge new` writes the default, so naming that says nothing of an interactor.
+        names_comparison: comparison.mode != Mode::default(),
+        reference: tool(&file.reference)?,
+        generator: tool(&file.generator)?,
+        validators: tool(&file.validator)?.into_iter().map(validator).collect(),
+        ..Problem::default()
+    };
+    for (language, factor) in &file.time_factor {
+        problem.time_factors.insert(language.clone(), reader.quantity(factor, units::parse_factor)?);
+    }
+    let compares_numbers = problem.compares() && comparison.mode != Mode::Exact;
+    if !compares_numbers && (file.abs_tol.is_some() || file.rel_tol.is_some()) {
+        let notice = "the tolerance in problem.toml has no effect: only `tokens` and `last-number` use one";
+        problem.notices.push(notice.to_owned());
+    }
+    let subtasks = reader.subtasks(&file)?;
+    (problem.declaration, problem.plan) = super::declared::read(text, &file)?;
+    Ok(Settings { problem, comparison, subtasks })
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    folder: &'a Path,
+}
+
+impl Reader<'_> {
+    fn fault(&self, span: Range<usize>, message: impl Display) -> Fault {
+        Fault::at(self.text, span, message)
+    }
+
+    fn quantity<T, E: Display>(&self, value: &Quantity, parse: fn(&str) -> Result<T, E>) -> Result<T, Fault> {
+        let written =
+            value.get_ref().as_str().map_or_else(|| self.text[value.span()].replace('_', ""), str::to_owned);
+        parse(&written).map_err(|cause| self.fault(value.span(), cause))
+    }
+
+    fn optional<T, E: Display>(
+        &self,
+        value: &Option<Quantity>,
+        parse: fn(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, Fault> {
+        value.as_ref().map(|value| self.quantity(value, parse)).transpose()
+    }
+
+    fn limits(&self, file: &File) -> Result<Limits, Fault> {
+        let usual = Limits::default();
+        Ok(Limits {
+            cpu: self.optional(&file.time_limit, units::parse_time)?.unwrap_or(usual.cpu),
+            memory: self.optional(&file.memory_limit, units::parse_size)?.unwrap_or(usual.memory),
+            output: self.optional(&file.output_limit, units::parse_size)?.unwrap_or(usual.output),
+        })
+    }
+
+    fn checking(&self, file: &File) -> Result<(Comparison, Option<Checker>), Fault> {
+        let tolerance =
+            match (self.optional(&file.abs_tol, str::parse)?, self.optional(&file.rel_tol, str::parse)?) {
+                (None, None) => Tolerance::default(),
+                (absolute, relative) => Tolerance::new(absolute, relative),
+            };
+        let comparison = |mode| Comparison::new(mode, tolerance);
+        let Some(program) = &file.checker else { return Ok((comparison(Mode::default()), None)) };
+        let name = program.get_ref().path.as_deref().unwrap_or_default();
+        let unknown = match name.parse() {
+            Ok(mode) => return Ok((comparison(mode), None)),
+            Err(unknown) => unknown,
+        };
+        if !name.is_empty() && !name.contains(['.', '/']) && !self.folder.join(name).exists() {
+            let built_in = Mode::ALL.map(Mode::name);
+            let guess = spelling::nearest(name, built_in).map(|name| format!("; did you mean `{name}`?"));
+            return Err(self.fault(program.span(), format!("{unknown}{}", guess.unwrap_or_default())));
+        }
+        Ok((comparison(Mode::default()), Some(self.checker(program)?)))
+    }
+
+    fn checker(&self, program: &Spanned<Program>) -> Result<Checker, Fault> {
+        Ok(Checker { source: self.source(program)?, convention: program.get_ref().convention })
+    }
+
+    fn tool(&self, program: &Spanned<Program>) -> Result<Source, Fault> {
+        if program.get_ref().convention.is_some() {
+            return Err(self.fault(program.span(), "only a checker or an interactor has a `convention`"));
+        }
+        self.source(program)
+    }
+
+    fn source(&self, spanned: &Spanned<Program>) -> Result<Source, Fault> {
+        let program = spanned.get_ref();
+        let path = match (&program.path, &program.solver) {
+            (Some(path), None) if !path.is_empty() => {
+                let missing = |cause| format!("cannot find `{path}` from the problem's folder: {cause}");
+                let path = self.folder.join(path.replace('\\', "/"));
+                path.metadata().map_err(|cause| self.fault(spanned.span(), missing(cause)))?;
+                path
+            }
+            // It may be missing, which matters only to a case that has no answer.
+            (None, Some(_)) => solver(),
+            _ => return Err(self.fault(spanned.span(), "give the program either a `path` or a `solver`")),
+        };
+        let args = program.solver.iter().chain(&program.args).map(Into::into).collect();
+        let resources = testlib_of(&path);
+        Ok(Source::from(Files { args, resources, language: program.language.clone(), ..Files::at(path) }))
+    }
+
+    fn subtasks(&self, file: &File) -> Result<Vec<Rule>, Fault> {
+        let mut rules = Vec::<Rule>::new();
+        for subtask in &file.subtasks {
+            let (name, points) = (subtask.name.get_ref(), *subtask.points.get_ref());
+            if name.trim().is_empty() || rules.iter().any(|rule| rule.name == *name) {
+                return Err(
+                    self.fault(subtask.name.span(), format!("`{name}`: give each subtask a name of its own"))
+                );
+            }
+            if !(0.0..=MAX_POINTS).contains(&points) {
+                let message = format!("`points` is {points}; give a number from 0 to {MAX_POINTS}");
+                return Err(self.fault(subtask.points.span(), message));
+            }
+            let globs = subtask
+                .cases
+                .as_ref()
+                .map(|globs| Rule::globs(globs.get_ref()).map_err(|cause| self.fault(globs.span(), cause)));
+            rules.push(Rule { name: name.clone(), points, globs: globs.transpose()? });
+        }
+        Ok(rules)
+    }
+}
+
+fn validator(source: Source) -> Validator {
+    let name = source.name();
+    let kind = match source {
+        Source::Files(files) if name.ends_with(".ctd") => ValidatorKind::Checktestdata(*files),
+        // testlib's validators pass with 0, and Kattis's with 42.
+        source => ValidatorKind::Program { source, passing: &[0, 42] },
+    };
+    Validator { name, kind }
+}
+
+/// The `solver` beside this program. Cargo keeps test binaries and examples one folder further down.
+fn solver() -> PathBuf {
+    let program = std::env::current_exe().unwrap_or_default();
+    let beside = program.with_file_name("solver");
+    let folder = program.parent().filter(|folder| folder.ends_with("deps") || folder.ends_with("examples"));
+    folder.filter(|_| !beside.exists()).map_or(beside, |folder| folder.with_file_name("solver"))
+}

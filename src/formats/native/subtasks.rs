@@ -1,0 +1,91 @@
+//! Validates each input against the declaration, and files it in every subtask that it satisfies.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use globset::{Glob, GlobSet};
+
+use crate::base::text;
+use crate::base::units::{self, GIB};
+use crate::declaration::{Declaration, Valid};
+use crate::formats::loose::notice;
+use crate::model::{Case, Problem, Scoring, Subtask};
+
+/// The declaration reads an input whole.
+const MAX_INPUT: u64 = GIB;
+
+/// Which cases a subtask takes: those that meet its condition, which is in the declaration, and match its globs.
+pub struct Rule {
+    pub name: String,
+    pub points: f64,
+    pub globs: Option<GlobSet>,
+}
+
+impl Rule {
+    /// A folder's name stands for all the cases below it.
+    pub fn globs(patterns: &[String]) -> Result<GlobSet, globset::Error> {
+        let mut set = GlobSet::builder();
+        for pattern in patterns {
+            set.add(Glob::new(pattern)?).add(Glob::new(&format!("{}/*", pattern.trim_end_matches('/')))?);
+        }
+        set.build()
+    }
+
+    fn takes(&self, case: &Case, valid: Option<&Valid>) -> bool {
+        self.globs.as_ref().is_none_or(|globs| globs.is_match(&case.name))
+            && valid.is_none_or(|valid| valid.is_in(&self.name))
+    }
+}
+
+pub fn validate_and_file(problem: &mut Problem, rules: &[Rule]) {
+    let mut subtasks: Vec<_> = rules
+        .iter()
+        .map(|rule| Subtask { name: rule.name.clone(), points: rule.points, cases: Vec::new() })
+        .collect();
+    let mut unfiled = Vec::new();
+    for (index, case) in problem.cases.iter_mut().enumerate() {
+        let declaration = problem.declaration.as_ref().filter(|_| case.fault.is_none());
+        let valid = declaration.and_then(|declaration| {
+            validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
+        });
+        let takers = rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.takes(case, valid.as_ref()));
+        if takers.map(|(_, subtask)| subtask.cases.push(index)).count() == 0
+            && !case.is_sample
+            && case.fault.is_none()
+        {
+            unfiled.push(case.name.clone());
+        }
+    }
+    if rules.is_empty() {
+        return;
+    }
+    if !problem.cases.is_empty() {
+        let empty = subtasks.iter().filter(|subtask| subtask.cases.is_empty());
+        let empty = empty.map(|subtask| subtask.name.clone()).collect();
+        problem
+            .notices
+            .extend(notice("a subtask with no case gives no points; add one, or run `judge gen`", empty));
+    }
+    problem
+        .notices
+        .extend(notice("a case in no subtask counts for the verdict, but not for the score", unfiled));
+    problem.scoring = Scoring::Subtasks(subtasks);
+}
+
+fn validate(declaration: &Declaration, input: &Path) -> Result<Valid, String> {
+    let bytes = read_clean(input).map_err(|cause| format!("cannot read {}: {cause}", input.display()))?;
+    declaration.validate(&text::decode(&bytes)).map_err(|invalid| format!("{}, {invalid}", input.display()))
+}
+
+fn read_clean(path: &Path) -> io::Result<Vec<u8>> {
+    // The walk has seen that it is a regular file.
+    let file = std::fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_INPUT {
+        let limit = units::show_size(MAX_INPUT);
+        return Err(io::Error::other(format!("it is larger than the limit of {limit} for a declared input")));
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    text::Clean::new(file).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,283 @@
+//! Walks a package's `data` folder, finding its cases, its groups and their settings.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::arguments::Arguments;
+use super::group::{Group, Item};
+use super::metadata::{Metadata, Version};
+use super::{GROUP_SETTINGS, aggregation, grading};
+use crate::formats::accessory::ends_in;
+use crate::formats::package::Error;
+use crate::formats::package::contents::{Contents, Entry, is_lost, may_be_a_folder};
+use crate::formats::package::yaml::Document;
+use crate::model::{Case, CaseSettings, Problem, ValidatorTest, ValidatorTestKind};
+
+const DEEPEST: usize = 32;
+const LEGACY_SETTINGS: &str = GROUP_SETTINGS[0];
+
+/// For groups and cases alike, apart from scoring.
+const KEYS: [&str; 13] = [
+    "args",
+    "input_validator_args",
+    "input_validator_flags",
+    "output_validator_args",
+    "output_validator_flags",
+    "answer_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validator_args",
+    "static_validation_score",
+    "full_feedback",
+    "hint",
+    "description",
+];
+
+/// The drafts had these names in the plural.
+const PROBE_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
+
+pub struct Reader<'a> {
+    contents: &'a Contents,
+    metadata: &'a Metadata<'a>,
+    problem: &'a mut Problem,
+    /// The real paths of the folders being read, the outermost first.
+    trail: Vec<PathBuf>,
+}
+
+/// What a folder hands down.
+#[derive(Clone)]
+struct Inherited {
+    arguments: Arguments,
+    settings: Arc<CaseSettings>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(contents: &'a Contents, metadata: &'a Metadata<'a>, problem: &'a mut Problem) -> Self {
+        Self { contents, metadata, problem, trail: Vec::new() }
+    }
+
+    /// Adds the cases and probes to the problem, whose validators must be loaded.
+    pub fn read(mut self) -> Result<Group, Error> {
+        let folder = self.contents.find("data")?.unwrap_or_else(|| self.contents.root().join("data"));
+        self.problem.data = folder.clone();
+        let settings = self.settings(&Arguments::default(), self.metadata.file.path)?;
+        let root =
+            self.group(String::new(), folder, &Inherited { arguments: Arguments::default(), settings })?;
+        if root.subgroup("sample").is_some_and(|sample| sample.cases == root.cases) {
+            self.notice("data/secret has no cases, so only the samples are judged".to_owned());
+        } else if root.cases.is_empty() {
+            self.notice(
+                "a Kattis package has pairs such as 1.in and 1.ans in data/sample and data/secret".to_owned(),
+            );
+        }
+        Ok(root)
+    }
+
+    fn group(&mut self, name: String, path: PathBuf, inherited: &Inherited) -> Result<Group, Error> {
+        if self.trail.len() > DEEPEST {
+            return Err(Error::invalid(&path, format!("it is past the limit of {DEEPEST} nested folders")));
+        }
+        let entries = self.contents.list_following(&path)?;
+        self.note_broken_links(&name, &entries)?;
+        let files: Files = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
+        let settings = self.group_settings(&files)?;
+        let inherited = self.inherit(inherited, settings.as_ref())?;
+        let (mut members, first) = (Vec::new(), self.problem.cases.len());
+        self.trail.push(path.clone());
+        for (base, entry) in self.members(&name, &entries, &files) {
+            let name = if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
+            if entry.is_folder {
+                members.extend(self.subgroup(name, entry, &inherited)?.map(Item::Group));
+            } else {
+                members.extend(self.case(name, base, &files, &inherited)?.map(Item::Case));
+            }
+        }
+        self.trail.pop();
+        Ok(Group { name, path, settings, members, cases: first..self.problem.cases.len() })
+    }
+
+    /// A lost group would change the score. A lost case is `JE` by itself, and a lost script does no harm.
+    fn note_broken_links(&mut self, group: &str, entries: &[Entry]) -> Result<(), Error> {
+        for entry in entries.iter().filter(|it| !ends_in(&it.path, &["in", "ans"]) && is_lost(&it.path)) {
+            let is_judged = |name: &str| matches!(name.split('/').next(), Some("sample" | "secret"));
+            let may_be_a_group = entry.path.extension().is_none() && may_be_a_folder(&entry.path);
+            if may_be_a_group && (is_judged(group) || is_judged(&entry.name)) {
+                self.contents.find_unbroken(&entry.path)?;
+            }
+            self.ignore(entry, "it is a link that leads nowhere");
+        }
+        Ok(())
+    }
+
+    /// The inputs and folders by base name, which is the order that they are judged in.
+    fn members<'e>(&mut self, group: &str, entries: &'e [Entry], files: &Files) -> Vec<(&'e str, &'e Entry)> {
+        let has_input = |base: &str| files.contains_key(format!("{base}.in").as_str());
+        let is_new = self.metadata.version == Version::New;
+        let mut members = Vec::new();
+        for entry in entries {
+            let base = match entry.name.rsplit_once('.') {
+                Some((base, "files")) if entry.is_folder && has_input(base) => continue,
+                _ if entry.is_folder => &entry.name,
+                Some((base, "in")) => base,
+                Some((base, "ans")) if !has_input(base) && !self.metadata.is_interactive => {
+                    self.ignore(entry, "it has no input beside it");
+                    continue;
+                }
+                _ => {
+                    if let Some(reason) = misnaming(&entry.name, files) {
+                        self.ignore(entry, &reason);
+                    }
+                    continue;
+                }
+            };
+            let is_plain = base.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+            let is_expected =
+                entry.is_folder && (matches!(base, "sample" | "secret") || probe_folder(base).is_some());
+            if base.starts_with('-') || (is_new && !is_plain) {
+                self.ignore(
+                    entry,
+                    "the format allows only letters, digits and _.- in a name, and no - first",
+                );
+            } else if is_new && group.is_empty() && !is_expected {
+                self.ignore(entry, "cases belong in data/sample or data/secret");
+            } else {
+                members.push((base, entry));
+            }
+        }
+        members.sort_by_key(|(base, _)| *base);
+        members
+    }
+
+    fn subgroup(
+        &mut self,
+        name: String,
+        entry: &Entry,
+        inherited: &Inherited,
+    ) -> Result<Option<Group>, Error> {
+        let Some(path) = self.contents.resolve(entry)? else { return Ok(None) };
+        if self.trail.iter().any(|outer| outer.starts_with(&path)) {
+            return Ok(None);
+        }
+        let group = self.group(name, path, inherited)?;
+        if group.cases.is_empty() && group.settings.is_some() && group.name.starts_with("secret/") {
+            self.ignore(entry, "it has no cases");
+        }
+        Ok((!group.cases.is_empty()).then_some(group))
+    }
+
+    /// Adds a case and gives its index, or adds a probe.
+    fn case(
+        &mut self,
+        name: String,
+        base: &str,
+        files: &Files,
+        inherited: &Inherited,
+    ) -> Result<Option<usize>, Error> {
+        let beside = |ending: &str| files.get(format!("{base}.{ending}").as_str()).copied();
+        let mut fault = None;
+        let mut file = |ending: &str| {
+            let Some(entry) = beside(ending) else { return Ok(None) };
+            Ok::<_, Error>(Some(self.contents.case_file(entry)?.unwrap_or_else(|flaw| {
+                fault.get_or_insert(format!("{} {flaw}", entry.path.display()));
+                entry.path.clone()
+            })))
+        };
+        let (input, answer) = (file("in")?.unwrap_or_default(), file("ans")?);
+        let folder = name.split('/').next().unwrap_or_default();
+        let mut output =
+            || file("out")?.ok_or_else(|| Error::invalid(&input, format!("it needs {base}.out beside it")));
+        let probe = match probe_folder(folder) {
+            Some("invalid_input") => Some(ValidatorTestKind::InvalidInput),
+            Some("invalid_output") => Some(ValidatorTestKind::InvalidOutput(output()?)),
+            Some(_) => Some(ValidatorTestKind::ValidOutput(output()?)),
+            None => None,
+        };
+        let own_settings = beside("yaml").filter(|entry| !GROUP_SETTINGS.contains(&&*entry.name));
+        let own_settings = own_settings.filter(|_| self.metadata.version == Version::New);
+        let document = own_settings.map(|entry| self.document(entry, &KEYS, &BTreeMap::new())).transpose()?;
+        let mut settings = self.inherit(inherited, document.as_ref())?.settings;
+        if let Some(entry) = beside("files") {
+            Arc::make_mut(&mut settings).files = self.contents.find_whole(&entry.path)?;
+        }
+        let case = Case { is_sample: folder == "sample", name, input, answer, fault, settings };
+        match probe {
+            Some(kind) => self.problem.probes.push(ValidatorTest { case, kind }),
+            None => {
+                self.problem.cases.push(case);
+                return Ok(Some(self.problem.cases.len() - 1));
+            }
+        }
+        Ok(None)
+    }
+
+    fn group_settings(&mut self, files: &Files) -> Result<Option<Document>, Error> {
+        let [legacy, new] = GROUP_SETTINGS.map(|name| files.get(name));
+        let entry = if self.metadata.version == Version::Legacy { legacy.or(new) } else { new.or(legacy) };
+        if let (Some(used), Some(legacy), Some(new)) = (entry, legacy, new) {
+            let unused = if used.name == legacy.name { new } else { legacy };
+            self.ignore(unused, &format!("{} beside it is read instead", used.name));
+        }
+        let known = [&KEYS[..], &grading::KEYS, &aggregation::KEYS].concat();
+        let metadata = self.metadata;
+        entry.map(|entry| self.document(entry, &known, &metadata.constants)).transpose()
+    }
+
+    fn document(
+        &mut self,
+        entry: &Entry,
+        known: &[&str],
+        constants: &BTreeMap<String, String>,
+    ) -> Result<Document, Error> {
+        let path = self.contents.find_settings(&entry.path)?;
+        let document = Document::read(path.as_ref().unwrap_or(&entry.path), constants)?;
+        if document.root().get("static_validation_score").is_some() {
+            let remedy = "remove the key to judge by the test data alone";
+            return Err(Error::unsupported(&entry.path, "`static_validation_score`", remedy));
+        }
+        // The legacy tools only warn here, so packages in use have such keys.
+        if entry.name != LEGACY_SETTINGS {
+            document.root().refuse_unknown_keys(known)?;
+        } else if let Some(unknown) = document.root().unknown_key(known)? {
+            self.notice(format!("{}: {unknown}", self.contents.relative(&entry.path)));
+        }
+        Ok(document)
+    }
+
+    fn inherit(&self, inherited: &Inherited, file: Option<&Document>) -> Result<Inherited, Error> {
+        let Some(file) = file.map(Document::root) else { return Ok(inherited.clone()) };
+        let arguments = inherited.arguments.under(file, self.problem)?;
+        Ok(Inherited { settings: self.settings(&arguments, file.path)?, arguments })
+    }
+
+    fn settings(&self, arguments: &Arguments, origin: &Path) -> Result<Arc<CaseSettings>, Error> {
+        arguments.settings(&self.metadata.validator_flags, self.problem, origin).map(Arc::new)
+    }
+
+    fn ignore(&mut self, entry: &Entry, reason: &str) {
+        self.notice(format!("{} is ignored: {reason}", self.contents.relative(&entry.path)));
+    }
+
+    fn notice(&mut self, notice: String) {
+        self.problem.notices.push(notice);
+    }
+}
+
+/// A folder's entries by name.
+type Files<'a> = BTreeMap<&'a str, &'a Entry>;
+
+/// Why a file is not read, if it looks meant as an input or as a group's settings.
+fn misnaming(name: &str, files: &Files) -> Option<String> {
+    let lower = name.to_ascii_lowercase();
+    let is_settings = |it: &&str| lower.replace(".yml", ".yaml").starts_with(it);
+    let meant = match format!("{lower}.").rfind(".in.") {
+        _ if lower.ends_with(".statement") || lower.ends_with(".download") => return None,
+        Some(end) => format!("{}.in", &name[..end]),
+        None => GROUP_SETTINGS.into_iter().find(is_settings)?.to_owned(),
+    };
+    (!files.contains_key(meant.as_str())).then(|| format!("the format reads only a plain file named {meant}"))
+}
+
+fn probe_folder(name: &str) -> Option<&'static str> {
+    PROBE_FOLDERS.into_iter().find(|folder| name.strip_suffix('s').unwrap_or(name) == *folder)
+}

@@ -1,0 +1,90 @@
+//! Loads a package in the Kattis format: legacy, 2025-09, or one of the drafts between.
+//!
+//! Packages from the years of the drafts mix the two, so either spelling of a thing is read in both.
+//! The declared version decides only where the two conflict.
+
+mod aggregation;
+mod arguments;
+mod data;
+mod demands;
+mod grading;
+mod group;
+mod limits;
+mod metadata;
+mod programs;
+mod submissions;
+
+use super::Error;
+use super::contents::Contents;
+use super::yaml::Document;
+use crate::formats::locate::meant_settings;
+use crate::model::{Problem, Scoring};
+use data::Reader;
+use group::Group;
+use metadata::{Metadata, Version};
+
+pub const METADATA: &str = "problem.yaml";
+/// The legacy format's name, and the new one's.
+pub const GROUP_SETTINGS: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+
+pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
+    let file = contents.find_settings(METADATA)?;
+    let document = match &file {
+        Some(path) => Document::read(path, &Default::default())?,
+        None => Document::empty(contents.root().join(METADATA)),
+    };
+    let mut metadata = Metadata::read(document.root())?;
+    if file.is_none() {
+        if let Some(entry) = contents.list("")?.iter().find(|it| meant_settings(&it.name) == Some(METADATA)) {
+            return Err(Error::invalid(
+                &entry.path,
+                format!("it would not be read; rename it to {METADATA}"),
+            ));
+        }
+        metadata.has_checker = None;
+    }
+    metadata.describe(problem)?;
+    programs::load(contents, &metadata, problem)?;
+    let data = Reader::new(contents, &metadata, problem).read()?;
+    if file.is_none() {
+        metadata.is_scored = data.sets_any(&grading::POINT_KEYS) || data.sets_any(&aggregation::KEYS);
+        let kind = if metadata.is_scored { "scoring" } else { "pass-fail" };
+        let checker = if problem.checkers.is_empty() { "the default" } else { "its own" };
+        problem.notices.push(format!(
+            "the package has no {METADATA}, so it is judged as a {kind} problem with {checker} output validator"
+        ));
+    }
+    problem.scoring = scoring(contents, &metadata, &data, problem)?;
+    problem.examples = submissions::load(contents, &metadata, &data, problem)?;
+    limits::load(contents, &metadata, problem)
+}
+
+fn scoring(
+    contents: &Contents,
+    metadata: &Metadata,
+    data: &Group,
+    problem: &mut Problem,
+) -> Result<Scoring, Error> {
+    let (has_legacy_keys, has_new_keys) = (data.sets_any(&grading::KEYS), data.sets_any(&aggregation::KEYS));
+    let is_graded = match (has_legacy_keys, has_new_keys) {
+        (true, false) => true,
+        (false, true) => false,
+        _ => metadata.version == Version::Legacy,
+    };
+    if has_legacy_keys && has_new_keys {
+        let ignored = if is_graded { aggregation::KEYS.join(", ") } else { grading::KEYS.join(", ") };
+        problem.notices.push(format!(
+            "the test data is scored in two formats' ways, so these keys are ignored: {ignored}"
+        ));
+    }
+    if !metadata.is_scored && (has_new_keys || data.sets_any(&grading::POINT_KEYS)) {
+        problem
+            .notices
+            .push(format!("the test data's points are ignored, as {METADATA} lacks `type: scoring`"));
+    }
+    Ok(match is_graded {
+        _ if data.members.is_empty() => Scoring::PassFail,
+        true => Scoring::Graded(grading::read(contents, metadata, data, problem)?),
+        false => Scoring::Aggregated(aggregation::read(metadata, data)?),
+    })
+}

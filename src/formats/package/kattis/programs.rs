@@ -1,0 +1,161 @@
+//! Finds a package's validators and its grader.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::METADATA;
+use super::metadata::{Metadata, Version};
+use crate::base::text;
+use crate::formats::accessory::{ends_in, holds_a_header, is_accessory, is_header, is_named_as_accessory};
+use crate::formats::package::Error;
+use crate::formats::package::contents::{Contents, Entry, may_be_a_folder};
+use crate::model::{Checker, Convention, Files, Problem, SCRIPTS, Source, Validator, ValidatorKind};
+
+/// What compiling a program leaves beside it.
+const BUILT: [&str; 8] = ["bin", "class", "exe", "hi", "jar", "o", "out", "pyc"];
+
+pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> Result<(), Error> {
+    if !contents.list("static_validator")?.is_empty() {
+        let path = contents.root().join("static_validator");
+        return Err(Error::unsupported(
+            &path,
+            "a static validator",
+            "remove it to judge by the test data alone",
+        ));
+    }
+    let mut checkers = output_validators(contents, metadata)?;
+    match metadata.has_checker {
+        Some(true) if checkers.is_empty() => {
+            let folder =
+                if metadata.version == Version::Legacy { "output_validators" } else { "output_validator" };
+            let fault =
+                format!("this kind of problem needs an output validator, but {folder} holds no program");
+            return Err(Error::invalid(metadata.file.path, fault));
+        }
+        Some(false) if !checkers.is_empty() => {
+            problem
+                .notices
+                .push(format!("the output validator is not used, as {METADATA} lacks `validation: custom`"));
+            checkers.clear();
+        }
+        None if checkers.is_empty() => refuse_unread_validator(contents)?,
+        _ => {}
+    }
+    if checkers.len() > 1 && (metadata.is_interactive || metadata.is_multi_pass) {
+        let what = "more than one output validator in an interactive or multi-pass problem";
+        return Err(Error::unsupported(&contents.root().join("output_validators"), what, "keep one"));
+    }
+    let checker = |files| Checker { source: Source::from(files), convention: Some(Convention::Kattis) };
+    problem.checkers = checkers.into_iter().map(checker).collect();
+    if metadata.is_interactive {
+        problem.interactor = problem.checkers.pop();
+    }
+    for folder in ["input_format_validators", "input_validators"] {
+        problem.validators.extend(tools_in(contents, metadata, folder)?.into_iter().map(input_validator));
+    }
+    Ok(())
+}
+
+fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
+    // All must accept, so a lost one could let a wrong answer pass.
+    if metadata.has_checker != Some(false) {
+        for entry in contents.list("output_validators")?.iter().filter(|it| may_be_a_folder(&it.path)) {
+            contents.find_unbroken(&entry.path)?;
+        }
+    }
+    let mut entries = contents.list_following("output_validator")?;
+    let has_headers = entries.iter().any(|entry| !is_program(contents, entry) && holds_a_header(&entry.path));
+    entries.retain(|entry| is_program(contents, entry) || is_script(entry));
+    match &entries[..] {
+        [] => tools_in(contents, metadata, "output_validators"),
+        // In the drafts, the folder held the program as `output_validators` does.
+        [only] if only.is_folder && !has_headers => tools_in(contents, metadata, "output_validator"),
+        _ => Ok(vec![tool(contents, metadata, "output_validator".as_ref())?]),
+    }
+}
+
+/// The default validator would take its place, and reject what the setter meant to accept.
+fn refuse_unread_validator(contents: &Contents) -> Result<(), Error> {
+    let is_meant = |entry: &Entry| !is_named_as_accessory(&entry.path) && !is_accessory(&entry.path);
+    for entry in contents.list("")?.into_iter().filter(is_meant) {
+        let stem = entry.path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        if matches!(&*stem, "output_validator" | "output_validators")
+            && (!entry.is_folder || contents.list(&entry.path)?.iter().any(is_meant))
+        {
+            let fault = "no program is found here; put the validator's source in the folder output_validator, \
+                or remove this to use the default validator";
+            return Err(Error::invalid(&entry.path, fault));
+        }
+    }
+    Ok(())
+}
+
+fn input_validator(files: Files) -> Validator {
+    let kind = match ending(&files.path) {
+        Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.clone()),
+        Some("viva") => ValidatorKind::Unsupported("VIVA scripts are not supported".to_owned()),
+        _ => ValidatorKind::Program { source: Source::from(files.clone()), passing: &[42] },
+    };
+    Validator { name: Source::from(files).name(), kind }
+}
+
+pub fn grader(contents: &Contents, metadata: &Metadata) -> Result<Source, Error> {
+    match <[Files; 1]>::try_from(tools_in(contents, metadata, "graders")?) {
+        Ok([grader]) => Ok(Source::from(grader)),
+        Err(found) => Err(Error::invalid(
+            &contents.root().join("graders"),
+            format!("`grading: custom` needs exactly one program here, and there are {}", found.len()),
+        )),
+    }
+}
+
+/// The programs in a folder that holds several.
+fn tools_in(contents: &Contents, metadata: &Metadata, folder: &str) -> Result<Vec<Files>, Error> {
+    let entries = contents.list_following(folder)?;
+    // People also put one program's scripts and sources straight in the folder.
+    if entries.iter().any(is_script) {
+        return Ok(vec![tool(contents, metadata, folder.as_ref())?]);
+    }
+    let headers = entries.iter().filter(|entry| is_header(&entry.path));
+    let headers = headers.map(|header| Ok(contents.program(&header.path)?.path));
+    let resources: Vec<_> = headers.collect::<Result<_, Error>>()?;
+    let program = |entry: &Entry| {
+        let resources = if entry.is_folder { Vec::new() } else { resources.clone() };
+        Ok(Files { resources, ..tool(contents, metadata, &entry.path)? })
+    };
+    entries.iter().filter(|entry| is_program(contents, entry)).map(program).collect()
+}
+
+fn tool(contents: &Contents, metadata: &Metadata, path: &Path) -> Result<Files, Error> {
+    let pythons = if metadata.version == Version::Legacy { &["python3", "python2"][..] } else { &[] };
+    Ok(Files {
+        prefer: pythons.iter().map(|&key| key.to_owned()).collect(),
+        constants: metadata.constants.clone(),
+        starts_with_own_files: true,
+        ..contents.program(path)?
+    })
+}
+
+pub fn is_program(contents: &Contents, entry: &Entry) -> bool {
+    match ending(&entry.path) {
+        Some("disabled" | "dSYM") => false,
+        // A link out of the package is not looked into, and is refused when it is loaded.
+        _ if entry.is_folder => contents.resolve(entry).is_err() || !is_accessory(&entry.path),
+        _ if is_accessory(&entry.path) => false,
+        Some(_) => !ends_in(&entry.path, &BUILT),
+        // A binary left from compiling the source beside it is no script.
+        None => {
+            let mut start = [0; 2];
+            text::open_regular(&entry.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+                && &start == b"#!"
+        }
+    }
+}
+
+fn is_script(entry: &Entry) -> bool {
+    !entry.is_folder && SCRIPTS.contains(&&*entry.name)
+}
+
+fn ending(path: &Path) -> Option<&str> {
+    path.extension()?.to_str()
+}

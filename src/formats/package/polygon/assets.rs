@@ -1,0 +1,191 @@
+//! Reads a Polygon package's programs: checker, interactor, validators and tagged solutions.
+
+use std::path::{Path, PathBuf};
+
+use super::element::Element;
+use super::testset::{self, PathPattern};
+use crate::formats::package::Error;
+use crate::formats::package::contents::Contents;
+use crate::model::Verdict::*;
+use crate::model::{
+    Case, Checker, Convention, Expectation, Files, JurySubmission, Problem, Rule, Scope, Source, Validator,
+    ValidatorKind, ValidatorTest, ValidatorTestKind, Verdict,
+};
+
+/// Resources that programs include or import. The rest belong to the statement.
+const LIBRARIES: [&str; 5] = ["h", "hpp", "inc", "pas", "py"];
+
+/// The problem's cases must be loaded.
+pub fn load(
+    contents: &Contents,
+    root: Element,
+    testset: Element,
+    problem: &mut Problem,
+) -> Result<(), Error> {
+    let resources = resources(contents, root)?;
+    let tool =
+        |element| Ok(Source::from(Files { resources: resources.clone(), ..program(contents, element)? }));
+    let checker =
+        |element| Ok::<_, Error>(Checker { source: tool(element)?, convention: Some(Convention::Testlib) });
+    problem.interactor = root.first("assets/interactor").map(checker).transpose()?;
+    match root.first("assets/checker") {
+        Some(element) if element.attribute("type").is_some_and(|kind| kind != "testlib") => {
+            let what = format!("a checker of type `{}`", element.require_attribute("type")?);
+            return Err(Error::unsupported(root.path, what, "use a testlib checker"));
+        }
+        Some(element) => problem.checkers.push(checker(element)?),
+        None if problem.interactor.is_some() => {}
+        None => {
+            problem.notices.push("problem.xml names no checker, so tokens are compared as text".to_owned())
+        }
+    }
+    for element in [root.all("assets/validators/validator"), root.all("assets/validator")].concat() {
+        if is_left_out(contents, element, problem)? {
+            continue;
+        }
+        let source = tool(element)?;
+        let name = source.name();
+        problem.validators.push(Validator { name, kind: ValidatorKind::Program { source, passing: &[0] } });
+        problem.probes.extend(invalid_inputs(contents, element)?);
+    }
+    for solution in root.all("assets/solutions/solution") {
+        add_solution(contents, solution, testset, problem)?;
+    }
+    let lacks_answer = problem.cases.iter().find(|case| case.answer.is_none());
+    if let Some(case) = lacks_answer.filter(|_| problem.interactor.is_some()) {
+        let what = "making the missing answer of an interactive test";
+        return Err(Error::unsupported(&case.input, what, "download the full Linux package from Polygon"));
+    }
+    Ok(())
+}
+
+fn resources(contents: &Contents, root: Element) -> Result<Vec<PathBuf>, Error> {
+    let listed = root.all("files/resources/file").into_iter().filter_map(|file| file.attribute("path"));
+    let is_library =
+        |path: &&str| Path::new(path).extension().is_some_and(|end| LIBRARIES.iter().any(|own| end == *own));
+    let mut resources = Vec::new();
+    for path in listed.chain(["files/testlib.h"]).filter(is_library) {
+        let resource = contents.root().join(path);
+        if contents.find(path)?.is_some() && !resources.contains(&resource) {
+            resources.push(resource);
+        }
+    }
+    Ok(resources)
+}
+
+/// Packages are handed out without the programs that judging does not need.
+fn is_left_out(contents: &Contents, element: Element, problem: &mut Problem) -> Result<bool, Error> {
+    let path = source_path(contents, element)?;
+    let is_missing = contents.find(path)?.is_none();
+    problem.notices.extend(is_missing.then(|| format!("{path} is ignored: it is missing from the package")));
+    Ok(is_missing)
+}
+
+/// A checker has a copy at the top of the package, which may be all that is left of it.
+fn source_path<'a>(contents: &Contents, element: Element<'a>) -> Result<&'a str, Error> {
+    let path = element.require("source")?.require_attribute("path")?;
+    match element.first("copy").and_then(|copy| copy.attribute("path")) {
+        Some(copy) if contents.find(path)?.is_none() && contents.find(copy)?.is_some() => Ok(copy),
+        _ => Ok(path),
+    }
+}
+
+/// The ending tells the language, and Polygon's type tells one Python from another.
+fn program(contents: &Contents, element: Element) -> Result<Files, Error> {
+    let source = element.require("source")?;
+    let pythons: &[&str] = match source.attribute("type").and_then(|kind| kind.strip_prefix("python.")) {
+        Some("2") => &["python2", "pypy2"],
+        Some(kind) if kind.starts_with("pypy2") => &["pypy2", "python2"],
+        Some(kind) if kind.starts_with("pypy") => &["pypy3", "python3"],
+        _ => &[],
+    };
+    let prefer = pythons.iter().map(|&key| key.to_owned()).collect();
+    Ok(Files { prefer, ..contents.program(source_path(contents, element)?)? })
+}
+
+fn invalid_inputs(contents: &Contents, validator: Element) -> Result<Vec<ValidatorTest>, Error> {
+    let Some(pattern) = validator.first("testset/input-path-pattern") else { return Ok(Vec::new()) };
+    let pattern = PathPattern::read(pattern)?;
+    let mut probes = Vec::new();
+    for (index, test) in validator.all("testset/tests/test").into_iter().enumerate() {
+        let name = pattern.path(index);
+        if let Some(input) = contents.find(&name)?.filter(|_| test.attribute("verdict") == Some("invalid")) {
+            let settings =
+                testset::settings(test.attribute("testset").unwrap_or("tests"), test.attribute("group"));
+            probes.push(ValidatorTest {
+                case: Case { name, input, settings, ..Case::default() },
+                kind: ValidatorTestKind::InvalidInput,
+            });
+        }
+    }
+    Ok(probes)
+}
+
+fn add_solution(
+    contents: &Contents,
+    solution: Element,
+    testset: Element,
+    problem: &mut Problem,
+) -> Result<(), Error> {
+    let tag = solution.require_attribute("tag")?;
+    let Some(rule) = rule(tag) else {
+        if tag != "do-not-run" {
+            let path = solution.require("source")?.require_attribute("path")?;
+            problem
+                .notices
+                .push(format!("{path} is ignored: the tag `{tag}` names no verdict of a solution"));
+        }
+        return Ok(());
+    };
+    if is_left_out(contents, solution, problem)? {
+        return Ok(());
+    }
+    let source = Source::from(program(contents, solution)?);
+    if tag == "main" && problem.interactor.is_none() {
+        problem.reference = Some(source.clone());
+    }
+    let extra =
+        solution.all("extra-tags/extra-tag").into_iter().filter_map(|extra| extra_rule(extra, testset));
+    problem.examples.push(JurySubmission {
+        name: format!("{tag}/{}", source.name()),
+        source,
+        sets_time_limit: rule.is_in_time,
+        expectation: Expectation::Rules([rule].into_iter().chain(extra).collect()),
+    });
+    Ok(())
+}
+
+/// A tag that holds for one group, or for one testset.
+fn extra_rule(extra: Element, testset: Element) -> Option<Rule> {
+    if extra.attribute("testset").is_some_and(|name| name != testset::name(testset)) {
+        return None;
+    }
+    let scope = extra.attribute("group").map(|group| {
+        let tests = testset.all("tests/test").into_iter().enumerate();
+        let cases =
+            tests.filter(|(_, test)| test.attribute("group") == Some(group)).map(|(case, _)| case).collect();
+        Scope { name: format!("group {group}"), cases, groups: Vec::new() }
+    });
+    Some(Rule { scope, is_in_time: false, ..rule(extra.attribute("tag")?)? })
+}
+
+fn rule(tag: &str) -> Option<Rule> {
+    let failures: &[Verdict] = match tag {
+        "main" | "accepted" => &[],
+        "wrong-answer" | "presentation-error" => &[WrongAnswer],
+        "time-limit-exceeded" | "time-limit-exceeded-or-accepted" => &[TimeLimit],
+        "time-limit-exceeded-or-memory-limit-exceeded" => &[TimeLimit, MemoryLimit],
+        "memory-limit-exceeded" => &[MemoryLimit],
+        "runtime-error" => &[RunTimeError],
+        "rejected" => &[WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RunTimeError],
+        _ => return None,
+    };
+    Some(Rule {
+        origin: format!("the tag {tag}"),
+        permitted: Some([&[Accepted], failures].concat()),
+        required: (!tag.ends_with("accepted") && !failures.is_empty()).then(|| failures.to_vec()),
+        is_in_time: failures.is_empty(),
+        is_too_slow: tag == "time-limit-exceeded",
+        ..Rule::default()
+    })
+}

@@ -1,0 +1,158 @@
+//! Reads a package's YAML files, with errors that name the file and the key.
+
+mod parse;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::Error;
+use crate::base::units::show_size;
+use crate::base::{spelling, text};
+use parse::{LARGEST, Node, explain, parse};
+
+#[derive(Debug)]
+pub struct Document {
+    path: PathBuf,
+    root: Node,
+}
+
+/// A part of a document, which knows where it is for its errors' sake.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub path: &'a Path,
+    pub key: &'a str,
+    node: &'a Node,
+}
+
+impl Document {
+    /// Reads a file of keys and values, with `{{name}}` replaced by its constant.
+    pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Self, Error> {
+        let too_large =
+            || Error::invalid(path, format!("it is larger than the limit of {}", show_size(LARGEST)));
+        let text = text::read_settings(path).map_err(Error::reading(path))?;
+        let text = substitute(&text, constants).ok_or_else(too_large)?;
+        let root = parse(&text).map_err(|cause| Error::invalid(path, explain(&cause)))?;
+        let document = Self { path: path.to_owned(), root };
+        document.root().entries()?;
+        Ok(document)
+    }
+
+    pub fn empty(path: PathBuf) -> Self {
+        Self { path, root: Node::Null }
+    }
+
+    pub fn root(&self) -> Value<'_> {
+        Value { path: &self.path, key: "", node: &self.root }
+    }
+}
+
+/// `None` if the result is too large.
+fn substitute(text: &str, constants: &BTreeMap<String, String>) -> Option<String> {
+    let mut pieces = text.split("{{");
+    let mut result = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = piece.trim_start_matches('{');
+        match name.split_once("}}").and_then(|(name, rest)| Some((constants.get(name)?, rest))) {
+            Some((value, rest)) => result.extend([&piece[..piece.len() - name.len()], value, rest]),
+            None => result.extend(["{{", piece]),
+        }
+        if result.len() as u64 > LARGEST {
+            break;
+        }
+    }
+    (result.len() as u64 <= LARGEST).then_some(result)
+}
+
+impl<'a> Value<'a> {
+    /// The value of a key. An empty one counts as absent.
+    pub fn get(self, key: &str) -> Option<Self> {
+        let Node::Map(entries) = self.node else { return None };
+        let (key, node) = entries.iter().rfind(|(name, _)| name == key)?;
+        (!matches!(node, Node::Null)).then_some(Self { key, node, ..self })
+    }
+
+    /// Reads a key if it is there.
+    pub fn read<T>(self, key: &str, read: impl FnOnce(Self) -> Result<T, Error>) -> Result<Option<T>, Error> {
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn is_map(self) -> bool {
+        matches!(self.node, Node::Map(_))
+    }
+
+    pub fn entries(self) -> Result<Vec<Self>, Error> {
+        match self.node {
+            Node::Null => Ok(Vec::new()),
+            Node::Map(entries) => Ok(entries.iter().map(|(key, node)| Self { key, node, ..self }).collect()),
+            _ => Err(self.must_be("lines of `key: value`")),
+        }
+    }
+
+    /// A list's items, or else the value alone.
+    pub fn items(self) -> Vec<Self> {
+        match self.node {
+            Node::List(items) => items.iter().map(|node| Self { node, ..self }).collect(),
+            _ => vec![self],
+        }
+    }
+
+    pub fn text(self) -> Result<&'a str, Error> {
+        match self.node {
+            Node::Text(text) => Ok(text),
+            _ => Err(self.must_be("a word or a number")),
+        }
+    }
+
+    /// A list's items, or the words of a text.
+    pub fn words(self) -> Result<Vec<String>, Error> {
+        match self.node {
+            Node::Text(text) => Ok(text.split_whitespace().map(str::to_owned).collect()),
+            _ => self.items().into_iter().map(|item| item.text().map(str::to_owned)).collect(),
+        }
+    }
+
+    /// What `parse` makes of the text, which is described as `expected` if that is nothing.
+    pub fn parse<T>(self, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, Error> {
+        self.text().ok().and_then(parse).ok_or_else(|| self.must_be(expected))
+    }
+
+    pub fn number(self) -> Result<f64, Error> {
+        self.parse("a number", |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Error> {
+        let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+        let find = |text: &str| choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        self.parse(&format!("one of {}", names.join(", ")), find).map(|(_, choice)| *choice)
+    }
+
+    /// Describes the first key that is not among `known`.
+    pub fn unknown_key(self, known: &[&str]) -> Result<Option<String>, Error> {
+        let unknown = self.entries()?.into_iter().find(|entry| !known.contains(&entry.key));
+        Ok(unknown.map(|Self { key, .. }| match spelling::nearest(key, known.iter().copied()) {
+            Some(meant) => format!("unknown key `{key}`; did you mean `{meant}`?"),
+            None => format!("unknown key `{key}`; remove it"),
+        }))
+    }
+
+    pub fn refuse_unknown_keys(self, known: &[&str]) -> Result<(), Error> {
+        self.unknown_key(known)?.map_or(Ok(()), |fault| Err(Error::invalid(self.path, fault)))
+    }
+
+    pub fn must_be(self, expected: &str) -> Error {
+        match self.node {
+            Node::Text(text) if !self.key.is_empty() => self
+                .invalid(format!("must be {expected}, not `{}`", text.chars().take(80).collect::<String>())),
+            _ => self.invalid(format!("must be {expected}")),
+        }
+    }
+
+    /// An error that reads on from the key's name.
+    pub fn invalid(self, fault: impl fmt::Display) -> Error {
+        match self.key {
+            "" => Error::invalid(self.path, format!("the file {fault}")),
+            key => Error::invalid(self.path, format!("`{key}` {fault}")),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The result of judging a submission, which every report renders.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::Level;
+use crate::base::units::{Limits, Usage};
+use crate::compare::Precision;
+use crate::model::Verdict;
+
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub problem: String,
+    pub submission: String,
+    /// Its key in the language table, unless it came prebuilt.
+    pub language: Option<String>,
+    pub sandbox: Level,
+    /// As applied: measured if inferred, and scaled for the language.
+    pub limits: Limits,
+    pub verdict: Verdict,
+    pub score: Score,
+    /// What the compiler said, also when it succeeded.
+    pub compile_message: String,
+    /// Why the verdict is `JE`, when no single case is the reason.
+    pub fault: Option<String>,
+    /// One for each of the problem's cases, in its order.
+    pub cases: Vec<CaseResult>,
+    pub notices: Vec<String>,
+}
+
+impl Outcome {
+    /// The first reason why the verdict is `JE`.
+    pub fn judge_error(&self) -> Option<&str> {
+        let in_a_case = || self.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+        self.fault.as_deref().or_else(|| Some(&in_a_case()?.message))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Score {
+    pub earned: f64,
+    /// Infinite where the problem sets no bound.
+    pub max: f64,
+    /// The verdict by a package's own rules, under which a partial score can be `AC`.
+    pub package_verdict: Option<Verdict>,
+    pub groups: Vec<GroupResult>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub max_score: f64,
+    /// Indices into `Outcome::cases`.
+    pub cases: Vec<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub usage: Usage,
+    /// Why it failed, or what the checker said. It may hold a program's text, unescaped.
+    pub message: String,
+    pub points: Option<Points>,
+    /// Why it was run a second time, alone. The result is that of the second run.
+    pub rerun: Option<Rerun>,
+    /// Whether it was accepted with little of the time limit to spare.
+    pub near_limit: bool,
+    /// Whether only letter case or an integer's spelling kept it from being the answer.
+    pub forgiven: bool,
+    pub precision: Precision,
+    /// Kept for failures only.
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl CaseResult {
+    /// A result with nothing measured.
+    pub fn new(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            usage: Usage::default(),
+            message: message.into(),
+            points: None,
+            rerun: None,
+            near_limit: false,
+            forgiven: false,
+            precision: Precision::default(),
+            evidence: None,
+        }
+    }
+}
+
+/// What a checker awarded. Whether that is allowed, or required, is for the scoring to say.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Points {
+    /// From `score.txt`, or testlib's `points`.
+    Absolute(f64),
+    /// A share of the case's worth: from `score_multiplier.txt`, or a CMS checker.
+    Fraction(f64),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rerun {
+    /// It missed the CPU limit by under 10%.
+    NearMiss,
+    /// It ran out of wall time while waiting for a processor.
+    Starved,
+    /// It ended as a program does that someone else kills.
+    Killed,
+    /// It failed, and the kernel had killed some process for want of memory.
+    ShortOfMemory,
+}
+
+impl Rerun {
+    pub fn is_about_time(self) -> bool {
+        matches!(self, Self::NearMiss | Self::Starved)
+    }
+}
+
+/// Short excerpts that show a failure. They are a program's text, unescaped.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub input: String,
+    pub expected: String,
+    pub output: String,
+    pub stderr: String,
+    /// An interactive exchange, from a replay that had no say in the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+}

@@ -1,0 +1,183 @@
+//! How a problem turns case results into a score. The enums' numbers go into cache keys.
+
+use std::ops::{Range, RangeInclusive};
+
+use crate::model::Source;
+
+/// What a problem is worth unless it says otherwise.
+pub const FULL_MARKS: f64 = 100.0;
+
+#[derive(Debug, Clone, Default)]
+pub enum Scoring {
+    /// 100 for passing every case, otherwise 0.
+    #[default]
+    PassFail,
+    Subtasks(Vec<Subtask>),
+    /// The legacy Kattis format's.
+    Graded(Grading),
+    /// The 2025-09 Kattis format's.
+    Aggregated(GroupScoring),
+    /// Polygon's.
+    TestPoints(TestPoints),
+}
+
+impl Scoring {
+    /// The package's own grader, if some group uses it.
+    pub fn grader(&self) -> Option<&Source> {
+        if let Self::Graded(grading) = self { grading.root.custom_grader() } else { None }
+    }
+
+    /// Whether the lowest score is the best.
+    pub fn is_minimised(&self) -> bool {
+        matches!(self, Self::Graded(Grading { is_minimised: true, .. }))
+    }
+}
+
+/// Earns its points when all its cases pass. A case may belong to several.
+#[derive(Debug, Clone)]
+pub struct Subtask {
+    pub name: String,
+    pub points: f64,
+    /// Indices into `Problem::cases`.
+    pub cases: Vec<usize>,
+}
+
+/// A tree of groups, each of which grades its members' results into one.
+#[derive(Debug, Clone)]
+pub struct Grading {
+    pub root: GradedGroup,
+    /// Otherwise the root's verdict earns 100 or 0.
+    pub is_scored: bool,
+    pub is_minimised: bool,
+    pub checker_score: CheckerScore,
+}
+
+/// Whether a checker writes `score.txt` for a case that it accepts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CheckerScore {
+    Never = 0,
+    Optional = 1,
+    Always = 2,
+}
+
+#[derive(Debug, Clone)]
+pub struct GradedGroup {
+    /// Such as `secret/small`. The root's is `data`.
+    pub name: String,
+    /// Never empty.
+    pub members: Vec<Member>,
+    /// Every case below it, as indices into `Problem::cases`.
+    pub cases: Range<usize>,
+    /// Whether the members after its first failure are left out.
+    pub stops_at_failure: bool,
+    /// Whether it has no say in its parent's result, as with `ignore_sample`.
+    pub is_ignored: bool,
+    pub grader: GroupScorer,
+    /// What each of its own cases scores when accepted, unless the checker says.
+    pub accept_score: f64,
+    pub reject_score: f64,
+    pub range: RangeInclusive<f64>,
+}
+
+impl GradedGroup {
+    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(child) => Some(&**child),
+            Member::Case(_) => None,
+        })
+    }
+
+    fn custom_grader(&self) -> Option<&Source> {
+        match &self.grader {
+            GroupScorer::Custom { program, .. } => Some(program),
+            GroupScorer::Default(_) => self.subgroups().find_map(Self::custom_grader),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum Member {
+    Case(usize),
+    Group(Box<GradedGroup>),
+}
+
+#[derive(Debug, Clone)]
+pub enum GroupScorer {
+    Default(ScorerFlags),
+    Custom { program: Source, args: Vec<String> },
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ScorerFlags {
+    pub verdict: VerdictMode,
+    pub score: ScoreMode,
+    pub accepts_if_any_accepted: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum VerdictMode {
+    #[default]
+    WorstError = 0,
+    FirstError = 1,
+    AlwaysAccept = 2,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum ScoreMode {
+    #[default]
+    Sum = 0,
+    Average = 1,
+    Min = 2,
+    Max = 3,
+}
+
+/// Samples that earn nothing, and secret cases that are pooled directly or by group.
+#[derive(Debug, Clone)]
+pub struct GroupScoring {
+    /// Otherwise passing every case, samples too, earns 100.
+    pub is_scored: bool,
+    pub samples: Range<usize>,
+    pub secret: ScoreGroup,
+    /// With none, `secret` pools its cases.
+    pub groups: Vec<ScoreGroup>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ScoreGroup {
+    pub name: String,
+    pub cases: Range<usize>,
+    /// Infinite when unbounded.
+    pub max_score: f64,
+    pub pooling: Aggregation,
+    /// The cases that must pass for it to count, also by way of other groups.
+    pub requires: Vec<Range<usize>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Aggregation {
+    PassFail = 0,
+    Sum = 1,
+    Min = 2,
+}
+
+/// Points for each test, earned one by one or by the group.
+#[derive(Debug, Clone)]
+pub struct TestPoints {
+    /// One for each of the problem's cases.
+    pub worth: Vec<f64>,
+    /// Every case is in exactly one.
+    pub groups: Vec<TestGroup>,
+    /// Whether a checker's points are hundredths of the test's worth.
+    pub checker_gives_percent: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct TestGroup {
+    pub name: String,
+    pub cases: Vec<usize>,
+    pub points: f64,
+    /// Whether its weakest test decides. Otherwise each test earns its own worth.
+    pub is_indivisible: bool,
+    /// The groups that must pass for it to count, also by way of others. Indices into `groups`.
+    pub requires: Vec<usize>,
+}

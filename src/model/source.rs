@@ -1,0 +1,69 @@
+//! Where a program comes from, before it is built.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// The files by which a source folder builds and starts itself.
+pub const SCRIPTS: [&str; 2] = ["build", "run"];
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Source {
+    Files(Box<Files>),
+    /// A command line, as the user would type it in the current folder.
+    Command(Vec<OsString>),
+}
+
+/// A source file, a source folder or an executable.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Files {
+    pub path: PathBuf,
+    /// A key or alias in the language table. Otherwise the files decide.
+    pub language: Option<String>,
+    /// Languages to try in turn where the files allow several, such as PyPy before CPython.
+    pub prefer: Vec<String>,
+    /// The folder within which links and included headers may lead. Otherwise its own.
+    pub root: Option<PathBuf>,
+    /// The main file or class. Otherwise the files decide.
+    pub entry: Option<String>,
+    /// Arguments that the program always gets.
+    pub args: Vec<OsString>,
+    /// A folder with a subfolder for each language, or `default`, whose files are laid over these.
+    pub include: Option<PathBuf>,
+    /// Files that the build may need beside its own, such as `testlib.h`.
+    pub resources: Vec<PathBuf>,
+    /// Values for `{{name}}` in the source text.
+    pub constants: BTreeMap<String, String>,
+    /// Whether it starts in a copy of its own and the included files, as one with scripts always does.
+    pub starts_with_own_files: bool,
+    /// The most bytes of source, before anything is included.
+    pub size_limit: Option<u64>,
+}
+
+impl Files {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+}
+
+impl From<Files> for Source {
+    fn from(files: Files) -> Self {
+        Self::Files(Box::new(files))
+    }
+}
+
+impl Source {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Files::at(path).into()
+    }
+
+    /// What reports call it: the file's name, or the command line.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Files(files) => {
+                files.path.file_name().unwrap_or(files.path.as_os_str()).to_string_lossy().into_owned()
+            }
+            Self::Command(words) => words.join(" ".as_ref()).to_string_lossy().into_owned(),
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The table of languages, and where their toolchains are on this host.
+
+mod format;
+mod installation;
+mod probe;
+mod settings;
+mod template;
+mod toolchains;
+
+use std::path::{Path, PathBuf};
+
+use regex_lite::{Regex, RegexBuilder};
+
+pub use format::{Builds, Language, Prepared};
+use format::{Table, Tool};
+use installation::search_path;
+pub use installation::{Installation, is_system, settle};
+pub use template::Values;
+pub use toolchains::{Asked, Toolchain, Toolchains, environment, on_path, user_path};
+
+use crate::base::{folders, text};
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {fault}", path.display())]
+    Settings { path: PathBuf, fault: String },
+    #[error("{program} is not installed, or not on PATH; {remedy}")]
+    Missing { program: String, remedy: String },
+    #[error("{} does not work: {cause}; {remedy}", program.display())]
+    Unusable { program: PathBuf, cause: String, remedy: String },
+}
+
+/// The built-in table with the user's `languages.toml` laid over it.
+#[derive(Debug)]
+pub struct Languages(Table);
+
+impl Languages {
+    pub fn load() -> Result<Self, Error> {
+        let path = Self::settings_path();
+        let faulty = |fault| Error::Settings { path: path.clone(), fault };
+        let own = match folders::config().map(|_| text::read_settings(&path)) {
+            Some(Ok(text)) => Some(text),
+            // Under `sudo` or in a job, HOME is often another user's.
+            Some(Err(error)) if path.symlink_metadata().is_ok() => return Err(faulty(error.to_string())),
+            _ => None,
+        };
+        settings::read(own.as_deref()).map(Self).map_err(faulty)
+    }
+
+    #[cfg(test)]
+    pub fn built_in() -> Self {
+        Self(settings::read(None).unwrap())
+    }
+
+    pub fn settings_path() -> PathBuf {
+        folders::config().unwrap_or_else(|| "~/.config/domare".into()).join("languages.toml")
+    }
+
+    pub fn builds(&self) -> &Builds {
+        &self.0.builds
+    }
+
+    pub fn preferred(&self) -> &[String] {
+        &self.0.prefer
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Language> {
+        self.0.languages.values()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Language> {
+        self.0.languages.get(key)
+    }
+
+    /// The language with this key, or else the first choice among those with this alias.
+    pub fn named(&self, name: &str) -> Option<&Language> {
+        self.get(name).or_else(|| self.first(|language| language.is_called(name)))
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.named(name).is_some()
+    }
+
+    /// Whether `name` covers the language with this key, as `python` covers every Python.
+    pub fn matches(&self, name: &str, key: &str) -> bool {
+        self.get(key).is_some_and(|language| language.is_called(name))
+    }
+
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.of_file(path).is_some()
+    }
+
+    /// The first choice for a file's ending. Letter case counts only where it tells languages apart.
+    pub fn of_file(&self, path: &Path) -> Option<&Language> {
+        let ending = self.ending(path)?;
+        self.first(|language| language.endings.contains(&ending))
+    }
+
+    /// A file's ending, as the table would spell it.
+    pub fn ending(&self, path: &Path) -> Option<String> {
+        let ending = path.extension()?.to_str()?;
+        let is_known = self.all().any(|language| language.endings.iter().any(|known| known == ending));
+        Some(if is_known { ending.to_owned() } else { ending.to_lowercase() })
+    }
+
+    /// Whether a file is source text: a source or a header in any language.
+    pub fn is_text(&self, path: &Path) -> bool {
+        let has = |ending| self.all().any(|it| it.endings.contains(&ending) || it.headers.contains(&ending));
+        self.ending(path).is_some_and(has)
+    }
+
+    /// Whether a file's name says that it is part of a program, and so not test data.
+    pub fn is_code(&self, path: &Path) -> bool {
+        let is_loaded =
+            |ending| self.0.scripts.contains(&ending) || self.all().any(|it| it.loads.contains(&ending));
+        self.is_text(path) || self.ending(path).is_some_and(is_loaded)
+    }
+
+    /// The language that a program such as `python3.12` runs.
+    pub fn of_command(&self, mut name: &str) -> Option<&Language> {
+        loop {
+            let found = self.first(|language| language.commands.iter().any(|command| command == name));
+            if found.is_some() {
+                return found;
+            }
+            name = name.strip_suffix(|c: char| c.is_ascii_digit() || matches!(c, '.' | '-'))?;
+        }
+    }
+
+    /// The key of the tool that a program's name stands for.
+    pub fn tool_of(&self, name: &str) -> Option<&str> {
+        let by_name = self.0.tools.get_key_value(name).or_else(|| {
+            self.0.tools.iter().find(|(_, tool)| tool.programs.iter().any(|program| program == name))
+        });
+        by_name.map(|(key, _)| key.as_str()).or_else(|| {
+            let language = self.of_command(name).filter(|language| !language.shell)?;
+            language.tools().last()
+        })
+    }
+
+    /// How the first of a language's tools that is not on `PATH` is installed, if the table says.
+    pub fn how_to_install(&self, language: &Language) -> Option<String> {
+        let tools = language.tools().map(|key| self.tool(key));
+        let mut with_used = tools.flat_map(|tool| {
+            let used: Vec<_> = tool.uses.iter().map(|key| self.tool(key)).collect();
+            [tool].into_iter().chain(used)
+        });
+        with_used
+            .find(|tool| on_path(&tool.programs).is_empty())
+            .map(|it| it.install)
+            .filter(|it| !it.is_empty())
+    }
+
+    /// Lets a tool read what the table says that it reads.
+    pub fn add_reads(&self, tool: &str, installation: &mut Installation) {
+        installation.add_matching(&self.tool(tool).reads);
+    }
+
+    /// A tool that the table does not describe is just a program of that name.
+    fn tool(&self, key: &str) -> Tool {
+        let mut tool = self.0.tools.get(key).cloned().unwrap_or_default();
+        if tool.programs.is_empty() {
+            tool.programs.push(key.to_owned());
+        }
+        tool
+    }
+
+    fn first(&self, wanted: impl Fn(&Language) -> bool) -> Option<&Language> {
+        self.all().filter(|language| wanted(language)).min_by_key(|language| language.rank)
+    }
+}
+
+impl Language {
+    pub fn is_called(&self, name: &str) -> bool {
+        [&self.key, &self.name].into_iter().chain(&self.aliases).any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// The keys of its compiler and then of its runtime, where it has them.
+    pub fn tools(&self) -> impl Iterator<Item = &str> {
+        [&self.build, &self.run].into_iter().filter_map(|command| tool_in(command))
+    }
+}
+
+/// The key of the tool that a command from the table starts with.
+pub fn tool_in(command: &[String]) -> Option<&str> {
+    command.first().map(String::as_str).filter(|first| !first.starts_with('{'))
+}
+
+/// Compiles a pattern from the table, in which `^` starts any line. An empty one is absent.
+pub fn pattern(text: &str) -> Option<Regex> {
+    RegexBuilder::new(text).multi_line(true).build().ok().filter(|_| !text.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endings_choose_languages() {
+        let languages = Languages::built_in();
+        let key = |name| languages.of_file(Path::new(name)).map(|language| language.key.as_str());
+        for (name, expected) in [
+            ("a.c", "c"),
+            ("a.C", "cpp"),
+            ("A.CPP", "cpp"),
+            ("a.PY", "python3"),
+            ("a.py2", "python2"),
+            ("a.kt", "kotlin"),
+        ] {
+            assert_eq!(key(name), Some(expected), "{name}");
+        }
+        assert_eq!([key("a.h"), key("a.in"), key("c")], [None; 3]);
+    }
+
+    #[test]
+    fn names_cover_their_dialects() {
+        let languages = Languages::built_in();
+        let covered = |name| -> Vec<&str> {
+            languages.all().map(|it| it.key.as_str()).filter(|key| languages.matches(name, key)).collect()
+        };
+        assert_eq!(covered("Python"), ["pypy2", "pypy3", "python2", "python3"]);
+        assert_eq!(covered("python3"), ["pypy3", "python3"]);
+        assert_eq!(covered("java"), ["java"]);
+        assert_eq!(languages.named("python").unwrap().key, "python3");
+        assert_eq!(languages.named("C++").unwrap().key, "cpp");
+        assert!(!languages.knows("cobol"));
+    }
+
+    #[test]
+    fn commands_may_carry_a_version() {
+        let languages = Languages::built_in();
+        let key = |name| languages.of_command(name).map(|language| language.key.as_str());
+        assert_eq!(
+            ["python3.12", "python2.7", "python", "pypy3.9"].map(key),
+            ["python3", "python2", "python3", "pypy3"].map(Some)
+        );
+        assert_eq!([key("pythonic"), key("")], [None; 2]);
+    }
+}

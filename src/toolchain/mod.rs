@@ -1,0 +1,4 @@
+//! The language table, and building a source into a program.
+
+pub mod build;
+pub mod language;

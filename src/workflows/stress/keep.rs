@@ -1,0 +1,44 @@
+//! Puts a failing input on disk, named by its content, so that finding it twice leaves one file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+use crate::base::folders;
+use crate::model::Problem;
+
+/// Where a new case counts. `Err` says why there is no such place.
+pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
+    if problem.is_copy {
+        return Err("it is inside a zip or the judge itself");
+    }
+    if !problem.is_package {
+        return Ok(problem.data.join("stress"));
+    }
+    let secret = problem.data.join("secret");
+    let is_flat = problem.cases.iter().any(|case| case.input.parent() == Some(&secret));
+    is_flat
+        .then_some(secret)
+        .ok_or("the package has groups or lists its tests, so the case's place is yours to choose")
+}
+
+/// Gives the input's path. The answer goes first, so that the case is never without one.
+pub fn save_case(failure: &Failure, folder: &Path) -> io::Result<PathBuf> {
+    let input = folder.join(file_name(failure));
+    folders::write_whole(&input.with_extension("ans"), |file| {
+        io::copy(&mut failure.expected.reader()?, file).map(drop)
+    })?;
+    folders::write_whole(&input, |file| file.write_all(failure.input.as_bytes()))?;
+    Ok(input)
+}
+
+/// Keeps the input among the judge's own files, and gives its path.
+pub fn save_for_replay(failure: &Failure) -> io::Result<PathBuf> {
+    let input = folders::cache()?.join("stress").join(file_name(failure));
+    folders::write_whole(&input, |file| file.write_all(failure.input.as_bytes()))?;
+    Ok(input)
+}
+
+fn file_name(failure: &Failure) -> String {
+    format!("found-{}.in", &blake3::hash(failure.input.as_bytes()).to_hex()[..10])
+}

@@ -1,0 +1,174 @@
+//! Checks that the checker accepts every answer, that the reference agrees, and that sample outputs get their due.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::{Check, Finding, Inspection, Severity, started};
+use crate::base::units::show_count;
+use crate::compare::Precision;
+use crate::engine::{Error, JudgeError, OutputChecker, Runner, Spool};
+use crate::model::{Case, CaseResult, ValidatorTest, ValidatorTestKind, Verdict};
+use crate::score;
+
+/// How close the reference came to each case's answer, by the case's index.
+pub type Agreement = Vec<(usize, Precision)>;
+
+impl Inspection<'_> {
+    /// Reports the cases that no submission can be judged on, but for those that the inputs' check has.
+    pub(super) fn check_wholeness(&mut self, as_given: &[Case]) {
+        let mut findings = Vec::new();
+        for (case, given) in
+            self.problem().cases.iter().zip(as_given).filter(|(case, _)| !self.is_whole(case))
+        {
+            let (check, severity) = match (&given.fault, &case.fault) {
+                (Some(_), _) if self.found.wants(Check::Inputs) => continue,
+                (Some(_), _) => (Check::Problem, Severity::Error),
+                // The reference failed to compute its answer.
+                (None, Some(_)) => (Check::Answers, Severity::JudgeError),
+                (None, None) => (Check::Answers, Severity::Error),
+            };
+            if let Err(fault) = self.prepared.rules.files(case) {
+                findings.push(check.found_in(severity, &case.name, format!("cannot be judged: {fault}")));
+            }
+        }
+        self.found.findings.extend(findings);
+    }
+
+    /// `as_given` holds the cases from before the reference computed their missing answers.
+    pub(super) fn check_answers(&mut self, as_given: &[Case]) -> Result<Agreement, Error> {
+        let problem = self.problem();
+        if problem.interactor.is_some() || problem.passes.is_some() {
+            // Such an answer file is a note to the checker, and nothing that a program could print.
+            if problem.probes.iter().any(|probe| probe.kind != ValidatorTestKind::InvalidInput) {
+                let message = "the example outputs were not checked, since this problem is a dialogue";
+                self.add(Check::Answers.found(Severity::Warning, message.to_owned()));
+            }
+            return Ok(Vec::new());
+        }
+        let mut seen = HashSet::new();
+        let is_new = |&index: &usize| {
+            let case = &problem.cases[index];
+            self.is_whole(case) && seen.insert((&case.input, &case.answer, &case.settings.checker_args))
+        };
+        let mut cases: Vec<_> = (0..problem.cases.len()).filter(is_new).collect();
+        let mut covered = format!("{}, by the checker", show_count(cases.len(), "answer"));
+        let mut findings = self.check_as_outputs(&cases)?;
+        findings.extend(self.check_probes()?);
+
+        cases.retain(|&index| as_given[index].answer.is_some());
+        let mut agreement = Vec::new();
+        match self.judge.reference(problem, &self.prepared.rules) {
+            Ok(None) => {}
+            Ok(Some(start)) => {
+                covered += " and the reference";
+                for (&index, agreed) in cases.iter().zip(self.ask_reference(&cases, &start)?) {
+                    match agreed {
+                        Ok(precision) => agreement.push((index, precision)),
+                        Err(finding) => findings.push(finding),
+                    }
+                }
+            }
+            Err(fault) => findings.push(Check::Answers.found(Severity::JudgeError, fault.message)),
+        }
+        self.found.covered.push((Check::Answers, covered));
+        self.found.findings.extend(findings);
+        Ok(agreement)
+    }
+
+    fn check_as_outputs(&self, cases: &[usize]) -> Result<Vec<Finding>, Error> {
+        let (problem, has_stalled) = (self.problem(), AtomicBool::new(false));
+        let findings = self.each("checking answers", cases, |output_checker, &index| {
+            let case = Some(&problem.cases[index]).filter(|_| !has_stalled.load(Relaxed))?;
+            let checked = self.examine(output_checker, case, case.answer.as_deref()?);
+            let checked = checked.map(|result| self.settled(index, result));
+            // A package's secret answer may be only a hint to its checker.
+            let most =
+                if problem.is_package && !case.is_sample { Severity::Warning } else { Severity::JudgeError };
+            let (severity, predicate) = match checked {
+                Ok(result) if result.verdict == Verdict::Accepted => return None,
+                Ok(result) => {
+                    (Severity::Error, format!("has an answer that the checker rejects: {}", result.message))
+                }
+                Err(fault) => {
+                    has_stalled.fetch_or(fault.stalled, Relaxed);
+                    (Severity::JudgeError, format!("has an answer that cannot be checked: {fault}"))
+                }
+            };
+            Some(Check::Answers.found_in(severity.min(most), &case.name, predicate))
+        })?;
+        Ok(findings.into_iter().flatten().collect())
+    }
+
+    fn check_probes(&self) -> Result<Vec<Finding>, Error> {
+        let findings = self.each(
+            "checking outputs",
+            &self.problem().probes,
+            |output_checker, ValidatorTest { case, kind }| {
+                let (output, should_pass) = match kind {
+                    ValidatorTestKind::InvalidInput => return None,
+                    ValidatorTestKind::InvalidOutput(output) => (output, false),
+                    ValidatorTestKind::ValidOutput(output) => (output, true),
+                };
+                let (severity, predicate) = match self.examine(output_checker, case, output) {
+                    Ok(result) if (result.verdict == Verdict::Accepted) == should_pass => return None,
+                    Ok(result) if should_pass => {
+                        (Severity::Error, format!("should be accepted, but is not: {}", result.message))
+                    }
+                    Ok(_) => (Severity::Error, "should be rejected, but is accepted".to_owned()),
+                    Err(fault) => (Severity::JudgeError, format!("cannot be checked: {fault}")),
+                };
+                Some(Check::Answers.found_in(severity, &case.name, predicate))
+            },
+        )?;
+        Ok(findings.into_iter().flatten().collect())
+    }
+
+    fn examine(
+        &self,
+        output_checker: &mut Option<OutputChecker>,
+        case: &Case,
+        output: &Path,
+    ) -> Result<CaseResult, JudgeError> {
+        let rules = &self.prepared.rules;
+        let ([input, answer], output) = (rules.files(case)?, Spool::of_case_file(output, rules.verbatim)?);
+        started(output_checker, || OutputChecker::start(rules))?.check(case, [&input, &answer, &output])
+    }
+
+    /// A checker that gives points gives no verdict, so the scoring has to say whether they are all.
+    fn settled(&self, case: usize, mut result: CaseResult) -> CaseResult {
+        if result.verdict == Verdict::WrongAnswer {
+            score::settle_case(self.problem(), case, &mut result);
+        }
+        result
+    }
+
+    fn ask_reference(
+        &self,
+        cases: &[usize],
+        start: &(impl Fn() -> Result<Runner, JudgeError> + Sync),
+    ) -> Result<Vec<Result<Precision, Finding>>, Error> {
+        let rules = &self.prepared.rules;
+        self.each("running the reference", cases, |(runner, output_checker), &index| {
+            let case = &self.problem().cases[index];
+            let mut ask = || {
+                let [input, answer] = rules.files(case)?;
+                let output = started(runner, start)?.answer(case, &input)?;
+                started(output_checker, || OutputChecker::start(rules))?
+                    .check(case, [&input, &answer, &output])
+            };
+            let (severity, predicate) = match ask().map(|result| self.settled(index, result)) {
+                Ok(result) if result.verdict == Verdict::Accepted => return Ok(result.precision),
+                Ok(CaseResult { message, .. }) => {
+                    let answer = case.answer.as_ref().unwrap_or(&case.input).display();
+                    (
+                        Severity::Error,
+                        format!("has an answer that the reference disagrees with: {answer}: {message}"),
+                    )
+                }
+                Err(fault) => (Severity::JudgeError, format!("could not be held to the reference: {fault}")),
+            };
+            Err(Check::Answers.found_in(severity, &case.name, predicate))
+        })
+    }
+}

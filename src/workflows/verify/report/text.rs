@@ -1,0 +1,151 @@
+//! A verification for people. It always holds colours; the stream that it is written to may strip them.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use crate::base::text::{printable, printable_line};
+use crate::base::units::{show_count, show_score};
+use crate::model::{Outcome, Verdict};
+use crate::report::text::{BOLD, DIM, padded, style};
+use crate::workflows::verify::precision::show_share;
+use crate::workflows::verify::{Check, ExpectationStatus, Finding, Judged, Severity, Verification};
+
+/// Of each check. JSON and JUnit have them all.
+const FINDINGS_SHOWN: usize = 20;
+/// More would not fit on a screen.
+const MAX_GROUPS: usize = 20;
+
+type Cell = (String, Style);
+
+pub fn render(verification: &Verification) -> String {
+    let name = printable_line(&verification.problem);
+    let mut text = format!("{BOLD}{name}{BOLD:#}\n");
+    if !verification.examples.is_empty() {
+        text += &(table(&verification.examples) + "\n");
+    }
+    for check in Check::ALL {
+        let mut findings: Vec<_> = verification.of(check).collect();
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        let covered = verification.coverage(check);
+        if covered.is_some() || !findings.is_empty() {
+            let line = format!("  {:12} {}", check.name(), printable_line(covered.unwrap_or_default()));
+            _ = writeln!(text, "{}", line.trim_end());
+        }
+        text.extend(findings.iter().take(FINDINGS_SHOWN).map(|finding| paragraph(finding)));
+        if findings.len() > FINDINGS_SHOWN {
+            _ = writeln!(text, "    and {} more, which --format json lists", findings.len() - FINDINGS_SHOWN);
+        }
+    }
+    let (word, style) = conclusion(verification.worst());
+    let tally = |severity: Severity| {
+        let number = verification.findings.iter().filter(|finding| finding.severity == severity).count();
+        (number > 0).then(|| format!(", {}", show_count(number, severity.name())))
+    };
+    let tallies: String =
+        [Severity::JudgeError, Severity::Error, Severity::Warning].into_iter().filter_map(tally).collect();
+    format!("{text}{style}{name} {word}{style:#}{tallies}\n")
+}
+
+/// A last line for a run over several problems.
+pub fn summary(verifications: &[Verification]) -> String {
+    let faulty = verifications.iter().filter(|verification| verification.worst() >= Severity::Error);
+    let faulty: Vec<_> = faulty.map(|verification| printable_line(&verification.problem)).collect();
+    let (passed, all) = (verifications.len() - faulty.len(), show_count(verifications.len(), "problem"));
+    let others = if faulty.is_empty() { String::new() } else { format!("; not {}", faulty.join(", ")) };
+    format!("{BOLD}{passed} of {all} passed{BOLD:#}{others}\n")
+}
+
+fn conclusion(worst: Severity) -> (&'static str, Style) {
+    match worst {
+        Severity::Note | Severity::Warning => ("passed", style(Verdict::Accepted)),
+        Severity::Error => ("failed", style(Verdict::WrongAnswer)),
+        Severity::JudgeError => ("could not be verified", style(Verdict::JudgeError)),
+    }
+}
+
+/// Every line is indented, so that a program's text cannot pass for the judge's.
+fn paragraph(finding: &Finding) -> String {
+    let style = match finding.severity {
+        Severity::Note => DIM,
+        Severity::Warning => style(Verdict::TimeLimit),
+        severity => conclusion(severity).1,
+    };
+    let message = printable(finding.message.trim_end()).replace('\n', "\n      ");
+    format!("    {style}{}:{style:#} {message}\n", finding.severity.name())
+}
+
+fn table(examples: &[Judged]) -> String {
+    let groups =
+        examples.iter().map(|judged| groups(&judged.outcome)).max_by_key(Vec::len).unwrap_or_default();
+    let is_cut = groups.len() > MAX_GROUPS;
+    let groups: Vec<_> = groups.iter().map(|(name, _)| *name).take(MAX_GROUPS).collect();
+    let has_errors = examples.iter().any(|judged| judged.tolerance_share.is_some_and(|share| share > 0.0));
+    let titles = groups.iter().map(|name| name.strip_prefix("secret/").unwrap_or(name));
+    let titles = ["", "submission", "verdict"]
+        .into_iter()
+        .chain(titles)
+        .chain(["score", "time"])
+        .chain(has_errors.then_some("tolerance"));
+    let mut rows = vec![titles.map(|title| (title.to_owned(), DIM)).collect::<Vec<_>>()];
+    rows.extend(examples.iter().map(|judged| row(judged, &groups, has_errors)));
+
+    let width = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|(text, _): &Cell| printable_line(text).width())
+            .max()
+    };
+    let widths: Vec<_> = (0..).map_while(width).collect();
+    let line = |row: &Vec<Cell>| {
+        let cell = |(column, (text, style)): (usize, &Cell)| {
+            let width = if column + 1 == row.len() { 0 } else { widths[column] };
+            format!("  {style}{}{style:#}", padded(text, width))
+        };
+        row.iter().enumerate().map(cell).collect::<String>() + "\n"
+    };
+    let remark = if is_cut { "  --format json has the other groups\n" } else { "" };
+    rows.iter().map(line).collect::<String>() + remark
+}
+
+fn row(judged: &Judged, columns: &[&str], shows_error: bool) -> Vec<Cell> {
+    let (outcome, plain) = (&judged.outcome, Style::new());
+    let (mark, like) = match judged.standing {
+        ExpectationStatus::Met => ("ok", Verdict::Accepted),
+        ExpectationStatus::Missed => ("FAIL", Verdict::WrongAnswer),
+        ExpectationStatus::MissingLanguage | ExpectationStatus::NotJudged => ("?", Verdict::JudgeError),
+    };
+    let mut row = vec![(mark.to_owned(), style(like)), (outcome.submission.clone(), plain)];
+    row.push((judged.verdict().to_string(), style(judged.verdict())));
+    if outcome.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
+        return row;
+    }
+    let groups = groups(outcome);
+    row.extend(columns.iter().map(|column| match groups.iter().find(|(name, _)| name == column) {
+        None | Some((_, Verdict::Skipped)) => ("-".to_owned(), DIM),
+        Some(&(_, verdict)) => (verdict.to_string(), style(verdict)),
+    }));
+    row.push((show_score(outcome.score.earned), plain));
+    row.push((format!("{:.2} s", judged.slowest().as_secs_f64()), plain));
+    row.extend(judged.tolerance_share.filter(|_| shows_error).map(|share| (show_share(share), plain)));
+    row
+}
+
+/// The scoring's groups, or without any the top folders of the test data.
+fn groups(outcome: &Outcome) -> Vec<(&str, Verdict)> {
+    if !outcome.score.groups.is_empty() {
+        return outcome.score.groups.iter().map(|group| (group.name.as_str(), group.verdict)).collect();
+    }
+    let mut folders = BTreeMap::new();
+    for case in &outcome.cases {
+        let folder = case.name.split_once('/').map_or("cases", |(folder, _)| folder);
+        let so_far = folders.entry(folder).or_insert(Verdict::Accepted);
+        if case.verdict != Verdict::Accepted {
+            *so_far =
+                if so_far.is_failure() { Verdict::of_all([*so_far, case.verdict]) } else { case.verdict };
+        }
+    }
+    folders.into_iter().collect()
+}

@@ -1,0 +1,112 @@
+//! Audits the test data: bounds that it never reaches, cases that it repeats, and narrow catches.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::Path;
+
+use super::{Check, ExpectationStatus, Finding, Inspection, Judged, Severity};
+use crate::engine::{Error, Job, SkipPolicy, Spool};
+use crate::model::{Case, JurySubmission, Outcome, Verdict};
+
+impl Inspection<'_> {
+    pub(super) fn audit_strength(&mut self) -> Result<(), Error> {
+        let mut findings = Vec::new();
+        let mut covered = Vec::new();
+        if let Some(declaration) = &self.problem().declaration {
+            let inputs = self.problem().cases.iter().filter_map(text_of);
+            let unreached = declaration.unreached_bounds(inputs).into_iter();
+            findings.extend(unreached.map(|bound| Check::Strength.found(Severity::Warning, bound)));
+            covered.push("bounds reached");
+        }
+        findings.extend(self.duplicates()?);
+        covered.push("duplicates");
+        if !self.found.examples.is_empty() {
+            findings.extend(self.narrow_catches()?);
+            covered.push("narrow catches");
+        }
+        self.found.covered.push((Check::Strength, covered.join(", ")));
+        self.found.findings.extend(findings);
+        Ok(())
+    }
+
+    fn duplicates(&self) -> Result<Vec<Finding>, Error> {
+        let problem = self.problem();
+        let digest = |path: &Path| {
+            let text = Spool::of_case_file(path, problem.is_package).ok()?;
+            Some(blake3::Hasher::new().update_reader(text.reader().ok()?).ok()?.finalize())
+        };
+        let inputs: HashSet<&Path> = problem.cases.iter().map(|case| case.input.as_path()).collect();
+        let digests =
+            self.each("hashing", &Vec::from_iter(inputs), |(), &input| Some((input, digest(input)?)))?;
+        let digests: HashMap<_, _> = digests.into_iter().flatten().collect();
+
+        let mut first_with = HashMap::new();
+        let duplicate = |case: &'_ Case| {
+            // A package repeats a case on purpose in each group that it belongs to.
+            let group =
+                case.name.rsplit_once('/').filter(|_| problem.is_package).map(|(group, _)| group.to_owned());
+            // An interactor may keep the secret in the answer.
+            let secret = case.answer.as_deref().filter(|_| problem.interactor.is_some()).map(digest);
+            let settings = &case.settings;
+            let key = (
+                *digests.get(case.input.as_path())?,
+                group,
+                secret,
+                settings.args.clone(),
+                settings.checker_args.clone(),
+                settings.files.clone(),
+            );
+            let first: &String = first_with.entry(key).or_insert_with(|| case.name.clone());
+            (*first != case.name).then(|| {
+                Check::Strength.found_in(Severity::Warning, &case.name, format!("is a duplicate of {first}"))
+            })
+        };
+        Ok(problem.cases.iter().filter_map(duplicate).collect())
+    }
+
+    /// Judging stopped at the first failure that settled the score. Here it goes on, to the second.
+    fn narrow_catches(&self) -> Result<Vec<Finding>, Error> {
+        let problem = self.problem();
+        let caught_once: Vec<(&JurySubmission, &Outcome, usize)> = (problem
+            .examples
+            .iter()
+            .zip(&self.found.examples))
+        .filter(|(_, judged)| judged.standing == ExpectationStatus::Met)
+        .filter_map(|(example, Judged { outcome, .. })| Some((example, outcome, self.only_catch(outcome)?)))
+        .collect();
+        let entry = |&(example, outcome, catch): &(&JurySubmission, &Outcome, usize)| {
+            let is_untried = |&index: &usize| {
+                outcome.cases[index].verdict == Verdict::Skipped
+                    && problem.cases[index].input != problem.cases[catch].input
+            };
+            Job {
+                cases: Some((0..problem.cases.len()).filter(is_untried).collect()),
+                skip_policy: SkipPolicy::FailFast,
+                ..Job::new(&self.prepared, example.source.clone())
+            }
+        };
+        let rest = self.run_entries("probing", &Vec::from_iter(caught_once.iter().map(entry)))?;
+        let narrow = caught_once
+            .iter()
+            .zip(rest)
+            .filter(|(_, rest)| !rest.cases.iter().any(|case| case.verdict.is_failure()));
+        let finding = |((example, _, catch), _): (&(&JurySubmission, &Outcome, usize), _)| {
+            let predicate = format!("is caught by only one case, {}", problem.cases[*catch].name);
+            Check::Strength.found_in(Severity::Warning, &example.name, predicate)
+        };
+        Ok(narrow.map(finding).collect())
+    }
+
+    /// The one input that it has failed on so far.
+    fn only_catch(&self, outcome: &Outcome) -> Option<usize> {
+        let cases = &self.problem().cases;
+        let mut failed = (0..cases.len()).filter(|&index| outcome.cases[index].verdict.is_failure());
+        let first = failed.next()?;
+        (cases.len() > 1 && failed.all(|other| cases[other].input == cases[first].input)).then_some(first)
+    }
+}
+
+/// An input that cannot be read has been reported already.
+fn text_of(case: &Case) -> Option<String> {
+    io::read_to_string(Spool::of_case_file(&case.input, false).ok()?.reader().ok()?).ok()
+}
