@@ -1,5 +1,4 @@
-//! Refuses systems that the sandbox was not made for, chooses how `judge` is linked, and lists the bundled
-//! problems for the library to embed.
+//! Refuses systems that the sandbox was not made for, and lists the bundled problems for the library to embed.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // A `compile_error!` would drown among the errors of every Linux call.
+    // Fails here, since a `compile_error!` would be lost among the errors of every Linux call.
     let target = |part| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
     if target("OS") != "linux" || !["x86_64", "aarch64"].contains(&&*target("ARCH")) {
         println!(
@@ -16,14 +15,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         );
         return Ok(());
     }
-    // Every sandbox loads the executable afresh, and relocating it would be a fifth of a short run.
-    if target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
-        println!("cargo::rustc-link-arg-bin=judge=-no-pie");
-    }
     list_bundle()
 }
 
-/// A digest names their copy in the cache, so that no run has to hash them.
+/// Writes the list of bundled files, and a digest that names their copy in the cache, so that no run has to
+/// hash them.
 fn list_bundle() -> Result<(), Box<dyn std::error::Error>> {
     let mut files = Vec::new();
     for folder in ["problems", "testdata"] {
@@ -42,7 +38,7 @@ fn list_bundle() -> Result<(), Box<dyn std::error::Error>> {
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundle.rs"), format!("&[\n{rows}]"))?)
 }
 
-/// Leaves out hidden files and links to folders, so that what is dropped there cannot break the build.
+/// Lists the files, skipping hidden ones and links to folders so that those cannot break the build.
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

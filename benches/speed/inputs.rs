@@ -6,8 +6,8 @@ use std::fs;
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use crate::lab::{JUDGE, Lab};
-use crate::timing::{Target, race_cold, ratio};
+use crate::timing::{Target, ratio, time_cold};
+use crate::workdir::{JUDGE, Workdir};
 
 /// `N` stands for the number of values.
 const SHAPES: [(&str, &str); 7] = [
@@ -23,28 +23,29 @@ const SHAPES: [(&str, &str); 7] = [
     ("a graph", "int n in 2..N/10; int m in 1..N/2\nrepeat m: edge u, v in 1..n connected"),
 ];
 
-pub fn large(lab: &Lab) -> Result<()> {
+pub fn large(dir: &Workdir) -> Result<()> {
     for (shape, declaration) in SHAPES {
         // `gen` validates each input before it writes it, and warns of any that it leaves out.
         let generate = |values, kilobytes: &Cell<u32>| {
-            _ = fs::remove_dir_all(lab.path("problem"));
+            _ = fs::remove_dir_all(dir.path("problem"));
             let input = declaration.replace('N', values);
-            lab.write(
+            dir.write(
                 "problem/problem.toml",
                 format!("input = '''\n{input}\n'''\n[generate]\nrandom = 2\n"),
             )?;
-            let output = lab.command(JUDGE, &["gen", "problem", "--reference", "true"]).output()?;
-            let said = String::from_utf8_lossy(&output.stderr);
-            ensure!(output.status.success() && !said.contains("left out"), "{shape}: {said}");
-            let files = WalkDir::new(lab.path("problem")).into_iter().flatten();
-            let inputs = files.filter(|file| file.path().extension().is_some_and(|ending| ending == "in"));
+            let output = dir.command(JUDGE, &["gen", "problem", "--reference", "true"]).output()?;
+            let printed = String::from_utf8_lossy(&output.stderr);
+            ensure!(output.status.success() && !printed.contains("left out"), "{shape}: {printed}");
+            let files = WalkDir::new(dir.path("problem")).into_iter().flatten();
+            let inputs =
+                files.filter(|file| file.path().extension().is_some_and(|extension| extension == "in"));
             let bytes: u64 = inputs.flat_map(|file| file.metadata()).map(|file| file.len()).sum();
             kilobytes.set((bytes / 1000).try_into()?);
             Ok(())
         };
         // Sizes are drawn at random, so ten times the bound is not ten times the text.
         let (less, more) = (Cell::new(0), Cell::new(0));
-        let [small, large] = race_cold(3, [&|| generate("100000", &less), &|| generate("1000000", &more)])?;
+        let [small, large] = time_cold(3, [&|| generate("100000", &less), &|| generate("1000000", &more)])?;
         let work = format!("A kilobyte of {shape}, with up to 10⁶ values / 10⁵");
         ratio(&work, &large.each_of(more.get()), &small.each_of(less.get()), Target::None);
     }

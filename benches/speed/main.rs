@@ -7,16 +7,16 @@ mod cases;
 mod comparing;
 mod contest;
 mod inputs;
-mod lab;
 mod peers;
 mod solver;
 mod timing;
+mod workdir;
 
 use anyhow::Result;
 
-use lab::Lab;
+use workdir::Workdir;
 
-type Part = fn(&Lab) -> Result<()>;
+type Part = fn(&Workdir) -> Result<()>;
 
 const PARTS: [(&str, Part); 11] = [
     ("cases", cases::thousand),
@@ -38,10 +38,13 @@ fn main() -> Result<()> {
     for name in &wanted {
         anyhow::ensure!(names.contains(&name.as_str()), "there is no part `{name}`; choose from {names:?}");
     }
-    println!("{}\n\n| Work | Measured | Range | Target | Times |\n|---|---|---|---|---|", lab::hardware()?);
+    println!(
+        "{}\n\n| Work | Measured | Range | Target | Times |\n|---|---|---|---|---|",
+        workdir::hardware()?
+    );
     for (name, part) in PARTS {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            part(&Lab::new()?)?;
+            part(&Workdir::new()?)?;
         }
     }
     Ok(())

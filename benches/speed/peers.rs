@@ -7,8 +7,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 
-use crate::lab::{Lab, PROJECT, expect, source};
-use crate::timing::{Target, race_cold, ratio};
+use crate::timing::{Target, ratio, time_cold};
+use crate::workdir::{PROJECT, Workdir, expect_exit, source};
 
 fn venv(package: &str) -> PathBuf {
     Path::new(PROJECT).join("target/peers").join(package)
@@ -29,43 +29,43 @@ fn version(package: &str, library: &str) -> Result<String> {
         .with_context(|| format!("{library} is not installed; run benches/peers.sh"))
 }
 
-pub fn verifyproblem(lab: &Lab, args: &[&str]) -> Command {
-    lab.command(venv("problemtools").join("bin/verifyproblem"), args)
+pub fn verifyproblem(dir: &Workdir, args: &[&str]) -> Command {
+    dir.command(venv("problemtools").join("bin/verifyproblem"), args)
 }
 
-pub fn thousand(lab: &Lab) -> Result<()> {
-    lab.cases("test", 0, 1000, "out")?;
+pub fn thousand(dir: &Workdir) -> Result<()> {
+    dir.cases("test", 0, 1000, "out")?;
     // Without this, oj looks for updates.
     let now = SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs();
     let seen =
         |name| anyhow::Ok(serde_json::json!({"time": now, "version": version("online-judge-tools", name)?}));
     let (tools, client) = ("online-judge-tools", "online-judge-api-client");
     let versions = serde_json::json!({tools: seen(tools)?, client: seen(client)?});
-    lab.write("cache/online-judge-tools/pypi.json", versions.to_string())?;
+    dir.write("cache/online-judge-tools/pypi.json", versions.to_string())?;
 
     let uuid = "uuid: 6f1c2d0e-5b7a-4c39-9e84-2a1d3f5b7c90\n";
     let newer = format!("problem_format_version: 2025-09\n{uuid}name: Double\nlimits:\n  time_limit: 1.0\n");
     for (package, settings, statements) in
         [("legacy", format!("{uuid}name: Double\n"), "problem_statement"), ("newer", newer, "statement")]
     {
-        lab.write(&format!("{package}/problem.yaml"), settings)?;
-        lab.write(&format!("{package}/{statements}/problem.en.tex"), "\\problemname{Double}\n")?;
-        lab.write(&format!("{package}/submissions/accepted/double.c"), fs::read(source("double.c"))?)?;
-        lab.cases(&format!("{package}/data/secret"), 0, 1000, "ans")?;
+        dir.write(&format!("{package}/problem.yaml"), settings)?;
+        dir.write(&format!("{package}/{statements}/problem.en.tex"), "\\problemname{Double}\n")?;
+        dir.write(&format!("{package}/submissions/accepted/double.c"), fs::read(source("double.c"))?)?;
+        dir.cases(&format!("{package}/data/secret"), 0, 1000, "ans")?;
     }
 
-    let oj = || lab.command(venv(tools).join("bin/oj"), &["test", "-c", "./double", "-e", "1e-6", "-j1"]);
+    let oj = || dir.command(venv(tools).join("bin/oj"), &["test", "-c", "./double", "-e", "1e-6", "-j1"]);
     let bt = || {
-        let mut bt = lab.command(venv("bapctools").join("bin/bt"), &["run", "-G", "-B", "-j1"]);
-        expect(0, bt.current_dir(lab.path("newer")).env("TMPDIR", lab.path("")))
+        let mut bt = dir.command(venv("bapctools").join("bin/bt"), &["run", "-G", "-B", "-j1"]);
+        expect_exit(0, bt.current_dir(dir.path("newer")).env("TMPDIR", dir.path("")))
     };
-    let [bare, judged, oj, verified, bt] = race_cold(
+    let [bare, judged, oj, verified, bt] = time_cold(
         3,
         [
-            &|| lab.floor(&["spawn", "./double", "test", "1000"]),
-            &|| lab.judge(&["run", "test", "double", "-j1"]),
-            &|| expect(0, &mut oj()),
-            &|| expect(0, &mut verifyproblem(lab, &["legacy", "-p", "submissions", "-t", "1"])),
+            &|| dir.baseline(&["spawn", "./double", "test", "1000"]),
+            &|| dir.judge(&["run", "test", "double", "-j1"]),
+            &|| expect_exit(0, &mut oj()),
+            &|| expect_exit(0, &mut verifyproblem(dir, &["legacy", "-p", "submissions", "-t", "1"])),
             &bt,
         ],
     )?;

@@ -6,28 +6,28 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use crate::lab::{Lab, PROJECT, expect};
-use crate::timing::{Target, figure, median, race, ratio, time};
+use crate::timing::{Target, figure, median, ratio, time, time_warm};
+use crate::workdir::{PROJECT, Workdir, expect_exit};
 
-pub fn worst_inputs(lab: &Lab) -> Result<()> {
-    lab.cases("cases", 0, 100, "ans")?;
+pub fn worst_inputs(dir: &Workdir) -> Result<()> {
+    dir.cases("cases", 0, 100, "ans")?;
     let mut problems = Vec::from_iter(fs::read_dir(Path::new(PROJECT).join("testdata"))?.flatten());
     problems.sort_by_key(fs::DirEntry::file_name);
     for problem in problems {
         let name = problem.file_name().to_string_lossy().into_owned();
         let solve = |input: &Path| {
-            expect(0, lab.command(env!("CARGO_BIN_EXE_solver"), &[&name]).stdin(File::open(input)?))
+            expect_exit(0, dir.command(env!("CARGO_BIN_EXE_solver"), &[&name]).stdin(File::open(input)?))
         };
         let mut timed = Vec::new();
         for input in WalkDir::new(problem.path()).into_iter().flatten().map(walkdir::DirEntry::into_path) {
-            if input.extension().is_some_and(|ending| ending == "in") {
+            if input.extension().is_some_and(|extension| extension == "in") {
                 timed.push((time(|| solve(&input))?.min(time(|| solve(&input))?), input));
             }
         }
         let (_, worst) =
             timed.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).context("a problem has no case")?;
         let [solved, bare] =
-            race(11, [&|| solve(&worst), &|| lab.floor(&["spawn", "./double", "cases", "100"])])?;
+            time_warm(11, [&|| solve(&worst), &|| dir.baseline(&["spawn", "./double", "cases", "100"])])?;
         ratio(
             &format!("`solver {name}`, slowest case / one bare spawn"),
             &solved,

@@ -20,13 +20,16 @@ pub fn time(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     Ok(start.elapsed().as_secs_f64())
 }
 
-/// A first round, which fills caches, is not counted.
-pub fn race<const N: usize>(rounds: usize, contenders: [&dyn Fn() -> Result<()>; N]) -> Result<[Times; N]> {
+/// Like [`time_cold`], after one uncounted round that fills caches.
+pub fn time_warm<const N: usize>(
+    rounds: usize,
+    contenders: [&dyn Fn() -> Result<()>; N],
+) -> Result<[Times; N]> {
     contenders.iter().try_for_each(|contender| contender())?;
-    race_cold(rounds, contenders)
+    time_cold(rounds, contenders)
 }
 
-pub fn race_cold<const N: usize>(
+pub fn time_cold<const N: usize>(
     rounds: usize,
     contenders: [&dyn Fn() -> Result<()>; N],
 ) -> Result<[Times; N]> {

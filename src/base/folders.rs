@@ -1,4 +1,4 @@
-//! The judge's own places on disk, and writing a file there whole or not at all.
+//! The cache, config and temporary folders, and atomic file writes.
 
 use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, BufWriter, Write};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 use tempfile::{NamedTempFile, TempDir};
 
-const DRAFT_PREFIX: &str = ".domare-draft-";
+const TEMP_PREFIX: &str = ".domare-draft-";
 
 /// The folder for builds and unpacked problems, made if need be. Anything in it can be made again.
 ///
@@ -30,10 +30,10 @@ pub fn cache() -> io::Result<PathBuf> {
         ))
     };
     make_private(&folder).map_err(|cause| remedy(&cause))?;
-    // Anyone can make this name first, and would then choose what the judge runs.
+    // Checks owner and mode: anyone could create this name first, and would then choose what the judge runs.
     let found = fs::symlink_metadata(&folder)?;
     if !found.is_dir() || found.uid() != user || found.mode() & 0o022 != 0 {
-        return Err(remedy(&"it is not yours alone"));
+        return Err(remedy(&"another user owns it or can write to it, or it is a link"));
     }
     folder.canonicalize()
 }
@@ -56,7 +56,7 @@ pub fn temporary(purpose: &str) -> io::Result<TempDir> {
         .tempdir_in(of_temporary_files().canonicalize()?)
 }
 
-/// A temporary file that is gone once it is closed.
+/// An unlinked temporary file, which is gone once it is closed.
 pub fn nameless_file() -> io::Result<fs::File> {
     tempfile::tempfile_in(of_temporary_files())
 }
@@ -71,41 +71,41 @@ fn make_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
-/// Replaces `path` with what `fill` writes. A reader, or a crash, sees the old file or the new one.
+/// Atomically replaces `path` with what `fill` writes. A reader, or a crash, sees the old file or the new one.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    draft_beside(path, fill)?.persist(path)?;
+    temp_file_beside(path, fill)?.persist(path)?;
     Ok(())
 }
 
-/// Writes a file whole, unless it is there already.
+/// Atomically creates a file. Fails if it exists.
 pub fn write_first(path: &Path, content: &[u8]) -> io::Result<()> {
-    draft_beside(path, |file| file.write_all(content))?.persist_noclobber(path)?;
+    temp_file_beside(path, |file| file.write_all(content))?.persist_noclobber(path)?;
     Ok(())
 }
 
-/// Removes what a writer that was killed left in a folder. Nobody may be writing there now.
+/// Removes the temporary files that a killed writer left in a folder. Nobody may be writing there now.
 pub fn remove_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+        if entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX) {
             _ = fs::remove_file(entry.path());
         }
     }
 }
 
-fn draft_beside(
+fn temp_file_beside(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
+    let mut temp = tempfile::Builder::new()
+        .prefix(TEMP_PREFIX)
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)?;
-    let mut writer = BufWriter::new(draft.as_file_mut());
+    let mut writer = BufWriter::new(temp.as_file_mut());
     fill(&mut writer)?;
     writer.into_inner()?;
-    Ok(draft)
+    Ok(temp)
 }
 
 /// Copies all that is in one folder into another, following links.

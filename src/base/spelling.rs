@@ -1,13 +1,13 @@
 //! Guesses what a mistyped name was meant to be.
 
-/// The candidate that is the fewest slips away, if any is near enough to be worth suggesting.
+/// The candidate at the least edit distance, if any is near enough to be worth suggesting.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 100;
-    let typed: String = typed.chars().take(LONGEST).flat_map(char::to_lowercase).collect();
+    const MAX_CHARS: usize = 100;
+    let typed: String = typed.chars().take(MAX_CHARS).flat_map(char::to_lowercase).collect();
     let scored = candidates.into_iter().filter_map(|candidate| {
-        let slips = strsim::osa_distance(&typed, &candidate.to_lowercase());
+        let distance = strsim::osa_distance(&typed, &candidate.to_lowercase());
         let is_part = typed.len() >= 3 && (candidate.starts_with(&typed) || typed.starts_with(candidate));
-        (is_part || slips <= candidate.len().div_ceil(3)).then_some((slips, candidate))
+        (is_part || distance <= candidate.len().div_ceil(3)).then_some((distance, candidate))
     });
     scored.min().map(|(_, candidate)| candidate)
 }
@@ -17,7 +17,7 @@ mod tests {
     use super::nearest;
 
     #[test]
-    fn slips_are_guessed_and_strangers_are_not() {
+    fn typos_are_matched_and_unrelated_names_are_not() {
         let guess = |typed| nearest(typed, ["time_limit", "title", "memory_limit", "checker"]);
         assert_eq!(guess("timelimit"), Some("time_limit"));
         assert_eq!(guess("TITEL"), Some("title"));

@@ -1,4 +1,4 @@
-//! Text as people save it, and text as it is safe to show.
+//! Decoding and normalising text files, and escaping text for display.
 
 use std::borrow::Cow;
 use std::fmt::Write as _;
@@ -11,10 +11,10 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::base::units::{self, MIB};
 
-/// The most that is read of a settings file.
-const MAX_SETTINGS: u64 = 16 * MIB;
+/// The size limit of a settings file.
+const MAX_SETTINGS_BYTES: u64 = 16 * MIB;
 /// Ctrl-Z, with which DOS editors and `copy` end a text.
-const DOS_END: &[u8] = b"\x1a";
+const CTRL_Z: &[u8] = b"\x1a";
 const EXCERPT_BYTES: usize = 1000;
 const EXCERPT_LINES: usize = 12;
 
@@ -42,7 +42,7 @@ impl<R: Read> Read for Clean<R> {
             self.last = b'\n';
         }
         let mut length = self.decoded.read(buffer)?;
-        if buffer[..length].ends_with(DOS_END) && self.decoded.fill_buf()?.is_empty() {
+        if buffer[..length].ends_with(CTRL_Z) && self.decoded.fill_buf()?.is_empty() {
             length -= 1;
         }
         if length > 0 {
@@ -102,22 +102,22 @@ pub fn form(mut reader: impl BufRead) -> io::Result<Form> {
     Ok(if unclean || last != b'\n' { Form::Unclean } else { Form::Clean })
 }
 
-/// The same for two texts that are the same once they are clean.
+/// A hash of the normalised text, so that encoding and line endings do not change it.
 pub fn digest(text: impl Read) -> io::Result<blake3::Hash> {
     Ok(blake3::Hasher::new().update_reader(Clean::new(text))?.finalize())
 }
 
-/// Reads a settings file, however it was saved.
+/// Reads a settings file in any encoding that [`Clean`] and [`decode`] accept.
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let (file, length) = open_sized(path)?;
-    if length > MAX_SETTINGS {
-        let limit = units::show_size(MAX_SETTINGS);
+    if length > MAX_SETTINGS_BYTES {
+        let limit = units::show_size(MAX_SETTINGS_BYTES);
         return Err(io::Error::other(format!("it is larger than the limit of {limit} for settings")));
     }
     read_clean(file)
 }
 
-/// All of a text, however it was saved.
+/// Reads a whole text, normalised and decoded.
 pub fn read_clean(text: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     Clean::new(text).read_to_end(&mut bytes)?;
@@ -149,7 +149,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
-/// Spells out what would steer a terminal, reorder a line or break XML. Newlines and tabs stay.
+/// Escapes control, bidi and other characters that would affect a terminal or break XML. Newlines and tabs stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| {
         (c.is_control() && !matches!(c, '\n' | '\t'))
@@ -175,7 +175,7 @@ pub fn printable_line(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', " ")
 }
 
-/// A word as a shell needs it, for a command that a message suggests.
+/// Shell-quotes a word, for a command that a message suggests.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or(word.into())
 }
@@ -215,7 +215,7 @@ pub fn is_junk(name: &str) -> bool {
         || name.ends_with('~')
         || name.ends_with(":Zone.Identifier")
         || (name.starts_with('#') && name.ends_with('#'))
-        || NAMES.iter().any(|stray| stray.eq_ignore_ascii_case(name))
+        || NAMES.iter().any(|junk| junk.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]
@@ -261,7 +261,7 @@ mod tests {
     }
 
     #[test]
-    fn escapes_are_spelled_out() {
+    fn control_characters_are_escaped() {
         assert_eq!(printable("å\x1b[2J\r\0\u{9b}\u{202e}\n"), "å\\x1b[2J\\r\\x00\\u{9b}\\u{202e}\n");
         assert_eq!(printable_line("a\nb"), "a\\nb");
     }

@@ -25,7 +25,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::model::Verdict;
-use crate::sandbox;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -84,10 +83,6 @@ impl From<Verdict> for Exit {
 
 /// Runs the `judge` command on this process's arguments.
 pub fn main() -> ExitCode {
-    // A short run spends most of its time waiting for its sandbox, so that does not wait for the parser.
-    if looks_like_a_run_at_full() {
-        sandbox::warm_up();
-    }
     let command = Cli::parse().command;
     let signals = signals::Signals::catch();
     let ended = match command {
@@ -111,12 +106,4 @@ pub fn main() -> ExitCode {
         Exit::Fault
     });
     ExitCode::from(exit as u8)
-}
-
-/// A wrong guess costs only time.
-fn looks_like_a_run_at_full() -> bool {
-    let mut words = std::env::args_os().skip(1);
-    let is_other_level = |word: &str| matches!(word.trim_start_matches("--sandbox="), "basic" | "off");
-    words.next().is_some_and(|word| word == "run")
-        && !words.any(|word| is_other_level(&word.to_string_lossy()))
 }

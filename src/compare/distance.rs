@@ -4,19 +4,19 @@ use std::fmt;
 use std::ops::Range;
 
 use super::Tolerance;
-use super::number::{HUGE, Number};
+use super::number::{MAX_EXPONENT, Number};
 use crate::base::units;
 
 /// A tolerance in doubles. A bound that is off is 0.
 #[derive(Clone, Copy)]
-pub struct Rough {
+pub struct FloatTolerance {
     absolute: f64,
     relative: f64,
     /// Covers what underflow can lose.
     floor: f64,
 }
 
-impl Rough {
+impl FloatTolerance {
     pub fn new(tolerance: &Tolerance) -> Self {
         let [absolute, relative] = [&tolerance.absolute, &tolerance.relative]
             .map(|bound| bound.as_ref().map_or(0.0, |b| b.to_f64()));
@@ -28,23 +28,23 @@ impl Rough {
         self.absolute.max(self.relative * answer.abs())
     }
 
-    /// The error's share of the tolerance, if the numbers that round to these are surely within it.
+    /// The error as a fraction of the tolerance, if the numbers that round to these doubles are certainly within it.
     #[inline]
     pub fn share(&self, answer: f64, output: f64) -> Option<f64> {
         let (error, allowed) = ((answer - output).abs(), self.allowed(answer));
-        // Each rounding is off by at most EPSILON / 2 of its result, and this is over twice their sum.
-        let doubt = f64::EPSILON * (answer.abs() + output.abs() + 6.0 * allowed) + self.floor;
+        // Bounds the rounding error: each is at most EPSILON / 2 of its result, and this is over twice their sum.
+        let rounding_error = f64::EPSILON * (answer.abs() + output.abs() + 6.0 * allowed) + self.floor;
         // An infinity or a NaN anywhere makes the left side one too, and this false.
-        (error + doubt < allowed).then(|| error / allowed)
+        (error + rounding_error < allowed).then(|| error / allowed)
     }
 }
 
 pub struct Distance {
-    /// The output less the answer.
+    /// The output minus the answer.
     pub error: Estimate,
     pub within_absolute: bool,
     pub within_relative: bool,
-    /// The error's share of the wider bound, roughly.
+    /// The error as an approximate fraction of the wider bound.
     pub share: f64,
 }
 
@@ -73,7 +73,7 @@ impl Distance {
     }
 }
 
-/// `factor` × the size of `number` × 10^`shift`.
+/// `factor` × |`number`| × 10^`shift`.
 struct Term<'a> {
     factor: i128,
     number: &'a Number<'a>,
@@ -115,13 +115,13 @@ pub struct Estimate {
     power: i64,
 }
 
-/// Adds from the top digit down, in one pass. All the digits still to come are worth less than the
-/// factors' sum, so a total well beyond that is settled. A total of 0 jumps over a gap between the
-/// numbers, and any other soon grows large in one.
+/// Adds from the top digit down, in one pass. The remaining digits are worth less than the factors' sum, so
+/// it stops once the total is well beyond that. A total of 0 jumps over a gap between the numbers' digits;
+/// any other total soon grows large enough in one.
 fn sum(terms: &[Term]) -> Estimate {
-    let settled = 10_000 * terms.iter().map(|term| term.factor.abs()).sum::<i128>();
+    let decisive = 10_000 * terms.iter().map(|term| term.factor.abs()).sum::<i128>();
     let (mut digits, mut power) = (0_i128, i64::MAX);
-    while digits.abs() <= settled
+    while digits.abs() <= decisive
         && let Some(next) = terms.iter().filter_map(|term| term.next_below(power)).max()
     {
         power = if digits == 0 { next } else { power - 1 };
@@ -136,8 +136,8 @@ impl Estimate {
     }
 
     /// False where a clamped exponent may have changed the size.
-    pub fn is_sure(self) -> bool {
-        self.power.abs() < HUGE / 8
+    pub fn is_reliable(self) -> bool {
+        self.power.abs() < MAX_EXPONENT / 8
     }
 
     fn ratio_to(self, other: Self) -> f64 {

@@ -2,8 +2,8 @@
 
 use super::spool::Text;
 
-/// The general parser rounds correctly, but cuts short the exponents that longer numbers can offset.
-const LONGEST: usize = 1000;
+/// Longer numbers are not read as doubles: `fast_float2` truncates the huge exponents that they could offset.
+const MAX_TOKEN_BYTES: usize = 1000;
 /// So many digits, and their power of ten, are exact in a double.
 const EXACT_DIGITS: usize = 15;
 const POWERS_OF_TEN: [u64; EXACT_DIGITS + 1] = {
@@ -33,12 +33,13 @@ pub fn parse_start(text: &[u8]) -> Option<Double<'_>> {
     if let Some((value, length)) = text.first_chunk().and_then(parse_fixed) {
         return Some(Double { value, token: &text[..length], has_point: true });
     }
-    let (value, length) = fast_float2::parse_partial(text).ok().filter(|&(_, length)| length <= LONGEST)?;
+    let (value, length) =
+        fast_float2::parse_partial(text).ok().filter(|&(_, length)| length <= MAX_TOKEN_BYTES)?;
     let token = &text[..length];
     Some(Double { value, token, has_point: token.contains(&b'.') })
 }
 
-/// The usual shape, `-123.456`, which the general parser takes twice as long over.
+/// A fast path for the usual shape, `-123.456`, on which `fast_float2` takes twice as long.
 #[inline(always)]
 fn parse_fixed(text: &[u8; 40]) -> Option<(f64, usize)> {
     let sign = usize::from(text[0] == b'-');
@@ -66,7 +67,7 @@ fn parse_fixed(text: &[u8; 40]) -> Option<(f64, usize)> {
     Some((f64::from_bits(size.to_bits() | (sign as u64) << 63), end))
 }
 
-/// Joins neighbours into pairs, then fours, then all eight.
+/// Parses eight ASCII digits at once (SWAR): joins neighbours into pairs, then fours, then all eight.
 #[inline(always)]
 fn eight_digits(bytes: [u8; 8]) -> Option<u64> {
     const ONES: u64 = u64::MAX / 255;

@@ -26,7 +26,7 @@ impl Comparison {
     }
 }
 
-/// To Kattis, a negative tolerance is none.
+/// A negative tolerance turns the bound off, as in the Kattis validator.
 fn read_bound(text: &str) -> Result<Option<Bound>, Error> {
     match (text.parse(), text.strip_prefix('-')) {
         (Err(_), Some(size)) if size.parse::<Bound>().is_ok() => Ok(None),

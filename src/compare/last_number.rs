@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::matcher::Matcher;
 use super::message::excerpt;
 use super::number::{MINUS_SIGN, Number, Spelling};
-use super::spool::{Room, Spool, Text};
+use super::spool::{BufferSizes, Spool, Text};
 use super::stream::Stream;
 use super::{Compared, Comparison, Error};
 
@@ -19,24 +19,24 @@ pub fn compare(
     comparison: &Comparison,
     answer: &mut Stream,
     output: &mut Stream,
-    room: Room,
+    sizes: BufferSizes,
 ) -> Result<Compared, Error> {
-    let (mut expected, mut got) = (Spool::new(room), Spool::new(room));
-    if let Some(fault) = extract(answer.rest()?, &mut expected)? {
-        return Err(Error::AnswerWithoutNumber(format!("the answer has {fault}")));
+    let (mut expected, mut got) = (Spool::new(sizes), Spool::new(sizes));
+    if let Some(cause) = extract(answer.rest()?, &mut expected)? {
+        return Err(Error::AnswerWithoutNumber(format!("the answer has {cause}")));
     }
     let mut matcher = Matcher::new(comparison);
     let matched = match extract(output.rest()?, &mut got)? {
-        Some(fault) => Err(format!("expected {}, got {fault}", excerpt(expected.text(), 0))),
+        Some(cause) => Err(format!("expected {}, got {cause}", excerpt(expected.text(), 0))),
         None if expected.text().equals(got.text()) => Ok(()),
         None => matcher.tokens(expected.text(), got.text()),
     };
     expected.clear().and(got.clear())?;
-    // Spelling is free here, so `exact` is no advice to give.
+    // Never `forgiven`: spelling is free in this mode, so suggesting `exact` would be wrong.
     Ok(matched.map_or_else(Compared::rejected, |()| Compared { forgiven: false, ..matcher.accept() }))
 }
 
-/// Copies the last number in its plain spelling, or says what there is in its place.
+/// Copies the last number in its plain spelling, or describes what was found instead.
 pub fn extract(text: Text, number: &mut Spool) -> Result<Option<String>, Error> {
     let Some(found) = find(text) else { return Ok(Some("no number".to_owned())) };
     let is_number = Number::parse_part(text, found.clone(), Spelling::Local).is_some();
@@ -80,7 +80,7 @@ fn find(text: Text) -> Option<Range<usize>> {
                 if is_numeric(text, at..end) {
                     found = Some(run_start..end);
                 } else if class == Class::Digit {
-                    // The `0` of `0.5x` is no number either.
+                    // A word that only starts with a digit cancels its run: the `0` of `0.5x` is not a number.
                     found.clone_from(&before_run);
                 } else if is_punctuation(text, end) {
                     (end, ends_run) = (end + 1, true);
@@ -124,7 +124,7 @@ fn is_numeric(text: Text, word: Range<usize>) -> bool {
     }
 }
 
-/// Whether a mark after a word is punctuation, as in `ca.0,55`: the number has a point of its own.
+/// Whether a point or comma after a word is punctuation, as in `ca.0,55`, where the number has its own.
 fn is_punctuation(text: Text, at: usize) -> bool {
     let is_point = |at: usize| at < text.len() && matches!(text.at(at), b'.' | b',');
     let is_digit = |at: usize| at < text.len() && text.at(at).is_ascii_digit();
@@ -138,7 +138,7 @@ fn is_punctuation(text: Text, at: usize) -> bool {
 fn classify(text: Text, at: usize) -> (Class, usize) {
     let first = text.at(at);
     if text.has_at(at, b"\x1b[") {
-        // The digits of a colour code are not seen.
+        // Skips an ANSI escape sequence, whose digits are not shown.
         let last = (at + 2..text.len()).find(|&at| !(b' '..b'@').contains(&text.at(at)));
         return (Class::Other, last.map_or(text.len(), |last| last + 1));
     }

@@ -1,6 +1,6 @@
-//! Decides whether one token matches another, and remembers how well they all did.
+//! Decides whether one token matches another, and records the largest error among the matches.
 
-use super::distance::{Distance, Rough};
+use super::distance::{Distance, FloatTolerance};
 use super::double::{self, Double};
 use super::message::{self, excerpt};
 use super::number::{self, Number, Spelling};
@@ -11,7 +11,7 @@ use super::{Compared, Comparison, Mode, Precision, Tolerance};
 pub struct Matcher<'a> {
     /// `None` where numbers are text.
     tolerance: Option<&'a Tolerance>,
-    rough: Rough,
+    approx: FloatTolerance,
     case_sensitive: bool,
     /// Whether these are our own rules, and not ones that a package asked for.
     own_rules: bool,
@@ -24,7 +24,7 @@ impl<'a> Matcher<'a> {
         let tolerance = comparison.tolerance_in_force();
         Self {
             tolerance,
-            rough: Rough::new(tolerance.unwrap_or(&comparison.tolerance)),
+            approx: FloatTolerance::new(tolerance.unwrap_or(&comparison.tolerance)),
             case_sensitive: comparison.mode == Mode::Exact
                 || comparison.kattis.is_some_and(|k| k.case_sensitive),
             own_rules: comparison.kattis.is_none(),
@@ -33,13 +33,13 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Moves both past the numbers that doubles can vouch for. Comparing floats spends its time here.
+    /// Skips the numbers that certainly match as doubles. This is the hot loop of comparing floats.
     pub fn skip_close(&mut self, answer: &mut Stream, output: &mut Stream) {
         let Some(tolerance) = self.tolerance else { return };
         let (mut in_answer, mut in_output) = (answer.cursor(), output.cursor());
         while let Some((expected, after_expected)) = in_answer.number()
             && let Some((got, after_got)) = in_output.number()
-            && self.is_surely_close(tolerance, expected, got)
+            && self.is_certainly_close(tolerance, expected, got)
         {
             (in_answer, in_output) = (after_expected, after_got);
         }
@@ -48,12 +48,12 @@ impl<'a> Matcher<'a> {
         output.resume(marks.1);
     }
 
-    /// False leaves it to the digits.
+    /// False means that the exact comparison has to decide.
     #[inline(always)]
-    fn is_surely_close(&mut self, tolerance: &Tolerance, expected: Double, got: Double) -> bool {
-        let Some(share) = self.rough.share(expected.value, got.value) else { return false };
+    fn is_certainly_close(&mut self, tolerance: &Tolerance, expected: Double, got: Double) -> bool {
+        let Some(share) = self.approx.share(expected.value, got.value) else { return false };
         if !expected.has_point
-            && self.must_study(tolerance, Text::Memory(expected.token), Text::Memory(got.token), share)
+            && self.needs_exact_path(tolerance, Text::Memory(expected.token), Text::Memory(got.token), share)
         {
             return false;
         }
@@ -61,20 +61,20 @@ impl<'a> Matcher<'a> {
         true
     }
 
-    /// Whether there may be more to note of a close number than how close it is.
+    /// Whether a close number needs the exact path anyway: for a zero-padded answer, or a notice about integers.
     #[inline(never)]
-    fn must_study(&self, tolerance: &Tolerance, answer: Text, output: Text, share: f64) -> bool {
+    fn needs_exact_path(&self, tolerance: &Tolerance, answer: Text, output: Text, share: f64) -> bool {
         let watches_relative = tolerance.relative.is_some() && self.precision.unequal_integers.is_none();
         (self.own_rules && number::is_zero_padded(answer))
             || (self.own_rules && share == 0.0 && !self.forgiven && number::is_integer(answer))
             || (watches_relative && number::is_integer(answer) && number::is_integer(output))
     }
 
-    /// For tokens that are not the same bytes. The error says how they differ.
+    /// Compares tokens whose bytes differ. The error says how they differ.
     pub fn tokens(&mut self, answer: Text, output: Text) -> Result<(), String> {
         if let (Some(tolerance), Some(expected), Some(got)) =
             (self.tolerance, double::parse(answer), double::parse(output))
-            && self.is_surely_close(tolerance, expected, got)
+            && self.is_certainly_close(tolerance, expected, got)
         {
             return Ok(());
         }
@@ -86,7 +86,7 @@ impl<'a> Matcher<'a> {
             return self.as_text(answer, output);
         };
         let Some(got) = Number::parse(output, Spelling::Plain) else {
-            return Err(message::mismatch(answer, output, Some(message::why_no_number(output))));
+            return Err(message::mismatch(answer, output, Some(message::why_not_a_number(output))));
         };
         let distance = Distance::between(&expected, &got, tolerance);
         if !distance.is_within() {
@@ -120,7 +120,7 @@ impl<'a> Matcher<'a> {
             (Number::parse(answer, Spelling::Plain)?, Number::parse(output, Spelling::Local)?);
         let is_equal = Distance::between(&expected, &got, &Tolerance::DEFAULT).error.is_zero();
         is_equal.then_some(match (Number::parse(output, Spelling::Plain), self.tolerance) {
-            (None, _) => message::why_no_number(output),
+            (None, _) => message::why_not_a_number(output),
             (_, Some(_)) => "an answer with a leading zero is text",
             (_, None) => "numbers are compared as text here",
         })

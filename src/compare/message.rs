@@ -7,8 +7,8 @@ use super::number::{Number, Spelling};
 use super::spool::Text;
 
 const EXCERPT_BYTES: usize = 48;
-/// Under this share of the tolerance, the rounded error could be taken for one within it.
-const BARELY_OVER: f64 = 1.06;
+/// Below this error ratio the message says "just over": the rounded error could look within the tolerance.
+const JUST_OVER_RATIO: f64 = 1.06;
 
 /// An empty token is the end of its text.
 pub fn mismatch(answer: Text, output: Text, reason: Option<&str>) -> String {
@@ -25,11 +25,11 @@ pub fn mismatch(answer: Text, output: Text, reason: Option<&str>) -> String {
 }
 
 pub fn off_by(distance: &Distance) -> Option<String> {
-    let barely = if distance.share < BARELY_OVER { ", just over the tolerance" } else { "" };
-    distance.error.is_sure().then(|| format!("off by {}{barely}", distance.error))
+    let barely = if distance.share < JUST_OVER_RATIO { ", just over the tolerance" } else { "" };
+    distance.error.is_reliable().then(|| format!("off by {}{barely}", distance.error))
 }
 
-pub fn why_no_number(token: Text) -> &'static str {
+pub fn why_not_a_number(token: Text) -> &'static str {
     if Number::parse(token, Spelling::Local).is_none() {
         "not a decimal number"
     } else if token.bytes().any(|byte| byte == b',') {
@@ -62,8 +62,8 @@ pub fn excerpt(token: Text, focus: usize) -> String {
     if end < token.len() { shown + "…" } else { shown }
 }
 
-/// Names what stands where whitespace differs.
-pub fn spacing(byte: Option<u8>) -> &'static str {
+/// Names the byte at a whitespace difference.
+pub fn whitespace_name(byte: Option<u8>) -> &'static str {
     match byte {
         None => "the end of the output",
         Some(b' ') => "a space",

@@ -20,12 +20,12 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use spool::Room;
+use spool::BufferSizes;
 use stream::Stream;
 pub use survey::Survey;
 pub use tolerance::{Bound, Tolerance};
 
-/// What to say, once a run, when an output was [`Compared::forgiven`].
+/// The notice shown, once a run, when an output was [`Compared::forgiven`].
 pub const FORGIVEN_NOTICE: &str = "an accepted output differs from its answer in letter case or in how an \
     integer is spelled; use `--checker exact` to reject that";
 
@@ -46,7 +46,7 @@ pub enum Mode {
     Tokens,
     /// Only the last number of each text.
     LastNumber,
-    /// Byte by byte, but for line endings and trailing whitespace.
+    /// Byte by byte, except for line endings and trailing whitespace.
     Exact,
 }
 
@@ -59,7 +59,7 @@ pub struct KattisRules {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Compared {
     pub accepted: bool,
-    /// Why not. It holds excerpts of both texts, unescaped.
+    /// Why it was rejected. It holds excerpts of both texts, unescaped.
     pub message: String,
     /// Whether it was accepted although letter case or an integer's spelling differed.
     pub forgiven: bool,
@@ -79,10 +79,10 @@ pub struct Precision {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("`{0}` is no built-in checker; those are `tokens`, `last-number` and `exact`")]
+    #[error("`{0}` is not a built-in checker; those are `tokens`, `last-number` and `exact`")]
     Mode(String),
-    #[error("the tolerance `{text}` {fault}; write it like 1e-6 or 0.001")]
-    Bound { text: String, fault: &'static str },
+    #[error("the tolerance `{text}` {cause}; write it like 1e-6 or 0.001")]
+    Bound { text: String, cause: &'static str },
     #[error(
         "the default validator has no flag `{0}`; it knows case_sensitive, space_change_sensitive, \
          float_tolerance, float_absolute_tolerance and float_relative_tolerance"
@@ -105,20 +105,20 @@ impl Comparison {
 
     /// An error is never the output's fault.
     pub fn compare(&self, mut answer: impl Read, mut output: impl Read) -> Result<Compared, Error> {
-        self.compare_within(&mut answer, &mut output, Room::USUAL)
+        self.compare_with_sizes(&mut answer, &mut output, BufferSizes::DEFAULT)
     }
 
-    fn compare_within(
+    fn compare_with_sizes(
         &self,
         answer: &mut dyn Read,
         output: &mut dyn Read,
-        room: Room,
+        sizes: BufferSizes,
     ) -> Result<Compared, Error> {
         let (mut answer, mut output) =
-            (Stream::new(answer, "answer", room), Stream::new(output, "output", room));
+            (Stream::new(answer, "answer", sizes), Stream::new(output, "output", sizes));
         let compared = match self.mode {
             Mode::Tokens | Mode::Exact => tokens::compare(self, &mut answer, &mut output),
-            Mode::LastNumber => last_number::compare(self, &mut answer, &mut output, room),
+            Mode::LastNumber => last_number::compare(self, &mut answer, &mut output, sizes),
         };
         answer.finish().and(output.finish()).and(compared)
     }

@@ -1,11 +1,11 @@
-//! A decimal number of any length, read where it stands in its text.
+//! A decimal number of any length, parsed in place without copying its digits.
 
 use std::ops::Range;
 
 use super::spool::Text;
 
 /// Exponents are clamped to this, far beyond the length of any text.
-pub const HUGE: i64 = 100_000_000_000_000_000;
+pub const MAX_EXPONENT: i64 = 100_000_000_000_000_000;
 /// U+2212, which Java prints in Swedish, Norwegian and Finnish locales.
 pub const MINUS_SIGN: &str = "−";
 
@@ -72,7 +72,8 @@ impl<'a> Number<'a> {
         let counts = |at: &usize| text.at(*at) > b'0';
         let first = (start..decimals.end).find(counts).unwrap_or(decimals.end);
         let end = (first..decimals.end).rfind(counts).map_or(first, |last| last + 1);
-        let size = exponent_digits.clone().fold(0, |size, at| (10 * size + digit_at(text, at)).min(HUGE));
+        let size =
+            exponent_digits.clone().fold(0, |size, at| (10 * size + digit_at(text, at)).min(MAX_EXPONENT));
         let exponent = if exponent_is_negative { -size } else { size };
         Some(Self { text, is_negative, significant: first..end, point: whole.end, exponent, exponent_digits })
     }
@@ -95,7 +96,7 @@ impl<'a> Number<'a> {
     /// Only that distance can matter then.
     pub fn align_with(&mut self, other: &Number) {
         let sign = self.exponent.signum();
-        if self.exponent * sign < HUGE / 2 || other.exponent * sign < HUGE / 2 {
+        if self.exponent * sign < MAX_EXPONENT / 2 || other.exponent * sign < MAX_EXPONENT / 2 {
             return;
         }
         let digit = |number: &Number, place: usize| {
@@ -104,7 +105,8 @@ impl<'a> Number<'a> {
         };
         let places = (0..self.exponent_digits.len().max(other.exponent_digits.len())).rev();
         let distance = places.fold(0, |distance: i64, place| {
-            (10 * distance + digit(self, place) - digit(other, place)).clamp(-HUGE / 4, HUGE / 4)
+            (10 * distance + digit(self, place) - digit(other, place))
+                .clamp(-MAX_EXPONENT / 4, MAX_EXPONENT / 4)
         });
         self.exponent = other.exponent + sign * distance;
     }

@@ -1,4 +1,4 @@
-//! Text of any length that can be read in any order: in memory while it fits, then on disk.
+//! Random-access text of any length: in memory while it fits, then in a temporary file.
 //!
 //! A number's exponent comes last, so its digits cannot be lined up with another's as they stream by.
 
@@ -9,21 +9,21 @@ use std::os::unix::fs::FileExt;
 
 use super::Error;
 
-/// How much of a text is held in memory.
+/// The buffer sizes that bound the memory of a comparison.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct BufferSizes {
     /// Bytes read at a time.
     pub block: usize,
     /// A longer text goes to a temporary file.
     pub spool: usize,
 }
 
-impl Room {
-    pub const USUAL: Self = Self { block: 64 << 10, spool: 2 << 20 };
+impl BufferSizes {
+    pub const DEFAULT: Self = Self { block: 64 << 10, spool: 2 << 20 };
 }
 
 pub struct Spool {
-    room: Room,
+    sizes: BufferSizes,
     memory: Vec<u8>,
     disk: Option<Disk>,
 }
@@ -32,9 +32,9 @@ pub struct Disk {
     file: File,
     length: usize,
     block: usize,
-    /// The newest first. A relative bound reads the answer in two places at once.
+    /// A cache, the newest first. It has two blocks because a relative bound reads the answer in two places at once.
     blocks: RefCell<[Block; 2]>,
-    /// Kept for [`Spool::clear`], so that every loop over bytes need not handle it.
+    /// A read error, deferred to [`Spool::clear`] so that the loops over bytes need not handle it.
     failure: RefCell<Option<io::Error>>,
 }
 
@@ -51,13 +51,13 @@ pub enum Text<'a> {
 }
 
 impl Spool {
-    pub fn new(room: Room) -> Self {
-        Self { room, memory: Vec::new(), disk: None }
+    pub fn new(sizes: BufferSizes) -> Self {
+        Self { sizes, memory: Vec::new(), disk: None }
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        if self.disk.is_none() && self.memory.len() + bytes.len() > self.room.spool {
-            let mut disk = Disk::new(self.room.block).map_err(Error::Spill)?;
+        if self.disk.is_none() && self.memory.len() + bytes.len() > self.sizes.spool {
+            let mut disk = Disk::new(self.sizes.block).map_err(Error::Spill)?;
             disk.push(&std::mem::take(&mut self.memory))?;
             self.disk = Some(disk);
         }
@@ -72,7 +72,7 @@ impl Spool {
         self.disk.as_ref().map_or(Text::Memory(&self.memory), Text::Disk)
     }
 
-    /// Fails if the text could not be read back, in which case nothing concluded from it holds.
+    /// Fails if the text could not be read back, in which case any result computed from it is invalid.
     pub fn clear(&mut self) -> Result<(), Error> {
         self.memory.clear();
         self.disk.take().and_then(|disk| disk.failure.take()).map_or(Ok(()), |cause| Err(Error::Spill(cause)))
@@ -92,8 +92,8 @@ impl Disk {
 
     #[inline]
     fn at(&self, index: usize) -> u8 {
-        let held = self.blocks.borrow()[0].get(index);
-        held.unwrap_or_else(|| self.fetch(index))
+        let cached = self.blocks.borrow()[0].get(index);
+        cached.unwrap_or_else(|| self.fetch(index))
     }
 
     #[inline(never)]

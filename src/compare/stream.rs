@@ -1,34 +1,34 @@
-//! Reads one text token by token, knowing where it is.
+//! Reads one text token by token, tracking the line and token number.
 
 use std::io::{ErrorKind, Read};
 
 use super::Error;
 use super::double::{self, Double};
-use super::spool::{Room, Spool, Text};
+use super::spool::{BufferSizes, Spool, Text};
 
-/// Most texts are tiny, and should not pay for a large buffer.
-const FIRST_BUFFER: usize = 256;
+/// The buffer starts this small and grows, since most texts are tiny.
+const INITIAL_BUFFER_BYTES: usize = 256;
 /// Bytes compared at a time. A shorter common stretch is not worth a jump.
-const STRIDE: usize = 128;
+const CHUNK_BYTES: usize = 128;
 
 pub struct Stream<'a> {
     reader: &'a mut dyn Read,
     /// `answer` or `output`.
     side: &'static str,
     buffer: Vec<u8>,
-    largest_buffer: usize,
+    max_buffer_bytes: usize,
     /// The unread bytes are `buffer[start..end]`.
     start: usize,
     end: usize,
     ended: bool,
     /// Holds a token that did not fit in the buffer.
     spool: Spool,
-    /// That of the last token taken, or the start of a later line.
-    pub place: Place,
+    /// The position of the last token taken, or the start of a later line.
+    pub position: Position,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Place {
+pub struct Position {
     pub line: u64,
     /// Counted within the line.
     pub token: u64,
@@ -38,11 +38,11 @@ pub struct Place {
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     unread: &'a [u8],
-    place: Place,
+    position: Position,
 }
 
 /// Where a [`Cursor`] stopped: the bytes left, and the place.
-pub struct Mark(usize, Place);
+pub struct Mark(usize, Position);
 
 impl<'a> Cursor<'a> {
     /// The next token and the cursor after it, if it is a number that ends within the buffer.
@@ -51,21 +51,21 @@ impl<'a> Cursor<'a> {
         while let [byte, rest @ ..] = self.unread
             && is_space(*byte)
         {
-            self.place.pass(*byte);
+            self.position.pass(*byte);
             self.unread = rest;
         }
         let number = double::parse_start(self.unread)?;
         self.unread = &self.unread[number.token.len()..];
-        self.place.token += 1;
+        self.position.token += 1;
         is_space(*self.unread.first()?).then_some((number, self))
     }
 
     pub fn mark(self) -> Mark {
-        Mark(self.unread.len(), self.place)
+        Mark(self.unread.len(), self.position)
     }
 }
 
-impl Place {
+impl Position {
     #[inline]
     fn pass(&mut self, space: u8) {
         if space == b'\n' {
@@ -81,17 +81,17 @@ pub fn is_space(byte: u8) -> bool {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(reader: &'a mut dyn Read, side: &'static str, room: Room) -> Self {
+    pub fn new(reader: &'a mut dyn Read, side: &'static str, sizes: BufferSizes) -> Self {
         Self {
             reader,
             side,
-            buffer: vec![0; FIRST_BUFFER.min(room.block)],
-            largest_buffer: room.block,
+            buffer: vec![0; INITIAL_BUFFER_BYTES.min(sizes.block)],
+            max_buffer_bytes: sizes.block,
             start: 0,
             end: 0,
             ended: false,
-            spool: Spool::new(room),
-            place: Place { line: 1, token: 0 },
+            spool: Spool::new(sizes),
+            position: Position { line: 1, token: 0 },
         }
     }
 
@@ -106,7 +106,7 @@ impl<'a> Stream<'a> {
     /// Steps over the whitespace byte that [`Self::peek`] gave.
     #[inline]
     pub fn step(&mut self) {
-        self.place.pass(self.buffer[self.start]);
+        self.position.pass(self.buffer[self.start]);
         self.start += 1;
     }
 
@@ -125,7 +125,7 @@ impl<'a> Stream<'a> {
     #[inline(always)]
     pub fn token(&mut self) -> Result<Text<'_>, Error> {
         self.skip(is_space)?;
-        self.place.token += 1;
+        self.position.token += 1;
         let start = self.start;
         let Some(length) = find_space(&self.buffer[start..self.end]) else {
             return self.unfinished_token();
@@ -150,11 +150,11 @@ impl<'a> Stream<'a> {
     }
 
     pub fn cursor(&self) -> Cursor<'_> {
-        Cursor { unread: &self.buffer[self.start..self.end], place: self.place }
+        Cursor { unread: &self.buffer[self.start..self.end], position: self.position }
     }
 
-    pub fn resume(&mut self, Mark(left, place): Mark) {
-        (self.start, self.place) = (self.end - left, place);
+    pub fn resume(&mut self, Mark(left, position): Mark) {
+        (self.start, self.position) = (self.end - left, position);
     }
 
     /// All that is left, as one text.
@@ -176,17 +176,17 @@ impl<'a> Stream<'a> {
     /// the same in both, with all before it.
     pub fn skip_common(&mut self, other: &mut Stream) {
         let (ours, theirs) = (&self.buffer[self.start..self.end], &other.buffer[other.start..other.end]);
-        let strides = ours.as_chunks::<STRIDE>().0.iter().zip(theirs.as_chunks::<STRIDE>().0);
-        let common = &ours[..STRIDE * strides.take_while(|(ours, theirs)| ours == theirs).count()];
+        let chunks = ours.as_chunks::<CHUNK_BYTES>().0.iter().zip(theirs.as_chunks::<CHUNK_BYTES>().0);
+        let common = &ours[..CHUNK_BYTES * chunks.take_while(|(ours, theirs)| ours == theirs).count()];
         let Some(last) = common.windows(2).rposition(|pair| !is_space(pair[0]) && is_space(pair[1])) else {
             return;
         };
         let skipped = &common[..=last];
         let lines = memchr::memchr_iter(b'\n', skipped).count() as u64;
         let tokens = count_tokens(&skipped[memchr::memrchr(b'\n', skipped).unwrap_or(0)..]);
-        for place in [&mut self.place, &mut other.place] {
-            place.line += lines;
-            place.token = if lines == 0 { place.token + tokens } else { tokens };
+        for position in [&mut self.position, &mut other.position] {
+            position.line += lines;
+            position.token = if lines == 0 { position.token + tokens } else { tokens };
         }
         self.start += last + 1;
         other.start += last + 1;
@@ -196,7 +196,7 @@ impl<'a> Stream<'a> {
     #[cold]
     fn read_more(&mut self) -> Result<bool, Error> {
         if self.end == self.buffer.len() {
-            self.buffer.resize((4 * self.end).min(self.largest_buffer), 0);
+            self.buffer.resize((4 * self.end).min(self.max_buffer_bytes), 0);
         }
         (self.start, self.end) = (0, 0);
         while !self.ended && self.end == 0 {
@@ -215,10 +215,10 @@ fn find_space(bytes: &[u8]) -> Option<usize> {
     bytes.iter().position(|&byte| is_space(byte))
 }
 
-/// Counts those that follow a space. The sums are bytes so that the loop is vectorised.
+/// Counts the tokens that follow a space. The sums are bytes so that the loop is vectorised.
 fn count_tokens(bytes: &[u8]) -> u64 {
     let count = |(before, after): (&[u8], &[u8])| {
         before.iter().zip(after).map(|(&a, &b)| u8::from(is_space(a) & !is_space(b))).sum::<u8>()
     };
-    bytes.chunks(STRIDE).zip(bytes[1..].chunks(STRIDE)).map(count).map(u64::from).sum()
+    bytes.chunks(CHUNK_BYTES).zip(bytes[1..].chunks(CHUNK_BYTES)).map(count).map(u64::from).sum()
 }

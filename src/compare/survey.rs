@@ -1,14 +1,15 @@
-//! Looks over the numbers of an answer for those that its tolerance does not suit.
+//! Scans an answer for numbers that its tolerance does not suit.
 
 use std::io::Read;
 
-use super::distance::Rough;
+use super::distance::FloatTolerance;
 use super::number::is_integer;
-use super::spool::{Room, Spool, Text};
+use super::spool::{BufferSizes, Spool, Text};
 use super::stream::Stream;
 use super::{Comparison, Error, Mode, double, last_number};
 
-/// Rounding that can use more of the tolerance than this leaves a right solution too little.
+/// A number is too coarse if its rounding can use more of the tolerance than this, leaving a right solution
+/// too little.
 const COARSE_SHARE: f64 = 0.25;
 /// With fewer decimals, a number is taken to be exact, as a price is.
 const ROUNDED_DECIMALS: i32 = 3;
@@ -25,7 +26,7 @@ pub struct Survey {
     pub loose_integer: Option<String>,
 }
 
-/// The numbers that are written most fully. A shorter one beside them is short because it is exact.
+/// The numbers written with the most digits. A shorter one beside them is taken to be exact.
 #[derive(Debug, Default)]
 pub struct Widest {
     pub width: i32,
@@ -37,29 +38,29 @@ impl Comparison {
     /// Finds nothing where numbers are compared as text.
     pub fn survey(&self, mut answer: impl Read) -> Result<Survey, Error> {
         let mut survey = Survey::default();
-        let Some(rough) = self.tolerance_in_force().map(Rough::new) else { return Ok(survey) };
-        let mut stream = Stream::new(&mut answer, "answer", Room::USUAL);
+        let Some(approx) = self.tolerance_in_force().map(FloatTolerance::new) else { return Ok(survey) };
+        let mut stream = Stream::new(&mut answer, "answer", BufferSizes::DEFAULT);
         if self.mode == Mode::LastNumber {
-            let mut number = Spool::new(Room::USUAL);
+            let mut number = Spool::new(BufferSizes::DEFAULT);
             last_number::extract(stream.rest()?, &mut number)?;
-            survey.add(number.text(), rough);
+            survey.add(number.text(), approx);
         }
         while let token = stream.token()?
             && token.len() > 0
         {
-            survey.add(token, rough);
+            survey.add(token, approx);
         }
         stream.finish().map(|()| survey)
     }
 }
 
 impl Survey {
-    fn add(&mut self, token: Text, rough: Rough) -> Option<()> {
+    fn add(&mut self, token: Text, approx: FloatTolerance) -> Option<()> {
         let number = double::parse(token)?;
         let (text, size) = (str::from_utf8(number.token).ok()?, number.value.abs());
-        let allowed = Some(rough.allowed(size)).filter(|&allowed| allowed > 0.0 && size.is_finite())?;
+        let allowed = Some(approx.allowed(size)).filter(|&allowed| allowed > 0.0 && size.is_finite())?;
         if is_integer(token) {
-            if allowed >= 1.0 && rough.allowed(0.0) < 1.0 {
+            if allowed >= 1.0 && approx.allowed(0.0) < 1.0 {
                 self.loose_integer.get_or_insert_with(|| text.to_owned());
             }
             return None;

@@ -1,7 +1,7 @@
 //! Walks two texts side by side: a token, the whitespace after it, the next token.
 
 use super::matcher::Matcher;
-use super::stream::{Place, Stream, is_space};
+use super::stream::{Position, Stream, is_space};
 use super::{Compared, Comparison, Error, Mode, message};
 
 pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream) -> Result<Compared, Error> {
@@ -25,10 +25,10 @@ pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream
             answer.skip_common(output);
         } else if let Err(difference) = matcher.tokens(expected, got) {
             let is_missing = got.len() == 0;
-            let Place { line, token } = if is_missing { answer.place } else { output.place };
+            let Position { line, token } = if is_missing { answer.position } else { output.position };
             let is_only = is_first && (is_missing || output.skip(is_space)?.is_none());
-            let place = if is_only { String::new() } else { format!("line {line}, token {token}: ") };
-            return Ok(Compared::rejected(place + &difference));
+            let position = if is_only { String::new() } else { format!("line {line}, token {token}: ") };
+            return Ok(Compared::rejected(position + &difference));
         } else if !by_bytes {
             matcher.skip_close(answer, output);
         }
@@ -36,11 +36,11 @@ pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream
     }
 }
 
-/// Steps over whitespace that must be the same bytes, and says how it is not.
+/// Skips whitespace that must be the same bytes, and describes the first difference.
 fn match_bytes(answer: &mut Stream, output: &mut Stream) -> Result<Option<String>, Error> {
     let (expected, got) = skip_same(answer, output, is_space)?;
     let differs = expected.is_some_and(is_space) || got.is_some_and(is_space);
-    Ok(differs.then(|| describe(output.place, expected, got)))
+    Ok(differs.then(|| describe(output.position, expected, got)))
 }
 
 /// The same, but any line ending will do, and whitespace that ends a line or the text is free.
@@ -49,7 +49,7 @@ fn match_lines(answer: &mut Stream, output: &mut Stream) -> Result<Option<String
     let is_blank = |byte| is_space(byte) && !is_break(byte);
     loop {
         let (expected, got) = skip_same(answer, output, is_blank)?;
-        let place = output.place;
+        let position = output.position;
         let next = [answer.skip(is_blank)?, output.skip(is_blank)?];
         match next.map(|byte| byte.map(is_break)) {
             [Some(true), Some(true)] => {
@@ -58,13 +58,13 @@ fn match_lines(answer: &mut Stream, output: &mut Stream) -> Result<Option<String
             }
             [Some(false), Some(false)] => {
                 let differs = expected.is_some_and(is_blank) || got.is_some_and(is_blank);
-                return Ok(differs.then(|| describe(place, expected, got)));
+                return Ok(differs.then(|| describe(position, expected, got)));
             }
             _ => {
-                // Where a text ends here, the tokens tell whether the other does.
+                // If either text ends here, the token comparison reports any difference.
                 let both_go_on = answer.skip(is_space)?.is_some() && output.skip(is_space)?.is_some();
                 let [expected, got] = next.map(|byte| byte.map(|b| if is_break(b) { b'\n' } else { b }));
-                return Ok(both_go_on.then(|| describe(place, expected, got)));
+                return Ok(both_go_on.then(|| describe(position, expected, got)));
             }
         }
     }
@@ -95,11 +95,12 @@ fn skip_line_ending(stream: &mut Stream) -> Result<(), Error> {
     Ok(())
 }
 
-fn describe(Place { line, token }: Place, expected: Option<u8>, got: Option<u8>) -> String {
-    let place = if token == 0 {
+fn describe(Position { line, token }: Position, expected: Option<u8>, got: Option<u8>) -> String {
+    let position = if token == 0 {
         format!("start of line {line}")
     } else {
         format!("line {line}, after token {token}")
     };
-    format!("{place}: expected {}, got {}", message::spacing(expected), message::spacing(got))
+    let [expected, got] = [expected, got].map(message::whitespace_name);
+    format!("{position}: expected {expected}, got {got}")
 }

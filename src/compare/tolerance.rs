@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Error;
 
-/// More would overflow the sums that decide a comparison.
+/// The most significant digits in a bound. More would overflow the `i128` sums of a comparison.
 const MAX_DIGITS: usize = 30;
 const MAX_EXPONENT: i64 = 300;
 
@@ -13,7 +13,7 @@ const MAX_EXPONENT: i64 = 300;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tolerance {
     pub absolute: Option<Bound>,
-    /// A share of the answer's size.
+    /// A fraction of the answer's magnitude.
     pub relative: Option<Bound>,
 }
 
@@ -34,7 +34,7 @@ impl Tolerance {
         if absolute.is_none() && relative.is_none() { Self::default() } else { Self { absolute, relative } }
     }
 
-    /// Says so if a bound looks like a slip.
+    /// A warning if a bound is 1 or more, which is probably a typo.
     pub fn warning(&self) -> Option<String> {
         let (kind, bound) = self.bounds().find(|(_, bound)| bound.nearest >= 1.0)?;
         let warning = format!("the {kind} tolerance {bound} is so wide that wrong answers will pass");
@@ -74,7 +74,7 @@ impl FromStr for Bound {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |fault| Error::Bound { text: text.to_owned(), fault };
+        let refuse = |cause| Error::Bound { text: text.to_owned(), cause };
         let number = text.trim();
         // Of all that Rust reads as a double, only `nan` and `inf` have no digit.
         let nearest = number.parse::<f64>().ok().filter(|_| number.contains(|c: char| c.is_ascii_digit()));

@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::draw::{Failure, Recipe};
-use super::form::{Form, Kind, Variable};
-use super::plan::{Aim, Axis, MAX_NAME, Plan, is_portable};
+use super::draw::{Failure, Params};
+use super::plan::{Axis, MAX_NAME_BYTES, Plan, Target, is_portable};
+use super::spec::{Kind, Spec, Variable};
 use super::{Declaration, Error};
 use crate::base::units::{self, GIB};
 
-/// Up to this many variables, their bounds are crossed in every way.
+/// Up to this many variables, every combination of their bounds is a case.
 const MAX_FULLY_CROSSED: usize = 6;
 /// With more bytes than this in the largest edge case, only three variables are fully crossed.
-const LARGE_CASE: usize = 100_000;
-const MAX_BYTES: u64 = GIB;
+const LARGE_CASE_BYTES: usize = 100_000;
+const MAX_TOTAL_BYTES: u64 = GIB;
 
 /// The generated inputs, no two of them alike.
 #[derive(Debug, Default)]
@@ -35,37 +35,35 @@ pub struct Generated {
 }
 
 impl Cases {
-    /// The inputs that the plan spells out, then the edge cases and the crossed ones.
+    /// The inputs written out in the plan, then the edge cases and the `cross` cases.
     pub fn planned(declaration: Option<&Declaration>, plan: &Plan) -> Result<Self, Error> {
         let mut cases = Self::default();
         for (name, text) in &plan.inputs {
             let as_written = || Ok(format!("{}\n", text.strip_suffix('\n').unwrap_or(text)));
-            let tidied = declaration.map_or_else(as_written, |declaration| declaration.tidy(text));
-            cases.add_written(
-                name,
-                tidied.map_err(|invalid| Error::Plan(format!("the input `{name}`, {invalid}")))?,
-            )?;
+            let normalised = declaration.map_or_else(as_written, |declaration| declaration.tidy(text));
+            let text = normalised.map_err(|invalid| Error::Plan(format!("the input `{name}`, {invalid}")))?;
+            cases.add_written(name, text)?;
         }
-        let Some(Declaration { form }) = declaration else { return Ok(cases) };
-        for recipe in edge_cases(form, plan) {
-            cases.add_if_possible(&recipe.name, recipe.draw(form))?;
+        let Some(Declaration { spec }) = declaration else { return Ok(cases) };
+        for params in edge_cases(spec, plan) {
+            cases.add_if_possible(&params.name, params.draw(spec))?;
         }
-        for recipe in plan.crosses(form)?.into_iter().flat_map(|axes| cross(form, plan, &axes)) {
-            cases.add_drawn(form, &recipe)?;
+        for params in plan.crosses(spec)?.into_iter().flat_map(|axes| cross(spec, plan, &axes)) {
+            cases.add_drawn(spec, &params)?;
         }
-        for recipe in (0..form.subtasks.len()).flat_map(|subtask| corners(form, plan, subtask)) {
-            cases.add_if_possible(&recipe.name, recipe.draw(form))?;
+        for params in (0..spec.subtasks.len()).flat_map(|subtask| corners(spec, plan, subtask)) {
+            cases.add_if_possible(&params.name, params.draw(spec))?;
         }
         Ok(cases)
     }
 
     /// As many as the plan asks for, and as many again inside each subtask.
-    pub fn add_random(&mut self, Declaration { form }: &Declaration, plan: &Plan) -> Result<(), Error> {
-        random(form, plan, None).try_for_each(|recipe| self.add_drawn(form, &recipe))?;
-        for subtask in 0..form.subtasks.len() {
-            for recipe in random(form, plan, Some(subtask)) {
-                // The next would most likely fail too, and as slowly.
-                if !self.add_if_possible(&recipe.name, recipe.draw(form))? {
+    pub fn add_random(&mut self, Declaration { spec }: &Declaration, plan: &Plan) -> Result<(), Error> {
+        random(spec, plan, None).try_for_each(|params| self.add_drawn(spec, &params))?;
+        for subtask in 0..spec.subtasks.len() {
+            for params in random(spec, plan, Some(subtask)) {
+                // Stops at the first failure: the next would most likely fail too, and as slowly.
+                if !self.add_if_possible(&params.name, params.draw(spec))? {
                     break;
                 }
             }
@@ -77,9 +75,9 @@ impl Cases {
         self.add(name, text, false)
     }
 
-    fn add_drawn(&mut self, form: &Form, recipe: &Recipe) -> Result<(), Error> {
-        let text = recipe.draw(form).map_err(|cause| Error::Draw { name: recipe.name.clone(), cause })?;
-        self.add(&recipe.name, text, true)
+    fn add_drawn(&mut self, spec: &Spec, params: &Params) -> Result<(), Error> {
+        let text = params.draw(spec).map_err(|cause| Error::Draw { name: params.name.clone(), cause })?;
+        self.add(&params.name, text, true)
     }
 
     fn add_if_possible(&mut self, name: &str, drawn: Result<String, Failure>) -> Result<bool, Error> {
@@ -92,21 +90,21 @@ impl Cases {
         }
     }
 
-    /// Passes over an input that it has already, and numbers a name that is taken.
+    /// Skips a duplicate input, and adds a number to a name that is taken.
     fn add(&mut self, name: &str, text: String, is_drawn: bool) -> Result<(), Error> {
         if !self.seen.insert(blake3::hash(text.as_bytes())) {
             return Ok(());
         }
         self.bytes += text.len() as u64;
-        if self.bytes > MAX_BYTES {
-            let limit = units::show_size(MAX_BYTES);
+        if self.bytes > MAX_TOTAL_BYTES {
+            let limit = units::show_size(MAX_TOTAL_BYTES);
             return Err(Error::Plan(format!(
                 "the cases are past the limit of {limit} in all; ask for fewer"
             )));
         }
         let (stem, mut copies) = (portable(name), 1);
         let mut name = stem.clone();
-        // Some file systems do not tell letter cases apart.
+        // Names are compared in lower case, since some file systems are case-insensitive.
         while !self.lower_case_names.insert(name.to_ascii_lowercase()) {
             copies += 1;
             name = format!("{stem}-{copies}");
@@ -116,94 +114,90 @@ impl Cases {
     }
 }
 
-/// The variables that have two bounds to be at. Of a group that is drawn as a whole, the first stands for all.
-fn movable(form: &Form) -> Vec<usize> {
-    let can_move = |at: &usize| match &form.variables[*at] {
-        _ if form.columns().any(|group| group.variables[1..].contains(at)) => false,
+/// The variables whose two bounds differ. Of a group that is drawn as a whole, only the first is listed.
+fn varying_variables(spec: &Spec) -> Vec<usize> {
+    let can_move = |at: &usize| match &spec.variables[*at] {
+        _ if spec.columns().any(|group| group.variables[1..].contains(at)) => false,
         Variable { kind: Kind::Index, .. } => false,
         Variable { kind: Kind::Word(_), .. } => true,
         Variable { low, high, .. } => low.expression != high.expression,
     };
-    (0..form.variables.len()).filter(can_move).collect()
+    (0..spec.variables.len()).filter(can_move).collect()
 }
 
 /// The cases that put the variables at their bounds.
-fn edge_cases(form: &Form, plan: &Plan) -> Vec<Recipe> {
-    let variables = movable(form);
-    let recipe = |is_high: &dyn Fn(usize) -> bool| {
-        let aim = |place| {
-            if is_high(place) { ("max".to_owned(), Aim::Most) } else { ("min".to_owned(), Aim::Least) }
+fn edge_cases(spec: &Spec, plan: &Plan) -> Vec<Params> {
+    let variables = varying_variables(spec);
+    let params = |is_high: &dyn Fn(usize) -> bool| {
+        let target = |place| {
+            if is_high(place) { ("max".to_owned(), Target::Max) } else { ("min".to_owned(), Target::Min) }
         };
-        aimed(
-            form,
-            plan,
-            "edge",
-            variables.iter().enumerate().map(|(place, &variable)| (variable, aim(place))),
-        )
+        let targets = variables.iter().enumerate().map(|(place, &variable)| (variable, target(place)));
+        with_targets(spec, plan, "edge", targets)
     };
     let count = variables.len();
-    let is_large = || recipe(&|_| true).draw(form).map_or(true, |text| text.len() > LARGE_CASE);
+    let is_large = || params(&|_| true).draw(spec).map_or(true, |text| text.len() > LARGE_CASE_BYTES);
     if count <= 3 || count <= MAX_FULLY_CROSSED && !is_large() {
         return (0..1_usize << count)
-            .map(|bits| recipe(&|place| bits >> (count - 1 - place) & 1 == 1))
+            .map(|bits| params(&|place| bits >> (count - 1 - place) & 1 == 1))
             .collect();
     }
-    // Two places differ in some bit, so every two variables meet in all four ways.
+    // Pairwise coverage: two indices differ in some bit, so every two variables meet in all four combinations.
     let splits = (0..count.next_power_of_two().ilog2()).flat_map(|bit| [(bit, 0), (bit, 1)]);
-    let mixed = splits.map(|(bit, side)| recipe(&|place| place >> bit & 1 == side));
-    [recipe(&|_| false), recipe(&|_| true)].into_iter().chain(mixed).collect()
+    let mixed = splits.map(|(bit, side)| params(&|place| place >> bit & 1 == side));
+    [params(&|_| false), params(&|_| true)].into_iter().chain(mixed).collect()
 }
 
-/// Everything at its least, and at its most, within a subtask.
-fn corners(form: &Form, plan: &Plan, subtask: usize) -> [Recipe; 2] {
-    [("min", Aim::Least), ("max", Aim::Most)].map(|(end, aim)| Recipe {
+/// The two cases with every variable at its minimum, and at its maximum, within a subtask.
+fn corners(spec: &Spec, plan: &Plan, subtask: usize) -> [Params; 2] {
+    [("min", Target::Min), ("max", Target::Max)].map(|(end, target)| Params {
         subtask: Some(subtask),
-        aims: vec![Some(aim); form.variables.len()],
-        ..Recipe::random(form, plan.seed, format!("edge-{}-{end}", form.subtasks[subtask]))
+        targets: vec![Some(target); spec.variables.len()],
+        ..Params::random(spec, plan.seed, format!("edge-{}-{end}", spec.subtasks[subtask]))
     })
 }
 
-fn cross(form: &Form, plan: &Plan, axes: &[Axis]) -> Vec<Recipe> {
+fn cross(spec: &Spec, plan: &Plan, axes: &[Axis]) -> Vec<Params> {
     let mut rows = vec![Vec::new()];
     for axis in axes {
         let extend = |row: Vec<_>| {
-            axis.aims.iter().map(move |aim| [&row[..], &[(axis.variable, aim.clone())]].concat())
+            axis.targets.iter().map(move |target| [&row[..], &[(axis.variable, target.clone())]].concat())
         };
         rows = rows.into_iter().flat_map(extend).collect();
     }
-    rows.into_iter().map(|row| aimed(form, plan, "cross", row)).collect()
+    rows.into_iter().map(|row| with_targets(spec, plan, "cross", row)).collect()
 }
 
-/// A recipe named after its aims, each of which is a variable, its text and its meaning.
-fn aimed(
-    form: &Form,
+/// A case named after its targets, each of which is a variable, its text and its value.
+fn with_targets(
+    spec: &Spec,
     plan: &Plan,
     prefix: &str,
-    aims: impl IntoIterator<Item = (usize, (String, Aim))>,
-) -> Recipe {
-    let mut recipe = Recipe::random(form, plan.seed, prefix.to_owned());
-    for (variable, (text, aim)) in aims {
-        recipe.name += &format!("-{}_{text}", form.variables[variable].name);
-        recipe.aims[variable] = Some(aim);
+    targets: impl IntoIterator<Item = (usize, (String, Target))>,
+) -> Params {
+    let mut params = Params::random(spec, plan.seed, prefix.to_owned());
+    for (variable, (text, target)) in targets {
+        params.name += &format!("-{}_{text}", spec.variables[variable].name);
+        params.targets[variable] = Some(target);
     }
-    recipe
+    params
 }
 
-fn random(form: &Form, plan: &Plan, subtask: Option<usize>) -> impl Iterator<Item = Recipe> {
-    let prefix = subtask.map_or("random".to_owned(), |subtask| format!("random-{}", form.subtasks[subtask]));
-    (1..=plan.random).map(move |number| Recipe {
+fn random(spec: &Spec, plan: &Plan, subtask: Option<usize>) -> impl Iterator<Item = Params> {
+    let prefix = subtask.map_or("random".to_owned(), |subtask| format!("random-{}", spec.subtasks[subtask]));
+    (1..=plan.random).map(move |number| Params {
         subtask,
-        ..Recipe::random(form, plan.seed, format!("{prefix}-{number:02}"))
+        ..Params::random(spec, plan.seed, format!("{prefix}-{number:02}"))
     })
 }
 
-/// In the characters that a Kattis package allows, and short enough for any file system.
+/// The name in the characters that a Kattis package allows, and short enough for any file system.
 fn portable(name: &str) -> String {
     let spelled =
         name.replace(' ', "").replace('+', "plus").replace('*', "x").replace('/', "over").replace('^', "pow");
     let plain = spelled.replace(|letter| !is_portable(letter), "_");
-    if plain.len() <= MAX_NAME {
+    if plain.len() <= MAX_NAME_BYTES {
         return plain;
     }
-    format!("{}-{}", &plain[..MAX_NAME - 9], &blake3::hash(name.as_bytes()).to_hex()[..8])
+    format!("{}-{}", &plain[..MAX_NAME_BYTES - 9], &blake3::hash(name.as_bytes()).to_hex()[..8])
 }

@@ -1,9 +1,9 @@
-//! Checks what a column promises: that it is distinct, sorted, or a graph.
+//! Checks a column's property: that it is distinct, sorted, or a graph.
 
 use foldhash::{HashMap, HashSet};
 
-use super::form::{Graph, Group, Value};
 use super::number::Number;
+use super::spec::{Graph, Group, Value};
 
 /// The values of one group in the rounds so far.
 ///
@@ -29,7 +29,7 @@ pub struct Column {
 }
 
 impl Column {
-    /// It takes memory for `rounds` at once, so that should be no more than the input can hold.
+    /// Allocates for `rounds` at once, so that should be no more than the input can hold.
     pub fn new(group: &Group, rounds: usize) -> Self {
         let direct = rounds + 2;
         match group.graph {
@@ -38,7 +38,7 @@ impl Column {
         }
     }
 
-    /// Takes the next round's values, or says what they break.
+    /// Adds the next round's values, or returns the property that they violate.
     pub fn add(&mut self, group: &Group, row: &[Value]) -> Result<(), &'static str> {
         if let Some(graph) = group.graph {
             let edge = [self.vertex(&row[0]), self.vertex(&row[1])];
@@ -57,7 +57,7 @@ impl Column {
         Ok(())
     }
 
-    /// Says what the finished graph breaks, given how many vertices it should have.
+    /// Checks the finished graph, given how many vertices it should have.
     pub fn finish(&self, graph: Graph, vertices: &Number) -> Result<(), String> {
         let parts = vertices.minus(&self.joins.into());
         if graph.connected && parts > Number::ONE {
@@ -122,24 +122,24 @@ impl Column {
         vertex
     }
 
-    /// Peels off the vertices that nothing points to. A cycle is what remains.
+    /// Kahn's algorithm: removes vertices of in-degree 0. Any that remain lie on or after a cycle.
     fn has_directed_cycle(&self) -> bool {
         let mut targets = vec![Vec::new(); self.parents.len()];
-        let mut arrivals = vec![0_usize; self.parents.len()];
+        let mut in_degree = vec![0_usize; self.parents.len()];
         for &[from, to] in &self.edges {
             targets[from].push(to);
-            arrivals[to] += 1;
+            in_degree[to] += 1;
         }
-        let mut free: Vec<usize> = (0..arrivals.len()).filter(|&vertex| arrivals[vertex] == 0).collect();
+        let mut free: Vec<usize> = (0..in_degree.len()).filter(|&vertex| in_degree[vertex] == 0).collect();
         while let Some(vertex) = free.pop() {
             for &target in &targets[vertex] {
-                arrivals[target] -= 1;
-                if arrivals[target] == 0 {
+                in_degree[target] -= 1;
+                if in_degree[target] == 0 {
                     free.push(target);
                 }
             }
         }
-        arrivals.iter().any(|&count| count > 0)
+        in_degree.iter().any(|&count| count > 0)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Everything that an input has to meet, as conditions for `lookahead`.
 //!
-//! Those are the rules that the setter wrote, and what the form implies: that n distinct values fit
+//! Those are the rules that the setter wrote, and what the spec implies: that n distinct values fit
 //! their range, say. Validation does not use them.
 
 use super::expression::Expression;
-use super::expression::Operator::{AtMost, Equal, Min, Minus, Over, Plus, Power, Times};
-use super::form::{Form, Group, Kind, Moment, Repeat, Scope, Variable};
+use super::expression::Operator::{AtMost, Divide, Equal, Min, Minus, Plus, Power, Times};
 use super::pattern::{Shape, by_position};
+use super::spec::{CheckAt, Group, Kind, Repeat, Scope, Spec, Variable};
 
 #[derive(Debug, Clone)]
 pub struct Constraint {
@@ -18,13 +18,13 @@ pub struct Constraint {
 }
 
 /// The constraints of any input, or of one in a subtask.
-pub fn all(form: &Form, subtask: Option<usize>) -> Vec<Constraint> {
+pub fn all(spec: &Spec, subtask: Option<usize>) -> Vec<Constraint> {
     let mut constraints = Vec::new();
-    for rule in form.rules.iter().filter(|rule| rule.subtask.is_none() || rule.subtask == subtask) {
-        let scope = match rule.moment {
-            Moment::After(variable) => form.variables[variable].scope.clone(),
-            Moment::EndOfRound(repeat) => [&form.repeats[repeat].scope[..], &[repeat]].concat(),
-            Moment::EndOfInput => Scope::new(),
+    for rule in spec.rules.iter().filter(|rule| rule.subtask.is_none() || rule.subtask == subtask) {
+        let scope = match rule.check_at {
+            CheckAt::After(variable) => spec.variables[variable].scope.clone(),
+            CheckAt::EndOfRound(repeat) => [&spec.repeats[repeat].scope[..], &[repeat]].concat(),
+            CheckAt::EndOfInput => Scope::new(),
         };
         constraints.push(Constraint {
             test: rule.test.clone(),
@@ -32,21 +32,21 @@ pub fn all(form: &Form, subtask: Option<usize>) -> Vec<Constraint> {
             text: format!("meet `{}`", rule.text),
         });
     }
-    for repeat in &form.repeats {
+    for repeat in &spec.repeats {
         let mut add = |test, text| constraints.push(Constraint { test, scope: repeat.scope.clone(), text });
         add(AtMost.of(0, &repeat.count), format!("have `{}` rounds", repeat.count.text));
         for group in repeat.columns() {
-            of_column(form, repeat, group).into_iter().for_each(|(test, text)| add(test, text));
+            of_column(spec, repeat, group).into_iter().for_each(|(test, text)| add(test, text));
         }
     }
     constraints
 }
 
-/// How many rounds a group has room for.
-fn of_column(form: &Form, repeat: &Repeat, group: &Group) -> Vec<(Expression, String)> {
-    let (count, first) = (&repeat.count, &form.variables[group.variables[0]]);
+/// The constraints on a column's length: enough distinct values or edges must exist.
+fn of_column(spec: &Spec, repeat: &Repeat, group: &Group) -> Vec<(Expression, String)> {
+    let (count, first) = (&repeat.count, &spec.variables[group.variables[0]]);
     let Some(choices) = choices(first) else { return Vec::new() };
-    let range = format!("{}..{}", first.low.text, first.high.text);
+    let range = first.range();
     let Some(graph) = group.graph else {
         let rows =
             (1..group.variables.len()).fold(choices.clone(), |rows, _| Times.of(rows, choices.clone()));
@@ -62,7 +62,7 @@ fn of_column(form: &Form, repeat: &Repeat, group: &Group) -> Vec<(Expression, St
         )];
     }
     let pairs =
-        Over.of(Times.of(vertices(), in_tree()), if graph.directed && !graph.acyclic { 1 } else { 2 });
+        Divide.of(Times.of(vertices(), in_tree()), if graph.directed && !graph.acyclic { 1 } else { 2 });
     let places = if graph.loops { Plus.of(pairs, vertices()) } else { pairs };
     let fits = if graph.parallel { AtMost.of(Min.of(count, 1), places) } else { AtMost.of(count, places) };
     let mut constraints = vec![(fits, format!("fit `{}` edges on {range}", count.text))];

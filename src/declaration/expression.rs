@@ -18,14 +18,14 @@ pub enum Operator {
     Plus,
     Minus,
     Times,
-    Over,
+    Divide,
     Remainder,
     Power,
     Min,
     Max,
     /// The absolute difference.
     Distance,
-    Below,
+    Less,
     AtMost,
     Equal,
     Unequal,
@@ -35,14 +35,14 @@ pub enum Operator {
 
 /// An expression with the text that the setter wrote, for messages.
 #[derive(Debug, Clone)]
-pub struct Written {
+pub struct SourceExpr {
     pub expression: Expression,
     pub text: String,
 }
 
-/// What has been read, or drawn, so far.
+/// The values of the variables and sums that have been read, or drawn, so far.
 #[derive(Debug, Clone)]
-pub struct Known<T = Number> {
+pub struct Env<T = Number> {
     pub variables: Vec<T>,
     pub sums: Vec<T>,
 }
@@ -54,20 +54,20 @@ impl Operator {
             Self::Plus => left.plus(right),
             Self::Minus => left.minus(right),
             Self::Times => left.times(right),
-            Self::Over => left.over(right)?,
-            Self::Remainder => left.minus(&left.over(right)?.times(right)),
+            Self::Divide => left.divide(right)?,
+            Self::Remainder => left.minus(&left.divide(right)?.times(right)),
             Self::Power => left.power(right)?,
             Self::Min | Self::And => left.min(right).clone(),
             Self::Max | Self::Or => left.max(right).clone(),
             Self::Distance => left.max(right).minus(left.min(right)),
-            Self::Below => (left < right).into(),
+            Self::Less => (left < right).into(),
             Self::AtMost => (left <= right).into(),
             Self::Equal => (left == right).into(),
             Self::Unequal => (left != right).into(),
         })
     }
 
-    /// Applies it to expressions, working out what is constant.
+    /// Builds the expression, folding constants.
     pub fn of(self, left: impl Into<Expression>, right: impl Into<Expression>) -> Expression {
         let (left, right) = (left.into(), right.into());
         let folded = left.constant().zip(right.constant()).and_then(|(left, right)| self.apply(left, right));
@@ -77,22 +77,22 @@ impl Operator {
 
 impl Expression {
     /// `None` where it is undefined, as after a division by zero.
-    pub fn value(&self, known: &Known) -> Option<Number> {
+    pub fn value(&self, env: &Env) -> Option<Number> {
         match self {
             Self::Constant(number) => Some(number.clone()),
-            Self::Variable(variable) => Some(known.variables[*variable].clone()),
-            Self::Sum(sum) => Some(known.sums[*sum].clone()),
-            Self::Binary(operator, left, right) => match (operator, left.value(known)?) {
+            Self::Variable(variable) => Some(env.variables[*variable].clone()),
+            Self::Sum(sum) => Some(env.sums[*sum].clone()),
+            Self::Binary(operator, left, right) => match (operator, left.value(env)?) {
                 (Operator::And, decided @ Number::Small(0)) | (Operator::Or, decided @ Number::Small(1)) => {
                     Some(decided)
                 }
-                (_, left) => operator.apply(&left, &right.value(known)?),
+                (_, left) => operator.apply(&left, &right.value(env)?),
             },
         }
     }
 
-    pub fn holds(&self, known: &Known) -> bool {
-        self.value(known) == Some(Number::ONE)
+    pub fn holds(&self, env: &Env) -> bool {
+        self.value(env) == Some(Number::ONE)
     }
 
     pub fn constant(&self) -> Option<&Number> {
@@ -134,13 +134,13 @@ impl From<i128> for Expression {
     }
 }
 
-impl From<&Written> for Expression {
-    fn from(written: &Written) -> Self {
+impl From<&SourceExpr> for Expression {
+    fn from(written: &SourceExpr) -> Self {
         written.expression.clone()
     }
 }
 
-impl From<Expression> for Written {
+impl From<Expression> for SourceExpr {
     fn from(expression: Expression) -> Self {
         Self { text: expression.constant().map(Number::to_string).unwrap_or_default(), expression }
     }

@@ -1,25 +1,25 @@
-//! Looks ahead from a half-drawn input, to rule out values that the rest of it could not follow.
+//! Looks ahead from a half-drawn input, to rule out values with which it could not be completed.
 //!
 //! It never rules out a value that could work. It may let through one that cannot, so whatever is
 //! drawn is validated afterwards.
 
 use super::constraint::Constraint;
-use super::expression::{Expression, Known, Operator};
-use super::form::{Form, Kind, Variable};
+use super::expression::{Env, Expression, Operator};
+use super::interval::Interval;
 use super::number::Number;
-use super::span::Span;
+use super::spec::{Kind, Spec, Variable};
 
 pub struct Lookahead<'a> {
-    form: &'a Form,
+    spec: &'a Spec,
     constraints: Vec<Constraint>,
     /// For each constraint, the last variable that can change it.
-    settled_by: Vec<Option<usize>>,
+    last_variable: Vec<Option<usize>>,
     /// For each variable, the limits that constraints put on it directly.
     limits: Vec<Vec<Limit>>,
     /// For each variable that something ahead depends on, the earlier variables that matter there too.
-    partners: Vec<Option<Vec<usize>>>,
-    /// What each variable and sum can come to, as of the last look.
-    spans: Known<Span>,
+    dependencies: Vec<Option<Vec<usize>>>,
+    /// The interval of each variable and sum, as of the last check.
+    intervals: Env<Interval>,
 }
 
 /// A bound on one variable, from a constraint such as `l <= r`.
@@ -29,9 +29,9 @@ struct Limit {
     constraint: usize,
 }
 
-/// How far a drawing has come.
+/// How much of an input has been drawn.
 pub struct Progress {
-    pub known: Known,
+    pub env: Env,
     pub open: Vec<OpenRepeat>,
 }
 
@@ -40,29 +40,29 @@ pub struct OpenRepeat {
     /// Rounds after this one.
     pub remaining: usize,
     /// What any one round can add to each sum.
-    pub per_round: Vec<Span>,
+    pub per_round: Vec<Interval>,
 }
 
-/// What to suppose while looking ahead.
+/// What to assume while looking ahead.
 #[derive(Clone, Default)]
-pub struct Guess {
+pub struct Assumption {
     /// The variables before this one have their values.
     pub first_open: usize,
     /// An open variable, and the values that are being considered for it.
-    pub pinned: Option<(usize, Span)>,
+    pub pinned: Option<(usize, Interval)>,
     /// Whether each round to come adds as much to a sum as this one.
     pub rounds_alike: bool,
 }
 
 /// What cannot be met.
-pub enum Obstacle {
+pub enum Conflict {
     Constraint(usize),
     Bounds(usize),
 }
 
 impl Progress {
-    pub fn start(form: &Form) -> Self {
-        Self { known: form.nothing_known(), open: Vec::new() }
+    pub fn start(spec: &Spec) -> Self {
+        Self { env: spec.empty_env(), open: Vec::new() }
     }
 
     fn is_open(&self, repeat: usize) -> bool {
@@ -71,158 +71,151 @@ impl Progress {
 }
 
 impl<'a> Lookahead<'a> {
-    pub fn new(form: &'a Form, constraints: Vec<Constraint>) -> Self {
+    pub fn new(spec: &'a Spec, constraints: Vec<Constraint>) -> Self {
         let named = |test: &Expression| {
             let in_sums = test.sums().into_iter().flat_map(|sum| {
-                let sum = &form.sums[sum];
+                let sum = &spec.sums[sum];
                 let counts =
-                    form.variables[sum.after].scope.iter().map(|&at| &form.repeats[at].count.expression);
+                    spec.variables[sum.after].scope.iter().map(|&at| &spec.repeats[at].count.expression);
                 counts.chain([&sum.term]).flat_map(Expression::variables)
             });
             in_sums.chain(test.variables()).collect::<Vec<usize>>()
         };
-        // Each list names variables that bear on each other.
-        let mut ties: Vec<Vec<usize>> =
+        // Each list names variables that constrain each other.
+        let mut related: Vec<Vec<usize>> =
             constraints.iter().map(|constraint| named(&constraint.test)).collect();
-        let settled_by = ties.iter().map(|tie| tie.iter().copied().max()).collect();
+        let last_variable = related.iter().map(|group| group.iter().copied().max()).collect();
         let bounds = |variable: &Variable| {
             [named(&variable.low.expression), named(&variable.high.expression)].concat()
         };
-        ties.extend(form.variables.iter().map(bounds));
-        let partners = (0..form.variables.len()).map(|at| {
+        related.extend(spec.variables.iter().map(bounds));
+        let dependencies = (0..spec.variables.len()).map(|at| {
             let mut earlier: Vec<usize> =
-                ties.iter().flatten().copied().filter(|&other| other < at).collect();
+                related.iter().flatten().copied().filter(|&other| other < at).collect();
             earlier.sort_unstable();
             earlier.dedup();
-            ties.iter().any(|tie| tie.contains(&at)).then_some(earlier)
+            related.iter().any(|group| group.contains(&at)).then_some(earlier)
         });
-        let zeros = |count| vec![Span::at(Number::ZERO); count];
+        let zeros = |count| vec![Interval::at(Number::ZERO); count];
         Self {
-            form,
-            settled_by,
-            limits: (0..form.variables.len()).map(|variable| limits(form, &constraints, variable)).collect(),
-            partners: partners.collect(),
-            spans: Known { variables: zeros(form.variables.len()), sums: zeros(form.sums.len()) },
+            spec,
+            last_variable,
+            limits: (0..spec.variables.len()).map(|variable| limits(spec, &constraints, variable)).collect(),
+            dependencies: dependencies.collect(),
+            intervals: Env { variables: zeros(spec.variables.len()), sums: zeros(spec.sums.len()) },
             constraints,
         }
     }
 
-    /// The earlier variables that decide which values it may take. `None` if any value within the variable's bounds will do.
-    pub fn partners(&self, variable: usize) -> Option<&[usize]> {
-        self.partners[variable].as_deref()
+    /// The earlier variables that decide which values it may take. `None` if any value within its bounds will do.
+    pub fn dependencies(&self, variable: usize) -> Option<&[usize]> {
+        self.dependencies[variable].as_deref()
     }
 
-    /// Why there can be no input at all, if that is plain.
-    pub fn impossibility(&mut self) -> Option<String> {
-        Some(match self.look(&Progress::start(self.form), &Guess::default()).err()? {
-            Obstacle::Constraint(constraint) => format!("no input can {}", self.constraints[constraint].text),
-            Obstacle::Bounds(variable) => {
-                let variable = &self.form.variables[variable];
-                format!(
-                    "no value of {} lies in {}..{}",
-                    variable.spelling(),
-                    variable.low.text,
-                    variable.high.text
-                )
+    /// Why no input can exist, if interval arithmetic proves that.
+    pub fn why_impossible(&mut self) -> Option<String> {
+        Some(match self.check(&Progress::start(self.spec), &Assumption::default()).err()? {
+            Conflict::Constraint(constraint) => format!("no input can {}", self.constraints[constraint].text),
+            Conflict::Bounds(variable) => {
+                let variable = &self.spec.variables[variable];
+                format!("no value of {} lies in {}", variable.spelling(), variable.range())
             }
         })
     }
 
-    /// Whether the input might still be finished, if the guess holds.
-    pub fn look(&mut self, progress: &Progress, guess: &Guess) -> Result<(), Obstacle> {
-        self.span_variables(progress, guess)?;
-        self.span_sums(progress, guess);
-        let is_broken = |(constraint, settled_by): (&Constraint, &Option<usize>)| {
-            let is_ahead = settled_by.is_none_or(|last| last >= guess.first_open)
-                || !self.form.sums.is_empty()
+    /// Whether the input might still be completed under the assumption.
+    pub fn check(&mut self, progress: &Progress, assumed: &Assumption) -> Result<(), Conflict> {
+        self.bound_variables(progress, assumed)?;
+        self.bound_sums(progress, assumed);
+        let is_broken = |(constraint, last_variable): (&Constraint, &Option<usize>)| {
+            let is_ahead = last_variable.is_none_or(|last| last >= assumed.first_open)
+                || !self.spec.sums.is_empty()
                     && constraint.scope.iter().all(|&repeat| progress.is_open(repeat));
             is_ahead
-                && Span::of(&constraint.test, &self.spans).high == Number::ZERO
+                && Interval::of(&constraint.test, &self.intervals).high == Number::ZERO
                 && self.is_certain(&constraint.scope, progress)
         };
         self.constraints
             .iter()
-            .zip(&self.settled_by)
+            .zip(&self.last_variable)
             .position(is_broken)
-            .map_or(Ok(()), |at| Err(Obstacle::Constraint(at)))
+            .map_or(Ok(()), |at| Err(Conflict::Constraint(at)))
     }
 
     /// For a repeat that is about to start: what one of its rounds can add to each sum.
-    pub fn per_round(&mut self, progress: &Progress, repeat: usize) -> Vec<Span> {
-        let first = self.form.first_variable_in(repeat);
-        let Some(first_open) = first.filter(|_| !self.form.sums.is_empty()) else { return Vec::new() };
-        // An obstacle here shows again when the round is drawn.
-        _ = self.span_variables(progress, &Guess { first_open, ..Guess::default() });
-        let depth = self.form.repeats[repeat].scope.len() + 1;
-        (0..self.form.sums.len()).map(|sum| self.added_below(sum, depth)).collect()
+    pub fn per_round(&mut self, progress: &Progress, repeat: usize) -> Vec<Interval> {
+        let first = self.spec.first_variable_in(repeat);
+        let Some(first_open) = first.filter(|_| !self.spec.sums.is_empty()) else { return Vec::new() };
+        // Ignores a conflict, which shows again when the round is drawn.
+        _ = self.bound_variables(progress, &Assumption { first_open, ..Assumption::default() });
+        let depth = self.spec.repeats[repeat].scope.len() + 1;
+        (0..self.spec.sums.len()).map(|sum| self.added_below(sum, depth)).collect()
     }
 
-    fn span_variables(&mut self, progress: &Progress, guess: &Guess) -> Result<(), Obstacle> {
-        for (at, variable) in self.form.variables.iter().enumerate() {
-            self.spans.variables[at] = match &guess.pinned {
-                _ if at < guess.first_open => Span::at(progress.known.variables[at].clone()),
-                Some((pinned, span)) if *pinned == at => span.clone(),
-                _ => match self.span_variable(at, variable) {
-                    Ok(span) => span,
-                    Err(obstacle) if self.is_certain(&variable.scope, progress) => return Err(obstacle),
-                    Err(_) => Span::of(&variable.low.expression, &self.spans),
+    fn bound_variables(&mut self, progress: &Progress, assumed: &Assumption) -> Result<(), Conflict> {
+        for (at, variable) in self.spec.variables.iter().enumerate() {
+            self.intervals.variables[at] = match &assumed.pinned {
+                _ if at < assumed.first_open => Interval::at(progress.env.variables[at].clone()),
+                Some((pinned, interval)) if *pinned == at => interval.clone(),
+                _ => match self.bound_variable(at, variable) {
+                    Ok(interval) => interval,
+                    Err(conflict) if self.is_certain(&variable.scope, progress) => return Err(conflict),
+                    Err(_) => Interval::of(&variable.low.expression, &self.intervals),
                 },
             };
         }
         Ok(())
     }
 
-    fn span_variable(&self, at: usize, variable: &Variable) -> Result<Span, Obstacle> {
-        let mut low = Span::of(&variable.low.expression, &self.spans).low;
-        let mut high = Span::of(&variable.high.expression, &self.spans).high;
+    fn bound_variable(&self, at: usize, variable: &Variable) -> Result<Interval, Conflict> {
+        let mut low = Interval::of(&variable.low.expression, &self.intervals).low;
+        let mut high = Interval::of(&variable.high.expression, &self.intervals).high;
         if matches!(variable.kind, Kind::Word(_)) {
             low = low.max(Number::ONE);
         }
         if low > high {
-            return Err(Obstacle::Bounds(at));
+            return Err(Conflict::Bounds(at));
         }
         for limit in &self.limits[at] {
-            let bound = Span::of(&limit.bound, &self.spans);
+            let bound = Interval::of(&limit.bound, &self.intervals);
             (low, high) =
                 if limit.is_upper { (low, high.min(bound.high)) } else { (low.max(bound.low), high) };
             if low > high {
-                return Err(Obstacle::Constraint(limit.constraint));
+                return Err(Conflict::Constraint(limit.constraint));
             }
         }
-        Ok(Span { low, high })
+        Ok(Interval { low, high })
     }
 
-    fn span_sums(&mut self, progress: &Progress, guess: &Guess) {
-        for (at, sum) in self.form.sums.iter().enumerate() {
+    fn bound_sums(&mut self, progress: &Progress, assumed: &Assumption) {
+        for (at, sum) in self.spec.sums.iter().enumerate() {
             let has_begun = sum.scope.iter().all(|&repeat| progress.is_open(repeat));
-            let around = progress.open.iter().zip(&self.form.variables[sum.after].scope);
+            let around = progress.open.iter().zip(&self.spec.variables[sum.after].scope);
             let depth =
                 around.take_while(|(open, repeat)| open.repeat == **repeat).count().max(sum.scope.len());
-            let pending = if sum.after < guess.first_open {
-                Span::at(Number::ZERO)
+            let pending = if sum.after < assumed.first_open {
+                Interval::at(Number::ZERO)
             } else {
                 self.added_below(at, depth)
             };
             let mut total = pending.clone();
             if has_begun {
-                total = total.apply(Operator::Plus, &Span::at(progress.known.sums[at].clone()));
+                total = total.apply(Operator::Plus, &Interval::at(progress.env.sums[at].clone()));
                 for open in &progress.open[sum.scope.len()..depth] {
-                    let round = if guess.rounds_alike { &pending } else { &open.per_round[at] };
-                    total = total.apply(
-                        Operator::Plus,
-                        &round.apply(Operator::Times, &Span::at(open.remaining.into())),
-                    );
+                    let round = if assumed.rounds_alike { &pending } else { &open.per_round[at] };
+                    let rest = round.apply(Operator::Times, &Interval::at(open.remaining.into()));
+                    total = total.apply(Operator::Plus, &rest);
                 }
             }
-            self.spans.sums[at] = total;
+            self.intervals.sums[at] = total;
         }
     }
 
     /// What the repeats around a sum's term add to it, leaving out the `depth` outermost.
-    fn added_below(&self, sum: usize, depth: usize) -> Span {
-        let sum = &self.form.sums[sum];
-        let repeats = self.form.variables[sum.after].scope.iter().skip(depth);
-        repeats.fold(Span::of(&sum.term, &self.spans), |added, &repeat| {
+    fn added_below(&self, sum: usize, depth: usize) -> Interval {
+        let sum = &self.spec.sums[sum];
+        let repeats = self.spec.variables[sum.after].scope.iter().skip(depth);
+        repeats.fold(Interval::of(&sum.term, &self.intervals), |added, &repeat| {
             added.apply(Operator::Times, &self.count(repeat))
         })
     }
@@ -232,27 +225,22 @@ impl<'a> Lookahead<'a> {
         scope.iter().all(|&repeat| progress.is_open(repeat) || self.count(repeat).low >= Number::ONE)
     }
 
-    fn count(&self, repeat: usize) -> Span {
-        Span::of(&self.form.repeats[repeat].count.expression, &self.spans)
+    fn count(&self, repeat: usize) -> Interval {
+        Interval::of(&self.spec.repeats[repeat].count.expression, &self.intervals)
     }
 }
 
-/// From the constraints that compare the variable itself with earlier ones.
-fn limits(form: &Form, constraints: &[Constraint], variable: usize) -> Vec<Limit> {
+/// The bounds on a variable from the constraints that compare it directly with earlier ones.
+fn limits(spec: &Spec, constraints: &[Constraint], variable: usize) -> Vec<Limit> {
     let mut limits = Vec::new();
-    for (at, constraint) in constraints
-        .iter()
-        .enumerate()
-        .filter(|(_, constraint)| form.variables[variable].scope.starts_with(&constraint.scope))
+    let scope = &spec.variables[variable].scope;
+    for (at, constraint) in
+        constraints.iter().enumerate().filter(|(_, other)| scope.starts_with(&other.scope))
     {
-        let Expression::Binary(
-            operator @ (Operator::AtMost | Operator::Below | Operator::Equal),
-            left,
-            right,
-        ) = &constraint.test
-        else {
+        let Expression::Binary(operator, left, right) = &constraint.test else { continue };
+        if !matches!(operator, Operator::AtMost | Operator::Less | Operator::Equal) {
             continue;
-        };
+        }
         for (own, bound, is_left) in [(left, right, true), (right, left, false)] {
             let is_earlier =
                 bound.sums().is_empty() && bound.variables().iter().all(|&other| other < variable);

@@ -1,13 +1,13 @@
 //! One declaration of a problem's input gives its validation, edge cases, random cases and shrinking.
 //!
-//! `parse` turns the notation into a `form`, which every other part walks. Start with `form`, then `read`.
+//! `parse` turns the notation into a `spec`, which every other part walks. Start with `spec`, then `read`.
 //!
 //! | Job | Modules |
 //! |---|---|
-//! | What is declared | `form`, made of `expression`, `number` and `pattern` |
+//! | What is declared | `spec`, made of `expression`, `number` and `pattern` |
 //! | Validating an input | `read` and `column`; `python` writes the same checks for an exported package |
-//! | Which cases to generate | `plan` is the setter's table, and `cases` makes a recipe for each case |
-//! | Drawing one input | `draw`, which asks `lookahead` whether a value leaves every `constraint` possible, by the intervals of `span` |
+//! | Which cases to generate | `plan` is the setter's table, and `cases` lists the cases |
+//! | Drawing one input | `draw`, which asks `lookahead` whether a value leaves every `constraint` possible, by the intervals of `interval` |
 //! | Shrinking a failure | `shrink` |
 //! | Finding untested bounds | `unreached` |
 //!
@@ -20,7 +20,7 @@ mod column;
 mod constraint;
 mod draw;
 mod expression;
-mod form;
+mod interval;
 mod lookahead;
 mod number;
 mod parse;
@@ -29,25 +29,25 @@ mod plan;
 mod python;
 mod read;
 mod shrink;
-mod span;
+mod spec;
 #[cfg(test)]
 mod tests;
 mod unreached;
 
 pub use self::cases::{Cases, Generated};
-use self::draw::{Failure, Recipe, Spread};
-use self::form::Form;
+use self::draw::{Failure, Params, Strategy};
 use self::lookahead::Lookahead;
 pub use self::plan::Plan;
 use self::read::Event;
+use self::spec::Spec;
 
-/// The form of a problem's input, with its subtasks.
+/// The declared format of a problem's input, with its subtasks.
 #[derive(Debug, Clone)]
 pub struct Declaration {
-    form: Form,
+    spec: Spec,
 }
 
-/// A fault in the declaration itself.
+/// An error in the declaration itself.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("line {number} of `input`: {cause}")]
@@ -91,45 +91,45 @@ impl Valid {
 
 impl Declaration {
     pub fn parse(input: &str) -> Result<Self, Error> {
-        let form = parse::form(input)?;
-        check_possible(&form, None).map_err(Error::Impossible)?;
-        Ok(Self { form })
+        let spec = parse::spec(input)?;
+        check_possible(&spec, None).map_err(Error::Impossible)?;
+        Ok(Self { spec })
     }
 
     pub fn add_subtask(&mut self, name: &str, condition: &str) -> Result<(), Error> {
-        let mut form = self.form.clone();
-        form.subtasks.push(name.to_owned());
-        let subtask = self.form.subtasks.len();
-        parse::condition(&mut form, Some(subtask), condition)
-            .and_then(|()| check_possible(&form, Some(subtask)))
+        let mut spec = self.spec.clone();
+        spec.subtasks.push(name.to_owned());
+        let subtask = self.spec.subtasks.len();
+        parse::condition(&mut spec, Some(subtask), condition)
+            .and_then(|()| check_possible(&spec, Some(subtask)))
             .map_err(|cause| Error::Subtask { name: name.to_owned(), cause })?;
-        self.form = form;
+        self.spec = spec;
         Ok(())
     }
 
     /// The same declaration with one more `require`.
     pub fn narrowed(&self, condition: &str) -> Result<Self, String> {
-        let mut form = self.form.clone();
-        parse::condition(&mut form, None, condition)?;
-        check_possible(&form, None).map(|()| Self { form })
+        let mut spec = self.spec.clone();
+        parse::condition(&mut spec, None, condition)?;
+        check_possible(&spec, None).map(|()| Self { spec })
     }
 
     /// Any whitespace separates the values.
     pub fn validate(&self, text: &str) -> Result<Valid, Invalid> {
-        let inside = read::read(&self.form, text, &mut |_| {})?;
-        let outside = self.form.subtasks.iter().zip(inside).filter(|(_, is_inside)| !is_inside);
+        let inside = read::read(&self.spec, text, &mut |_| {})?;
+        let outside = self.spec.subtasks.iter().zip(inside).filter(|(_, is_inside)| !is_inside);
         Ok(Valid { outside: outside.map(|(name, _)| name.clone()).collect() })
     }
 
-    /// The same values on the declared lines, one space apart.
+    /// Reformats an input: the same values on the declared lines, one space apart.
     pub fn tidy(&self, text: &str) -> Result<String, Invalid> {
-        let mut tidied = String::with_capacity(text.len());
-        read::read(&self.form, text, &mut |event| match event {
-            Event::Value { token, .. } => push_token(&mut tidied, token),
-            Event::LineEnd => tidied.push('\n'),
+        let mut normalised = String::with_capacity(text.len());
+        read::read(&self.spec, text, &mut |event| match event {
+            Event::Value { token, .. } => push_token(&mut normalised, token),
+            Event::LineEnd => normalised.push('\n'),
             _ => {}
         })?;
-        Ok(tidied)
+        Ok(normalised)
     }
 
     /// One of an endless stream of inputs. The first are tiny, so that a brute force can answer them.
@@ -137,35 +137,36 @@ impl Declaration {
     pub fn draw(&self, seed: u64, number: u64) -> Result<String, Error> {
         const TINY: u64 = 64;
         const SIZES: [i128; 16] = [2, 4, 7, 12, 3, 5, 30, 8, 1, 4, 100, 6, 20, 3, 10, 1000];
-        let (size, spread) = match number {
-            ..TINY => ((number / 8 + 1).into(), Spread::Small),
-            _ if number % 128 == 127 => (i128::MAX, Spread::Searching),
-            _ => (SIZES[number as usize % SIZES.len()], Spread::Searching),
+        let (size, strategy) = match number {
+            ..TINY => ((number / 8 + 1).into(), Strategy::Small),
+            _ if number % 128 == 127 => (i128::MAX, Strategy::Biased),
+            _ => (SIZES[number as usize % SIZES.len()], Strategy::Biased),
         };
-        let recipe = Recipe { size, spread, ..Recipe::random(&self.form, seed, format!("stress-{number}")) };
-        recipe.draw(&self.form).map_err(|cause| Error::Draw { name: recipe.name.clone(), cause })
+        let params =
+            Params { size, strategy, ..Params::random(&self.spec, seed, format!("stress-{number}")) };
+        params.draw(&self.spec).map_err(|cause| Error::Draw { name: params.name.clone(), cause })
     }
 
-    /// Offers `test` ever simpler valid inputs. The last that it says fails is the smallest.
+    /// Calls `test` on ever simpler valid inputs. The last for which it returns true (fails) is the smallest.
     ///
-    /// `test` stops it by giving `None`. The result says whether it came to its own end.
+    /// `test` stops the search by returning `None`. The result is false if the search was stopped early.
     pub fn shrink(
         &self,
         text: &str,
         seed: u64,
         mut test: impl FnMut(&str) -> Option<bool>,
     ) -> Result<bool, Invalid> {
-        shrink::shrink(&self.form, text, seed, &mut test)
+        shrink::shrink(&self.spec, text, seed, &mut test)
     }
 
     /// A sentence for each declared bound that none of the valid inputs reaches.
     pub fn unreached_bounds(&self, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-        unreached::bounds(&self.form, inputs)
+        unreached::bounds(&self.spec, inputs)
     }
 }
 
-fn check_possible(form: &Form, subtask: Option<usize>) -> Result<(), String> {
-    Lookahead::new(form, constraint::all(form, subtask)).impossibility().map_or(Ok(()), Err)
+fn check_possible(spec: &Spec, subtask: Option<usize>) -> Result<(), String> {
+    Lookahead::new(spec, constraint::all(spec, subtask)).why_impossible().map_or(Ok(()), Err)
 }
 
 /// Adds a value to the last line of an input.

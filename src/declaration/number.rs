@@ -7,19 +7,19 @@ use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, Pow, RoundingMode, ToPrimitive};
 
 /// The most characters in a number.
-pub const MAX_NUMBER: usize = 64;
+pub const MAX_NUMBER_CHARS: usize = 64;
 /// The most that an exponent may be either way, which keeps a real within a double's range.
 pub const MAX_EXPONENT: i64 = 240;
 /// The most bits in the result of `^`.
-pub const MAX_POWER: u64 = 4096;
+pub const MAX_POWER_BITS: u64 = 4096;
 /// The greatest power of ten in an `i128`.
-const MAX_QUICK_DECIMALS: u32 = 38;
+const MAX_I128_DIGITS: u32 = 38;
 
 /// A decimal of any size. Each value has one representation, so the derived equality is exact.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Number {
     Small(i128),
-    /// `units` steps of 10^-`decimals`. It has from 1 to [`MAX_QUICK_DECIMALS`], and the last is not 0.
+    /// `units` steps of 10^-`decimals`. It has from 1 to [`MAX_I128_DIGITS`], and the last is not 0.
     Fraction {
         units: i128,
         decimals: u32,
@@ -30,7 +30,7 @@ pub enum Number {
 
 /// Why a token is not a number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Misspelling {
+pub enum ParseError {
     #[error("which is not an integer")]
     NotInteger,
     #[error("which is not a number")]
@@ -39,7 +39,7 @@ pub enum Misspelling {
     Comma,
     #[error("with a leading zero, which some programs read as octal")]
     LeadingZero,
-    #[error("longer than the limit of {MAX_NUMBER} characters for a number")]
+    #[error("longer than the limit of {MAX_NUMBER_CHARS} characters for a number")]
     Long,
     #[error("with an exponent past the limit of {MAX_EXPONENT}")]
     Exponent,
@@ -49,17 +49,17 @@ impl Number {
     pub const ZERO: Self = Self::Small(0);
     pub const ONE: Self = Self::Small(1);
 
-    pub fn parse_integer(token: &str) -> Result<Self, Misspelling> {
+    pub fn parse_integer(token: &str) -> Result<Self, ParseError> {
         let digits = unsigned(token);
         if digits.is_empty() || !is_digits(digits) {
-            return Err(Misspelling::NotInteger);
+            return Err(ParseError::NotInteger);
         }
         Self::parse_real(token)
     }
 
-    pub fn parse_real(token: &str) -> Result<Self, Misspelling> {
-        if token.len() > MAX_NUMBER {
-            return Err(Misspelling::Long);
+    pub fn parse_real(token: &str) -> Result<Self, ParseError> {
+        if token.len() > MAX_NUMBER_CHARS {
+            return Err(ParseError::Long);
         }
         if !unsigned(token).starts_with('0')
             && let Ok(integer) = token.parse::<i64>()
@@ -70,22 +70,22 @@ impl Number {
         let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
         let lacks_digits = whole.is_empty() && fraction.is_empty() || unsigned(exponent).is_empty();
         if lacks_digits || ![whole, fraction, unsigned(exponent)].into_iter().all(is_digits) {
-            return Err(Misspelling::NotReal);
+            return Err(ParseError::NotReal);
         }
         if mantissa.contains(',') {
-            return Err(Misspelling::Comma);
+            return Err(ParseError::Comma);
         }
         if whole.len() > 1 && whole.starts_with('0') {
-            return Err(Misspelling::LeadingZero);
+            return Err(ParseError::LeadingZero);
         }
         let allowed = -MAX_EXPONENT..=MAX_EXPONENT;
         let exponent: i64 =
-            exponent.parse().ok().filter(|e| allowed.contains(e)).ok_or(Misspelling::Exponent)?;
+            exponent.parse().ok().filter(|e| allowed.contains(e)).ok_or(ParseError::Exponent)?;
         let (sign, decimals) =
             (if token.starts_with('-') { -1 } else { 1 }, fraction.len() as i64 - exponent);
         let digits = whole.bytes().chain(fraction.bytes()).map(|digit| i128::from(digit - b'0'));
         Ok(match u32::try_from(decimals) {
-            Ok(decimals) if whole.len() + fraction.len() <= MAX_QUICK_DECIMALS as usize => {
+            Ok(decimals) if whole.len() + fraction.len() <= MAX_I128_DIGITS as usize => {
                 Self::from_units(sign * digits.fold(0, |units, digit| units * 10 + digit), decimals)
             }
             _ => {
@@ -102,22 +102,22 @@ impl Number {
         }
         match decimals {
             0 => Self::Small(units),
-            1..=MAX_QUICK_DECIMALS => Self::Fraction { units, decimals },
+            1..=MAX_I128_DIGITS => Self::Fraction { units, decimals },
             _ => Self::Big(BigDecimal::new(units.into(), decimals.into()).into()),
         }
     }
 
-    /// In steps of 10^-`decimals`, held to 36 digits so that sums and differences cannot overflow.
+    /// In steps of 10^-`decimals`, clamped to 36 digits so that sums and differences cannot overflow.
     pub fn to_units(&self, decimals: u32, rounding: RoundingMode) -> i128 {
-        const MOST: i128 = 10_i128.pow(36);
+        const LIMIT: i128 = 10_i128.pow(36);
         let units = match self.units() {
             Some((units, own)) if own <= decimals => shifted(units, decimals - own),
             _ => self.big().with_scale_round(decimals.into(), rounding).as_bigint_and_scale().0.to_i128(),
         };
-        units.unwrap_or(if *self < Self::ZERO { -MOST } else { MOST }).clamp(-MOST, MOST)
+        units.unwrap_or(if *self < Self::ZERO { -LIMIT } else { LIMIT }).clamp(-LIMIT, LIMIT)
     }
 
-    /// Rounded down, and held to 36 digits.
+    /// Rounded down, and clamped to 36 digits.
     pub fn floor(&self) -> i128 {
         self.to_units(0, RoundingMode::Floor)
     }
@@ -139,11 +139,11 @@ impl Number {
     }
 
     pub fn plus(&self, other: &Self) -> Self {
-        self.quickly(other, i128::checked_add).unwrap_or_else(|| (self.big() + other.big()).into())
+        self.in_i128(other, i128::checked_add).unwrap_or_else(|| (self.big() + other.big()).into())
     }
 
     pub fn minus(&self, other: &Self) -> Self {
-        self.quickly(other, i128::checked_sub).unwrap_or_else(|| (self.big() - other.big()).into())
+        self.in_i128(other, i128::checked_sub).unwrap_or_else(|| (self.big() - other.big()).into())
     }
 
     pub fn times(&self, other: &Self) -> Self {
@@ -154,24 +154,25 @@ impl Number {
     }
 
     /// Of integers, rounded down. `None` unless the divisor is positive.
-    pub fn over(&self, divisor: &Self) -> Option<Self> {
+    pub fn divide(&self, divisor: &Self) -> Option<Self> {
         if *divisor <= Self::ZERO {
             return None;
         }
-        self.quickly(divisor, i128::checked_div_euclid).or_else(|| {
+        self.in_i128(divisor, i128::checked_div_euclid).or_else(|| {
             let (dividend, divisor) = (self.whole(), divisor.whole());
             let remainder = (&dividend % &divisor + &divisor) % &divisor;
             Some(BigDecimal::from((dividend - remainder) / divisor).into())
         })
     }
 
-    /// Of integers. `None` if the exponent is negative or the result is past [`MAX_POWER`].
+    /// Of integers. `None` if the exponent is negative or the result is past [`MAX_POWER_BITS`].
     pub fn power(&self, exponent: &Self) -> Option<Self> {
         let (base, exponent) = (self.whole(), u32::try_from(exponent.small()?).ok()?);
-        (base.bits() * u64::from(exponent) <= MAX_POWER).then(|| BigDecimal::from(base.pow(exponent)).into())
+        (base.bits() * u64::from(exponent) <= MAX_POWER_BITS)
+            .then(|| BigDecimal::from(base.pow(exponent)).into())
     }
 
-    fn quickly(&self, other: &Self, operation: fn(i128, i128) -> Option<i128>) -> Option<Self> {
+    fn in_i128(&self, other: &Self, operation: fn(i128, i128) -> Option<i128>) -> Option<Self> {
         let (left, right, decimals) = self.aligned(other)?;
         Some(Self::from_units(operation(left, right)?, decimals))
     }
@@ -236,8 +237,8 @@ impl From<usize> for Number {
 }
 
 impl From<bool> for Number {
-    fn from(truth: bool) -> Self {
-        Self::Small(truth.into())
+    fn from(boolean: bool) -> Self {
+        Self::Small(boolean.into())
     }
 }
 

@@ -33,7 +33,7 @@ impl Pattern {
         }
     }
 
-    /// The spelling by which words are told apart and ordered.
+    /// The case-folded spelling by which words are compared and ordered.
     pub fn fold(&self, word: &str) -> String {
         if self.any_case { word.to_ascii_uppercase() } else { word.to_owned() }
     }

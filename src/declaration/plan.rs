@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::expression::Expression;
-use super::form::{Form, Kind};
+use super::spec::{Kind, Spec};
 use super::{Declaration, Error, parse};
 
 /// The most cases that one table may cross, and the most random ones.
 const MAX_CASES: usize = 1000;
-pub const MAX_NAME: usize = 100;
+pub const MAX_NAME_BYTES: usize = 100;
 
 /// Which cases to generate besides the edge cases.
 #[derive(Debug, Clone, Deserialize)]
@@ -25,11 +25,11 @@ pub struct Plan {
     pub(super) inputs: BTreeMap<String, String>,
 }
 
-/// What a case wants of a variable, in every round.
+/// The value that a case gives a variable, in every round.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Aim {
-    Least,
-    Most,
+pub enum Target {
+    Min,
+    Max,
     Number(Expression),
     Word(String),
 }
@@ -37,7 +37,7 @@ pub enum Aim {
 /// The values to try for one variable, each with its text.
 pub struct Axis {
     pub variable: usize,
-    pub aims: Vec<(String, Aim)>,
+    pub targets: Vec<(String, Target)>,
 }
 
 impl Default for Plan {
@@ -51,15 +51,15 @@ impl Plan {
         !self.inputs.is_empty()
     }
 
-    /// What a generator program is given, one for each of its cases.
+    /// The seeds for a generator program, one for each of its cases.
     pub fn seeds(&self) -> impl Iterator<Item = u64> {
         (0..self.random as u64).map(|step| self.seed.wrapping_add(step))
     }
 
-    /// Refuses what can be seen to be wrong without drawing anything.
+    /// Checks the table for the errors that show without drawing anything.
     pub fn check(&self, declaration: Option<&Declaration>) -> Result<(), Error> {
         match declaration {
-            Some(declaration) => drop(self.crosses(&declaration.form)?),
+            Some(declaration) => drop(self.crosses(&declaration.spec)?),
             None if self.cross.is_empty() => {}
             None => return Err(Error::Plan("`cross` needs variables; declare them in `input`".into())),
         }
@@ -67,24 +67,24 @@ impl Plan {
             return Err(Error::Plan(format!("`random` is past the limit of {MAX_CASES} cases")));
         }
         let is_allowed = |name: &&String| {
-            name.len() <= MAX_NAME
+            name.len() <= MAX_NAME_BYTES
                 && name.starts_with(|c: char| c.is_ascii_alphanumeric())
                 && name.chars().all(is_portable)
         };
         self.inputs.keys().find(|name| !is_allowed(name)).map_or(Ok(()), |name| {
             Err(Error::Plan(format!(
-                "`{name}` cannot name an input; use up to {MAX_NAME} of a-z, A-Z, 0-9, and after the first also `-`, `_` and `.`"
+                "`{name}` cannot name an input; use up to {MAX_NAME_BYTES} of a-z, A-Z, 0-9, and after the first also `-`, `_` and `.`"
             )))
         })
     }
 
     /// For each `cross` table, its variables in the order of the input.
-    pub(super) fn crosses(&self, form: &Form) -> Result<Vec<Vec<Axis>>, Error> {
+    pub(super) fn crosses(&self, spec: &Spec) -> Result<Vec<Vec<Axis>>, Error> {
         let table = |table: &BTreeMap<String, toml::Value>| {
             let mut axes: Vec<Axis> =
-                table.iter().map(|(name, values)| axis(form, name, values)).collect::<Result<_, _>>()?;
+                table.iter().map(|(name, values)| axis(spec, name, values)).collect::<Result<_, _>>()?;
             axes.sort_by_key(|axis| axis.variable);
-            match axes.iter().fold(1, |cases, axis| axis.aims.len().saturating_mul(cases)) {
+            match axes.iter().fold(1, |cases, axis| axis.targets.len().saturating_mul(cases)) {
                 0 => Err("a list in `cross` is empty".to_owned()),
                 1..=MAX_CASES => Ok(axes),
                 _ => Err(format!("a `cross` table is past the limit of {MAX_CASES} cases")),
@@ -99,10 +99,10 @@ pub fn is_portable(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "-_.".contains(letter)
 }
 
-fn axis(form: &Form, name: &str, values: &toml::Value) -> Result<Axis, String> {
-    let variable = (form.find(name).filter(|&at| !matches!(form.variables[at].kind, Kind::Index)))
+fn axis(spec: &Spec, name: &str, values: &toml::Value) -> Result<Axis, String> {
+    let variable = (spec.find(name).filter(|&at| !matches!(spec.variables[at].kind, Kind::Index)))
         .ok_or_else(|| format!("`cross` names `{name}`, which `input` does not declare"))?;
-    let aim = |value: &toml::Value| {
+    let target = |value: &toml::Value| {
         let text = match value {
             toml::Value::String(text) => text.clone(),
             toml::Value::Integer(integer) => integer.to_string(),
@@ -114,21 +114,21 @@ fn axis(form: &Form, name: &str, values: &toml::Value) -> Result<Axis, String> {
                 ));
             }
         };
-        let aim = match (text.as_str(), &form.variables[variable].kind) {
+        let target = match (text.as_str(), &spec.variables[variable].kind) {
             (word, Kind::Word(pattern)) if value.is_str() && !["min", "max"].contains(&word) => {
                 if pattern.mismatch(word).is_some() {
                     return Err(format!("the value `{word}` of `{name}` does not fit {}", pattern.text));
                 }
-                Aim::Word(text.clone())
+                Target::Word(text.clone())
             }
-            ("min", _) => Aim::Least,
-            ("max", _) => Aim::Most,
-            _ => parse::value_of(form, variable, &text)
-                .map(Aim::Number)
+            ("min", _) => Target::Min,
+            ("max", _) => Target::Max,
+            _ => parse::value_of(spec, variable, &text)
+                .map(Target::Number)
                 .map_err(|cause| format!("the value `{text}` of `{name}`: {cause}"))?,
         };
-        Ok((text, aim))
+        Ok((text, target))
     };
     let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
-    Ok(Axis { variable, aims: values.iter().map(aim).collect::<Result<_, _>>()? })
+    Ok(Axis { variable, targets: values.iter().map(target).collect::<Result<_, _>>()? })
 }

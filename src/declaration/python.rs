@@ -1,31 +1,31 @@
-//! Writes a form as a Python function, for the reader in `export/programs/declared.py`.
+//! Writes a spec as a Python function, for the reader in `export/programs/declared.py`.
 
 use super::Declaration;
 use super::expression::{Expression, Operator};
-use super::form::{Form, Group, Kind, Moment, Step};
 use super::pattern::Shape;
+use super::spec::{CheckAt, Group, Kind, Spec, Step};
 
 impl Declaration {
     /// Defines `validate(read, subtask)`. `flag` gives the `subtask` that asks for a subtask's condition.
     pub fn to_python(&self, flag: &dyn Fn(&str) -> String) -> String {
-        let form = &self.form;
-        let mut writer = Writer { form, flag, code: String::new(), depth: 0 };
+        let spec = &self.spec;
+        let mut writer = Writer { spec, flag, code: String::new(), depth: 0 };
         writer.line("def validate(read: Reader, subtask: str | None) -> None:");
         writer.depth += 1;
-        // A rule may name what a repeat of no rounds never read.
-        for at in (0..form.variables.len()).filter(|&at| !form.variables[at].scope.is_empty()) {
+        // Initialises the variables in repeats: a rule may name one that a repeat of no rounds never read.
+        for at in (0..spec.variables.len()).filter(|&at| !spec.variables[at].scope.is_empty()) {
             let nothing = if writer.is_word(at) { r#""""# } else { "0" };
             writer.line(format!("{} = {nothing}", writer.name(at)));
         }
-        (0..form.sums.len()).for_each(|sum| writer.line(format!("sum{sum} = 0")));
-        writer.steps(&form.steps);
-        writer.rules(Moment::EndOfInput);
+        (0..spec.sums.len()).for_each(|sum| writer.line(format!("sum{sum} = 0")));
+        writer.steps(&spec.steps);
+        writer.rules(CheckAt::EndOfInput);
         writer.code
     }
 }
 
 struct Writer<'a> {
-    form: &'a Form,
+    spec: &'a Spec,
     flag: &'a dyn Fn(&str) -> String,
     code: String,
     depth: usize,
@@ -47,23 +47,23 @@ impl Writer<'_> {
     }
 
     fn repeat(&mut self, at: usize) {
-        let form = self.form;
-        let repeat = &form.repeats[at];
+        let spec = self.spec;
+        let repeat = &spec.repeats[at];
         for group in repeat.columns() {
-            let names = Vec::from_iter(group.variables.iter().map(|&at| form.variables[at].name.as_str()));
-            let words = Vec::from_iter([&*names.join(" ")].into_iter().chain(promises(group)).map(quote));
+            let names = spec.names(group);
+            let words = Vec::from_iter([&*names].into_iter().chain(properties(group)).map(quote));
             self.line(format!("{} = Column({})", column(group), words.join(", ")));
         }
         self.line(format!("for round{at} in rounds({}):", self.value(&repeat.count.expression)));
         self.depth += 1;
-        for (sum, _) in form.sums.iter().enumerate().filter(|(_, sum)| sum.scope.last() == Some(&at)) {
+        for (sum, _) in spec.sums.iter().enumerate().filter(|(_, sum)| sum.scope.last() == Some(&at)) {
             self.line(format!("sum{sum} = 0"));
         }
         if let Some(index) = repeat.index {
-            self.assign(index, &format!("{} + round{at}", self.value(&form.variables[index].low.expression)));
+            self.assign(index, &format!("{} + round{at}", self.value(&spec.variables[index].low.expression)));
         }
         self.steps(&repeat.steps);
-        self.rules(Moment::EndOfRound(at));
+        self.rules(CheckAt::EndOfRound(at));
         self.depth -= 1;
         for group in repeat.columns() {
             let [low, high] = self.bounds(group.variables[0]);
@@ -76,7 +76,7 @@ impl Writer<'_> {
 
     fn group(&mut self, group: &Group) {
         for &at in &group.variables {
-            let variable = &self.form.variables[at];
+            let variable = &self.spec.variables[at];
             let (method, more) = match &variable.kind {
                 Kind::Integer | Kind::Index => ("integer", String::new()),
                 Kind::Real { decimals } => {
@@ -98,16 +98,16 @@ impl Writer<'_> {
 
     fn assign(&mut self, variable: usize, value: &str) {
         self.line(format!("{} = {value}", self.name(variable)));
-        for (at, sum) in self.form.sums.iter().enumerate().filter(|(_, sum)| sum.after == variable) {
+        for (at, sum) in self.spec.sums.iter().enumerate().filter(|(_, sum)| sum.after == variable) {
             self.line(format!("sum{at} += {}", self.value(&sum.term)));
         }
-        self.rules(Moment::After(variable));
+        self.rules(CheckAt::After(variable));
     }
 
-    fn rules(&mut self, moment: Moment) {
-        for rule in self.form.rules.iter().filter(|rule| rule.moment == moment) {
+    fn rules(&mut self, check_at: CheckAt) {
+        for rule in self.spec.rules.iter().filter(|rule| rule.check_at == check_at) {
             let only_in = |subtask: usize| {
-                format!("subtask != {} or ", quote(&(self.flag)(&self.form.subtasks[subtask])))
+                format!("subtask != {} or ", quote(&(self.flag)(&self.spec.subtasks[subtask])))
             };
             let only_in = rule.subtask.map(only_in).unwrap_or_default();
             self.line(format!("require({only_in}{}, {})", self.value(&rule.test), quote(&rule.text)));
@@ -115,7 +115,7 @@ impl Writer<'_> {
     }
 
     fn bounds(&self, at: usize) -> [String; 2] {
-        let variable = &self.form.variables[at];
+        let variable = &self.spec.variables[at];
         [&variable.low, &variable.high].map(|bound| self.value(&bound.expression))
     }
 
@@ -136,28 +136,28 @@ impl Writer<'_> {
     }
 
     fn is_word(&self, at: usize) -> bool {
-        matches!(self.form.variables[at].kind, Kind::Word(_))
+        matches!(self.spec.variables[at].kind, Kind::Word(_))
     }
 
-    /// The index keeps it apart from Python's own words, and from an earlier index of the same name.
+    /// A variable's Python name. The index avoids Python's keywords, and an earlier index of the same name.
     fn name(&self, at: usize) -> String {
-        format!("{}_{at}", self.form.variables[at].name)
+        format!("{}_{at}", self.spec.variables[at].name)
     }
 }
 
-/// What stands before the bracket, and between the operands.
+/// The Python function name before the bracket, and the text between the operands.
 fn spelling(operator: Operator) -> (&'static str, &'static str) {
     match operator {
         Operator::Plus => ("", " + "),
         Operator::Minus => ("", " - "),
         Operator::Times => ("", " * "),
-        Operator::Over => ("over", ", "),
+        Operator::Divide => ("over", ", "),
         Operator::Remainder => ("remainder", ", "),
         Operator::Power => ("power", ", "),
         Operator::Min => ("min", ", "),
         Operator::Max => ("max", ", "),
         Operator::Distance => ("abs", " - "),
-        Operator::Below => ("", " < "),
+        Operator::Less => ("", " < "),
         Operator::AtMost => ("", " <= "),
         Operator::Equal => ("", " == "),
         Operator::Unequal => ("", " != "),
@@ -170,7 +170,7 @@ fn column(group: &Group) -> String {
     format!("column{}", group.variables[0])
 }
 
-fn promises<'a>(group: &Group) -> impl Iterator<Item = &'a str> + use<'a> {
+fn properties<'a>(group: &Group) -> impl Iterator<Item = &'a str> + use<'a> {
     let graph = group.graph.unwrap_or_default();
     let all = [
         ("distinct", group.distinct),
@@ -182,7 +182,7 @@ fn promises<'a>(group: &Group) -> impl Iterator<Item = &'a str> + use<'a> {
         ("loops", graph.loops),
         ("parallel", graph.parallel),
     ];
-    all.into_iter().filter_map(|(name, is_promised)| is_promised.then_some(name))
+    all.into_iter().filter_map(|(name, is_set)| is_set.then_some(name))
 }
 
 fn regex(shape: &Shape) -> String {
@@ -197,7 +197,7 @@ fn regex(shape: &Shape) -> String {
     }
 }
 
-/// A JSON string is a Python one too.
+/// Quotes text as a Python string literal, which every JSON string is.
 fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

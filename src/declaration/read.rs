@@ -1,17 +1,17 @@
-//! Reads an input by its form, stopping at the first thing wrong.
+//! Validates an input against its spec, stopping at the first error.
 
 use super::Invalid;
 use super::column::Column;
-use super::expression::{Known, Written};
-use super::form::{Form, Group, Kind, Moment, Rule, Step, Value, Variable};
+use super::expression::{Env, SourceExpr};
 use super::number::Number;
 use super::pattern::Shape;
+use super::spec::{CheckAt, Group, Kind, Rule, Spec, Step, Value, Variable};
 use crate::base::text;
 
 /// The most rounds that may read nothing. The file's size bounds the others.
 pub const MAX_EMPTY_ROUNDS: usize = 10_000_000;
 
-/// What a listener hears as the input is read.
+/// What the reader reports to its listener.
 pub enum Event<'a> {
     Value {
         variable: usize,
@@ -25,37 +25,37 @@ pub enum Event<'a> {
     RoundEnd,
     RepeatEnd,
     /// The rule of this index was tested, and held.
-    Held(usize, &'a Known),
+    Held(usize, &'a Env),
 }
 
 /// For each subtask, whether the input is in it.
-pub fn read(form: &Form, text: &str, listener: &mut dyn FnMut(Event)) -> Result<Vec<bool>, Invalid> {
+pub fn read(spec: &Spec, text: &str, listener: &mut dyn FnMut(Event)) -> Result<Vec<bool>, Invalid> {
     let mut reader = Reader {
-        form,
+        spec,
         text,
         token_start: 0,
         position: 0,
-        known: form.nothing_known(),
-        subtasks: vec![true; form.subtasks.len()],
+        env: spec.empty_env(),
+        subtasks: vec![true; spec.subtasks.len()],
         row: Vec::new(),
         empty_rounds: 0,
         listener,
     };
-    reader.steps(&form.steps, &mut [])?;
-    reader.test(Moment::EndOfInput)?;
+    reader.steps(&spec.steps, &mut [])?;
+    reader.test(CheckAt::EndOfInput)?;
     match reader.token() {
-        Some(extra) => Err(reader.fault(format!("{} is left over after the last value", quote(extra)))),
+        Some(extra) => Err(reader.invalid(format!("{} is left over after the last value", quote(extra)))),
         None => Ok(reader.subtasks),
     }
 }
 
 struct Reader<'a> {
-    form: &'a Form,
+    spec: &'a Spec,
     text: &'a str,
-    /// Where a fault is said to be.
+    /// The position that an error reports.
     token_start: usize,
     position: usize,
-    known: Known,
+    env: Env,
     subtasks: Vec<bool>,
     /// The values of the group that is being read, spelled as they are compared.
     row: Vec<Value>,
@@ -79,40 +79,41 @@ impl<'a> Reader<'a> {
     }
 
     fn repeat(&mut self, at: usize) -> Result<(), Invalid> {
-        let repeat = &self.form.repeats[at];
+        let repeat = &self.spec.repeats[at];
         let count = self.evaluate(&repeat.count)?;
         if count < Number::ZERO {
-            return Err(self.fault(format!("the count `{}` is {count}, below 0", repeat.count.text)));
+            return Err(self.invalid(format!("the count `{}` is {count}, below 0", repeat.count.text)));
         }
-        // A count may be far more than the input holds. Each value takes two bytes, with its space.
+        // Caps the allocation, as a count may be far more than the input holds. A value takes two bytes, with
+        // its space.
         let rounds = count.floor().min(((self.text.len() - self.position) / 2) as i128) as usize;
         let mut columns = Vec::from_iter(repeat.columns().map(|group| Column::new(group, rounds)));
         (self.listener)(Event::RepeatStart(at));
         for round in 0..count.small().unwrap_or(i128::MAX) {
             let start = self.position;
-            self.form.start_round(&mut self.known, at);
+            self.spec.start_round(&mut self.env, at);
             if let Some(index) = repeat.index {
-                let first = self.evaluate(&self.form.variables[index].low)?;
+                let first = self.evaluate(&self.spec.variables[index].low)?;
                 self.record(index, first.plus(&Number::Small(round)))?;
             }
             self.steps(&repeat.steps, &mut columns)?;
-            self.test(Moment::EndOfRound(at))?;
+            self.test(CheckAt::EndOfRound(at))?;
             (self.listener)(Event::RoundEnd);
             self.empty_rounds += usize::from(self.position == start);
             if self.empty_rounds > MAX_EMPTY_ROUNDS {
                 return Err(
-                    self.fault(format!("the input is past the limit of {MAX_EMPTY_ROUNDS} empty rows"))
+                    self.invalid(format!("the input is past the limit of {MAX_EMPTY_ROUNDS} empty rows"))
                 );
             }
         }
         (self.listener)(Event::RepeatEnd);
         for (group, column) in repeat.columns().zip(&columns) {
             let Some(graph) = group.graph else { continue };
-            let end = &self.form.variables[group.variables[0]];
+            let end = &self.spec.variables[group.variables[0]];
             let vertices = self.evaluate(&end.high)?.minus(&self.evaluate(&end.low)?).plus(&Number::ONE);
             column
                 .finish(graph, &vertices)
-                .map_err(|cause| self.fault(format!("the edges {} {cause}", self.names(group))))?;
+                .map_err(|cause| self.invalid(format!("the edges {} {cause}", self.spec.names(group))))?;
         }
         Ok(())
     }
@@ -123,7 +124,7 @@ impl<'a> Reader<'a> {
         for &variable in &group.variables {
             let value = self.value(variable)?;
             start.get_or_insert(self.token_start);
-            self.row.push(match (&self.form.variables[variable].kind, value) {
+            self.row.push(match (&self.spec.variables[variable].kind, value) {
                 (Kind::Word(pattern), Value::Word(word)) if pattern.any_case => {
                     Value::Word(pattern.fold(&word))
                 }
@@ -133,12 +134,12 @@ impl<'a> Reader<'a> {
         column.map_or(Ok(()), |column| column.add(group, &self.row)).map_err(|cause| {
             self.token_start = start.unwrap_or_default();
             let values = quote(&self.text[self.token_start..self.position]);
-            self.fault(format!("{} is {values}, {cause}", self.names(group)))
+            self.invalid(format!("{} is {values}, {cause}", self.spec.names(group)))
         })
     }
 
     fn value(&mut self, at: usize) -> Result<Value, Invalid> {
-        let variable = &self.form.variables[at];
+        let variable = &self.spec.variables[at];
         let (low, high) = (self.evaluate(&variable.low)?, self.evaluate(&variable.high)?);
         let Some(token) = self.token() else {
             self.token_start = self.position;
@@ -146,13 +147,15 @@ impl<'a> Reader<'a> {
                 Kind::Word(pattern) => pattern.text.clone(),
                 _ => show_range(variable, &low, &high),
             };
-            return Err(self.fault(format!("the input ends before {}, which is in {allowed}", variable.name)));
+            return Err(
+                self.invalid(format!("the input ends before {}, which is in {allowed}", variable.name))
+            );
         };
-        let value = self.spelled(variable, token)?;
+        let value = self.parsed(variable, token)?;
         let number = value.number();
         if number < low || number > high {
             let range = show_range(variable, &low, &high);
-            return Err(self.fault(match value {
+            return Err(self.invalid(match value {
                 Value::Number(_) => format!("{} is {token}, outside {range}", variable.name),
                 Value::Word(_) => {
                     format!("{} is {}, of length {number}, outside {range}", variable.name, quote(token))
@@ -164,8 +167,8 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    /// The token's value, if it is spelled as the variable's type asks.
-    fn spelled(&mut self, variable: &Variable, token: &str) -> Result<Value, Invalid> {
+    /// Parses a token as the variable's type.
+    fn parsed(&mut self, variable: &Variable, token: &str) -> Result<Value, Invalid> {
         let cause = match &variable.kind {
             Kind::Word(pattern) => match (pattern.mismatch(token), &pattern.shape) {
                 (None, _) => return Ok(Value::Word(token.to_owned())),
@@ -181,35 +184,35 @@ impl<'a> Reader<'a> {
                     format!("with more than {most} decimals")
                 }
                 (Ok(number), _) => return Ok(Value::Number(number)),
-                (Err(misspelling), _) => misspelling.to_string(),
+                (Err(error), _) => error.to_string(),
             },
             Kind::Integer | Kind::Index => match Number::parse_integer(token) {
                 Ok(number) => return Ok(Value::Number(number)),
-                Err(misspelling) => misspelling.to_string(),
+                Err(error) => error.to_string(),
             },
         };
-        // A no-break space or a typographic minus looks right on the screen.
-        let stranger = token.chars().find(|c| !c.is_ascii() && !c.is_alphabetic());
-        let note = stranger.map(|c| format!(" (it holds U+{:04X})", c as u32)).unwrap_or_default();
+        // Names any non-ASCII symbol: a no-break space or a typographic minus looks right on the screen.
+        let symbol = token.chars().find(|c| !c.is_ascii() && !c.is_alphabetic());
+        let note = symbol.map(|c| format!(" (it holds U+{:04X})", c as u32)).unwrap_or_default();
         let range = match variable.kind {
             Kind::Word(_) => String::new(),
-            _ => format!(" (allowed: {}..{})", variable.low.text, variable.high.text),
+            _ => format!(" (allowed: {})", variable.range()),
         };
-        Err(self.fault(format!("{} is {}{note}, {cause}{range}", variable.name, quote(token))))
+        Err(self.invalid(format!("{} is {}{note}, {cause}{range}", variable.name, quote(token))))
     }
 
     fn record(&mut self, variable: usize, number: Number) -> Result<(), Invalid> {
-        (self.form.record(&mut self.known, variable, number))
-            .ok_or_else(|| self.fault("the term of a sum has no value here".into()))?;
-        self.test(Moment::After(variable))
+        (self.spec.record(&mut self.env, variable, number))
+            .ok_or_else(|| self.invalid("the term of a sum has no value here".into()))?;
+        self.test(CheckAt::After(variable))
     }
 
-    fn test(&mut self, moment: Moment) -> Result<(), Invalid> {
-        for (at, rule) in self.form.rules.iter().enumerate().filter(|(_, rule)| rule.moment == moment) {
-            match (rule.test.holds(&self.known), rule.subtask) {
-                (true, _) => (self.listener)(Event::Held(at, &self.known)),
+    fn test(&mut self, check_at: CheckAt) -> Result<(), Invalid> {
+        for (at, rule) in self.spec.rules.iter().enumerate().filter(|(_, rule)| rule.check_at == check_at) {
+            match (rule.test.holds(&self.env), rule.subtask) {
+                (true, _) => (self.listener)(Event::Held(at, &self.env)),
                 (false, Some(subtask)) => self.subtasks[subtask] = false,
-                (false, None) => return Err(self.fault(self.show_broken(rule))),
+                (false, None) => return Err(self.invalid(self.show_broken(rule))),
             }
         }
         Ok(())
@@ -218,9 +221,9 @@ impl<'a> Reader<'a> {
     fn show_broken(&self, rule: &Rule) -> String {
         let mut facts = Vec::new();
         let variables = (rule.test.variables().into_iter())
-            .map(|at| format!("{} is {}", self.form.variables[at].spelling(), self.known.variables[at]));
+            .map(|at| format!("{} is {}", self.spec.variables[at].spelling(), self.env.variables[at]));
         let sums = (rule.test.sums().into_iter())
-            .map(|at| format!("{} is {}", self.form.sums[at].text, self.known.sums[at]));
+            .map(|at| format!("{} is {}", self.spec.sums[at].text, self.env.sums[at]));
         for fact in variables.chain(sums) {
             if !facts.contains(&fact) {
                 facts.push(fact);
@@ -229,9 +232,9 @@ impl<'a> Reader<'a> {
         format!("{}, which breaks `{}`", facts.join(" and "), rule.text)
     }
 
-    fn evaluate(&self, written: &Written) -> Result<Number, Invalid> {
-        written.expression.value(&self.known).ok_or_else(|| {
-            self.fault(format!(
+    fn evaluate(&self, written: &SourceExpr) -> Result<Number, Invalid> {
+        written.expression.value(&self.env).ok_or_else(|| {
+            self.invalid(format!(
                 "`{}` has no value here: a divisor or an exponent is out of range",
                 written.text
             ))
@@ -248,13 +251,7 @@ impl<'a> Reader<'a> {
         Some(&self.text[self.token_start..self.position])
     }
 
-    fn names(&self, group: &Group) -> String {
-        let names: Vec<&str> =
-            group.variables.iter().map(|&at| self.form.variables[at].name.as_str()).collect();
-        names.join(" ")
-    }
-
-    fn fault(&self, cause: String) -> Invalid {
+    fn invalid(&self, cause: String) -> Invalid {
         let before = &self.text[..self.token_start];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
         Invalid {
@@ -267,15 +264,13 @@ impl<'a> Reader<'a> {
 
 /// `1..100`, or `0..n (here 0..5)`.
 fn show_range(variable: &Variable, low: &Number, high: &Number) -> String {
-    let (written, here) =
-        (format!("{}..{}", variable.low.text, variable.high.text), format!("{low}..{high}"));
     let is_constant = variable.low.expression.constant().and(variable.high.expression.constant()).is_some();
-    if is_constant { written } else { format!("{written} (here {here})") }
+    if is_constant { variable.range() } else { format!("{} (here {low}..{high})", variable.range()) }
 }
 
 fn quote(token: &str) -> String {
-    const LONGEST: usize = 40;
-    match token.char_indices().nth(LONGEST) {
+    const MAX_CHARS: usize = 40;
+    match token.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => format!("`{}…`", text::printable_line(&token[..end])),
         None => format!("`{}`", text::printable_line(token)),
     }

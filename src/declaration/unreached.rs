@@ -1,39 +1,36 @@
 //! Finds the declared bounds that no input reaches.
 
 use super::expression::{Expression, Operator};
-use super::form::{Form, Kind, Rule};
 use super::number::Number;
 use super::read::{self, Event};
+use super::spec::{Kind, Rule, Spec};
 
-/// A sentence for each. Invalid inputs are passed over.
-pub fn bounds(form: &Form, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-    let mut reached = Reached::nothing(form);
+/// A sentence for each. Invalid inputs are skipped.
+pub fn bounds(spec: &Spec, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let mut reached = Reached::nothing(spec);
     for input in inputs {
-        let mut here = Reached::nothing(form);
-        if let Ok(subtasks) = read::read(form, input.as_ref(), &mut |event| here.hear(form, event)) {
-            reached.add(form, &here, &subtasks);
+        let mut here = Reached::nothing(spec);
+        if let Ok(subtasks) = read::read(spec, input.as_ref(), &mut |event| here.on_event(spec, event)) {
+            reached.add(spec, &here, &subtasks);
         }
     }
     let mut sentences = Vec::new();
-    for (variable, ends) in form.variables.iter().zip(reached.ends) {
+    for (variable, ends) in spec.variables.iter().zip(reached.ends) {
         for (is_reached, side, bound) in
             [(ends[0], "lower", &variable.low), (ends[1], "upper", &variable.high)]
         {
             if !is_reached && !matches!(variable.kind, Kind::Index) {
-                sentences.push(format!(
-                    "no case has {} at its {side} bound {}",
-                    variable.spelling(),
-                    bound.text
-                ));
+                let name = variable.spelling();
+                sentences.push(format!("no case has {name} at its {side} bound {}", bound.text));
             }
         }
     }
     for (rule, _) in
-        form.rules.iter().zip(reached.rules).filter(|(rule, tight)| !tight && sides(rule).is_some())
+        spec.rules.iter().zip(reached.rules).filter(|(rule, tight)| !tight && sides(rule).is_some())
     {
         let sentence = match rule.subtask {
             Some(at) => {
-                format!("no case of subtask {} reaches a bound in `{}`", form.subtasks[at], rule.text)
+                format!("no case of subtask {} reaches a bound in `{}`", spec.subtasks[at], rule.text)
             }
             None => format!("no case reaches a bound in `{}`", rule.text),
         };
@@ -51,30 +48,30 @@ struct Reached {
 }
 
 impl Reached {
-    fn nothing(form: &Form) -> Self {
-        Self { ends: vec![[false; 2]; form.variables.len()], rules: vec![false; form.rules.len()] }
+    fn nothing(spec: &Spec) -> Self {
+        Self { ends: vec![[false; 2]; spec.variables.len()], rules: vec![false; spec.rules.len()] }
     }
 
-    fn hear(&mut self, form: &Form, event: Event) {
+    fn on_event(&mut self, spec: &Spec, event: Event) {
         match event {
             Event::Value { variable, value, low, high, .. } => {
                 let number: Number = value.number();
                 self.ends[variable][0] |= number == *low;
                 self.ends[variable][1] |= number == *high;
             }
-            Event::Held(rule, known) => {
+            Event::Held(rule, env) => {
                 self.rules[rule] |=
-                    sides(&form.rules[rule]).is_some_and(|(l, r)| l.value(known) == r.value(known));
+                    sides(&spec.rules[rule]).is_some_and(|(l, r)| l.value(env) == r.value(env));
             }
             _ => {}
         }
     }
 
-    fn add(&mut self, form: &Form, input: &Self, subtasks: &[bool]) {
+    fn add(&mut self, spec: &Spec, input: &Self, subtasks: &[bool]) {
         for (end, here) in self.ends.iter_mut().flatten().zip(input.ends.iter().flatten()) {
             *end |= here;
         }
-        for (at, rule) in form.rules.iter().enumerate() {
+        for (at, rule) in spec.rules.iter().enumerate() {
             self.rules[at] |= input.rules[at] && rule.subtask.is_none_or(|subtask| subtasks[subtask]);
         }
     }

@@ -14,8 +14,8 @@ pub const PROCESSES: u64 = 256;
 pub const OPEN_FILES: u64 = 1024;
 /// The bytes that it may keep in scratch space.
 pub const SCRATCH_SPACE: u64 = 256 * MIB;
-/// The bytes of its own files that are copied for a run. The rest are linked to, and so are read-only.
-pub const MAX_COPIED: u64 = 64 * MIB;
+/// How much of its own files is copied for a run. The rest are symlinked, and so are read-only.
+pub const MAX_COPIED_BYTES: u64 = 64 * MIB;
 /// The files and folders that it may keep in scratch space, and as many in its writable folders.
 pub const SCRATCH_FILES: u64 = 10_000;
 
@@ -27,11 +27,11 @@ pub struct Command {
     pub args: Vec<OsString>,
     /// Added to, or replacing, a few fixed ones such as `PATH`, `HOME` and `TMPDIR`. Nothing is inherited.
     pub env: Vec<(OsString, OsString)>,
-    /// Where it starts. `None` is the empty scratch folder, which is also `HOME` and `TMPDIR`.
+    /// The working directory. `None` is the empty scratch folder, which is also `HOME` and `TMPDIR`.
     pub folder: Option<PathBuf>,
-    /// A folder in its view, whose content is copied to where it starts. What is already there stays.
+    /// A folder in its view, copied into the working directory before the run. Existing files are not replaced.
     pub own_files: Option<PathBuf>,
-    /// Whether `folder` holds files that were laid out for it. Like `own_files`, they take none of its room.
+    /// Whether `folder` holds staged test files. Like `own_files`, they do not count against its disk limits.
     pub has_case_files: bool,
     pub limits: Limits,
     pub wall: Duration,
@@ -55,14 +55,14 @@ impl Command {
     }
 }
 
-/// What became of a run. By now all its processes are gone.
+/// The result of a run. All its processes have been killed and reaped.
 #[derive(Debug, Clone)]
 pub struct Exit {
     pub termination: Termination,
     pub usage: Usage,
     /// Whole up to 8 MiB; past that, its start and its end.
     pub stderr: Vec<u8>,
-    /// For much of the wall time it was ready to run, and the machine or the sandbox kept it waiting.
+    /// It was runnable but not running for much of the wall time, because of the machine or the sandbox.
     pub starved: bool,
 }
 
@@ -71,12 +71,12 @@ pub struct Exit {
 pub enum Termination {
     Exited(i32),
     Signalled(i32),
-    /// Also when it passed a limit and ended before it could be stopped, so that luck decides nothing.
+    /// Also reported when it passed a limit and exited before the next sample, so that timing decides nothing.
     Stopped(Stop),
 }
 
 impl Termination {
-    /// Whether someone else may have ended it. A shell or a JVM reports a signal as 128 plus its number.
+    /// Whether it ended by SIGKILL or SIGTERM, perhaps from outside. A shell or a JVM reports those as 128 + signal.
     pub fn suggests_kill(self) -> bool {
         let is_by = |signal| self == Self::Signalled(signal) || self == Self::Exited(128 + signal);
         is_by(libc::SIGKILL) || is_by(libc::SIGTERM)

@@ -1,4 +1,4 @@
-//! The judge's end of one launcher: starting it, talking to it and letting it go.
+//! The judge's end of one launcher: starting it, exchanging messages with it and shutting it down.
 
 use std::ffi::OsString;
 use std::io;
@@ -19,36 +19,37 @@ use super::stderr::StderrStore;
 use super::{interrupt, launcher};
 use crate::base::Level;
 
-/// Keepers that were let go while the kernel still took their namespaces down, to be reaped later.
-static LEAVING: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+/// Supervisors to reap later. Waiting for one would mean waiting for the kernel to destroy its namespaces.
+static UNREAPED: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
 pub struct Connection {
     channel: Channel,
     pub stderr: StderrStore,
     level: Level,
-    keeper: Option<Child>,
+    supervisor: Option<Child>,
 }
 
 impl Connection {
-    /// Starts a launcher, which goes on to do all that a host may refuse.
+    /// Starts a launcher, which then performs every set-up step that a host may refuse.
     pub fn start(setup: &Setup) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let stderr = StderrStore::new()?;
-        let keeper = launcher::command()?
+        let supervisor = launcher::command()?
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Out of the way of a terminal's Ctrl-C and Ctrl-Z.
+            // A process group of its own, so that a terminal's Ctrl-C and Ctrl-Z do not reach it.
             .process_group(0)
             .spawn()
             .step("start a launcher from /proc/self/exe")?;
-        let connection = Self { channel: Channel(ours), stderr, level: setup.level, keeper: Some(keeper) };
-        connection.send(setup, &[interrupt::bell()?, connection.stderr.as_fd()])?;
+        let connection =
+            Self { channel: Channel(ours), stderr, level: setup.level, supervisor: Some(supervisor) };
+        connection.send(setup, &[interrupt::cancel_fd()?, connection.stderr.as_fd()])?;
         Ok(connection)
     }
 
-    /// Waits until the host has allowed all that. The launcher then waits for [`Self::confine`].
-    pub fn allowed(self) -> io::Result<Self> {
+    /// Waits until those steps have succeeded. The launcher then waits for [`Self::confine`].
+    pub fn wait_until_ready(self) -> io::Result<Self> {
         self.reply::<()>().map(|()| self)
     }
 
@@ -59,16 +60,16 @@ impl Connection {
     }
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
-        self.channel.send(message, descriptors).map_err(explain_loss)
+        self.channel.send(message, descriptors).map_err(explain_disconnect)
     }
 
     pub fn reply<T: DeserializeOwned>(&self) -> io::Result<T> {
-        let (reply, _) = self.channel.receive::<Reply<T>>().map_err(explain_loss)?;
+        let (reply, _) = self.channel.receive::<Reply<T>>().map_err(explain_disconnect)?;
         reply.map_err(io::Error::other)
     }
 }
 
-fn explain_loss(error: io::Error) -> io::Error {
+fn explain_disconnect(error: io::Error) -> io::Error {
     use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
     match error.kind() {
         BrokenPipe | ConnectionReset | UnexpectedEof => io::Error::other("its launcher was killed"),
@@ -85,14 +86,14 @@ impl AsFd for Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         let _ = self.channel.0.shutdown(Shutdown::Both);
-        let Some(mut keeper) = self.keeper.take() else { return };
+        let Some(mut supervisor) = self.supervisor.take() else { return };
         if self.level == Level::Full {
-            let mut leaving = LEAVING.lock();
-            leaving.retain_mut(|keeper| matches!(keeper.try_wait(), Ok(None)));
-            leaving.push(keeper);
+            let mut unreaped = UNREAPED.lock();
+            unreaped.retain_mut(|supervisor| matches!(supervisor.try_wait(), Ok(None)));
+            unreaped.push(supervisor);
         } else {
-            // It has a scratch folder on the host to remove, and no namespace to wait for.
-            let _ = keeper.wait();
+            // Waits for it to remove its scratch folder, which is quick without namespaces.
+            let _ = supervisor.wait();
         }
     }
 }

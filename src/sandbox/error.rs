@@ -20,7 +20,7 @@ pub enum Error {
     Interrupted,
 }
 
-/// Says which step an operating system's error came from.
+/// Adds context to an OS error: "cannot {attempt}: {cause}".
 pub(super) trait Step<T> {
     fn step(self, attempt: impl Display) -> io::Result<T>;
 }

@@ -1,4 +1,4 @@
-//! What this host offers, found by trying it.
+//! Which sandbox levels this host offers, found by probing each once.
 
 use std::io;
 use std::sync::{LazyLock, OnceLock};
@@ -21,25 +21,23 @@ const REMEDY_FOR_FULL: &str = "Use `--sandbox basic`, or allow user namespaces: 
 const REMEDY_FOR_BASIC: &str = "It needs Linux 5.13 or later with `landlock` in the kernel's `lsm=` list, and \
     in a container Docker 23 or later. Use `--sandbox full`, or `--sandbox off` for programs that you trust";
 
-/// The launcher of a trial of `full` that has begun.
-static BEGUN: Mutex<Option<io::Result<Connection>>> = Mutex::new(None);
-/// The launcher that showed `full` to work. The first sandbox takes it over, so the trial costs nothing.
-static SPARE: Mutex<Option<Connection>> = Mutex::new(None);
-
-/// Begins the trial of `full`, which takes longer than loading a small problem, and does not wait for it.
-pub fn warm_up() {
-    *BEGUN.lock() = Some(begin_trial_of_full());
-}
+/// The launcher that the probe of `full` started. The first sandbox reuses it, which saves starting another.
+static PROBE_LAUNCHER: Mutex<Option<Connection>> = Mutex::new(None);
 
 impl Level {
     /// The strongest level that this host offers.
     pub fn best() -> Self {
-        [Self::Full, Self::Basic].into_iter().find(|level| level.lack().is_none()).unwrap_or(Self::Off)
+        let best = [Self::Full, Self::Basic]
+            .into_iter()
+            .find(|level| level.why_unavailable().is_none())
+            .unwrap_or(Self::Off);
+        tracing::debug!("the strongest sandbox level on this host is `{best}`");
+        best
     }
 
     /// This level, or why the host lacks it and what to do about that.
     pub fn require(self) -> Result<Self, Error> {
-        let Some(reason) = self.lack() else { return Ok(self) };
+        let Some(reason) = self.why_unavailable() else { return Ok(self) };
         if is_interrupted() {
             return Err(Error::Interrupted);
         }
@@ -47,44 +45,40 @@ impl Level {
         Err(Error::Unavailable { level: self, reason: reason.to_owned(), remedy })
     }
 
-    fn lack(self) -> Option<&'static str> {
+    fn why_unavailable(self) -> Option<&'static str> {
         static FULL: OnceLock<Option<String>> = OnceLock::new();
         static BASIC: OnceLock<Option<String>> = OnceLock::new();
-        let (known, trial): (_, fn() -> io::Result<()>) = match self {
-            Self::Full => (&FULL, try_full),
-            Self::Basic => (&BASIC, try_basic),
+        let (cached, probe): (_, fn() -> io::Result<()>) = match self {
+            Self::Full => (&FULL, probe_full),
+            Self::Basic => (&BASIC, probe_basic),
             Self::Off => return None,
         };
-        known.get_or_init(|| trial().err().map(|reason| reason.to_string())).as_deref()
+        let log = |reason: &String| tracing::debug!("the `{self}` sandbox is not available: {reason}");
+        cached.get_or_init(|| probe().err().map(|reason| reason.to_string()).inspect(log)).as_deref()
     }
 }
 
-fn try_full() -> io::Result<()> {
-    let begun = BEGUN.lock().take();
-    let connection = begun.unwrap_or_else(begin_trial_of_full)?;
-    // The launcher is busy for a while yet, and the judge would otherwise only wait.
-    Layout::survey_system();
-    *SPARE.lock() = Some(connection.allowed()?);
-    Ok(())
-}
-
-fn begin_trial_of_full() -> io::Result<Connection> {
+fn probe_full() -> io::Result<()> {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
     if !counts_processes_by_namespace(&release) {
         return Err(io::Error::other(format!("its kernel is Linux {release}")));
     }
-    Connection::start(&setup(Level::Full))
+    let connection = Connection::start(&setup(Level::Full))?;
+    // Resolves the system's paths while the launcher sets up its namespaces.
+    Layout::preload_system();
+    *PROBE_LAUNCHER.lock() = Some(connection.wait_until_ready()?);
+    Ok(())
 }
 
-/// Earlier kernels pass the trial, and then count all the user's threads against a program's limit.
+/// Whether it is Linux 5.14 or later. Older ones pass the probe, but count all the user's threads in `RLIMIT_NPROC`.
 fn counts_processes_by_namespace(release: &str) -> bool {
-    release.split(|it: char| !it.is_ascii_digit()).map_while(|number| number.parse::<u32>().ok()).ge([5, 14])
+    release.split(|c: char| !c.is_ascii_digit()).map_while(|number| number.parse::<u32>().ok()).ge([5, 14])
 }
 
-fn try_basic() -> io::Result<()> {
+fn probe_basic() -> io::Result<()> {
     rules::version()?;
-    filter::try_broker()
+    filter::probe_listener()
 }
 
 pub(super) fn setup(level: Level) -> Setup {
@@ -93,8 +87,8 @@ pub(super) fn setup(level: Level) -> Setup {
 }
 
 pub(super) fn connect(setup: &Setup) -> io::Result<Connection> {
-    let spare = SPARE.lock().take_if(|_| setup.level == Level::Full);
-    spare.map_or_else(|| Connection::start(setup)?.allowed(), Ok)
+    let probed = PROBE_LAUNCHER.lock().take_if(|_| setup.level == Level::Full);
+    probed.map_or_else(|| Connection::start(setup)?.wait_until_ready(), Ok)
 }
 
 /// The most stack that a program can get, if the judge was started under a hard limit (`ulimit -Hs`).

@@ -8,15 +8,15 @@ use std::sync::atomic::{AtomicBool, Ordering, fence};
 use rustix::event::{EventfdFlags, eventfd};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-static BELL: OnceLock<OwnedFd> = OnceLock::new();
+static CANCEL_FD: OnceLock<OwnedFd> = OnceLock::new();
 
 /// Ends every run, now and from now on, with [`Error::Interrupted`](super::Error). Async-signal-safe.
 pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::SeqCst);
-    // Either a bell made at this moment is seen here, or its maker sees the flag before running anything.
+    // Pairs with the fence in `cancel_fd`: either a new eventfd is seen here, or its creator sees the flag.
     fence(Ordering::SeqCst);
-    if let Some(bell) = BELL.get() {
-        let _ = rustix::io::write(bell, &1u64.to_ne_bytes());
+    if let Some(cancel_fd) = CANCEL_FD.get() {
+        let _ = rustix::io::write(cancel_fd, &1u64.to_ne_bytes());
     }
 }
 
@@ -24,13 +24,13 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::SeqCst)
 }
 
-/// Readable for ever after [`interrupt`]. Every launcher watches it.
-pub(super) fn bell() -> io::Result<BorrowedFd<'static>> {
-    if let Some(bell) = BELL.get() {
-        return Ok(bell.as_fd());
+/// An eventfd that stays readable after [`interrupt`]. Every launcher polls it.
+pub(super) fn cancel_fd() -> io::Result<BorrowedFd<'static>> {
+    if let Some(cancel_fd) = CANCEL_FD.get() {
+        return Ok(cancel_fd.as_fd());
     }
     let made = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-    let bell = BELL.get_or_init(|| made);
+    let cancel_fd = CANCEL_FD.get_or_init(|| made);
     fence(Ordering::SeqCst);
-    Ok(bell.as_fd())
+    Ok(cancel_fd.as_fd())
 }

@@ -28,15 +28,15 @@ const SYSTEM: &[&str] = &[
 const NOT_SYSTEM: &[&str] = &["/usr/home", "/usr/src"];
 /// The devices in `/dev` that every program may use.
 pub(super) const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
-/// As in the kernel.
+/// The kernel's limit on the symlinks followed in one path.
 const MAX_LINKS: usize = 40;
 
-static SYSTEM_DRAFT: LazyLock<Draft> = LazyLock::new(Draft::of_system);
+static SYSTEM_PATHS: LazyLock<Builder> = LazyLock::new(Builder::of_system);
 
 /// The files and folders that a program sees besides the system's own, each at its path on the host.
 ///
-/// The nearest listed ancestor decides what becomes of a file. A path that is both hidden and readable
-/// is hidden. A path that does not exist is passed over, unless it is writable.
+/// The nearest listed ancestor decides a file's access. A path that is both hidden and readable is hidden. A
+/// path that does not exist is ignored, unless it is writable.
 #[derive(Debug, Clone, Default)]
 pub struct View {
     /// Whatever the judge's user can read here, the program can.
@@ -71,28 +71,28 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Does now what the first [`Self::of`] would.
-    pub fn survey_system() {
-        LazyLock::force(&SYSTEM_DRAFT);
+    /// Resolves the system's paths ahead of the first [`Self::of`].
+    pub fn preload_system() {
+        LazyLock::force(&SYSTEM_PATHS);
     }
 
     pub fn of(view: &View) -> Result<Self, Error> {
-        let mut draft = SYSTEM_DRAFT.clone();
+        let mut builder = SYSTEM_PATHS.clone();
         for path in &view.readable {
-            match draft.show(path, Access::Readable) {
+            match builder.show(path, Access::Readable) {
                 Err(Error::CannotShow { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {}
                 other => other?,
             }
         }
         for path in &view.writable {
-            draft.show(path, Access::Writable)?;
+            builder.show(path, Access::Writable)?;
         }
-        draft.hide(&view.hidden);
-        let listable = view.listable.iter().filter_map(|path| draft.resolve(path).ok());
+        builder.hide(&view.hidden);
+        let listable = view.listable.iter().filter_map(|path| builder.resolve(path).ok());
         let listable = listable.filter(|path| path.is_dir()).map(PathBuf::into_os_string).collect();
-        let links = draft.links.into_iter().map(|(link, target)| (link.into(), target.into())).collect();
+        let links = builder.links.into_iter().map(|(link, target)| (link.into(), target.into())).collect();
         let mut layout = Self { places: Vec::new(), listable, links };
-        for (path, access) in draft.places {
+        for (path, access) in builder.places {
             if layout.access_to(&path) != access {
                 layout.places.push((path.into(), access));
             }
@@ -123,24 +123,24 @@ impl Layout {
 }
 
 #[derive(Clone, Default)]
-struct Draft {
+struct Builder {
     places: BTreeMap<PathBuf, Access>,
     links: BTreeMap<PathBuf, PathBuf>,
 }
 
-impl Draft {
+impl Builder {
     fn of_system() -> Self {
-        let mut draft = Self::default();
+        let mut builder = Self::default();
         for path in SYSTEM {
-            // No host has them all.
-            let _ = draft.show(Path::new(path), Access::Readable);
+            // Ignores those that this host does not have.
+            let _ = builder.show(Path::new(path), Access::Readable);
         }
-        draft.hide(NOT_SYSTEM);
-        draft
+        builder.hide(NOT_SYSTEM);
+        builder
     }
 
     fn show(&mut self, path: &Path, access: Access) -> Result<(), Error> {
-        // The sandbox has its own of these, and the judge's /dev/stdin is not the program's.
+        // Skips `/proc` and `/dev`: the sandbox has its own, and the judge's /dev/stdin is not the program's.
         if path.starts_with("/proc") || (path.starts_with("/dev") && !path.starts_with("/dev/shm")) {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! Runs a command confined and measures it. It reports facts and knows nothing of verdicts.
 //!
 //! A [`Sandbox`] is two small processes beside the judge. The *launcher* sets up the confinement once,
-//! and then starts, watches and cleans up after one program at a time. Its parent, the *keeper*, stays
+//! and then starts, watches and cleans up after one program at a time. Its parent, the *supervisor*, stays
 //! outside the confinement and ends whatever is left when the launcher ends. The launcher ends when its
 //! socket closes, so nothing outlives the judge, however the judge dies.
 //!
@@ -30,7 +30,7 @@ mod runs;
 
 pub use command::{Command, Exit, PROCESSES, SCRATCH_FILES, SCRATCH_SPACE, Stop, Termination};
 pub use error::Error;
-pub use host::{stack_ceiling, warm_up};
+pub use host::stack_ceiling;
 pub use interrupt::{interrupt, is_interrupted};
 pub use layout::View;
 pub use oom::OomWatcher;

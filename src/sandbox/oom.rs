@@ -1,13 +1,13 @@
-//! Notices when the kernel kills a process for want of memory.
+//! Detects kills by the kernel's OOM killer.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-/// The whole host's count, which other people's jobs move too.
+/// The fallback counter. It covers the whole host, so other people's jobs raise it too.
 const ON_HOST: &str = "/proc/vmstat";
 
-/// The kernel's count names no victim, so a rise only casts doubt on a failure.
+/// Watches the `oom_kill` counter. It names no victim, so a rise only means that a failure may not be the program's.
 pub struct OomWatcher {
     kills: Option<u64>,
 }

@@ -2,10 +2,10 @@
 //!
 //! | The judge sends | With | The launcher answers |
 //! |---|---|---|
-//! | [`Setup`] | the interrupt bell, the stderr store | `Reply<()>`: the host can do it |
+//! | [`Setup`] | the cancel eventfd, the stderr store | `Reply<()>`: the host can do it |
 //! | [`Layout`](super::layout::Layout) | | `Reply<OsString>`: the scratch folder |
-//! | [`Order::Run`] | stdin, stdout | `Reply<Report>` |
-//! | [`Order::Stop`] | | nothing of its own |
+//! | [`Request::Run`] | stdin, stdout | `Reply<Report>` |
+//! | [`Request::Stop`] | | no reply |
 
 use std::ffi::{CString, OsString};
 use std::io::{self, IoSlice, IoSliceMut, Read};
@@ -40,13 +40,13 @@ pub struct Setup {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
-    Run(Job),
+pub enum Request {
+    Run(RunSpec),
     Stop,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Job {
+pub struct RunSpec {
     /// The program's possible paths, in the order to try them.
     pub paths: Vec<CString>,
     pub args: Vec<CString>,

@@ -15,7 +15,7 @@ use super::error::{Error, Step};
 use super::host;
 use super::interrupt::is_interrupted;
 use super::layout::{Layout, View};
-use super::protocol::{Job, Order, Report, Setup};
+use super::protocol::{Report, Request, RunSpec, Setup};
 use super::streams::{Input, Output, pipe, readable};
 use crate::base::Level;
 
@@ -23,10 +23,10 @@ const ENVIRONMENT: [(&str, &str); 4] = [
     ("PATH", "/usr/local/bin:/usr/bin:/bin"),
     ("LANG", "C.UTF-8"),
     ("LC_ALL", "C.UTF-8"),
-    // The leak check of `-fsanitize=address` needs `ptrace`, and fails a right program for want of it.
+    // Turns off the leak check of `-fsanitize=address`, which needs `ptrace` and would fail a right program.
     ("LSAN_OPTIONS", "detect_leaks=0"),
 ];
-/// What a pipe holds.
+/// The default capacity of a pipe.
 const BUFFER: usize = 64 * 1024;
 
 /// A place for many runs of one program. No run sees anything of an earlier one, but in writable folders.
@@ -61,11 +61,11 @@ impl Sandbox {
         fcntl_setfl(&pipe, OFlags::NONBLOCK).map_err(io::Error::from)?;
         let running = self.spawn(command, input.as_fd(), write_end.as_fd())?;
 
-        let mut output = Output { sink: stdout, room: command.limits.output, overflowed: false };
+        let mut output = Output { sink: stdout, bytes_left: command.limits.output, overflowed: false };
         while !output.overflowed {
             match readable([running.as_fd(), pipe.as_fd()], None)? {
                 [true, _] => break,
-                [false, _] => output.pump(&pipe, &mut buffer).step("keep the output")?,
+                [false, _] => output.pump(&pipe, &mut buffer).step("store the output")?,
             };
         }
         if output.overflowed {
@@ -73,13 +73,13 @@ impl Sandbox {
         }
         let mut exit = running.wait()?;
         let mut unread = 0;
-        while let count @ 1.. = output.pump(&pipe, &mut buffer).step("keep the output")? {
+        while let count @ 1.. = output.pump(&pipe, &mut buffer).step("store the output")? {
             unread += count;
         }
         if output.overflowed {
             exit.termination = Termination::Stopped(Stop::Output);
         }
-        // A program that sat behind a full pipe was waiting for the judge: suspended, or on a slow disk.
+        // A full pipe at the wall limit means that the program was waiting for a suspended or slow judge.
         exit.starved |= exit.termination == Termination::Stopped(Stop::Wall) && unread >= BUFFER / 2;
         self.buffer = buffer;
         Ok(exit)
@@ -104,7 +104,7 @@ impl Sandbox {
             Ok(job) => job,
             Err(cause) => return Err(Error::CannotStart { program, cause }),
         };
-        let sent = self.connection.send(&Order::Run(job), &[stdin, stdout]);
+        let sent = self.connection.send(&Request::Run(job), &[stdin, stdout]);
         self.broken = sent.is_err();
         sent.map_err(failure)?;
         Ok(Running { sandbox: self, program, folder, ended: false })
@@ -122,8 +122,8 @@ pub struct Running<'a> {
 impl Running<'_> {
     /// Ends it with [`Stop::Asked`], unless it has ended by itself.
     pub fn stop(&self) {
-        // If the launcher has gone, waiting says so.
-        let _ = self.sandbox.connection.send(&Order::Stop, &[]);
+        // If the launcher has died, `wait` reports it.
+        let _ = self.sandbox.connection.send(&Request::Stop, &[]);
     }
 
     pub fn wait(mut self) -> Result<Exit, Error> {
@@ -165,12 +165,13 @@ impl Drop for Running<'_> {
     }
 }
 
-/// A Ctrl-C can reach a launcher in the instant before it leaves the judge's process group.
+/// Reports an interrupt instead of the failure: Ctrl-C can kill a launcher before it leaves the judge's
+/// process group.
 fn failure(cause: io::Error) -> Error {
     if is_interrupted() { Error::Interrupted } else { Error::Failed(cause) }
 }
 
-fn job(command: &Command, scratch: &OsStr) -> io::Result<Job> {
+fn job(command: &Command, scratch: &OsStr) -> io::Result<RunSpec> {
     let mut env = BTreeMap::from(ENVIRONMENT.map(|(name, value)| (OsStr::new(name), OsStr::new(value))));
     env.extend(["HOME", "TMPDIR"].map(|name| (OsStr::new(name), scratch)));
     env.extend(command.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str())));
@@ -182,7 +183,7 @@ fn job(command: &Command, scratch: &OsStr) -> io::Result<Job> {
         std::env::split_paths(env[OsStr::new("PATH")]).map(|folder| folder.join(program)).collect()
     };
     let args = std::iter::once(program).chain(command.args.iter().map(OsString::as_os_str));
-    Ok(Job {
+    Ok(RunSpec {
         paths: c_strings(paths)?,
         args: c_strings(args)?,
         env: c_strings(env.iter().map(|(name, value)| [*name, *value].join(OsStr::new("="))))?,

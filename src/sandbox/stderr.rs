@@ -23,7 +23,7 @@ impl StderrStore {
         Ok(memfd_create(c"stderr", MemfdFlags::CLOEXEC)?.into())
     }
 
-    /// Moves what waits in the pipe to follow the `length` bytes so far. Returns how many bytes that was.
+    /// Splices what is in the pipe after the `length` bytes stored so far. Returns how many bytes that was.
     pub fn append(&self, pipe: BorrowedFd, length: u64) -> io::Result<u64> {
         let mut offset = offset_of(length);
         let room = (2 * HALF - offset) as usize;

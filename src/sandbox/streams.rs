@@ -33,7 +33,7 @@ impl Input<'_> {
                 }
             }
         }
-        // Before Linux 6.7, the plain seal against writing also refuses a shared mapping that only reads.
+        // `FUTURE_WRITE`, not `WRITE`, which before Linux 6.7 also refuses a read-only shared mapping.
         fcntl_add_seals(
             &copy,
             SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
@@ -45,7 +45,7 @@ impl Input<'_> {
 /// The read and write ends of a pipe that a program can reopen as `/dev/stdin` or `/dev/stdout`.
 pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     let (read, write) = pipe_with(PipeFlags::CLOEXEC)?;
-    // Reopening checks the mode, and under a root judge the program is another user.
+    // Mode 0666: reopening checks it, and under a root judge the program is another user.
     fchmod(&read, Mode::from_raw_mode(0o666))?;
     Ok((read, write))
 }
@@ -53,7 +53,7 @@ pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
 /// Passes a program's stdout on, up to a limit.
 pub(super) struct Output<'a> {
     pub sink: &'a mut dyn Write,
-    pub room: u64,
+    pub bytes_left: u64,
     pub overflowed: bool,
 }
 
@@ -64,9 +64,9 @@ impl Output<'_> {
             Err(rustix::io::Errno::AGAIN) => return Ok(0),
             count => count?,
         };
-        let kept = self.room.min(count as u64);
+        let kept = self.bytes_left.min(count as u64);
         self.sink.write_all(&buffer[..kept as usize])?;
-        self.room -= kept;
+        self.bytes_left -= kept;
         self.overflowed |= kept < count as u64;
         Ok(count)
     }

@@ -68,7 +68,7 @@ fn writable(folder: &TempDir) -> View {
 }
 
 #[test]
-fn a_file_is_fed_whole_and_cannot_be_changed() {
+fn an_input_file_is_read_whole_and_cannot_be_changed() {
     let mut file = tempfile::tempfile().unwrap();
     let text = "1 2\n".repeat(50_000);
     file.write_all(text.as_bytes()).unwrap();
@@ -174,7 +174,7 @@ fn a_path_through_links_is_seen_under_the_name_it_was_given() {
 }
 
 #[test]
-fn a_view_that_makes_no_sense_is_refused_by_name() {
+fn an_invalid_view_is_refused_by_name() {
     let folder = folder_with(&["file"]);
     symlink("loop", folder.path().join("loop")).unwrap();
     for (view, words) in [
@@ -284,12 +284,12 @@ fn a_launcher_that_is_killed_or_stopped_leaves_the_sandbox_working() {
 
 #[test]
 fn a_program_that_waits_for_the_sandbox_itself_is_starved() {
-    // The broker in the keeper decides `chmod`. The launcher notices the program's end.
+    // The broker in the supervisor decides `chmod`. The launcher notices the program's end.
     for (last_act, stopped) in [("chmod 700 .", 1), ("exit", 2)] {
         for mut sandbox in sandboxes(&[Level::Basic], &View::default()) {
             let ((stdin, to_program), (from_program, stdout)) = (pipe().unwrap(), pipe().unwrap());
             let script =
-                format!("read _ _ _ keeper _ </proc/$PPID/stat; echo $keeper $PPID; read _; {last_act}");
+                format!("read _ _ _ parent _ </proc/$PPID/stat; echo $parent $PPID; read _; {last_act}");
             let start = Instant::now();
             let running = sandbox.spawn(&shell(&script), stdin.as_fd(), stdout.as_fd()).unwrap();
             drop((stdin, stdout));
@@ -317,7 +317,7 @@ fn the_memory_of_the_judge_is_not_the_programs() {
 }
 
 #[test]
-fn older_versions_of_landlock_are_made_up_for() {
+fn seccomp_covers_what_older_landlock_lacks() {
     let script = r#"
         sleep 60 & kill $! && echo child
         kill -0 $PPID && echo launcher

@@ -1,5 +1,7 @@
 //! `judge doctor`, on a host whose only tools are the test's own.
 
+use std::io::Read;
+
 use assert_cmd::Command;
 use predicates::prelude::*;
 use predicates::str::contains;
@@ -74,4 +76,15 @@ fn a_users_own_language_is_listed() {
     let desk = with_ruby("ok");
     desk.write("domare/languages.toml", "[languages.gem]\nlike = 'ruby'\nname = 'Gem'\nendings = ['gem']");
     doctor(&desk, &[]).assert().success().stdout(contains("Gem (.gem)").and(contains("none yet").not()));
+}
+
+/// Only a position-independent executable gets address randomisation for its own code.
+#[test]
+fn the_executable_is_position_independent() {
+    // From elf(5): `e_type` follows the 16 bytes of `e_ident`. A fixed address would make it `ET_EXEC`, 2.
+    const ET_DYN: u16 = 3;
+    let mut header = [0; 18];
+    std::fs::File::open(env!("CARGO_BIN_EXE_judge")).unwrap().read_exact(&mut header).unwrap();
+    assert_eq!(&header[..4], b"\x7fELF");
+    assert_eq!(u16::from_ne_bytes([header[16], header[17]]), ET_DYN);
 }

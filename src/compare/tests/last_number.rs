@@ -9,7 +9,7 @@ fn assert_outputs(answer: &str, right: &[&str], wrong: &[&str]) {
 }
 
 #[test]
-fn prompts_and_punctuation_are_passed_over() {
+fn prompts_and_punctuation_are_skipped() {
     let right = [
         "n ? P1 ? P2 ? \nSvar: 0.55",
         "Svar:0,55",
@@ -36,7 +36,7 @@ fn prompts_and_punctuation_are_passed_over() {
 }
 
 #[test]
-fn digits_joined_to_a_letter_are_no_number() {
+fn digits_joined_to_a_letter_are_not_a_number() {
     assert_outputs(
         "1.0",
         &["1 P2", "1 på 12.5ms"],
@@ -56,7 +56,7 @@ fn nan_and_infinity_are_numbers_and_wrong() {
 }
 
 #[test]
-fn what_could_be_read_in_two_ways_passes_as_neither() {
+fn an_ambiguous_number_matches_neither_reading() {
     let rows: [(&str, &[&str]); 9] = [
         ("P1-0.5", &["0.5", "-0.5", "1"]),
         ("–0.5", &["0.5", "-0.5"]),

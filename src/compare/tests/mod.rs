@@ -1,7 +1,7 @@
-//! Examples with known verdicts. The comparison with a naive twin is in `twin`.
+//! Examples with known verdicts. The comparison with a naive implementation is in `naive`.
 
 mod last_number;
-mod twin;
+mod naive;
 
 use super::*;
 
@@ -66,7 +66,7 @@ fn exponents_of_any_length_keep_their_order() {
 }
 
 #[test]
-fn what_is_no_number_is_text() {
+fn other_tokens_are_compared_as_text() {
     let tokens = Comparison::default();
     assert_verdicts(&tokens, "inf", &["INF"], &["0", "infinity", "1e999"]);
     assert_verdicts(&tokens, "nan", &["NaN"], &["0"]);
@@ -157,7 +157,7 @@ fn a_long_token_is_shown_around_its_first_difference() {
 }
 
 #[test]
-fn places_stay_right_past_long_identical_stretches() {
+fn positions_stay_right_past_long_identical_stretches() {
     let start = "10 20  30\n".repeat(9000) + &"7 ".repeat(50_000);
     let compared = run(&Comparison::default(), &format!("{start}a"), &format!("{start}b"));
     assert_eq!(compared.message, "line 9001, token 50001: expected a, got b");
@@ -172,8 +172,9 @@ fn the_last_of_very_many_digits_decides() {
     ];
     for (comparison, right, wrong) in rows {
         for (output, accepted) in [(right, true), (wrong, false)] {
-            let room = Room { block: 4096, spool: 10_000 };
-            let compared = comparison.compare_within(&mut &b"0.5"[..], &mut output.as_bytes(), room).unwrap();
+            let sizes = BufferSizes { block: 4096, spool: 10_000 };
+            let compared =
+                comparison.compare_with_sizes(&mut &b"0.5"[..], &mut output.as_bytes(), sizes).unwrap();
             assert_eq!(compared.accepted, accepted, "{}", compared.message);
         }
     }
@@ -210,7 +211,7 @@ fn bounds_are_read_exactly_or_refused() {
 }
 
 #[test]
-fn a_failed_read_is_no_verdict() {
+fn a_failed_read_is_an_error_not_a_verdict() {
     let folder = std::fs::File::open("/").unwrap();
     let error = Comparison::default().compare(&b"1"[..], folder).unwrap_err();
     assert!(matches!(error, Error::Read { side: "output", .. }));

@@ -33,7 +33,7 @@ impl Bias {
         ])
     }
 
-    /// `near` says how far "near" is, in whole numbers.
+    /// `near` is the radius, in whole numbers, of the small and large biases.
     pub fn pick(self, random: &mut Random, choices: Choices, near: i128) -> i128 {
         let Choices { low, high, decimals } = choices;
         let simplest = 0.clamp(low, high);

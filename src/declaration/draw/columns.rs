@@ -4,18 +4,18 @@ use foldhash::HashSet;
 
 use super::bias::{Bias, Choices};
 use super::graph::{self, Layout};
-use super::random::Deck;
-use super::{Drawing, Drawn, Failure, Spread};
-use crate::declaration::form::{Group, Kind, Value};
-use crate::declaration::lookahead::Guess;
+use super::random::LazyShuffle;
+use super::{Drawn, Failure, Generator, Strategy};
+use crate::declaration::lookahead::Assumption;
 use crate::declaration::number::Number;
 use crate::declaration::pattern::{Pattern, Shape};
-use crate::declaration::plan::Aim;
+use crate::declaration::plan::Target;
+use crate::declaration::spec::{Group, Kind, Value};
 
 /// Enough for the last free word among thousands to turn up, yet a quick end if there is none.
 const MAX_COLLISIONS: usize = 100_000;
 
-impl Drawing<'_> {
+impl Generator<'_> {
     /// The group's values in the order of the input. `first_open` is the repeat's first variable.
     pub(super) fn column(&mut self, group: &Group, rounds: usize, first_open: usize) -> Drawn<Vec<Value>> {
         let at = group.variables[0];
@@ -26,27 +26,23 @@ impl Drawing<'_> {
         if group.graph.is_none() {
             for &variable in &group.variables {
                 choices = self
-                    .narrow(variable, choices, &Guess { first_open, ..Guess::default() })
+                    .narrow(variable, choices, &Assumption { first_open, ..Assumption::default() })
                     .unwrap_or(choices);
             }
         }
-        let mut units = match (&self.form.variables[at].kind, group.graph) {
+        let mut units = match (&self.spec.variables[at].kind, group.graph) {
             (Kind::Word(pattern), _) => return self.words(group, rounds, pattern, choices),
             (_, Some(graph)) => {
-                let layout = match self.recipe.aims[at] {
-                    Some(Aim::Least) => Layout::Path,
-                    Some(Aim::Most) => Layout::Star,
+                let layout = match self.params.targets[at] {
+                    Some(Target::Min) => Layout::Path,
+                    Some(Target::Max) => Layout::Star,
                     // A condition such as `u < v` is the likeliest reason for another attempt.
                     _ => Layout::Random { is_ordered: self.is_retry && self.random.one_in(2) },
                 };
                 let edges =
                     graph::draw(&mut self.random, graph, choices.high - choices.low + 1, rounds, layout);
-                edges
-                    .ok_or(Failure::Stuck)?
-                    .into_iter()
-                    .flatten()
-                    .map(|vertex| choices.low + i128::from(vertex))
-                    .collect()
+                let ends = edges.ok_or(Failure::Stuck)?.into_iter().flatten();
+                ends.map(|vertex| choices.low + i128::from(vertex)).collect()
             }
             _ if group.distinct => self.distinct(group, rounds, choices).ok_or(Failure::Stuck)?,
             _ => (0..rounds).map(|_| self.pick(at, choices)).collect(),
@@ -60,27 +56,27 @@ impl Drawing<'_> {
             .collect())
     }
 
-    /// Different rows are dealt as different numbers, with a digit in `base` for each variable.
+    /// Samples distinct rows as distinct integers, with one digit in `base` for each variable.
     fn distinct(&mut self, group: &Group, rounds: usize, choices: Choices) -> Option<Vec<i128>> {
         let (at, width) = (group.variables[0], group.variables.len() as u32);
-        let (aim, bias, count) = (&self.recipe.aims[at], self.biases[at], rounds as i128);
+        let (target, bias, count) = (&self.params.targets[at], self.biases[at], rounds as i128);
         let all = choices.high - choices.low + 1;
-        let is_packed = aim.is_some() || matches!(bias, Bias::Small | Bias::Large);
+        let is_packed = target.is_some() || matches!(bias, Bias::Small | Bias::Large);
         let base = if is_packed { all.min(count + 2) } else { all }.min(1 << (120 / width).max(1));
         let rows = base.checked_pow(width).filter(|&rows| rows >= count)?;
-        let is_high = aim.as_ref().map_or(bias == Bias::Large, |aim| *aim == Aim::Most);
+        let is_high = target.as_ref().map_or(bias == Bias::Large, |target| *target == Target::Max);
         let least = if is_high { choices.high - base + 1 } else { choices.low };
-        let mut rows: Vec<i128> = match aim {
-            Some(Aim::Most) => (rows - count..rows).rev().collect(),
+        let mut rows: Vec<i128> = match target {
+            Some(Target::Max) => (rows - count..rows).rev().collect(),
             Some(_) => (0..count).collect(),
             None => {
-                let mut deck = Deck::new(rows, rounds);
-                (0..count).map(|_| deck.deal(&mut self.random)).collect::<Option<_>>()?
+                let mut shuffle = LazyShuffle::new(rows, rounds);
+                (0..count).map(|_| shuffle.take(&mut self.random)).collect::<Option<_>>()?
             }
         };
-        if aim.is_none() && bias == Bias::Extreme {
+        if target.is_none() && bias == Bias::Extreme {
             rows.sort_unstable();
-            if self.recipe.spread != Spread::Even && self.random.one_in(2) {
+            if self.params.strategy != Strategy::Even && self.random.one_in(2) {
                 rows.reverse();
             }
         }
@@ -113,23 +109,20 @@ impl Drawing<'_> {
         Ok(words.into_iter().map(Value::Word).collect())
     }
 
-    /// The more often it has collided with other words, the further it may stray from what is wanted.
+    /// Draws one word. The more duplicates there have been, the further it may deviate from its target.
     fn word(&mut self, at: usize, pattern: &Pattern, lengths: Choices, collisions: usize) -> Drawn<String> {
-        let aim = self.recipe.aims[at].as_ref().filter(|_| collisions == 0);
-        match (aim, &pattern.shape) {
-            (Some(Aim::Word(word)), _) => Ok(word.clone()),
+        let target = self.params.targets[at].as_ref().filter(|_| collisions == 0);
+        match (target, &pattern.shape) {
+            (Some(Target::Word(word)), _) => Ok(word.clone()),
             (_, Shape::OneOf(words)) => Ok(self.random.pick(words).clone()),
             (_, Shape::Letters(alphabets)) => {
-                let stray = (collisions / 2) as i128;
+                let deviation = (collisions / 2) as i128;
                 let wanted = self.pick(at, lengths);
-                let length =
-                    self.random.between(lengths.low.max(wanted - stray), lengths.high.min(wanted + stray));
-                self.letters(
-                    alphabets,
-                    length,
-                    aim,
-                    if collisions == 0 { self.biases[at] } else { Bias::Uniform },
-                )
+                let length = self
+                    .random
+                    .between(lengths.low.max(wanted - deviation), lengths.high.min(wanted + deviation));
+                let bias = if collisions == 0 { self.biases[at] } else { Bias::Uniform };
+                self.letters(alphabets, length, target, bias)
             }
         }
     }

@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet, HashSetExt};
 
-use super::random::{Deck, Random};
-use crate::declaration::form::Graph;
+use super::random::{LazyShuffle, Random};
+use crate::declaration::spec::Graph;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -29,13 +29,13 @@ pub fn draw(
     count: usize,
     layout: Layout,
 ) -> Option<Vec<Edge>> {
-    // So that a vertex fits an `i64`, and a pair of them an `i128`.
+    // Caps the count so that a vertex fits an `i64`, and a pair of them an `i128`.
     let vertices = vertices.min(1 << 62);
     let is_cyclic = graph.directed && !graph.acyclic && !graph.tree;
     let is_random = matches!(layout, Layout::Random { .. });
-    let has_backbone = graph.connected || !is_random || random.one_in(3);
+    let has_tree = graph.connected || !is_random || random.one_in(3);
     let mut edges =
-        if has_backbone { tree(random, (vertices - 1).min(count as i128), layout) } else { Vec::new() };
+        if has_tree { tree(random, (vertices - 1).min(count as i128), layout) } else { Vec::new() };
     for edge in edges.iter_mut().filter(|_| is_cyclic && is_random) {
         random.shuffle(edge);
     }
@@ -47,10 +47,10 @@ pub fn draw(
         used.reserve(count);
         used.extend(&edges);
     }
-    let mut pairs = Deck::new(vertices * vertices, count - edges.len());
+    let mut pairs = LazyShuffle::new(vertices * vertices, count - edges.len());
     while edges.len() < count {
         let pair =
-            if graph.parallel { random.between(0, vertices * vertices - 1) } else { pairs.deal(random)? };
+            if graph.parallel { random.between(0, vertices * vertices - 1) } else { pairs.take(random)? };
         let (from, to) = ((pair / vertices) as i64, (pair % vertices) as i64);
         let edge = if is_cyclic { [from, to] } else { [from.min(to), from.max(to)] };
         if (from != to || graph.loops) && (graph.parallel || used.insert(edge)) {
@@ -58,13 +58,13 @@ pub fn draw(
         }
     }
     if let Layout::Random { is_ordered } = layout {
-        disguise(random, &mut edges, vertices, graph.directed)?;
+        relabel(random, &mut edges, vertices, graph.directed)?;
         edges.iter_mut().filter(|_| is_ordered).for_each(|edge| edge.sort_unstable());
     }
     Some(edges)
 }
 
-/// Hangs each of the vertices 1 to `last` below an earlier one.
+/// Gives each of the vertices 1 to `last` an earlier one as its parent.
 fn tree(random: &mut Random, last: i128, layout: Layout) -> Vec<Edge> {
     type Parent = fn(&mut Random, i128) -> i128;
     let path: Parent = |_, child| child - 1;
@@ -80,14 +80,14 @@ fn tree(random: &mut Random, last: i128, layout: Layout) -> Vec<Edge> {
     (1..=last).map(|child| [parent(random, child) as i64, child as i64]).collect()
 }
 
-/// Hides the order in which the graph was built.
-fn disguise(random: &mut Random, edges: &mut [Edge], vertices: i128, is_directed: bool) -> Option<()> {
-    let (mut labels, mut deck) = (HashMap::default(), Deck::new(vertices, edges.len()));
+/// Relabels the vertices and shuffles the edges, to hide the order in which the graph was built.
+fn relabel(random: &mut Random, edges: &mut [Edge], vertices: i128, is_directed: bool) -> Option<()> {
+    let (mut labels, mut shuffle) = (HashMap::default(), LazyShuffle::new(vertices, edges.len()));
     for edge in edges.iter_mut() {
         for end in edge.iter_mut() {
             *end = match labels.entry(*end) {
                 Entry::Occupied(label) => *label.get(),
-                Entry::Vacant(place) => *place.insert(deck.deal(random)? as i64),
+                Entry::Vacant(place) => *place.insert(shuffle.take(random)? as i64),
             };
         }
         if !is_directed {

@@ -1,9 +1,9 @@
-//! Draws a valid input by a recipe.
+//! Draws one valid input from its [`Params`].
 //!
-//! An attempt walks the form once and never goes back: `choose` gives single values, and `columns` those
+//! An attempt walks the spec once and never goes back: `choose` gives single values, and `columns` those
 //! that depend on other rounds. The text is then validated, and a failure starts another attempt.
 //!
-//! Users commit what this draws, and `judge gen --check` compares it, so the same recipe has to give
+//! Users commit what this draws, and `judge gen --check` compares it, so the same parameters have to give
 //! the same bytes in every release. Nothing here uses floating point or the order of a hash table.
 
 mod bias;
@@ -17,50 +17,50 @@ use self::choose::Narrowed;
 use self::random::Random;
 use super::constraint::{self, Constraint};
 use super::expression::{Expression, Operator};
-use super::form::{Form, Step, Value, Variable};
 use super::lookahead::{Lookahead, OpenRepeat, Progress};
 use super::number::Number;
-use super::plan::Aim;
+use super::plan::Target;
+use super::spec::{Spec, Step, Value, Variable};
 use super::{Invalid, push_token, read};
 
 /// The most numbers, letters and rows in one drawn input.
-pub const MAX_INPUT: usize = 20_000_000;
-/// Attempts stop at this many, or once the failed ones have taken [`MAX_WASTE`] steps.
+pub const MAX_INPUT_ITEMS: usize = 20_000_000;
+/// Attempts stop at this many, or once the failed ones have taken [`MAX_WASTED_STEPS`] steps.
 const MAX_ATTEMPTS: usize = 200;
-const MAX_WASTE: usize = 5_000_000;
+const MAX_WASTED_STEPS: usize = 5_000_000;
 const ATTEMPTS_AT_FULL_SIZE: usize = 6;
 
-/// All that decides one input.
+/// The parameters that fully determine one input.
 #[derive(Debug, Clone)]
-pub struct Recipe {
+pub struct Params {
     /// With the seed, it decides the random stream.
     pub name: String,
     pub seed: u64,
     pub subtask: Option<usize>,
-    /// For each variable. One with no aim is drawn at random.
-    pub aims: Vec<Option<Aim>>,
+    /// For each variable. One with no target is drawn at random.
+    pub targets: Vec<Option<Target>>,
     /// How far above its lower bound a random count or length may be.
     pub size: i128,
-    pub spread: Spread,
+    pub strategy: Strategy,
 }
 
-/// How the values with no aim are spread.
+/// How the values with no target are spread.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Spread {
+pub enum Strategy {
     /// Single values are uniform, and each list has a bias.
     Even,
     /// Every variable has a bias, so that bounds and small values are common.
-    Searching,
+    Biased,
     /// Everything is near zero.
     Small,
 }
 
-/// Why a recipe gave no input.
+/// Why no input could be drawn.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Failure {
     #[error("no values were found that meet all the bounds and conditions")]
     Stuck,
-    #[error("it would be past the limit of {MAX_INPUT} values, letters and rows")]
+    #[error("it would be past the limit of {MAX_INPUT_ITEMS} values, letters and rows")]
     TooLarge,
     #[error("{0}")]
     Impossible(String),
@@ -70,49 +70,48 @@ pub enum Failure {
 
 type Drawn<T> = Result<T, Failure>;
 
-impl Recipe {
-    pub fn random(form: &Form, seed: u64, name: String) -> Self {
-        let aims = vec![None; form.variables.len()];
-        Self { name, seed, subtask: None, aims, size: i128::MAX, spread: Spread::Even }
+impl Params {
+    pub fn random(spec: &Spec, seed: u64, name: String) -> Self {
+        let targets = vec![None; spec.variables.len()];
+        Self { name, seed, subtask: None, targets, size: i128::MAX, strategy: Strategy::Even }
     }
 
-    pub fn draw(&self, form: &Form) -> Drawn<String> {
-        let mut drawing = Drawing::new(form, self);
-        if let Some(cause) = drawing.lookahead.impossibility() {
+    pub fn draw(&self, spec: &Spec) -> Drawn<String> {
+        let mut generator = Generator::new(spec, self);
+        if let Some(cause) = generator.lookahead.why_impossible() {
             return Err(Failure::Impossible(cause));
         }
         let (mut failure, mut waste) = (Failure::Stuck, 0);
         for attempt in 0..MAX_ATTEMPTS {
-            drawing.restart(attempt);
-            failure = match drawing.steps(&form.steps, &mut []) {
+            generator.restart(attempt);
+            failure = match generator.steps(&spec.steps, &mut []) {
                 Err(failure) => failure,
-                Ok(()) => match read::read(form, &drawing.text, &mut |_| {}) {
+                Ok(()) => match read::read(spec, &generator.text, &mut |_| {}) {
                     Ok(subtasks) if self.subtask.is_none_or(|subtask| subtasks[subtask]) => {
-                        return Ok(drawing.text);
+                        return Ok(generator.text);
                     }
                     Ok(_) => Failure::Stuck,
                     Err(invalid) => Failure::Invalid(invalid),
                 },
             };
-            waste += drawing.spent + drawing.looks;
-            if waste > MAX_WASTE && attempt > ATTEMPTS_AT_FULL_SIZE {
+            waste += generator.spent + generator.checks;
+            if waste > MAX_WASTED_STEPS && attempt > ATTEMPTS_AT_FULL_SIZE {
                 break;
             }
         }
         Err(failure)
     }
 
-    /// The form's own, and one for each aim at an exact value.
-    fn constraints(&self, form: &Form) -> Vec<Constraint> {
-        let mut constraints = constraint::all(form, self.subtask);
-        for (at, (aim, variable)) in self.aims.iter().zip(&form.variables).enumerate() {
-            let value = match aim {
-                Some(Aim::Number(expression)) => expression.clone(),
-                Some(Aim::Word(word)) => Expression::Constant(word.chars().count().into()),
+    /// The spec's constraints, and one for each target that is an exact value.
+    fn constraints(&self, spec: &Spec) -> Vec<Constraint> {
+        let mut constraints = constraint::all(spec, self.subtask);
+        for (at, (target, variable)) in self.targets.iter().zip(&spec.variables).enumerate() {
+            let value = match target {
+                Some(Target::Number(expression)) => expression.clone(),
+                Some(Target::Word(word)) => Expression::Constant(word.chars().count().into()),
                 _ => continue,
             };
-            let text =
-                format!("have that {} in {}..{}", variable.spelling(), variable.low.text, variable.high.text);
+            let text = format!("have that {} in {}", variable.spelling(), variable.range());
             constraints.push(Constraint {
                 test: Operator::Equal.of(Expression::Variable(at), value),
                 scope: variable.scope.clone(),
@@ -123,9 +122,9 @@ impl Recipe {
     }
 }
 
-struct Drawing<'a> {
-    form: &'a Form,
-    recipe: &'a Recipe,
+struct Generator<'a> {
+    spec: &'a Spec,
+    params: &'a Params,
     lookahead: Lookahead<'a>,
     random: Random,
     /// For each variable, whether it decides how long the input is.
@@ -137,28 +136,28 @@ struct Drawing<'a> {
     narrowed: Vec<Option<Narrowed>>,
     progress: Progress,
     text: String,
-    /// Towards [`MAX_INPUT`].
+    /// The items drawn, which count towards [`MAX_INPUT_ITEMS`].
     spent: usize,
-    /// How often it has looked ahead. With `spent`, this counts towards [`MAX_WASTE`].
-    looks: usize,
+    /// How often it has looked ahead. With `spent`, this counts towards [`MAX_WASTED_STEPS`].
+    checks: usize,
 }
 
-impl<'a> Drawing<'a> {
-    fn new(form: &'a Form, recipe: &'a Recipe) -> Self {
+impl<'a> Generator<'a> {
+    fn new(spec: &'a Spec, params: &'a Params) -> Self {
         Self {
-            form,
-            recipe,
-            lookahead: Lookahead::new(form, recipe.constraints(form)),
-            random: Random::new(recipe.seed, &recipe.name),
-            is_size: form.sizes(),
+            spec,
+            params,
+            lookahead: Lookahead::new(spec, params.constraints(spec)),
+            random: Random::new(params.seed, &params.name),
+            is_size: spec.sizes(),
             is_retry: false,
-            size: recipe.size,
+            size: params.size,
             biases: Vec::new(),
             narrowed: Vec::new(),
-            progress: Progress::start(form),
+            progress: Progress::start(spec),
             text: String::new(),
             spent: 0,
-            looks: 0,
+            checks: 0,
         }
     }
 
@@ -166,20 +165,20 @@ impl<'a> Drawing<'a> {
     fn restart(&mut self, attempt: usize) {
         const SMALLER: [i128; 10] = [1000, 100, 30, 10, 6, 4, 3, 2, 1, 0];
         if let Some(late) = attempt.checked_sub(ATTEMPTS_AT_FULL_SIZE) {
-            self.size = self.recipe.size.min(SMALLER[late % SMALLER.len()]);
+            self.size = self.params.size.min(SMALLER[late % SMALLER.len()]);
         }
-        let has_aim = self.recipe.aims.iter().any(Option::is_some);
-        let bias = |variable: &Variable| match self.recipe.spread {
-            Spread::Even if has_aim || variable.scope.is_empty() => Bias::Uniform,
-            Spread::Small if attempt < ATTEMPTS_AT_FULL_SIZE => Bias::Small,
+        let has_target = self.params.targets.iter().any(Option::is_some);
+        let bias = |variable: &Variable| match self.params.strategy {
+            Strategy::Even if has_target || variable.scope.is_empty() => Bias::Uniform,
+            Strategy::Small if attempt < ATTEMPTS_AT_FULL_SIZE => Bias::Small,
             _ => Bias::any(&mut self.random),
         };
-        self.biases = self.form.variables.iter().map(bias).collect();
+        self.biases = self.spec.variables.iter().map(bias).collect();
         self.is_retry = attempt > 0;
-        self.narrowed = vec![None; self.form.variables.len()];
-        self.progress = Progress::start(self.form);
+        self.narrowed = vec![None; self.spec.variables.len()];
+        self.progress = Progress::start(self.spec);
         self.text.clear();
-        (self.spent, self.looks) = (0, 0);
+        (self.spent, self.checks) = (0, 0);
     }
 
     /// `columns` has the values of each group in `steps` that spans rounds.
@@ -207,10 +206,10 @@ impl<'a> Drawing<'a> {
     }
 
     fn repeat(&mut self, at: usize) -> Drawn<()> {
-        let repeat = &self.form.repeats[at];
-        let count = repeat.count.expression.value(&self.progress.known).ok_or(Failure::Stuck)?;
+        let repeat = &self.spec.repeats[at];
+        let count = repeat.count.expression.value(&self.progress.env).ok_or(Failure::Stuck)?;
         let rounds = self.spend(count.floor())?;
-        let first = self.form.first_variable_in(at).unwrap_or_default();
+        let first = self.spec.first_variable_in(at).unwrap_or_default();
         let columns = repeat.columns().map(|group| self.column(group, rounds, first).map(Vec::into_iter));
         let mut columns = columns.collect::<Drawn<Vec<_>>>()?;
         let per_round = self.lookahead.per_round(&self.progress, at);
@@ -219,14 +218,16 @@ impl<'a> Drawing<'a> {
         self.narrowed[first..].fill(None);
         for round in 0..rounds {
             self.progress.open[depth].remaining -= 1;
-            self.form.start_round(&mut self.progress.known, at);
+            self.spec.start_round(&mut self.progress.env, at);
             if let Some(index) = repeat.index {
-                let start = self.form.variables[index].low.expression.value(&self.progress.known);
+                let start = self.spec.variables[index].low.expression.value(&self.progress.env);
                 self.record(index, start.ok_or(Failure::Stuck)?.plus(&round.into()))?;
             }
             self.steps(&repeat.steps, &mut columns)?;
-            // With no sum to hold the later rounds back, the first few show where this is heading.
-            if round == 3 && self.form.sums.is_empty() && (self.spent - spent_before) / 8 * rounds > MAX_INPUT
+            // Fails early if the first four rounds extrapolate past the limit and no sum restrains the later ones.
+            if round == 3
+                && self.spec.sums.is_empty()
+                && (self.spent - spent_before) / 8 * rounds > MAX_INPUT_ITEMS
             {
                 return Err(Failure::TooLarge);
             }
@@ -236,11 +237,11 @@ impl<'a> Drawing<'a> {
     }
 
     fn record(&mut self, variable: usize, number: Number) -> Drawn<()> {
-        self.form.record(&mut self.progress.known, variable, number).ok_or(Failure::Stuck)
+        self.spec.record(&mut self.progress.env, variable, number).ok_or(Failure::Stuck)
     }
 
     fn spend(&mut self, count: i128) -> Drawn<usize> {
-        if count > (MAX_INPUT - self.spent) as i128 {
+        if count > (MAX_INPUT_ITEMS - self.spent) as i128 {
             return Err(Failure::TooLarge);
         }
         let count = usize::try_from(count).map_err(|_| Failure::Stuck)?;

@@ -54,32 +54,32 @@ impl Random {
     }
 }
 
-/// Deals the integers from 0 in random order, at a cost that does not depend on how many there are.
+/// A lazy Fisher-Yates shuffle of the integers from 0, at a cost that does not depend on how many there are.
 ///
-/// Each deal takes a card from a random place and puts the last card there. Both forms deal alike.
-pub enum Deck {
-    /// Quicker, where much of the deck is to be dealt.
-    Whole(Vec<u32>),
+/// Each step takes the value at a random index and moves the last one there. Both variants give the same order.
+pub enum LazyShuffle {
+    /// Quicker, where many of the values will be taken.
+    Dense(Vec<u32>),
     Sparse {
         left: i128,
-        /// The cards that are not in their own place.
+        /// The values that are not at their own index.
         moved: HashMap<i128, i128>,
     },
 }
 
-impl Deck {
-    /// `deals` is about how many will be dealt.
-    pub fn new(cards: i128, deals: usize) -> Self {
-        match u32::try_from(cards) {
-            Ok(cards) if cards as usize / 8 <= deals => Self::Whole((0..cards).collect()),
-            _ => Self::Sparse { left: cards, moved: HashMap::default() },
+impl LazyShuffle {
+    /// `takes` is about how many values will be taken.
+    pub fn new(values: i128, takes: usize) -> Self {
+        match u32::try_from(values) {
+            Ok(values) if values as usize / 8 <= takes => Self::Dense((0..values).collect()),
+            _ => Self::Sparse { left: values, moved: HashMap::default() },
         }
     }
 
-    pub fn deal(&mut self, random: &mut Random) -> Option<i128> {
+    pub fn take(&mut self, random: &mut Random) -> Option<i128> {
         match self {
-            Self::Whole(cards) => {
-                (!cards.is_empty()).then(|| cards.swap_remove(random.below(cards.len())).into())
+            Self::Dense(values) => {
+                (!values.is_empty()).then(|| values.swap_remove(random.below(values.len())).into())
             }
             Self::Sparse { left, moved } => {
                 *left = Some(*left - 1).filter(|&last| last >= 0)?;
@@ -96,12 +96,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_forms_of_a_deck_deal_every_card_in_the_same_order() {
-        let decks = [Deck::new(500, 500), Deck::new(500, 0)];
-        assert!(matches!(decks, [Deck::Whole(_), Deck::Sparse { .. }]));
-        let [mut whole, sparse] = decks.map(|mut deck| {
+    fn dense_and_sparse_shuffles_give_every_value_in_the_same_order() {
+        let shuffles = [LazyShuffle::new(500, 500), LazyShuffle::new(500, 0)];
+        assert!(matches!(shuffles, [LazyShuffle::Dense(_), LazyShuffle::Sparse { .. }]));
+        let [mut whole, sparse] = shuffles.map(|mut shuffle| {
             let mut random = Random::new(1, "deck");
-            Vec::from_iter(std::iter::from_fn(|| deck.deal(&mut random)))
+            Vec::from_iter(std::iter::from_fn(|| shuffle.take(&mut random)))
         });
         assert_eq!(whole, sparse);
         whole.sort_unstable();

@@ -1,69 +1,71 @@
 //! Parses expressions and conditions, checking their types and names.
 
 use super::scanner::{Parsed, Scanner};
-use crate::declaration::expression::{Expression, Operator, Written};
-use crate::declaration::form::{Form, Kind, Moment, Rule, Sum};
+use crate::declaration::expression::{Expression, Operator, SourceExpr};
 use crate::declaration::number::Number;
+use crate::declaration::spec::{CheckAt, Kind, Rule, Spec, Sum};
 
-const MAX_BRACKETS: usize = 16;
+const MAX_NESTING: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {
     Integer,
-    /// An integer that came of a `/`. Among reals, `1/2` would surprise by being 0.
+    /// An integer that is the result of a `/`. It is refused among reals, where `1/2` would surprise by being 0.
     Quotient,
     Real,
-    Truth,
+    Boolean,
 }
 
 type Typed = (Expression, Type);
+/// The parser of an operator's operands.
+type Part<P> = fn(&mut P) -> Parsed<Typed>;
 
-/// Reads formulas that stand within the repeats of `scope`.
+/// Parses expressions inside the repeats of `scope`.
 pub struct Formula<'a, 'text> {
     scanner: &'a mut Scanner<'text>,
-    form: &'a mut Form,
+    spec: &'a mut Spec,
     scope: &'a [usize],
     may_sum: bool,
     depth: usize,
 }
 
 impl<'a, 'text> Formula<'a, 'text> {
-    pub fn new(scanner: &'a mut Scanner<'text>, form: &'a mut Form, scope: &'a [usize]) -> Self {
-        Self { scanner, form, scope, may_sum: false, depth: 0 }
+    pub fn new(scanner: &'a mut Scanner<'text>, spec: &'a mut Spec, scope: &'a [usize]) -> Self {
+        Self { scanner, spec, scope, may_sum: false, depth: 0 }
     }
 
     /// A bound or a count, of the wanted type.
-    pub fn bound(&mut self, wanted: Type) -> Parsed<Written> {
+    pub fn bound(&mut self, wanted: Type) -> Parsed<SourceExpr> {
         let start = *self.scanner;
         let (expression, found) = self.sum_of_terms()?;
         let text = self.scanner.since(start).to_owned();
         if common(wanted, found)? == Type::Real && wanted != Type::Real {
             return Err(format!("`{text}` has to be an integer"));
         }
-        self.check_in_sight(&expression, self.scope)?;
-        Ok(Written { expression, text })
+        self.check_in_scope(&expression, self.scope)?;
+        Ok(SourceExpr { expression, text })
     }
 
-    /// A condition, which becomes rules of the form.
+    /// A condition, which becomes rules of the spec.
     pub fn condition(mut self, subtask: Option<usize>) -> Parsed<()> {
         self.may_sum = true;
         let start = *self.scanner;
-        let condition = truth(self.disjunction()?)?;
+        let condition = boolean(self.disjunction()?)?;
         let text = self.scanner.since(start);
         for test in condition.conjuncts() {
             let last = test.variables().into_iter().max().filter(|&last| {
-                test.sums().is_empty() && self.form.variables[last].scope.starts_with(self.scope)
+                test.sums().is_empty() && self.spec.variables[last].scope.starts_with(self.scope)
             });
-            self.check_in_sight(&test, last.map_or(self.scope, |last| &self.form.variables[last].scope))?;
-            let end = self.scope.last().map_or(Moment::EndOfInput, |&repeat| Moment::EndOfRound(repeat));
-            let moment = last.map_or(end, Moment::After);
-            self.form.rules.push(Rule { test, text: text.to_owned(), moment, subtask });
+            self.check_in_scope(&test, last.map_or(self.scope, |last| &self.spec.variables[last].scope))?;
+            let end = self.scope.last().map_or(CheckAt::EndOfInput, |&repeat| CheckAt::EndOfRound(repeat));
+            let check_at = last.map_or(end, CheckAt::After);
+            self.spec.rules.push(Rule { test, text: text.to_owned(), check_at, subtask });
         }
         Ok(())
     }
 
-    fn check_in_sight(&self, expression: &Expression, scope: &[usize]) -> Parsed<()> {
-        let mut variables = expression.variables().into_iter().map(|variable| &self.form.variables[variable]);
+    fn check_in_scope(&self, expression: &Expression, scope: &[usize]) -> Parsed<()> {
+        let mut variables = expression.variables().into_iter().map(|variable| &self.spec.variables[variable]);
         match variables.find(|variable| !scope.starts_with(&variable.scope)) {
             Some(variable) => Err(format!(
                 "`{}` belongs to a list or repeat that has ended, so it has no single value here",
@@ -74,38 +76,36 @@ impl<'a, 'text> Formula<'a, 'text> {
     }
 
     fn disjunction(&mut self) -> Parsed<Typed> {
-        let mut left = self.conjunction()?;
-        while self.scanner.take_keyword("or") || self.scanner.take("||") {
-            left = (Operator::Or.of(truth(left)?, truth(self.conjunction()?)?), Type::Truth);
-        }
-        Ok(left)
+        self.logical(Operator::Or, ["or", "||"], |this| {
+            this.logical(Operator::And, ["and", "&&"], Self::comparison)
+        })
     }
 
-    fn conjunction(&mut self) -> Parsed<Typed> {
-        let mut left = self.comparison()?;
-        while self.scanner.take_keyword("and") || self.scanner.take("&&") {
-            left = (Operator::And.of(truth(left)?, truth(self.comparison()?)?), Type::Truth);
+    fn logical(&mut self, operator: Operator, [word, symbol]: [&str; 2], part: Part<Self>) -> Parsed<Typed> {
+        let mut left = part(self)?;
+        while self.scanner.take_keyword(word) || self.scanner.take(symbol) {
+            left = (operator.of(boolean(left)?, boolean(part(self)?)?), Type::Boolean);
         }
         Ok(left)
     }
 
     fn comparison(&mut self) -> Parsed<Typed> {
-        use Operator::{AtMost, Below, Equal, Unequal};
+        use Operator::{AtMost, Equal, Less, Unequal};
         // Each with whether its sides change places.
         const SYMBOLS: [(&str, Operator, bool); 10] = [
             ("<=", AtMost, false),
             ("≤", AtMost, false),
             (">=", AtMost, true),
             ("≥", AtMost, true),
-            ("<", Below, false),
-            (">", Below, true),
+            ("<", Less, false),
+            (">", Less, true),
             ("==", Equal, false),
             ("=", Equal, false),
             ("!=", Unequal, false),
             ("≠", Unequal, false),
         ];
         if self.scanner.take_keyword("not") {
-            return Ok((Equal.of(truth(self.nested(Self::comparison)?)?, 0), Type::Truth));
+            return Ok((Equal.of(boolean(self.nested(Self::comparison)?)?, 0), Type::Boolean));
         }
         let mut left = self.sum_of_terms()?;
         let mut chain = None;
@@ -124,7 +124,7 @@ impl<'a, 'text> Formula<'a, 'text> {
             });
             left = right;
         }
-        Ok(chain.map_or(left, |chain| (chain, Type::Truth)))
+        Ok(chain.map_or(left, |chain| (chain, Type::Boolean)))
     }
 
     fn sum_of_terms(&mut self) -> Parsed<Typed> {
@@ -133,16 +133,12 @@ impl<'a, 'text> Formula<'a, 'text> {
 
     fn term(&mut self) -> Parsed<Typed> {
         self.series(
-            &[("*", Operator::Times), ("/", Operator::Over), ("%", Operator::Remainder)],
+            &[("*", Operator::Times), ("/", Operator::Divide), ("%", Operator::Remainder)],
             Self::factor,
         )
     }
 
-    fn series(
-        &mut self,
-        symbols: &[(&str, Operator)],
-        part: fn(&mut Self) -> Parsed<Typed>,
-    ) -> Parsed<Typed> {
+    fn series(&mut self, symbols: &[(&str, Operator)], part: Part<Self>) -> Parsed<Typed> {
         let mut left = part(self)?;
         while let Some(&(_, operator)) = symbols.iter().find(|(symbol, _)| self.scanner.take(symbol)) {
             left = arithmetic(operator, left, part(self)?)?;
@@ -168,7 +164,7 @@ impl<'a, 'text> Formula<'a, 'text> {
         }
         if let Some(numeral) = self.scanner.numeral() {
             let number = Number::parse_real(&numeral.replace('_', ""))
-                .map_err(|misspelling| format!("a number is `{numeral}`, {misspelling}"))?;
+                .map_err(|error| format!("a number is `{numeral}`, {error}"))?;
             let kind = if number.decimals() == 0 { Type::Integer } else { Type::Real };
             return Ok((Expression::Constant(number), kind));
         }
@@ -178,7 +174,7 @@ impl<'a, 'text> Formula<'a, 'text> {
             return self.scanner.expect(")").map(|()| result);
         }
         let variable = self.variable(name)?;
-        match self.form.variables[variable].kind {
+        match self.spec.variables[variable].kind {
             Kind::Integer | Kind::Index => Ok((Expression::Variable(variable), Type::Integer)),
             Kind::Real { .. } => Ok((Expression::Variable(variable), Type::Real)),
             Kind::Word(_) => Err(format!("`{name}` is a word; write `len({name})` for its length")),
@@ -195,7 +191,7 @@ impl<'a, 'text> Formula<'a, 'text> {
             "len" => {
                 let name = self.scanner.name().ok_or_else(|| self.scanner.expected("the name of a word"))?;
                 let variable = self.variable(name)?;
-                match self.form.variables[variable].kind {
+                match self.spec.variables[variable].kind {
                     Kind::Word(_) => Ok((Expression::Variable(variable), Type::Integer)),
                     _ => Err(format!("`len` takes a word, and `{name}` is a number")),
                 }
@@ -223,20 +219,20 @@ impl<'a, 'text> Formula<'a, 'text> {
         self.may_sum = true;
         let text = format!("sum({})", self.scanner.since(start));
         let after = (term.variables().into_iter().max())
-            .filter(|&last| self.form.variables[last].scope.starts_with(self.scope))
+            .filter(|&last| self.spec.variables[last].scope.starts_with(self.scope))
             .ok_or_else(|| format!("`{text}` has to name a variable of the block that it stands in"))?;
-        self.check_in_sight(&term, &self.form.variables[after].scope)?;
-        self.form.sums.push(Sum { term, after, scope: self.scope.to_vec(), text });
-        Ok((Expression::Sum(self.form.sums.len() - 1), common(kind, kind)?))
+        self.check_in_scope(&term, &self.spec.variables[after].scope)?;
+        self.spec.sums.push(Sum { term, after, scope: self.scope.to_vec(), text });
+        Ok((Expression::Sum(self.spec.sums.len() - 1), common(kind, kind)?))
     }
 
     fn variable(&self, name: &str) -> Parsed<usize> {
-        self.form.find(name).ok_or_else(|| format!("`{name}` is not declared before this point"))
+        self.spec.find(name).ok_or_else(|| format!("`{name}` is not declared before this point"))
     }
 
     fn nested(&mut self, part: impl FnOnce(&mut Self) -> Parsed<Typed>) -> Parsed<Typed> {
-        if self.depth == MAX_BRACKETS {
-            return Err(format!("an expression is nested past the limit of {MAX_BRACKETS} levels"));
+        if self.depth == MAX_NESTING {
+            return Err(format!("an expression is nested past the limit of {MAX_NESTING} levels"));
         }
         self.depth += 1;
         let inner = part(self);
@@ -245,14 +241,14 @@ impl<'a, 'text> Formula<'a, 'text> {
     }
 }
 
-fn truth((expression, kind): Typed) -> Parsed<Expression> {
-    if kind == Type::Truth { Ok(expression) } else { Err("expected a condition, such as `n <= 4`".into()) }
+fn boolean((expression, kind): Typed) -> Parsed<Expression> {
+    if kind == Type::Boolean { Ok(expression) } else { Err("expected a condition, such as `n <= 4`".into()) }
 }
 
-/// The type of two numbers taken together.
+/// The common type of two operands.
 fn common(left: Type, right: Type) -> Parsed<Type> {
     match (left.min(right), left.max(right)) {
-        (_, Type::Truth) => Err("a condition stands where a number should".into()),
+        (_, Type::Boolean) => Err("a condition stands where a number should".into()),
         (Type::Quotient, Type::Real) => {
             Err("`/` rounds down, so it cannot be used with reals; write a decimal such as 0.5".into())
         }
@@ -262,7 +258,7 @@ fn common(left: Type, right: Type) -> Parsed<Type> {
 
 fn arithmetic(operator: Operator, left: Typed, right: Typed) -> Parsed<Typed> {
     let kind = common(left.1, right.1)?;
-    if kind == Type::Real && matches!(operator, Operator::Over | Operator::Remainder | Operator::Power) {
+    if kind == Type::Real && matches!(operator, Operator::Divide | Operator::Remainder | Operator::Power) {
         return Err("`/`, `%` and `^` take integers; write a decimal such as 0.5 or 1e-6".into());
     }
     let is_constant = left.0.constant().and(right.0.constant()).is_some();
@@ -273,5 +269,5 @@ fn arithmetic(operator: Operator, left: Typed, right: Typed) -> Parsed<Typed> {
             _ => "a divisor has to be positive".into(),
         });
     }
-    Ok((result, if operator == Operator::Over { Type::Quotient } else { kind }))
+    Ok((result, if operator == Operator::Divide { Type::Quotient } else { kind }))
 }

@@ -1,4 +1,4 @@
-//! Turns the notation's text into a [`Form`].
+//! Turns the notation's text into a [`Spec`].
 
 mod formula;
 mod scanner;
@@ -9,15 +9,15 @@ use self::formula::{Formula, Type};
 use self::scanner::{Parsed, Scanner};
 pub use self::values::MAX_DECIMALS;
 use super::Error;
-use super::expression::{Expression, Operator, Written};
-use super::form::{Form, Kind, Repeat, Scope, Step, Variable};
+use super::expression::{Expression, Operator, SourceExpr};
+use super::spec::{Kind, Repeat, Scope, Spec, Step, Variable};
 
 const MAX_LINES: usize = 200;
-const MAX_LINE: usize = 1000;
+const MAX_LINE_BYTES: usize = 1000;
 const MAX_VARIABLES: usize = 100;
-const MAX_REPEATS: usize = 8;
+const MAX_REPEAT_DEPTH: usize = 8;
 
-pub fn form(text: &str) -> Result<Form, Error> {
+pub fn spec(text: &str) -> Result<Spec, Error> {
     let mut lines = Vec::new();
     for (text, number) in text.lines().zip(1..).filter(|(rest, _)| !Scanner { rest }.is_done()) {
         let line = Line { text, number };
@@ -26,33 +26,33 @@ pub fn form(text: &str) -> Result<Form, Error> {
         }
         lines.push(line);
     }
-    let mut parser = Parser { form: Form::default(), scope: Scope::new() };
+    let mut parser = Parser { spec: Spec::default(), scope: Scope::new() };
     let mut rest = &lines[..];
-    parser.form.steps = parser.block(&mut rest)?;
+    parser.spec.steps = parser.block(&mut rest)?;
     match rest.first() {
         Some(line) => Err(line.error("it is indented less than the first line".into())),
-        None if parser.form.variables.is_empty() => Err(Error::Empty),
-        None => Ok(parser.form),
+        None if parser.spec.variables.is_empty() => Err(Error::Empty),
+        None => Ok(parser.spec),
     }
 }
 
 /// Adds the rules of a condition on the whole input, or on a subtask's.
-pub fn condition(form: &mut Form, subtask: Option<usize>, condition: &str) -> Parsed<()> {
-    whole(condition, |scanner| Formula::new(scanner, form, &[]).condition(subtask))
+pub fn condition(spec: &mut Spec, subtask: Option<usize>, condition: &str) -> Parsed<()> {
+    whole(condition, |scanner| Formula::new(scanner, spec, &[]).condition(subtask))
 }
 
 /// An expression for the value of a variable, which may name those before it.
-pub fn value_of(form: &Form, variable: usize, text: &str) -> Parsed<Expression> {
-    let Variable { kind, scope, .. } = &form.variables[variable];
+pub fn value_of(spec: &Spec, variable: usize, text: &str) -> Parsed<Expression> {
+    let Variable { kind, scope, .. } = &spec.variables[variable];
     let wanted = if matches!(kind, Kind::Real { .. }) { Type::Real } else { Type::Integer };
-    let mut earlier = Form { variables: form.variables[..variable].to_vec(), ..Form::default() };
+    let mut earlier = Spec { variables: spec.variables[..variable].to_vec(), ..Spec::default() };
     whole(text, |scanner| Ok(Formula::new(scanner, &mut earlier, scope).bound(wanted)?.expression))
 }
 
 /// Parses all of one line.
 fn whole<T>(text: &str, parse: impl FnOnce(&mut Scanner) -> Parsed<T>) -> Parsed<T> {
-    if text.len() > MAX_LINE {
-        return Err(format!("it is past the limit of {MAX_LINE} bytes for a line"));
+    if text.len() > MAX_LINE_BYTES {
+        return Err(format!("it is past the limit of {MAX_LINE_BYTES} bytes for a line"));
     }
     let mut scanner = Scanner { rest: text };
     let parsed = parse(&mut scanner)?;
@@ -75,7 +75,7 @@ impl Line<'_> {
 }
 
 struct Parser {
-    form: Form,
+    spec: Spec,
     /// The repeats that are open.
     scope: Scope,
 }
@@ -131,7 +131,7 @@ impl Parser {
         let mut steps = Vec::new();
         loop {
             if scanner.take_keyword("require") {
-                Formula::new(scanner, &mut self.form, &self.scope).condition(None)?;
+                Formula::new(scanner, &mut self.spec, &self.scope).condition(None)?;
             } else if scanner.take_keyword("repeat") {
                 self.open_repeat(scanner)?;
                 scanner.expect(":")?;
@@ -150,8 +150,8 @@ impl Parser {
 
     /// Reads `COUNT` or `INDEX in FIRST..LAST`.
     fn open_repeat(&mut self, scanner: &mut Scanner) -> Parsed<()> {
-        if self.scope.len() == MAX_REPEATS {
-            return Err(format!("repeats and lists are nested past the limit of {MAX_REPEATS} levels"));
+        if self.scope.len() == MAX_REPEAT_DEPTH {
+            return Err(format!("repeats and lists are nested past the limit of {MAX_REPEAT_DEPTH} levels"));
         }
         let mut ahead = *scanner;
         let mut index = None;
@@ -161,48 +161,48 @@ impl Parser {
             let expression = Operator::Plus.of(&high, Operator::Minus.of(1, &low));
             let text = format!("{}..{}", low.text, high.text);
             index = Some((name, low, high));
-            Written { expression, text }
+            SourceExpr { expression, text }
         } else {
-            Formula::new(scanner, &mut self.form, &self.scope).bound(Type::Integer)?
+            Formula::new(scanner, &mut self.spec, &self.scope).bound(Type::Integer)?
         };
-        let (repeat, scope) = (self.form.repeats.len(), self.scope.clone());
+        let (repeat, scope) = (self.spec.repeats.len(), self.scope.clone());
         self.scope.push(repeat);
         let index = index.map(|(name, low, high)| self.declare(name, Kind::Index, low, high)).transpose()?;
-        self.form.repeats.push(Repeat { count, index, steps: Vec::new(), scope });
+        self.spec.repeats.push(Repeat { count, index, steps: Vec::new(), scope });
         Ok(())
     }
 
     fn close_repeat(&mut self, steps: Vec<Step>) -> Option<Step> {
         let repeat = self.scope.pop()?;
-        self.form.repeats[repeat].steps = steps;
+        self.spec.repeats[repeat].steps = steps;
         Some(Step::Repeat(repeat))
     }
 
-    fn range(&mut self, scanner: &mut Scanner, kind: Type) -> Parsed<(Written, Written)> {
-        let low = Formula::new(scanner, &mut self.form, &self.scope).bound(kind)?;
+    fn range(&mut self, scanner: &mut Scanner, kind: Type) -> Parsed<(SourceExpr, SourceExpr)> {
+        let low = Formula::new(scanner, &mut self.spec, &self.scope).bound(kind)?;
         scanner.expect("..")?;
-        Ok((low, Formula::new(scanner, &mut self.form, &self.scope).bound(kind)?))
+        Ok((low, Formula::new(scanner, &mut self.spec, &self.scope).bound(kind)?))
     }
 
-    fn declare(&mut self, name: &str, kind: Kind, low: Written, high: Written) -> Parsed<usize> {
-        let is_spent =
+    fn declare(&mut self, name: &str, kind: Kind, low: SourceExpr, high: SourceExpr) -> Parsed<usize> {
+        let is_out_of_scope =
             |old: &Variable| matches!(old.kind, Kind::Index) && !self.scope.starts_with(&old.scope);
-        if self.form.find(name).is_some_and(|old| !is_spent(&self.form.variables[old])) {
+        if self.spec.find(name).is_some_and(|old| !is_out_of_scope(&self.spec.variables[old])) {
             return Err(format!("`{name}` is declared twice; give one of them another name"));
         }
         if ["and", "or", "not", "in"].contains(&name) {
             return Err(format!("`{name}` cannot be the name of a variable"));
         }
-        if self.form.variables.len() == MAX_VARIABLES {
+        if self.spec.variables.len() == MAX_VARIABLES {
             return Err(format!("the declaration is past the limit of {MAX_VARIABLES} variables"));
         }
-        self.form.variables.push(Variable {
+        self.spec.variables.push(Variable {
             name: name.to_owned(),
             kind,
             low,
             high,
             scope: self.scope.clone(),
         });
-        Ok(self.form.variables.len() - 1)
+        Ok(self.spec.variables.len() - 1)
     }
 }

@@ -1,6 +1,6 @@
 //! A cursor over one line of the notation.
 
-/// What is wrong with a line, and how to put it right.
+/// The error says what is wrong with a line, and how to correct it.
 pub type Parsed<T> = Result<T, String>;
 
 #[derive(Clone, Copy)]

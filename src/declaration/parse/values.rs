@@ -3,7 +3,7 @@
 use super::formula::Type;
 use super::scanner::{Parsed, Scanner};
 use super::{Parser, words};
-use crate::declaration::form::{Graph, Group, Kind, Step};
+use crate::declaration::spec::{Graph, Group, Kind, Step};
 
 pub const MAX_DECIMALS: u32 = 18;
 
@@ -31,7 +31,7 @@ impl Parser {
             return Err(scanner.expected("`in` and the allowed values"));
         }
         let (mut kind, low, high) = match type_name {
-            "word" => words::pattern(scanner, &mut self.form, &self.scope)
+            "word" => words::pattern(scanner, &mut self.spec, &self.scope)
                 .map(|(pattern, low, high)| (Kind::Word(pattern), low, high))?,
             "real" => self
                 .range(scanner, Type::Real)
@@ -51,7 +51,7 @@ impl Parser {
     }
 
     fn check(&self, group: &Group) -> Parsed<()> {
-        let first = &self.form.variables[group.variables[0]];
+        let first = &self.spec.variables[group.variables[0]];
         let mut bounds =
             first.low.expression.variables().into_iter().chain(first.high.expression.variables());
         let graph = group.graph.unwrap_or_default();
@@ -59,7 +59,7 @@ impl Parser {
             return Ok(());
         } else if self.scope.is_empty() {
             "`distinct`, `sorted` and `edge` need a list or a repeat; for single values write `require x < y`"
-        } else if bounds.any(|variable| self.form.variables[variable].scope == self.scope) {
+        } else if bounds.any(|variable| self.spec.variables[variable].scope == self.scope) {
             "`distinct`, `sorted` and `edge` need bounds that are the same in every round; move the rest to a `require`"
         } else if group.graph.is_some() && group.variables.len() != 2 {
             "an edge has two ends: `edge u, v in 1..n`"

@@ -2,19 +2,19 @@
 
 use super::formula::{Formula, Type};
 use super::scanner::{Parsed, Scanner};
-use crate::declaration::expression::{Expression, Operator, Written};
-use crate::declaration::form::Form;
+use crate::declaration::expression::{Expression, Operator, SourceExpr};
 use crate::declaration::number::Number;
 use crate::declaration::pattern::{Pattern, Shape};
+use crate::declaration::spec::Spec;
 
-const MAX_ALPHABET: usize = 256;
+const MAX_ALPHABET_LETTERS: usize = 256;
 
 /// The pattern, and the bounds of the word's length.
 pub fn pattern(
     scanner: &mut Scanner,
-    form: &mut Form,
+    spec: &mut Spec,
     scope: &[usize],
-) -> Parsed<(Pattern, Written, Written)> {
+) -> Parsed<(Pattern, SourceExpr, SourceExpr)> {
     let start = *scanner;
     let mut alphabets = Vec::new();
     while scanner.take("[") {
@@ -23,13 +23,13 @@ pub fn pattern(
     let (shape, low, high) = if alphabets.is_empty() {
         one_of(scanner)?
     } else {
-        let (low, high) = length(scanner, form, scope, alphabets.len())?;
+        let (low, high) = length(scanner, spec, scope, alphabets.len())?;
         (Shape::Letters(alphabets), low, high)
     };
     Ok((Pattern { shape, any_case: false, text: scanner.since(start).to_owned() }, low, high))
 }
 
-fn one_of(scanner: &mut Scanner) -> Parsed<(Shape, Written, Written)> {
+fn one_of(scanner: &mut Scanner) -> Parsed<(Shape, SourceExpr, SourceExpr)> {
     let mut words = Vec::new();
     while words.is_empty() || scanner.take("|") {
         let word = scanner.take_while(|c| !c.is_whitespace() && !"|;".contains(c)).to_owned();
@@ -48,7 +48,7 @@ fn one_of(scanner: &mut Scanner) -> Parsed<(Shape, Written, Written)> {
     Ok((Shape::OneOf(words), low, high))
 }
 
-/// What stands between the brackets. A backslash makes `]`, `-` or itself an ordinary letter.
+/// Parses the character class between the brackets. A backslash escapes `]`, `-` or itself.
 fn alphabet(scanner: &mut Scanner) -> Parsed<Vec<char>> {
     let letter = |scanner: &mut Scanner| {
         let next = scanner.next_char().and_then(|c| if c == '\\' { scanner.next_char() } else { Some(c) });
@@ -69,8 +69,8 @@ fn alphabet(scanner: &mut Scanner) -> Parsed<Vec<char>> {
             if !letters.contains(&letter) {
                 letters.push(letter);
             }
-            if letters.len() > MAX_ALPHABET {
-                return Err(format!("an alphabet is past the limit of {MAX_ALPHABET} letters"));
+            if letters.len() > MAX_ALPHABET_LETTERS {
+                return Err(format!("an alphabet is past the limit of {MAX_ALPHABET_LETTERS} letters"));
             }
         }
     }
@@ -80,23 +80,20 @@ fn alphabet(scanner: &mut Scanner) -> Parsed<Vec<char>> {
 /// The bounds of the whole word's length. The braces count only the last alphabet's letters.
 fn length(
     scanner: &mut Scanner,
-    form: &mut Form,
+    spec: &mut Spec,
     scope: &[usize],
     alphabets: usize,
-) -> Parsed<(Written, Written)> {
+) -> Parsed<(SourceExpr, SourceExpr)> {
     if !scanner.take("{") {
         return Ok((constant(alphabets), constant(alphabets)));
     }
-    let low = Formula::new(scanner, form, scope).bound(Type::Integer)?;
-    let high = if scanner.take("..") {
-        Formula::new(scanner, form, scope).bound(Type::Integer)?
-    } else {
-        low.clone()
-    };
+    let mut bound = |scanner: &mut Scanner| Formula::new(scanner, spec, scope).bound(Type::Integer);
+    let low = bound(scanner)?;
+    let high = if scanner.take("..") { bound(scanner)? } else { low.clone() };
     scanner.expect("}")?;
-    let whole = |count: Written| match alphabets - 1 {
+    let whole = |count: SourceExpr| match alphabets - 1 {
         0 => count,
-        before => Written {
+        before => SourceExpr {
             expression: Operator::Plus.of(&count, before as i128),
             text: format!("{}+{before}", count.text),
         },
@@ -108,6 +105,6 @@ fn length(
     Ok((low, high))
 }
 
-fn constant(length: usize) -> Written {
+fn constant(length: usize) -> SourceExpr {
     Expression::Constant(length.into()).into()
 }

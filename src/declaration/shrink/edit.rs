@@ -1,14 +1,14 @@
-//! Writes an input out with a change, mending the counts, lengths and values that depend on it.
+//! Writes an input out with a change, updating the counts, lengths and values that depend on it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::input::{Cell, Input, Part};
-use crate::declaration::expression::Known;
-use crate::declaration::form::{Form, Group, Kind, Value};
+use crate::declaration::expression::Env;
 use crate::declaration::number::Number;
 use crate::declaration::push_token;
+use crate::declaration::spec::{Group, Kind, Spec, Value};
 
 #[derive(Default)]
 pub struct Edit {
@@ -19,11 +19,11 @@ pub struct Edit {
     pub cut: Option<Cut>,
 }
 
-/// What goes when a count or a length is lowered. It goes from everything that has that size, so that
-/// parallel lists stay in step and a grid loses whole columns.
+/// The range removed when a count or a length is lowered. It is removed from everything that has that size,
+/// so that parallel lists stay in step and a grid loses whole columns.
 #[derive(Clone, Copy)]
 pub struct Cut {
-    /// The first position to go, from 0.
+    /// The first position to remove, from 0.
     pub start: i128,
     pub length: i128,
     /// Set if values whose upper bound falls are positions, and so move down past the cut. It says
@@ -33,13 +33,13 @@ pub struct Cut {
 
 impl Edit {
     /// `None` if something would have to grow. The text is not always valid.
-    pub fn apply(self, form: &Form, input: &Input) -> Option<String> {
-        let mut writer = Writer { form, input, edit: self, known: form.nothing_known(), text: String::new() };
+    pub fn apply(self, spec: &Spec, input: &Input) -> Option<String> {
+        let mut writer = Writer { spec, input, edit: self, env: spec.empty_env(), text: String::new() };
         writer.parts(0..input.parts.len())?;
         Some(writer.text)
     }
 
-    /// Which of `have` things go, when only `keep` of them fit.
+    /// Which of `have` items are removed, when only `keep` of them fit.
     pub fn gap(&self, have: usize, keep: usize) -> Range<usize> {
         let lost = have - keep;
         let start =
@@ -58,10 +58,10 @@ impl Edit {
 }
 
 struct Writer<'a> {
-    form: &'a Form,
+    spec: &'a Spec,
     input: &'a Input,
     edit: Edit,
-    known: Known,
+    env: Env,
     text: String,
 }
 
@@ -82,17 +82,17 @@ impl Writer<'_> {
 
     fn list(&mut self, at: usize) -> Option<()> {
         let list = &self.input.lists[at];
-        let repeat = &self.form.repeats[list.repeat];
+        let repeat = &self.spec.repeats[list.repeat];
         let mut rounds = self.edit.rounds.remove(&at).unwrap_or_else(|| list.rounds.clone());
-        let count = usize::try_from(repeat.count.expression.value(&self.known)?.small()?).ok();
+        let count = usize::try_from(repeat.count.expression.value(&self.env)?.small()?).ok();
         rounds.drain(self.edit.gap(rounds.len(), count.filter(|&count| count <= rounds.len())?));
         for group in repeat.columns().filter(|group| group.distinct && group.variables.len() == 1) {
-            self.squeeze(group, &rounds);
+            self.compress(group, &rounds);
         }
         for (number, round) in rounds.into_iter().enumerate() {
             if let Some(index) = repeat.index {
-                let first = self.form.variables[index].low.expression.value(&self.known)?;
-                self.known.variables[index] = first.plus(&number.into());
+                let first = self.spec.variables[index].low.expression.value(&self.env)?;
+                self.env.variables[index] = first.plus(&number.into());
             }
             self.parts(round)?;
         }
@@ -100,9 +100,9 @@ impl Writer<'_> {
     }
 
     /// Pushes distinct integers below an upper bound that fell, in their order. A permutation stays one.
-    fn squeeze(&mut self, group: &Group, rounds: &[Range<usize>]) -> Option<()> {
-        let variable = &self.form.variables[group.variables[0]];
-        let high = variable.high.expression.value(&self.known)?;
+    fn compress(&mut self, group: &Group, rounds: &[Range<usize>]) -> Option<()> {
+        let variable = &self.spec.variables[group.variables[0]];
+        let high = variable.high.expression.value(&self.env)?;
         let cells = rounds.iter().map(|round| self.input.cell_of(group.variables[0], round));
         let mut cells: Vec<usize> = cells.collect::<Option<_>>()?;
         if matches!(variable.kind, Kind::Integer) && high < self.input.cells[*cells.first()?].high {
@@ -118,20 +118,20 @@ impl Writer<'_> {
 
     fn cell(&mut self, at: usize) -> Option<()> {
         let cell = &self.input.cells[at];
-        let (low, high) = self.form.variables[cell.variable].bounds(&self.known)?;
+        let (low, high) = self.spec.variables[cell.variable].bounds(&self.env)?;
         let value = match self.edit.values.remove(&at).unwrap_or_else(|| self.moved(cell, &high)) {
             Value::Number(number) => Value::Number(number.min(high).max(low)),
             Value::Word(word) => self.edit.shortened(&word, usize::try_from(high.floor()).ok()?),
         };
-        self.known.variables[cell.variable] = value.number();
+        self.env.variables[cell.variable] = value.number();
         push_token(&mut self.text, value);
         Some(())
     }
 
-    /// A position in the cut becomes the one before it.
+    /// Shifts a value that is a position down past the cut. One inside the cut becomes the position before it.
     fn moved(&self, cell: &Cell, high: &Number) -> Value {
         let start = self.edit.cut.and_then(|cut| Some(cut.start + cut.positions_from?));
-        match (start, &self.form.variables[cell.variable].kind) {
+        match (start, &self.spec.variables[cell.variable].kind) {
             (Some(start), Kind::Integer) if *high < cell.high && cell.excess() >= start => {
                 let fall = cell.high.minus(high).floor().min(cell.excess() - start + 1);
                 Value::Number(Number::Small(cell.whole() - fall))

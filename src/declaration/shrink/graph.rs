@@ -5,27 +5,27 @@ use std::ops::Range;
 
 use super::edit::{Cut, Edit};
 use super::input::{Input, List};
-use crate::declaration::form::{Form, Graph, Group, Value};
 use crate::declaration::number::Number;
+use crate::declaration::spec::{Graph, Group, Spec, Value};
 
-/// What becomes of the edges at a vertex that goes.
+/// What happens to the edges of a removed vertex.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edges {
-    /// They pass to the nearest vertex that stays, which keeps a tree a tree.
-    Inherited,
+    /// They are contracted into the nearest remaining vertex, which keeps a tree a tree.
+    Contracted,
     Deleted,
 }
 
 /// Adds to `edit` what a cut of the cell `size` does to each graph that has that many vertices.
-pub fn remove_vertices(form: &Form, input: &Input, edit: &mut Edit, size: usize, cut: Cut, edges: Edges) {
+pub fn remove_vertices(spec: &Spec, input: &Input, edit: &mut Edit, size: usize, cut: Cut, edges: Edges) {
     let variable = input.cells[size].variable;
     let next = input.cells.iter().skip(size + 1).position(|cell| cell.variable == variable);
     let in_force = size + 1..=next.map_or(usize::MAX, |next| size + 1 + next);
     for (at, list) in input.lists.iter().enumerate().filter(|(_, list)| in_force.contains(&list.cells_before))
     {
-        let repeat = &form.repeats[list.repeat];
+        let repeat = &spec.repeats[list.repeat];
         let has_size =
-            |group: &&Group| form.variables[group.variables[0]].high.expression.variables() == [variable];
+            |group: &&Group| spec.variables[group.variables[0]].high.expression.variables() == [variable];
         let Some((group, graph)) =
             repeat.columns().filter(has_size).find_map(|group| Some((group, group.graph?)))
         else {
@@ -52,9 +52,9 @@ fn rewire(
     edges: Edges,
 ) -> Vec<Range<usize>> {
     let (cells, old) = ends(input, list, group);
-    let heirs = if edges == Edges::Inherited { heirs(&old, &gone) } else { HashMap::new() };
+    let replacements = if edges == Edges::Contracted { replacements(&old, &gone) } else { HashMap::new() };
     let renumbered = |vertex: i128| {
-        let vertex = if gone.contains(&vertex) { *heirs.get(&vertex)? } else { vertex };
+        let vertex = if gone.contains(&vertex) { *replacements.get(&vertex)? } else { vertex };
         Some(if vertex < gone.start { vertex } else { vertex - (gone.end - gone.start) })
     };
     let (mut kept, mut used) = (Vec::new(), HashSet::new());
@@ -63,7 +63,7 @@ fn rewire(
         let ordered = [from.min(to), from.max(to)];
         let is_new = graph.parallel || used.insert(if graph.directed { [from, to] } else { ordered });
         if is_new && (from != to || old_from == old_to) {
-            // A condition may ask for the lower end first.
+            // Keeps the lower end first, since a condition may ask for that.
             let ends = if old_from < old_to && !graph.directed { ordered } else { [from, to] };
             set_ends(input, edit, cells, ends);
             kept.push(round.clone());
@@ -72,8 +72,8 @@ fn rewire(
     kept
 }
 
-/// For each vertex that goes, the nearest that stays.
-fn heirs(edges: &[[i128; 2]], gone: &Range<i128>) -> HashMap<i128, i128> {
+/// For each removed vertex, the nearest remaining one.
+fn replacements(edges: &[[i128; 2]], gone: &Range<i128>) -> HashMap<i128, i128> {
     let (mut neighbours, mut waiting) = (HashMap::<i128, Vec<i128>>::new(), VecDeque::new());
     for (from, to) in edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).filter(|(_, to)| gone.contains(to)) {
         if gone.contains(&from) {
@@ -82,20 +82,20 @@ fn heirs(edges: &[[i128; 2]], gone: &Range<i128>) -> HashMap<i128, i128> {
             waiting.push_back((to, from));
         }
     }
-    let mut heirs = HashMap::new();
-    while let Some((vertex, heir)) = waiting.pop_front() {
-        heirs.entry(vertex).or_insert(heir);
-        waiting.extend(neighbours.remove(&vertex).into_iter().flatten().map(|next| (next, heir)));
+    let mut replacements = HashMap::new();
+    while let Some((vertex, replacement)) = waiting.pop_front() {
+        replacements.entry(vertex).or_insert(replacement);
+        waiting.extend(neighbours.remove(&vertex).into_iter().flatten().map(|next| (next, replacement)));
     }
-    heirs
+    replacements
 }
 
-/// Edits that sort a list's edges: with the vertices as they are, and numbered outwards from the
-/// first and from the busiest.
-pub fn tidied(form: &Form, input: &Input, at: usize) -> Vec<Edit> {
+/// Edits that sort a list's edges: with the vertices as they are, and renumbered breadth-first from the first
+/// vertex and from the one of highest degree.
+pub fn normalised(spec: &Spec, input: &Input, at: usize) -> Vec<Edit> {
     let Some(list) = input.lists.get(at) else { return Vec::new() };
     let Some((group, graph)) =
-        form.repeats[list.repeat].columns().find_map(|group| Some((group, group.graph?)))
+        spec.repeats[list.repeat].columns().find_map(|group| Some((group, group.graph?)))
     else {
         return Vec::new();
     };
@@ -104,9 +104,9 @@ pub fn tidied(form: &Form, input: &Input, at: usize) -> Vec<Edit> {
     for (from, to) in edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
         neighbours.entry(from).or_default().push(to);
     }
-    let busiest = neighbours.iter().rev().max_by_key(|(_, others)| others.len()).map(|(&vertex, _)| vertex);
+    let hub = neighbours.iter().rev().max_by_key(|(_, others)| others.len()).map(|(&vertex, _)| vertex);
     let edit = |root: Option<i128>| {
-        let numbers = root.map(|root| numbered_outwards(&neighbours, root)).unwrap_or_default();
+        let numbers = root.map(|root| numbered_by_bfs(&neighbours, root)).unwrap_or_default();
         let mut rounds = Vec::from_iter(edges.iter().zip(0..).map(|(edge, round): (_, usize)| {
             let [from, to] = edge.map(|vertex| numbers.get(&vertex).copied().unwrap_or(vertex));
             (if graph.directed { [from, to] } else { [from.min(to), from.max(to)] }, round)
@@ -117,10 +117,10 @@ pub fn tidied(form: &Form, input: &Input, at: usize) -> Vec<Edit> {
         rounds.into_iter().for_each(|(edge, round)| set_ends(input, &mut edit, cells[round], edge));
         edit
     };
-    [busiest, Some(0), None].map(edit).into()
+    [hub, Some(0), None].map(edit).into()
 }
 
-fn numbered_outwards(neighbours: &BTreeMap<i128, Vec<i128>>, root: i128) -> HashMap<i128, i128> {
+fn numbered_by_bfs(neighbours: &BTreeMap<i128, Vec<i128>>, root: i128) -> HashMap<i128, i128> {
     let mut numbers = HashMap::new();
     for &start in [root].iter().chain(neighbours.keys()) {
         let mut waiting = VecDeque::from([start]);

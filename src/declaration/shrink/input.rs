@@ -1,13 +1,13 @@
-//! An input taken apart by its form, and what makes one simpler than another.
+//! An input parsed into values and lists, and the order in which one input is simpler than another.
 
 use std::ops::Range;
 
 use super::slots::{self, Slot};
 use crate::declaration::Invalid;
-use crate::declaration::form::{Form, Kind, Value};
 use crate::declaration::number::Number;
 use crate::declaration::pattern::Shape;
 use crate::declaration::read::{self, Event};
+use crate::declaration::spec::{Kind, Spec, Value};
 
 #[derive(Default)]
 pub struct Input {
@@ -50,9 +50,9 @@ pub struct List {
 }
 
 impl Input {
-    pub fn read(form: &Form, is_size: &[bool], text: &str) -> Result<Self, Invalid> {
+    pub fn read(spec: &Spec, is_size: &[bool], text: &str) -> Result<Self, Invalid> {
         let (mut input, mut open) = (Self::default(), Vec::new());
-        read::read(form, text, &mut |event| match event {
+        read::read(spec, text, &mut |event| match event {
             Event::Value { variable, value, low, high, .. } => {
                 let cell = Cell {
                     variable,
@@ -61,7 +61,7 @@ impl Input {
                     high: high.clone(),
                     slots: 0..0,
                 };
-                input.push(form, cell, is_size[variable]);
+                input.push(spec, cell, is_size[variable]);
             }
             Event::LineEnd => input.parts.push(Part::LineEnd),
             Event::RepeatStart(repeat) => {
@@ -82,8 +82,8 @@ impl Input {
         Ok(input)
     }
 
-    fn push(&mut self, form: &Form, mut cell: Cell, is_size: bool) {
-        let (kind, first) = (&form.variables[cell.variable].kind, self.slots.len());
+    fn push(&mut self, spec: &Spec, mut cell: Cell, is_size: bool) {
+        let (kind, first) = (&spec.variables[cell.variable].kind, self.slots.len());
         if !is_size || matches!(kind, Kind::Word(_)) {
             slots::add(&mut self.slots, self.cells.len(), &cell, kind);
         }
@@ -146,8 +146,8 @@ impl Cell {
     }
 
     /// Whether lowering it makes the input shorter.
-    pub fn can_be_cut(&self, form: &Form, is_size: &[bool]) -> bool {
-        match &form.variables[self.variable].kind {
+    pub fn can_be_cut(&self, spec: &Spec, is_size: &[bool]) -> bool {
+        match &spec.variables[self.variable].kind {
             Kind::Word(pattern) => matches!(pattern.shape, Shape::Letters(_)),
             _ => is_size[self.variable],
         }

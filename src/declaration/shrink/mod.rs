@@ -1,7 +1,7 @@
 //! Makes a failing input smaller, while it stays valid and goes on failing.
 //!
-//! Each pass proposes an [`Edit`]. It is written out by the form, which mends what depends on the
-//! change, and is tried only if the result is valid and simpler. So shrinking always ends.
+//! Each pass proposes an [`Edit`]. It is written out by the spec, which updates what depends on the change,
+//! and is tried only if the result is valid and simpler. So shrinking always ends.
 //!
 //! `input` takes the text apart. The passes of `sizes` and `graph` make it shorter, and those of `values`
 //! work on its `slots`.
@@ -18,38 +18,38 @@ use std::collections::HashSet;
 use self::edit::Edit;
 use self::input::Input;
 use super::Invalid;
-use super::draw::{Recipe, Spread};
-use super::form::Form;
+use super::draw::{Params, Strategy};
+use super::spec::Spec;
 
 /// The most values and letters in all the proposals together. Counting work keeps the result the
 /// same on every machine.
 const MAX_WORK: usize = 50_000_000;
 /// About how many values and letters one pass may propose at one scale.
-const WORK_OF_A_SWEEP: usize = 20_000;
+const WORK_PER_SWEEP: usize = 20_000;
 /// How many smaller inputs have to pass before a fresh search gives up.
 const FRESH_TRIES: usize = 200;
 /// It also gives up after this many draws in a row that are not new and smaller.
-const MAX_DROUGHT: usize = 200;
+const MAX_USELESS_DRAWS: usize = 200;
 
 /// Whether an input fails as the first one did. `None` ends the shrinking.
 pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
 
-/// The work is spent, or the test asked to stop.
+/// The work limit was reached, or the test asked to stop.
 struct Stop;
 
 /// Whether the input became simpler.
 type Simplified = Result<bool, Stop>;
 
 /// The last input for which `test` says that it fails is the smallest. Gives whether it was finished.
-pub fn shrink<'a>(form: &'a Form, text: &str, seed: u64, test: &'a mut Test<'a>) -> Result<bool, Invalid> {
-    let is_size = form.sizes();
-    let input = Input::read(form, &is_size, text)?;
-    let mut shrinker = Shrinker { form, is_size, input, test, seen: HashSet::new(), work: 0, successes: 0 };
+pub fn shrink<'a>(spec: &'a Spec, text: &str, seed: u64, test: &'a mut Test<'a>) -> Result<bool, Invalid> {
+    let is_size = spec.sizes();
+    let input = Input::read(spec, &is_size, text)?;
+    let mut shrinker = Shrinker { spec, is_size, input, test, seen: HashSet::new(), work: 0, successes: 0 };
     Ok(shrinker.finish(seed).is_ok())
 }
 
 struct Shrinker<'a> {
-    form: &'a Form,
+    spec: &'a Spec,
     is_size: Vec<bool>,
     /// The simplest that is known to fail.
     input: Input,
@@ -65,7 +65,7 @@ impl Shrinker<'_> {
             loop {
                 let before = self.successes;
                 self.cut_sizes()?;
-                self.tidy_graphs()?;
+                self.normalise_graphs()?;
                 self.simplify_together()?;
                 // The passes over single values are slow, so they wait until the input is short.
                 if self.successes == before {
@@ -76,25 +76,25 @@ impl Shrinker<'_> {
                     break;
                 }
             }
-            if !self.search_afresh(seed, search)? {
+            if !self.search_new_inputs(seed, search)? {
                 break;
             }
         }
         Ok(())
     }
 
-    /// A smaller failure may share nothing with this one, and then no edit leads there.
-    fn search_afresh(&mut self, seed: u64, search: usize) -> Simplified {
+    /// Draws new, smaller inputs: a smaller failure may share nothing with this one, so that no edit leads there.
+    fn search_new_inputs(&mut self, seed: u64, search: usize) -> Simplified {
         let (extent, mut tries) = (self.input.extent(&self.is_size), FRESH_TRIES.min(self.breadth()));
-        let (patience, mut last_tried) = (MAX_DROUGHT.min(10 * tries), 0);
+        let (max_useless, mut last_tried) = (MAX_USELESS_DRAWS.min(10 * tries), 0);
         for number in 0.. {
-            if tries == 0 || number > last_tried + patience {
+            if tries == 0 || number > last_tried + max_useless {
                 break;
             }
             let size = extent - extent * (number as i128 / 2 % 4) / 4;
-            let spread = if number % 2 == 0 { Spread::Small } else { Spread::Searching };
-            let recipe = Recipe::random(self.form, seed, format!("afresh-{search}-{number}"));
-            let Ok(text) = Recipe { size, spread, ..recipe }.draw(self.form) else { break };
+            let strategy = if number % 2 == 0 { Strategy::Small } else { Strategy::Biased };
+            let params = Params::random(self.spec, seed, format!("afresh-{search}-{number}"));
+            let Ok(text) = Params { size, strategy, ..params }.draw(self.spec) else { break };
             let Some(input) = self.simpler(&text)? else { continue };
             if self.adopt_if_failing(&text, input)? {
                 return Ok(true);
@@ -106,7 +106,7 @@ impl Shrinker<'_> {
 
     /// How many places a pass tries at one scale. A long input gets few.
     fn breadth(&self) -> usize {
-        (WORK_OF_A_SWEEP / self.input.weight.max(1)).max(2)
+        (WORK_PER_SWEEP / self.input.weight.max(1)).max(2)
     }
 
     fn attempt(&mut self, edit: Edit) -> Simplified {
@@ -115,7 +115,7 @@ impl Shrinker<'_> {
 
     /// `is_wanted` sees the input before and after.
     fn attempt_if(&mut self, edit: Edit, is_wanted: fn(&Input, &Input) -> bool) -> Simplified {
-        let Some(text) = edit.apply(self.form, &self.input) else {
+        let Some(text) = edit.apply(self.spec, &self.input) else {
             return self.spend(self.input.weight).map(|()| false);
         };
         match self.simpler(&text)? {
@@ -130,7 +130,7 @@ impl Shrinker<'_> {
         if !self.seen.insert(blake3::hash(text.as_bytes())) {
             return Ok(None);
         }
-        let input = Input::read(self.form, &self.is_size, text).ok();
+        let input = Input::read(self.spec, &self.is_size, text).ok();
         Ok(input.filter(|input| input.is_simpler_than(&self.input)))
     }
 

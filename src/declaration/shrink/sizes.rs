@@ -3,21 +3,21 @@
 use super::edit::{Cut, Edit};
 use super::graph::{self, Edges};
 use super::{Shrinker, Simplified, Stop, scales};
-use crate::declaration::form::{Kind, Value};
 use crate::declaration::number::Number;
+use crate::declaration::spec::{Kind, Value};
 
 /// A cut this short is tried at every position, since a size may have to stay even, say.
 const SHORT_CUT: i128 = 3;
-/// Order makes only a short input easier to read.
-const HEAVIEST_REORDERED: usize = 60;
+/// Only inputs up to this weight are reordered, since order makes only a short input easier to read.
+const MAX_REORDER_WEIGHT: usize = 60;
 
 impl Shrinker<'_> {
-    /// A cut leaves the cells before its own where they were.
+    /// Tries to lower each count and length. A cut does not move earlier cells, so the index stays valid.
     pub(super) fn cut_sizes(&mut self) -> Result<(), Stop> {
         let (mut at, mut uncut) = (0, 0);
         while let Some(cell) = self.input.cells.get(at).filter(|_| uncut < self.breadth()) {
             let (excess, before) = (cell.excess(), self.successes);
-            if excess > 0 && cell.can_be_cut(self.form, &self.is_size) {
+            if excess > 0 && cell.can_be_cut(self.spec, &self.is_size) {
                 let long = scales(excess).filter(|&length| length > SHORT_CUT);
                 for length in [excess].into_iter().chain(long).chain((1..=SHORT_CUT).rev()) {
                     self.sweep(at, length)?;
@@ -45,18 +45,19 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Nothing says whether a value that a size bounds is a position, so each reading is tried.
+    /// Tries one cut. The spec does not say whether a value bounded by a size is a position, so each reading
+    /// is tried.
     fn cut(&mut self, at: usize, start: i128, length: i128) -> Simplified {
-        let form = self.form;
-        let has_graph = form.columns().any(|group| group.graph.is_some());
-        let has_positions = (form.variables.iter()).any(|variable| {
+        let spec = self.spec;
+        let has_graph = spec.columns().any(|group| group.graph.is_some());
+        let has_positions = (spec.variables.iter()).any(|variable| {
             matches!(variable.kind, Kind::Integer) && variable.high.expression.constant().is_none()
         });
         let readings = [
-            (true, Some(0), Edges::Inherited),
+            (true, Some(0), Edges::Contracted),
             (has_graph, Some(0), Edges::Deleted),
-            (has_positions, None, Edges::Inherited),
-            (has_positions && !has_graph, Some(1), Edges::Inherited),
+            (has_positions, None, Edges::Contracted),
+            (has_positions && !has_graph, Some(1), Edges::Contracted),
         ];
         for (_, positions_from, edges) in readings.into_iter().filter(|(applies, ..)| *applies) {
             let (cut, cell) = (Cut { start, length, positions_from }, &self.input.cells[at]);
@@ -67,7 +68,7 @@ impl Shrinker<'_> {
             };
             edit.values.insert(at, value);
             if has_graph {
-                graph::remove_vertices(form, &self.input, &mut edit, at, cut, edges);
+                graph::remove_vertices(spec, &self.input, &mut edit, at, cut, edges);
             }
             if self.attempt(edit)? {
                 return Ok(true);
@@ -76,10 +77,10 @@ impl Shrinker<'_> {
         Ok(false)
     }
 
-    pub(super) fn tidy_graphs(&mut self) -> Result<(), Stop> {
+    pub(super) fn normalise_graphs(&mut self) -> Result<(), Stop> {
         for list in 0..self.input.lists.len().min(self.breadth()) {
-            for edit in graph::tidied(self.form, &self.input, list) {
-                // The other edits were made for the input as it was.
+            for edit in graph::normalised(self.spec, &self.input, list) {
+                // Stops at a success, since the other edits were made for the previous input.
                 if self.attempt(edit)? {
                     break;
                 }
@@ -89,12 +90,12 @@ impl Shrinker<'_> {
     }
 
     pub(super) fn reorder(&mut self) -> Result<(), Stop> {
-        if self.input.weight > HEAVIEST_REORDERED {
+        if self.input.weight > MAX_REORDER_WEIGHT {
             return Ok(());
         }
         let lists = self.input.lists.iter().enumerate();
         let neighbours = lists.flat_map(|(at, list)| (1..list.rounds.len()).map(move |round| (at, round)));
-        for (at, round) in Vec::from_iter(neighbours.take(HEAVIEST_REORDERED)) {
+        for (at, round) in Vec::from_iter(neighbours.take(MAX_REORDER_WEIGHT)) {
             let Some(list) = self.input.lists.get(at).filter(|list| round < list.rounds.len()) else {
                 continue;
             };

@@ -3,10 +3,10 @@
 use bigdecimal::RoundingMode;
 
 use super::input::Cell;
-use crate::declaration::form::{Kind, Value};
 use crate::declaration::number::Number;
 use crate::declaration::parse::MAX_DECIMALS;
 use crate::declaration::pattern::{Shape, by_position};
+use crate::declaration::spec::{Kind, Value};
 
 /// A number, one letter of a word, or a word from a list.
 #[derive(Clone, Copy)]
@@ -36,19 +36,15 @@ pub fn add(slots: &mut Vec<Slot>, at: usize, cell: &Cell, kind: &Kind) {
     match (&cell.value, kind) {
         (Value::Word(word), Kind::Word(pattern)) => match &pattern.shape {
             Shape::OneOf(words) => {
-                slots.push(choice(
-                    0,
-                    words.iter().position(|other| pattern.fold(other) == pattern.fold(word)),
-                ));
+                let position = words.iter().position(|other| pattern.fold(other) == pattern.fold(word));
+                slots.push(choice(0, position));
             }
             Shape::Letters(alphabets) => {
                 for (place, (letter, alphabet)) in word.chars().zip(by_position(alphabets)).enumerate() {
                     let in_any_case =
                         || alphabet.iter().position(|other| other.eq_ignore_ascii_case(&letter));
-                    slots.push(choice(
-                        place,
-                        alphabet.iter().position(|&other| other == letter).or_else(in_any_case),
-                    ));
+                    let exact = alphabet.iter().position(|&other| other == letter);
+                    slots.push(choice(place, exact.or_else(in_any_case)));
                 }
             }
         },

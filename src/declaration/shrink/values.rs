@@ -6,17 +6,17 @@ use super::edit::Edit;
 use super::input::Input;
 use super::slots::{self, Slot};
 use super::{Shrinker, Simplified, Stop, scales};
-use crate::declaration::form::Kind;
+use crate::declaration::spec::Kind;
 
 /// This near to the simplest level, every level is tried.
 const NEAR: i128 = 12;
 /// From further away, only this many of the simplest are.
 const FIRST_FEW: i128 = 4;
 /// Among this many slots, every pair is tried.
-const MAX_PAIRED: usize = 10;
+const MAX_PAIRED_SLOTS: usize = 10;
 
 impl Shrinker<'_> {
-    /// Changes many slots at once, which is quick, and keeps what they have to have in common.
+    /// Changes many slots at once, which is quick, and preserves equalities that the failure may need.
     pub(super) fn simplify_together(&mut self) -> Result<(), Stop> {
         let families = self.families();
         for family in &families {
@@ -47,7 +47,7 @@ impl Shrinker<'_> {
             }
         }
         let before = self.successes;
-        for at in self.unsimple().into_iter().take(self.breadth()) {
+        for at in self.reducible().into_iter().take(self.breadth()) {
             self.shorten(at)?;
             self.lower(&[at])?;
             self.change(&[at], |slot| slot.at(slot.level.abs()))?;
@@ -55,15 +55,16 @@ impl Shrinker<'_> {
         if self.successes == before { self.simplify_pairs() } else { Ok(()) }
     }
 
-    /// For a failure that hangs on a difference, or on a sum.
+    /// Changes two slots at a time, for a failure that depends on their difference or sum.
     fn simplify_pairs(&mut self) -> Result<(), Stop> {
-        let unsimple = Some(self.unsimple()).filter(|all| all.len() <= MAX_PAIRED).unwrap_or_default();
-        for (count, &second) in unsimple.iter().enumerate() {
-            for &first in &unsimple[..count] {
+        let reducible =
+            Some(self.reducible()).filter(|all| all.len() <= MAX_PAIRED_SLOTS).unwrap_or_default();
+        for (count, &second) in reducible.iter().enumerate() {
+            for &first in &reducible[..count] {
                 self.lower(&[first, second])?;
-                let (giver, taker) = (self.input.slots[first], self.input.slots[second]);
-                let gift = taker.room.min(giver.level - giver.simplest);
-                self.set(vec![giver.at(giver.level - gift), taker.at(taker.level + gift)])?;
+                let (source, sink) = (self.input.slots[first], self.input.slots[second]);
+                let amount = sink.room.min(source.level - source.simplest);
+                self.set(vec![source.at(source.level - amount), sink.at(sink.level + amount)])?;
             }
         }
         Ok(())
@@ -71,8 +72,8 @@ impl Shrinker<'_> {
 
     /// All the slots, then those of variables that are declared alike, then those of each variable.
     fn families(&self) -> Vec<Vec<usize>> {
-        let variables = &self.form.variables;
-        let kin = Vec::from_iter(variables.iter().map(|own| {
+        let variables = &self.spec.variables;
+        let alike = Vec::from_iter(variables.iter().map(|own| {
             variables.iter().position(|other| match (&own.kind, &other.kind) {
                 (Kind::Word(_), Kind::Word(_)) => true,
                 _ => own.high.expression == other.high.expression,
@@ -81,7 +82,7 @@ impl Shrinker<'_> {
         let mut families = BTreeMap::<_, Vec<usize>>::new();
         for (at, slot) in self.input.slots.iter().enumerate() {
             let variable = self.input.cells[slot.cell].variable;
-            for family in [(0, None), (1, kin[variable]), (2, Some(variable))] {
+            for family in [(0, None), (1, alike[variable]), (2, Some(variable))] {
                 families.entry(family).or_default().push(at);
             }
         }
@@ -94,7 +95,7 @@ impl Shrinker<'_> {
         different
     }
 
-    fn unsimple(&self) -> Vec<usize> {
+    fn reducible(&self) -> Vec<usize> {
         let slots = self.input.slots.iter().enumerate();
         slots.filter(|(_, slot)| slot.distance() > 0 || slot.decimals > 0).map(|(at, _)| at).collect()
     }
@@ -121,9 +122,9 @@ impl Shrinker<'_> {
     /// Sets ever shorter stretches of a family to their simplest.
     fn reset_stretches(&mut self, family: &[usize]) -> Result<(), Stop> {
         for length in scales(family.len() as i128 / 2).filter(|&length| length > 1) {
-            let unsimple =
+            let reducible =
                 Vec::from_iter(family.iter().copied().filter(|&at| self.input.slots[at].distance() > 0));
-            for stretch in unsimple.chunks(length as usize).take(self.breadth()) {
+            for stretch in reducible.chunks(length as usize).take(self.breadth()) {
                 self.change(stretch, |slot| slot.at(slot.simplest))?;
             }
         }
@@ -158,7 +159,7 @@ impl Shrinker<'_> {
                 return Ok(());
             }
         }
-        // A search by halves is long, and in vain at a threshold, where no short step works.
+        // Probes a few steps before the binary search, which is slow and useless when no short step works.
         let mut gone = 0;
         for probe in [most / 2, 1, 2, 10].into_iter().filter(|_| most > NEAR) {
             if gone == 0 && lower_by(probe)? {
@@ -181,7 +182,7 @@ impl Shrinker<'_> {
     fn set(&mut self, changed: Vec<Slot>) -> Simplified {
         let values = changed.chunk_by(|a, b| a.cell == b.cell).filter_map(|slots| {
             let cell = &self.input.cells[slots[0].cell];
-            let value = slots::changed(cell, &self.form.variables[cell.variable].kind, slots);
+            let value = slots::changed(cell, &self.spec.variables[cell.variable].kind, slots);
             (value != cell.value).then_some((slots[0].cell, value))
         });
         let values: BTreeMap<_, _> = values.collect();
@@ -192,7 +193,7 @@ impl Shrinker<'_> {
     }
 }
 
-/// The passes here hold on to slots by their index.
+/// Whether an edit kept the slots in place. The passes here refer to them by index.
 fn has_same_slots(before: &Input, after: &Input) -> bool {
     let place = |slot: &Slot| (slot.cell, slot.place);
     before.slots.iter().map(place).eq(after.slots.iter().map(place))

@@ -1,4 +1,4 @@
-//! What a setter is told of a wrong input, and of a wrong declaration.
+//! The error messages for an invalid input and for an invalid declaration.
 
 use super::*;
 
@@ -63,12 +63,12 @@ fn a_wrong_declaration_says_what_to_write() {
 }
 
 #[test]
-fn a_declaration_with_a_slip_in_it_never_panics() {
+fn a_declaration_with_a_typo_never_panics() {
     for (_, notation) in SHAPES {
         for at in 0..notation.len() {
-            for slip in ["", "-", "å"] {
+            for typo in ["", "-", "å"] {
                 if let Ok(declaration) =
-                    Declaration::parse(&[&notation[..at], slip, &notation[at + 1..]].concat())
+                    Declaration::parse(&[&notation[..at], typo, &notation[at + 1..]].concat())
                 {
                     assert!(declaration.validate("2 2 1 2 two").is_err());
                 }

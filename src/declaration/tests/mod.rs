@@ -1,9 +1,9 @@
 //! Every shape of input, through validation and drawing.
 
 mod messages;
+mod naive;
 mod numbers;
 mod shrinking;
-mod twin;
 
 use super::{Cases, Declaration, Plan};
 
@@ -78,7 +78,7 @@ fn the_generated_cases_are_valid_and_tidy_and_reach_every_bound() {
     }
 }
 
-/// Users commit generated cases and check them with `judge gen --check`. If this fails, mend the code:
+/// Users commit generated cases and check them with `judge gen --check`. If this fails, fix the code:
 /// the digests stay as they are.
 #[test]
 fn the_generated_cases_never_change() {

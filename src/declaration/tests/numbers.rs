@@ -1,4 +1,4 @@
-//! The quick forms of a number, held against `BigDecimal` on both sides of where each one ends.
+//! Checks the `i128` representations of a number against `BigDecimal`, on both sides of their limits.
 
 use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive};
 
@@ -18,20 +18,20 @@ fn samples() -> Vec<(Number, BigDecimal)> {
 
 #[test]
 fn a_number_is_written_and_rounded_as_a_big_one_is() {
-    const MOST: i128 = 10_i128.pow(36);
+    const LIMIT: i128 = 10_i128.pow(36);
     for (number, big) in samples() {
         assert_eq!(number.to_string(), big.normalized().to_plain_string());
         for decimals in [0, 2, 18] {
             for rounding in [RoundingMode::Floor, RoundingMode::Ceiling, RoundingMode::Down] {
                 let units = big.with_scale_round(decimals.into(), rounding).into_bigint_and_scale().0;
-                let held = units.clamp((-MOST).into(), MOST.into()).to_i128();
+                let held = units.clamp((-LIMIT).into(), LIMIT.into()).to_i128();
                 assert_eq!(Some(number.to_units(decimals, rounding)), held, "{big} to {decimals}");
             }
         }
     }
 }
 
-/// Equality is derived, so this also shows that each value has one form however it was reached.
+/// Equality is derived, so this also shows that each value has one representation however it was reached.
 #[test]
 fn arithmetic_and_order_are_exact() {
     let samples = samples();

@@ -51,7 +51,7 @@ fn distances(edges: &[Vec<f64>]) -> Vec<usize> {
         while let Some(&(vertex, steps)) = found.get(next) {
             for edge in edges.iter().filter(|edge| edge[..2].contains(&vertex)) {
                 let other = edge[0] + edge[1] - vertex;
-                if found.iter().all(|&(known, _)| known != other) {
+                if found.iter().all(|&(env, _)| env != other) {
                     found.push((other, steps + 1));
                 }
             }
@@ -97,7 +97,7 @@ fn strings_and_grids() {
     assert_text_shrinks(CARDS, "2 / 2C 2D", |text| {
         text.lines()
             .nth(1)
-            .is_some_and(|cards| "23456789TJQKA".chars().any(|rank| cards.matches(rank).count() > 1))
+            .is_some_and(|values| "23456789TJQKA".chars().any(|rank| values.matches(rank).count() > 1))
     });
     assert_text_shrinks(GRID, "3 2 / .. / .# / .#", |text| {
         let grid = Vec::from_iter(text.lines().skip(1).map(str::as_bytes));
@@ -162,7 +162,7 @@ fn graphs() {
 }
 
 #[test]
-fn a_smaller_failure_that_no_edit_reaches_is_found_afresh() {
+fn a_smaller_failure_that_no_edit_reaches_is_found_by_drawing() {
     let declaration = declared("int n in 1..100; int a, b in 0..3");
     let mut smallest = String::new();
     let finished = declaration.shrink("90 0 0\n", 1, |text| {
@@ -174,7 +174,7 @@ fn a_smaller_failure_that_no_edit_reaches_is_found_afresh() {
 }
 
 #[test]
-fn whatever_the_failure_all_that_is_offered_is_valid() {
+fn every_proposed_input_is_valid() {
     for (_, notation) in SHAPES {
         shrunk(notation, 5, &|text| text.len() > 8 && blake3::hash(text.as_bytes()).as_bytes()[0] < 100);
     }

@@ -15,22 +15,22 @@ const NATIVE: u32 = if cfg!(target_arch = "x86_64") { 0xC000_003E } else { 0xC00
 pub enum Action {
     Allow,
     Fail(c_int),
-    /// Succeed without doing anything.
-    Pretend,
-    /// Leave it to the broker.
-    Ask,
+    /// Return 0 without making the call.
+    Skip,
+    /// Send the call to the broker, by seccomp user notification.
+    Notify,
 }
 
 /// A test of the low 32 bits of an argument. The kernel ignores the rest in every argument that is tested.
 #[derive(Clone, Copy)]
-pub struct Test {
+pub struct ArgTest {
     argument: usize,
     mask: u32,
     value: u32,
     equal: bool,
 }
 
-impl Test {
+impl ArgTest {
     pub fn is(argument: usize, value: c_int) -> Self {
         Self::masked(argument, -1, value)
     }
@@ -48,12 +48,12 @@ impl Test {
     }
 }
 
-/// The first rule that fits a call decides. A call that none fits is allowed.
-pub struct Program(Vec<sock_filter>);
+/// A seccomp filter. The first rule that matches a call decides, and a call that matches none is allowed.
+pub struct Filter(Vec<sock_filter>);
 
-impl Program {
-    /// Calls numbered above `newest` do not exist; that covers the x32 ones. A call through another
-    /// architecture's entry, where the numbers mean other things, kills the program.
+impl Filter {
+    /// Calls numbered above `newest` fail with `ENOSYS`; that covers the x32 ones. A call through another
+    /// architecture's ABI, where the numbers differ, kills the program.
     pub fn up_to(newest: c_long) -> Self {
         Self(vec![
             load(offset_of!(seccomp_data, arch)),
@@ -61,52 +61,52 @@ impl Program {
             statement(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS),
             load(offset_of!(seccomp_data, nr)),
             jump(BPF_JGT, newest as u32, 0, 1),
-            finish(Action::Fail(libc::ENOSYS)),
+            ret(Action::Fail(libc::ENOSYS)),
         ])
     }
 
     pub fn always(&mut self, calls: &[c_long], action: Action) {
         for &call in calls {
-            self.0.extend([jump(BPF_JEQ, call as u32, 0, 1), finish(action)]);
+            self.0.extend([jump(BPF_JEQ, call as u32, 0, 1), ret(action)]);
         }
     }
 
     /// A rule for a call whose arguments pass all the tests.
-    pub fn when(&mut self, call: c_long, tests: &[Test], action: Action) {
-        const STEPS_OF_A_TEST: usize = 3;
-        self.0.push(jump(BPF_JEQ, call as u32, 0, tests.len() * STEPS_OF_A_TEST + 2));
+    pub fn when(&mut self, call: c_long, tests: &[ArgTest], action: Action) {
+        const INSTRUCTIONS_PER_TEST: usize = 3;
+        self.0.push(jump(BPF_JEQ, call as u32, 0, tests.len() * INSTRUCTIONS_PER_TEST + 2));
         for (index, test) in tests.iter().enumerate() {
-            let past_the_action = (tests.len() - index - 1) * STEPS_OF_A_TEST + 1;
+            let past_the_action = (tests.len() - index - 1) * INSTRUCTIONS_PER_TEST + 1;
             let (if_equal, if_not) = if test.equal { (0, past_the_action) } else { (past_the_action, 0) };
             self.0.extend([
-                // Both architectures put the low half first.
+                // Both architectures are little-endian, so this loads the low 32 bits.
                 load(offset_of!(seccomp_data, args) + test.argument * size_of::<u64>()),
                 statement(BPF_ALU | BPF_AND, test.mask),
                 jump(BPF_JEQ, test.value, if_equal, if_not),
             ]);
         }
-        self.0.extend([finish(action), load(offset_of!(seccomp_data, nr))]);
+        self.0.extend([ret(action), load(offset_of!(seccomp_data, nr))]);
     }
 
-    /// Binds the calling thread and all that it starts. Returns what the `seccomp` call does.
+    /// Installs it on the calling thread and its future children. Returns the result of the `seccomp` call.
     pub fn install(&self, flags: c_ulong) -> io::Result<c_long> {
-        let mut steps = [self.0.as_slice(), &[finish(Action::Allow)]].concat();
-        let program = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
-        // Older kernels would otherwise slow a filtered program down with speculation barriers.
+        let mut steps = [self.0.as_slice(), &[ret(Action::Allow)]].concat();
+        let filter = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
+        // Turns off the speculation mitigations with which older kernels slow a filtered program down.
         let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        // SAFETY: `program` describes `steps`, which the kernel copies during the call.
+        // SAFETY: `filter` describes `steps`, which the kernel copies during the call.
         checked(unsafe {
-            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const filter)
         })
     }
 }
 
-fn finish(action: Action) -> sock_filter {
+fn ret(action: Action) -> sock_filter {
     let verdict = match action {
         Action::Allow => libc::SECCOMP_RET_ALLOW,
         Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
-        Action::Pretend => libc::SECCOMP_RET_ERRNO,
-        Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
+        Action::Skip => libc::SECCOMP_RET_ERRNO,
+        Action::Notify => libc::SECCOMP_RET_USER_NOTIF,
     };
     statement(BPF_RET, verdict)
 }

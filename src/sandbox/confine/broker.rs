@@ -1,4 +1,4 @@
-//! Decides, in the keeper, the system calls that Landlock cannot at `basic`.
+//! Handles the seccomp notifications at `basic`: the calls that Landlock cannot decide. Runs in the supervisor.
 //!
 //! - Modes and times may change only where the program may write. A linker needs that.
 //! - `/dev/shm` and `/tmp` are shared with the whole host, so the files that `shm_open`, `sem_open` and
@@ -35,7 +35,7 @@ pub struct Broker {
     pub layout: Layout,
     /// The folder that holds all of scratch space.
     pub scratch: PathBuf,
-    /// What stands in for [`SHARED_FOLDERS`].
+    /// The folder that files in [`SHARED_FOLDERS`] are redirected to.
     pub shared: PathBuf,
 }
 
@@ -46,7 +46,7 @@ enum Answer {
 }
 
 impl Broker {
-    /// Answers calls until `event` can be read. Returns false if no process is left to make any.
+    /// Answers calls until `event` is readable. Returns false if no filtered process is left.
     pub fn serve_until(&self, event: BorrowedFd) -> io::Result<bool> {
         loop {
             let mut polled = [PollFd::new(&self.listener, PollFlags::IN), PollFd::new(&event, PollFlags::IN)];
@@ -94,17 +94,17 @@ impl Broker {
                 rustix::fs::utimensat(CWD, self.if_writable(&file)?, &times, AtFlags::empty())?;
                 Ok(Answer::Return(0))
             }
-            libc::SYS_openat => self.open(call.id, self.in_shared(caller, b), c, d),
-            libc::SYS_linkat => link(self.in_shared(caller, b), self.in_shared(caller, d)),
-            libc::SYS_unlinkat => unlink(self.in_shared(caller, b)),
+            libc::SYS_openat => self.open(call.id, self.redirected(caller, b), c, d),
+            libc::SYS_linkat => link(self.redirected(caller, b), self.redirected(caller, d)),
+            libc::SYS_unlinkat => unlink(self.redirected(caller, b)),
             #[cfg(target_arch = "x86_64")]
             libc::SYS_chmod => self.change_mode(caller.file(AT_FDCWD, Some(a), 0)?, b),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_open => self.open(call.id, self.in_shared(caller, a), b, c),
+            libc::SYS_open => self.open(call.id, self.redirected(caller, a), b, c),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_link => link(self.in_shared(caller, a), self.in_shared(caller, b)),
+            libc::SYS_link => link(self.redirected(caller, a), self.redirected(caller, b)),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_unlink => unlink(self.in_shared(caller, a)),
+            libc::SYS_unlink => unlink(self.redirected(caller, a)),
             // The rest send signals, and name their target first.
             _ => self.signal(caller, a as c_int),
         }
@@ -115,7 +115,7 @@ impl Broker {
         Ok(Answer::Return(0))
     }
 
-    /// A path that names exactly this file, if it lies where programs may write.
+    /// A `/proc/self/fd` path for this file, or `EPERM` unless programs may write there.
     fn if_writable(&self, file: &OwnedFd) -> io::Result<PathBuf> {
         let place = fs::read_link(path_of(file))?;
         let in_scratch = place.starts_with(&self.scratch) && place != self.scratch;
@@ -126,8 +126,8 @@ impl Broker {
         }
     }
 
-    /// Where a file directly in a shared folder really is.
-    fn in_shared(&self, caller: Caller, address: u64) -> Option<PathBuf> {
+    /// The redirected path, if the argument names a file directly in one of [`SHARED_FOLDERS`].
+    fn redirected(&self, caller: Caller, address: u64) -> Option<PathBuf> {
         let path = caller.path(address).ok()?;
         let (folder, name) = path.parent().zip(path.file_name())?;
         let is_shared = SHARED_FOLDERS.map(Path::new).contains(&folder);
@@ -140,7 +140,7 @@ impl Broker {
         let flags = asked & (OFlags::RWMODE | OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC | OFlags::APPEND);
         let mode = Mode::from_raw_mode(mode as u32 & 0o777);
         let file = rustix::fs::open(path, flags | OFlags::NOFOLLOW | OFlags::CLOEXEC, mode)?;
-        let mut gift = libc::seccomp_notif_addfd {
+        let mut add_fd = libc::seccomp_notif_addfd {
             id,
             flags: 0,
             srcfd: file.as_raw_fd() as u32,
@@ -148,11 +148,11 @@ impl Broker {
             newfd_flags: (asked & OFlags::CLOEXEC).bits(),
         };
         // SAFETY: the request reads one such structure.
-        unsafe { self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift) }.map(Answer::Return)
+        unsafe { self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut add_fd) }.map(Answer::Return)
     }
 
     fn signal(&self, caller: Caller, target: c_int) -> io::Result<Answer> {
-        // A group counts as its leader. No outsider can join a group in the sandbox's sessions.
+        // A process group is checked by its leader. No outside process can join a group in the sandbox's sessions.
         let group_of_caller = || rustix::process::getpgid(Pid::from_raw(caller.0)).ok();
         let process =
             if target == 0 { group_of_caller() } else { target.checked_abs().and_then(Pid::from_raw) };
@@ -180,7 +180,7 @@ fn unlink(path: Option<PathBuf>) -> io::Result<Answer> {
     path.map_or(Ok(Answer::Proceed), |path| fs::remove_file(path).map(|()| Answer::Return(0)))
 }
 
-/// The thread that waits for an answer.
+/// The thread whose system call is being decided.
 #[derive(Clone, Copy)]
 struct Caller(c_int);
 

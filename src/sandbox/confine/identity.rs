@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 use crate::sandbox::error::Step;
 
-/// From here up, no distribution hands out ids. Each sandbox adds its keeper's pid.
+/// The start of a range of ids that no distribution assigns. Each sandbox adds its supervisor's pid.
 const UNUSED_IDS: u32 = 0x7000_0000;
 /// For a container that has only the first 65,536 ids.
 const NOBODY: u32 = 65534;
@@ -22,56 +22,57 @@ const NOBODY: u32 = 65534;
 #[derive(Clone, Copy)]
 pub struct Identity {
     /// The user and group id to change to.
-    stranger: Option<u32>,
+    run_as: Option<u32>,
     kept: CapabilitySet,
 }
 
 impl Identity {
     pub fn choose() -> io::Result<Self> {
         if !geteuid().is_root() {
-            return Ok(Self { stranger: None, kept: CapabilitySet::empty() });
+            return Ok(Self { run_as: None, kept: CapabilitySet::empty() });
         }
-        let held = thread::capabilities(None)?.effective;
+        let effective = thread::capabilities(None)?.effective;
         let kept = CapabilitySet::DAC_OVERRIDE;
-        if !held.contains(kept | CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::SETPCAP) {
-            return Ok(Self { stranger: None, kept: held & kept });
+        if !effective.contains(kept | CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::SETPCAP)
+        {
+            return Ok(Self { run_as: None, kept: effective & kept });
         }
         let maps = [own_ids("uid_map")?, own_ids("gid_map")?];
         let exists = |id: &u32| maps.iter().all(|ranges| ranges.iter().any(|range| range.contains(id)));
-        let stranger = [UNUSED_IDS + getpid().as_raw_pid() as u32, NOBODY].into_iter().find(exists);
-        Ok(Self { stranger, kept })
+        let run_as = [UNUSED_IDS + getpid().as_raw_pid() as u32, NOBODY].into_iter().find(exists);
+        Ok(Self { run_as, kept })
     }
 
-    /// Gives the new user namespace of `child` its ids, each the same inside as outside.
-    pub fn map_into(self, child: Pid) -> io::Result<()> {
+    /// Writes the uid and gid maps of `child`'s new user namespace. Each id maps to itself.
+    pub fn write_id_maps(self, child: Pid) -> io::Result<()> {
         let write = |file: &str, text: String| {
             fs::write(format!("/proc/{child}/{file}"), text).step(format!("write a user namespace's {file}"))
         };
-        if self.stranger.is_none() {
+        if self.run_as.is_none() {
             write("setgroups", "deny".into())?;
             write("uid_map", format!("{0} {0} 1", geteuid().as_raw()))?;
             return write("gid_map", format!("{0} {0} 1", getegid().as_raw()));
         }
-        // A capability reaches only the files whose owners are mapped.
+        // Maps every id, since a capability applies only to files whose owners are mapped.
         ["uid_map", "gid_map"].into_iter().try_for_each(|file| {
             let line = |ids: Range<u32>| format!("{0} {0} {1}\n", ids.start, ids.len());
             write(file, own_ids(file)?.into_iter().map(line).collect())
         })
     }
 
-    /// Makes programs the owners of all in a folder, so that they may change modes and times there.
-    pub fn hand_over(self, folder: &Path) {
-        let Some(id) = self.stranger else { return };
+    /// Gives a folder's files to the programs' user, so that they may change modes and times there.
+    pub fn chown_tree(self, folder: &Path) {
+        let Some(id) = self.run_as else { return };
         for entry in WalkDir::new(folder).into_iter().flatten() {
-            // Where the file system refuses, they can still write.
+            // A failure is harmless: programs can still write, by `CAP_DAC_OVERRIDE`.
             let _ = std::os::unix::fs::lchown(entry.path(), Some(id), Some(id));
         }
     }
 
-    /// Changes the calling process, which must have one thread, for good.
-    pub fn assume(self) -> io::Result<()> {
-        if let Some(id) = self.stranger {
-            // Without this the change of id would drop the capability, and `access` would ignore it.
+    /// Permanently switches the calling process, which must have one thread, to this identity.
+    pub fn drop_privileges(self) -> io::Result<()> {
+        if let Some(id) = self.run_as {
+            // `NO_SETUID_FIXUP`: otherwise changing uid would drop the capability, and `access` would ignore it.
             thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)
                 .step("keep a capability")?;
             let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
@@ -81,10 +82,10 @@ impl Identity {
         }
         let sets = CapabilitySets { effective: self.kept, permitted: self.kept, inheritable: self.kept };
         thread::set_capabilities(None, sets).step("drop capabilities")?;
-        if self.stranger.is_some() {
-            thread::configure_capability_in_ambient_set(self.kept, true).step("pass a capability on")?;
+        if self.run_as.is_some() {
+            thread::configure_capability_in_ambient_set(self.kept, true).step("set an ambient capability")?;
         }
-        thread::set_no_new_privs(true).step("renounce new privileges")
+        thread::set_no_new_privs(true).step("set no_new_privs")
     }
 }
 

@@ -35,11 +35,11 @@ const DEVICE: u64 = READ_ONLY & !libc::MOUNT_ATTR_NODEV;
 
 pub struct Root {
     /// The mounts that only hold mount points, to be made read-only at the end.
-    scaffolds: Vec<OwnedFd>,
+    placeholders: Vec<OwnedFd>,
 }
 
 impl Root {
-    /// Makes one of every kind of mount. If a host refuses anything, it is among this.
+    /// Makes one mount of every kind, so that a host that refuses any of them does so during the probe.
     pub fn prepare() -> io::Result<Self> {
         mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
             .step("mount in a user namespace")?;
@@ -48,8 +48,7 @@ impl Root {
 
         fs::create_dir("proc")?;
         let flags = MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-        mount::mount("proc", "proc", "proc", flags | access_times_of_proc()?, None)
-            .step("mount a new /proc")?;
+        mount::mount("proc", "proc", "proc", flags | proc_atime_flags()?, None).step("mount a new /proc")?;
 
         fs::create_dir("dev")?;
         for device in DEVICES.map(Path::new) {
@@ -62,46 +61,46 @@ impl Root {
         let store = inside(Path::new(SCRATCH[0]));
         fs::create_dir(store)?;
         tmpfs(store, &[("size", SCRATCH_CEILING), ("nr_inodes", SCRATCH_FILES_CEILING)])?;
-        Ok(Self { scaffolds: vec![root] })
+        Ok(Self { placeholders: vec![root] })
     }
 
     /// Divides scratch space among its folders.
     pub fn add_scratch(&self, identity: Identity) -> io::Result<()> {
         let store = inside(Path::new(SCRATCH[0]));
-        // The first goes last, since it covers the others.
+        // In reverse, since the mount of the first hides the other parts.
         for (index, folder) in SCRATCH.into_iter().enumerate().rev() {
             let part = store.join(index.to_string());
             fs::create_dir(&part)?;
-            identity.hand_over(&part);
+            identity.chown_tree(&part);
             bind(&part, inside(Path::new(folder)), WRITABLE)?;
         }
         Ok(())
     }
 
-    /// Mounts the layout and leaves the host's file system behind. Returns the folders of scratch space.
+    /// Mounts the layout and pivots into the new root. Returns the folders of scratch space.
     pub fn enter(mut self, layout: &Layout) -> io::Result<Vec<&'static Path>> {
         for (path, access) in layout.places() {
             let target = inside(path);
-            self.make_way(path)?;
+            self.create_parents(path)?;
             match access {
                 Access::Readable => bind(path, target, READ_ONLY)?,
                 Access::Writable => bind(path, target, WRITABLE)?,
-                Access::Hidden if path.is_dir() => self.scaffolds.push(tmpfs(target, &[])?),
-                // Not even a capability opens a device on a mount that forbids them.
+                Access::Hidden if path.is_dir() => self.placeholders.push(tmpfs(target, &[])?),
+                // Hides a file under `/dev/null` on a `nodev` mount, which not even a capability can open.
                 Access::Hidden => bind(Path::new(DEVICES[0]), target, READ_ONLY)?,
             }
         }
         for folder in layout.listable() {
-            self.make_way(&folder.join("any"))?;
+            self.create_parents(&folder.join("any"))?;
         }
         for (link, target) in layout.links() {
-            self.make_way(link)?;
+            self.create_parents(link)?;
             if !inside(link).is_symlink() {
                 symlink(target, inside(link)).step(format_args!("copy the link {}", link.display()))?;
             }
         }
-        for scaffold in &self.scaffolds {
-            restrict(scaffold, READ_ONLY, 0).step("make the root read-only")?;
+        for placeholder in &self.placeholders {
+            restrict(placeholder, READ_ONLY, 0).step("make the root read-only")?;
         }
         match pivot_root(".", ".") {
             // A host that runs from its initial RAM disk cannot pivot. No program can undo the chroot.
@@ -115,20 +114,21 @@ impl Root {
     }
 
     /// Makes the folders that lead to `path`. In scratch space they get a mount that programs cannot change.
-    fn make_way(&mut self, path: &Path) -> io::Result<()> {
+    fn create_parents(&mut self, path: &Path) -> io::Result<()> {
         let in_scratch =
             |folder: &&Path| folder.parent().is_some_and(|up| SCRATCH.map(Path::new).contains(&up));
         let folder = path.parent().unwrap_or(path);
         if let Some(top) = folder.ancestors().find(in_scratch).map(inside).filter(|top| !top.exists()) {
             fs::create_dir(top)?;
-            self.scaffolds.push(tmpfs(top, &[])?);
+            self.placeholders.push(tmpfs(top, &[])?);
         }
-        fs::create_dir_all(inside(folder)).step(format_args!("make way for {}", path.display()))
+        fs::create_dir_all(inside(folder))
+            .step(format_args!("create the parent folders of {}", path.display()))
     }
 }
 
-/// A user namespace may mount `/proc` only with the host's own rule for times of access.
-fn access_times_of_proc() -> io::Result<MountFlags> {
+/// The host's atime flags for `/proc`. A user namespace may mount it only with the same ones.
+fn proc_atime_flags() -> io::Result<MountFlags> {
     // `ST_RELATIME`, which unlike the other two differs from the flag for mounting.
     const RELATIVE: u64 = 0x1000;
     let host = statvfs("/proc").step("read /proc")?.f_flag.bits();
@@ -155,10 +155,10 @@ fn tmpfs(target: &Path, options: &[(&str, u64)]) -> io::Result<OwnedFd> {
         let mounted = mount::fsmount(&context, FsMountFlags::FSMOUNT_CLOEXEC, attributes)?;
         attach(&mounted, target).map(|()| mounted)
     };
-    attempt().step("mount a file system in memory")
+    attempt().step("mount a tmpfs")
 }
 
-/// Shows `source` at `target`, which is made if it is missing.
+/// Bind-mounts `source` at `target`, which is created if it is missing.
 fn bind(source: &Path, target: &Path, attributes: u64) -> io::Result<()> {
     let attempt = || -> io::Result<()> {
         let flags = OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::OPEN_TREE_CLOEXEC;

@@ -1,4 +1,4 @@
-//! The Landlock rules, built once for each program to take on as it starts.
+//! The Landlock rulesets. Each is built once, and applied to every program as it starts.
 
 use std::os::fd::OwnedFd;
 use std::path::Path;
@@ -20,7 +20,7 @@ pub const GOVERNS_SIGNALS: i32 = 6;
 /// The first version that governs connecting to a socket by its path.
 pub const GOVERNS_SOCKETS: i32 = 9;
 /// At `basic`, later versions add only rights that the seccomp filter already withholds.
-const NEWEST_USED: i32 = 6;
+const NEWEST_ABI_USED: i32 = 6;
 
 /// The kernel's version of Landlock.
 pub fn version() -> io::Result<i32> {
@@ -34,7 +34,7 @@ pub fn version() -> io::Result<i32> {
 
 /// For `full`: sockets can be reached in the scratch folder, and not in the host's folders.
 pub fn for_sockets(scratch: &Path) -> io::Result<OwnedFd> {
-    // Any rules forbid moving files between folders, unless they allow it.
+    // Allows `Refer` everywhere: by default any ruleset forbids moving files between folders.
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::ResolveUnix | AccessFs::Refer)
         .and_then(Ruleset::create)
@@ -43,9 +43,9 @@ pub fn for_sockets(scratch: &Path) -> io::Result<OwnedFd> {
     descriptor_of(ruleset.map_err(io::Error::other)?)
 }
 
-/// For `basic`: the layout and the scratch folder are all the files there are.
+/// For `basic`: only the layout and the scratch folder are accessible.
 pub fn for_files(layout: &Layout, scratch: &Path, version: i32) -> io::Result<OwnedFd> {
-    let abi = ABI::from(version.min(NEWEST_USED));
+    let abi = ABI::from(version.min(NEWEST_ABI_USED));
     let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi));
     if version >= GOVERNS_SIGNALS {
         ruleset = ruleset.and_then(|ruleset| ruleset.scope(Scope::from_all(abi)));
@@ -68,7 +68,8 @@ pub fn for_files(layout: &Layout, scratch: &Path, version: i32) -> io::Result<Ow
     for device in DEVICES {
         rules.allow(Path::new(device), AccessFs::ReadFile | AccessFs::WriteFile)?;
     }
-    // No rule can name just the program's own part. Landlock itself guards others' memory, files and environment.
+    // Allows all of `/proc`, as no rule can name the program's own part. Landlock still protects other
+    // processes' memory, files and environment.
     rules.allow(Path::new("/proc"), AccessFs::ReadFile | AccessFs::ReadDir)?;
     rules.allow(scratch, write)?;
     descriptor_of(rules.ruleset)
@@ -100,7 +101,7 @@ impl Rules<'_> {
     }
 
     fn allow(&mut self, path: &Path, rights: BitFlags<AccessFs>) -> io::Result<()> {
-        // What has gone, or is closed to the judge's user, stays closed to the program.
+        // A path that is missing, or that the judge's user cannot open, gets no rule and stays inaccessible.
         let Ok(file) = open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) else {
             return Ok(());
         };

@@ -1,16 +1,16 @@
-//! The sandbox's own two processes, and how they come to be.
+//! The sandbox's two helper processes, the supervisor and the launcher, and how they start.
 //!
-//! They are the judge's executable, started afresh with a mark in its environment. A constructor sees the
-//! mark and takes over before `main`. So any program that links this library can start them, and they
+//! They are the judge's executable, run again with `DOMARE_LAUNCHER` set. An `.init_array` constructor sees
+//! the variable and takes over before `main`. So any program that links this library can start them, and they
 //! share no memory, lock or thread with it.
 
-mod keeper;
-mod script;
+mod monitor;
+mod program_files;
 mod serve;
 mod signals;
 mod spawn;
-mod stock;
-mod watch;
+mod supervisor;
+mod syscall_list;
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -18,19 +18,19 @@ use std::{fs, io};
 
 use super::protocol::Channel;
 
-const MARK: &str = "DOMARE_LAUNCHER";
+const MARKER_VARIABLE: &str = "DOMARE_LAUNCHER";
 
 #[used]
 #[unsafe(link_section = ".init_array.00101")]
 static CONSTRUCTOR: extern "C" fn() = take_over_if_marked;
 
-/// The command that starts a keeper. Its stdin must be the socket to the judge.
+/// The command that starts a supervisor. Its stdin must be the socket to the judge.
 pub fn command() -> io::Result<Command> {
     if !is_in_executable(std::hint::black_box(&CONSTRUCTOR)) {
         return Err(io::Error::other("domare must be linked into the executable, not into a shared library"));
     }
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("domare-sandbox").env_clear().envs([(MARK, "1"), script::ENVIRONMENT]);
+    command.arg0("domare-sandbox").env_clear().envs([(MARKER_VARIABLE, "1"), syscall_list::ENVIRONMENT]);
     // The executable may need it to load at all.
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
     Ok(command)
@@ -53,13 +53,13 @@ fn is_in_executable<T>(item: &T) -> bool {
 extern "C" fn take_over_if_marked() {
     // SAFETY: the call only reads the auxiliary vector.
     let has_gained_privileges = || unsafe { libc::getauxval(libc::AT_SECURE) } != 0;
-    if std::env::var_os(MARK).is_none() {
+    if std::env::var_os(MARKER_VARIABLE).is_none() {
         return;
     }
     if !has_gained_privileges()
         && let Ok(channel) = take_socket()
     {
-        keeper::run(channel);
+        supervisor::run(channel);
     }
     exit();
 }
@@ -69,7 +69,7 @@ fn take_socket() -> io::Result<Channel> {
     // SAFETY: nothing in this process has opened a descriptor yet.
     if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } != 0 {
         let names: Vec<_> = fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name()).collect();
-        for descriptor in names.iter().filter_map(|name| name.to_str()?.parse().ok()).filter(|&it| it > 2) {
+        for descriptor in names.iter().filter_map(|name| name.to_str()?.parse().ok()).filter(|&fd| fd > 2) {
             // SAFETY: as above. The listing's own descriptor is already closed, which does no harm.
             unsafe { libc::close(descriptor) };
         }
@@ -79,7 +79,7 @@ fn take_socket() -> io::Result<Channel> {
     Ok(Channel(socket.into()))
 }
 
-/// Ends the process without running what the executable has registered for its own exit.
+/// Exits without running the executable's `atexit` handlers.
 fn exit() -> ! {
     // SAFETY: the call has no preconditions.
     unsafe { libc::_exit(0) }

@@ -1,6 +1,6 @@
-//! Signals in the keeper and the launcher: all blocked, and a child's end read from a descriptor.
+//! Signals in the supervisor and the launcher: all are blocked, and SIGCHLD is read from a signalfd.
 //!
-//! These are the bare system calls, since the C library leaves its own two signals out.
+//! These are raw system calls, since glibc's wrappers leave out its two internal signals.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
@@ -11,36 +11,19 @@ use crate::sandbox::error::checked;
 /// The kernel's set of signals: one bit each.
 pub type Set = u64;
 
-/// Blocks every signal, and forgets which ones the judge ignored, as programs would inherit that.
+/// Blocks every signal and resets its disposition, since programs would inherit those that the judge ignored.
 pub fn block_and_reset() {
-    set_blocked(Set::MAX);
+    let (all, none) = (Set::MAX, ptr::null::<u8>());
+    // SAFETY: the call only reads the set, whose size it is given.
+    unsafe {
+        libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &raw const all, none, size_of::<Set>())
+    };
     // Handler, flags, restorer and mask. All zeros asks for the default.
     let default = [0usize; 4];
     for signal in 1..=Set::BITS {
         // SAFETY: the action is as large as the kernel's. It refuses SIGKILL and SIGSTOP, which need no reset.
-        unsafe {
-            libc::syscall(
-                libc::SYS_rt_sigaction,
-                signal,
-                &raw const default,
-                ptr::null::<u8>(),
-                size_of::<Set>(),
-            )
-        };
+        unsafe { libc::syscall(libc::SYS_rt_sigaction, signal, &raw const default, none, size_of::<Set>()) };
     }
-}
-
-fn set_blocked(set: Set) {
-    // SAFETY: the call only reads the set, whose size it is given.
-    unsafe {
-        libc::syscall(
-            libc::SYS_rt_sigprocmask,
-            libc::SIG_SETMASK,
-            &raw const set,
-            ptr::null::<u8>(),
-            size_of::<Set>(),
-        )
-    };
 }
 
 /// Readable when a child of the process that polls it has ended or stopped.

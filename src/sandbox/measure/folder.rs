@@ -1,6 +1,6 @@
 //! Walks folders that a program has written, and may still be changing.
 //!
-//! All goes by descriptor and follows no link, so a program cannot lead the walk out of its own folder.
+//! Every step uses descriptors and follows no symlink, so a program cannot lead the walk out of its folder.
 
 use std::ffi::{CStr, CString};
 use std::io;
@@ -12,24 +12,24 @@ use rustix::fs::{self, AtFlags, CWD, FileType, Mode, OFlags, RawDir, SeekFrom, S
 use rustix::io::Errno;
 
 /// Each level of a walk holds a descriptor. A deeper tree counts as too large.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
-/// What some folders hold.
+/// The total size and number of the files in some folders.
 #[derive(Default)]
-pub struct Content {
+pub struct DiskUsage {
     pub bytes: u64,
     pub files: u64,
 }
 
-impl Content {
-    pub fn beyond(&self, other: &Self) -> Self {
+impl DiskUsage {
+    pub fn minus(&self, other: &Self) -> Self {
         Self { bytes: self.bytes.saturating_sub(other.bytes), files: self.files.saturating_sub(other.files) }
     }
 
     pub fn add(&mut self, file: &Stat) {
         self.files = self.files.saturating_add(1);
         if FileType::from_raw_mode(file.st_mode) == FileType::RegularFile {
-            // By length, since whoever reads a sparse file gets all of it.
+            // Counts the length, not the blocks, since whoever reads a sparse file gets all of it.
             self.bytes = self.bytes.saturating_add(file.st_size as u64);
         }
     }
@@ -52,23 +52,23 @@ impl Folder {
             }
             opened => Self(opened?),
         };
-        folder.unlock()?;
+        folder.restore_permissions()?;
         Ok(folder)
     }
 
-    /// Gives the owner back any rights that a program took away.
-    fn unlock(&self) -> Result<(), Errno> {
+    /// Restores the owner's permissions, if a program removed them.
+    fn restore_permissions(&self) -> Result<(), Errno> {
         let mode = Mode::from_raw_mode(fs::fstat(self)?.st_mode);
         if mode.contains(Mode::RWXU) { Ok(()) } else { fs::fchmod(self, mode | Mode::RWXU) }
     }
 
-    /// The name and inode of each entry, up to `most` of them.
-    pub fn entries(&self, most: u64) -> io::Result<Vec<(CString, u64)>> {
+    /// The name and inode of each entry, up to `max_files` of them.
+    pub fn entries(&self, max_files: u64) -> io::Result<Vec<(CString, u64)>> {
         fs::seek(self, SeekFrom::Start(0))?;
         let mut buffer = [MaybeUninit::uninit(); 2048];
         let mut listing = RawDir::new(self, &mut buffer);
         let mut entries = Vec::new();
-        while let Some(entry) = listing.next().filter(|_| (entries.len() as u64) < most) {
+        while let Some(entry) = listing.next().filter(|_| (entries.len() as u64) < max_files) {
             let entry = entry?;
             if ![c".", c".."].contains(&entry.file_name()) {
                 entries.push((entry.file_name().to_owned(), entry.ino()));
@@ -77,31 +77,31 @@ impl Folder {
         Ok(entries)
     }
 
-    /// Adds all that is in it to `content`, but stops counting once that has more than `most` files.
-    pub fn measure(&self, content: &mut Content, most: u64) {
-        let _ = self.unlock();
-        self.measure_below(content, most, 0);
+    /// Adds all that is in it to `usage`, but stops counting once that has more than `max_files` files.
+    pub fn measure(&self, usage: &mut DiskUsage, max_files: u64) {
+        let _ = self.restore_permissions();
+        self.measure_below(usage, max_files, 0);
     }
 
-    fn measure_below(&self, content: &mut Content, most: u64, depth: usize) {
-        if depth == DEEPEST {
-            content.files = u64::MAX;
+    fn measure_below(&self, usage: &mut DiskUsage, max_files: u64, depth: usize) {
+        if depth == MAX_DEPTH {
+            usage.files = u64::MAX;
         }
-        // Whatever fails here has just been removed or replaced by the program.
-        for (name, _) in self.entries((most + 1).saturating_sub(content.files)).unwrap_or_default() {
+        // Ignores errors: they mean that the program has just removed or replaced the entry.
+        for (name, _) in self.entries((max_files + 1).saturating_sub(usage.files)).unwrap_or_default() {
             let Ok(file) = fs::statat(self, &name, AtFlags::SYMLINK_NOFOLLOW) else { continue };
-            content.add(&file);
+            usage.add(&file);
             if FileType::from_raw_mode(file.st_mode) == FileType::Directory
                 && let Ok(folder) = Self::open_at(self, &*name)
             {
-                folder.measure_below(content, most, depth + 1);
+                folder.measure_below(usage, max_files, depth + 1);
             }
         }
     }
 
     /// Leaves only what is safe to read: see [`View::writable`](crate::sandbox::View). No program may be running.
     pub fn make_safe(&self) -> io::Result<()> {
-        self.unlock()?;
+        self.restore_permissions()?;
         self.make_safe_below(0)
     }
 
@@ -109,7 +109,7 @@ impl Folder {
         for (name, _) in self.entries(u64::MAX)? {
             let mode = fs::statat(self, &name, AtFlags::SYMLINK_NOFOLLOW)?.st_mode;
             match FileType::from_raw_mode(mode) {
-                FileType::Directory if depth < DEEPEST => {
+                FileType::Directory if depth < MAX_DEPTH => {
                     Self::open_at(self, &*name)?.make_safe_below(depth + 1)?
                 }
                 FileType::RegularFile => {
@@ -132,7 +132,7 @@ impl Folder {
             Err(Errno::ISDIR) => {}
             unlinked => return Ok(unlinked?),
         }
-        // Down and up again with one descriptor, remembering what is left to do at each level.
+        // Iterative, with one descriptor and a stack of the entries left at each level, so that depth is no limit.
         let mut folder = Self::open_at(self, name)?;
         let mut levels = vec![(name.to_owned(), folder.entries(u64::MAX)?)];
         while let Some((name, entries)) = levels.last_mut() {

@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use super::tree::{self, Process};
 use crate::base::units::KIB;
 
-/// The sum of the processes' shares of their pages. It walks page tables, so it is slow for large programs.
-pub fn together(processes: &[Process]) -> u64 {
-    processes.iter().filter(|process| !borrows_memory(process, processes)).map(share).sum()
+/// The sum of the processes' PSS. It walks page tables, so it is slow for large programs.
+pub fn total_pss(processes: &[Process]) -> u64 {
+    processes.iter().filter(|process| !shares_parent_memory(process, processes)).map(pss).sum()
 }
 
-fn share(process: &Process) -> u64 {
+fn pss(process: &Process) -> u64 {
     let path = format!("/proc/{}/smaps_rollup", process.living_thread);
     match tree::read(&path) {
         Some(rollup) => {
             let line = rollup.lines().find_map(|line| line.strip_prefix("Pss:"));
             line.and_then(|line| line.split_whitespace().next()?.parse().ok()).map_or(0, |kib: u64| kib * KIB)
         }
-        // Either it has ended, or it runs a file that it may not read, which closes its maps to us.
+        // Falls back on RSS: it has ended, or it runs an unreadable executable, which makes its maps unreadable.
         None => {
             let sizes = tree::read(&format!("/proc/{}/statm", process.living_thread));
             if sizes.is_some_and(|sizes| !sizes.starts_with("0 ")) { process.resident } else { 0 }
@@ -25,8 +25,8 @@ fn share(process: &Process) -> u64 {
     }
 }
 
-/// Whether it lives in its parent's memory, as after `vfork`. Both would then claim every page in full.
-fn borrows_memory(process: &Process, all: &[Process]) -> bool {
+/// Whether it shares its parent's address space, as after `vfork`. Both would then report every page in full.
+fn shares_parent_memory(process: &Process, all: &[Process]) -> bool {
     const SAME_MEMORY: libc::c_int = 1;
     let Some(parent) = all.iter().find(|other| process.forked && other.pid == process.parent) else {
         return false;
@@ -34,7 +34,7 @@ fn borrows_memory(process: &Process, all: &[Process]) -> bool {
     let pids = [process, parent].map(|process| process.living_thread.as_raw_pid());
     // SAFETY: this kind of comparison takes no pointer.
     match unsafe { libc::syscall(libc::SYS_kcmp, pids[0], pids[1], SAME_MEMORY, 0usize, 0usize) } {
-        // Docker forbids the call. A true copy maps fewer pages than its parent, as it starts without the code.
+        // Docker forbids `kcmp`, so compares sizes: a real fork has a smaller RSS, as it starts without the code.
         -1 => (process.virtual_size, process.resident) == (parent.virtual_size, parent.resident),
         order => order == 0,
     }

@@ -1,18 +1,18 @@
-//! Adds up what one run uses, from samples of its processes and from the kernel's account of those that ended.
+//! Adds up one run's CPU time and memory, from samples of its processes and the `rusage` of those that ended.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
+use super::interval::{COST_RATIO, MAX_INTERVAL, USUAL_INTERVAL, cpu_timed};
 use super::memory;
-use super::pace::{MAX_PAUSE, THRIFT, USUAL_PAUSE, costed};
 use super::tree::{self, Process, Reaped};
 
-/// Less waiting than this says nothing about the machine.
-const NOTABLE_WAIT: Duration = Duration::from_millis(20);
-/// With no sample for this long, the whole job was suspended, though its program may seem to have stopped itself.
-const SUSPENSION: Duration = MAX_PAUSE.saturating_mul(5);
+/// A run that waited for less than this is never reported as starved.
+const MIN_STARVATION: Duration = Duration::from_millis(20);
+/// A gap between samples this long means that the whole job was suspended, not that the program stopped itself.
+const SUSPENSION_GAP: Duration = MAX_INTERVAL.saturating_mul(5);
 
 pub struct Meter {
     /// CPU time of the processes that the launcher has reaped, and of all that they waited for.
@@ -33,7 +33,7 @@ pub struct Meter {
     /// When that count ended, and the CPU time that it took.
     last_count: (Instant, Duration),
     shared_on_host: Option<u64>,
-    /// The process that carries out some of the program's calls, while the program seems to sleep.
+    /// The broker's pid. While it carries out a call for the program, the program seems to sleep.
     broker: Option<Pid>,
     busy: Duration,
     last_sample: Instant,
@@ -76,7 +76,7 @@ impl Meter {
 
     /// Whether, for a quarter of the time, it was ready to run and did not.
     pub fn starved(&self, wall: Duration) -> bool {
-        self.busy.saturating_sub(self.cpu()) > NOTABLE_WAIT.max(wall / 4)
+        self.busy.saturating_sub(self.cpu()) > MIN_STARVATION.max(wall / 4)
     }
 
     pub fn add_reaped(&mut self, process: &Reaped) {
@@ -86,7 +86,7 @@ impl Meter {
 
     pub fn add_sample(&mut self, processes: &[Process], memory_limit: u64) {
         let now = Instant::now();
-        if self.is_busy(processes) || now - self.last_sample > SUSPENSION {
+        if self.is_busy(processes) || now - self.last_sample > SUSPENSION_GAP {
             self.busy += now - self.last_sample;
         }
         self.last_sample = now;
@@ -95,22 +95,22 @@ impl Meter {
         self.add_shared(processes, memory_limit);
     }
 
-    /// The launcher saw the end this long after a sample was due. The program may have ended at any time since.
+    /// Counts a late notice of the exit as waiting: the program may have ended at any time since the sample was due.
     pub fn add_lateness(&mut self, lateness: Duration) {
-        if lateness > MAX_PAUSE {
+        if lateness > MAX_INTERVAL {
             self.busy += lateness;
         }
     }
 
-    /// Whether the program runs, or waits for something that is not its own doing.
+    /// Whether the program is runnable, or blocked on a disk or on the broker.
     fn is_busy(&self, processes: &[Process]) -> bool {
         let has_forked = |parent: Pid| processes.iter().any(|child| child.forked && child.parent == parent);
-        processes.iter().any(|process| process.ready || (process.held && !has_forked(process.pid)))
+        processes.iter().any(|process| process.runnable || (process.blocked && !has_forked(process.pid)))
             || self.broker.is_some_and(tree::is_awake)
     }
 
-    /// The kernel's account misses a child whose parent ignores `SIGCHLD`, and sampling misses the last
-    /// moments of each process. Neither counts anything twice, so the larger is nearer the truth.
+    /// Takes the larger of two totals. `rusage` misses a child whose parent ignores `SIGCHLD`, and sampling
+    /// misses the last moments of each process. Neither counts anything twice.
     fn add_cpu(&mut self, processes: &[Process]) {
         let key = |process: &Process| (process.pid.as_raw_pid(), process.started);
         let mut present: BTreeMap<_, _> =
@@ -127,7 +127,7 @@ impl Meter {
         }
         self.seen = present;
         let by_samples = self.vanished + self.seen.values().sum();
-        let living: Duration = processes.iter().map(|process| process.cpu + process.cpu_of_children).sum();
+        let living: Duration = processes.iter().map(|process| process.cpu + process.children_cpu).sum();
         self.sampled = self.sampled.max(by_samples).max(self.reaped + living);
     }
 
@@ -136,16 +136,16 @@ impl Meter {
         self.peak = self.peak.max(sizes().max().unwrap_or(0));
         self.resident = sizes().sum();
         let state = (self.resident, processes.iter().map(|process| process.faults).sum());
-        // Counting is slow, and holds up the program's own `mmap` calls. Below the limit no verdict hangs on it.
+        // Rate-limits reading PSS: it is slow, blocks the program's `mmap`, and below the limit decides nothing.
         let (ended, cost) = self.last_count;
-        let rest = if self.resident > limit { cost.min(2 * USUAL_PAUSE) } else { cost * THRIFT };
+        let rest = if self.resident > limit { cost.min(2 * USUAL_INTERVAL) } else { cost * COST_RATIO };
         if self.resident <= self.peak || state == self.counted_at || ended.elapsed() < rest {
             return;
         }
-        let (counted, cost) = costed(|| {
-            // A process that ends during a count hands its share to one not yet counted. That does not happen twice.
-            let first = memory::together(processes);
-            if first > self.peak { first.min(memory::together(processes)) } else { first }
+        let (counted, cost) = cpu_timed(|| {
+            // Reads a new peak twice: a process that exits during a reading passes its share to the others.
+            let first = memory::total_pss(processes);
+            if first > self.peak { first.min(memory::total_pss(processes)) } else { first }
         });
         self.peak = self.peak.max(counted);
         (self.counted_at, self.last_count) = (state, (Instant::now(), cost));

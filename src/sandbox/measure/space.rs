@@ -1,4 +1,4 @@
-//! Scratch space and writable folders: how full they are, and putting them in order after a run.
+//! Scratch space and writable folders: measuring how full they are, and cleaning them after a run.
 
 use std::collections::BTreeSet;
 use std::ffi::CString;
@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{self, Mode, Stat, Timespec, Timestamps};
 
-use super::folder::{Content, Folder};
+use super::folder::{DiskUsage, Folder};
 use super::tree::Process;
 use crate::base::units::MIB;
-use crate::sandbox::command::{MAX_COPIED, SCRATCH_FILES, SCRATCH_SPACE};
+use crate::sandbox::command::{MAX_COPIED_BYTES, SCRATCH_FILES, SCRATCH_SPACE};
 use crate::sandbox::error::Step;
 
-/// The kernel refuses a write only this far past a limit, so that a sample sees the limit passed and can name it.
-pub const SLACK: u64 = 32 * MIB;
-pub const SCRATCH_CEILING: u64 = MAX_COPIED + SCRATCH_SPACE + SLACK;
+/// The kernel's limits are this far above ours, so that a sample sees the overflow and reports it as one.
+pub const SLACK_BYTES: u64 = 32 * MIB;
+pub const SCRATCH_CEILING: u64 = MAX_COPIED_BYTES + SCRATCH_SPACE + SLACK_BYTES;
 pub const SCRATCH_FILES_CEILING: u64 = 2 * SCRATCH_FILES;
 const MAX_EXEMPT_FILES: u64 = 1_000_000;
 
@@ -24,8 +24,8 @@ pub struct Space {
     /// Scratch space is a file system of its own, which knows how full it is.
     mounted: bool,
     writable: Vec<Folder>,
-    /// What scratch space and the writable folders held before this run, if the program does not answer for it.
-    exempt: [Content; 2],
+    /// What scratch space and the writable folders held before this run, where that is not charged to the program.
+    exempt: [DiskUsage; 2],
 }
 
 impl Space {
@@ -43,24 +43,24 @@ impl Space {
         })
     }
 
-    /// Leaves it out of the count until the next run has been tidied up.
-    pub fn exempt_what_is_there(&mut self) {
+    /// Excludes the files that are there now from the limits, until the next clean-up.
+    pub fn exempt_existing_files(&mut self) {
         self.exempt = [self.in_scratch(MAX_EXEMPT_FILES), measure(&self.writable, MAX_EXEMPT_FILES)];
     }
 
     /// The size that no single file may pass.
-    pub fn largest_file(&self, writable_space: u64) -> u64 {
+    pub fn max_file_bytes(&self, writable_space: u64) -> u64 {
         let writable_space = if self.writable.is_empty() { 0 } else { writable_space };
-        SCRATCH_SPACE.max(writable_space).saturating_add(SLACK)
+        SCRATCH_SPACE.max(writable_space).saturating_add(SLACK_BYTES)
     }
 
     pub fn overflows(&self, writable_space: u64, processes: &[Process]) -> bool {
         let [in_scratch, in_writable] = &self.exempt;
-        let most = |exempt: &Content| SCRATCH_FILES + exempt.files.min(MAX_EXEMPT_FILES);
-        let scratch = self.in_scratch(most(in_scratch)).beyond(in_scratch);
-        let writable = measure(&self.writable, most(in_writable)).beyond(in_writable);
-        // Nothing says which of the two a deleted file was in. One in mounted scratch space is already counted.
-        let counted = self.scratch.first().filter(|_| self.mounted).map(|scratch| scratch.pristine.st_dev);
+        let max_files = |exempt: &DiskUsage| SCRATCH_FILES + exempt.files.min(MAX_EXEMPT_FILES);
+        let scratch = self.in_scratch(max_files(in_scratch)).minus(in_scratch);
+        let writable = measure(&self.writable, max_files(in_writable)).minus(in_writable);
+        // An open, deleted file may be in either place, so it must fit in one. A tmpfs already counts its own.
+        let counted = self.tmpfs().map(|scratch| scratch.clean_stat.st_dev);
         let deleted =
             if self.mounted && self.writable.is_empty() { 0 } else { deleted_bytes(processes, counted) };
         let room = [SCRATCH_SPACE.checked_sub(scratch.bytes), writable_space.checked_sub(writable.bytes)];
@@ -71,7 +71,7 @@ impl Space {
     }
 
     /// Empties scratch space and makes the writable folders safe. Returns whether they had overflowed.
-    pub fn tidy(&mut self, writable_space: u64) -> io::Result<bool> {
+    pub fn clean_up(&mut self, writable_space: u64) -> io::Result<bool> {
         let untouched = self.scratch.iter().all(Scratch::is_untouched);
         if untouched && self.writable.is_empty() {
             return Ok(false);
@@ -85,31 +85,35 @@ impl Space {
         Ok(overflowed)
     }
 
-    fn in_scratch(&self, most_files: u64) -> Content {
-        match self.scratch.first().filter(|_| self.mounted).and_then(|it| fs::fstatvfs(&it.folder).ok()) {
-            Some(all) => Content {
+    fn tmpfs(&self) -> Option<&Scratch> {
+        self.scratch.first().filter(|_| self.mounted)
+    }
+
+    fn in_scratch(&self, max_files: u64) -> DiskUsage {
+        match self.tmpfs().and_then(|first| fs::fstatvfs(&first.folder).ok()) {
+            Some(all) => DiskUsage {
                 bytes: (all.f_blocks - all.f_bfree) * all.f_frsize,
                 files: all.f_files - all.f_ffree,
             },
-            None => measure(self.scratch.iter().map(|scratch| &scratch.folder), most_files),
+            None => measure(self.scratch.iter().map(|scratch| &scratch.folder), max_files),
         }
     }
 }
 
-fn measure<'a>(folders: impl IntoIterator<Item = &'a Folder>, most_files: u64) -> Content {
-    let mut content = Content::default();
-    folders.into_iter().for_each(|folder| folder.measure(&mut content, most_files));
-    content
+fn measure<'a>(folders: impl IntoIterator<Item = &'a Folder>, max_files: u64) -> DiskUsage {
+    let mut usage = DiskUsage::default();
+    folders.into_iter().for_each(|folder| folder.measure(&mut usage, max_files));
+    usage
 }
 
 /// The size of the files that are open but have no name any more, except on the device `counted`.
 fn deleted_bytes(processes: &[Process], counted: Option<u64>) -> u64 {
-    let (mut content, mut seen) = (Content::default(), BTreeSet::new());
+    let (mut usage, mut seen) = (DiskUsage::default(), BTreeSet::new());
     for process in processes {
         let descriptors = std::fs::read_dir(format!("/proc/{}/fd", process.living_thread));
         for link in descriptors.into_iter().flatten().flatten().map(|entry| entry.path()) {
             let Ok(file) = fs::stat(&link) else { continue };
-            // The input has no name either.
+            // Skips stdin, a memfd, which has no links either.
             let is_input =
                 || std::fs::read_link(&link).is_ok_and(|name| name == Path::new("/memfd:input (deleted)"));
             if file.st_nlink == 0
@@ -117,36 +121,35 @@ fn deleted_bytes(processes: &[Process], counted: Option<u64>) -> u64 {
                 && !is_input()
                 && seen.insert((file.st_dev, file.st_ino))
             {
-                content.add(&file);
+                usage.add(&file);
             }
         }
     }
-    content.bytes
+    usage.bytes
 }
 
 /// One folder of scratch space, and how it looks when no program has touched it.
 struct Scratch {
     path: PathBuf,
     folder: Folder,
-    pristine: Stat,
+    clean_stat: Stat,
     /// The mount points of a view that lies in `/tmp`.
-    fixtures: Vec<(CString, u64)>,
+    mounts: Vec<(CString, u64)>,
 }
 
 impl Scratch {
     fn new(path: &Path, folder: Folder) -> io::Result<Self> {
-        let (pristine, fixtures) = (fs::fstat(&folder)?, folder.entries(u64::MAX)?);
-        let mut scratch = Self { path: path.into(), folder, pristine, fixtures };
+        let (clean_stat, mounts) = (fs::fstat(&folder)?, folder.entries(u64::MAX)?);
+        let mut scratch = Self { path: path.into(), folder, clean_stat, mounts };
         scratch.reset()?;
         Ok(scratch)
     }
 
     fn is_untouched(&self) -> bool {
-        let marks = |it: &Stat| {
-            (it.st_mode, it.st_nlink, it.st_mtime, it.st_mtime_nsec, it.st_atime, it.st_atime_nsec)
-        };
-        fs::fstat(&self.folder).is_ok_and(|now| marks(&now) == marks(&self.pristine))
-            && self.folder.entries(self.fixtures.len() as u64 + 1).is_ok_and(|now| now == self.fixtures)
+        let times = |stat: &Stat| (stat.st_mtime, stat.st_mtime_nsec, stat.st_atime, stat.st_atime_nsec);
+        let fields = |stat: &Stat| (stat.st_mode, stat.st_nlink, times(stat));
+        fs::fstat(&self.folder).is_ok_and(|now| fields(&now) == fields(&self.clean_stat))
+            && self.folder.entries(self.mounts.len() as u64 + 1).is_ok_and(|now| now == self.mounts)
     }
 
     fn reset(&mut self) -> io::Result<()> {
@@ -156,16 +159,16 @@ impl Scratch {
             self.folder = Folder::open(&self.path)?;
         }
         fs::fchmod(&self.folder, Mode::RWXU)?;
-        for entry in self.folder.entries(u64::MAX)?.iter().filter(|entry| !self.fixtures.contains(entry)) {
+        for entry in self.folder.entries(u64::MAX)?.iter().filter(|entry| !self.mounts.contains(entry)) {
             self.folder.remove(&entry.0)?;
         }
-        // Even a time could carry a message to the next run. Listing leaves a time of access in the future alone.
+        // Resets the times, which could pass data to the next run. A listing leaves a future atime alone.
         let time = |tv_sec| Timespec { tv_sec, tv_nsec: 0 };
         fs::futimens(
             &self.folder,
             &Timestamps { last_access: time(i32::MAX.into()), last_modification: time(0) },
         )?;
-        self.pristine = fs::fstat(&self.folder)?;
+        self.clean_stat = fs::fstat(&self.folder)?;
         Ok(())
     }
 }

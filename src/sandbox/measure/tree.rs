@@ -1,6 +1,6 @@
-//! The processes below the caller: finding them in `/proc`, reaping them and ending them.
+//! The caller's descendants: finding them in `/proc`, reaping them and killing them.
 //!
-//! The caller adopts orphans, so no process can leave the tree.
+//! The caller is a subreaper, so no process can leave the tree.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -18,16 +18,16 @@ pub struct Process {
     pub parent: Pid,
     /// A thread that still has the memory. The first one may have ended before the others.
     pub living_thread: Pid,
-    /// Tells it from an earlier process with the same pid.
+    /// The start time, which distinguishes it from an earlier process with the same pid.
     pub started: u64,
     pub threads: u64,
     /// One of its threads runs, or waits for a processor.
-    pub ready: bool,
-    /// One of its threads is held up in the kernel: by a disk, or by its own child after `vfork`.
-    pub held: bool,
+    pub runnable: bool,
+    /// One of its threads is in uninterruptible sleep: for a disk, or for its own child after `vfork`.
+    pub blocked: bool,
     pub cpu: Duration,
     /// Of the children that it has waited for.
-    pub cpu_of_children: Duration,
+    pub children_cpu: Duration,
     pub resident: u64,
     pub virtual_size: u64,
     pub faults: u64,
@@ -44,10 +44,10 @@ pub struct Reaped {
     pub resident: u64,
 }
 
-/// Makes orphans below the caller its children, and checks that `/proc` can be trusted to list them.
+/// Makes the caller a subreaper, and checks that `/proc` can list its descendants.
 pub fn adopt_orphans() -> io::Result<()> {
     let own = getpid();
-    process::set_child_subreaper(Some(own)).step("adopt orphans")?;
+    process::set_child_subreaper(Some(own)).step("become a subreaper")?;
     if fs::read_link("/proc/self").step("read /proc")?.as_os_str() != own.to_string().as_str() {
         return Err(io::Error::other("/proc belongs to another pid namespace; mount a new one"));
     }
@@ -56,13 +56,13 @@ pub fn adopt_orphans() -> io::Result<()> {
         .step("list processes, which takes a kernel built with CONFIG_PROC_CHILDREN")
 }
 
-/// The processes below the caller, parents first. It gives up once they have more than `most` threads.
-pub fn descendants(most: u64) -> Vec<Process> {
+/// The processes below the caller, parents first. It gives up once they have more than `max_threads` threads.
+pub fn descendants(max_threads: u64) -> Vec<Process> {
     let own = getpid();
     let mut waiting: Vec<_> = children(own, own).into_iter().map(|child| (child, own)).collect();
     let (mut found, mut seen, mut threads) = (Vec::new(), BTreeSet::new(), 0);
-    while let Some((pid, parent)) = waiting.pop().filter(|_| threads <= most) {
-        // A child moves to another thread's list when its own thread ends.
+    while let Some((pid, parent)) = waiting.pop().filter(|_| threads <= max_threads) {
+        // Skips a pid seen twice: a child moves to another thread's list when its own thread ends.
         if seen.insert(pid.as_raw_pid())
             && let Some(process) = inspect(pid, parent, &mut waiting)
         {
@@ -83,24 +83,24 @@ fn inspect(pid: Pid, parent: Pid, waiting: &mut Vec<(Pid, Pid)>) -> Option<Proce
         living_thread: pid,
         started: stat.field(Stat::STARTED),
         threads: stat.field(Stat::THREADS).max(1),
-        ready: stat.is(Stat::READY),
-        held: stat.is(Stat::HELD),
+        runnable: stat.is(Stat::RUNNABLE),
+        blocked: stat.is(Stat::BLOCKED),
         cpu: cpu_of(pid).unwrap_or_default(),
-        cpu_of_children: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        children_cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
         resident: stat.resident(),
         virtual_size: stat.field(Stat::VIRTUAL_SIZE),
         faults: stat.field(Stat::MINOR_FAULTS),
         forked: stat.field(Stat::FLAGS) & FORKED_WITHOUT_EXEC != 0,
     };
-    let threads = if process.threads == 1 { vec![pid] } else { numbered(&format!("/proc/{pid}/task")) };
+    let threads = if process.threads == 1 { vec![pid] } else { pids_in(&format!("/proc/{pid}/task")) };
     for thread in threads {
         waiting.extend(children(pid, thread).into_iter().map(|child| (child, pid)));
         if thread != pid
-            && (!process.ready || process.resident == 0)
+            && (!process.runnable || process.resident == 0)
             && let Some(stat) = Stat::read(&format!("/proc/{pid}/task/{thread}/stat"))
         {
-            process.ready |= stat.is(Stat::READY);
-            process.held |= stat.is(Stat::HELD);
+            process.runnable |= stat.is(Stat::RUNNABLE);
+            process.blocked |= stat.is(Stat::BLOCKED);
             if process.resident == 0 {
                 (process.living_thread, process.resident) = (thread, stat.resident());
             }
@@ -114,7 +114,7 @@ pub fn exists(pid: i32, started: u64) -> bool {
     Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| stat.field(Stat::STARTED) == started)
 }
 
-/// Whether the process is doing anything but wait for work.
+/// Whether the process is in any state but interruptible sleep.
 pub fn is_awake(pid: Pid) -> bool {
     Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| !stat.is(Stat::ASLEEP))
 }
@@ -146,14 +146,14 @@ pub fn reap() -> Result<Option<Reaped>, Errno> {
 }
 
 /// Kills and reaps every process below the caller.
-pub fn end_all(mut on_reaped: impl FnMut(Reaped)) {
+pub fn kill_and_reap_all(mut on_reaped: impl FnMut(Reaped)) {
     while let Ok(reaped) = reap() {
         reaped.map_or_else(kill_all, &mut on_reaped);
     }
 }
 
-/// Kills generation by generation, as each is adopted. The pid of an unreaped child cannot have passed to
-/// a stranger, and the dead keep their places under the process limit, so no new ones can replace them.
+/// Kills generation by generation, as each is adopted. Nothing is reaped meanwhile, so no pid can be reused
+/// by an outside process, and the zombies count against the process limit, so no new ones can replace them.
 fn kill_all() {
     let (own, own_group) = (getpid(), process::getpgrp());
     let mut dead = BTreeSet::new();
@@ -164,9 +164,9 @@ fn kill_all() {
             return;
         }
         for &child in &living {
-            // A whole group dies at once, however fast it forks. Group 1 would mean every process there is.
+            // Kills the whole group at once, however fast it forks. Never group 1, which means every process.
             if let Some(group) =
-                process::getpgid(Some(child)).ok().filter(|it| *it != own_group && !it.is_init())
+                process::getpgid(Some(child)).ok().filter(|group| *group != own_group && !group.is_init())
             {
                 let _ = process::kill_process_group(group, Signal::KILL);
             }
@@ -185,7 +185,7 @@ fn children(process: Pid, thread: Pid) -> Vec<Pid> {
     list.split_ascii_whitespace().filter_map(parse_pid).collect()
 }
 
-fn numbered(folder: &str) -> Vec<Pid> {
+fn pids_in(folder: &str) -> Vec<Pid> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| parse_pid(entry.file_name().to_str()?)).collect()
 }
@@ -207,7 +207,7 @@ fn cpu_of(process: Pid) -> Option<Duration> {
 /// A file in `/proc`, unless its process has gone. Programs choose their names, which need not be UTF-8.
 pub fn read(path: &str) -> Option<String> {
     let mut bytes = Vec::with_capacity(1024);
-    // `take` spares the calls that would ask for a size, which these files do not have.
+    // `take` avoids the system calls that would ask for a size, which these files do not have.
     File::open(path).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
@@ -227,9 +227,9 @@ impl Stat {
     const VIRTUAL_SIZE: usize = 23;
     const RESIDENT_PAGES: usize = 24;
 
-    const READY: char = 'R';
+    const RUNNABLE: char = 'R';
     const ASLEEP: char = 'S';
-    const HELD: char = 'D';
+    const BLOCKED: char = 'D';
 
     fn read(path: &str) -> Option<Self> {
         Some(Self(read(path)?.rsplit_once(") ")?.1.to_owned()))

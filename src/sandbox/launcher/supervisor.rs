@@ -1,4 +1,4 @@
-//! The keeper: makes the launcher, helps it from outside the confinement, and cleans up when it ends.
+//! The supervisor: forks the launcher, serves it from outside the confinement, and cleans up when it ends.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Mode;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
-use super::serve::{self, Confinement, Judge};
+use super::serve::{self, Confinement, JudgeLink};
 use super::signals::{self, ChildSignal};
 use crate::base::Level;
 use crate::sandbox::confine::broker::Broker;
@@ -36,38 +36,38 @@ pub fn run(channel: Channel) {
     let _ = rustix::thread::set_name(c"domare-sandbox");
     report_failure(&channel, || {
         let (setup, descriptors) = channel.receive::<Setup>()?;
-        let [bell, stderr] = exactly(descriptors)?;
-        let judge = Judge { channel: &channel, bell, stderr: stderr.into() };
+        let [cancel_fd, stderr] = exactly(descriptors)?;
+        let judge = JudgeLink { channel: &channel, cancel_fd, stderr: stderr.into() };
         if setup.level == Level::Full {
-            keep_in_namespaces(&judge, &setup)
+            supervise_in_namespaces(&judge, &setup)
         } else {
-            keep_on_host(&judge, &setup)
+            supervise_on_host(&judge, &setup)
         }
     });
 }
 
 fn report_failure(channel: &Channel, work: impl FnOnce() -> io::Result<()>) {
     if let Err(error) = work() {
-        // It may be that the judge has gone.
+        // Sending fails if the judge has exited.
         let _ = channel.send(&Reply::<()>::Err(error.to_string()), &[]);
     }
 }
 
 /// The launcher is the first process of a pid namespace. When it ends, the kernel cleans up.
-fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
+fn supervise_in_namespaces(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
     let identity = Identity::choose()?;
-    let (launcher, channel) = fork(NAMESPACES, judge, |keeper| {
-        if keeper.receive::<()>().is_err() {
-            // The keeper could not give it its ids, and tells the judge why.
+    let (launcher, channel) = fork(NAMESPACES, judge, |supervisor| {
+        if supervisor.receive::<()>().is_err() {
+            // The supervisor failed to write the id maps, and reports that to the judge itself.
             return Ok(());
         }
-        filter::try_plain()?;
-        rustix::system::sethostname(b"sandbox").step("use the rights of a user namespace")?;
+        filter::probe_seccomp()?;
+        rustix::system::sethostname(b"sandbox").step("use capabilities in a user namespace")?;
         let root = Root::prepare()?;
         let layout = judge.ask_for_layout(|| root.add_scratch(identity))?;
-        layout.writable().for_each(|folder| identity.hand_over(folder));
+        layout.writable().for_each(|folder| identity.chown_tree(folder));
         let scratch = root.enter(&layout)?;
-        identity.assume()?;
+        identity.drop_privileges()?;
         serve::prepare_process(Level::Full)?;
         let has_sockets = setup.landlock >= rules::GOVERNS_SOCKETS;
         let rules = has_sockets.then(|| rules::for_sockets(scratch[0])).transpose()?;
@@ -78,27 +78,27 @@ fn keep_in_namespaces(judge: &Judge, setup: &Setup) -> io::Result<()> {
         )
     })
     .step("make user namespaces")?;
-    identity.map_into(launcher)?;
+    identity.write_id_maps(launcher)?;
     channel.send(&(), &[])?;
     wait_for(launcher, None)
 }
 
-fn keep_on_host(judge: &Judge, setup: &Setup) -> io::Result<()> {
+fn supervise_on_host(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
     let layout = judge.ask_for_layout(|| Ok(()))?;
     tree::adopt_orphans()?;
     if setup.level == Level::Basic {
         let identity = Identity::choose()?;
-        layout.writable().for_each(|folder| identity.hand_over(folder));
-        // The broker acts for programs, so it must have no more rights than they have.
-        identity.assume()?;
+        layout.writable().for_each(|folder| identity.chown_tree(folder));
+        // Drops privileges here too: the broker acts for programs, so it must have no more rights than they have.
+        identity.drop_privileges()?;
     }
     let temporary = Path::new(&setup.temporary);
     let scratch = make_scratch(temporary)
         .step(format_args!("make a scratch folder in {} (TMPDIR chooses the place)", temporary.display()))?;
-    let kept = launch_on_host(judge, setup, layout, &scratch);
-    tree::end_all(drop);
+    let result = launch_on_host(judge, setup, layout, &scratch);
+    tree::kill_and_reap_all(drop);
     let _ = Folder::destroy(&scratch);
-    kept
+    result
 }
 
 fn make_scratch(temporary: &Path) -> io::Result<PathBuf> {
@@ -107,18 +107,18 @@ fn make_scratch(temporary: &Path) -> io::Result<PathBuf> {
     Ok(builder.tempdir_in(temporary.canonicalize()?)?.keep())
 }
 
-fn launch_on_host(judge: &Judge, setup: &Setup, layout: Layout, scratch: &Path) -> io::Result<()> {
+fn launch_on_host(judge: &JudgeLink, setup: &Setup, layout: Layout, scratch: &Path) -> io::Result<()> {
     let (work, shared) = (scratch.join("work"), scratch.join("shared"));
     let confined = setup.level == Level::Basic;
     let folders = &[work.as_path(), shared.as_path()][..if confined { 2 } else { 1 }];
     folders.iter().try_for_each(fs::create_dir)?;
-    let (launcher, channel) = fork(0, judge, |keeper| {
+    let (launcher, channel) = fork(0, judge, |supervisor| {
         serve::prepare_process(setup.level)?;
         let rules = confined.then(|| rules::for_files(&layout, &work, setup.landlock)).transpose()?;
         if confined {
-            keeper.send(&(), &[filter::install_for_basic(setup.landlock)?.as_fd()])?;
+            supervisor.send(&(), &[filter::install_for_basic(setup.landlock)?.as_fd()])?;
         }
-        drop(keeper);
+        drop(supervisor);
         let broker = process::getppid().filter(|_| confined);
         serve::serve(judge, &Confinement { layout: &layout, scratch: folders, mounted: false, rules, broker })
     })
@@ -133,7 +133,7 @@ fn launch_on_host(judge: &Judge, setup: &Setup, layout: Layout, scratch: &Path) 
 /// Runs `launcher` in a new process, in new namespaces. Each side gets a channel to the other.
 fn fork(
     namespaces: libc::c_int,
-    judge: &Judge,
+    judge: &JudgeLink,
     launcher: impl FnOnce(Channel) -> io::Result<()>,
 ) -> io::Result<(Pid, Channel)> {
     let (ours, theirs) = UnixStream::pair()?;
@@ -153,7 +153,7 @@ fn wait_for(launcher: Pid, mut broker: Option<Broker>) -> io::Result<()> {
     loop {
         let options = if broker.is_some() { WaitOptions::NOHANG } else { WaitOptions::empty() };
         match process::waitpid(Some(launcher), options | WaitOptions::UNTRACED)? {
-            // At `off` a program can stop its parent, which would leave it without limits.
+            // Resumes a stopped launcher: at `off` a program can send it SIGSTOP, and would then have no limits.
             Some((_, status)) if status.stopped() => process::kill_process(launcher, Signal::CONT)?,
             Some(_) => return Ok(()),
             None => {}

@@ -1,11 +1,11 @@
-//! The form of an input, as the parser leaves it. Everything refers to variables, repeats and sums by index.
+//! The parsed declaration of an input. Everything refers to variables, repeats and sums by index.
 
-use super::expression::{Expression, Known, Written};
+use super::expression::{Env, Expression, SourceExpr};
 use super::number::Number;
 use super::pattern::Pattern;
 
 #[derive(Debug, Clone, Default)]
-pub struct Form {
+pub struct Spec {
     pub steps: Vec<Step>,
     /// In the order in which they are first read.
     pub variables: Vec<Variable>,
@@ -24,7 +24,7 @@ pub enum Step {
     LineEnd,
 }
 
-/// The repeats around something, outermost first.
+/// The enclosing repeats, outermost first.
 pub type Scope = Vec<usize>;
 
 #[derive(Debug, Clone)]
@@ -32,8 +32,8 @@ pub struct Variable {
     pub name: String,
     pub kind: Kind,
     /// Of a word, these bound its length.
-    pub low: Written,
-    pub high: Written,
+    pub low: SourceExpr,
+    pub high: SourceExpr,
     pub scope: Scope,
 }
 
@@ -73,7 +73,7 @@ pub struct Graph {
 /// A `repeat` or a list.
 #[derive(Debug, Clone)]
 pub struct Repeat {
-    pub count: Written,
+    pub count: SourceExpr,
     pub index: Option<usize>,
     pub steps: Vec<Step>,
     /// The repeats around it, not itself.
@@ -96,32 +96,29 @@ pub struct Rule {
     pub test: Expression,
     /// The whole condition that it is part of.
     pub text: String,
-    pub moment: Moment,
+    pub check_at: CheckAt,
     /// `None` for a `require`.
     pub subtask: Option<usize>,
 }
 
 /// When a rule is tested.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
+pub enum CheckAt {
     After(usize),
     EndOfRound(usize),
     EndOfInput,
 }
 
-/// What one token of an input stands for.
+/// The value of one token of an input.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Number(Number),
     Word(String),
 }
 
-impl Form {
-    pub fn nothing_known(&self) -> Known {
-        Known {
-            variables: vec![Number::ZERO; self.variables.len()],
-            sums: vec![Number::ZERO; self.sums.len()],
-        }
+impl Spec {
+    pub fn empty_env(&self) -> Env {
+        Env { variables: vec![Number::ZERO; self.variables.len()], sums: vec![Number::ZERO; self.sums.len()] }
     }
 
     /// The latest variable of that name. Only an index's name can be used twice.
@@ -133,16 +130,21 @@ impl Form {
         self.variables.iter().position(|variable| variable.scope.contains(&repeat))
     }
 
+    /// The names of a group's variables, such as `u v`.
+    pub fn names(&self, group: &Group) -> String {
+        Vec::from_iter(group.variables.iter().map(|&at| self.variables[at].name.as_str())).join(" ")
+    }
+
     /// The columns of every repeat.
     pub fn columns(&self) -> impl Iterator<Item = &Group> {
         self.repeats.iter().flat_map(Repeat::columns)
     }
 
     /// Records a variable's value and adds to the sums over it. `None` if a term is undefined.
-    pub fn record(&self, known: &mut Known, variable: usize, value: Number) -> Option<()> {
-        known.variables[variable] = value;
+    pub fn record(&self, env: &mut Env, variable: usize, value: Number) -> Option<()> {
+        env.variables[variable] = value;
         for (at, sum) in self.sums.iter().enumerate().filter(|(_, sum)| sum.after == variable) {
-            known.sums[at] = known.sums[at].plus(&sum.term.value(known)?);
+            env.sums[at] = env.sums[at].plus(&sum.term.value(env)?);
         }
         Some(())
     }
@@ -170,8 +172,8 @@ impl Form {
     }
 
     /// Clears the sums that are taken over one round of this repeat.
-    pub fn start_round(&self, known: &mut Known, repeat: usize) {
-        for (total, sum) in known.sums.iter_mut().zip(&self.sums) {
+    pub fn start_round(&self, env: &mut Env, repeat: usize) {
+        for (total, sum) in env.sums.iter_mut().zip(&self.sums) {
             if sum.scope.last() == Some(&repeat) {
                 *total = Number::ZERO;
             }
@@ -180,8 +182,13 @@ impl Form {
 }
 
 impl Variable {
-    pub fn bounds(&self, known: &Known) -> Option<(Number, Number)> {
-        self.low.expression.value(known).zip(self.high.expression.value(known))
+    pub fn bounds(&self, env: &Env) -> Option<(Number, Number)> {
+        self.low.expression.value(env).zip(self.high.expression.value(env))
+    }
+
+    /// Its bounds as they were written, such as `1..n`.
+    pub fn range(&self) -> String {
+        format!("{}..{}", self.low.text, self.high.text)
     }
 
     /// How an expression names it.
@@ -208,7 +215,7 @@ impl Repeat {
 }
 
 impl Value {
-    /// What an expression sees of it.
+    /// Its value in an expression: the number, or the word's length.
     pub fn number(&self) -> Number {
         match self {
             Self::Number(number) => number.clone(),

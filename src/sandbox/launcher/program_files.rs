@@ -1,4 +1,4 @@
-//! Copies a program's own files to where it starts.
+//! Copies a program's own files into its working directory.
 
 use std::os::unix::fs::symlink;
 use std::path::Path;
@@ -6,14 +6,14 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::sandbox::command::MAX_COPIED;
+use crate::sandbox::command::MAX_COPIED_BYTES;
 
-/// What even the smallest copy takes.
+/// The least space that a copied file takes.
 const PAGE: u64 = 4096;
 
-/// The launcher may read more than the program whose build made `from`, so it follows no link.
-pub fn stock(from: &Path, into: &Path) -> io::Result<()> {
-    let mut room = MAX_COPIED;
+/// Follows no symlink: an untrusted build made `from`, and the launcher may read more than that build could.
+pub fn copy_program_files(from: &Path, into: &Path) -> io::Result<()> {
+    let mut bytes_left = MAX_COPIED_BYTES;
     let mut entries = WalkDir::new(from).follow_root_links(false).min_depth(1).into_iter();
     while let Some(entry) = entries.next().transpose()? {
         let target = into.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
@@ -23,9 +23,9 @@ pub fn stock(from: &Path, into: &Path) -> io::Result<()> {
             Ok(_) => {}
             Err(_) if kind.is_dir() => fs::create_dir(target)?,
             Err(_) if kind.is_symlink() => symlink(fs::read_link(entry.path())?, target)?,
-            Err(_) if kind.is_file() => match room.checked_sub(entry.metadata()?.len().max(PAGE)) {
+            Err(_) if kind.is_file() => match bytes_left.checked_sub(entry.metadata()?.len().max(PAGE)) {
                 Some(left) => {
-                    room = left;
+                    bytes_left = left;
                     fs::copy(entry.path(), target)?;
                 }
                 None => symlink(entry.path(), target)?,
@@ -46,9 +46,9 @@ mod tests {
         fs::write(secret.path().join("answer"), "42").unwrap();
         let link = from.path().join("link");
         symlink(secret.path(), &link).unwrap();
-        stock(&link, into.path()).unwrap();
+        copy_program_files(&link, into.path()).unwrap();
         assert_eq!(fs::read_dir(&into).unwrap().count(), 0);
-        stock(from.path(), into.path()).unwrap();
+        copy_program_files(from.path(), into.path()).unwrap();
         assert_eq!(fs::read_link(into.path().join("link")).unwrap(), secret.path());
     }
 }

@@ -1,4 +1,4 @@
-//! Seeded comparisons with a twin that holds everything in memory and computes in fractions.
+//! Seeded comparisons with a naive implementation that holds everything in memory and computes in fractions.
 
 use std::io::{self, Read};
 
@@ -10,13 +10,13 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::{in_mode, kattis, within};
-use crate::compare::spool::Room;
+use crate::compare::spool::BufferSizes;
 use crate::compare::{Compared, Comparison, Mode};
 
-/// Gives at most so many bytes a read.
-struct Trickle<'a>(&'a [u8], usize);
+/// A reader that returns at most this many bytes a call.
+struct ShortReads<'a>(&'a [u8], usize);
 
-impl Read for Trickle<'_> {
+impl Read for ShortReads<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         (&mut self.0).take(self.1 as u64).read(buffer)
     }
@@ -25,11 +25,13 @@ impl Read for Trickle<'_> {
 /// The result, having checked that it is the same in small steps and with tokens on disk.
 fn streamed(comparison: &Comparison, answer: &str, output: &str, step: usize) -> Compared {
     let whole = comparison.compare(answer.as_bytes(), output.as_bytes()).unwrap();
-    let (mut answer, mut output) = (Trickle(answer.as_bytes(), step), Trickle(output.as_bytes(), step + 2));
-    let cramped = comparison.compare_within(&mut answer, &mut output, Room { block: 7, spool: 16 }).unwrap();
+    let (mut answer, mut output) =
+        (ShortReads(answer.as_bytes(), step), ShortReads(output.as_bytes(), step + 2));
+    let chunked =
+        comparison.compare_with_sizes(&mut answer, &mut output, BufferSizes { block: 7, spool: 16 }).unwrap();
     assert_eq!(
         (whole.accepted, &whole.message, whole.forgiven),
-        (cramped.accepted, &cramped.message, cramped.forgiven)
+        (chunked.accepted, &chunked.message, chunked.forgiven)
     );
     whole
 }
@@ -64,7 +66,7 @@ fn allowed(comparison: &Comparison, answer: &BigRational) -> BigRational {
     absolute.max(relative * answer.abs())
 }
 
-fn twin(comparison: &Comparison, answer: &str, output: &str) -> bool {
+fn naive(comparison: &Comparison, answer: &str, output: &str) -> bool {
     if comparison.mode == Mode::Exact {
         let tidy = |text: &str| {
             let text = text.trim_end().replace("\r\n", "\n");
@@ -113,7 +115,7 @@ proptest! {
     })]
 
     #[test]
-    fn numbers_at_the_bound_get_the_twins_verdict(
+    fn numbers_at_the_bound_get_the_naive_verdict(
         answer in "[-+]?([0-9]{1,18}\\.[0-9]{0,18}|\\.[0-9]{1,3}|[1-9]|0)([eE][-+]?[0-3]?[0-9])?",
         (absolute, relative) in (bound(), bound()),
         (side, nudge, depth) in (select(vec![-1, 1]), -1..=1_i32, 0..45_i32),
@@ -128,12 +130,12 @@ proptest! {
         // After a first close number, and well before the end, a faster loop takes over.
         let (answer, output) = (format!("0.5 {answer:60}\n"), format!("0.50 {output:60}\n"));
         let compared = streamed(&comparison, &answer, &output, step);
-        prop_assert_eq!(compared.accepted, twin(&comparison, &answer, &output), "{}", output);
+        prop_assert_eq!(compared.accepted, naive(&comparison, &answer, &output), "{}", output);
         prop_assert!((0.0..=1.0).contains(&compared.precision.share));
     }
 
     #[test]
-    fn texts_with_one_edit_get_the_twins_verdict(
+    fn texts_with_one_edit_get_the_naive_verdict(
         comparison in any_rules(),
         answer in "(([01]{1,2}|[aA]|-?[01]\\.[05]|1e1|nan|\0)( |  |\n|\r\n|\r| \n|\t|\x0b)){0,90}",
         (at, removed, inserted) in (any::<prop::sample::Index>(), 0..2_usize, "[ \n\r\t01.aAe+-]{0,2}"),
@@ -142,7 +144,7 @@ proptest! {
         let mut output = answer.clone();
         let at = at.index(answer.len() + 1);
         output.replace_range(at..answer.len().min(at + removed), &inserted);
-        prop_assert_eq!(streamed(&comparison, &answer, &output, step).accepted, twin(&comparison, &answer, &output));
+        prop_assert_eq!(streamed(&comparison, &answer, &output, step).accepted, naive(&comparison, &answer, &output));
     }
 
     #[test]
@@ -152,6 +154,6 @@ proptest! {
         step in 1..9_usize,
     ) {
         let compared = streamed(&in_mode(Mode::LastNumber), "0", &format!("{before} {last}\n"), step);
-        prop_assert_eq!(compared.accepted, twin(&Comparison::default(), "0", &last.replace(',', ".")));
+        prop_assert_eq!(compared.accepted, naive(&Comparison::default(), "0", &last.replace(',', ".")));
     }
 }

@@ -1,29 +1,29 @@
-//! Interval arithmetic: what an expression can come to while some of its variables are still open.
+//! Interval arithmetic: the range of an expression while some of its variables have no value yet.
 
-use super::expression::{Expression, Known, Operator};
+use super::expression::{Env, Expression, Operator};
 use super::number::Number;
 
 /// Holds every possible value, and perhaps more. For a condition, `0..1` means that it is undecided.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Span {
+pub struct Interval {
     pub low: Number,
     pub high: Number,
 }
 
-impl Span {
+impl Interval {
     const ANY: Self = Self { low: Number::Small(-i128::MAX), high: Number::Small(i128::MAX) };
 
     pub fn at(number: Number) -> Self {
         Self { low: number.clone(), high: number }
     }
 
-    pub fn of(expression: &Expression, known: &Known<Self>) -> Self {
+    pub fn of(expression: &Expression, env: &Env<Self>) -> Self {
         match expression {
             Expression::Constant(number) => Self::at(number.clone()),
-            Expression::Variable(variable) => known.variables[*variable].clone(),
-            Expression::Sum(sum) => known.sums[*sum].clone(),
+            Expression::Variable(variable) => env.variables[*variable].clone(),
+            Expression::Sum(sum) => env.sums[*sum].clone(),
             Expression::Binary(operator, left, right) => {
-                Self::of(left, known).apply(*operator, &Self::of(right, known))
+                Self::of(left, env).apply(*operator, &Self::of(right, env))
             }
         }
     }
@@ -45,16 +45,16 @@ impl Span {
                 between((&self.low, &other.low), (&self.high, &other.high))
             }
             Operator::Minus => between((&self.low, &other.high), (&self.high, &other.low)),
-            Operator::Below | Operator::AtMost => between((&self.high, &other.low), (&self.low, &other.high)),
+            Operator::Less | Operator::AtMost => between((&self.high, &other.low), (&self.low, &other.high)),
             Operator::Equal => Some(Self { low: Number::ZERO, high: overlaps().into() }),
             Operator::Unequal => Some(Self { low: (!overlaps()).into(), high: Number::ONE }),
             Operator::Power if self.low < Number::ZERO => {
                 let size = self.high.clone().max(Number::ZERO.minus(&self.low)).power(&other.high)?;
                 Some(Self { low: Number::ZERO.minus(&size), high: size })
             }
-            Operator::Times | Operator::Over | Operator::Power => self.corners(operator, other),
+            Operator::Times | Operator::Divide | Operator::Power => self.corners(operator, other),
             Operator::Remainder => {
-                let quotients = self.corners(Operator::Over, other)?;
+                let quotients = self.corners(Operator::Divide, other)?;
                 if quotients.low == quotients.high && other.low == other.high {
                     return between((&self.low, &other.low), (&self.high, &other.low));
                 }
@@ -70,12 +70,12 @@ impl Span {
 
     /// For an operator that is monotonic in each operand.
     fn corners(&self, operator: Operator, other: &Self) -> Option<Self> {
-        let mut span = Self::at(operator.apply(&self.low, &other.low)?);
+        let mut interval = Self::at(operator.apply(&self.low, &other.low)?);
         for (left, right) in [(&self.low, &other.high), (&self.high, &other.low), (&self.high, &other.high)] {
             let corner = operator.apply(left, right)?;
-            span = Self { low: span.low.min(corner.clone()), high: span.high.max(corner) };
+            interval = Self { low: interval.low.min(corner.clone()), high: interval.high.max(corner) };
         }
-        Some(span)
+        Some(interval)
     }
 }
 
@@ -85,19 +85,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_span_holds_every_value_of_the_operation() {
+    fn an_interval_holds_every_value_of_the_operation() {
         let ranges: Vec<_> = (-3..=3).flat_map(|low| (low..=3).map(move |high| low..=high)).collect();
-        let span = |range: &std::ops::RangeInclusive<i128>| Span {
+        let interval = |range: &std::ops::RangeInclusive<i128>| Interval {
             low: Number::Small(*range.start()),
             high: Number::Small(*range.end()),
         };
         for operator in
-            [Plus, Minus, Times, Over, Remainder, Power, Min, Max, Distance, Below, AtMost, Equal, Unequal]
+            [Plus, Minus, Times, Divide, Remainder, Power, Min, Max, Distance, Less, AtMost, Equal, Unequal]
         {
             for (lefts, rights) in
                 ranges.iter().flat_map(|left| ranges.iter().map(move |right| (left, right)))
             {
-                let whole = span(lefts).apply(operator, &span(rights));
+                let whole = interval(lefts).apply(operator, &interval(rights));
                 for (left, right) in
                     lefts.clone().flat_map(|left| rights.clone().map(move |right| (left, right)))
                 {

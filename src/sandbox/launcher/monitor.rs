@@ -1,4 +1,4 @@
-//! Follows one run: samples it, stops it at a limit, and leaves nothing of it behind.
+//! Monitors one run: samples it, stops it at a limit, and kills whatever it leaves running.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -6,61 +6,61 @@ use std::time::Instant;
 
 use rustix::process::Pid;
 
-use super::serve::Judge;
+use super::serve::JudgeLink;
 use super::signals::ChildSignal;
 use crate::base::units::Usage;
 use crate::sandbox::command::{PROCESSES, Stop, Termination};
+use crate::sandbox::measure::interval::{COST_RATIO, MAX_INTERVAL, Sample, USUAL_INTERVAL, cpu_timed};
 use crate::sandbox::measure::meter::Meter;
-use crate::sandbox::measure::pace::{MAX_PAUSE, Outlook, THRIFT, USUAL_PAUSE, costed};
 use crate::sandbox::measure::space::Space;
 use crate::sandbox::measure::tree::{self, Reaped};
-use crate::sandbox::protocol::{Job, Order, Report};
+use crate::sandbox::protocol::{Report, Request, RunSpec};
 use crate::sandbox::streams::readable;
 
-pub struct Watch<'a> {
-    job: &'a Job,
+pub struct Monitor<'a> {
+    job: &'a RunSpec,
     space: &'a mut Space,
     meter: Meter,
     first: Pid,
     /// How the first process ended.
     status: Option<i32>,
     /// No process is left.
-    deserted: bool,
+    all_reaped: bool,
     start: Instant,
     next_sample: Instant,
-    next_look_at_space: Instant,
+    next_space_check: Instant,
     stderr_length: u64,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(job: &'a Job, first: Pid, start: Instant, space: &'a mut Space, broker: Option<Pid>) -> Self {
+impl<'a> Monitor<'a> {
+    pub fn new(job: &'a RunSpec, first: Pid, start: Instant, space: &'a mut Space, meter: Meter) -> Self {
         Self {
             job,
             space,
-            meter: Meter::new(start, broker),
+            meter,
             first,
             status: None,
-            deserted: false,
+            all_reaped: false,
             start,
-            next_sample: start + USUAL_PAUSE / 2,
-            next_look_at_space: start,
+            next_sample: start + USUAL_INTERVAL / 2,
+            next_space_check: start,
             stderr_length: 0,
         }
     }
 
-    /// Returns when the run is over and cleaned up after. If it fails, the keeper cleans up.
-    pub fn follow(mut self, judge: &Judge, signal: &ChildSignal, stderr: BorrowedFd) -> io::Result<Report> {
+    /// Returns when the run is over and cleaned up after. If it fails, the supervisor cleans up.
+    pub fn wait(mut self, judge: &JudgeLink, signal: &ChildSignal, stderr: BorrowedFd) -> io::Result<Report> {
         let mut stop = self.await_end(judge, signal, stderr)?;
         let wall = self.start.elapsed();
-        if !self.deserted {
-            // What it leaves behind counts too.
+        if !self.all_reaped {
+            // Takes a last sample, so that the processes that it left running count too.
             stop = stop.or_else(|| self.sample());
-            tree::end_all(|process| self.note(&process));
+            tree::kill_and_reap_all(|process| self.record_exit(&process));
         }
         while let moved @ 1.. = judge.stderr.append(stderr, self.stderr_length)? {
             self.stderr_length += moved;
         }
-        let overflowed = self.space.tidy(self.job.writable_space)?;
+        let overflowed = self.space.clean_up(self.job.writable_space)?;
 
         let status = self.status.expect("every process has been reaped");
         let own = if libc::WIFEXITED(status) {
@@ -83,14 +83,14 @@ impl<'a> Watch<'a> {
     /// Returns when the first process has ended, or with the reason to stop it.
     fn await_end(
         &mut self,
-        judge: &Judge,
+        judge: &JudgeLink,
         signal: &ChildSignal,
         stderr: BorrowedFd,
     ) -> io::Result<Option<Stop>> {
         loop {
-            let sources = [signal.as_fd(), stderr, judge.channel.as_fd(), judge.bell.as_fd()];
-            let pause = self.next_sample.saturating_duration_since(Instant::now());
-            let [signalled, has_written, has_ordered, interrupted] = readable(sources, Some(pause))?;
+            let sources = [signal.as_fd(), stderr, judge.channel.as_fd(), judge.cancel_fd.as_fd()];
+            let interval = self.next_sample.saturating_duration_since(Instant::now());
+            let [signalled, has_written, has_request, interrupted] = readable(sources, Some(interval))?;
             if signalled {
                 signal.clear();
                 self.reap();
@@ -102,41 +102,41 @@ impl<'a> Watch<'a> {
             if has_written {
                 self.stderr_length += judge.stderr.append(stderr, self.stderr_length)?;
             }
-            if has_ordered {
-                judge.channel.receive::<Order>()?;
+            if has_request {
+                judge.channel.receive::<Request>()?;
             }
-            if has_ordered || interrupted {
+            if has_request || interrupted {
                 return Ok(Some(Stop::Asked));
             }
             if Instant::now() >= self.next_sample {
                 let out_of_time = (self.start.elapsed() >= self.job.wall).then_some(Stop::Wall);
-                let (stop, cost) = costed(|| self.sample());
+                let (stop, cost) = cpu_timed(|| self.sample());
                 if let Some(stop) = stop.or(out_of_time) {
                     return Ok(Some(stop));
                 }
                 let cpu_left = self.job.cpu.saturating_sub(self.meter.cpu());
-                let outlook = Outlook {
+                let sample = Sample {
                     cost,
                     steady_for: self.meter.steady_for(),
                     memory_left: self.job.memory.saturating_sub(self.meter.memory_now_at_most()),
                     time_left: self.job.wall.saturating_sub(self.start.elapsed()).min(cpu_left),
                 };
-                self.next_sample = Instant::now() + outlook.pause();
+                self.next_sample = Instant::now() + sample.interval();
             }
         }
     }
 
     fn reap(&mut self) {
-        // Bounded, since a program can make orphans as fast as they are reaped.
+        // Bounded, since a program can create orphans as fast as they are reaped.
         for _ in 0..2 * PROCESSES {
             match tree::reap() {
-                Ok(Some(process)) => self.note(&process),
-                rest => return self.deserted = rest.is_err(),
+                Ok(Some(process)) => self.record_exit(&process),
+                rest => return self.all_reaped = rest.is_err(),
             }
         }
     }
 
-    fn note(&mut self, process: &Reaped) {
+    fn record_exit(&mut self, process: &Reaped) {
         self.meter.add_reaped(process);
         if process.pid == self.first {
             self.status.get_or_insert(process.status);
@@ -149,12 +149,13 @@ impl<'a> Watch<'a> {
             return Some(Stop::Processes);
         }
         self.meter.add_sample(&processes, self.job.memory);
-        if Instant::now() >= self.next_look_at_space {
-            let (overflows, cost) = costed(|| self.space.overflows(self.job.writable_space, &processes));
+        if Instant::now() >= self.next_space_check {
+            let (overflows, cost) = cpu_timed(|| self.space.overflows(self.job.writable_space, &processes));
             if overflows {
                 return Some(Stop::Scratch);
             }
-            self.next_look_at_space = Instant::now() + (cost * THRIFT).clamp(USUAL_PAUSE / 2, MAX_PAUSE);
+            self.next_space_check =
+                Instant::now() + (cost * COST_RATIO).clamp(USUAL_INTERVAL / 2, MAX_INTERVAL);
         }
         self.passed_limit()
     }

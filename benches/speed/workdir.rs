@@ -11,15 +11,15 @@ use tempfile::TempDir;
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
-pub struct Lab(TempDir);
+pub struct Workdir(TempDir);
 
-impl Lab {
-    /// It starts with `floor` and `double` built, statically.
+impl Workdir {
+    /// It starts with `baseline` and `double` built, statically.
     pub fn new() -> Result<Self> {
-        let lab = Self(tempfile::Builder::new().prefix("domare-bench-").tempdir()?);
-        lab.compile("floor", "-static")?;
-        lab.compile("double", "-static")?;
-        Ok(lab)
+        let dir = Self(tempfile::Builder::new().prefix("domare-bench-").tempdir()?);
+        dir.compile("baseline", "-static")?;
+        dir.compile("double", "-static")?;
+        Ok(dir)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -34,39 +34,42 @@ impl Lab {
     }
 
     /// Writes the cases `1` to `count` of the trivial problem. No two have the same `first + number`.
-    pub fn cases(&self, folder: &str, first: u32, count: u32, answer_ending: &str) -> Result<()> {
+    pub fn cases(&self, folder: &str, first: u32, count: u32, answer_extension: &str) -> Result<()> {
         (1..=count).try_for_each(|number| {
             self.write(&format!("{folder}/{number}.in"), format!("{}\n", first + number))?;
-            self.write(&format!("{folder}/{number}.{answer_ending}"), format!("{}\n", 2 * (first + number)))?;
+            self.write(
+                &format!("{folder}/{number}.{answer_extension}"),
+                format!("{}\n", 2 * (first + number)),
+            )?;
             Ok(())
         })
     }
 
     pub fn compile(&self, name: &str, flag: &str) -> Result<()> {
-        expect(0, self.command("cc", &["-O2", "-s", flag, "-o", name]).arg(source(&format!("{name}.c"))))
+        expect_exit(0, self.command("cc", &["-O2", "-s", flag, "-o", name]).arg(source(&format!("{name}.c"))))
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("XDG_CACHE_HOME", self.path("cache")).env("XDG_CONFIG_HOME", self.path("config"));
-        // Cargo sets it, and every dynamic program would search it.
+        // Cargo sets it, and every dynamically linked program would search it.
         command.env_remove("LD_LIBRARY_PATH");
         command
     }
 
-    /// A `judge` command that runs programs, at the strongest level or not at all.
+    /// Runs a `judge` command at `--sandbox full`. It fails on a host without that level.
     pub fn judge(&self, args: &[&str]) -> Result<()> {
-        expect(0, self.command(JUDGE, args).args(["--sandbox", "full"]))
+        expect_exit(0, self.command(JUDGE, args).args(["--sandbox", "full"]))
     }
 
-    pub fn floor(&self, args: &[&str]) -> Result<()> {
-        expect(0, &mut self.command(self.path("floor"), args))
+    pub fn baseline(&self, args: &[&str]) -> Result<()> {
+        expect_exit(0, &mut self.command(self.path("baseline"), args))
     }
 
     /// The peak resident MiB of a `judge` command.
     pub fn peak(&self, args: &[&str]) -> Result<f64> {
-        let output = self.command(self.path("floor"), &["peak", JUDGE]).args(args).output()?;
+        let output = self.command(self.path("baseline"), &["peak", JUDGE]).args(args).output()?;
         ensure!(output.status.success(), "judge {args:?}: {}", String::from_utf8_lossy(&output.stderr));
         Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? / 1024.0)
     }
@@ -77,10 +80,10 @@ pub fn source(name: &str) -> PathBuf {
 }
 
 /// Runs a command to its end. A failure, which could be quick, is never timed as a success.
-pub fn expect(code: i32, command: &mut Command) -> Result<()> {
+pub fn expect_exit(code: i32, command: &mut Command) -> Result<()> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    let said = || String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
-    ensure!(output.status.code() == Some(code), "{command:?}: {}\n{}", output.status, said());
+    let printed = || String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
+    ensure!(output.status.code() == Some(code), "{command:?}: {}\n{}", output.status, printed());
     Ok(())
 }
 
@@ -91,7 +94,7 @@ pub fn hardware() -> Result<String> {
         (std::thread::available_parallelism()?, fs::read_to_string("/proc/sys/kernel/osrelease")?);
     Ok(format!(
         "{cores} cores of {}, Linux {}",
-        model.map_or("an unnamed processor", |it| it.1),
+        model.map_or("an unnamed processor", |field| field.1),
         kernel.trim()
     ))
 }

@@ -1,8 +1,8 @@
-// The least that running a program can cost: no limits, no confinement, no checking.
+// The baseline cost of running a program: no limits, no confinement, no checking.
 //
-//   floor spawn PROGRAM FOLDER N           runs PROGRAM on FOLDER/1.in to N.in, reading its output from a pipe
-//   floor join PROGRAM INTERACTOR ARG...   joins the two by pipes
-//   floor peak PROGRAM ARG...              prints the peak resident KiB of the largest process
+//   baseline spawn PROGRAM FOLDER N           runs PROGRAM on FOLDER/1.in to N.in, reading its output from a pipe
+//   baseline join PROGRAM INTERACTOR ARG...   joins the two by pipes
+//   baseline peak PROGRAM ARG...              prints the peak resident KiB of the largest process
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <spawn.h>

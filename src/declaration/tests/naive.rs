@@ -1,14 +1,14 @@
-//! Validators written by hand in the plainest way, held against the declarations.
+//! Checks the declarations against naive validators written by hand.
 
 use super::*;
 
-type Twin = fn(&[i64]) -> bool;
+type Validator = fn(&[i64]) -> bool;
 
 fn within(values: &[i64], low: i64, high: i64) -> bool {
     values.iter().all(|value| (low..=high).contains(value))
 }
 
-fn has_twins<T: PartialEq>(items: &[T]) -> bool {
+fn has_duplicates<T: PartialEq>(items: &[T]) -> bool {
     (0..items.len()).any(|at| items[..at].contains(&items[at]))
 }
 
@@ -31,9 +31,9 @@ fn both_ways(edges: &[(i64, i64)]) -> Vec<(i64, i64)> {
     edges.iter().flat_map(|&(from, to)| [(from, to), (to, from)]).collect()
 }
 
-/// A loop is its own twin once it is turned round.
+/// A loop shows as a duplicate once the edges are reversed.
 fn is_simple(edges: &[(i64, i64)], vertices: i64) -> bool {
-    !has_twins(&both_ways(edges)) && edges.iter().all(|&(from, to)| within(&[from, to], 1, vertices))
+    !has_duplicates(&both_ways(edges)) && edges.iter().all(|&(from, to)| within(&[from, to], 1, vertices))
 }
 
 fn is_connected(edges: &[(i64, i64)], vertices: i64) -> bool {
@@ -53,7 +53,7 @@ fn several_tests(values: &[i64]) -> bool {
     rest.is_empty() && total <= 100
 }
 
-const TWINS: [(&str, Twin); 10] = [
+const VALIDATORS: [(&str, Validator); 10] = [
     (TESTS, several_tests),
     (
         MATRIX,
@@ -91,7 +91,7 @@ const TWINS: [(&str, Twin); 10] = [
         let [n @ 1..=40, m @ 0..=100, rows @ ..] = values else { return false };
         rows.len() as i64 == 2 * m
             && within(rows, 0, n - 1)
-            && !has_twins(&edges(rows, 2))
+            && !has_duplicates(&edges(rows, 2))
             && (0..*n).all(|vertex| !reached(&edges(rows, 2), vertex).contains(&vertex))
     }),
     (BALANCED, |values| {
@@ -104,20 +104,20 @@ const TWINS: [(&str, Twin); 10] = [
 ];
 
 #[test]
-fn drawn_inputs_and_their_neighbours_are_judged_as_the_twins_judge_them() {
-    for (notation, twin) in TWINS {
+fn drawn_and_mutated_inputs_get_the_naive_validators_verdict() {
+    for (notation, naive) in VALIDATORS {
         let (declaration, mut verdicts) = (declared(notation), [0, 0]);
         for number in 40..110 {
             let drawn = declaration.draw(7, number).unwrap();
             let values = Vec::from_iter(drawn.split_whitespace().map(|value| value.parse::<i64>().unwrap()));
-            assert!(twin(&values), "{drawn}");
+            assert!(naive(&values), "{drawn}");
             for at in (0..values.len()).step_by(values.len().div_ceil(4)) {
                 let other = values[(at * 7 + number as usize) % values.len()];
                 for change in [&[][..], &[values[at] - 1], &[values[at] + 1], &[other], &[other, other]] {
                     let changed = [&values[..at], change, &values[at + 1..]].concat();
                     let text: String = changed.iter().map(|value| format!("{value} ")).collect();
                     let is_valid = declaration.validate(&text).is_ok();
-                    assert_eq!(is_valid, twin(&changed), "{text}, by\n{notation}");
+                    assert_eq!(is_valid, naive(&changed), "{text}, by\n{notation}");
                     verdicts[usize::from(is_valid)] += 1;
                 }
             }

@@ -1,8 +1,8 @@
-//! A list of system calls, made by a new process that has next to no memory.
+//! Spawns a child that has almost no memory, and has it make a prepared list of system calls.
 //!
-//! The kernel counts what a process held before `exec` towards its peak. After `fork` or `vfork` that is
-//! the launcher's memory, several times that of a small program. So the launcher keeps all its memory from
-//! its children but the list and the few instructions that go through it. They have not even a stack.
+//! The kernel counts what a process held before `exec` towards its peak RSS. After `fork` or `vfork` that is
+//! the launcher's memory, several times that of a small program. So the launcher marks all its memory
+//! `MADV_DONTFORK`, except the list and the few instructions that run it. The child has not even a stack.
 
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_int, c_long, c_void};
@@ -14,16 +14,16 @@ use rustix::process::Pid;
 
 use crate::sandbox::error::Step;
 
-/// The launcher needs this in its environment. Otherwise glibc has the kernel write to each child's
-/// thread-local memory, which is not there.
+/// Turns off glibc's rseq in the launcher. Otherwise the kernel would write to each child's thread-local
+/// memory, which is not mapped.
 pub const ENVIRONMENT: (&str, &str) = ("GLIBC_TUNABLES", "glibc.pthread.rseq=0");
 
 /// More than the kernel accepts of arguments and environment.
 const CAPACITY: usize = 8 << 20;
-/// More than the length of `fork_and_play`.
+/// More than the length of `fork_and_run`.
 const CODE_LENGTH: usize = 256;
 const WORD: usize = size_of::<usize>();
-/// No call returns this.
+/// The result of a call that has not returned. No system call returns this value.
 const UNFINISHED: isize = isize::MAX;
 
 #[repr(C)]
@@ -36,7 +36,7 @@ struct Call {
     result: isize,
 }
 
-/// What became of a call.
+/// The outcome of one system call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Succeeded,
@@ -45,17 +45,17 @@ pub enum Outcome {
     Unfinished,
 }
 
-pub struct Script {
+pub struct SyscallList {
     /// Shared with the child, which leaves its results here. The data comes first, and then the calls.
     shared: *mut u8,
     data: Vec<u8>,
     calls: Vec<Call>,
 }
 
-impl Script {
+impl SyscallList {
     /// The calling process can never `fork` in the usual way again.
     pub fn new() -> io::Result<Self> {
-        withhold_memory().step("keep the launcher's memory from programs")?;
+        exclude_memory_from_fork().step("mark the launcher's memory MADV_DONTFORK")?;
         let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED | MapFlags::NORESERVE);
         // SAFETY: the kernel chooses an unused address.
         let shared = unsafe { mmap_anonymous(ptr::null_mut(), CAPACITY, access, flags) }?.cast();
@@ -67,7 +67,7 @@ impl Script {
         self.calls.clear();
     }
 
-    /// The address at which the child finds this text.
+    /// Copies a string into the list's data, and returns its address in the child.
     pub fn text(&mut self, text: &CStr) -> usize {
         let address = self.next_address();
         self.data.extend(text.to_bytes_with_nul());
@@ -75,7 +75,7 @@ impl Script {
         address
     }
 
-    /// The address at which the child finds these words.
+    /// The same for an array of words.
     pub fn words(&mut self, words: &[usize]) -> usize {
         let address = self.next_address();
         words.iter().for_each(|word| self.data.extend(word.to_ne_bytes()));
@@ -91,7 +91,7 @@ impl Script {
         self.calls.push(Call { number, args, required: 1, result: UNFINISHED });
     }
 
-    /// Adds a call whose failure does not.
+    /// Adds a call whose failure is ignored.
     pub fn attempt(&mut self, number: c_long, args: [usize; 4]) {
         self.calls.push(Call { number, args, required: 0, result: UNFINISHED });
     }
@@ -103,18 +103,18 @@ impl Script {
     /// Has a new child make the calls. Returns once it has called `exec` or ended.
     ///
     /// # Safety
-    /// No call may write to the script or change what the child shares with the caller, such as open files.
-    pub unsafe fn play(&self) -> io::Result<(Pid, Vec<Outcome>)> {
+    /// No call may write to the list or change what the child shares with the caller, such as open files.
+    pub unsafe fn spawn(&self) -> io::Result<(Pid, Vec<Outcome>)> {
         assert!(self.fits());
         let exit = Call { number: libc::SYS_exit, args: [1, 0, 0, 0], required: 1, result: UNFINISHED };
         // SAFETY: all fits in the mapping, and the data is whole words, which aligns the calls. This thread
         // sleeps for as long as the child has the mapping.
-        let (pid, played) = unsafe {
+        let (pid, results) = unsafe {
             let calls = self.shared.add(self.data.len()).cast::<Call>();
             self.shared.copy_from(self.data.as_ptr(), self.data.len());
             calls.copy_from(self.calls.as_ptr(), self.calls.len());
             calls.add(self.calls.len()).write(exit);
-            let pid = fork_and_play((libc::CLONE_VFORK | libc::SIGCHLD).into(), calls);
+            let pid = fork_and_run((libc::CLONE_VFORK | libc::SIGCHLD).into(), calls);
             (pid, std::slice::from_raw_parts(calls, self.calls.len()))
         };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(|| io::Error::from_raw_os_error(-pid))?;
@@ -123,12 +123,12 @@ impl Script {
             ..0 => Outcome::Failed(-call.result as c_int),
             _ => Outcome::Succeeded,
         };
-        Ok((pid, played.iter().map(outcome).collect()))
+        Ok((pid, results.iter().map(outcome).collect()))
     }
 }
 
-/// Leaves out of every later child all that is mapped now, but the code of `fork_and_play`.
-fn withhold_memory() -> io::Result<()> {
+/// Marks all current mappings `MADV_DONTFORK`, except the code of `fork_and_run`.
+fn exclude_memory_from_fork() -> io::Result<()> {
     let advise = |start: usize, end: usize, advice| {
         // SAFETY: this advice changes nothing in the calling process.
         unsafe { madvise(ptr::without_provenance_mut::<c_void>(start), end - start, advice) }
@@ -136,18 +136,18 @@ fn withhold_memory() -> io::Result<()> {
     for line in String::from_utf8_lossy(&fs::read("/proc/self/maps")?).lines() {
         let mut bounds = line.split(['-', ' ']).map(|address| usize::from_str_radix(address, 16));
         if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) {
-            // The kernel's own pages refuse, and do not count.
+            // The kernel's own mappings refuse the advice, but do not count towards RSS.
             let _ = advise(start, end, Advice::LinuxDontFork);
         }
     }
-    let code = (fork_and_play as *const ()).addr();
+    let code = (fork_and_run as *const ()).addr();
     Ok(advise(code - code % rustix::param::page_size(), code + CODE_LENGTH, Advice::LinuxDoFork)?)
 }
 
 /// Calls `clone`, and returns the child's pid or a negated error. The child makes `calls` until one ends it.
 #[cfg(target_arch = "x86_64")]
 #[unsafe(naked)]
-unsafe extern "C" fn fork_and_play(flags: c_long, calls: *mut Call) -> c_int {
+unsafe extern "C" fn fork_and_run(flags: c_long, calls: *mut Call) -> c_int {
     naked_asm!(
         "mov r9, rsi",
         "xor esi, esi",
@@ -185,7 +185,7 @@ unsafe extern "C" fn fork_and_play(flags: c_long, calls: *mut Call) -> c_int {
 /// The same for ARM64.
 #[cfg(target_arch = "aarch64")]
 #[unsafe(naked)]
-unsafe extern "C" fn fork_and_play(flags: c_long, calls: *mut Call) -> c_int {
+unsafe extern "C" fn fork_and_run(flags: c_long, calls: *mut Call) -> c_int {
     naked_asm!(
         "mov x9, x1",
         "mov x1, #0",
