@@ -1,5 +1,6 @@
 //! What every layer uses: units, text, the judge's folders and its cache.
 
+pub mod cache;
 pub mod folders;
 pub mod key;
 mod level;

@@ -53,7 +53,7 @@ fn generate(args: &Args, given: &Path) -> anyhow::Result<Exit> {
 
     if !args.check && !update.changes.is_empty() {
         ensure!(
-            !problem.is_copy,
+            problem.cached_copy.is_none(),
             "{name} is inside a zip or the judge itself, where nothing can be written; give a problem's folder"
         );
         update.write()?;

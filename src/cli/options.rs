@@ -155,14 +155,9 @@ impl HostArgs {
         settings
     }
 
-    /// A judge for these problems.
+    /// A judge for these problems. It warns if the host can confine nothing.
     pub fn judge<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) -> anyhow::Result<Judge> {
-        self.judge_with(self.settings(problems))
-    }
-
-    /// It warns if the host can confine nothing.
-    pub fn judge_with(&self, settings: Settings) -> anyhow::Result<Judge> {
-        let judge = Judge::new(settings)?;
+        let judge = Judge::new(self.settings(problems))?;
         if self.sandbox == SandboxChoice::Auto && judge.level() == Level::Off {
             console::warning(
                 "this host offers no sandbox, so programs can read the answers and your files; \

@@ -10,7 +10,7 @@ use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
-use crate::engine::{Job, Settings, SkipPolicy};
+use crate::engine::{Job, SkipPolicy};
 use crate::model::{Outcome, Problem, Source, Verdict};
 use crate::report::{json, junit, text};
 
@@ -67,8 +67,7 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {} for --keep", folder.display()))?;
     }
-    let judge =
-        args.host.judge_with(Settings { awaited: Some(source.clone()), ..args.host.settings([&problem]) })?;
+    let judge = args.host.judge([&problem])?;
     let name_width = text::column_width(cases.iter().map(|&case| &*problem.cases[case].name));
 
     let mut progress = Progress::new(cases.len(), &source.name());

@@ -32,7 +32,7 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
     .context("cannot watch for changes")?;
     let mut watched = vec![args.problem.clone()];
     watched.extend(files_of(source));
-    if !problem.is_copy {
+    if problem.cached_copy.is_none() {
         watched.extend([problem.root.clone(), problem.data.clone()]);
     }
 

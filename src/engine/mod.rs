@@ -60,8 +60,6 @@ pub struct Settings {
     pub hidden: Vec<PathBuf>,
     /// What every program may read.
     pub exposed: Vec<PathBuf>,
-    /// A source that is about to be judged. Its toolchain is found while the sandbox starts.
-    pub awaited: Option<Source>,
 }
 
 impl Settings {
@@ -159,8 +157,6 @@ impl Judge {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let jobs = settings.jobs.unwrap_or_else(physical_cores).max(1);
         let builder = Builder::new(settings.hidden, settings.exposed)?;
-        settings.awaited.inspect(|source| builder.find_tools_for(source));
-        // The level is asked for last, since its trial may still be going on in the background.
         let level = settings.sandbox.map_or_else(|| Ok(Level::best()), Level::require)?;
         Ok(Self { level, jobs, builder: builder.at(level), gate: rerun::ExclusiveGate::default() })
     }

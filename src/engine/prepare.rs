@@ -9,7 +9,7 @@ use super::keys::deciding;
 use super::{Error, Judge, check_interrupt};
 use crate::base::folders;
 use crate::base::units::Limits;
-use crate::engine::{self, BuiltChecker, JudgeError, Rules, Runner, Spool};
+use crate::engine::{BuiltChecker, JudgeError, Rules, Runner, Spool};
 use crate::model::{Case, Checker, Convention, Files, JurySubmission, Problem, Source};
 
 pub struct Prepared {

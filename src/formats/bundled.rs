@@ -1,9 +1,10 @@
 //! The problems that are part of the binary.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::Path;
 
-use super::{Error, copies, native};
+use super::{Error, native};
+use crate::base::key::{self, Key};
 
 /// Every file below `problems/` and `testdata/`, by its path.
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
@@ -16,15 +17,17 @@ pub fn problems() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     })
 }
 
-/// The problem's folder, in a copy that has its test data in the usual place.
-pub fn unpack(name: &str) -> Result<PathBuf, Error> {
-    let copy = copies::get(&format!("{name}-{}", env!("DOMARE_BUNDLE_DIGEST")), |folder| {
-        for (path, content) in FILES.iter().filter(|(path, _)| path.split('/').nth(1) == Some(name)) {
-            let path = folder.join(path);
-            fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(Error::Cache)?;
-            fs::write(path, content).map_err(Error::Cache)?;
-        }
-        Ok(())
-    })?;
-    Ok(copy.join("problems").join(name))
+/// Changes when any bundled file does.
+pub fn key(name: &str) -> Key {
+    key::of("bundled problem", (name, env!("DOMARE_BUNDLE_DIGEST")))
+}
+
+/// Writes `problems/NAME` and `testdata/NAME` in a folder.
+pub fn unpack(name: &str, folder: &Path) -> Result<(), Error> {
+    for (path, content) in FILES.iter().filter(|(path, _)| path.split('/').nth(1) == Some(name)) {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, content)?;
+    }
+    Ok(())
 }

@@ -24,7 +24,7 @@ pub enum Error {
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot unpack the problem into the cache: {0}")]
-    Cache(io::Error),
+    Cache(#[from] io::Error),
     #[error("{}: {fault}", path.display())]
     Settings { path: PathBuf, fault: native::Fault },
     #[error("in {}: {cause}", zip.display())]

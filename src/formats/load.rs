@@ -2,10 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::accessory::is_accessory;
 use super::locate::{Place, locate};
-use super::{Error, archive, bundled, copies, loose, native, package};
+use super::{Error, archive, bundled, loose, native, package};
+use crate::base::cache::{Cache, Entry};
+use crate::base::key::{self, Key};
 use crate::base::text;
 use crate::model::Problem;
 
@@ -13,7 +16,7 @@ use crate::model::Problem;
 pub fn load(name_or_path: &Path) -> Result<Problem, Error> {
     let problem = load_draft(name_or_path)?;
     if problem.cases.is_empty() {
-        let folder = if problem.is_copy { name_or_path } else { &problem.data };
+        let folder = if problem.cached_copy.is_some() { name_or_path } else { &problem.data };
         return Err(no_cases(folder, &problem));
     }
     Ok(problem)
@@ -23,9 +26,30 @@ pub fn load(name_or_path: &Path) -> Result<Problem, Error> {
 pub fn load_draft(name_or_path: &Path) -> Result<Problem, Error> {
     match locate(name_or_path)? {
         Place::Folder(folder) => from_folder(&folder),
-        Place::Bundled(name) => Ok(Problem { is_copy: true, ..from_folder(&bundled::unpack(name)?)? }),
-        Place::Zip(zip) => Ok(Problem { is_copy: true, ..from_zip(&zip)? }),
+        Place::Bundled(name) => {
+            let copy = unpacked(&bundled::key(name), |folder| bundled::unpack(name, folder))?;
+            let problem = from_folder(&copy.work().join("problems").join(name))?;
+            Ok(Problem { cached_copy: Some(copy), ..problem })
+        }
+        Place::Zip(zip) => {
+            let key = key::of("zipped problem", key::of_file(&zip).map_err(Error::reading(&zip))?);
+            let copy = unpacked(&key, |folder| Ok(archive::unpack(&zip, folder)?))?;
+            let problem = from_zip(&zip, copy.work())?;
+            Ok(Problem { cached_copy: Some(copy), ..problem })
+        }
     }
+}
+
+/// The cache entry that `unpack` fills, now or in an earlier run.
+fn unpacked(key: &Key, unpack: impl FnOnce(&Path) -> Result<(), Error>) -> Result<Arc<Entry>, Error> {
+    let entry = Cache::open()?.entry(key)?;
+    let make = || {
+        tracing::debug!("unpacking the problem into {}", entry.work().display());
+        fs::create_dir(entry.work())?;
+        unpack(&entry.work())
+    };
+    entry.get_or_make(|| false, make)?;
+    Ok(Arc::new(entry))
 }
 
 fn from_folder(folder: &Path) -> Result<Problem, Error> {
@@ -38,11 +62,8 @@ fn from_folder(folder: &Path) -> Result<Problem, Error> {
     }
 }
 
-fn from_zip(zip: &Path) -> Result<Problem, Error> {
-    let mut hasher = blake3::Hasher::new();
-    text::open_regular(zip).and_then(|file| hasher.update_reader(file)).map_err(Error::reading(zip))?;
-    let copy = copies::get(&hasher.finalize().to_hex()[..32], |folder| Ok(archive::unpack(zip, folder)?))?;
-
+/// Finds the problem in the unpacked `copy` of a zip.
+fn from_zip(zip: &Path, copy: PathBuf) -> Result<Problem, Error> {
     let is_problem = |folder: &&PathBuf| native::is_native(folder) || package::is_package(folder);
     // A README or a statement often lies beside the problem's folder.
     let is_note = |path: &Path| path.is_file() && is_accessory(path) && !loose::may_be_of_a_case(path);

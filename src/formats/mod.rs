@@ -3,7 +3,6 @@
 mod accessory;
 pub mod archive;
 mod bundled;
-mod copies;
 mod error;
 mod load;
 mod locate;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{JurySubmission, Scoring};
+use crate::base::cache;
 use crate::base::units::Limits;
 use crate::compare::Comparison;
 use crate::declaration::{Declaration, Plan};
@@ -23,8 +24,8 @@ pub struct Problem {
     pub root: PathBuf,
     /// The root of its test data.
     pub data: PathBuf,
-    /// Whether these folders are a copy, unpacked from a zip or the binary, that nobody should add to.
-    pub is_copy: bool,
+    /// Set if these folders were unpacked from a zip or the binary. It keeps them from being evicted.
+    pub cached_copy: Option<Arc<cache::Entry>>,
     /// Whether another judge's rules hold for it. Its cases are then used byte for byte and taken as valid,
     /// its checkers' points mean what its scoring says, and its answers may be mere hints.
     pub is_package: bool,

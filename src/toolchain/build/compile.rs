@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{self, Entry};
 use super::gather::{Gathered, Tree};
 use super::plan::Plan;
 use super::prepared::Ready;
@@ -12,8 +11,10 @@ use super::program::{Names, Program};
 use super::recipe::Recipe;
 use super::workshop::Workshop;
 use super::{Builder, Error, Identity, jvm};
+use crate::base::cache::{self, Entry};
 use crate::base::units::Limits;
 use crate::model::Files;
+use crate::sandbox;
 use crate::toolchain::language::Language;
 
 /// What the cache keeps beside a build's files.
@@ -29,13 +30,15 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
     let content = builder.content_hash(&plan.recipes);
     let limits = builder.limits(plan.recipes[0].language, limits);
     let entry = builder.cache.entry(&builder.key(content, &plan.recipes, limits))?;
-    let built = match entry.record().map_or_else(|| build_once(builder, &plan, &entry, limits), Ok) {
-        Ok(built) => built,
-        Err(error) => {
-            builder.cache.abandon(entry);
-            return Err(error);
-        }
-    };
+    let built =
+        match entry.get_or_make(sandbox::is_interrupted, || build_once(builder, &plan, &entry, limits)) {
+            Ok(built) => built,
+            Err(error) => {
+                entry.abandon();
+                return Err(error);
+            }
+        };
+    builder.trim_cache();
     let (recipe, workshop) = (&plan.recipes[built.recipe], Workshop(entry.work()));
     let mut program =
         Program::new(builder, Identity::new(recipe.language, content, &files.args), &recipe.toolchains);
@@ -54,11 +57,6 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
 }
 
 fn build_once(builder: &Builder, plan: &Plan, entry: &Entry, limits: Limits) -> Result<Built, Error> {
-    let _claim = entry.claim()?;
-    if let Some(built) = entry.record() {
-        return Ok(built);
-    }
-    entry.reopen()?;
     let workshop = Workshop(entry.work());
     let mut refusals: Vec<(&Recipe, String)> = Vec::new();
     for (index, recipe) in plan.recipes.iter().enumerate() {
@@ -73,7 +71,6 @@ fn build_once(builder: &Builder, plan: &Plan, entry: &Entry, limits: Limits) -> 
                 }
                 let built = Built { recipe: index, class, message };
                 cache::remove(&workshop.temporary())?;
-                builder.cache.finish(entry, &built)?;
                 return Ok(built);
             }
             Err(Error::Compile(message)) => {

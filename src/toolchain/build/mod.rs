@@ -3,7 +3,6 @@
 //! Files are gathered into a plan of recipes, and a recipe is compiled in a workshop within the cache.
 //! A command line is not built: it is resolved to the files and toolchains that it names.
 
-mod cache;
 mod choose;
 mod command;
 mod compile;
@@ -26,7 +25,6 @@ use std::time::{Duration, UNIX_EPOCH};
 use parking_lot::Mutex;
 use walkdir::WalkDir;
 
-use cache::Cache;
 pub use choose::{is_named_main, telling_file};
 pub use content::clean;
 pub use error::Error;
@@ -36,6 +34,7 @@ use plan::Plan;
 pub use program::{Identity, Program};
 use recipe::Recipe;
 
+use crate::base::cache::Cache;
 use crate::base::units::{Limits, MIB};
 use crate::base::{Level, folders, key};
 use crate::model::{Files, Source};
@@ -71,15 +70,25 @@ impl Builder {
         }
         shown.dedup();
         let hidden = hidden.iter().filter_map(|path| path.canonicalize().ok());
-        Ok(Self {
+        let builder = Self {
             level: Level::Full,
             hidden: hidden.chain([folder.clone()]).collect(),
             exposed: shown,
             toolchains: Toolchains::new(&folder),
-            cache: Cache::new(folder.join("builds"), u64::from(languages.builds().cache_mib) * MIB),
+            cache: Cache::open()?,
             languages,
             sound_languages: Mutex::default(),
-        })
+        };
+        builder.trim_cache();
+        Ok(builder)
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    fn trim_cache(&self) {
+        self.cache.trim(u64::from(self.languages.builds().cache_mib) * MIB);
     }
 
     pub fn at(self, level: Level) -> Self {
@@ -100,15 +109,6 @@ impl Builder {
     pub fn toolchain(&self, language: &Language) -> Result<Option<Toolchain>, language::Error> {
         let found = language.tools().map(|tool| self.toolchains.find(&self.languages, &Asked::tool(tool)));
         Ok(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next())
-    }
-
-    /// Looks up what a source's ending suggests, so that building it need not. A fault shows in the build.
-    pub fn find_tools_for(&self, source: &Source) {
-        if let Source::Files(files) = source
-            && let Some(language) = self.languages.of_file(&files.path)
-        {
-            _ = self.toolchain(language);
-        }
     }
 
     /// `limits` replaces the table's time and memory for the compiler.

@@ -4,10 +4,10 @@
 
 use std::time::Duration;
 
-use super::cache::{self, Entry};
 use super::recipe::Recipe;
 use super::workshop::{Offer, Workshop};
 use super::{Builder, Error};
+use crate::base::cache::Entry;
 use crate::base::text;
 use crate::base::units::Limits;
 use crate::toolchain::language::{self, Prepared};
@@ -32,17 +32,19 @@ impl<'a> Ready<'a> {
         recipe.build = recipe.resolve(builder, &prepared.build)?;
         let entry = builder.cache.entry(&builder.key(recipe.key(), [&recipe], LIMITS))?;
 
-        if entry.record::<bool>().is_none() {
+        let mut works = entry.record::<bool>();
+        if works.is_none() {
             let claim = match prepared.after {
-                0 => Some(entry.claim()?),
-                after if entry.count_demand()? >= after.into() => entry.try_claim()?,
+                0 => Some(entry.claim(crate::sandbox::is_interrupted)?),
+                after if entry.count_request()? >= after.into() => entry.try_claim()?,
                 _ => None,
             };
-            if claim.is_some() && entry.record::<bool>().is_none() {
-                make(builder, &recipe, &entry)?;
+            if claim.is_some() {
+                works =
+                    entry.record().map_or_else(|| make(builder, &recipe, &entry), |works| Ok(Some(works)))?;
             }
         }
-        Ok((entry.record() == Some(true)).then_some(Self { entry, prepared }))
+        Ok((works == Some(true)).then_some(Self { entry, prepared }))
     }
 
     pub fn offer(&self) -> Offer {
@@ -66,18 +68,19 @@ fn applies(prepared: &Prepared, user: &Recipe) -> bool {
 }
 
 /// Records whether it worked, unless the host was at fault. Builds do without it either way.
-fn make(builder: &Builder, recipe: &Recipe, entry: &Entry) -> Result<(), Error> {
-    entry.reopen()?;
-    let workshop = Workshop(entry.work());
-    match workshop.build(builder, recipe, LIMITS, None) {
-        Ok(_) => Ok(builder.cache.finish(entry, &true)?),
-        Err(Error::Compile(_)) => {
-            workshop.stock(recipe)?;
-            Ok(builder.cache.finish(entry, &false)?)
-        }
-        Err(Error::Interrupted) => Err(Error::Interrupted),
-        Err(_) => Ok(cache::remove(&workshop.0)?),
+fn make(builder: &Builder, recipe: &Recipe, entry: &Entry) -> Result<Option<bool>, Error> {
+    entry.clear()?;
+    let works = match Workshop(entry.work()).build(builder, recipe, LIMITS, None) {
+        Ok(_) => Some(true),
+        Err(Error::Compile(_)) => Some(false),
+        Err(Error::Interrupted) => return Err(Error::Interrupted),
+        Err(_) => None,
+    };
+    if works != Some(true) {
+        entry.clear()?;
     }
+    works.map(|works| entry.finish(&works)).transpose()?;
+    Ok(works)
 }
 
 #[cfg(test)]

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::cache::Entry;
 use super::plan::MissingDialect;
 use super::recipe::Recipe;
 use super::workshop::Workshop;
 use super::{Builder, Error};
+use crate::base::cache::Entry;
 use crate::base::units::Limits;
 use crate::sandbox::{Command, View};
 use crate::toolchain::language::{self, Language, Toolchain, Values};
@@ -34,6 +34,8 @@ pub struct Program {
     pub identity: Identity,
     /// The compiler's words.
     pub message: String,
+    /// What was guessed about it, each with the flag that overrides it.
+    pub guesses: Vec<String>,
     pub(super) view: View,
     /// The program and its first arguments, with placeholders.
     pub(super) words: Vec<String>,
@@ -57,6 +59,7 @@ impl Program {
         Self {
             identity,
             message: String::new(),
+            guesses: Vec::new(),
             view: builder.view(toolchains),
             words: Vec::new(),
             values: Values::default(),

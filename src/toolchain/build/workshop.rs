@@ -11,7 +11,8 @@ use rustix::io::Errno;
 use walkdir::WalkDir;
 
 use super::recipe::Recipe;
-use super::{Builder, Error, cache};
+use super::{Builder, Error};
+use crate::base::cache;
 use crate::base::units::{self, KIB, Limits, MIB};
 use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, Termination};
 use crate::toolchain::language::{self, Values};
@@ -62,7 +63,7 @@ impl Workshop {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
             fs::write(path, content)?;
         }
-        cache::open_up(&self.0)
+        cache::make_accessible(&self.0)
     }
 
     /// The placeholders of a run.
@@ -110,7 +111,7 @@ impl Workshop {
         if let Some(cause) = hindrance {
             return Err(Error::Host(cause));
         }
-        cache::open_up(&self.0)?;
+        cache::make_accessible(&self.0)?;
         self.conclude(&exit, message, limits)
     }
 

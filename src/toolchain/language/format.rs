@@ -15,6 +15,8 @@ pub struct Table {
     pub prefer: Vec<String>,
     /// Endings of programs in languages that the table lacks. A command line may name them.
     pub scripts: Vec<String>,
+    /// Patterns for the lines on stderr that show that a checker crashed.
+    pub crash_reports: Vec<String>,
     pub builds: Builds,
     pub languages: BTreeMap<String, Language>,
     pub tools: BTreeMap<String, Tool>,

@@ -56,6 +56,10 @@ impl Languages {
         folders::config().unwrap_or_else(|| "~/.config/domare".into()).join("languages.toml")
     }
 
+    pub fn crash_reports(&self) -> &[String] {
+        &self.0.crash_reports
+    }
+
     pub fn builds(&self) -> &Builds {
         &self.0.builds
     }

@@ -142,6 +142,10 @@ fn check_meaning(table: &Table) -> Result<(), String> {
         let remedy = remedy(name, table.languages.keys().map(String::as_str));
         return Err(format!("`prefer` names `{name}`, which is no language; {remedy}"));
     }
+    for pattern in &table.crash_reports {
+        regex_lite::Regex::new(pattern)
+            .map_err(|cause| format!("`crash_reports` has `{pattern}`: {cause}"))?;
+    }
     let builds = &table.builds;
     if [builds.seconds, builds.memory_mib, builds.size_mib].contains(&0) {
         return Err("the limits under `builds` must be above 0".to_owned());

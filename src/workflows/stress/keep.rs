@@ -9,7 +9,7 @@ use crate::model::Problem;
 
 /// Where a new case counts. `Err` says why there is no such place.
 pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
-    if problem.is_copy {
+    if problem.cached_copy.is_some() {
         return Err("it is inside a zip or the judge itself");
     }
     if !problem.is_package {
