@@ -12,25 +12,26 @@ use crate::support::{Desk, PROJECT, SOLVER, judge_in, skip};
 
 const PROBLEMS: [&str; 6] = ["bridge", "darts", "football", "memory", "memory-match", "poker"];
 
-/// Verifies a problem, and gives what is wrong with it.
+/// Verifies a problem, and gives what is wrong with it. An example in a language that is missing is skipped.
 fn faults(project: &Path, problem: &str) -> Vec<String> {
     let run =
         judge_in(project, &["verify", "--format", "json", &format!("problems/{problem}")]).output().unwrap();
     let report: Value = serde_json::from_slice(&run.stdout).expect("a report");
     let verified = &report["problems"][0];
-    let findings = verified["findings"].as_array().unwrap().iter();
-    let errors = findings.filter(|found| !["note", "warning"].contains(&found["severity"].as_str().unwrap()));
-    let faults = Vec::from_iter(errors.map(|found| found["message"].as_str().unwrap().to_owned()));
-    assert_eq!(faults.is_empty(), run.status.success(), "{report}");
-    for example in verified["submissions"].as_array().unwrap() {
-        match example["status"].as_str().unwrap() {
-            "missing_language" => {
-                skip(&format!("the language of {} is not installed", example["submission"]))
-            }
-            status => assert!(status == "met" || !faults.is_empty(), "{example}"),
-        }
+    let mut errors = verified["findings"].as_array().unwrap().clone();
+    errors.retain(|found| !["note", "warning"].contains(&found["severity"].as_str().unwrap()));
+    assert_eq!(errors.is_empty(), run.status.success(), "{report}");
+    let examples = verified["submissions"].as_array().unwrap().iter();
+    let (unjudged, judged): (Vec<_>, Vec<_>) =
+        examples.partition(|example| example["status"] == "missing_language");
+    for name in unjudged.iter().map(|example| &example["submission"]) {
+        skip(&format!("the language of {name} is not installed"));
+        errors.retain(|found| found["severity"] != "judge_error" || found["subject"] != *name);
     }
-    faults
+    for example in judged {
+        assert!(example["status"] == "met" || !errors.is_empty(), "{example}");
+    }
+    errors.iter().map(|found| found["message"].as_str().unwrap().to_owned()).collect()
 }
 
 /// Every input is within bounds, every answer agrees with the solver, and each example earns its folder's verdict.

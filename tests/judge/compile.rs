@@ -56,7 +56,7 @@ fn a_compiler_cannot_include_the_answer_or_quote_it() {
     let in_c = ["absolute.c", "double/beside.c", "folder", "link.c"].map(|name| ("gcc", name));
     for setting in settings() {
         for (tool, name) in [&in_c[..], &[("rustc", "sol.rs")]].concat() {
-            if has(&[tool]) && setting.reaches(tool) {
+            if setting.reaches(tool) {
                 let report = earns("CE", &mut run_as(setting, &desk, &[name]));
                 assert!(!report.to_string().contains("hemligt"), "{setting}: {report}");
             }

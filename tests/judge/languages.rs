@@ -80,7 +80,7 @@ fn node_opens_the_standard_streams_by_name_in_every_setting() {
     let source = "const fs = require('fs'); fs.writeFileSync('/dev/null', 'x');\n\
         fs.writeFileSync('/dev/stdout', `${2 * fs.readFileSync('/dev/stdin', 'utf8')}`);";
     let desk = desk(&[("sol.js", source)]);
-    for setting in settings().into_iter().filter(|setting| has(&["node"]) && setting.reaches("node")) {
+    for setting in settings().into_iter().filter(|setting| setting.reaches("node")) {
         earns("AC", &mut run_as(setting, &desk, &["sol.js", "--memory-limit", "256"]));
     }
 }

@@ -35,6 +35,11 @@ pub fn settings() -> Vec<Setting> {
     LACKS.iter().filter(is_offered).map(|(setting, _)| *setting).collect()
 }
 
+/// Those of the settings in which the tests' own user runs the judge.
+pub fn own_settings() -> impl Iterator<Item = Setting> {
+    settings().into_iter().filter(|setting| setting.user.is_none())
+}
+
 /// `auto` for each user.
 pub fn users() -> Vec<Setting> {
     let ordinary = rustix::process::geteuid().is_root().then_some(Some(NOBODY));
@@ -78,16 +83,22 @@ impl Setting {
         command
     }
 
-    /// Whether this user finds the program on `PATH`. An ordinary user cannot reach what root keeps at home.
+    /// Whether this user finds the program on `PATH`. If not, the setting is skipped.
+    /// An ordinary user cannot reach what root keeps at home.
     pub fn reaches(self, program: &str) -> bool {
-        self.command("/bin/sh").args(["-c", "command -v \"$0\"", program]).output().unwrap().status.success()
+        let search = self.command("/bin/sh").args(["-c", "command -v \"$0\"", program]).output().unwrap();
+        if !search.status.success() {
+            skip(&format!("{self}: {program} is not on this user's PATH"));
+        }
+        search.status.success()
     }
 
     fn lack(self) -> Option<String> {
         let desk = Desk::with(&[("1.in", "1\n"), ("1.ans", "1\n")]);
         let output = self.judge(&desk, &["run", ".", "--", "/bin/cat"]).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
-        said.contains("this host lacks").then(|| said.into_owned())
+        // The sentences after the first give the remedy, which is too long to repeat for each test.
+        said.find("this host lacks").and_then(|start| said[start..].split(". ").next()).map(str::to_owned)
     }
 }
 

@@ -10,14 +10,14 @@ use domare::{Run, Sandbox};
 
 use super::trial::{Trial, install, probe, settings, settings_and_off};
 use crate::matrix::{self, report_of};
-use crate::support::{Desk, has, skip};
+use crate::support::{Desk, skip};
 
 #[test]
 fn a_script_beside_the_answers_finds_its_modules_and_not_the_answers() {
     let script = "import helper, os\ntry:\n    open(os.path.dirname(os.path.abspath(__file__)) + '/1.ans')\n\
                   except OSError:\n    print(helper.double(int(input())))\n";
     let helper = "def double(n):\n    return 2 * n\n";
-    for setting in settings_and_off().into_iter().filter(|it| has(&["python3"]) && it.reaches("python3")) {
+    for setting in settings_and_off().into_iter().filter(|it| it.reaches("python3")) {
         let desk =
             Desk::with(&[("1.in", "21\n"), ("1.ans", "42\n"), ("sol.py", script), ("helper.py", helper)]);
         let report = setting.json(&desk, &["run", ".", "--", "python3", "sol.py"]);

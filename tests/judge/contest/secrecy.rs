@@ -1,7 +1,7 @@
 //! No submission sees another, or the results.
 
 use super::*;
-use crate::support::skip;
+use crate::matrix::own_settings;
 
 #[test]
 fn the_submissions_and_results_stay_hidden_inside_what_is_exposed() {
@@ -16,13 +16,8 @@ fn the_submissions_and_results_stay_hidden_inside_what_is_exposed() {
     // Started as root, programs run under another id.
     std::fs::set_permissions(desk.root(), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
 
-    for level in ["full", "basic"] {
-        let ended = grade(&desk, &format!("--expose . --sandbox {level}"));
-        if ended.code == Some(2) && ended.stderr.contains("judge doctor") {
-            skip(&format!("this host has no sandbox {level}"));
-            continue;
-        }
-        ended.exits(0);
+    for level in own_settings().map(|setting| setting.level) {
+        grade(&desk, &format!("--expose . --sandbox {level}")).exits(0);
         let results = results(&desk, "out");
         let cuckoo = results["results"].as_array().unwrap().iter().find(|it| it["contestant"] == "cuckoo");
         assert_eq!(cuckoo.unwrap()["cases"][0]["output"], "canary-open", "{level}");

@@ -46,6 +46,9 @@ fn a_testlib_checker_is_compiled_with_its_header() {
 
 #[test]
 fn a_cms_checker_gives_its_share_of_each_group() {
+    if !has(&["awk"]) {
+        return;
+    }
     let desk = doubling(&format!("checker = {{ path = 'check.sh', convention = 'cms' }}\n{SUBTASKS}"));
     let check = r#"read wanted < "$2"; read got < "$3"
         if [ "$got" = "$wanted" ]; then echo 1.0; elif [ "$got" = close ]; then echo 0.5; else echo 0; fi"#;
@@ -92,6 +95,9 @@ fn a_program_that_kattis_could_not_build_is_refused() {
 
 #[test]
 fn testlib_points_are_a_share_of_each_group() {
+    if !has(&["awk"]) {
+        return;
+    }
     let desk = doubling(&format!("checker = {{ path = 'check.sh', convention = 'testlib' }}\n{SUBTASKS}"));
     desk.script(
         "problems/p/check.sh",
@@ -136,6 +142,9 @@ fn headers_go_with_the_programs_that_include_them_and_are_no_submissions() {
 
 #[test]
 fn a_kattis_score_is_a_share_of_each_group() {
+    if !has(&["awk"]) {
+        return;
+    }
     for (file, full, half, off_the_scale) in
         [("score.txt", "$wanted", "$((wanted / 2))", "AC"), ("score_multiplier.txt", "1", "0.5", "JE")]
     {
