@@ -12,8 +12,8 @@ use crate::doubling::{IN_C, desk, earns, run, run_as, says};
 use crate::matrix::settings;
 use crate::support::{Desk, has};
 
-/// A language whose source is its own compiler: it gets the folder to build in, and what is prepared.
-/// Each build that really happens says a new random number.
+/// A language whose source is its own build script. Its arguments are the output folder and the precompiled file.
+/// Each real compilation prints a new random number.
 const SELF_BUILDING: &str = r#"
 [languages.self]
 endings = ["self"]
@@ -32,7 +32,7 @@ fn with_own_cache(desk: &Desk, mut command: Command) -> Command {
     command
 }
 
-/// The compiler's words, from an accepted run.
+/// The compiler's output, from an accepted run.
 fn built(desk: &Desk, name: &str) -> String {
     let report = earns("AC", &mut with_own_cache(desk, run(desk, &[name])));
     report["compile_message"].as_str().unwrap().to_owned()
@@ -95,13 +95,13 @@ fn is_stopped(limit: &str, source: &str, words: &str) {
 }
 
 #[test]
-fn a_compiler_that_goes_on_is_stopped() {
+fn a_compiler_is_stopped_at_its_time_limit() {
     let source = r#"__asm__(".rept 9000\n.rept 9000\n.set x, 1\n.endr\n.endr"); int main(void) {}"#;
     is_stopped("seconds = 1", source, "time limit of 1");
 }
 
 #[test]
-fn a_compiler_that_eats_memory_is_stopped() {
+fn a_compiler_is_stopped_at_its_memory_limit() {
     let source =
         "#define T(x...) x x x x x x x x x x\nint all[] = { T(T(T(T(T(T(1, 2,)))))) }; int main(void) {}";
     is_stopped("memory_mib = 80", source, "memory limit of 80 MiB");
@@ -135,7 +135,7 @@ fn a_changed_header_beside_a_source_is_built_again() {
 }
 
 #[test]
-fn a_build_cannot_change_another_or_what_is_prepared_for_all() {
+fn a_build_cannot_change_another_build_or_precompiled_files() {
     let prepared = "[languages.self.prepared]\nfile = 'shared'\ntext = 'echo 42'\nbuild = ['true']\nargs = ['{folder}/shared']";
     for setting in settings() {
         let desk =
@@ -144,8 +144,8 @@ fn a_build_cannot_change_another_or_what_is_prepared_for_all() {
         judge("first.self");
         let targets = [cached(&desk, "run"), cached(&desk, "shared")].concat();
         assert_eq!(targets.len(), 2);
-        let spoil = |path| format!("chmod 777 {path:?}; echo echo 0 > {path:?}; rm -f {path:?}; true\n");
-        desk.write("spoiler.self", targets.iter().map(spoil).collect::<String>());
+        let overwrite = |path| format!("chmod 777 {path:?}; echo echo 0 > {path:?}; rm -f {path:?}; true\n");
+        desk.write("spoiler.self", targets.iter().map(overwrite).collect::<String>());
         judge("spoiler.self");
         assert!(targets.iter().all(|path| fs::read_to_string(path).unwrap() == "echo 42"), "{setting}");
         judge("later.self");
@@ -153,7 +153,7 @@ fn a_build_cannot_change_another_or_what_is_prepared_for_all() {
 }
 
 #[test]
-fn work_is_prepared_once_and_only_when_it_has_been_wanted() {
+fn files_are_precompiled_once_and_only_after_enough_requests() {
     let prepared = "[languages.self.prepared]\nafter = 1\nwhen = 'cat'\nfile = 'none'\n\
         build = ['sh', '-c', 'od -N8 -An -tx8 /dev/urandom > shared']\nargs = ['{folder}/shared']";
     let desk = self_building(prepared, &[]);
@@ -169,7 +169,7 @@ fn work_is_prepared_once_and_only_when_it_has_been_wanted() {
 }
 
 #[test]
-fn the_cache_keeps_to_its_limit_and_to_the_newest() {
+fn the_cache_stays_under_its_limit_and_keeps_the_newest_build() {
     let desk = self_building("[builds]\ncache_mib = 4", &[]);
     let mut newest = String::new();
     for number in 0..7 {
@@ -202,12 +202,12 @@ fn a_build_that_has_lost_a_file_is_made_again() {
 }
 
 #[test]
-fn runs_at_once_share_one_build() {
+fn concurrent_runs_share_one_build() {
     let desk = self_building("", &[("sol.self", "sleep 0.3")]);
-    let said = std::thread::scope(|scope| {
+    let output = std::thread::scope(|scope| {
         [(); 4].map(|()| scope.spawn(|| built(&desk, "sol.self"))).map(|judge| judge.join().unwrap())
     });
-    assert!(!said[0].is_empty() && said.iter().all(|words| *words == said[0]), "{said:?}");
+    assert!(!output[0].is_empty() && output.iter().all(|words| *words == output[0]), "{output:?}");
 }
 
 #[test]
@@ -230,7 +230,7 @@ fn with_nowhere_to_keep_a_build_the_remedy_is_named() {
     let mut command = run(&desk, &["sol.c", "--sandbox", "off"]);
     let output =
         command.env("XDG_CACHE_HOME", desk.path("sol.c")).env("TMPDIR", desk.path("sol.c")).output().unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(2));
-    assert_eq!(said.matches("set XDG_CACHE_HOME").count(), 1, "{said}");
+    assert_eq!(stderr.matches("set XDG_CACHE_HOME").count(), 1, "{stderr}");
 }

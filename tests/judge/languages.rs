@@ -95,6 +95,28 @@ fn a_jvm_out_of_heap_is_mle_even_in_a_thread_that_nobody_waits_for() {
 }
 
 #[test]
+fn a_java_class_that_the_class_parser_rejects_still_starts_unless_another_is_named() {
+    // The parser cannot decode an unpaired surrogate in an annotation.
+    let source = r#"@Note("\ud800") public class Right {
+        public static void main(String[] a) { System.out.println(42); } }
+        class Other { public static void main(String[] a) {} } @interface Note { String value(); }"#;
+    let desk = desk(&[("Right.java", source)]);
+    if has(&["javac"]) {
+        earns("AC", &mut run(&desk, &["Right.java"]));
+        earns("WA", &mut run(&desk, &["Right.java", "--entry", "Other"]));
+    }
+}
+
+#[test]
+fn a_compile_error_shows_the_guess_that_may_have_caused_it() {
+    let desk = desk(&[("sol/a.sh", "fi"), ("sol/b.sh", "echo 42")]);
+    if has(&["bash"]) {
+        says(&earns("CE", &mut run(&desk, &["sol"]))["compile_message"], "not b.sh; choose with --entry");
+        earns("AC", &mut run(&desk, &["sol", "--entry", "b.sh"]));
+    }
+}
+
+#[test]
 fn a_python_syntax_error_is_ce_under_the_files_own_name() {
     let desk = desk(&[("min lösning.py", "n = 21\nprint(2 * n))\n")]);
     if has(&["python3"]) {
@@ -173,12 +195,12 @@ fn a_users_table_overrides_ours_and_what_was_built_by_it() {
 }
 
 #[test]
-fn a_slip_in_a_users_table_names_the_file_and_the_key() {
+fn a_mistake_in_a_users_table_names_the_file_and_the_key() {
     let desk = desk(&[("sol.c", IN_C), ("domare/languages.toml", "[languages.c]\nbiuld = []")]);
     let output = run(&desk, &["sol.c"]).output().unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(2));
-    assert!(said.contains("domare/languages.toml") && said.contains("did you mean `build`"), "{said}");
+    assert!(stderr.contains("domare/languages.toml") && stderr.contains("did you mean `build`"), "{stderr}");
 }
 
 #[test]

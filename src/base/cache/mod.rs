@@ -46,6 +46,11 @@ impl Cache {
         Ok(Self { folder: folders::cache()?.join("builds") })
     }
 
+    #[cfg(test)]
+    pub fn at(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
     /// The entry for a key, which may be empty. It is not evicted until it is dropped.
     pub fn entry(&self, key: &Key) -> io::Result<Entry> {
         let folder = self.folder.join(&key.to_hex()[..32]);

@@ -1,27 +1,30 @@
-//! Builds files by the first recipe that works, or finds that done, and decides whose fault a failure is.
+//! Compiles a source with the first recipe that works, or reuses a cached build. Tells CE from a host failure.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use tracing::debug;
 
+use super::build_dir::BuildDir;
 use super::gather::{Gathered, Tree};
 use super::plan::Plan;
-use super::prepared::Ready;
-use super::program::{Names, Program};
+use super::precompiled::Precompiled;
+use super::program::{Program, SourceNames};
 use super::recipe::Recipe;
-use super::workshop::Workshop;
-use super::{Builder, Error, Identity, jvm};
-use crate::base::cache::{self, Entry};
+use super::{Builder, Error, Identity, choose, jvm};
+use crate::base::cache;
 use crate::base::units::Limits;
 use crate::model::Files;
 use crate::sandbox;
 use crate::toolchain::language::Language;
 
-/// What the cache keeps beside a build's files.
+/// The record of a cached build.
 #[derive(Serialize, Deserialize)]
 struct Built {
+    /// An index into the plan's recipes.
     recipe: usize,
-    class: String,
+    /// For a JVM language, the classes that can start it. The first is used.
+    classes: Vec<String>,
     message: String,
 }
 
@@ -30,134 +33,121 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
     let content = builder.content_hash(&plan.recipes);
     let limits = builder.limits(plan.recipes[0].language, limits);
     let entry = builder.cache.entry(&builder.key(content, &plan.recipes, limits))?;
-    let built =
-        match entry.get_or_make(sandbox::is_interrupted, || build_once(builder, &plan, &entry, limits)) {
-            Ok(built) => built,
-            Err(error) => {
-                entry.abandon();
-                return Err(error);
-            }
-        };
+    let mut action = "reused the cached build of";
+    let built = entry.get_or_make(sandbox::is_interrupted, || {
+        action = "compiled";
+        compile(builder, &plan, &BuildDir(entry.work()), limits)
+    });
+    let built = match built {
+        Ok(built) => built,
+        Err(error) => {
+            entry.abandon();
+            return Err(error);
+        }
+    };
+    debug!("{action} {:?} in {entry:?}", files.path);
     builder.trim_cache();
-    let (recipe, workshop) = (&plan.recipes[built.recipe], Workshop(entry.work()));
-    let mut program =
-        Program::new(builder, Identity::new(recipe.language, content, &files.args), &recipe.toolchains);
-    program.adopt(recipe.language.filter(|_| !recipe.is_scripted));
-    program.view.readable.push(workshop.0.clone());
-    program.values = workshop.values(recipe).with("class", built.class);
+    let (recipe, dir) = (&plan.recipes[built.recipe], BuildDir(entry.work()));
+    let identity = Identity::new(recipe.language, content, &files.args);
+    let mut program = Program::new(builder, identity, &recipe.toolchains, recipe.table_language());
+    program.guesses = guesses(&plan, &built);
+    program.view.readable.push(dir.0.clone());
+    program.values = dir.values(recipe).with_all("class", built.classes.first());
     program.words.clone_from(&recipe.run);
     program.args.clone_from(&files.args);
     let needs_its_files = recipe.is_scripted || (files.starts_with_own_files && recipe.tree.len() > 1);
-    program.own_files = needs_its_files.then(|| workshop.folder());
-    program.names = Names::new(&workshop, recipe);
+    program.own_files = needs_its_files.then(|| dir.folder());
+    program.names = SourceNames::new(&dir, recipe);
     program.message = with_notes(&plan.own.notes, &program.tidy(&built.message));
     program.missing_dialect = plan.missing_dialect.clone();
     program.entry = Some(entry);
     Ok(program)
 }
 
-fn build_once(builder: &Builder, plan: &Plan, entry: &Entry, limits: Limits) -> Result<Built, Error> {
-    let workshop = Workshop(entry.work());
-    let mut refusals: Vec<(&Recipe, String)> = Vec::new();
+fn guesses(plan: &Plan, built: &Built) -> Vec<String> {
+    let recipe = &plan.recipes[built.recipe];
+    let mut guesses = recipe.guesses.clone();
+    if let (1.., Some(used), Some(first)) = (built.recipe, recipe.language, plan.recipes[0].language) {
+        guesses.push(choose::dialect_guess(used, &format!("it is not valid {}", first.name)));
+    }
+    if let ([class, others @ ..], None) = (&built.classes[..], &recipe.class)
+        && !(recipe.is_main_declared && jvm::is_named_after(class, &recipe.main))
+    {
+        guesses.extend(choose::guess("main class", class, others.to_vec(), "--entry"));
+    }
+    guesses
+}
+
+fn compile(builder: &Builder, plan: &Plan, dir: &BuildDir, limits: Limits) -> Result<Built, Error> {
+    let mut first_error = None;
     for (index, recipe) in plan.recipes.iter().enumerate() {
-        match attempt(builder, recipe, &workshop, limits) {
-            Ok((class, mut message)) => {
-                let refused = refusals.first().and_then(|(refused, _)| refused.language);
-                if let Some((refused, used)) = refused.zip(recipe.language) {
-                    message = with_notes(
-                        &[format!("run as {}, since it is not valid {}", used.name, refused.name)],
-                        &message,
-                    );
-                }
-                let built = Built { recipe: index, class, message };
-                cache::remove(&workshop.temporary())?;
-                return Ok(built);
+        match try_recipe(builder, recipe, dir, limits) {
+            Ok(built) => {
+                cache::remove(&dir.temporary())?;
+                return Ok(Built { recipe: index, ..built });
             }
             Err(Error::Compile(message)) => {
-                check_host(builder, recipe, &workshop)?;
-                refusals.push((recipe, Names::new(&workshop, recipe).tidy(&message)));
+                debug!("it does not compile as {}", recipe.language_name());
+                check_host(builder, recipe, dir)?;
+                first_error.get_or_insert(SourceNames::new(dir, recipe).tidy(&message));
             }
             Err(error) => return Err(error),
         }
     }
-    let (recipe, message) = refusals.swap_remove(0);
+    let message = first_error.unwrap_or_default();
     plan.missing_dialect.iter().try_for_each(|dialect| dialect.check(&message))?;
-    let hint = older_dialect(builder, plan, recipe, &workshop, limits);
-    Err(Error::Compile(with_notes(&plan.own.notes, &message) + &hint.unwrap_or_default()))
+    let hint = older_dialect_hint(builder, plan, dir, limits).unwrap_or_default();
+    // A wrong guess may be the cause, and there is no program to carry it.
+    let guesses: String = plan.recipes[0].guesses.iter().map(|guess| format!("\nnote: {guess}")).collect();
+    Err(Error::Compile(with_notes(&plan.own.notes, &message) + &hint + &guesses))
 }
 
-/// Returns the class to start, if any, and the compiler's words.
-fn attempt(
-    builder: &Builder,
-    recipe: &Recipe,
-    workshop: &Workshop,
-    limits: Limits,
-) -> Result<(String, String), Error> {
-    let ready = Ready::find(builder, recipe)?;
-    let message = workshop.build(builder, recipe, limits, ready.as_ref().map(Ready::offer).as_ref())?;
-
-    let values = workshop.values(recipe);
-    let program = PathBuf::from(values.fill(&recipe.run[0]));
-    if program.starts_with(&workshop.0) && !program.is_file() {
-        let lack = if recipe.is_scripted {
-            "`build` left no `run` to start"
-        } else {
-            "the build made no program; is `main` missing?"
+fn try_recipe(builder: &Builder, recipe: &Recipe, dir: &BuildDir, limits: Limits) -> Result<Built, Error> {
+    let message = dir.build(builder, recipe, limits, Precompiled::find(builder, recipe)?.as_ref())?;
+    let program = PathBuf::from(dir.values(recipe).fill(&recipe.run[0]));
+    if program.starts_with(&dir.0) && !program.is_file() {
+        let cause = match recipe.is_scripted {
+            true => "the `build` script did not create `run`",
+            false => "the build made no program; is `main` missing?",
         };
-        return Err(Error::Compile(with_notes(&[lack.to_owned()], &message)));
+        return Err(Error::Compile(with_notes(&[cause.to_owned()], &message)));
     }
-    if !recipe.run.iter().any(|word| word.contains("{class}")) {
-        return Ok((String::new(), message));
-    }
-    let stem = recipe.main.file_stem().unwrap_or_default().to_string_lossy();
-    Ok((jvm::main_class(&workshop.out(), recipe.class.as_deref(), &stem)?, message))
+    let classes = recipe.starts_a_class().then(|| jvm::main_classes(&dir.out(), recipe));
+    Ok(Built { recipe: 0, classes: classes.transpose()?.unwrap_or_default(), message })
 }
 
-/// Fails if the table's own sample does not build either.
-fn check_host(builder: &Builder, failed: &Recipe, workshop: &Workshop) -> Result<(), Error> {
-    let Some(language) = failed.language.filter(|it| !it.sample.is_empty() && !failed.is_scripted) else {
-        return Ok(());
+/// Compiles the language's sample program, and fails with [`Error::Host`] if that does not compile either.
+fn check_host(builder: &Builder, failed: &Recipe, dir: &BuildDir) -> Result<(), Error> {
+    let is_unchecked = |language: &&Language| {
+        !language.sample.is_empty() && !builder.working_languages.lock().contains(&language.key)
     };
-    let sound = || builder.sound_languages.lock();
-    if sound().contains(&language.key) {
-        return Ok(());
-    }
-    let recipe = Recipe::in_language(builder, language, &sample(language), Tree::new(), None)?;
-    match attempt(builder, &recipe, workshop, builder.limits(Some(language), None)) {
-        Ok(_) => _ = sound().insert(language.key.clone()),
-        Err(Error::Compile(message)) => {
-            return Err(Error::Host(format!(
-                "{} cannot be built here, not even a program that is known to be right; \
-                 repair its toolchain, or name what it must read with --expose\n{}",
-                language.name,
-                Names::new(workshop, &recipe).tidy(&message)
-            )));
-        }
-        Err(error) => return Err(error),
-    }
-    Ok(())
-}
-
-fn sample(language: &Language) -> Gathered {
+    let Some(language) = failed.table_language().filter(is_unchecked) else { return Ok(()) };
+    debug!("compiling a sample {} program, to see whether the toolchain works", language.name);
     let tree = Tree::from([("sample".into(), format!("{}\n", language.sample).into())]);
-    Gathered { tree, lone: Some("sample".into()), ..Gathered::default() }
+    let sample = Gathered { tree, lone: Some("sample".into()), ..Gathered::default() };
+    let recipe = Recipe::in_language(builder, language, &sample, Tree::new(), None)?;
+    match try_recipe(builder, &recipe, dir, builder.limits(Some(language), None)) {
+        Err(Error::Compile(message)) => Err(Error::Host(format!(
+            "{} cannot be built here, not even a program that is known to be right; \
+             repair its toolchain, or name what it must read with --expose\n{}",
+            language.name,
+            SourceNames::new(dir, &recipe).tidy(&message)
+        ))),
+        result => result.map(|_| _ = builder.working_languages.lock().insert(language.key.clone())),
+    }
 }
 
-/// Whether Python 2 is installed must not decide a verdict, so unless it was asked for it only earns a hint.
-fn older_dialect(
-    builder: &Builder,
-    plan: &Plan,
-    failed: &Recipe,
-    workshop: &Workshop,
-    limits: Limits,
-) -> Option<String> {
-    let older = builder.languages.get(&failed.language.filter(|_| !failed.is_scripted)?.older)?;
+/// A hint if the source compiles in the older dialect. It is still CE, so that the verdict does not depend on
+/// whether Python 2 is installed.
+fn older_dialect_hint(builder: &Builder, plan: &Plan, dir: &BuildDir, limits: Limits) -> Option<String> {
+    let older = builder.languages.get(&plan.recipes[0].table_language()?.older_dialect)?;
     let recipe = Recipe::in_language(builder, older, &plan.own, Tree::new(), None).ok()?;
-    attempt(builder, &recipe, workshop, limits).ok()?;
+    debug!("compiling again as {}, only to add a hint to the error", older.name);
+    try_recipe(builder, &recipe, dir, limits).ok()?;
     Some(format!(
         "\nThis is valid {}. To run it as that, end its name in .{} or start it with `#!/usr/bin/env {}`.",
         older.name,
-        older.endings.first()?,
+        older.extensions.first()?,
         older.commands.first()?
     ))
 }

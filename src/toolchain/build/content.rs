@@ -1,4 +1,4 @@
-//! What a file's first bytes say about it, and source text as compilers want it.
+//! Detects a file's type from its first bytes, and normalises source text for compilers.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::base::text::{self, Clean};
 
-const MAX_SHEBANG: u64 = 512;
+const MAX_SHEBANG_BYTES: u64 = 512;
 
-/// The interpreter that a `#!` line names, seen through `env`.
+/// The interpreter that a `#!` line names, skipping `env`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Shebang {
     pub program: PathBuf,
@@ -18,10 +18,10 @@ pub struct Shebang {
 impl Shebang {
     pub fn of(content: &[u8]) -> Option<Self> {
         let mut start = Vec::new();
-        Clean::new(content).take(MAX_SHEBANG).read_to_end(&mut start).ok()?;
+        Clean::new(content).take(MAX_SHEBANG_BYTES).read_to_end(&mut start).ok()?;
         let start = text::decode(&start);
         let mut words = start.lines().next()?.strip_prefix("#!")?.split_whitespace();
-        // Rust's `#![attribute]` is no such line.
+        // Rust's `#![attribute]` is not a shebang.
         let mut program = words.next().filter(|word| !word.starts_with('['))?;
         if Path::new(program).ends_with("env") {
             program = words.find(|word| !word.starts_with('-') && !word.contains('='))?;
@@ -38,10 +38,10 @@ pub fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-/// The start of a regular file, or nothing.
-pub fn start_of(path: &Path) -> Vec<u8> {
+/// The first bytes of a regular file. Empty if it cannot be read.
+pub fn first_bytes(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
-    _ = text::open_regular(path).and_then(|file| file.take(MAX_SHEBANG).read_to_end(&mut start));
+    _ = text::open_regular(path).and_then(|file| file.take(MAX_SHEBANG_BYTES).read_to_end(&mut start));
     start
 }
 
@@ -62,7 +62,7 @@ pub fn is_binary(content: &[u8]) -> bool {
     content.contains(&0) && !matches!(content, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
-/// UTF-8 with LF and no BOM, and with each known `{{name}}` replaced.
+/// Converts a source to UTF-8 with LF and no BOM, and replaces each `{{name}}` in `constants`.
 pub fn clean(content: Vec<u8>, constants: &BTreeMap<String, String>) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(content.len() + 1);
     if is_binary(&content) || Clean::new(&content[..]).read_to_end(&mut bytes).is_err() {
@@ -72,7 +72,7 @@ pub fn clean(content: Vec<u8>, constants: &BTreeMap<String, String>) -> Vec<u8> 
     for (name, value) in constants {
         source = source.replace(&format!("{{{{{name}}}}}"), value);
     }
-    // Python and Ruby decode for themselves a file that declares its encoding, though an editor may have lied.
+    // Keep a declared legacy encoding, which Python and Ruby decode themselves, unless the bytes are UTF-8.
     let is_legacy = |name: &str| !name.to_lowercase().starts_with("utf");
     if std::str::from_utf8(&bytes).is_err() && declared_encoding(&source).is_some_and(is_legacy) {
         return encoding_rs::WINDOWS_1252.encode(&source).0.into_owned();
@@ -96,11 +96,11 @@ fn declared_encoding(source: &str) -> Option<&str> {
 
 /// Whether a name is one that inputs and answers usually have.
 pub fn is_named_as_case(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|ending| ["in", "ans", "out"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+    let extension = path.extension().unwrap_or_default();
+    ["in", "ans", "out"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The words of a shell's text that could name a program or a file.
+/// The words of a shell script that could name a program or a file.
 pub fn words(script: &str) -> impl Iterator<Item = &str> {
     let lines = script.lines().filter(|line| !line.trim_start().starts_with('#') || line.starts_with("#!"));
     let bare = lines

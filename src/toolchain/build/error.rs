@@ -1,4 +1,4 @@
-//! Why there is no program. Only [`Error::Compile`] is the submission's fault.
+//! Build errors. Only [`Error::Compile`] is the submission's fault.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use crate::toolchain::language;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The compiler's words, or the limit that the build passed.
+    /// The compiler's output, or the limit that the build exceeded.
     #[error("{0}")]
     Compile(String),
     #[error("interrupted")]
@@ -23,10 +23,10 @@ pub enum Error {
         "cannot keep a build in the cache: {0}; free some space, or set XDG_CACHE_HOME to another folder"
     )]
     Cache(io::Error),
-    /// Nothing here can run it.
+    /// The file type or language is not supported on this host.
     #[error("{0}")]
     Unsupported(String),
-    /// The build failed, but a sound source would have failed too.
+    /// The host is at fault: a correct source would have failed to build too.
     #[error("{0}")]
     Host(String),
 }

@@ -16,7 +16,7 @@ use crate::toolchain::language::{Language, Languages};
 const MAX_FILES: usize = 10_000;
 const MAX_BYTES: u64 = 256 * MIB;
 
-/// Contents by relative name.
+/// File contents by relative path.
 pub type Tree = BTreeMap<PathBuf, Vec<u8>>;
 
 #[derive(Debug, Clone, Default)]
@@ -24,14 +24,14 @@ pub struct Gathered {
     pub tree: Tree,
     /// The name of the one file that was given, if it was not a folder.
     pub lone: Option<PathBuf>,
-    /// What was left out that its owner may miss.
+    /// Notes on skipped files that the author may have meant to include.
     pub notes: Vec<String>,
     /// Where a lone file's headers and modules were looked for.
-    pub sought: BTreeSet<PathBuf>,
+    pub searched: BTreeSet<PathBuf>,
 }
 
 impl Gathered {
-    /// Whether it is a folder with a script of its own. A binary left from compiling by hand is none.
+    /// Whether it is a folder with a `build` or `run` script. A binary with such a name does not count.
     pub fn is_scripted(&self) -> bool {
         let is_script = |name| self.tree.get(Path::new(name)).is_some_and(|file| !content::is_binary(file));
         self.lone.is_none() && SCRIPTS.into_iter().any(is_script)
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
     pub fn own(&mut self) -> Result<Gathered, Error> {
         let path = &self.files.path;
         let gathered = if path.is_dir() { self.folder(path)? } else { self.lone(path)? };
-        // An executable is no source, and most are far over the usual limit.
+        // Executables do not count towards the source size limit, which most would far exceed.
         let executables = gathered.tree.values().filter(|content| content::is_native(content));
         let bytes = self.bytes.saturating_sub(executables.map(|content| content.len() as u64).sum());
         match self.files.size_limit {
@@ -67,15 +67,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The files that the problem lays over a program in this language.
+    /// The problem's include files for this language, which replace the program's files of the same name.
     pub fn included(&mut self, language: Option<&Language>) -> Result<Tree, Error> {
         let Some(include) = &self.files.include else { return Ok(Tree::new()) };
-        let codes = language.into_iter().flat_map(|it| [&it.key].into_iter().chain(&it.aliases));
+        let codes =
+            language.into_iter().flat_map(|language| [&language.key].into_iter().chain(&language.aliases));
         let codes = codes.map(String::as_str).chain(["default"]);
-        match codes.map(|code| include.join(code)).find(|folder| folder.is_dir()) {
-            Some(folder) => Ok(self.folder(&folder)?.tree),
-            None => Ok(Tree::new()),
-        }
+        let folder = codes.map(|code| include.join(code)).find(|folder| folder.is_dir());
+        folder.map_or(Ok(Tree::new()), |folder| Ok(self.folder(&folder)?.tree))
     }
 
     pub fn resources(&mut self) -> Result<Tree, Error> {
@@ -106,12 +105,12 @@ impl<'a> Reader<'a> {
             let real = entry.path().canonicalize().map_err(Error::unreadable(entry.path()))?;
             let escapes = !real.starts_with(&folder) && !real.starts_with(&root);
             if escapes && !is_junk(&entry) {
-                gathered.notes.push(format!(
-                    "{} is left out: it is a link that leads outside the folder",
-                    name.display()
-                ));
+                let name = name.display();
+                gathered
+                    .notes
+                    .push(format!("{name} is left out: it is a link that leads outside the folder"));
             }
-            if escapes || is_junk(&entry) || self.is_secret(&real, &folder) {
+            if escapes || is_junk(&entry) || self.may_be_test_data(&real, &folder) {
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
@@ -122,9 +121,10 @@ impl<'a> Reader<'a> {
         Ok(gathered)
     }
 
-    /// Whether something in a program's folder could be test data, as when it is kept with its cases.
-    fn is_secret(&self, path: &Path, folder: &Path) -> bool {
-        let is_program = || self.languages.is_code(path) || Shebang::of(&content::start_of(path)).is_some();
+    /// Whether a path in a program's folder could be test data, as when the program is kept beside the cases.
+    fn may_be_test_data(&self, path: &Path, folder: &Path) -> bool {
+        let is_program =
+            || self.languages.is_code(path) || Shebang::of(&content::first_bytes(path)).is_some();
         self.hidden.iter().filter(|hidden| path.starts_with(hidden)).any(|hidden| {
             if hidden.starts_with(folder) {
                 hidden != folder || !(path.is_dir() || is_program())
@@ -137,12 +137,12 @@ impl<'a> Reader<'a> {
     /// A file, with the headers and modules that it includes or imports from beside it.
     fn lone(&mut self, path: &Path) -> Result<Gathered, Error> {
         let real = path.canonicalize().map_err(Error::unreadable(path))?;
-        // A compiler would quote it in its complaints.
+        // Refuse a symlink to test data, since the compiler would quote it in its error messages.
         let is_hidden = self.hidden.iter().any(|hidden| real.starts_with(hidden));
         if is_hidden
             && self.languages.is_source(path)
             && !self.languages.is_code(&real)
-            && Shebang::of(&content::start_of(&real)).is_none()
+            && Shebang::of(&content::first_bytes(&real)).is_none()
         {
             return Err(Error::Compile("the source is a link to test data".to_owned()));
         }
@@ -150,20 +150,22 @@ impl<'a> Reader<'a> {
         let main = folder.join(path.file_name().unwrap_or_default());
         let mut found = Tree::from([(main.clone(), self.read(path)?)]);
         let root = self.root_or(folder);
-        let (mut unread, mut sought) = (vec![main.clone()], BTreeSet::new());
+        let (mut unread, mut searched) = (vec![main.clone()], BTreeSet::new());
         while let (Some(file), Some(language)) = (unread.pop(), self.languages.of_file(path)) {
             let source = text::decode(&found[&file]);
             let headers = if language.headers.is_empty() { vec![] } else { imports::headers(&file, &source) };
             let modules = imports::modules(language, folder, &file, &source);
             let headers = headers.into_iter().map(|path| (path, &language.headers));
-            for (wanted, endings) in headers.chain(modules.into_iter().map(|it| (it, &language.endings))) {
+            for (wanted, extensions) in
+                headers.chain(modules.into_iter().map(|path| (path, &language.extensions)))
+            {
                 let is_allowed = |real: PathBuf| {
                     (real.starts_with(folder) || real.starts_with(&root))
                         && real.is_file()
-                        && self.languages.ending(&real).is_some_and(|it| endings.contains(&it))
-                        && !(self.languages.is_source(&real) && self.is_secret(&real, folder))
+                        && self.languages.extension_among(&real, extensions).is_some()
+                        && !(self.languages.is_source(&real) && self.may_be_test_data(&real, folder))
                 };
-                let is_new = sought.insert(wanted.clone()) && !found.contains_key(&wanted);
+                let is_new = searched.insert(wanted.clone()) && !found.contains_key(&wanted);
                 if is_new && wanted.canonicalize().is_ok_and(is_allowed) {
                     self.count_entry()?;
                     found.insert(wanted.clone(), self.read(&wanted)?);
@@ -175,15 +177,12 @@ impl<'a> Reader<'a> {
             folder.ancestors().find(|base| found.keys().all(|path| path.starts_with(base))).unwrap_or(folder);
         let name = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
         let tree = found.into_iter().map(|(path, content)| (name(&path), content)).collect();
-        Ok(Gathered { tree, lone: Some(name(&main)), notes: Vec::new(), sought })
+        Ok(Gathered { tree, lone: Some(name(&main)), notes: Vec::new(), searched })
     }
 
     fn root_or(&self, folder: &Path) -> PathBuf {
-        self.files
-            .root
-            .as_ref()
-            .and_then(|root| root.canonicalize().ok())
-            .unwrap_or_else(|| folder.to_owned())
+        let root = self.files.root.as_ref().and_then(|root| root.canonicalize().ok());
+        root.unwrap_or_else(|| folder.to_owned())
     }
 
     fn count_entry(&mut self) -> Result<(), Error> {
@@ -212,13 +211,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Whether it is what an editor, a system or a build tool left.
+/// Whether an editor, an operating system or a build tool created it.
 fn is_junk(entry: &DirEntry) -> bool {
     text::is_junk(&entry.file_name().to_string_lossy())
         || (entry.file_type().is_dir() && is_tool_folder(entry.path()))
 }
 
-/// Whether a folder is a build tool's or a virtual environment, and so holds nobody's own work.
+/// Whether a folder is a build tool's output or a virtual environment, and so not part of a submission.
 pub fn is_tool_folder(folder: &Path) -> bool {
     let name = content::name_of(folder);
     ["CMakeFiles", "venv", "site-packages"].contains(&name)
@@ -228,5 +227,5 @@ pub fn is_tool_folder(folder: &Path) -> bool {
 
 /// The paths at which a source's headers and modules are looked for, whether or not they are there.
 pub fn sought_by(languages: &Languages, source: &Path) -> BTreeSet<PathBuf> {
-    Reader::new(&Files::at(source), languages, &[]).lone(source).map(|own| own.sought).unwrap_or_default()
+    Reader::new(&Files::at(source), languages, &[]).lone(source).map(|own| own.searched).unwrap_or_default()
 }

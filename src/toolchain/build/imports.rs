@@ -1,4 +1,4 @@
-//! The paths that a source's includes and imports may stand for, whether or not there are such files.
+//! Lists the paths that a source's includes and imports may refer to, whether or not the files exist.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -31,7 +31,7 @@ pub fn modules(language: &Language, folder: &Path, file: &Path, source: &str) ->
     paths
 }
 
-/// In Python's `from a import b as c`, these are `a` and `a.b`: a neighbour named `b` or `c` is not meant.
+/// The modules in an import statement. For `from a import b as c` they are `a` and `a.b`, but not `b` or `c`.
 fn module_names(statement: &str) -> Vec<String> {
     let mut names = Vec::new();
     for part in statement.split('#').take(1).flat_map(|code| code.split(';')) {
@@ -51,26 +51,25 @@ fn module_names(statement: &str) -> Vec<String> {
     names
 }
 
-/// The paths that `a.b` or `./a/b` may stand for, with those that open the packages on the way.
+/// The paths that `a.b` or `./a/b` may refer to, with the `__init__` file of each package on the way.
 pub fn module_paths(language: &Language, base: &Path, name: &str) -> Vec<PathBuf> {
     let dotted = base.join(name.trim_start_matches('.').replace('.', "/"));
     let mut stems =
         vec![base.join(name), dotted.clone(), dotted.join("__main__"), base.join(name).join("index")];
-    stems.extend(
-        dotted.ancestors().take_while(|it| *it != base && it.starts_with(base)).map(|it| it.join("__init__")),
-    );
-    let with_endings =
-        stems.iter().flat_map(|stem| language.endings.iter().map(|it| stem.with_added_extension(it)));
-    with_endings.chain([base.join(name)]).collect()
+    let packages = dotted.ancestors().take_while(|folder| *folder != base && folder.starts_with(base));
+    stems.extend(packages.map(|package| package.join("__init__")));
+    let with_extensions = stems
+        .iter()
+        .flat_map(|stem| language.extensions.iter().map(|suffix| stem.with_added_extension(suffix)));
+    with_extensions.chain([base.join(name)]).collect()
 }
 
 fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            _ => plain.push(part),
         }
     }
     plain

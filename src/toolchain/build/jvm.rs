@@ -1,14 +1,15 @@
-//! Class names: the one that a Java file must be named after, and the one that holds `main`.
+//! Finds JVM class names: the one that a Java file must be named after, and those that have `main`.
 
 use std::fs;
 use std::path::Path;
 
+use cafebabe::{MethodAccessFlags, MethodInfo, ParseOptions};
 use walkdir::WalkDir;
 
-use super::Error;
+use super::{Error, Recipe};
 
-const STATIC: u16 = 0x8;
-const WITH_ARGUMENTS: &[u8] = b"([Ljava/lang/String;)V";
+/// The class parser recurses into annotations, which a submission can nest deeply.
+const PARSER_STACK_BYTES: usize = 256 << 20;
 
 /// The public type at the top level of a Java source.
 pub fn public_class(source: &str) -> Option<&str> {
@@ -32,9 +33,9 @@ fn top_level_words(mut rest: &str) -> Vec<&str> {
     let is_in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
     let (mut words, mut depth) = (Vec::new(), 0_isize);
     while let Some(first) = rest.chars().next() {
-        let enclosures = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((start, end)) = enclosures.iter().find(|(start, _)| rest.starts_with(start)) {
-            rest = after(&rest[start.len()..], end, first != '/');
+        let delimiters = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+        if let Some((start, end)) = delimiters.iter().find(|(start, _)| rest.starts_with(start)) {
+            rest = skip_past(&rest[start.len()..], end, first != '/');
         } else if is_in_word(first) {
             let word;
             (word, rest) = rest.split_at(rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()));
@@ -47,7 +48,7 @@ fn top_level_words(mut rest: &str) -> Vec<&str> {
     words
 }
 
-fn after<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
+fn skip_past<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
     let mut chars = text.chars();
     loop {
         if let Some(rest) = chars.as_str().strip_prefix(end) {
@@ -61,90 +62,56 @@ fn after<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
     }
 }
 
-/// The class to start among those compiled into `out`. `stem` is that of the main source file.
-pub fn main_class(out: &Path, entry: Option<&str>, stem: &str) -> Result<String, Error> {
-    let mut found = Vec::new();
+/// The class in `out` to start, followed by the others whose `main` has the same form.
+pub fn main_classes(out: &Path, recipe: &Recipe) -> Result<Vec<String>, Error> {
+    let (entry, mut ranked) = (recipe.class.as_deref(), Vec::new());
     for file in WalkDir::new(out).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let name = file.path().strip_prefix(out).ok().and_then(|name| name.to_str()?.strip_suffix(".class"));
-        if let Some(name) = name {
-            found.push((main_rank(&fs::read(file.path())?), name.replace('/', ".")));
-        }
+        let Some(class) = name.map(|name| name.replace('/', ".")) else { continue };
+        let rank = match entry {
+            Some(entry) => (class == entry || simple_name(&class) == entry).then_some(class.len()),
+            None => main_rank(&fs::read(file.path())?),
+        };
+        let by_name = [&recipe.main, Path::new("main")].map(|file| !is_named_after(&class, file));
+        ranked.extend(rank.map(|rank| (rank, by_name, class.contains('$'), class)));
     }
-    let simple = |class: &str| class.rsplit('.').next().unwrap_or(class).to_owned();
-    if let Some(entry) = entry {
-        let named = found
-            .into_iter()
-            .map(|(_, class)| class)
-            .filter(|class| class == entry || simple(class) == entry);
-        return named
-            .min_by_key(String::len)
-            .ok_or_else(|| Error::Compile(format!("there is no class `{entry}` to start")));
+    ranked.sort();
+    match (ranked.chunk_by(|one, other| one.0 == other.0).next(), entry) {
+        (Some(best), _) => Ok(best.iter().map(|(.., class)| class.clone()).collect()),
+        (None, Some(entry)) => Err(Error::Compile(format!("there is no class `{entry}` to start"))),
+        (None, None) => Err(Error::Compile("no class has a `main` method to start".to_owned())),
     }
-    let rank = |(rank, class): (Option<u8>, String)| {
-        let simple = simple(&class).to_lowercase();
-        let is = |name: &str| simple == name || simple.strip_suffix("kt") == Some(name);
-        Some((rank?, !is(&stem.to_lowercase()), !is("main"), class.contains('$'), class))
-    };
-    let best = found.into_iter().filter_map(rank).min().map(|(.., class)| class);
-    best.ok_or_else(|| Error::Compile("no class has a `main` method to start".to_owned()))
 }
 
-/// How usual a class's `main` is, if it has one. The layout is that of the JVM specification, section 4.1.
-fn main_rank(class: &[u8]) -> Option<u8> {
-    let mut bytes = Bytes(class.get(8..)?);
-    let count = usize::from(bytes.short()?);
-    let mut texts: Vec<&[u8]> = vec![&[]];
-    while texts.len() < count {
-        let tag = bytes.take(1)?[0];
-        let length = match tag {
-            1 => bytes.short()?.into(),
-            7 | 8 | 16 | 19 | 20 => 2,
-            15 => 3,
-            5 | 6 => 8,
-            _ => 4,
-        };
-        texts.push(bytes.take(length)?);
-        texts.extend(matches!(tag, 5 | 6).then_some(&[][..]));
-    }
-    bytes.take(6)?;
-    let interfaces = bytes.short()?;
-    bytes.take(2 * usize::from(interfaces))?;
-    bytes.members()?;
-    let rank = |[flags, name, signature]: [u16; 3]| {
-        let text = |index: u16| texts.get(usize::from(index)).copied();
-        match (text(name)?, text(signature)?) {
-            (b"main", WITH_ARGUMENTS) => Some(u8::from(flags & STATIC == 0)),
-            (b"main", b"()V") => Some(2),
-            _ => None,
-        }
-    };
-    bytes.members()?.into_iter().filter_map(rank).min()
+/// Ignores letter case, and the `Kt` that Kotlin appends.
+pub fn is_named_after(class: &str, source: &Path) -> bool {
+    let stem = source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    matches!(simple_name(class).to_lowercase().strip_prefix(&stem), Some("" | "kt"))
 }
 
-struct Bytes<'a>(&'a [u8]);
+fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
 
-impl<'a> Bytes<'a> {
-    fn take(&mut self, length: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..length)
-    }
-
-    fn short(&mut self) -> Option<u16> {
-        Some(u16::from_be_bytes(self.take(2)?.try_into().ok()?))
-    }
-
-    /// The flags, name and signature of each field or method.
-    fn members(&mut self) -> Option<Vec<[u16; 3]>> {
-        let count = self.short()?;
-        let member = |_| {
-            let member = [self.short()?, self.short()?, self.short()?];
-            for _ in 0..self.short()? {
-                let length = u32::from_be_bytes(self.take(6)?[2..].try_into().ok()?);
-                self.take(length.try_into().ok()?)?;
-            }
-            Some(member)
-        };
-        (0..count).map(member).collect()
-    }
+/// 0 for `static void main(String[])`, more for the other forms of `main`, and `None` without one.
+///
+/// The parser rejects some classes that the JVM runs, so one that mentions `main` and does not parse gets 0.
+fn main_rank(class: &[u8]) -> Option<usize> {
+    memchr::memmem::find(class, b"\0\x04main")?;
+    let rank = |method: &MethodInfo| match &*method.descriptor.to_string() {
+        "([Ljava/lang/String;)V" => {
+            Some(usize::from(!method.access_flags.contains(MethodAccessFlags::STATIC)))
+        }
+        "()V" => Some(2),
+        _ => None,
+    };
+    let parse = || {
+        let class =
+            cafebabe::parse_class_with_options(class, ParseOptions::default().parse_bytecode(false)).ok()?;
+        Some(class.methods.iter().filter(|method| method.name == "main").filter_map(rank).min())
+    };
+    let thread = std::thread::Builder::new().stack_size(PARSER_STACK_BYTES);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, parse).ok()?.join().ok()?).unwrap_or(Some(0))
 }
 
 #[cfg(test)]
@@ -162,13 +129,5 @@ mod tests {
         assert_eq!(public_class("class A { public class B {} }"), None);
         assert_eq!(public_class("public class"), None);
         assert_eq!(public_class("/* \"\\"), None);
-    }
-
-    #[test]
-    fn a_class_file_cut_anywhere_has_no_main() {
-        let pool = [&[0, 5, 5][..], &[0; 8], &[1, 0, 4], b"main", &[1, 0, 22], WITH_ARGUMENTS].concat();
-        let class = [&[0; 8][..], &pool, &[0; 10], &[0, 1, 0, 9, 0, 3, 0, 4, 0, 0]].concat();
-        assert_eq!(main_rank(&class), Some(0));
-        assert!((0..class.len()).all(|length| main_rank(&class[..length]).is_none()));
     }
 }

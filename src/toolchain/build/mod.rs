@@ -1,31 +1,34 @@
 //! Turns a source into a program, cached by content.
 //!
-//! Files are gathered into a plan of recipes, and a recipe is compiled in a workshop within the cache.
+//! Files are gathered into a [`Plan`] of recipes, and a recipe is compiled in a build directory in the cache.
 //! A command line is not built: it is resolved to the files and toolchains that it names.
 
+mod build_dir;
 mod choose;
 mod command;
 mod compile;
 mod content;
+mod dependencies;
 mod error;
 mod gather;
 mod imports;
 mod jvm;
-mod named;
 mod plan;
-mod prepared;
+mod precompiled;
 mod program;
 mod recipe;
-mod workshop;
+#[cfg(test)]
+mod tests;
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use parking_lot::Mutex;
 use walkdir::WalkDir;
 
-pub use choose::{is_named_main, telling_file};
+pub use choose::{is_named_main, primary_source};
 pub use content::clean;
 pub use error::Error;
 pub use gather::{Gathered, is_tool_folder, sought_by};
@@ -39,12 +42,12 @@ use crate::base::units::{Limits, MIB};
 use crate::base::{Level, folders, key};
 use crate::model::{Files, Source};
 use crate::sandbox::{self, View};
-use crate::toolchain::language::{self, Asked, Language, Languages, Toolchain, Toolchains};
+use crate::toolchain::language::{self, Language, Languages, Toolchain, Toolchains};
 
-/// Raised when the same recipe would now leave something else in the cache.
-const LAYOUT: u32 = 2;
-/// How much of what the user exposes is watched for changes.
-const MAX_EXPOSED: usize = 10_000;
+/// Part of every build's cache key. Increment it when the content of a cache entry changes.
+const LAYOUT: u32 = 3;
+/// Changes are detected in this many files and folders under each `--expose` path.
+const MAX_EXPOSED_ENTRIES: usize = 10_000;
 
 pub struct Builder {
     level: Level,
@@ -53,34 +56,31 @@ pub struct Builder {
     languages: Languages,
     toolchains: Toolchains,
     cache: Cache,
-    /// The languages whose sample has been seen to build.
-    sound_languages: Mutex<HashSet<String>>,
+    /// The languages whose sample program has compiled on this host.
+    working_languages: Mutex<BTreeSet<String>>,
 }
 
 impl Builder {
-    /// No compiler or program sees `hidden`, and every one may read `exposed`. The level is `full`.
+    /// Compilers and programs cannot read `hidden`, and can read `exposed`. The sandbox level starts as `full`.
     pub fn new(hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Result<Self, Error> {
         let languages = Languages::load()?;
         let folder = folders::cache().map_err(|error| Error::Host(error.to_string()))?;
         let mut shown = Vec::new();
         for path in &exposed {
-            // A program may know it by either name.
+            // A program may open it by its real path or through symlinks.
             shown.push(path.canonicalize().map_err(Error::unreadable(path))?);
             shown.push(std::path::absolute(path).map_err(Error::unreadable(path))?);
         }
         shown.dedup();
         let hidden = hidden.iter().filter_map(|path| path.canonicalize().ok());
-        let builder = Self {
-            level: Level::Full,
-            hidden: hidden.chain([folder.clone()]).collect(),
-            exposed: shown,
-            toolchains: Toolchains::new(&folder),
-            cache: Cache::open()?,
-            languages,
-            sound_languages: Mutex::default(),
-        };
+        let builder = Self::with(languages, Cache::open()?, hidden.chain([folder]).collect(), shown);
         builder.trim_cache();
         Ok(builder)
+    }
+
+    fn with(languages: Languages, cache: Cache, hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Self {
+        let (toolchains, working_languages) = (Toolchains::new(cache.clone()), Mutex::default());
+        Self { level: Level::Full, hidden, exposed, languages, toolchains, cache, working_languages }
     }
 
     pub fn cache(&self) -> &Cache {
@@ -95,9 +95,9 @@ impl Builder {
         Self { level, ..self }
     }
 
-    /// Asks every tool about itself again, whatever is remembered from earlier runs.
-    pub fn asking_afresh(mut self) -> Self {
-        self.toolchains.distrust_records();
+    /// Probes every tool again instead of using its cached record.
+    pub fn probing_again(mut self) -> Self {
+        self.toolchains.uses_cache = false;
         self
     }
 
@@ -107,19 +107,17 @@ impl Builder {
 
     /// A language's compiler, or else its runtime.
     pub fn toolchain(&self, language: &Language) -> Result<Option<Toolchain>, language::Error> {
-        let found = language.tools().map(|tool| self.toolchains.find(&self.languages, &Asked::tool(tool)));
+        let found = language.tools().map(|tool| self.find_tool(tool));
         Ok(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next())
+    }
+
+    fn find_tool(&self, key: &str) -> Result<Vec<Toolchain>, language::Error> {
+        self.toolchains.find(&self.languages, key, None)
     }
 
     /// `limits` replaces the table's time and memory for the compiler.
     pub fn build(&self, source: &Source, limits: Option<Limits>) -> Result<Program, Error> {
-        unless_interrupted(match source {
-            Source::Files(files) => compile::build(self, files, limits),
-            Source::Command(words) => match command::as_files(words) {
-                Some(files) => compile::build(self, &files, limits),
-                None => command::resolve(self, words),
-            },
-        })
+        dispatch(source, |files| compile::build(self, files, limits), |words| command::resolve(self, words))
     }
 
     /// A program's own files, with the headers that it includes.
@@ -127,31 +125,22 @@ impl Builder {
         gather::Reader::new(files, &self.languages, &self.hidden).own()
     }
 
-    /// Builds nothing, and so succeeds for a source that will not compile.
+    /// Fingerprints a source without compiling it, so it succeeds even for one that does not compile.
     pub fn identify(&self, source: &Source) -> Result<Identity, Error> {
-        unless_interrupted(match source {
-            Source::Files(files) => self.identify_files(files),
-            Source::Command(words) => match command::as_files(words) {
-                Some(files) => self.identify_files(&files),
-                None => command::resolve(self, words).map(|program| program.identity),
-            },
-        })
-    }
-
-    fn identify_files(&self, files: &Files) -> Result<Identity, Error> {
-        match Plan::new(self, files) {
-            Ok(plan) => {
-                Ok(Identity::new(plan.recipes[0].language, self.content_hash(&plan.recipes), &files.args))
+        let of_files = |files: &Files| match Plan::new(self, files) {
+            Ok(Plan { recipes, .. }) => {
+                Ok(Identity::new(recipes[0].language, self.content_hash(&recipes), &files.args))
             }
-            Err(Error::Compile(refusal)) => Ok(Identity::new(None, blake3::hash(refusal.as_bytes()), &[])),
+            Err(Error::Compile(message)) => Ok(Identity::new(None, blake3::hash(message.as_bytes()), &[])),
             Err(error) => Err(error),
-        }
+        };
+        dispatch(source, of_files, |words| Ok(command::resolve(self, words)?.identity))
     }
 
-    /// Covers what is exposed, which any program may have included or may read.
+    /// Hashes the names, sizes and modification times of the exposed files, since any program may read them.
     fn exposed_key(&self) -> blake3::Hash {
         let entries = self.exposed.iter().flat_map(|path| {
-            WalkDir::new(path).sort_by(|a, b| a.path().cmp(b.path())).into_iter().take(MAX_EXPOSED)
+            WalkDir::new(path).sort_by(|a, b| a.path().cmp(b.path())).into_iter().take(MAX_EXPOSED_ENTRIES)
         });
         let stamp = |entry: walkdir::DirEntry| {
             let file = entry.path().metadata().ok().filter(|file| file.is_file());
@@ -166,43 +155,45 @@ impl Builder {
         key::of("source", (self.exposed_key(), limits, Vec::from_iter(recipes.iter().map(Recipe::key))))
     }
 
-    /// What the compiler could see is part of it: a build that was not confined may have included anything,
-    /// and one for another problem may have included this one's answers from an exposed folder.
-    fn key<'a>(
-        &self,
-        content: blake3::Hash,
-        recipes: impl IntoIterator<Item = &'a Recipe<'a>>,
-        limits: Limits,
-    ) -> blake3::Hash {
-        let toolchains = recipes.into_iter().flat_map(|recipe| &recipe.toolchains);
-        let installed: Vec<_> =
-            toolchains.map(|toolchain| (toolchain.program(), toolchain.stamp())).collect();
-        let is_in_sight =
-            |path: &&PathBuf| language::is_system(path) || self.exposed.iter().any(|it| path.starts_with(it));
-        let covered: Vec<_> = self.hidden.iter().filter(is_in_sight).collect();
-        key::of("build", (LAYOUT, content, self.level.to_string(), covered, limits, installed))
+    /// A build's cache key. It includes the sandbox level and the hidden paths: an unconfined build may have
+    /// included any file, and a build for another problem may have included this one's answers.
+    fn key(&self, content: blake3::Hash, recipes: &[Recipe], limits: Limits) -> blake3::Hash {
+        let toolchains = recipes.iter().flat_map(|recipe| &recipe.toolchains);
+        let installed = Vec::from_iter(toolchains.map(|toolchain| (toolchain.program(), toolchain.stamp())));
+        let is_exposed = |path: &Path| self.exposed.iter().any(|root| path.starts_with(root));
+        let hidden = self.hidden.iter().filter(|path| language::is_system(path) || is_exposed(path));
+        key::of("build", (LAYOUT, content, self.level.to_string(), Vec::from_iter(hidden), limits, installed))
     }
 
-    fn limits(&self, language: Option<&Language>, asked: Option<Limits>) -> Limits {
+    fn limits(&self, language: Option<&Language>, requested: Option<Limits>) -> Limits {
         let builds = self.languages.builds();
         let seconds = language.map_or(0, |language| language.build_seconds).max(builds.seconds);
         Limits {
-            cpu: asked.map_or(Duration::from_secs(seconds.into()), |asked| asked.cpu),
-            memory: asked.map_or(u64::from(builds.memory_mib) * MIB, |asked| asked.memory),
+            cpu: requested.map_or(Duration::from_secs(seconds.into()), |requested| requested.cpu),
+            memory: requested.map_or(u64::from(builds.memory_mib) * MIB, |requested| requested.memory),
             output: u64::from(builds.size_mib) * MIB,
         }
     }
 
     fn view(&self, toolchains: &[Toolchain]) -> View {
         let installed = toolchains.iter().flat_map(|toolchain| &toolchain.installation.readable);
-        let mut readable: Vec<_> = installed.chain(&self.exposed).cloned().collect();
-        readable.sort();
-        readable.dedup();
+        let readable = BTreeSet::from_iter(installed.chain(&self.exposed).cloned()).into_iter().collect();
         View { readable, hidden: self.hidden.clone(), ..View::default() }
     }
 }
 
-/// Ctrl-C also reaches a tool that is being asked its version, which then looks broken.
-fn unless_interrupted<T>(result: Result<T, Error>) -> Result<T, Error> {
+/// Handles a source as files or as a command line. Any error after Ctrl-C becomes [`Error::Interrupted`],
+/// since the signal also kills a tool that is being probed, which then looks broken.
+fn dispatch<T>(
+    source: &Source,
+    of_files: impl Fn(&Files) -> Result<T, Error>,
+    of_command: impl Fn(&[OsString]) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let result = match source {
+        Source::Files(files) => of_files(files),
+        Source::Command(words) => {
+            command::as_files(words).map_or_else(|| of_command(words), |files| of_files(&files))
+        }
+    };
     result.map_err(|error| if sandbox::is_interrupted() { Error::Interrupted } else { error })
 }

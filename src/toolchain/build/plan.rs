@@ -1,6 +1,9 @@
-//! From files to the recipes that are tried in turn.
+//! Turns a program's files into the recipes to try in turn.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use tracing::debug;
 
 use super::choose::choose;
 use super::content::{self, Shebang};
@@ -17,22 +20,20 @@ pub struct Plan<'a> {
     pub missing_dialect: Option<MissingDialect>,
 }
 
-/// An older dialect that the problem allows and the host lacks. A source in it must not take the blame.
+/// An older dialect that the problem allows but the host lacks. A source in it gets JE, not CE or RTE.
 #[derive(Debug, Clone)]
 pub struct MissingDialect {
     cause: String,
-    /// What the newer dialect says of such a source.
+    /// The errors that the newer dialect prints for such a source.
     errors: Vec<String>,
 }
 
 impl MissingDialect {
-    /// Fails if what a failed build or run `said` shows that the source is in it.
-    pub fn check(&self, said: &str) -> Result<(), Error> {
-        if self.errors.iter().any(|error| said.contains(error)) {
-            let cause = &self.cause;
-            return Err(Error::Unsupported(format!(
-                "it is in an older dialect that the package allows, but {cause}"
-            )));
+    /// Fails if the output of a failed build or run shows that the source is in this dialect.
+    pub fn check(&self, output: &str) -> Result<(), Error> {
+        if self.errors.iter().any(|error| output.contains(error)) {
+            let message = format!("it is in an older dialect that the package allows, but {}", self.cause);
+            return Err(Error::Unsupported(message));
         }
         Ok(())
     }
@@ -44,10 +45,11 @@ impl<'a> Plan<'a> {
         let mut own = reader.own()?;
         let (mut recipes, missing_dialect) = recipes(builder, files, &mut own, &mut reader)?;
         for (name, content) in reader.resources()? {
-            recipes
-                .iter_mut()
-                .for_each(|recipe| _ = recipe.tree.entry(name.clone()).or_insert_with(|| content.clone()));
+            for recipe in &mut recipes {
+                recipe.tree.entry(name.clone()).or_insert_with(|| content.clone());
+            }
         }
+        debug!("{:?} is {}, and starts at {:?}", files.path, recipes[0].language_name(), recipes[0].main);
         Ok(Self { recipes, own, missing_dialect })
     }
 }
@@ -59,39 +61,35 @@ fn recipes<'a>(
     reader: &mut Reader,
 ) -> Result<(Vec<Recipe<'a>>, Option<MissingDialect>), Error> {
     if own.is_scripted() {
-        let language = choose(&builder.languages, files, own).ok().flatten().map(|choice| choice.usual);
+        let language = choose(&builder.languages, files, own).ok().flatten().map(|choice| choice.default);
         let mut tree = std::mem::take(&mut own.tree);
         tree.extend(reader.included(language)?);
         return Ok((vec![Recipe::scripted(builder, language, tree)?], None));
     }
-    let is_built = own
-        .lone
-        .as_ref()
-        .map(|name| &own.tree[name])
-        .is_some_and(|content| content::is_native(content) || content::foreign_system(content).is_some());
+    let is_executable =
+        |content: &Vec<u8>| content::is_native(content) || content::foreign_system(content).is_some();
+    let is_built = own.lone.as_ref().is_some_and(|name| is_executable(&own.tree[name]));
     let choice = if is_built { None } else { choose(&builder.languages, files, own)? };
     let Some(choice) = choice else { return Ok((vec![executable(builder, files, own)?], None)) };
 
     let (mut recipes, mut missing, mut older) = (Vec::new(), None, None);
-    for language in choice.order {
+    for (language, guesses) in choice.order {
         let included = reader.included(Some(language))?;
         match Recipe::in_language(builder, language, own, included, files.entry.as_deref()) {
-            Ok(recipe) => recipes.push(recipe),
-            Err(error @ Error::Language(_)) if language.key == choice.usual.key => missing = Some(error),
-            Err(Error::Language(cause)) if language.key == choice.usual.older => {
-                older = Some(MissingDialect {
-                    cause: cause.to_string(),
-                    errors: choice.usual.older_errors.clone(),
-                });
+            Ok(recipe) => recipes.push(Recipe { guesses: [guesses, recipe.guesses].concat(), ..recipe }),
+            Err(error @ Error::Language(_)) if language.key == choice.default.key => missing = Some(error),
+            Err(Error::Language(cause)) if language.key == choice.default.older_dialect => {
+                let errors = choice.default.older_errors.clone();
+                older = Some(MissingDialect { cause: cause.to_string(), errors });
             }
-            Err(Error::Language(_)) => {}
+            Err(Error::Language(cause)) => debug!("{} is skipped: {cause}", language.name),
             Err(error) => return Err(error),
         }
     }
-    // Python 2 alone is no stand-in for a missing Python 3.
-    let has = |key: &str| recipes.iter().any(|recipe| recipe.language.is_some_and(|it| it.is_called(key)));
-    let older = older.filter(|_| !has(&choice.usual.older));
-    missing.filter(|_| !has(&choice.usual.key)).map_or(Ok((recipes, older)), Err)
+    // Report a missing Python 3 even if Python 2 is installed.
+    let has = |key: &str| recipes.iter().any(|recipe| recipe.language.is_some_and(|own| own.is_called(key)));
+    let older = older.filter(|_| !has(&choice.default.older_dialect));
+    missing.filter(|_| !has(&choice.default.key)).map_or(Ok((recipes, older)), Err)
 }
 
 fn executable<'a>(builder: &Builder, files: &Files, own: &mut Gathered) -> Result<Recipe<'a>, Error> {
@@ -118,11 +116,10 @@ fn executable<'a>(builder: &Builder, files: &Files, own: &mut Gathered) -> Resul
         let notes = own.notes.iter().map(|note| format!("\n{note}"));
         return Err(Error::Compile(format!("the folder holds no source file{}", notes.collect::<String>())));
     }
-    let endings: Vec<_> =
-        builder.languages.all().filter_map(|it| it.endings.first()).map(String::as_str).collect();
-    let endings = std::collections::BTreeSet::from_iter(endings).into_iter().collect::<Vec<_>>().join(", .");
+    let extensions = builder.languages.all().filter_map(|language| language.extensions.first().cloned());
+    let extensions = Vec::from_iter(BTreeSet::from_iter(extensions)).join(", .");
     Err(Error::Unsupported(format!(
-        "cannot tell how to run {path}, which is neither an executable nor a source (.{endings}); \
+        "cannot tell how to run {path}, which is neither an executable nor a source (.{extensions}); \
          give the command that runs it after `--`, or add its language to {}",
         Languages::settings_path().display()
     )))

@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::build_dir::BuildDir;
 use super::plan::MissingDialect;
 use super::recipe::Recipe;
-use super::workshop::Workshop;
 use super::{Builder, Error};
 use crate::base::cache::Entry;
 use crate::base::units::Limits;
 use crate::sandbox::{Command, View};
 use crate::toolchain::language::{self, Language, Toolchain, Values};
 
-/// What a program is, wherever its files lie.
+/// Identifies a program by its content, not by its path.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Identity {
     /// Its key in the language table.
     pub language: Option<String>,
-    /// Covers its content, its arguments, and its toolchain's version and flags.
+    /// A hash of its content, its arguments, and its toolchain's version and flags.
     pub fingerprint: blake3::Hash,
 }
 
@@ -32,7 +32,7 @@ impl Identity {
 #[derive(Debug)]
 pub struct Program {
     pub identity: Identity,
-    /// The compiler's words.
+    /// The compiler's output.
     pub message: String,
     /// What was guessed about it, each with the flag that overrides it.
     pub guesses: Vec<String>,
@@ -43,9 +43,9 @@ pub struct Program {
     pub(super) args: Vec<OsString>,
     pub(super) folder: Option<PathBuf>,
     pub(super) own_files: Option<PathBuf>,
-    pub(super) names: Names,
+    pub(super) names: SourceNames,
     pub(super) missing_dialect: Option<MissingDialect>,
-    /// Keeps its files in the cache.
+    /// Held so that its files are not evicted from the cache.
     pub(super) entry: Option<Entry>,
     toolchain_env: Vec<(OsString, OsString)>,
     env: BTreeMap<String, String>,
@@ -54,8 +54,15 @@ pub struct Program {
 }
 
 impl Program {
-    /// Until it adopts a language, any runtime's report of lacking memory counts.
-    pub(super) fn new(builder: &Builder, identity: Identity, toolchains: &[Toolchain]) -> Self {
+    /// Without a `language`, or with a shell, the out-of-memory message of any runtime counts.
+    pub(super) fn new(
+        builder: &Builder,
+        identity: Identity,
+        toolchains: &[Toolchain],
+        language: Option<&Language>,
+    ) -> Self {
+        let may_run = |runtime: &&Language| language.is_none_or(|own| own.shell || own.key == runtime.key);
+        let runtimes = builder.languages.all().filter(may_run);
         Self {
             identity,
             message: String::new(),
@@ -66,22 +73,13 @@ impl Program {
             args: Vec::new(),
             folder: None,
             own_files: None,
-            names: Names::default(),
+            names: SourceNames::default(),
             missing_dialect: None,
             entry: None,
             toolchain_env: language::environment(toolchains),
-            env: BTreeMap::new(),
-            reserve_mib: 0,
-            out_of_memory: builder.languages.all().map(|language| language.out_of_memory.clone()).collect(),
-        }
-    }
-
-    pub(super) fn adopt(&mut self, language: Option<&Language>) {
-        let Some(language) = language else { return };
-        self.env.clone_from(&language.env);
-        self.reserve_mib = language.reserve_mib;
-        if !language.shell {
-            self.out_of_memory = vec![language.out_of_memory.clone()];
+            env: language.map(|language| language.env.clone()).unwrap_or_default(),
+            reserve_mib: language.map_or(0, |language| language.reserve_mib),
+            out_of_memory: runtimes.map(|runtime| runtime.out_of_memory.clone()).collect(),
         }
     }
 
@@ -100,36 +98,36 @@ impl Program {
         command
     }
 
-    /// Whether its runtime said that memory ran out.
+    /// Whether stderr has its runtime's out-of-memory message.
     pub fn reports_out_of_memory(&self, stderr: &[u8]) -> bool {
-        // A report comes last, but for a trace. Debug output before it may be megabytes.
-        const SEARCHED: usize = 64 << 10;
-        let end = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(SEARCHED)..]);
-        !end.is_empty()
-            && self.out_of_memory.iter().filter_map(|it| language::pattern(it)).any(|it| it.is_match(&end))
+        // Search only the end: megabytes of debug output may precede the message, but only a trace follows.
+        const MAX_SEARCHED_BYTES: usize = 64 << 10;
+        let end = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(MAX_SEARCHED_BYTES)..]);
+        let mut patterns = self.out_of_memory.iter().filter_map(|pattern| language::pattern(pattern));
+        !end.is_empty() && patterns.any(|pattern| pattern.is_match(&end))
     }
 
-    /// Fails if the words of its crash show that it needs a runtime which the host lacks.
-    pub fn check_dialect(&self, said: &str) -> Result<(), Error> {
-        self.missing_dialect.iter().try_for_each(|dialect| dialect.check(said))
+    /// Fails if its crash message shows that it is in a dialect that the host lacks.
+    pub fn check_dialect(&self, stderr: &str) -> Result<(), Error> {
+        self.missing_dialect.iter().try_for_each(|dialect| dialect.check(stderr))
     }
 
-    /// What it wrote to stderr, with its files called what their owner calls them.
+    /// Replaces cache paths in its stderr with the original file names.
     pub fn tidy(&self, text: &str) -> String {
         self.names.tidy(text)
     }
 }
 
-/// Turns paths in the cache back into the names that were given.
+/// Maps paths in the build directory back to the original file names.
 #[derive(Debug, Default)]
-pub struct Names {
+pub struct SourceNames {
     folders: Vec<String>,
     renamed: Vec<(String, String)>,
 }
 
-impl Names {
-    pub fn new(workshop: &Workshop, recipe: &Recipe) -> Self {
-        let folders = [workshop.folder(), workshop.out(), workshop.temporary()];
+impl SourceNames {
+    pub fn new(dir: &BuildDir, recipe: &Recipe) -> Self {
+        let folders = [dir.folder(), dir.out(), dir.temporary()];
         Self {
             folders: folders.map(|folder| format!("{}/", folder.display())).into(),
             renamed: recipe.renamed.clone(),
@@ -139,7 +137,7 @@ impl Names {
     pub fn tidy(&self, text: &str) -> String {
         let mut text = text.to_owned();
         for (staged, given) in &self.renamed {
-            // Without an ending, the name alone could be any word.
+            // Match a name without an extension only as a full path, since alone it could be any word.
             let staged =
                 if staged.contains('.') { staged.clone() } else { format!("{}{staged}", self.folders[0]) };
             text = replace_name(&text, &staged, given);
@@ -153,8 +151,7 @@ fn replace_name(text: &str, old: &str, new: &str) -> String {
     let (mut replaced, mut done) = (String::new(), 0);
     for (at, _) in text.match_indices(old) {
         if !text[..at].ends_with(is_in_name) && !text[at + old.len()..].starts_with(is_in_name) {
-            replaced += &text[done..at];
-            replaced += new;
+            replaced.extend([&text[done..at], new]);
             done = at + old.len();
         }
     }
@@ -166,10 +163,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_whole_names_are_given_back() {
+    fn only_whole_names_are_replaced() {
         let recipe =
             Recipe { renamed: vec![("main.c".into(), "min lösning.c".into())], ..Recipe::default() };
-        let names = Names::new(&Workshop("/cache/work".into()), &recipe);
+        let names = SourceNames::new(&BuildDir("/cache/work".into()), &recipe);
         assert_eq!(
             names.tidy("main.c:1: /cache/work/source/main.c, domain.c, main.cc"),
             "min lösning.c:1: min lösning.c, domain.c, main.cc"

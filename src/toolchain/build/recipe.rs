@@ -1,13 +1,14 @@
 //! One way to build and start a program: its files as the compiler will see them, and the commands.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::choose::{driver, main_file};
+use super::choose::{driver, guess, main_file};
 use super::content::{self, Shebang, name_of};
 use super::gather::{Gathered, Tree};
 use super::{Builder, Error, jvm};
 use crate::base::{key, text};
-use crate::toolchain::language::{self, Asked, Installation, Language, Toolchain};
+use crate::toolchain::language::{self, Installation, Language, Toolchain};
 
 #[derive(Default)]
 pub struct Recipe<'a> {
@@ -15,9 +16,11 @@ pub struct Recipe<'a> {
     pub tree: Tree,
     pub sources: Vec<PathBuf>,
     pub main: PathBuf,
-    /// The class that was asked for.
+    /// Whether the user or the problem chose `main`.
+    pub is_main_declared: bool,
+    /// The main class, if the user or the problem named one.
     pub class: Option<String>,
-    /// A file's name in `tree`, and the name that its owner knows it by.
+    /// Each renamed file's name in `tree`, and its original name.
     pub renamed: Vec<(String, String)>,
     pub build: Vec<String>,
     pub run: Vec<String>,
@@ -25,10 +28,12 @@ pub struct Recipe<'a> {
     pub toolchains: Vec<Toolchain>,
     /// Whether `build` is the program's own script, and not the table's command.
     pub is_scripted: bool,
+    /// What was guessed about its language and entry file.
+    pub guesses: Vec<String>,
 }
 
 impl<'a> Recipe<'a> {
-    /// `included` wins over the program's own files, and may hold its entry point.
+    /// `included` files replace the program's own of the same name, and may hold its entry point.
     pub fn in_language(
         builder: &Builder,
         language: &'a Language,
@@ -42,38 +47,19 @@ impl<'a> Recipe<'a> {
 
         let is_source = |name: &&PathBuf| {
             own.lone.as_ref() == Some(*name)
-                || builder.languages.ending(name).is_some_and(|it| language.endings.contains(&it))
+                || builder.languages.extension_among(name, &language.extensions).is_some()
         };
         let included_sources: Vec<_> = included.keys().filter(is_source).cloned().collect();
         recipe.tree.extend(included);
         recipe.sources = recipe.tree.keys().filter(is_source).cloned().collect();
-        // What a lone file imports neither starts the program nor has to compile unless it is loaded.
+        // A single file's imported modules are not in `sources`: they cannot start it, and may never be loaded.
         let is_imported = |name: &PathBuf| {
-            own.lone.as_ref().is_some_and(|it| it != name) && !included_sources.contains(name)
+            own.lone.as_ref().is_some_and(|lone| lone != name) && !included_sources.contains(name)
         };
         let all_sources = recipe.sources.clone();
         recipe.sources.retain(|name| !is_imported(name));
-        let starts_a_class = language.run.iter().any(|word| word.contains("{class}"));
-        recipe.main = match entry.map(|entry| (entry, recipe.source_named(entry))) {
-            Some((_, Some(source))) if !starts_a_class || entry.is_some_and(|it| source.ends_with(it)) => {
-                source
-            }
-            Some((entry, None)) if !starts_a_class => {
-                return Err(Error::Compile(format!("there is no {} file `{entry}` to start", language.name)));
-            }
-            _ => {
-                recipe.class = entry.map(str::to_owned);
-                let missing = || Error::Compile(format!("there is no {} source to build", language.name));
-                driver(language, &included_sources, &recipe.sources, &recipe.tree)
-                    .or_else(|| {
-                        // An included class starts only if it has a `main`, but any script would run.
-                        let mut sources = recipe.sources.clone();
-                        sources.sort_by_key(|name| included_sources.contains(name) != starts_a_class);
-                        main_file(language, &sources, &recipe.tree)
-                    })
-                    .ok_or_else(missing)?
-            }
-        };
+        recipe.main = recipe.choose_main(language, &included_sources, entry)?;
+        recipe.is_main_declared = entry.is_some() || included_sources.contains(&recipe.main);
         if language.sources_beside_main {
             recipe.sources.retain(|name| name.parent() == recipe.main.parent());
         }
@@ -89,12 +75,56 @@ impl<'a> Recipe<'a> {
         Ok(recipe)
     }
 
+    /// Returns the entry file. Sets `class` if `entry` names a class, and adds a guess if there was a choice.
+    fn choose_main(
+        &mut self,
+        language: &Language,
+        included: &[PathBuf],
+        entry: Option<&str>,
+    ) -> Result<PathBuf, Error> {
+        let starts_a_class = self.starts_a_class();
+        let missing = |what: &str| Error::Compile(format!("there is no {} {what}", language.name));
+        if let Some(entry) = entry {
+            let is_named = |name: &&PathBuf| [name, &name.with_extension("")].contains(&&entry.into());
+            match self.sources.iter().find(is_named) {
+                Some(source) if !starts_a_class || source.ends_with(entry) => return Ok(source.clone()),
+                _ if starts_a_class => self.class = Some(entry.to_owned()),
+                _ => return Err(missing(&format!("file `{entry}` to start"))),
+            }
+        }
+        if let Some(driver) = driver(language, included, &self.sources, &self.tree) {
+            return Ok(driver);
+        }
+        // In a tie, prefer an included class, which starts only if it has `main`, but a submitted script.
+        let mut sources = self.sources.clone();
+        sources.sort_by_key(|name| included.contains(name) != starts_a_class);
+        let (main, others) =
+            main_file(language, &sources, &self.tree).ok_or_else(|| missing("source to build"))?;
+        let others = others.iter().filter(|name| !included.contains(name));
+        let others = others.map(|name| name.display().to_string()).collect();
+        self.guesses.extend(guess("entry file", &main.to_string_lossy(), others, "--entry"));
+        Ok(main)
+    }
+
+    pub fn starts_a_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{class}"))
+    }
+
+    /// Its language, if it is built and run with that language's commands from the table.
+    pub fn table_language(&self) -> Option<&'a Language> {
+        self.language.filter(|_| !self.is_scripted)
+    }
+
+    pub fn language_name(&self) -> &str {
+        self.table_language().map_or("a script or an executable", |language| &language.name)
+    }
+
     /// An executable, or a script for an interpreter that the table lacks.
     pub fn executable(builder: &Builder, name: &Path, content: Vec<u8>) -> Result<Self, Error> {
         let mut recipe = Self { main: "main".into(), ..Self::default() };
         recipe.renamed.push(("main".to_owned(), name.to_string_lossy().into_owned()));
         recipe.tree.insert(recipe.main.clone(), content);
-        recipe.run = recipe.starting(builder, "main")?;
+        recipe.run = recipe.script_command(builder, "main")?;
         Ok(recipe)
     }
 
@@ -103,16 +133,16 @@ impl<'a> Recipe<'a> {
         let mut recipe = Self { language, tree, main: "run".into(), is_scripted: true, ..Self::default() };
         recipe.add_mentioned_tools(builder, &["build", "run", "Makefile"].map(PathBuf::from));
         if recipe.tree.contains_key(Path::new("build")) {
-            recipe.build = recipe.starting(builder, "build")?;
+            recipe.build = recipe.script_command(builder, "build")?;
         }
-        recipe.run = recipe.starting(builder, "run")?;
+        recipe.run = recipe.script_command(builder, "run")?;
         Ok(recipe)
     }
 
     /// A command from the table, with its tool's real path and flags.
     pub fn resolve(&mut self, builder: &Builder, command: &[String]) -> Result<Vec<String>, Error> {
         let Some(tool) = language::tool_in(command) else { return Ok(command.to_vec()) };
-        let found = builder.toolchains.find(&builder.languages, &Asked::tool(tool))?;
+        let found = builder.find_tool(tool)?;
         let expand =
             |word: &String| if word == "{flags}" { found[0].flags.clone() } else { vec![word.clone()] };
         let program = found[0].program().to_string_lossy().into_owned();
@@ -122,9 +152,9 @@ impl<'a> Recipe<'a> {
     }
 
     /// The command that starts one of the files by its `#!` line.
-    fn starting(&mut self, builder: &Builder, name: &str) -> Result<Vec<String>, Error> {
+    fn script_command(&mut self, builder: &Builder, name: &str) -> Result<Vec<String>, Error> {
         let script = format!("{{folder}}/{name}");
-        let Some(content) = self.tree.get(Path::new(name)).filter(|it| !content::is_native(it)) else {
+        let Some(content) = self.tree.get(Path::new(name)).filter(|file| !content::is_native(file)) else {
             return Ok(vec![script]);
         };
         let shebang = Shebang::of(content).unwrap_or(Shebang { program: "/bin/sh".into(), args: Vec::new() });
@@ -135,19 +165,17 @@ impl<'a> Recipe<'a> {
         Ok([interpreter, shebang.args, vec![script]].concat())
     }
 
-    /// A path outside the system is not taken at its word, or a script could have any file shown to it.
+    /// Finds a `#!` interpreter. One outside the system's folders is looked up by name on `PATH`, since
+    /// otherwise a script could make any file visible by naming it.
     fn add_interpreter(&mut self, shebang: &Shebang) -> Result<String, Error> {
         let is_system = shebang.program.canonicalize().is_ok_and(|real| language::is_system(&real));
-        let found = if is_system && language::is_system(&shebang.program) {
-            vec![shebang.program.clone()]
-        } else {
-            language::on_path(&[shebang.name().to_owned()])
-        };
-        let program = found.first().ok_or_else(|| language::Error::Missing {
-            program: shebang.program.display().to_string(),
-            remedy: "install it, or change the script's `#!` line".to_owned(),
-        })?;
-        let toolchain = Toolchain::unasked(Installation::of_program(program));
+        let found = (is_system && language::is_system(&shebang.program)).then(|| shebang.program.clone());
+        let program =
+            found.or_else(|| language::which(shebang.name())).ok_or_else(|| language::Error::Missing {
+                program: shebang.program.display().to_string(),
+                remedy: "install it, or change the script's `#!` line".to_owned(),
+            })?;
+        let toolchain = Toolchain::unprobed(Installation::of_program(&program));
         let program = toolchain.program().to_string_lossy().into_owned();
         self.toolchains.push(toolchain);
         Ok(program)
@@ -155,12 +183,11 @@ impl<'a> Recipe<'a> {
 
     /// Keeps the flags on the `#!` line, such as Python's `-u`, and the choice of shell.
     fn follow_shebang(&mut self, builder: &Builder, language: &Language) {
-        let is_own = |it: &Shebang| {
-            builder.languages.of_command(it.name()).is_some_and(|it| it.shell == language.shell)
-        };
+        let language_of = |shebang: &Shebang| builder.languages.of_command(shebang.name());
+        let is_own = |shebang: &Shebang| language_of(shebang).is_some_and(|own| own.shell == language.shell);
         let Some(shebang) = Shebang::of(&self.tree[&self.main]).filter(is_own) else { return };
         if language.shell && !builder.languages.is_source(&self.main) {
-            // Such a script may end in a payload that no shell parses.
+            // Skip the syntax check: a script without a source extension may end in a binary payload.
             self.build.clear();
         }
         if language.shell
@@ -173,30 +200,18 @@ impl<'a> Recipe<'a> {
     }
 
     fn add_mentioned_tools(&mut self, builder: &Builder, scripts: &[PathBuf]) {
-        for script in
-            scripts.iter().filter_map(|name| self.tree.get(name)).filter(|it| !content::is_binary(it))
+        let scripts = scripts.iter().filter_map(|name| self.tree.get(name));
+        for script in scripts.filter(|script| !content::is_binary(script)).map(|script| text::decode(script))
         {
-            let script = text::decode(script);
-            let mut tools: Vec<_> = content::words(&script)
-                .filter_map(|word| builder.languages.tool_of(name_of(word.as_ref())))
-                .collect();
-            tools.sort_unstable();
-            tools.dedup();
-            for tool in tools {
-                self.toolchains.extend(
-                    builder.toolchains.find(&builder.languages, &Asked::tool(tool)).unwrap_or_default(),
-                );
+            let tools =
+                content::words(&script).filter_map(|word| builder.languages.tool_of(name_of(word.as_ref())));
+            for tool in BTreeSet::from_iter(tools) {
+                self.toolchains.extend(builder.find_tool(tool).unwrap_or_default());
             }
         }
     }
 
-    fn source_named(&self, entry: &str) -> Option<PathBuf> {
-        let is_named =
-            |name: &&PathBuf| *name == Path::new(entry) || name.with_extension("") == Path::new(entry);
-        self.sources.iter().find(is_named).cloned()
-    }
-
-    /// Gives each source a name that its compiler takes. A file on its own becomes `main`, so that it
+    /// Gives each source a name that its compiler accepts. A single file becomes `main`, so that it
     /// shadows no standard module and is built once under any name.
     fn rename_sources(&mut self, builder: &Builder, language: &Language) {
         let is_alone = self.sources.len() == 1 && self.class.is_none() && {
@@ -213,17 +228,15 @@ impl<'a> Recipe<'a> {
                 _ if is_alone => "main",
                 _ => &stem,
             };
-            let ending = builder.languages.ending(source).filter(|ending| language.endings.contains(ending));
-            let ending = ending.or_else(|| language.endings.first().cloned()).unwrap_or_default();
-            let name = source.with_file_name(format!("{stem}.{ending}"));
+            let extension = builder.languages.extension_among(source, &language.extensions);
+            let extension = extension.or_else(|| language.extensions.first().cloned()).unwrap_or_default();
+            let name = source.with_file_name(format!("{stem}.{extension}"));
             if !self.tree.contains_key(&name)
                 && let Some(content) = self.tree.remove(source)
             {
                 self.tree.insert(name.clone(), content);
-                self.renamed.push((
-                    name_of(&name).to_owned(),
-                    source.file_name().unwrap_or_default().to_string_lossy().into(),
-                ));
+                let original = source.file_name().unwrap_or_default().to_string_lossy();
+                self.renamed.push((name_of(&name).to_owned(), original.into()));
                 if self.main == *source {
                     self.main.clone_from(&name);
                 }
@@ -232,17 +245,15 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    /// Covers all that decides what the program does, and nothing that differs between hosts that agree on it.
+    /// Hashes all that decides what the program does. Tool paths are left out, so that hosts agree on it.
     pub fn key(&self) -> blake3::Hash {
         let portable = |command: &[String]| -> Vec<String> {
-            command
-                .iter()
-                .enumerate()
-                .map(|(at, word)| if at == 0 { name_of(word.as_ref()) } else { word }.to_owned())
-                .collect()
+            let tool = command.first().map(|path| name_of(path.as_ref()).to_owned());
+            tool.into_iter().chain(command.iter().skip(1).cloned()).collect()
         };
-        let settings =
-            self.language.map(|it| (&it.key, &it.env, &it.build_env, it.reserve_mib, &it.out_of_memory));
+        let settings = self
+            .language
+            .map(|lang| (&lang.key, &lang.env, &lang.build_env, lang.reserve_mib, &lang.out_of_memory));
         let versions: Vec<_> = self.toolchains.iter().map(|toolchain| &toolchain.version).collect();
         let commands = (portable(&self.build), portable(&self.run));
         key::of("recipe", (settings, commands, versions, &self.main, &self.class, &self.sources, &self.tree))

@@ -1,4 +1,4 @@
-//! What `languages.toml` can say.
+//! The schema of `languages.toml`.
 
 use std::collections::BTreeMap;
 
@@ -11,9 +11,9 @@ pub const VERSION: i64 = 1;
 #[serde(default)]
 pub struct Table {
     pub version: i64,
-    /// Languages to try first where a file's ending allows several.
+    /// Languages to try first where a file's extension allows several.
     pub prefer: Vec<String>,
-    /// Endings of programs in languages that the table lacks. A command line may name them.
+    /// Extensions of programs in languages that the table lacks. A command line may name them.
     pub scripts: Vec<String>,
     /// Patterns for the lines on stderr that show that a checker crashed.
     pub crash_reports: Vec<String>,
@@ -22,7 +22,7 @@ pub struct Table {
     pub tools: BTreeMap<String, Tool>,
 }
 
-/// What one build may use, and what all of them may keep.
+/// The limits of one build, and the size of the cache.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Builds {
@@ -32,27 +32,28 @@ pub struct Builds {
     pub cache_mib: u32,
 }
 
-/// Empty means absent, so that an override can take a value away.
+/// An empty value means unset, so that an override can remove a value.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Language {
     #[serde(skip)]
     pub key: String,
-    /// How many steps of `like` lead from here. The lowest is the first choice for an ending.
+    /// The length of its `like` chain. Among languages with the same extension, the lowest is the default.
     #[serde(skip)]
     pub rank: usize,
-    /// The language that gives every key not set here, except `name` and `aliases`.
+    /// The language to inherit unset keys from, except `name` and `aliases`.
     pub like: String,
     /// Replaces the first word of `build` and `run`.
     pub tool: String,
     pub name: String,
     pub aliases: Vec<String>,
-    pub endings: Vec<String>,
-    /// Endings of files that sources `#include`.
+    #[serde(rename = "endings")]
+    pub extensions: Vec<String>,
+    /// Extensions of files that sources `#include`.
     pub headers: Vec<String>,
-    /// Endings of built files that the runtime loads.
+    /// Extensions of built files that the runtime loads.
     pub loads: Vec<String>,
-    /// Patterns that tell the main file among several, the surest first.
+    /// Patterns that identify the main file among several, the most reliable first.
     pub main: Vec<String>,
     /// A pattern whose first group names modules that a source loads.
     pub imports: String,
@@ -64,7 +65,8 @@ pub struct Language {
     pub build: Vec<String>,
     pub build_env: BTreeMap<String, String>,
     pub build_seconds: u32,
-    pub prepared: Prepared,
+    #[serde(rename = "prepared")]
+    pub precompiled: Precompilation,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
     /// The memory that the runtime needs beside its heap.
@@ -76,26 +78,28 @@ pub struct Language {
     /// Whether its programs mostly start others.
     pub shell: bool,
     /// The dialect to suggest when a source does not build in this one.
-    pub older: String,
-    /// What a build or a run says of a source in that dialect.
+    #[serde(rename = "older")]
+    pub older_dialect: String,
+    /// The errors that a build or a run prints for a source in that dialect.
     pub older_errors: Vec<String>,
     /// Functions that only this dialect has.
-    pub signs: Vec<String>,
+    #[serde(rename = "signs")]
+    pub dialect_markers: Vec<String>,
     /// A pattern for the runtime's report on stderr.
     pub out_of_memory: String,
     /// A program that prints `ok`. If it does not build, the fault is the host's.
     pub sample: String,
 }
 
-/// Work that is done once, from the table's own text, and that every later build may read.
+/// Files that are compiled once, from `text`, and that every later build may read.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Prepared {
+pub struct Precompilation {
     /// A pattern that every source must match.
     pub when: String,
-    /// A word in the version of compilers that gain nothing.
+    /// Skip it for compilers with this word in their version, which gain nothing.
     pub unless_version: String,
-    /// How many builds go without it before it is worth making.
+    /// How many builds must ask for it before it is made.
     pub after: u32,
     pub file: String,
     pub text: String,
@@ -109,7 +113,7 @@ pub struct Prepared {
 #[derive(Debug, Clone, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Tool {
-    /// Names or paths to look for, in order. Otherwise the tool's key.
+    /// SourceNames or paths to look for, in order. Otherwise the tool's key.
     pub programs: Vec<String>,
     /// Arguments that print its version. Otherwise `--version`.
     pub version: Vec<String>,
@@ -121,7 +125,7 @@ pub struct Tool {
     pub uses: Vec<String>,
     /// Paths that it reads outside its own folders. They may end in `*`.
     pub reads: Vec<String>,
-    /// Groups of flags. `{flags}` stands for the first of each that passes the trial.
+    /// Groups of flags. `{flags}` is the first in each group with which running `trial` succeeds.
     pub flags: Vec<Vec<String>>,
     pub trial: Vec<String>,
     pub trial_input: String,

@@ -1,5 +1,6 @@
-//! Works out from links and folder names where a program really is, and what it must be able to read.
+//! Finds where a program is installed and what it must read, from symlinks and folder names.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ pub struct Installation {
 }
 
 impl Installation {
-    /// A compiler or runtime, which may read its whole home unless other things live there too.
+    /// A compiler or runtime. It may read its whole `home`, unless unrelated files are kept there too.
     pub fn of_tool(program: &Path) -> Self {
         Self::find(program, true)
     }
@@ -35,8 +36,8 @@ impl Installation {
         let links = links_from(program);
         let real = links.last().map_or(program, PathBuf::as_path);
         let home = home_of(real);
-        // Some programs act on the name that they are started by, and Python finds a virtual environment by it.
-        let environment = links.iter().position(|link| is_environment(home_of(link)));
+        // Start it through a symlink in its home or virtual environment: `clang++` and Python act on that name.
+        let environment = links.iter().position(|link| is_venv(home_of(link)));
         let inside = links.iter().rposition(|link| home_of(link) != home).map_or(0, |outside| outside + 1);
         let start = environment.unwrap_or(inside);
         let mut found = Self { program: links[start].clone(), home: home.to_owned(), readable: Vec::new() };
@@ -53,7 +54,7 @@ impl Installation {
     }
 
     pub fn add_home(&mut self, home: &Path, whole: bool) {
-        if is_environment(home) {
+        if is_venv(home) {
             ["bin", "pyvenv.cfg"].iter().for_each(|part| self.add(&home.join(part)));
         } else if whole && !is_shared(home) {
             return self.add(home);
@@ -81,14 +82,9 @@ pub fn is_system(path: &Path) -> bool {
 /// A `PATH` on which these programs come before the system's.
 pub fn search_path<'a>(programs: impl IntoIterator<Item = &'a Path>) -> OsString {
     let system = SYSTEM_PATH.map(Path::new);
-    let mut folders = Vec::new();
-    for folder in
-        programs.into_iter().filter_map(Path::parent).filter(|it| !system.contains(it)).chain(system)
-    {
-        if !folders.contains(&folder) {
-            folders.push(folder);
-        }
-    }
+    let own = programs.into_iter().filter_map(Path::parent).filter(|folder| !system.contains(folder));
+    let mut seen = HashSet::new();
+    let folders = own.chain(system).filter(|folder| seen.insert(*folder));
     std::env::join_paths(folders).unwrap_or_else(|_| SYSTEM_PATH.join(":").into())
 }
 
@@ -99,16 +95,16 @@ fn matching(pattern: &str) -> Vec<PathBuf> {
     paths.filter(|path| path.to_string_lossy().starts_with(start)).collect()
 }
 
-/// The path and each one that it leads to.
+/// The path, followed by each target in its chain of symlinks.
 fn links_from(path: &Path) -> Vec<PathBuf> {
-    let next = |link: &PathBuf| Some(settle(&link.parent()?.join(fs::read_link(link).ok()?)));
-    std::iter::successors(Some(settle(path)), next).take(MAX_LINKS).collect()
+    let next = |link: &PathBuf| Some(canonicalize_parent(&link.parent()?.join(fs::read_link(link).ok()?)));
+    std::iter::successors(Some(canonicalize_parent(path)), next).take(MAX_LINKS).collect()
 }
 
-/// The path with no `..` or links among its folders.
-pub fn settle(path: &Path) -> PathBuf {
-    let settled = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    settled().unwrap_or_else(|| path.to_owned())
+/// Resolves symlinks and `..` in a path, except in its last component.
+pub fn canonicalize_parent(path: &Path) -> PathBuf {
+    let resolved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    resolved().unwrap_or_else(|| path.to_owned())
 }
 
 fn home_of(program: &Path) -> &Path {
@@ -116,21 +112,21 @@ fn home_of(program: &Path) -> &Path {
     if folder.ends_with("bin") { folder.parent().unwrap_or(folder) } else { folder }
 }
 
-fn is_environment(home: &Path) -> bool {
+fn is_venv(home: &Path) -> bool {
     home.join("pyvenv.cfg").is_file()
 }
 
-/// The Python that a virtual environment was made from, to which no link leads if it was made by copying.
+/// The Python that a virtual environment was made from. One made with `--copies` has no symlink to it.
 fn base_of(environment: &Path) -> Option<PathBuf> {
     let settings = fs::read_to_string(environment.join("pyvenv.cfg")).ok()?;
     let programs = Path::new(settings.lines().find_map(|line| line.strip_prefix("home = "))?);
     programs.parent().filter(|_| programs.ends_with("bin")).map(Path::to_owned)
 }
 
-/// Whether a folder with a `bin` is a place for all sorts of things, such as the user's home.
+/// Whether a folder with a `bin` also holds unrelated files, as the user's home does.
 fn is_shared(home: &Path) -> bool {
     let holds = |path: Option<PathBuf>| {
-        path.and_then(|it| it.canonicalize().ok()).is_some_and(|it| it.starts_with(home))
+        path.and_then(|path| path.canonicalize().ok()).is_some_and(|path| path.starts_with(home))
     };
     home.components().count() <= 2
         || [".local", ".cargo"].iter().any(|name| home.ends_with(name))
@@ -144,7 +140,7 @@ mod tests {
 
     use super::*;
 
-    fn lay_out(files: &[&str], links: &[(&str, &str)]) -> (tempfile::TempDir, PathBuf) {
+    fn create_tree(files: &[&str], links: &[(&str, &str)]) -> (tempfile::TempDir, PathBuf) {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let place = |name: &str| {
@@ -159,7 +155,7 @@ mod tests {
     #[test]
     fn links_are_followed_into_the_home_but_not_within_it() {
         let links = [("bin/clang++", "../llvm/bin/clang++"), ("llvm/bin/clang++", "clang")];
-        let (_folder, root) = lay_out(&["llvm/bin/clang"], &links);
+        let (_folder, root) = create_tree(&["llvm/bin/clang"], &links);
         let found = Installation::of_tool(&root.join("bin/clang++"));
         assert_eq!(found.program, root.join("llvm/bin/clang++"));
         assert_eq!(found.readable, [root.join("llvm")]);
@@ -167,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_shared_home_shows_only_the_program_and_its_libraries() {
-        let (_folder, root) = lay_out(&[".local/bin/node", ".local/lib/x", ".local/share/diary"], &[]);
+        let (_folder, root) = create_tree(&[".local/bin/node", ".local/lib/x", ".local/share/diary"], &[]);
         let found = Installation::of_tool(&root.join(".local/bin/node"));
         assert_eq!(found.readable, [".local/lib", ".local/bin/node"].map(|name| root.join(name)));
     }
@@ -175,7 +171,7 @@ mod tests {
     #[test]
     fn a_virtual_environment_keeps_its_name_and_hides_the_project_around_it() {
         let files = ["base/bin/python3", "project/pyvenv.cfg", "project/lib/x", "project/notes"];
-        let (_folder, root) = lay_out(&files, &[("project/bin/python", "../../base/bin/python3")]);
+        let (_folder, root) = create_tree(&files, &[("project/bin/python", "../../base/bin/python3")]);
         let found = Installation::of_tool(&root.join("project/bin/python"));
         assert_eq!(found.program, root.join("project/bin/python"));
         let expected = ["base", "project/bin", "project/pyvenv.cfg", "project/lib"];

@@ -11,45 +11,46 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::{Regex, RegexBuilder};
 
-pub use format::{Builds, Language, Prepared};
+pub use format::{Builds, Language, Precompilation};
 use format::{Table, Tool};
 use installation::search_path;
-pub use installation::{Installation, is_system, settle};
+pub use installation::{Installation, canonicalize_parent, is_system};
 pub use template::Values;
-pub use toolchains::{Asked, Toolchain, Toolchains, environment, on_path, user_path};
+use toolchains::on_path;
+pub use toolchains::{Toolchain, Toolchains, environment, user_path, which};
 
 use crate::base::{folders, text};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
-    #[error("{}: {fault}", path.display())]
-    Settings { path: PathBuf, fault: String },
+    #[error("{}: {cause}", path.display())]
+    Settings { path: PathBuf, cause: String },
     #[error("{program} is not installed, or not on PATH; {remedy}")]
     Missing { program: String, remedy: String },
     #[error("{} does not work: {cause}; {remedy}", program.display())]
     Unusable { program: PathBuf, cause: String, remedy: String },
 }
 
-/// The built-in table with the user's `languages.toml` laid over it.
+/// The built-in table, merged with the user's `languages.toml`.
 #[derive(Debug)]
 pub struct Languages(Table);
 
 impl Languages {
     pub fn load() -> Result<Self, Error> {
         let path = Self::settings_path();
-        let faulty = |fault| Error::Settings { path: path.clone(), fault };
+        let invalid = |cause| Error::Settings { path: path.clone(), cause };
         let own = match folders::config().map(|_| text::read_settings(&path)) {
             Some(Ok(text)) => Some(text),
-            // Under `sudo` or in a job, HOME is often another user's.
-            Some(Err(error)) if path.symlink_metadata().is_ok() => return Err(faulty(error.to_string())),
+            // Ignore an inaccessible folder: under `sudo` or in a batch job, HOME is often another user's.
+            Some(Err(error)) if path.symlink_metadata().is_ok() => return Err(invalid(error.to_string())),
             _ => None,
         };
-        settings::read(own.as_deref()).map(Self).map_err(faulty)
+        settings::read(own.as_deref()).map(Self).map_err(invalid)
     }
 
     #[cfg(test)]
-    pub fn built_in() -> Self {
-        Self(settings::read(None).unwrap())
+    pub fn with_overrides(text: &str) -> Self {
+        Self(settings::read(Some(text)).unwrap())
     }
 
     pub fn settings_path() -> PathBuf {
@@ -94,30 +95,34 @@ impl Languages {
         self.of_file(path).is_some()
     }
 
-    /// The first choice for a file's ending. Letter case counts only where it tells languages apart.
+    /// The first choice for a file's extension. Letter case counts only where it tells languages apart.
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
-        let ending = self.ending(path)?;
-        self.first(|language| language.endings.contains(&ending))
+        let extension = self.extension(path)?;
+        self.first(|language| language.extensions.contains(&extension))
     }
 
-    /// A file's ending, as the table would spell it.
-    pub fn ending(&self, path: &Path) -> Option<String> {
-        let ending = path.extension()?.to_str()?;
-        let is_known = self.all().any(|language| language.endings.iter().any(|known| known == ending));
-        Some(if is_known { ending.to_owned() } else { ending.to_lowercase() })
+    /// A file's extension, as the table would spell it.
+    pub fn extension(&self, path: &Path) -> Option<String> {
+        let extension = path.extension()?.to_str()?;
+        let is_known = self.all().any(|language| language.extensions.iter().any(|known| known == extension));
+        Some(if is_known { extension.to_owned() } else { extension.to_lowercase() })
+    }
+
+    /// A file's extension, if it is one of these.
+    pub fn extension_among(&self, path: &Path, known: &[String]) -> Option<String> {
+        self.extension(path).filter(|extension| known.contains(extension))
     }
 
     /// Whether a file is source text: a source or a header in any language.
     pub fn is_text(&self, path: &Path) -> bool {
-        let has = |ending| self.all().any(|it| it.endings.contains(&ending) || it.headers.contains(&ending));
-        self.ending(path).is_some_and(has)
+        let is_header = |extension| self.all().any(|language| language.headers.contains(&extension));
+        self.is_source(path) || self.extension(path).is_some_and(is_header)
     }
 
     /// Whether a file's name says that it is part of a program, and so not test data.
     pub fn is_code(&self, path: &Path) -> bool {
-        let is_loaded =
-            |ending| self.0.scripts.contains(&ending) || self.all().any(|it| it.loads.contains(&ending));
-        self.is_text(path) || self.ending(path).is_some_and(is_loaded)
+        let mut others = self.all().flat_map(|language| &language.loads).chain(&self.0.scripts);
+        self.is_text(path) || self.extension(path).is_some_and(|own| others.any(|other| *other == own))
     }
 
     /// The language that a program such as `python3.12` runs.
@@ -133,35 +138,20 @@ impl Languages {
 
     /// The key of the tool that a program's name stands for.
     pub fn tool_of(&self, name: &str) -> Option<&str> {
-        let by_name = self.0.tools.get_key_value(name).or_else(|| {
-            self.0.tools.iter().find(|(_, tool)| tool.programs.iter().any(|program| program == name))
-        });
-        by_name.map(|(key, _)| key.as_str()).or_else(|| {
-            let language = self.of_command(name).filter(|language| !language.shell)?;
-            language.tools().last()
-        })
+        let by_program = || self.0.tools.iter().find(|(_, tool)| tool.programs.iter().any(|own| own == name));
+        let by_name = self.0.tools.get_key_value(name).or_else(by_program).map(|(key, _)| key.as_str());
+        by_name.or_else(|| self.of_command(name).filter(|language| !language.shell)?.tools().last())
     }
 
-    /// How the first of a language's tools that is not on `PATH` is installed, if the table says.
+    /// How to install the first of a language's tools that is not on `PATH`, if the table says.
     pub fn how_to_install(&self, language: &Language) -> Option<String> {
-        let tools = language.tools().map(|key| self.tool(key));
-        let mut with_used = tools.flat_map(|tool| {
-            let used: Vec<_> = tool.uses.iter().map(|key| self.tool(key)).collect();
-            [tool].into_iter().chain(used)
-        });
-        with_used
-            .find(|tool| on_path(&tool.programs).is_empty())
-            .map(|it| it.install)
-            .filter(|it| !it.is_empty())
-    }
-
-    /// Lets a tool read what the table says that it reads.
-    pub fn add_reads(&self, tool: &str, installation: &mut Installation) {
-        installation.add_matching(&self.tool(tool).reads);
+        let keys = language.tools().flat_map(|key| [vec![key.to_owned()], self.tool(key).uses].concat());
+        let missing = keys.map(|key| self.tool(&key)).find(|tool| on_path(&tool.programs).is_empty())?;
+        Some(missing.install).filter(|install| !install.is_empty())
     }
 
     /// A tool that the table does not describe is just a program of that name.
-    fn tool(&self, key: &str) -> Tool {
+    pub fn tool(&self, key: &str) -> Tool {
         let mut tool = self.0.tools.get(key).cloned().unwrap_or_default();
         if tool.programs.is_empty() {
             tool.programs.push(key.to_owned());
@@ -190,7 +180,7 @@ pub fn tool_in(command: &[String]) -> Option<&str> {
     command.first().map(String::as_str).filter(|first| !first.starts_with('{'))
 }
 
-/// Compiles a pattern from the table, in which `^` starts any line. An empty one is absent.
+/// Compiles a pattern from the table, in which `^` matches at every line. `None` if it is empty.
 pub fn pattern(text: &str) -> Option<Regex> {
     RegexBuilder::new(text).multi_line(true).build().ok().filter(|_| !text.is_empty())
 }
@@ -200,8 +190,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn endings_choose_languages() {
-        let languages = Languages::built_in();
+    fn extensions_choose_languages() {
+        let languages = Languages::with_overrides("");
         let key = |name| languages.of_file(Path::new(name)).map(|language| language.key.as_str());
         for (name, expected) in [
             ("a.c", "c"),
@@ -218,9 +208,13 @@ mod tests {
 
     #[test]
     fn names_cover_their_dialects() {
-        let languages = Languages::built_in();
+        let languages = Languages::with_overrides("");
         let covered = |name| -> Vec<&str> {
-            languages.all().map(|it| it.key.as_str()).filter(|key| languages.matches(name, key)).collect()
+            languages
+                .all()
+                .map(|language| language.key.as_str())
+                .filter(|key| languages.matches(name, key))
+                .collect()
         };
         assert_eq!(covered("Python"), ["pypy2", "pypy3", "python2", "python3"]);
         assert_eq!(covered("python3"), ["pypy3", "python3"]);
@@ -232,7 +226,7 @@ mod tests {
 
     #[test]
     fn commands_may_carry_a_version() {
-        let languages = Languages::built_in();
+        let languages = Languages::with_overrides("");
         let key = |name| languages.of_command(name).map(|language| language.key.as_str());
         assert_eq!(
             ["python3.12", "python2.7", "python", "pypy3.9"].map(key),

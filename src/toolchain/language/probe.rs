@@ -1,6 +1,6 @@
-//! Asks one of the user's own tools where it really is, its version, and which flags it takes.
+//! Runs one of the user's tools to find its real path, its version, and the flags that it accepts.
 //!
-//! This runs unconfined, since a shim needs the user's environment. No submission is ever part of it.
+//! This is unconfined, since a shim needs the user's environment. It never involves a submission.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -15,44 +15,44 @@ use super::{Installation, Toolchain, environment};
 use crate::base::text;
 use crate::base::units::{self, MIB};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
-/// `folder` is where a shim looks for its choice of version. The error says why the tool is of no use.
+/// `folder` is where a shim looks for its version file. The error says why the tool is unusable.
 pub fn probe(tool: &Tool, found: &Path, uses: &[Toolchain], folder: &Path) -> Result<Toolchain, String> {
     let mut installation = locate(tool, found, folder)?;
     installation.add_matching(&tool.reads);
-    let mut toolchain = Toolchain::unasked(installation);
-    let place = crate::base::folders::temporary("probe")
+    let mut toolchain = Toolchain::unprobed(installation);
+    let scratch = crate::base::folders::temporary("probe")
         .map_err(|cause| format!("there is no folder to try it in: {cause}"))?;
-    let ask = |toolchain: &Toolchain, args: &[String], input: &str| {
+    let run = |toolchain: &Toolchain, args: &[String], input: &str| {
         let mut command = Command::new(toolchain.program());
-        command.args(args).current_dir(&place).env_clear();
-        command.envs(environment([toolchain].into_iter().chain(uses)));
-        command.env("LC_ALL", "C.UTF-8").env("HOME", place.path()).env("TMPDIR", place.path());
+        command.args(args).current_dir(&scratch).env_clear();
+        command.envs(environment(&[std::slice::from_ref(toolchain), uses].concat()));
+        command.env("LC_ALL", "C.UTF-8").env("HOME", scratch.path()).env("TMPDIR", scratch.path());
         output_of(&mut command, input)
     };
 
     let version_args =
         if tool.version.is_empty() { vec!["--version".to_owned()] } else { tool.version.clone() };
-    let mut version = ask(&toolchain, &version_args, "");
-    // Tools from a cluster's modules often start only with the libraries that the module names.
+    let mut version = run(&toolchain, &version_args, "");
+    // Retry with `LD_LIBRARY_PATH`, which tools from a cluster's environment modules often need.
     if let (Err(_), Ok(folders)) = (&version, std::env::var("LD_LIBRARY_PATH")) {
         for folder in std::env::split_paths(&folders).filter(|folder| folder.is_absolute()) {
             toolchain.installation.add(&folder);
         }
         toolchain.libraries = Some(folders);
-        version = ask(&toolchain, &version_args, "");
+        version = run(&toolchain, &version_args, "");
     }
     toolchain.version = match version {
-        // `--version` was only a guess, which `sh`, `lua` and `awk` refuse.
+        // The default `--version` may fail in a working tool: `sh`, `lua` and `awk` reject it.
         Err(failure) if failure.has_run && tool.version.is_empty() => version_in(""),
-        answer => version_in(&answer.map_err(|failure| failure.cause)?),
+        output => version_in(&output.map_err(|failure| failure.cause)?),
     };
 
-    let try_out = |flags: &[String]| {
-        ask(&toolchain, &[flags, &tool.trial].concat(), &tool.trial_input).map_err(|failure| failure.cause)
+    let try_flags = |flags: &[String]| {
+        run(&toolchain, &[flags, &tool.trial].concat(), &tool.trial_input).map_err(|failure| failure.cause)
     };
-    toolchain.flags = choose_flags(&tool.flags, try_out)?;
+    toolchain.flags = choose_flags(&tool.flags, try_flags)?;
     Ok(toolchain)
 }
 
@@ -60,9 +60,9 @@ fn locate(tool: &Tool, found: &Path, folder: &Path) -> Result<Installation, Stri
     if tool.locate.is_empty() {
         return Ok(Installation::of_tool(found));
     }
-    let answer = output_of(Command::new(found).args(&tool.locate).current_dir(folder), "")
+    let output = output_of(Command::new(found).args(&tool.locate).current_dir(folder), "")
         .map_err(|failure| failure.cause)?;
-    let paths = answer.lines().filter_map(|line| line.trim().strip_prefix(&tool.locate_prefix));
+    let paths = output.lines().filter_map(|line| line.trim().strip_prefix(&tool.locate_prefix));
     let paths = paths.map(|path| Path::new(path.trim())).filter(|path| path.is_absolute() && path.exists());
     let (homes, programs): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_dir());
     let in_home = || Some(homes.first()?.join("bin").join(found.file_name()?)).filter(|path| path.is_file());
@@ -73,9 +73,9 @@ fn locate(tool: &Tool, found: &Path, folder: &Path) -> Result<Installation, Stri
 }
 
 /// The first line with a number, and the next if that goes on to name the implementation, as PyPy's does.
-fn version_in(answer: &str) -> String {
+fn version_in(output: &str) -> String {
     let is_version = |line: &str| line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning:");
-    let mut lines = answer.lines().map(str::trim).skip_while(|line| !is_version(line));
+    let mut lines = output.lines().map(str::trim).skip_while(|line| !is_version(line));
     let first = lines.next().unwrap_or("unknown version");
     match lines.next().filter(|line| line.starts_with('[')) {
         Some(second) => format!("{first} {second}"),
@@ -85,17 +85,17 @@ fn version_in(answer: &str) -> String {
 
 fn choose_flags(
     groups: &[Vec<String>],
-    try_out: impl Fn(&[String]) -> Result<String, String>,
+    try_flags: impl Fn(&[String]) -> Result<String, String>,
 ) -> Result<Vec<String>, String> {
     let best: Vec<_> = groups.iter().filter_map(|group| group.first().cloned()).collect();
-    if best.is_empty() || try_out(&best).is_ok() {
+    if best.is_empty() || try_flags(&best).is_ok() {
         return Ok(best);
     }
-    // A tool that fails whatever the flags must not be remembered as one that takes none.
-    try_out(&[])?;
+    // Fail if it does not work without flags either, so that a broken tool is not cached as taking none.
+    try_flags(&[])?;
     let mut chosen: Vec<String> = Vec::new();
     for group in groups {
-        let passes = |flag: &&String| try_out(&[chosen.clone(), vec![flag.to_string()]].concat()).is_ok();
+        let passes = |flag: &&String| try_flags(&[chosen.clone(), vec![flag.to_string()]].concat()).is_ok();
         chosen.extend(group.iter().find(passes).cloned());
     }
     Ok(chosen)
@@ -103,7 +103,7 @@ fn choose_flags(
 
 struct Failure {
     cause: String,
-    /// Whether the program itself refused. Shells, shims and the loader exit with 126 or 127 if it cannot start.
+    /// Whether the program started. Shells, shims and the loader exit with 126 or 127 if it did not.
     has_run: bool,
 }
 
@@ -118,10 +118,10 @@ fn output_of(command: &mut Command, input: &str) -> Result<String, Failure> {
             command.stdin(stdin).stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
         let started = Instant::now();
         while child.try_wait()?.is_none() {
-            if started.elapsed() > PATIENCE {
+            if started.elapsed() > TIMEOUT {
                 child.kill()?;
                 child.wait()?;
-                return Err(io::Error::other(format!("it gave no answer in {}", units::show_time(PATIENCE))));
+                return Err(io::Error::other(format!("it did not finish in {}", units::show_time(TIMEOUT))));
             }
             std::thread::sleep(Duration::from_millis(2));
         }
@@ -136,7 +136,7 @@ fn output_of(command: &mut Command, input: &str) -> Result<String, Failure> {
     }
     let cause = match output.lines().find(|line| !line.trim().is_empty()) {
         Some(line) => format!("it says \"{}\"", text::printable_line(line.trim())),
-        None => format!("it ends with {status}"),
+        None => format!("it ended with {status}"),
     };
     Err(Failure { cause, has_run: status.code().is_some_and(|code| !matches!(code, 126 | 127)) })
 }
@@ -146,9 +146,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_warning_is_no_version() {
-        let answer = "OpenJDK 64-Bit Server VM warning: Options were deprecated\ninfo: kotlinc-jvm 1.3\n";
-        assert_eq!(version_in(answer), "info: kotlinc-jvm 1.3");
+    fn a_warning_is_not_a_version() {
+        let output = "OpenJDK 64-Bit Server VM warning: Options were deprecated\ninfo: kotlinc-jvm 1.3\n";
+        assert_eq!(version_in(output), "info: kotlinc-jvm 1.3");
     }
 
     #[test]

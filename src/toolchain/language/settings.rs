@@ -1,5 +1,6 @@
-//! Reads the built-in table, lays the user's over it, and refuses what cannot work.
+//! Reads the built-in table, merges the user's into it, and validates the result.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
@@ -19,23 +20,19 @@ pub fn read(own: Option<&str>) -> Result<Table, String> {
         check_version(&own)?;
         check_keys(&own, &keys_of::<Table>(), "")?;
         toml::from_str::<Table>(text).map_err(|error| error.to_string())?;
-        lay_over(&mut keys, own);
+        merge(&mut keys, own);
     }
-    let mut ranks = Vec::new();
+    let mut ranks = BTreeMap::new();
     if let Some(Value::Table(languages)) = keys.get_mut("languages") {
         let declared = languages.clone();
         for (key, language) in languages.iter_mut() {
-            ranks.push((key.clone(), inherit(key, language, &declared)?));
+            ranks.insert(key.clone(), inherit(key, language, &declared)?);
         }
     }
     let mut table: Table = keys.try_into().map_err(|error| error.to_string())?;
-    for (key, rank) in ranks {
-        if let Some(language) = table.languages.get_mut(&key) {
-            complete(language, key, rank);
-        }
-    }
+    table.languages.iter_mut().for_each(|(key, language)| complete(language, key.clone(), ranks[key]));
     if own.is_some() {
-        check_meaning(&table)?;
+        check_values(&table)?;
     }
     Ok(table)
 }
@@ -57,19 +54,19 @@ fn keys_of<T: Default + Serialize>() -> Keys {
     Keys::try_from(T::default()).unwrap_or_default()
 }
 
-fn check_keys(own: &Keys, known: &Keys, place: &str) -> Result<(), String> {
+fn check_keys(own: &Keys, known: &Keys, prefix: &str) -> Result<(), String> {
     for (key, value) in own {
-        let Some(model) = known.get(key) else {
+        let Some(reference) = known.get(key) else {
             let remedy = remedy(key, known.keys().map(String::as_str));
-            return Err(format!("`{place}{key}` is not a key; {remedy}"));
+            return Err(format!("`{prefix}{key}` is not a key; {remedy}"));
         };
-        let (Value::Table(inner), Value::Table(model)) = (value, model) else { continue };
+        let (Value::Table(inner), Value::Table(reference)) = (value, reference) else { continue };
         let each = match key.as_str() {
             "languages" => keys_of::<Language>(),
             "tools" => keys_of::<Tool>(),
-            _ if model.is_empty() => continue,
+            _ if reference.is_empty() => continue,
             _ => {
-                check_keys(inner, model, &format!("{place}{key}."))?;
+                check_keys(inner, reference, &format!("{prefix}{key}."))?;
                 continue;
             }
         };
@@ -89,31 +86,31 @@ fn remedy<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-fn lay_over(under: &mut Keys, over: Keys) {
-    for (key, value) in over {
-        match (under.get_mut(&key), value) {
-            (Some(Value::Table(under)), Value::Table(over)) => lay_over(under, over),
-            (_, value) => _ = under.insert(key, value),
+fn merge(base: &mut Keys, overrides: Keys) {
+    for (key, value) in overrides {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(overrides)) => merge(base, overrides),
+            (_, value) => _ = base.insert(key, value),
         }
     }
 }
 
-/// Fills in what `like` leads to, and returns the number of steps.
+/// Copies unset keys along the `like` chain, and returns its length.
 fn inherit(key: &str, language: &mut Value, declared: &Keys) -> Result<usize, String> {
     let Value::Table(language) = language else { return Ok(0) };
     let like = |keys: &Keys| keys.get("like")?.as_str().filter(|like| !like.is_empty()).map(str::to_owned);
     let (mut next, mut steps) = (like(language), 0);
     while let Some(name) = next {
-        let Some(Value::Table(model)) = declared.get(&name) else {
+        let Some(Value::Table(reference)) = declared.get(&name) else {
             let remedy = remedy(&name, declared.keys().map(String::as_str));
-            return Err(format!("`languages.{key}` is like `{name}`, which is no language; {remedy}"));
+            return Err(format!("`languages.{key}` is like `{name}`, which is not a language; {remedy}"));
         };
-        for (key, value) in model.iter().filter(|(key, _)| !matches!(key.as_str(), "name" | "aliases")) {
+        for (key, value) in reference.iter().filter(|(key, _)| !matches!(key.as_str(), "name" | "aliases")) {
             language.entry(key).or_insert_with(|| value.clone());
         }
-        (next, steps) = (like(model), steps + 1);
+        (next, steps) = (like(reference), steps + 1);
         if steps > declared.len() {
-            return Err(format!("`like` leads in a circle from `languages.{key}`"));
+            return Err(format!("the `like` keys from `languages.{key}` form a circle"));
         }
     }
     Ok(steps)
@@ -123,24 +120,22 @@ fn complete(language: &mut Language, key: String, rank: usize) {
     if language.name.is_empty() {
         language.name.clone_from(&key);
     }
-    for ending in &mut language.endings {
-        *ending = ending.trim_start_matches('.').to_owned();
+    for extension in &mut language.extensions {
+        *extension = extension.trim_start_matches('.').to_owned();
     }
     if !language.tool.is_empty() {
-        let commands = [&mut language.build, &mut language.run, &mut language.prepared.build];
-        for first in commands.into_iter().filter_map(|command| command.first_mut()) {
-            if !first.starts_with('{') {
-                first.clone_from(&language.tool);
-            }
+        let commands = [&mut language.build, &mut language.run, &mut language.precompiled.build];
+        for command in commands.into_iter().filter(|command| super::tool_in(command).is_some()) {
+            command[0].clone_from(&language.tool);
         }
     }
     (language.key, language.rank) = (key, rank);
 }
 
-fn check_meaning(table: &Table) -> Result<(), String> {
+fn check_values(table: &Table) -> Result<(), String> {
     if let Some(name) = table.prefer.iter().find(|name| !table.languages.contains_key(*name)) {
         let remedy = remedy(name, table.languages.keys().map(String::as_str));
-        return Err(format!("`prefer` names `{name}`, which is no language; {remedy}"));
+        return Err(format!("`prefer` names `{name}`, which is not a language; {remedy}"));
     }
     for pattern in &table.crash_reports {
         regex_lite::Regex::new(pattern)
@@ -148,7 +143,7 @@ fn check_meaning(table: &Table) -> Result<(), String> {
     }
     let builds = &table.builds;
     if [builds.seconds, builds.memory_mib, builds.size_mib].contains(&0) {
-        return Err("the limits under `builds` must be above 0".to_owned());
+        return Err("the limits base `builds` must be above 0".to_owned());
     }
     for (key, language) in &table.languages {
         if language.run.is_empty() {
@@ -156,7 +151,7 @@ fn check_meaning(table: &Table) -> Result<(), String> {
             let remedy = remedy(key, complete.map(|other| other.key.as_str()));
             return Err(format!("`languages.{key}` is new and has no `run`; add one, or {remedy}"));
         }
-        check_language(language).map_err(|fault| format!("`languages.{key}` {fault}"))?;
+        check_language(language).map_err(|cause| format!("`languages.{key}` {cause}"))?;
     }
     let is_used = |name: &str| {
         table.languages.values().any(|language| language.tools().any(|tool| tool == name))
@@ -173,20 +168,22 @@ fn check_meaning(table: &Table) -> Result<(), String> {
 }
 
 fn check_language(language: &Language) -> Result<(), String> {
-    let prepared = &language.prepared;
-    let commands = [&language.build, &language.run, &language.command_args, &prepared.build, &prepared.args];
+    let precompiled = &language.precompiled;
+    let commands =
+        [&language.build, &language.run, &language.command_args, &precompiled.build, &precompiled.args];
     let words =
         commands.into_iter().flatten().chain(language.env.values()).chain(language.build_env.values());
     if let Some(name) = words.flat_map(|word| template::names(word)).find(|name| !PLACEHOLDERS.contains(name))
     {
         let (name, known) = (format!("{{{name}}}"), PLACEHOLDERS.map(|known| format!("{{{known}}}")));
         let remedy = remedy(&name, known.iter().map(String::as_str));
-        return Err(format!("uses `{name}`, which is no placeholder; {remedy}"));
+        return Err(format!("uses `{name}`, which is not a placeholder; {remedy}"));
     }
-    if Path::new(&prepared.file).is_absolute() {
+    if Path::new(&precompiled.file).is_absolute() {
         return Err("needs a relative path for `prepared.file`".to_owned());
     }
-    for pattern in language.main.iter().chain([&language.imports, &language.out_of_memory, &prepared.when]) {
+    for pattern in language.main.iter().chain([&language.imports, &language.out_of_memory, &precompiled.when])
+    {
         regex_lite::Regex::new(pattern)
             .map_err(|error| format!("has the faulty pattern `{pattern}`: {error}"))?;
     }
@@ -209,11 +206,11 @@ mod tests {
         assert_eq!(python.run, ["python3", "{main}"]);
         assert!(python.env.contains_key("EXTRA") && python.env.contains_key("PYTHONDONTWRITEBYTECODE"));
         assert_eq!(pypy.run, ["pypy3", "{main}"]);
-        assert_eq!(pypy.endings, ["snake"]);
+        assert_eq!(pypy.extensions, ["snake"]);
     }
 
     #[test]
-    fn each_slip_is_named_with_its_remedy() {
+    fn each_mistake_is_named_with_its_remedy() {
         for (text, expected) in [
             ("[langauges.c]", "`langauges` is not a key; did you mean `languages`?"),
             ("[languages.c]\nbiuld = []", "`languages.c.biuld` is not a key; did you mean `build`?"),

@@ -21,9 +21,9 @@ pub const PLACEHOLDERS: [&str; 13] = [
     "stack_kib",
 ];
 
-/// The JVM refuses a larger one.
-const MAX_STACK: u64 = GIB;
-const MIN_HEAP: u64 = 8 * MIB;
+/// The JVM refuses a larger stack.
+const MAX_STACK_BYTES: u64 = GIB;
+const MIN_HEAP_BYTES: u64 = 8 * MIB;
 
 /// What each placeholder stands for: any number of words.
 #[derive(Debug, Clone, Default)]
@@ -39,13 +39,13 @@ impl Values {
         self
     }
 
-    /// Sizes a runtime so that it collects its garbage before the whole process reaches `memory`.
+    /// Sets the heap and stack sizes, so that a runtime collects garbage before the process reaches `memory`.
     pub fn with_memory(self, memory: u64, reserve_mib: u32) -> Self {
-        let heap = memory.saturating_sub(u64::from(reserve_mib) * MIB).max(memory / 2).max(MIN_HEAP);
+        let heap = memory.saturating_sub(u64::from(reserve_mib) * MIB).max(memory / 2).max(MIN_HEAP_BYTES);
         self.with("memory_mib", (memory / MIB).to_string())
             .with("heap_mib", (heap / MIB).to_string())
             .with("heap_kib", (heap / KIB).to_string())
-            .with("stack_kib", (memory.clamp(MIB, MAX_STACK) / KIB).to_string())
+            .with("stack_kib", (memory.clamp(MIB, MAX_STACK_BYTES) / KIB).to_string())
     }
 
     /// A placeholder that is a whole word becomes all of its words.
@@ -77,7 +77,7 @@ pub fn names(text: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(split(text), |(_, _, after)| split(after)).map(|(_, name, _)| name)
 }
 
-/// The text before the first placeholder, its name, and the text after. A shell's `${name}` is none.
+/// The text before the first placeholder, its name, and the text after. A shell's `${name}` is skipped.
 fn split(text: &str) -> Option<(&str, &str, &str)> {
     text.match_indices('{').find_map(|(at, _)| {
         let (before, (name, after)) = (&text[..at], text[at + 1..].split_once('}')?);

@@ -75,7 +75,7 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
         _ => None,
     };
     let stronger = [Level::Full, Level::Basic].into_iter().take_while(|stronger| *stronger != level);
-    let builder = Builder::new(Vec::new(), Vec::new())?.at(level).asking_afresh();
+    let builder = Builder::new(Vec::new(), Vec::new())?.at(level).probing_again();
     let mut languages = thread::scope(|scope| {
         let searches: Vec<_> =
             builder.languages().all().map(|language| scope.spawn(|| look_for(&builder, language))).collect();
@@ -115,7 +115,7 @@ fn look_for(builder: &Builder, language: &Language) -> LanguageFinding {
     LanguageFinding {
         key: language.key.clone(),
         name: language.name.clone(),
-        endings: language.endings.clone(),
+        endings: language.extensions.clone(),
         status,
         version: toolchain.as_ref().map(|toolchain| toolchain.version.clone()),
         program: toolchain.as_ref().map(|toolchain| toolchain.program().display().to_string()),

@@ -89,7 +89,7 @@ impl Start {
         if own.is_scripted() {
             return None;
         }
-        let mut path = build::telling_file(languages, files, own).ok()??;
+        let mut path = build::primary_source(languages, files, own).ok()??;
         let language = languages.of_file(&path);
         let is_in_language =
             |it: &PathBuf| languages.of_file(it).map(|it| &it.key) == language.map(|it| &it.key);
@@ -105,7 +105,7 @@ impl Start {
 
         let mut exported = if own.lone.is_some() { allowed_name(&path) } else { path.clone() };
         // Kattis knows `.py`, but not `.PY`.
-        let ending = languages.ending(&path).unwrap_or_default();
+        let ending = languages.extension(&path).unwrap_or_default();
         if language.is_some() {
             exported.set_extension(&ending);
         }

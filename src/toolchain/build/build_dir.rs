@@ -1,6 +1,5 @@
-//! The folder in which one build happens, and running its compiler there, confined.
+//! The directory of one build, and running the compiler there in the sandbox.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,38 +9,30 @@ use rustix::fs::FallocateFlags;
 use rustix::io::Errno;
 use walkdir::WalkDir;
 
+use super::precompiled::Precompiled;
 use super::recipe::Recipe;
 use super::{Builder, Error};
 use crate::base::cache;
-use crate::base::units::{self, KIB, Limits, MIB};
+use crate::base::units::{KIB, Limits, MIB, show_size, show_time};
 use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, Termination};
 use crate::toolchain::language::{self, Values};
 
-const MAX_MESSAGE: usize = 32 * KIB as usize;
-const MAX_SAID: u64 = 8 * MIB;
-/// With less than this left on the disk, a failed build says nothing about its source.
-const ROOM_TO_BUILD: u64 = 32 * MIB;
-/// What a compiler on a virtual machine needs beside its heap.
+const MAX_MESSAGE_BYTES: usize = 32 * KIB as usize;
+const MAX_OUTPUT_BYTES: u64 = 8 * MIB;
+/// With less free disk space than this, a failed build is the host's fault and not CE.
+const MIN_FREE_BYTES: u64 = 32 * MIB;
+/// The memory that a compiler on a virtual machine needs beside its heap.
 const COMPILER_RESERVE_MIB: u32 = 512;
-/// How many times as long a compiler gets on its second try, since a busy machine may be what stopped it.
-const SECOND_PATIENCE: u32 = 10;
-/// What gcc, Clang, rustc, Go and shells say when someone else has killed one of their steps.
-const KILLED_STEP_SIGNS: [&str; 6] =
+/// Multiplies the wall limit when a compiler is run again, since a busy machine may have stopped it.
+const RETRY_WALL_FACTOR: u32 = 10;
+/// What gcc, Clang, rustc, Go and shells print when one of their subprocesses is killed.
+const KILLED_MESSAGES: [&str; 6] =
     ["Killed", "Terminated", "SIGKILL", "SIGTERM", "signal: killed", "signal: terminated"];
-const MAX_COPIED: u64 = KIB;
+const MAX_COPIED_BYTES: u64 = KIB;
 
-pub struct Workshop(pub PathBuf);
+pub struct BuildDir(pub PathBuf);
 
-/// Shared work that a build may read.
-pub struct Offer {
-    pub folder: PathBuf,
-    /// The arguments that make the compiler look there.
-    pub args: Vec<OsString>,
-    /// The temporary files that the build starts with.
-    pub temporary: Option<PathBuf>,
-}
-
-impl Workshop {
+impl BuildDir {
     pub fn folder(&self) -> PathBuf {
         self.0.join("source")
     }
@@ -54,8 +45,8 @@ impl Workshop {
         self.0.join("temporary")
     }
 
-    /// Starts afresh with the recipe's files.
-    pub fn stock(&self, recipe: &Recipe) -> io::Result<()> {
+    /// Empties the directory, and writes the recipe's files into it.
+    fn reset(&self, recipe: &Recipe) -> io::Result<()> {
         cache::remove(&self.0)?;
         [self.folder(), self.out(), self.temporary()].iter().try_for_each(fs::create_dir_all)?;
         for (name, content) in &recipe.tree {
@@ -66,7 +57,7 @@ impl Workshop {
         cache::make_accessible(&self.0)
     }
 
-    /// The placeholders of a run.
+    /// The placeholder values for running the built program.
     pub fn values(&self, recipe: &Recipe) -> Values {
         Values::default()
             .with("folder", self.folder())
@@ -77,84 +68,83 @@ impl Workshop {
             .with_all("home", recipe.toolchains.first().map(|toolchain| &toolchain.installation.home))
     }
 
-    /// Runs the recipe's `build` on its files, and returns the compiler's words.
+    /// Runs the recipe's `build` on its files, and returns the compiler's output.
     pub fn build(
         &self,
         builder: &Builder,
         recipe: &Recipe,
         limits: Limits,
-        offer: Option<&Offer>,
+        precompiled: Option<&Precompiled>,
     ) -> Result<String, Error> {
-        let Some(mut command) = self.command(recipe, limits, offer) else {
-            self.stock(recipe)?;
+        let Some(mut command) = self.command(recipe, limits, precompiled) else {
+            self.reset(recipe)?;
             return Ok(String::new());
         };
         let mut view = builder.view(&recipe.toolchains);
-        view.readable.extend(offer.map(|offer| offer.folder.clone()));
+        view.readable.extend(precompiled.map(|precompiled| precompiled.entry.work()));
         view.writable.push(self.0.clone());
 
-        let mut run = |patience| {
-            self.stock(recipe)?;
-            if let Some(temporary) = offer.and_then(|offer| offer.temporary.as_ref()) {
+        let mut run = |wall_factor| {
+            self.reset(recipe)?;
+            if let Some(temporary) = precompiled.and_then(|precompiled| precompiled.temporary.as_ref()) {
                 link_all(temporary, &self.temporary())?;
             }
-            command.wall = limits.wall() * patience;
-            let (mut stdout, shortage) = (Vec::new(), OomWatcher::start());
+            command.wall = limits.wall() * wall_factor;
+            let (mut stdout, oom) = (Vec::new(), OomWatcher::start());
             let exit = Sandbox::start(builder.level, &view)?.run(&command, Input::Empty, &mut stdout)?;
-            let hindrance = hindrance(&exit, command.wall, shortage);
-            Ok::<_, Error>((message(&stdout, &exit.stderr), exit, hindrance))
+            let host_failure = host_failure(&exit, command.wall, oom);
+            Ok::<_, Error>((message(&stdout, &exit.stderr), exit, host_failure))
         };
-        let (message, exit, hindrance) = match run(1)? {
-            (message, exit, None) if !may_have_been_killed(&exit, &message) => (message, exit, None),
-            _ => run(SECOND_PATIENCE)?,
-        };
-        if let Some(cause) = hindrance {
+        tracing::debug!("running the compiler: {:?}", recipe.build);
+        let (mut message, mut exit, mut host_failure) = run(1)?;
+        if host_failure.is_some() || may_have_been_killed(&exit, &message) {
+            let reason = host_failure.as_deref().unwrap_or("it may have been killed from outside");
+            tracing::debug!("running the compiler a second time: {reason}");
+            (message, exit, host_failure) = run(RETRY_WALL_FACTOR)?;
+        }
+        if let Some(cause) = host_failure {
             return Err(Error::Host(cause));
         }
         cache::make_accessible(&self.0)?;
-        self.conclude(&exit, message, limits)
+        self.classify_exit(&exit, message, limits)
     }
 
-    fn command(&self, recipe: &Recipe, limits: Limits, offer: Option<&Offer>) -> Option<Command> {
+    fn command(&self, recipe: &Recipe, limits: Limits, precompiled: Option<&Precompiled>) -> Option<Command> {
         // Relative names keep the cache's path out of messages and binaries.
         let values = self
             .values(recipe)
             .with("main", as_argument(&recipe.main))
             .with_all("sources", recipe.sources.iter().map(|name| as_argument(name)))
-            .with_all("prepared", offer.iter().flat_map(|offer| &offer.args))
+            .with_all("prepared", precompiled.iter().flat_map(|precompiled| &precompiled.args))
             .with_memory(limits.memory, COMPILER_RESERVE_MIB);
         let mut words = values.fill_all(&recipe.build).into_iter();
-        let mut command = Command::new(words.next()?, Limits { output: MAX_SAID, ..limits });
+        let mut command = Command::new(words.next()?, Limits { output: MAX_OUTPUT_BYTES, ..limits });
         command.writable_space = limits.output;
         command.args = words.collect();
         command.folder = Some(self.folder());
         command.env = language::environment(&recipe.toolchains);
         command.env.push(("TMPDIR".into(), self.temporary().into()));
-        command
-            .env
-            .extend(recipe.language.iter().flat_map(|language| values.fill_variables(&language.build_env)));
+        let variables = recipe.language.map(|language| values.fill_variables(&language.build_env));
+        command.env.extend(variables.unwrap_or_default());
         Some(command)
     }
 
-    fn conclude(&self, exit: &Exit, message: String, limits: Limits) -> Result<String, Error> {
+    fn classify_exit(&self, exit: &Exit, message: String, limits: Limits) -> Result<String, Error> {
         let is_too_large = cache::size_of(&self.0) > limits.output;
         if matches!(exit.termination, Termination::Exited(0)) && !is_too_large {
             return Ok(message);
         }
+        let size_limit = format!("size limit of {}", show_size(limits.output));
         let limit = match exit.termination {
-            _ if is_too_large => format!("size limit of {}", units::show_size(limits.output)),
+            _ if is_too_large => size_limit,
+            Termination::Stopped(Stop::Scratch | Stop::Asked) => size_limit,
             Termination::Stopped(Stop::Cpu | Stop::Wall) => {
-                format!("time limit of {}", units::show_time(limits.cpu))
+                format!("time limit of {}", show_time(limits.cpu))
             }
-            Termination::Stopped(Stop::Memory) => {
-                format!("memory limit of {}", units::show_size(limits.memory))
-            }
+            Termination::Stopped(Stop::Memory) => format!("memory limit of {}", show_size(limits.memory)),
             Termination::Stopped(Stop::Processes) => "limit on processes".to_owned(),
             Termination::Stopped(Stop::Output) => {
-                format!("limit of {} of messages", units::show_size(MAX_SAID))
-            }
-            Termination::Stopped(Stop::Scratch | Stop::Asked) => {
-                format!("size limit of {}", units::show_size(limits.output))
+                format!("limit of {} of messages", show_size(MAX_OUTPUT_BYTES))
             }
             Termination::Signalled(libc::SIGKILL | libc::SIGTERM) => {
                 let cause =
@@ -172,47 +162,47 @@ impl Workshop {
         Err(Error::Compile(format!("the build was stopped at its {limit}\n{message}").trim_end().to_owned()))
     }
 
-    /// The words alone prove nothing, since a source can make a compiler say anything.
+    /// CE, unless the disk is full. That is tested directly, since a source can make a compiler print anything.
     fn failure(&self, message: String) -> Error {
-        let has_room = File::create(self.0.with_file_name("room")).and_then(|file| {
+        let free_space = File::create(self.0.with_file_name("room")).and_then(|file| {
             _ = fs::remove_file(self.0.with_file_name("room"));
-            match rustix::fs::fallocate(file, FallocateFlags::empty(), 0, ROOM_TO_BUILD) {
+            match rustix::fs::fallocate(file, FallocateFlags::empty(), 0, MIN_FREE_BYTES) {
                 Err(error @ (Errno::NOSPC | Errno::DQUOT)) => Err(error.into()),
                 _ => Ok(()),
             }
         });
-        has_room.map_or_else(Error::Cache, |()| Error::Compile(message))
+        free_space.map_or_else(Error::Cache, |()| Error::Compile(message))
     }
 }
 
-/// How the machine kept a compiler from finishing, if it did.
-fn hindrance(exit: &Exit, wall: Duration, mut shortage: OomWatcher) -> Option<String> {
+/// Why the host kept a compiler from finishing, if it did: no CPU time, or the OOM killer.
+fn host_failure(exit: &Exit, wall: Duration, mut oom: OomWatcher) -> Option<String> {
     match exit.termination {
         Termination::Stopped(Stop::Wall) if exit.starved => Some(format!(
-            "the compiler got too little of the processor to finish in {}; try again when the machine is less busy",
-            units::show_time(wall)
+            "the compiler got too little CPU time to finish in {}; try again when the machine is less busy",
+            show_time(wall)
         )),
         Termination::Exited(0) | Termination::Stopped(_) => None,
-        _ => shortage.saw_kill().then(|| format!("the build failed, and {}", OomWatcher::MESSAGE)),
+        _ => oom.saw_kill().then(|| format!("the build failed, and {}", OomWatcher::MESSAGE)),
     }
 }
 
-/// A source can make a compiler say anything, so this earns a second try and no more.
+/// This only triggers one retry, and decides no verdict, since a source can make a compiler print anything.
 fn may_have_been_killed(exit: &Exit, message: &str) -> bool {
-    let says_so = || KILLED_STEP_SIGNS.iter().any(|sign| message.contains(sign));
-    exit.termination.suggests_kill() || matches!(exit.termination, Termination::Exited(1..)) && says_so()
+    let reports_kill = || KILLED_MESSAGES.iter().any(|text| message.contains(text));
+    exit.termination.suggests_kill() || matches!(exit.termination, Termination::Exited(1..)) && reports_kill()
 }
 
-/// Folders of the build's own, holding links to files that it cannot write.
+/// Mirrors a tree as writable folders that hold symlinks to the read-only files.
 ///
-/// Small files are copied, since a tool keeps its books in those: Go fails if it cannot note a day's tidying.
+/// Small files are copied, since tools update them: Go fails if it cannot write when it last trimmed its cache.
 fn link_all(from: &Path, into: &Path) -> io::Result<()> {
     for entry in WalkDir::new(from).min_depth(1) {
         let entry = entry?;
         let link = into.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
         if entry.file_type().is_dir() {
             fs::create_dir(link)?
-        } else if entry.metadata()?.len() <= MAX_COPIED {
+        } else if entry.metadata()?.len() <= MAX_COPIED_BYTES {
             _ = fs::copy(entry.path(), link)?
         } else {
             std::os::unix::fs::symlink(entry.path(), link)?
@@ -221,7 +211,7 @@ fn link_all(from: &Path, into: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A name that no compiler takes for a flag or a file of flags.
+/// Prefixes `./` to a name that a compiler would take for a flag or a response file.
 fn as_argument(name: &Path) -> PathBuf {
     let is_plain = !name.to_string_lossy().starts_with(['-', '@', '+']);
     if is_plain { name.to_owned() } else { Path::new(".").join(name) }
@@ -229,6 +219,6 @@ fn as_argument(name: &Path) -> PathBuf {
 
 fn message(stdout: &[u8], stderr: &[u8]) -> String {
     let both = [stdout, stderr].concat();
-    let start = String::from_utf8_lossy(&both[..both.len().min(MAX_MESSAGE)]);
-    start.trim_end().to_owned() + if both.len() > MAX_MESSAGE { "\n…" } else { "" }
+    let start = String::from_utf8_lossy(&both[..both.len().min(MAX_MESSAGE_BYTES)]);
+    start.trim_end().to_owned() + if both.len() > MAX_MESSAGE_BYTES { "\n…" } else { "" }
 }
