@@ -92,7 +92,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(verdict.into())
 }
 
-/// A pipe will do, as in `<(./a.out)`.
+/// Opens a file, a pipe such as `<(./a.out)`, or stdin for `-`.
 fn open(path: &Path) -> anyhow::Result<Clean<Box<dyn Read>>> {
     Ok(Clean::new(if path == Path::new(STDIN) {
         Box::new(io::stdin())

@@ -12,7 +12,7 @@ use super::{Cli, Exit, console};
 /// Print a script that completes judge's commands and flags in a shell
 #[derive(clap::Args)]
 #[command(
-    after_help = "JurySubmission:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
+    after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
 )]
 pub struct Args {
     shell: clap_complete::Shell,

@@ -8,8 +8,9 @@ use super::options::ListFormat;
 use crate::base::Level;
 use crate::base::text::printable;
 use crate::base::units::{MIB, show_size};
-use crate::report::text::{column_width, padded};
-use crate::workflows::doctor::{self, Findings, LanguageFinding, Status};
+use crate::report::table::{self, plain};
+use crate::report::text::MAX_COLUMN_WIDTH;
+use crate::workflows::doctor::{self, Failure, Findings, LanguageFinding, Status};
 
 /// Show what this host offers: sandbox level, languages and timing hazards
 ///
@@ -31,13 +32,16 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         ListFormat::Text => {
             let first =
                 [sandbox(&findings), languages(&findings)].into_iter().chain(missing_languages(&findings));
-            first.chain([hazards(&findings), places(&findings)]).collect::<Vec<_>>().join("\n")
+            first.chain([hazards(&findings), files(&findings)]).collect::<Vec<_>>().join("\n")
         }
         ListFormat::Json => format!("{}\n", serde_json::to_string(&findings)?),
     };
     io::stdout().write_all(printable(&report).as_bytes())?;
-    // A tool that does not even give its version is mostly a shim for something that nobody uses.
-    let has_failed = findings.languages.iter().any(|it| it.status == Status::Broken && it.version.is_some());
+    // Only a failed sample counts. A tool that gives no version is usually a version manager's unused shim.
+    let has_failed = findings
+        .languages
+        .iter()
+        .any(|language| language.status == Status::Broken && language.version.is_some());
     Ok(if has_failed { Exit::Fault } else { Exit::Passed })
 }
 
@@ -50,7 +54,7 @@ fn sandbox(findings: &Findings) -> String {
     let rows = findings
         .missing_levels
         .iter()
-        .map(|it| (format!("no {}", it.level), format!("{}\nremedy: {}", it.reason, it.remedy)));
+        .map(|missing| (format!("no {}", missing.level), with_remedy(&missing.reason, missing.remedy)));
     format!("Sandbox: {} ({meaning})\n{}", findings.sandbox, table(rows))
 }
 
@@ -64,8 +68,11 @@ fn languages(findings: &Findings) -> String {
             .iter()
             .zip(&language.program)
             .map(|(version, program)| format!("{version}{works}\n{program}{flags}"));
-        let fault = language.remedy.iter().map(|remedy| remedy.replacen("; ", "\nremedy: ", 1));
-        (title(language), found.chain(fault).collect::<Vec<_>>().join("\n"))
+        let failure = language.failure.iter().map(|failure| match failure {
+            Failure::WithRemedy { cause, remedy } => with_remedy(cause, remedy),
+            Failure::Other(message) => message.clone(),
+        });
+        (title(language), found.chain(failure).collect::<Vec<_>>().join("\n"))
     });
     format!("Languages\n{}", table(rows))
 }
@@ -74,15 +81,18 @@ fn missing_languages(findings: &Findings) -> Option<String> {
     let missing = findings.languages.iter().filter(|language| language.status == Status::Missing);
     let rows = table(missing.map(|language| {
         let install = language.install.as_ref().map(|how| format!("install with {how}"));
-        (title(language), install.or_else(|| language.remedy.clone()).unwrap_or_default())
+        (
+            title(language),
+            install.or_else(|| language.failure.as_ref().map(Failure::to_string)).unwrap_or_default(),
+        )
     }));
     let heading = "Not on PATH (if it is installed, give its path in the languages file)";
     (!rows.is_empty()).then(|| format!("{heading}\n{rows}"))
 }
 
 fn title(language: &LanguageFinding) -> String {
-    let ending = language.endings.first().map(|ending| format!(" (.{ending})"));
-    language.name.clone() + &ending.unwrap_or_default()
+    let extension = language.extensions.first().map(|extension| format!(" (.{extension})"));
+    language.name.clone() + &extension.unwrap_or_default()
 }
 
 fn hazards(findings: &Findings) -> String {
@@ -92,11 +102,11 @@ fn hazards(findings: &Findings) -> String {
     let rows = findings
         .hazards
         .iter()
-        .map(|it| (it.name.to_owned(), format!("{}\nremedy: {}", it.found, it.remedy)));
+        .map(|hazard| (hazard.name.to_owned(), with_remedy(&hazard.found, hazard.remedy)));
     format!("Timing hazards\n{}", table(rows))
 }
 
-fn places(findings: &Findings) -> String {
+fn files(findings: &Findings) -> String {
     let absent = if Path::new(&findings.settings).exists() { "" } else { " (optional; none yet)" };
     let limit = show_size(u64::from(findings.cache_limit_mib) * MIB);
     let rows = [
@@ -106,12 +116,15 @@ fn places(findings: &Findings) -> String {
     format!("Files\n{}", table(rows.into_iter()))
 }
 
+fn with_remedy(cause: &str, remedy: &str) -> String {
+    format!("{cause}\nremedy: {remedy}")
+}
+
 /// Two columns, of which the second may have several lines.
 fn table(rows: impl Iterator<Item = (String, String)>) -> String {
-    let rows: Vec<_> = rows.collect();
-    let width = column_width(rows.iter().map(|(name, _)| name.as_str()));
-    let next_line = format!("\n  {:width$}  ", "");
-    rows.iter()
-        .map(|(name, text)| format!("  {}  {}\n", padded(name, width), text.replace('\n', &next_line)))
-        .collect()
+    let mut lines = Vec::new();
+    for (mut name, text) in rows {
+        lines.extend(text.split('\n').map(|line| vec![plain(std::mem::take(&mut name)), plain(line)]));
+    }
+    table::render("  ", MAX_COLUMN_WIDTH, lines)
 }

@@ -13,7 +13,7 @@ use crate::workflows::export;
 /// Write a problem as a Kattis package, for Kattis or DOMjudge
 ///
 /// The package is the folder DIR/NAME, with NAME reduced to the lower-case letters and digits that Kattis
-/// allows. The examples that should fail are judged, since Kattis files them by other rules.
+/// allows. Jury submissions that should fail are judged, to find their folders under Kattis's rules.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  judge export football --out packages\n  verifyproblem packages/football"

@@ -21,13 +21,15 @@ It exits 0 whatever the verdicts, and 2 if any score is incomplete.
 Examples:
   judge grade football darts --submissions handins.zip --out results
   judge grade problems/* --submissions handins --out results --feedback
+  judge grade problems/* --submissions handins/list.csv --out results
   judge grade problems/* --submissions handins --out shards/2 --shard 2/8")]
 pub struct Args {
     /// Names from `judge list`, folders of cases, or problems' folders or zips
     #[arg(required = true, value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/ for each, or a download from Moodle or Canvas
-    #[arg(long, value_name = "DIR_OR_ZIP")]
+    /// CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/ for each, a download from Moodle or Canvas, or a
+    /// CSV list with the columns contestant,problem,file
+    #[arg(long, value_name = "DIR_ZIP_OR_CSV")]
     submissions: PathBuf,
     #[command(flatten)]
     out: OutArgs,
@@ -40,7 +42,7 @@ pub struct Args {
     /// Run cases again though their results are stored: all, or with =NAME one contestant's or problem's
     #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true)]
     rejudge: Option<Vec<String>>,
-    /// Grade share I of N, counting from 1; `judge merge` joins them
+    /// Grade part I of N, counting from 1; `judge merge` joins them
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
@@ -72,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 
     let mut to_run = grading.cases();
     let progress = Progress::new(to_run, "cases");
-    // Reused cases take no time, and counting them as steps would spoil the estimate.
+    // Take reused cases off the total: counting them as steps would spoil the time estimate.
     let counts = grading.run(&mut |was_run| {
         to_run -= usize::from(!was_run);
         if was_run {
@@ -83,7 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.out.publish(&out, counts)
 }
 
-/// In `--rejudge NAME`, the name is read as one more problem. That is an error where it cannot be one.
+/// Loads the problems. `--rejudge NAME`, without `=`, makes NAME a problem, so its errors suggest the `=`.
 fn load_problems(args: &Args) -> anyhow::Result<Vec<Problem>> {
     let words = Vec::from_iter(std::env::args_os());
     let follows_rejudge =

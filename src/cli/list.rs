@@ -1,12 +1,9 @@
 //! `judge list`.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::options::ListFormat;
 use super::{Exit, console};
-use crate::base::text::printable_line;
 use crate::formats::{self, Listed};
-use crate::report::text::padded;
+use crate::report::table::{self, Cell, plain};
 
 /// List the problems that a bare name can reach
 ///
@@ -23,24 +20,16 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let problems = formats::list();
     let report = match args.format {
-        ListFormat::Text => table(&problems),
+        ListFormat::Text => table::render("", usize::MAX, problems.iter().map(row)),
         ListFormat::Json => json(&problems),
     };
     console::emit(|out| out.write_all(report.as_bytes()))?;
     Ok(Exit::Passed)
 }
 
-fn table(problems: &[Listed]) -> String {
-    let cells = |problem: &Listed| {
-        let place = problem.folder.as_ref().map_or("(bundled)".into(), |folder| folder.to_string_lossy());
-        [&problem.name, problem.title.as_deref().unwrap_or_default(), &place].map(printable_line)
-    };
-    let rows: Vec<_> = problems.iter().map(cells).collect();
-    let widths = [0, 1].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let line = |row: &[String; 3]| {
-        format!("{}  {}  {}\n", padded(&row[0], widths[0]), padded(&row[1], widths[1]), row[2])
-    };
-    rows.iter().map(line).collect()
+fn row(problem: &Listed) -> Vec<Cell> {
+    let place = problem.folder.as_ref().map_or("(bundled)".into(), |folder| folder.to_string_lossy());
+    [&problem.name, problem.title.as_deref().unwrap_or_default(), &place].map(plain).into()
 }
 
 fn json(problems: &[Listed]) -> String {

@@ -12,7 +12,7 @@ use crate::contest::Shards;
 #[command(after_help = "\
 It reads only each shard's results.sqlite, and refuses missing, repeated or mismatched shards.
 
-JurySubmission:
+Example:
   judge merge shards/* --out results")]
 pub struct Args {
     /// The --out folder of every shard

@@ -8,7 +8,7 @@ use super::options::HostArgs;
 use super::{Exit, console};
 use crate::base::units::show_count;
 use crate::formats;
-use crate::report::text::column_width;
+use crate::report::table::{self, plain};
 use crate::workflows::generate::Update;
 use crate::workflows::scaffold::{self, Language, Started};
 
@@ -20,7 +20,7 @@ use crate::workflows::scaffold::{self, Language, Started};
 pub struct Args {
     /// The name of its folders
     name: String,
-    /// The language of its example submissions [default: the first of these that is installed]
+    /// The language of its jury submissions [default: the first of these that is installed]
     #[arg(long, value_enum, ignore_case = true)]
     language: Option<Language>,
     #[command(flatten)]
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let language = match args.language {
         Some(language) => language,
         None => Language::first_installed(args.host.judge([])?.builder()).context(
-            "the example submissions need Python, C++, C or Rust; `judge doctor` says how to get one",
+            "the jury submissions need Python, C++, C or Rust; `judge doctor` says how to get one",
         )?,
     };
     let started = scaffold::start(&args.name, language)?;
@@ -59,9 +59,8 @@ fn generate(host: &HostArgs, folder: &Path) -> anyhow::Result<usize> {
 }
 
 fn guide(name: &str, started: &Started, generated: usize) -> String {
-    let width = column_width(started.files.iter().map(|(_, purpose)| *purpose));
-    let line = |(path, purpose): &(PathBuf, &str)| format!("  {purpose:width$}  {}\n", path.display());
-    let files = String::from_iter(started.files.iter().map(line));
+    let row = |(path, purpose): &(PathBuf, &str)| vec![plain(*purpose), plain(path.to_string_lossy())];
+    let files = table::render("  ", usize::MAX, started.files.iter().map(row));
     format!(
         "Started {name}, with {}. Make it yours by editing:\n{files}\n\
          Then:\n  judge gen {name}\n  judge verify {name}\n  judge export {name} --out packages\n",

@@ -25,7 +25,7 @@ impl Progress {
         Self::styled(TEMPLATE, steps, activity)
     }
 
-    /// For work whose end cannot be foreseen.
+    /// A spinner, for work of unknown length.
     pub fn endless(activity: &str) -> Self {
         Self::styled("{spinner} {elapsed}  {wide_msg}", 0, activity)
     }
@@ -55,13 +55,13 @@ impl Progress {
         self.bar.iter().for_each(|bar| bar.inc(1));
     }
 
-    /// A step, where their number was not known at first.
+    /// Advances the bar, and sets its total.
     pub fn step_of(&self, steps: usize) {
         self.bar.iter().for_each(|bar| bar.set_length(steps as u64));
         self.step();
     }
 
-    /// Writes on stdout, above the bar. If that fails, so will the summary, which reports it.
+    /// Writes on stdout, above the bar. A write error is ignored here: the summary will hit it and report it.
     pub fn show(&mut self, lines: &str) {
         self.pending.push_str(lines);
         if self.to_terminal || self.last_write.elapsed() > TICK {

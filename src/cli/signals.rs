@@ -9,7 +9,7 @@ use signal_hook::low_level::emulate_default_handler;
 
 use crate::sandbox;
 
-/// How long a command has to clean up. One that is blocked on a read never will.
+/// How long a command has to clean up before it is killed, as it may be blocked on a read.
 const GRACE: Duration = Duration::from_secs(2);
 
 pub struct Signals {
@@ -17,7 +17,7 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// Should catching fail, the signal kills the judge, and the sandbox still ends its programs.
+    /// Starts the signal thread. If that fails, a signal kills the judge, and the sandbox ends its programs.
     pub fn catch() -> Self {
         let caught = Arc::new(AtomicI32::new(0));
         let shared = caught.clone();
@@ -32,7 +32,7 @@ impl Signals {
         Self { caught }
     }
 
-    /// Dying of it, and not just exiting, is what stops a shell's loop too.
+    /// Raises a caught signal again. A shell stops its loop only if the child died of the signal.
     pub fn die_if_caught(self) {
         if let signal @ 1.. = self.caught.load(SeqCst) {
             _ = emulate_default_handler(signal);

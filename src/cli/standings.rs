@@ -10,11 +10,12 @@ use super::options::Format;
 use super::{Exit, console};
 use crate::base::text::printable_line;
 use crate::base::units::{show_count, show_score, show_some};
-use crate::contest::publish::{self, Change, Fault, Options, Published};
+use crate::contest::publish::{self, Change, IncompleteScore, Options, Published};
 use crate::contest::{Cell, Counts, Out, Standings, Warning};
-use crate::report::text::{BOLD, DIM, column_width, padded, style};
+use crate::report::table::{self, plain};
+use crate::report::text::{BOLD, DIM, MAX_COLUMN_WIDTH, style};
 
-/// The rest are in the files.
+/// Scoreboard rows shown in the terminal. The files have them all.
 const ROWS_SHOWN: usize = 40;
 
 #[derive(clap::Args)]
@@ -61,14 +62,14 @@ impl OutArgs {
                 "the feedback pages are from an earlier run; give --feedback to write them again",
             );
         }
-        explain(&published.faults);
-        Ok(if published.faults.is_empty() { Exit::Passed } else { Exit::Fault })
+        report_incomplete(&published.incomplete);
+        Ok(if published.incomplete.is_empty() { Exit::Passed } else { Exit::Fault })
     }
 
     fn summary(&self, Published { standings, changes, .. }: &Published, counts: Counts) -> String {
         let mut text = match &standings.shard {
             Some(shard) => format!("{BOLD}Shard {shard}{BOLD:#}; `judge merge` gives the scoreboard.\n"),
-            None => table(standings) + "\n",
+            None => scoreboard(standings) + "\n",
         };
         match changes.as_deref() {
             None => {}
@@ -98,11 +99,11 @@ pub fn warn(warnings: &[Warning]) {
     warnings.iter().for_each(|warning| console::warning(&printable_line(&warning.to_string())));
 }
 
-/// One message for each reason, since a broken case is the same reason for everyone.
-fn explain(faults: &[Fault]) {
+/// Reports incomplete scores grouped by reason, since one broken case gives everyone the same one.
+fn report_incomplete(incomplete: &[IncompleteScore]) {
     let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for fault in faults {
-        by_reason.entry((&fault.problem, &fault.reason)).or_default().push(printable_line(&fault.contestant));
+    for score in incomplete {
+        by_reason.entry((&score.problem, &score.reason)).or_default().push(printable_line(&score.contestant));
     }
     for ((problem, reason), contestants) in by_reason {
         let names = show_some(&contestants);
@@ -113,43 +114,28 @@ fn explain(faults: &[Fault]) {
     }
 }
 
-fn table(standings: &Standings) -> String {
-    let rows = &standings.rows[..standings.rows.len().min(ROWS_SHOWN)];
-    let name_width = column_width(rows.iter().map(|row| &*row.contestant).chain(["contestant"]));
-    let mut header = format!("rank  {}", padded("contestant", name_width));
-    let mut lines = Vec::from_iter(
-        rows.iter().map(|row| format!("{:4}  {}", row.rank, padded(&row.contestant, name_width))),
-    );
-    for (index, problem) in standings.problems.iter().enumerate() {
-        let cells = Vec::from_iter(rows.iter().map(|row| cell_text(row.cells[index])));
-        let width = column_width(cells.iter().chain([&problem.name]).map(String::as_str));
-        header += &format!("  {}", padded(&problem.name, width));
-        for ((line, row), cell) in lines.iter_mut().zip(rows).zip(cells) {
-            let style = row.cells[index].map_or(DIM, |cell| style(cell.verdict));
-            _ = write!(line, "  {style}{cell:width$}{style:#}");
-        }
-    }
-    let mut text = format!("{BOLD}{header}  total{BOLD:#}\n");
-    for (line, row) in lines.iter().zip(rows) {
-        _ = writeln!(
-            text,
-            "{line}  {:>5}{}",
-            show_score(row.total),
-            if row.is_incomplete() { " so far" } else { "" }
-        );
-    }
-    if standings.rows.len() > rows.len() {
-        _ = writeln!(text, "{DIM}      and {} more{DIM:#}", standings.rows.len() - rows.len());
+fn scoreboard(Standings { problems, rows, .. }: &Standings) -> String {
+    let names = problems.iter().map(|problem| &*problem.name);
+    let titles = ["rank", "contestant"].into_iter().chain(names).chain(["total"]);
+    let header = titles.map(|title| (title.to_owned(), BOLD)).collect();
+    let lines = rows.iter().take(ROWS_SHOWN).map(|row| {
+        let remark = if row.is_incomplete() { " so far" } else { "" };
+        let mut line = vec![plain(format!("{:4}", row.rank)), plain(&row.contestant)];
+        line.extend(row.cells.iter().map(score_cell));
+        line.push(plain(format!("{:>5}{remark}", show_score(row.total))));
+        line
+    });
+    let mut text = table::render("", MAX_COLUMN_WIDTH, [header].into_iter().chain(lines));
+    if rows.len() > ROWS_SHOWN {
+        _ = writeln!(text, "{DIM}      and {} more{DIM:#}", rows.len() - ROWS_SHOWN);
     }
     text
 }
 
-fn cell_text(cell: Option<Cell>) -> String {
-    match cell {
-        None => "  -".to_owned(),
-        Some(Cell { score: None, .. }) => "incomplete".to_owned(),
-        Some(Cell { score: Some(score), verdict }) => format!("{:>3} {verdict}", show_score(score)),
-    }
+fn score_cell(cell: &Option<Cell>) -> table::Cell {
+    let Some(Cell { score, verdict }) = *cell else { return ("  -".to_owned(), DIM) };
+    let text = score.map_or("incomplete".to_owned(), |score| format!("{:>3} {verdict}", show_score(score)));
+    (text, style(verdict))
 }
 
 fn change_line(change: &Change) -> String {

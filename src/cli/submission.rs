@@ -45,18 +45,17 @@ impl SubmissionArgs {
     }
 }
 
-/// Refuses what only a shell would understand, which would otherwise pass for a missing program.
+/// Refuses a quoted command line or a leading `NAME=value`, which would be reported as a missing program.
 fn command(words: &[OsString]) -> anyhow::Result<Source> {
     let source = Source::Command(words.to_vec());
     let first = words.first().map(|first| first.to_string_lossy()).unwrap_or_default();
     let is_program = || Path::new(&*first).exists() || which::which(&*first).is_ok();
-    let is_variable =
-        |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    let is_variable = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
     if first.contains(' ') && !is_program() {
-        bail!("`{first}` is no program; leave out the quotes, or write `-- sh -c {}`", shell_word(&first));
+        bail!("`{first}` is not a program; leave out the quotes, or write `-- sh -c {}`", shell_word(&first));
     }
     if first.split_once('=').is_some_and(|(name, _)| is_variable(name)) && !is_program() {
-        bail!("`{first}` is no program; to set a variable, write `-- env {}`", source.name());
+        bail!("`{first}` is not a program; to set a variable, write `-- env {}`", source.name());
     }
     Ok(source)
 }

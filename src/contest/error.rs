@@ -1,8 +1,9 @@
-//! Why a contest cannot be graded or merged at all. One submission's trouble is never such a reason.
+//! Errors that stop a whole `grade` or `merge`. A submission that cannot be judged only gets `JE`.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::import::OR_LIST;
 use super::store;
 use crate::engine;
 
@@ -18,17 +19,19 @@ pub enum Error {
     )]
     NoSandbox,
     #[error("two of the problems are named `{0}`; submissions are told apart by that name, so rename one")]
-    Namesakes(String),
+    DuplicateProblem(String),
     #[error("cannot read the submissions in {}: {cause}", path.display())]
     Submissions { path: PathBuf, cause: String },
     #[error(
-        "found no contestant in {}; put each submission at CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/",
+        "found no contestant in {}; put each submission at CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/, \
+         {OR_LIST}",
         .0.display()
     )]
     NoContestants(PathBuf),
     #[error(
         "found no submission in {}: no file, such as {file}, is named after a problem ({}); put each at \
-         CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/{}. If its folders are classes, give one of them as --submissions",
+         CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/{}, {OR_LIST}. \
+         If its folders are classes, give one of them as --submissions",
         path.display(),
         problems.join(", "),
         if problems.len() == 1 { ", or see --any-name" } else { "" }
@@ -38,12 +41,12 @@ pub enum Error {
     OutIsTaken { path: PathBuf, role: &'static str },
     #[error(
         "--rejudge={name} names no contestant and no problem; {}",
-        nearest.as_ref().map_or("write it as the scoreboard does".to_owned(), |it| format!("did you mean `{it}`?"))
+        nearest.as_ref().map_or("write it as the scoreboard does".to_owned(), |name| format!("did you mean `{name}`?"))
     )]
     NothingToRejudge { name: String, nearest: Option<String> },
     #[error("cannot merge these shards:\n  {}", .0.join("\n  "))]
     Shards(Vec<String>),
-    #[error("cannot write {}: {cause}; once that is mended, the same command resumes", path.display())]
+    #[error("cannot write {}: {cause}; fix that, and the same command resumes", path.display())]
     Write { path: PathBuf, cause: io::Error },
 }
 

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::manifest::{Manifest, Share};
+use super::import::{Imported, Importer, Submission, list, normalized};
+use super::manifest::{Manifest, ShardInfo};
 use super::out::Out;
-use super::roster::{Roster, Search, Submission, folded};
 use super::shard::Shard;
-use super::standings::{CaseInfo, Column, Judged, Warning};
+use super::standings::{CaseInfo, Judged, ProblemInfo, Warning};
 use super::store::{self, Results};
-use super::{Error, listing, mixture};
+use super::{Error, listing, multiple_mains};
 use crate::base::{Level, key, spelling};
 use crate::engine::{Event, Job, Judge, Prepared, RULES_VERSION, Settings, SkipPolicy};
 use crate::model::{CaseResult, Outcome, Problem, Score, Source, Verdict};
@@ -35,9 +35,9 @@ pub struct Counts {
     pub reused: usize,
 }
 
-/// What judging has shown so far, beside the outcomes in the store.
+/// The counts and warnings gathered while judging. Outcomes go straight to the database.
 #[derive(Default)]
-struct Findings {
+struct Totals {
     counts: Counts,
     warnings: BTreeSet<Warning>,
 }
@@ -48,50 +48,73 @@ pub struct Grading<'a> {
     judge: Judge,
     problems: Vec<Prepared>,
     /// With only the shard's submissions, if this is one.
-    roster: Roster,
-    share: Option<Share>,
+    imported: Imported,
+    shard_info: Option<ShardInfo>,
     skip_policy: SkipPolicy,
     rejudge: Option<Vec<String>>,
 }
 
 impl Request {
-    /// Refuses what can be told to be wrong before anything is written to `out`.
+    /// Checks the request before anything is written to `out`.
     pub fn check(&self, out: &Path) -> Result<(), Error> {
-        let names: Vec<_> = self.problems.iter().map(|problem| folded(&problem.name)).collect();
+        let names: Vec<_> = self.problems.iter().map(|problem| normalized(&problem.name)).collect();
         if let Some(index) = (0..names.len()).find(|&index| names[..index].contains(&names[index])) {
-            return Err(Error::Namesakes(self.problems[index].name.clone()));
+            return Err(Error::DuplicateProblem(self.problems[index].name.clone()));
         }
-        let unreadable = |cause: std::io::Error| Error::Submissions {
-            path: self.submissions.clone(),
-            cause: cause.to_string(),
-        };
-        if Some(self.submissions.canonicalize().map_err(unreadable)?) == out.canonicalize().ok() {
+        if Some(self.submissions.canonicalize().map_err(|cause| self.unreadable(cause))?)
+            == out.canonicalize().ok()
+        {
             return Err(Error::OutIsTaken { path: out.to_owned(), role: "the folder of submissions" });
         }
         if self.settings.sandbox.is_none() && Level::best() == Level::Off {
             return Err(Error::NoSandbox);
         }
-        Ok(())
+        self.list(out).map(drop)
+    }
+
+    fn unreadable(&self, cause: impl ToString) -> Error {
+        Error::Submissions { path: self.submissions.clone(), cause: cause.to_string() }
+    }
+
+    fn problem_names(&self) -> Vec<String> {
+        self.problems.iter().map(|problem| problem.name.clone()).collect()
+    }
+
+    /// The canonical paths of the problems and of `out`, which are never part of a submission.
+    fn reserved_folders(&self, out: &Path) -> Vec<PathBuf> {
+        let problems = self.problems.iter().flat_map(|problem| [&*problem.root, &*problem.data]);
+        problems.chain([out]).filter_map(|folder| folder.canonicalize().ok()).collect()
+    }
+
+    /// The rows of `--submissions`, if that is a CSV list.
+    fn list(&self, out: &Path) -> Result<Option<Vec<list::Row>>, Error> {
+        let path = &self.submissions;
+        let is_list = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")) && !path.is_dir();
+        let rows = is_list.then(|| list::read(path, &self.problem_names(), &self.reserved_folders(out)));
+        rows.transpose().map_err(|cause| self.unreadable(cause))
     }
 
     /// Finds the submissions and builds the problems' own programs.
     pub fn prepare(mut self, out: &Out) -> Result<Grading<'_>, Error> {
+        let (names, ignored) = (self.problem_names(), self.reserved_folders(&out.folder));
+        let list = self.list(&out.folder)?;
         self.settings.hidden.extend([self.submissions.clone(), out.real_folder.clone()]);
+        self.settings.hidden.extend(list.iter().flatten().filter_map(list::Row::path_to_hide));
         let judge = Judge::new(self.settings)?;
-        let names: Vec<_> = self.problems.iter().map(|problem| problem.name.clone()).collect();
-        let own_folders = self.problems.iter().flat_map(|problem| [&problem.root, &problem.data]);
-        let ignored = own_folders.chain([&out.real_folder]).filter_map(|folder| folder.canonicalize().ok());
-        let search = Search {
+        let importer = Importer {
             submissions: &self.submissions,
             problems: &names,
             languages: judge.builder().languages(),
             any_name: self.any_name,
-            ignored: &Vec::from_iter(ignored),
+            ignored: &ignored,
             work: &out.unpacked(),
         };
-        let mut roster = search.roster()?;
-        let known = || names.iter().chain(&roster.contestants).map(String::as_str);
-        let is_known = |name: &&String| known().any(|it| folded(it) == folded(name));
+        let mut imported = match list {
+            Some(rows) => importer.import_list(rows),
+            None => importer.import_folder()?,
+        };
+        let known = || names.iter().chain(&imported.contestants).map(String::as_str);
+        let is_known = |name: &&String| known().any(|other| normalized(other) == normalized(name));
         if let Some(unknown) = self.rejudge.iter().flatten().find(|name| !is_known(name)) {
             let nearest = spelling::nearest(unknown, known()).map(str::to_owned);
             return Err(Error::NothingToRejudge { name: unknown.clone(), nearest });
@@ -99,10 +122,10 @@ impl Request {
 
         let problems: Vec<_> =
             self.problems.into_iter().map(|problem| judge.prepare(problem)).collect::<Result<_, _>>()?;
-        let share = self.shard.map(|shard| {
-            let submissions = digest(&judge, &problems, &roster)?;
+        let shard_info = self.shard.map(|shard| {
+            let submissions = digest(&judge, &problems, &imported)?;
             let problems = problems.iter().map(|problem| judge.fingerprint(problem).to_string()).collect();
-            Ok::<_, Error>(Share {
+            Ok::<_, Error>(ShardInfo {
                 shard,
                 problems,
                 submissions,
@@ -110,35 +133,35 @@ impl Request {
                 rules_version: RULES_VERSION,
             })
         });
-        let share = share.transpose()?;
+        let shard_info = shard_info.transpose()?;
         if let Some(shard) = self.shard {
-            roster.submissions = shard.select(&roster.submissions).into_iter().cloned().collect();
+            imported.submissions = shard.select(&imported.submissions).into_iter().cloned().collect();
         }
         let skip_policy = if self.fail_fast { SkipPolicy::Lazy } else { SkipPolicy::Never };
-        let rejudge = self.rejudge.map(|names| names.iter().map(|name| folded(name)).collect());
-        Ok(Grading { out, judge, problems, roster, share, skip_policy, rejudge })
+        let rejudge = self.rejudge.map(|names| names.iter().map(|name| normalized(name)).collect());
+        Ok(Grading { out, judge, problems, imported, shard_info, skip_policy, rejudge })
     }
 }
 
 /// Covers everyone's names and programs, with the versions of the compilers and runtimes that those need.
-fn digest(judge: &Judge, problems: &[Prepared], roster: &Roster) -> Result<String, Error> {
-    let programs = judge.each(&roster.submissions, |(): &mut (), submission| {
+fn digest(judge: &Judge, problems: &[Prepared], imported: &Imported) -> Result<String, Error> {
+    let programs = judge.each(&imported.submissions, |(): &mut (), submission| {
         let source = |path| problems[submission.problem].submitted(Source::at(path));
         let identity =
             submission.path.as_ref().ok().and_then(|path| judge.builder().identify(&source(path)).ok());
         (submission.contestant.clone(), submission.problem, identity.map(|identity| identity.fingerprint))
     })?;
-    Ok(key::of("submissions", (&roster.contestants, programs)).to_string())
+    Ok(key::of("submissions", (&imported.contestants, programs)).to_string())
 }
 
 impl Grading<'_> {
     pub fn warnings(&self) -> &[Warning] {
-        &self.roster.warnings
+        &self.imported.warnings
     }
 
     /// How many times [`Grading::run`] will call `on_case`.
     pub fn cases(&self) -> usize {
-        let judged = self.roster.submissions.iter().filter(|submission| submission.path.is_ok());
+        let judged = self.imported.submissions.iter().filter(|submission| submission.path.is_ok());
         judged.map(|submission| self.problem(submission).cases.len()).sum()
     }
 
@@ -147,12 +170,12 @@ impl Grading<'_> {
         let store = &self.out.store;
         store.begin_run()?;
         if self.rejudge.as_ref().is_some_and(Vec::is_empty) {
-            store.forget_results()?;
+            store.clear_results()?;
         }
-        let (mut afresh, mut others) = (Vec::new(), Vec::new());
-        for submission in &self.roster.submissions {
+        let (mut rejudged, mut others) = (Vec::new(), Vec::new());
+        for submission in &self.imported.submissions {
             match &submission.path {
-                Ok(path) if self.is_rejudged(submission) => afresh.push((submission, &**path)),
+                Ok(path) if self.is_rejudged(submission) => rejudged.push((submission, &**path)),
                 Ok(path) => others.push((submission, &**path)),
                 Err(fault) => {
                     let mut outcome = self.blank_outcome(&self.problems[submission.problem], Some(fault));
@@ -161,20 +184,24 @@ impl Grading<'_> {
                 }
             }
         }
-        let mut found = Findings::default();
-        self.judge_all(&afresh, &store.fresh_results()?, &mut found, on_case)?;
-        self.judge_all(&others, &store.results(), &mut found, on_case)?;
+        let mut totals = Totals::default();
+        self.judge_all(&rejudged, &store.fresh_results()?, &mut totals, on_case)?;
+        self.judge_all(&others, &store.results(), &mut totals, on_case)?;
 
-        let current = self.roster.submissions.iter().map(|it| (&*it.contestant, &*self.problem(it).name));
-        store.finish_run(&self.manifest(found.warnings), &current.collect())?;
-        Ok(found.counts)
+        let current = self
+            .imported
+            .submissions
+            .iter()
+            .map(|submission| (&*submission.contestant, &*self.problem(submission).name));
+        store.finish_run(&self.manifest(totals.warnings), &current.collect())?;
+        Ok(totals.counts)
     }
 
     fn judge_all(
         &self,
         submissions: &[(&Submission, &Path)],
         results: &Results,
-        Findings { counts, warnings }: &mut Findings,
+        Totals { counts, warnings }: &mut Totals,
         on_case: &mut (dyn FnMut(bool) + Send),
     ) -> Result<(), Error> {
         let entries = Vec::from_iter(submissions.iter().map(|&(submission, path)| Job {
@@ -196,7 +223,7 @@ impl Grading<'_> {
                     let (submission, path) = submissions[entry];
                     let judged = Judged { outcome: *outcome, files: listing::read(path) };
                     let languages = self.judge.builder().languages();
-                    warnings.extend(mixture::warning(&submission.contestant, &judged, languages));
+                    warnings.extend(multiple_mains::warning(&submission.contestant, &judged, languages));
                     self.out.store.put(&submission.contestant, &judged)
                 }
             });
@@ -211,7 +238,7 @@ impl Grading<'_> {
 
     fn is_rejudged(&self, submission: &Submission) -> bool {
         let names = [&submission.contestant, &self.problem(submission).name];
-        self.rejudge.iter().flatten().any(|wanted| names.iter().any(|name| folded(name) == *wanted))
+        self.rejudge.iter().flatten().any(|wanted| names.iter().any(|name| normalized(name) == *wanted))
     }
 
     /// The outcome of running nothing.
@@ -240,16 +267,16 @@ impl Grading<'_> {
 
     fn manifest(&self, late_warnings: BTreeSet<Warning>) -> Manifest {
         Manifest {
-            problems: self.problems.iter().map(|prepared| self.column(prepared)).collect(),
-            contestants: self.roster.contestants.clone(),
-            warnings: self.roster.warnings.clone(),
+            problems: self.problems.iter().map(|prepared| self.problem_info(prepared)).collect(),
+            contestants: self.imported.contestants.clone(),
+            warnings: self.imported.warnings.clone(),
             late_warnings,
             sandbox: self.judge.level(),
-            share: self.share.clone(),
+            shard_info: self.shard_info.clone(),
         }
     }
 
-    fn column(&self, prepared: &Prepared) -> Column {
+    fn problem_info(&self, prepared: &Prepared) -> ProblemInfo {
         let (problem, blank) = (&prepared.problem, self.blank_outcome(prepared, None));
         let (lowest_is_best, mut notices) = (problem.scoring.is_minimised(), problem.notices.clone());
         if lowest_is_best && !self.problems.iter().all(|other| other.problem.scoring.is_minimised()) {
@@ -260,7 +287,7 @@ impl Grading<'_> {
         }
         let cases =
             problem.cases.iter().map(|case| CaseInfo { name: case.name.clone(), is_sample: case.is_sample });
-        Column {
+        ProblemInfo {
             name: problem.name.clone(),
             title: problem.title.clone(),
             max_score: Some(blank.score.max).filter(|max| max.is_finite() && blank.fault.is_none()),

@@ -5,26 +5,27 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
-use super::standings::{Column, Warning};
+use super::standings::{ProblemInfo, Warning};
 use crate::base::Level;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
-    pub problems: Vec<Column>,
-    /// All of them in natural order, also in a shard.
+    pub problems: Vec<ProblemInfo>,
+    /// Every contestant in natural order, in a shard too.
     pub contestants: Vec<String>,
-    /// From finding the submissions, and so the same in every shard.
+    /// Warnings from the import, which are the same in every shard.
     pub warnings: Vec<Warning>,
-    /// From judging them, and so a shard has only those of its share.
+    /// Warnings from judging. A shard has only those for its own submissions.
     #[serde(default)]
     pub late_warnings: BTreeSet<Warning>,
     pub sandbox: Level,
-    pub share: Option<Share>,
+    #[serde(rename = "share")]
+    pub shard_info: Option<ShardInfo>,
 }
 
 /// Which part of a contest a shard is, and what the other parts must agree on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Share {
+pub struct ShardInfo {
     pub shard: Shard,
     /// For each problem, a hash of all that decides its scores.
     pub problems: Vec<String>,

@@ -1,19 +1,19 @@
 //! Grades a whole contest.
 //!
-//! The roster says who handed in what. Grading judges that into the store, or merging fills the store
-//! from those of shards. Every report is then published from the store alone.
+//! `import` finds the submissions. `grading` judges them into the database, or `merging` fills it from
+//! the databases of shards. `publish` then writes every report from the database alone.
 
 mod error;
 mod grading;
 mod html;
+mod import;
 mod listing;
 mod manifest;
 mod merging;
-mod mixture;
+mod multiple_mains;
 mod out;
 pub mod publish;
 mod ranking;
-mod roster;
 mod shard;
 mod standings;
 mod store;

@@ -37,11 +37,11 @@ impl Out {
             if sandbox::is_interrupted() {
                 return Err(engine::Error::Interrupted.into());
             }
-            // Two that start together can each keep the other out, so they must not retry in step.
+            // Add jitter: two processes that retry in step could lock each other out for ever.
             std::thread::sleep(POLL + Duration::from_millis((std::process::id() % 50).into()));
         };
         let out = Self { folder: folder.to_owned(), real_folder, store };
-        out.sweep();
+        out.remove_temporary_files();
         Ok(out)
     }
 
@@ -50,7 +50,7 @@ impl Out {
         self.real_folder.join(UNPACKED)
     }
 
-    fn sweep(&self) {
+    fn remove_temporary_files(&self) {
         _ = fs::remove_dir_all(self.unpacked());
         crate::base::folders::remove_drafts(&self.real_folder);
     }
@@ -58,6 +58,6 @@ impl Out {
 
 impl Drop for Out {
     fn drop(&mut self) {
-        self.sweep();
+        self.remove_temporary_files();
     }
 }

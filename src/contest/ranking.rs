@@ -4,34 +4,40 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::manifest::Manifest;
-use super::standings::{Cell, Column, Row, Standings};
+use super::standings::{Cell, ProblemInfo, Row, Standings};
 use crate::score::rounded;
 
 /// `cells` has each submission's contestant, problem and result.
 pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Standings {
-    let Manifest { problems, contestants, mut warnings, late_warnings, sandbox, share } = manifest;
+    let Manifest { problems, contestants, mut warnings, late_warnings, sandbox, shard_info } = manifest;
     warnings.extend(late_warnings);
     let mut by_contestant: HashMap<String, Vec<Option<Cell>>> = HashMap::new();
     for (contestant, problem, cell) in cells {
-        if let Some(index) = problems.iter().position(|column| column.name == problem) {
+        if let Some(index) = problems.iter().position(|info| info.name == problem) {
             by_contestant.entry(contestant).or_insert_with(|| vec![None; problems.len()])[index] = Some(cell);
         }
     }
     let row = |contestant: String| {
-        // A shard has rows only for those whom it judged.
-        let blank = || share.is_none().then(|| vec![None; problems.len()]);
+        // A shard has rows only for the contestants that it judged.
+        let blank = || shard_info.is_none().then(|| vec![None; problems.len()]);
         let cells = by_contestant.remove(&contestant).or_else(blank)?;
         let total = rounded(cells.iter().flatten().filter_map(|cell| cell.score).sum());
         Some(Row { rank: 0, contestant, cells, total })
     };
     let mut rows: Vec<Row> = contestants.into_iter().filter_map(row).collect();
     rank(&problems, &mut rows);
-    Standings { problems, rows, warnings, sandbox, shard: share.map(|share| share.shard.to_string()) }
+    Standings {
+        problems,
+        rows,
+        warnings,
+        sandbox,
+        shard: shard_info.map(|shard_info| shard_info.shard.to_string()),
+    }
 }
 
-fn rank(problems: &[Column], rows: &mut [Row]) {
+fn rank(problems: &[ProblemInfo], rows: &mut [Row]) {
     let lowest_is_best = problems.iter().all(|problem| problem.lowest_is_best);
-    // Where less is better, handing in nothing must not win.
+    // When the lowest score wins, rank by problems solved first, so that handing in nothing does not win.
     let solved = |row: &Row| row.cells.iter().flatten().filter(|cell| !cell.verdict.is_failure()).count();
     let order = |a: &Row, b: &Row| -> Ordering {
         if lowest_is_best {
@@ -56,8 +62,11 @@ mod tests {
 
     /// Contestants `a` to `e` on problems `x` and `y`.
     fn ranks(lowest_is_best: bool, scores: &[(&str, &str, f64)]) -> String {
-        let problems =
-            ["x", "y"].map(|name| Column { name: name.into(), lowest_is_best, ..Column::default() });
+        let problems = ["x", "y"].map(|name| ProblemInfo {
+            name: name.into(),
+            lowest_is_best,
+            ..ProblemInfo::default()
+        });
         let contestants = ["a", "b", "c", "d", "e"].map(String::from).into();
         let manifest = Manifest {
             problems: problems.into(),
@@ -65,7 +74,7 @@ mod tests {
             warnings: vec![],
             late_warnings: [].into(),
             sandbox: Level::Full,
-            share: None,
+            shard_info: None,
         };
         let cells = scores.iter().map(|&(contestant, problem, score)| {
             (contestant.into(), problem.into(), Cell { verdict: Verdict::Accepted, score: Some(score) })

@@ -1,15 +1,15 @@
-//! Divides a contest among machines that never speak to each other.
+//! Divides a contest's submissions among machines, with no communication between them.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::roster::Submission;
+use super::import::Submission;
 
 const MAX_SHARDS: usize = 100_000;
 
-/// Share `number` of `count`, counting from 1.
+/// Shard `number` of `count`, counting from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     pub number: usize,
@@ -19,21 +19,21 @@ pub struct Shard {
 impl Shard {
     /// This shard's part of the submissions, which depends on names alone.
     ///
-    /// Problems differ in cost, so each is divided on its own: its contestants are put in the order of
-    /// their names' hashes, and that line is cut into equal lengths. A latecomer thus moves at most one
-    /// submission across each cut, and the others keep their shard and its stored results.
+    /// Problems differ in cost, so each is divided on its own: its contestants are sorted by the hash of
+    /// their names, and the list is cut into equal parts. A late submission thus moves at most one other
+    /// across each cut, and the rest keep their shard and its stored results.
     pub fn select(self, submissions: &[Submission]) -> Vec<&Submission> {
-        let mut line: Vec<&Submission> = submissions.iter().collect();
-        line.sort_by_cached_key(|s| (s.problem, *blake3::hash(s.contestant.as_bytes()).as_bytes()));
-        let mut share = Vec::new();
-        for problem in line.chunk_by(|a, b| a.problem == b.problem) {
-            // Each problem starts at another shard, so that the longer lengths are spread out.
+        let mut sorted: Vec<&Submission> = submissions.iter().collect();
+        sorted.sort_by_cached_key(|s| (s.problem, *blake3::hash(s.contestant.as_bytes()).as_bytes()));
+        let mut selected = Vec::new();
+        for problem in sorted.chunk_by(|a, b| a.problem == b.problem) {
+            // Rotate by the problem's index, so that the larger parts do not all go to the same shards.
             let part = (self.number - 1 + problem[0].problem) % self.count;
             let cut =
                 |part: usize| part * (problem.len() / self.count) + part.min(problem.len() % self.count);
-            share.extend(&problem[cut(part)..cut(part + 1)]);
+            selected.extend(&problem[cut(part)..cut(part + 1)]);
         }
-        share
+        selected
     }
 }
 
@@ -85,7 +85,7 @@ mod tests {
     }
 
     #[test]
-    fn shares_cover_everything_once_are_even_and_barely_move() {
+    fn shards_cover_everything_once_are_even_and_barely_move() {
         for (contestants, count) in [(1, 1), (1, 4), (2, 7), (10, 3), (47, 4), (100, 8)] {
             let (before, after) = (divide(contestants, count), divide(contestants + 1, count));
             for (problem, number) in (0..PROBLEMS).flat_map(|p| (1..=count).map(move |n| (p, n))) {

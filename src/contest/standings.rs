@@ -1,4 +1,4 @@
-//! All that the reports of a contest are written from.
+//! The data that a contest's reports are written from.
 //!
 //! [`Standings`] is small and stays in memory. The cases and sources of a large contest do not fit
 //! there, so a report fetches one [`Judged`] submission at a time.
@@ -14,7 +14,7 @@ use crate::model::{Outcome, Verdict};
 #[derive(Debug, Clone)]
 pub struct Standings {
     /// In the order of the command line.
-    pub problems: Vec<Column>,
+    pub problems: Vec<ProblemInfo>,
     /// Best first, and by name within a tie.
     pub rows: Vec<Row>,
     pub warnings: Vec<Warning>,
@@ -25,7 +25,7 @@ pub struct Standings {
 
 /// A problem, as far as reports need it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Column {
+pub struct ProblemInfo {
     pub name: String,
     pub title: Option<String>,
     /// `None` where the problem sets no bound.
@@ -70,7 +70,7 @@ impl Row {
     }
 }
 
-/// Something that was handed in and is not judged, or not as it stands.
+/// A submitted file that is not judged, or is judged on a guess.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Warning {
     pub contestant: Option<String>,

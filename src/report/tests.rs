@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{json, junit, text};
+use super::{json, junit, table, text};
 use crate::base::Level;
 use crate::base::units::{Limits, MIB, Usage};
 use crate::model::Verdict::*;
@@ -81,6 +81,13 @@ fn rendered(
 #[test]
 fn as_text() {
     insta::assert_snapshot!(anstream::adapter::strip_str(&text::whole(&outcome())));
+}
+
+#[test]
+fn table_columns_line_up_by_display_width() {
+    let rows = [&["日本", "a"][..], &["\n", "b", "c"], &["too wide", "d"]];
+    let rows = rows.map(|row| row.iter().copied().map(table::plain).collect());
+    assert_eq!(table::render(" ", 5, rows), " 日本   a\n \\n     b  c\n too wide  d\n");
 }
 
 #[test]

@@ -11,8 +11,8 @@ use crate::model::{CaseResult, Outcome, Verdict};
 
 /// How many failures are shown in full, unless all are asked for.
 pub const FAILURES_SHOWN: usize = 3;
-/// Longer names push their line to the right, and not every line.
-const WIDEST_COLUMN: usize = 48;
+/// The widest column of names. A longer name shifts only its own line.
+pub const MAX_COLUMN_WIDTH: usize = 48;
 const LABEL_WIDTH: usize = 10;
 
 pub const BOLD: Style = Style::new().bold();
@@ -36,11 +36,11 @@ pub fn badge(verdict: Verdict) -> String {
 
 /// The width of a column that holds these names.
 pub fn column_width<'a>(names: impl IntoIterator<Item = &'a str>) -> usize {
-    names.into_iter().map(UnicodeWidthStr::width).max().unwrap_or(0).min(WIDEST_COLUMN)
+    names.into_iter().map(UnicodeWidthStr::width).max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
 }
 
 /// A name made safe, and padded to `width` cells of a terminal.
-pub fn padded(name: &str, width: usize) -> String {
+pub(super) fn padded(name: &str, width: usize) -> String {
     let name = printable_line(name);
     let padding = width.saturating_sub(name.width());
     name + &" ".repeat(padding)

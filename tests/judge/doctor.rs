@@ -58,6 +58,7 @@ fn a_tool_that_cannot_start_is_told_from_one_that_is_missing() {
     says(&language(&findings, "haskell")["install"], "apt install gcc");
     assert_eq!(language(&findings, "python3")["status"], "broken");
     says(&language(&findings, "python3")["remedy"], "no version is chosen");
+    doctor(&desk, &[]).assert().success().stdout(contains("  remedy: repair it"));
 }
 
 #[test]

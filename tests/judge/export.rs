@@ -173,7 +173,7 @@ fn only_a_package_is_replaced_and_only_when_asked() {
     assert_eq!(listing(&desk, "out"), first);
 
     desk.write("other/p/notes.txt", "mine");
-    forced("other").code(2).stderr(contains("is no package"));
+    forced("other").code(2).stderr(contains("is not a package"));
     for own in ["problems", "testdata", "testdata/p/new/deeper"] {
         forced(own).code(2).stderr(contains("overlaps the problem's own files"));
     }

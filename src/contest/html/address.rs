@@ -1,8 +1,8 @@
-//! What follows `#` in a link. It is made of names, so a link outlives a change of ranks.
+//! The URL fragments of the report's views. They are made of names, so links survive a change of ranks.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 
-/// The same as `respell` in address.js escapes.
+/// The characters to escape. `respell` in address.js must escape the same.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 pub fn part(name: &str) -> PercentEncode<'_> {

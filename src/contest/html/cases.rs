@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::marks::{Line, badge, block, name};
+use super::widgets::{Line, badge, block, name};
 use crate::base::units::{MIB, show_count, show_score};
 use crate::contest::listing::cut;
 use crate::model::{CaseResult, Evidence, Points, Verdict};
@@ -13,18 +13,18 @@ const SHORT_LIST: usize = 12;
 const MAX_LINE_BYTES: usize = 200;
 const MAX_BLOCK_BYTES: usize = 4 << 10;
 
-/// Evidence is shown, in the order of the cases, until it has taken `room` bytes.
-pub fn sections(cases: &[CaseResult], mut room: usize) -> Markup {
+/// Evidence is shown, in the order of the cases, until it has taken `budget` bytes.
+pub fn sections(cases: &[CaseResult], mut budget: usize) -> Markup {
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
     let first_failure = cases.iter().find(|case| case.verdict.is_failure() && case.evidence.is_some());
     let mut left_out = 0;
     let mut items = Vec::with_capacity(cases.len());
     for case in cases {
         let has_more = case.evidence.is_some() || case.message != first_line(&case.message);
-        left_out += usize::from(has_more && room == 0);
-        items.push(if has_more && room > 0 {
+        left_out += usize::from(has_more && budget == 0);
+        items.push(if has_more && budget > 0 {
             let evidence = evidence(case);
-            room = room.saturating_sub(evidence.0.len());
+            budget = budget.saturating_sub(evidence.0.len());
             html! { details { summary .case { (line(case)) } (evidence) } }
         } else {
             html! { div .case { (line(case)) } }

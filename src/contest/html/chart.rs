@@ -1,21 +1,21 @@
-//! Bars and columns. Every one has its number beside it as text, so none needs to be seen.
+//! Bar charts. Each bar has its number beside it as text, for screen readers.
 
 use maud::{Markup, html};
 
-pub struct Pillar {
+pub struct Bar {
     pub label: String,
     pub count: usize,
     /// A class of theme.css, for one that stands out.
     pub tone: Option<&'static str>,
 }
 
-pub fn columns(pillars: &[Pillar]) -> Markup {
-    let most = pillars.iter().map(|pillar| pillar.count).max().unwrap_or(0);
-    // With few columns, each leaves more of its place empty.
-    let width = (pillars.len() * 12).min(70);
+pub fn columns(bars: &[Bar]) -> Markup {
+    let most = bars.iter().map(|bar| bar.count).max().unwrap_or(0);
+    // The width of a bar, in percent of its slot: narrower when there are few.
+    let width = (bars.len() * 12).min(70);
     html! {
         ol .columns {
-            @for Pillar { label, count, tone } in pillars {
+            @for Bar { label, count, tone } in bars {
                 @let height = percent(*count, most);
                 li class=[tone] {
                     svg role="img" aria-label={ (count) " at" } {

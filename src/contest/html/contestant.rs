@@ -2,21 +2,21 @@
 
 use maud::{Markup, html};
 
-use super::marks::{self, Line, badge, block, name};
+use super::widgets::{self, Line, badge, block, name};
 use super::{address, cases};
 use crate::base::text::printable;
 use crate::base::units::{show_size, show_time};
 use crate::contest::listing::{Listing, cut};
-use crate::contest::standings::{Cell, Column, Judged, Row, Standings};
+use crate::contest::standings::{Cell, Judged, ProblemInfo, Row, Standings};
 use crate::model::{GroupResult, Outcome, Verdict};
 
-/// Of what a compiler or the judge says of a submission.
+/// The limit on a compiler message, judge error or notice.
 const MAX_MESSAGE_BYTES: usize = 8 << 10;
-/// Each line is an element, for its number.
-const MAX_LINES: usize = 5000;
+/// Source lines shown. Each is an element of its own, to get a line number.
+const MAX_SOURCE_LINES: usize = 5000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
+pub enum Audience {
     Jury,
     Contestant,
 }
@@ -26,9 +26,9 @@ pub struct Page<'a> {
     pub row: &'a Row,
     /// One for each of the row's cells. All of it may be shown, so it holds only what the reader may see.
     pub submissions: &'a [Option<Judged>],
-    pub reader: Reader,
+    pub audience: Audience,
     /// The bytes of source and evidence to show of each submission.
-    pub room: usize,
+    pub budget: usize,
 }
 
 impl Page<'_> {
@@ -43,13 +43,13 @@ impl Page<'_> {
             div .heading {
                 div {
                     h1 tabindex="-1" { (name(&row.contestant)) }
-                    @if self.reader == Reader::Jury {
+                    @if self.audience == Audience::Jury {
                         p .quiet { "Rank " (row.rank) " of " (standings.rows.len()) }
                     }
                 }
                 p .figure {
                     span .unseen { "Total " }
-                    (marks::score(Some(row.total), marks::max_total(standings)))
+                    (widgets::score(Some(row.total), widgets::max_total(standings)))
                     @if row.is_incomplete() { small { ", incomplete" } }
                 }
             }
@@ -57,35 +57,35 @@ impl Page<'_> {
                 p .callout.part { b { (name(&warning.path)) } " " (Line(&warning.message)) }
             }
             nav .cards aria-label="Submissions" {
-                @for (column, cell) in problems() { (self.card(column, *cell)) }
+                @for (problem, cell) in problems() { (self.card(problem, *cell)) }
             }
-            @for ((column, cell), judged) in problems().zip(self.submissions) {
-                @let id = (self.reader == Reader::Contestant).then(|| address::problem(&column.name));
-                article .card id=[id] data-problem=(address::part(&column.name)) {
+            @for ((problem, cell), judged) in problems().zip(self.submissions) {
+                @let id = (self.audience == Audience::Contestant).then(|| address::problem(&problem.name));
+                article .card id=[id] data-problem=(address::part(&problem.name)) {
                     @if let (Some(cell), Some(judged)) = (cell, judged) {
-                        (self.submission(column, *cell, judged))
+                        (self.submission(problem, *cell, judged))
                     } @else {
-                        div { h2 { (marks::title(column)) } p .quiet { "Nothing was handed in." } }
+                        div { h2 { (widgets::title(problem)) } p .quiet { "Nothing was handed in." } }
                     }
                 }
             }
-            (marks::legend(verdicts))
-            @if self.reader == Reader::Contestant {
+            (widgets::legend(verdicts))
+            @if self.audience == Audience::Contestant {
                 p { small { "Samples are shown in full. Of a secret case, only the verdict is shown." } }
             }
         }
     }
 
-    fn card(&self, column: &Column, cell: Option<Cell>) -> Markup {
-        let address = match self.reader {
-            Reader::Jury => address::submission(&self.row.contestant, &column.name),
-            Reader::Contestant => address::problem(&column.name),
+    fn card(&self, problem: &ProblemInfo, cell: Option<Cell>) -> Markup {
+        let address = match self.audience {
+            Audience::Jury => address::submission(&self.row.contestant, &problem.name),
+            Audience::Contestant => address::problem(&problem.name),
         };
         html! {
             a href={ "#" (address) } {
-                (name(&column.name)) " "
+                (name(&problem.name)) " "
                 @if let Some(cell) = cell {
-                    b { (marks::score(cell.score, column.max_score)) } " " (badge(cell.verdict))
+                    b { (widgets::score(cell.score, problem.max_score)) } " " (badge(cell.verdict))
                 } @else {
                     small { "nothing handed in" }
                 }
@@ -93,12 +93,12 @@ impl Page<'_> {
         }
     }
 
-    fn submission(&self, column: &Column, cell: Cell, Judged { outcome, files }: &Judged) -> Markup {
-        let message = |text| cut(text, MAX_MESSAGE_BYTES.min(self.room / 2));
+    fn submission(&self, problem: &ProblemInfo, cell: Cell, Judged { outcome, files }: &Judged) -> Markup {
+        let message = |text| cut(text, MAX_MESSAGE_BYTES.min(self.budget / 2));
         html! {
             div .heading {
                 div {
-                    h2 { (marks::title(column)) }
+                    h2 { (widgets::title(problem)) }
                     p .quiet {
                         (name(&outcome.submission)) " · "
                         @if let Some(language) = &outcome.language { (Line(language)) " · " }
@@ -109,14 +109,14 @@ impl Page<'_> {
                     }
                 }
                 p {
-                    (badge(cell.verdict)) " " (marks::meaning(cell.verdict)) " · "
-                    b { (marks::score(cell.score, column.max_score)) }
+                    (badge(cell.verdict)) " " (widgets::meaning(cell.verdict)) " · "
+                    b { (widgets::score(cell.score, problem.max_score)) }
                 }
             }
             @if let Some(reason) = outcome.judge_error() {
                 p .callout.open { b { "The score is incomplete: " } (printable(&message(reason))) }
             }
-            @for notice in outcome.notices.iter().filter(|notice| !column.notices.contains(notice)) {
+            @for notice in outcome.notices.iter().filter(|notice| !problem.notices.contains(notice)) {
                 p .callout.part { (printable(&message(notice))) }
             }
             @if !outcome.compile_message.trim().is_empty() {
@@ -127,9 +127,9 @@ impl Page<'_> {
             }
             @if outcome.cases.iter().any(|case| case.verdict != Verdict::Skipped) {
                 (subtasks(outcome))
-                (cases::sections(&outcome.cases, self.room / 2))
+                (cases::sections(&outcome.cases, self.budget / 2))
             }
-            (sources(files, self.room / 2))
+            (sources(files, self.budget / 2))
         }
     }
 }
@@ -148,7 +148,7 @@ fn subtasks(outcome: &Outcome) -> Markup {
                         ", failing first on " (name(&case.name))
                     }
                 }
-                td .number { (marks::score(score, Some(group.max_score))) }
+                td .number { (widgets::score(score, Some(group.max_score))) }
             }
         }
     };
@@ -168,11 +168,12 @@ fn subtasks(outcome: &Outcome) -> Markup {
     }
 }
 
-fn sources(files: &[Listing], mut room: usize) -> Markup {
+fn sources(files: &[Listing], mut budget: usize) -> Markup {
     let mut source = |text: &str| {
-        let lines_end = text.match_indices('\n').nth(MAX_LINES - 1).map_or(text.len(), |(at, _)| at + 1);
-        let shown = &text[..text.floor_char_boundary(room.min(lines_end))];
-        room -= shown.len();
+        let lines_end =
+            text.match_indices('\n').nth(MAX_SOURCE_LINES - 1).map_or(text.len(), |(at, _)| at + 1);
+        let shown = &text[..text.floor_char_boundary(budget.min(lines_end))];
+        budget -= shown.len();
         html! {
             pre .source { @for line in printable(shown).lines() { span { (line) "\n" } } }
             @if shown.len() < text.len() { p .quiet { "The rest is left out, to keep this page small." } }

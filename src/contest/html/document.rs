@@ -1,4 +1,4 @@
-//! The frame of a page: its style, its script, and a policy that lets nothing else load or run.
+//! The frame of a page: its style, its script, and a Content Security Policy that allows nothing else.
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
-use super::marks::Line;
+use super::widgets::Line;
 
 const STYLES: [&str; 6] = [
     include_str!("style/theme.css"),
@@ -32,7 +32,7 @@ static SCRIPT: LazyLock<Inline> = LazyLock::new(|| Inline::joining(&SCRIPTS));
 
 struct Inline {
     text: String,
-    /// What allows it in the policy.
+    /// Its hash, as the Content Security Policy lists it.
     hash: String,
 }
 

@@ -9,51 +9,51 @@ mod chart;
 mod contestant;
 mod document;
 mod feedback;
-mod marks;
 mod pack;
 mod problem;
 mod scoreboard;
-mod tally;
+mod statistics;
 #[cfg(test)]
 mod tests;
+mod widgets;
 
 use std::io::{self, Write};
 
 use maud::{Markup, html};
 
-use self::contestant::{Page, Reader};
+use self::contestant::{Audience, Page};
 use self::document::Kind;
 pub use self::feedback::write_feedback;
-use self::marks::{Line, name};
-use self::tally::Tally;
+use self::statistics::Statistics;
+use self::widgets::{Line, name};
 use super::standings::{Fetch, Judged, Row, Standings};
 
 /// The bytes of source and evidence that the submissions share, before they are compressed.
-const ALL_TEXT: usize = 256 << 20;
+const MAX_TOTAL_TEXT_BYTES: usize = 256 << 20;
 /// The most of that for one submission.
-const MAX_TEXT: usize = 256 << 10;
+const MAX_SUBMISSION_TEXT_BYTES: usize = 256 << 10;
 
 /// Writes the report, holding one contestant's submissions in memory at a time.
 pub fn write_report(standings: &Standings, fetch: &Fetch, out: &mut dyn Write) -> io::Result<()> {
     let submissions = standings.rows.iter().flat_map(|row| row.cells.iter().flatten()).count();
-    let room = (ALL_TEXT / submissions.max(1)).min(MAX_TEXT);
-    let mut tallies: Vec<Tally> = standings.problems.iter().map(Tally::new).collect();
+    let budget = (MAX_TOTAL_TEXT_BYTES / submissions.max(1)).min(MAX_SUBMISSION_TEXT_BYTES);
+    let mut statistics: Vec<Statistics> = standings.problems.iter().map(Statistics::new).collect();
 
     document::write(Kind::Report, "Contest results", navigation(standings), out, |out| {
-        // It comes first, so that a browser shows it while the rest is loading.
+        // The scoreboard comes first, so that a browser shows it while the rest is loading.
         document::put(scoreboard::view(standings), out)?;
         for row in &standings.rows {
             let submissions = fetch_row(row, fetch)?;
-            for ((tally, cell), judged) in tallies.iter_mut().zip(&row.cells).zip(&submissions) {
+            for ((stats, cell), judged) in statistics.iter_mut().zip(&row.cells).zip(&submissions) {
                 if let (Some(cell), Some(judged)) = (cell, judged) {
-                    tally.add(&row.contestant, *cell, &judged.outcome);
+                    stats.add(&row.contestant, *cell, &judged.outcome);
                 }
             }
-            let page = Page { standings, row, submissions: &submissions, reader: Reader::Jury, room };
+            let page = Page { standings, row, submissions: &submissions, audience: Audience::Jury, budget };
             document::put(pack::pack(&row.contestant, &page.markup())?, out)?;
         }
-        for (column, tally) in standings.problems.iter().zip(&tallies) {
-            document::put(problem::view(column, tally, standings.rows.len()), out)?;
+        for (problem, stats) in standings.problems.iter().zip(&statistics) {
+            document::put(problem::view(problem, stats, standings.rows.len()), out)?;
         }
         document::put(other_views(standings), out)
     })
@@ -68,8 +68,8 @@ fn navigation(standings: &Standings) -> Markup {
     html! {
         nav aria-label="Views" {
             a href="#scoreboard" { "Scoreboard" }
-            @for column in &standings.problems {
-                a href={ "#" (address::problem(&column.name)) } { (name(&column.name)) }
+            @for problem in &standings.problems {
+                a href={ "#" (address::problem(&problem.name)) } { (name(&problem.name)) }
             }
             @if !standings.warnings.is_empty() {
                 a href="#warnings" { "Warnings (" (standings.warnings.len()) ")" }

@@ -9,7 +9,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::address;
 
-/// The quickest level that fits its codes to the text.
+/// The fastest zlib level that uses dynamic Huffman codes.
 const LEVEL: Compression = Compression::new(2);
 
 pub fn pack(contestant: &str, page: &Markup) -> io::Result<Markup> {

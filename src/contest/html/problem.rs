@@ -1,49 +1,49 @@
-//! One problem's view: its scores, run times, verdicts, subtasks and most telling cases.
+//! One problem's view: its scores, run times, verdicts, subtasks and most failed cases.
 
 use std::cmp::Reverse;
 
 use maud::{Markup, html};
 
 use super::address;
-use super::chart::{self, Pillar};
-use super::marks::{self, badge, name};
-use super::tally::{TIME_BANDS, Tally};
+use super::chart::{self, Bar};
+use super::statistics::{Statistics, TIME_BANDS};
+use super::widgets::{self, badge, name};
 use crate::base::text::printable;
 use crate::base::units::{show_count, show_score, show_size};
-use crate::contest::standings::Column;
+use crate::contest::standings::ProblemInfo;
 use crate::model::Verdict;
 
 const CASES_SHOWN: usize = 10;
 
-pub fn view(column: &Column, tally: &Tally, contestants: usize) -> Markup {
-    let submissions = tally.submissions();
-    let accepted = tally.verdicts.get(&Verdict::Accepted).copied().unwrap_or(0);
-    let best = tally.scores.iter().copied().reduce(if column.lowest_is_best { f64::min } else { f64::max });
+pub fn view(problem: &ProblemInfo, stats: &Statistics, contestants: usize) -> Markup {
+    let submissions = stats.submissions();
+    let accepted = stats.verdicts.get(&Verdict::Accepted).copied().unwrap_or(0);
+    let best = stats.scores.iter().copied().reduce(if problem.lowest_is_best { f64::min } else { f64::max });
     let tile = |term: &str, figure: Markup| html! { div .card { dt { (term) } dd .figure { (figure) } } };
     html! {
-        section .view id=(address::problem(&column.name)) {
+        section .view id=(address::problem(&problem.name)) {
             div {
-                h1 tabindex="-1" { (marks::title(column)) }
+                h1 tabindex="-1" { (widgets::title(problem)) }
                 p .quiet {
-                    (show_count(column.cases.len(), "case")) " · "
-                    "limits " (show_score(column.time_limit_s)) " s and "
-                    (show_size(column.memory_limit))
+                    (show_count(problem.cases.len(), "case")) " · "
+                    "limits " (show_score(problem.time_limit_s)) " s and "
+                    (show_size(problem.memory_limit))
                 }
             }
-            @for notice in &column.notices { p .callout.part { (printable(notice)) } }
+            @for notice in &problem.notices { p .callout.part { (printable(notice)) } }
             dl .tiles {
                 (tile("Handed in", html! { (submissions) small { " of " (contestants) } }))
                 (tile("Passed every case", html! { (accepted) small { " of " (submissions) } }))
                 @if best.is_some() {
-                    (tile("Median score", marks::score(tally.median(), column.max_score)))
-                    (tile("Best score", marks::score(best, column.max_score)))
+                    (tile("Median score", widgets::score(stats.median(), problem.max_score)))
+                    (tile("Best score", widgets::score(best, problem.max_score)))
                 }
             }
             @if submissions > 0 {
                 div .charts {
-                    (scores(tally)) (times(tally))
-                    (verdicts(tally)) (subtasks(tally))
-                    (catches(column, tally))
+                    (scores(stats)) (times(stats))
+                    (verdicts(stats)) (subtasks(stats))
+                    (failures(problem, stats))
                 }
             }
         }
@@ -54,59 +54,59 @@ fn card(heading: &str, remark: &str, content: Markup) -> Markup {
     html! { section .card { div { h2 { (heading) } small { (remark) } } (content) } }
 }
 
-fn scores(tally: &Tally) -> Markup {
-    let pillars = tally.score_counts().into_iter().map(|(label, count)| Pillar { label, count, tone: None });
-    let remark = match tally.submissions() - tally.scores.len() {
+fn scores(stats: &Statistics) -> Markup {
+    let bars = stats.score_counts().into_iter().map(|(label, count)| Bar { label, count, tone: None });
+    let remark = match stats.submissions() - stats.scores.len() {
         0 => "Submissions by score".to_owned(),
         incomplete => format!("Submissions by score, leaving out {incomplete} incomplete"),
     };
-    card("Scores", &remark, chart::columns(&pillars.collect::<Vec<_>>()))
+    card("Scores", &remark, chart::columns(&bars.collect::<Vec<_>>()))
 }
 
-fn times(tally: &Tally) -> Markup {
-    let pillar = |(band, &count): (usize, &usize)| match TIME_BANDS.get(band) {
+fn times(stats: &Statistics) -> Markup {
+    let bar = |(band, &count): (usize, &usize)| match TIME_BANDS.get(band) {
         Some(end) => {
             let start = TIME_BANDS[..band].last().unwrap_or(&0);
-            Pillar { label: format!("{start}–{end}"), count, tone: None }
+            Bar { label: format!("{start}–{end}"), count, tone: None }
         }
-        None => Pillar { label: "over".to_owned(), count, tone: Some("bad") },
+        None => Bar { label: "over".to_owned(), count, tone: Some("bad") },
     };
-    let pillars: Vec<_> = tally.times.iter().enumerate().map(pillar).collect();
+    let bars: Vec<_> = stats.times.iter().enumerate().map(bar).collect();
     card(
         "Run times",
         "Submissions by their slowest case, in percent of the time limit",
-        chart::columns(&pillars),
+        chart::columns(&bars),
     )
 }
 
-fn verdicts(tally: &Tally) -> Markup {
+fn verdicts(stats: &Statistics) -> Markup {
     let rows = html! {
-        @for (&verdict, &count) in &tally.verdicts {
+        @for (&verdict, &count) in &stats.verdicts {
             tr {
-                th scope="row" { (badge(verdict)) " " (marks::meaning(verdict)) }
-                (chart::bar(count, tally.submissions()))
+                th scope="row" { (badge(verdict)) " " (widgets::meaning(verdict)) }
+                (chart::bar(count, stats.submissions()))
             }
         }
     };
     card("Verdicts", "Submissions by their first failure", html! { table .bars { tbody { (rows) } } })
 }
 
-fn subtasks(tally: &Tally) -> Markup {
-    if tally.subtasks.is_empty() {
+fn subtasks(stats: &Statistics) -> Markup {
+    if stats.subtasks.is_empty() {
         return html! {};
     }
     let rows = html! {
-        @for (subtask, passed) in &tally.subtasks {
-            tr { th scope="row" { (name(subtask)) } (chart::bar(*passed, tally.submissions())) }
+        @for (subtask, passed) in &stats.subtasks {
+            tr { th scope="row" { (name(subtask)) } (chart::bar(*passed, stats.submissions())) }
         }
     };
     card("Subtasks", "Submissions that passed each", html! { table .bars { tbody { (rows) } } })
 }
 
-fn catches(column: &Column, tally: &Tally) -> Markup {
+fn failures(problem: &ProblemInfo, stats: &Statistics) -> Markup {
     let mut caught: Vec<_> =
-        column.cases.iter().zip(&tally.catches).filter(|(_, catch)| catch.count > 0).collect();
-    caught.sort_by_key(|(_, catch)| Reverse((catch.count, catch.alone)));
+        problem.cases.iter().zip(&stats.failures).filter(|(_, failures)| failures.count > 0).collect();
+    caught.sort_by_key(|(_, failures)| Reverse((failures.count, failures.alone)));
     let table = html! {
         @if !caught.is_empty() {
             table .bars {
@@ -118,15 +118,15 @@ fn catches(column: &Column, tally: &Tally) -> Markup {
                     }
                 }
                 tbody {
-                    @for (case, catch) in caught.iter().take(CASES_SHOWN) {
+                    @for (case, failures) in caught.iter().take(CASES_SHOWN) {
                         tr {
                             th scope="row" {
-                                a href={ "#" (address::submission(catch.contestant, &column.name)) } {
+                                a href={ "#" (address::submission(failures.contestant, &problem.name)) } {
                                     (name(&case.name))
                                 }
                             }
-                            (chart::bar(catch.count, tally.submissions()))
-                            td .number { (catch.alone) }
+                            (chart::bar(failures.count, stats.submissions()))
+                            td .number { (failures.alone) }
                         }
                     }
                 }
@@ -137,7 +137,7 @@ fn catches(column: &Column, tally: &Tally) -> Markup {
         0 => "No submission failed a case".to_owned(),
         count => format!(
             "{count} of {} caught a submission. Each links to one that it caught.",
-            show_count(column.cases.len(), "case")
+            show_count(problem.cases.len(), "case")
         ),
     };
     card("Cases that caught the most", &remark, table)

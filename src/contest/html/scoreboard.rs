@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 
 use super::address;
-use super::marks::{self, Line, name};
+use super::widgets::{self, Line, name};
 use crate::base::Level;
 use crate::base::units::{show_count, show_score};
-use crate::contest::standings::{Cell, Column, Row, Standings};
+use crate::contest::standings::{Cell, ProblemInfo, Row, Standings};
 
-/// More than this many scroll sideways on any screen.
+/// With more problems than this, the table scrolls sideways on any screen.
 const PROBLEMS_THAT_FIT: usize = 7;
 
 pub fn view(standings: &Standings) -> Markup {
@@ -37,7 +37,7 @@ pub fn view(standings: &Standings) -> Markup {
                 }
             }
             button #more type="button" hidden {}
-            (marks::legend(cells().map(|cell| cell.verdict)))
+            (widgets::legend(cells().map(|cell| cell.verdict)))
         }
     }
 }
@@ -85,16 +85,16 @@ fn headers(standings: &Standings) -> Markup {
         tr {
             (header("rank", "Rank", true, None))
             (header("name", "Contestant", true, None))
-            (header("total", "Total", false, marks::max_total(standings)))
-            @for column in &standings.problems {
-                @let sort = format!("score-{}", column.name);
-                (header(&sort, &column.name, column.lowest_is_best, column.max_score))
+            (header("total", "Total", false, widgets::max_total(standings)))
+            @for problem in &standings.problems {
+                @let sort = format!("score-{}", problem.name);
+                (header(&sort, &problem.name, problem.lowest_is_best, problem.max_score))
             }
         }
     }
 }
 
-fn row(row: &Row, problems: &[Column]) -> Markup {
+fn row(row: &Row, problems: &[ProblemInfo]) -> Markup {
     html! {
         tr {
             td data-value=(row.rank) { (row.rank) }
@@ -102,9 +102,9 @@ fn row(row: &Row, problems: &[Column]) -> Markup {
                 a href={ "#" (address::contestant(&row.contestant)) } { (name(&row.contestant)) }
             }
             td data-value=(row.total) { (show_score(row.total)) @if row.is_incomplete() { "+" } }
-            @for (cell, column) in row.cells.iter().zip(problems) {
+            @for (cell, problem) in row.cells.iter().zip(problems) {
                 @if let Some(cell) = cell {
-                    (score(*cell, &row.contestant, column))
+                    (score(*cell, &row.contestant, problem))
                 } @else {
                     td .none { "–" span .unseen { " nothing handed in" } }
                 }
@@ -113,11 +113,11 @@ fn row(row: &Row, problems: &[Column]) -> Markup {
     }
 }
 
-fn score(cell: Cell, contestant: &str, column: &Column) -> Markup {
+fn score(cell: Cell, contestant: &str, problem: &ProblemInfo) -> Markup {
     html! {
-        td .(marks::tone_of_cell(cell, column)) data-value=[cell.score] {
-            a href={ "#" (address::submission(contestant, &column.name)) } {
-                (marks::score(cell.score, None)) " " small { (cell.verdict.code()) }
+        td .(widgets::tone_of_cell(cell, problem)) data-value=[cell.score] {
+            a href={ "#" (address::submission(contestant, &problem.name)) } {
+                (widgets::score(cell.score, None)) " " small { (cell.verdict.code()) }
             }
         }
     }

@@ -5,26 +5,30 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::tally::Tally;
+use super::statistics::Statistics;
 use super::{write_feedback, write_report};
 use crate::base::Level;
 use crate::base::units::{Limits, MIB, Usage};
 use crate::contest::listing::Listing;
-use crate::contest::standings::{CaseInfo, Cell, Column, Judged, Row, Standings, Warning};
+use crate::contest::standings::{CaseInfo, Cell, Judged, ProblemInfo, Row, Standings, Warning};
 use crate::model::Verdict::*;
 use crate::model::{CaseResult, Evidence, GroupResult, Outcome, Score, Verdict};
 
 /// A problem whose first case is its only sample.
-fn column(cases: &[&str]) -> Column {
+fn problem(cases: &[&str]) -> ProblemInfo {
     let case = |(index, name): (usize, &&str)| CaseInfo { name: name.to_string(), is_sample: index == 0 };
-    Column { name: "sum".into(), cases: cases.iter().enumerate().map(case).collect(), ..Column::default() }
+    ProblemInfo {
+        name: "sum".into(),
+        cases: cases.iter().enumerate().map(case).collect(),
+        ..ProblemInfo::default()
+    }
 }
 
-fn standings(column: Column, contestants: &[&str]) -> Standings {
+fn standings(problem: ProblemInfo, contestants: &[&str]) -> Standings {
     let cells = vec![Some(Cell { verdict: WrongAnswer, score: Some(0.0) })];
     let row = |name: &&str| Row { rank: 1, contestant: name.to_string(), cells: cells.clone(), total: 0.0 };
     let rows = contestants.iter().map(row).collect();
-    Standings { problems: vec![column], rows, warnings: Vec::new(), sandbox: Level::Full, shard: None }
+    Standings { problems: vec![problem], rows, warnings: Vec::new(), sandbox: Level::Full, shard: None }
 }
 
 fn outcome(cases: Vec<CaseResult>) -> Outcome {
@@ -93,7 +97,7 @@ fn feedback_is_the_same_whatever_the_secret_cases_and_the_other_contestants_are(
     let pages = |secret: &str, millis: u64| {
         let names = ["sample/1", &format!("{secret}/1"), &format!("{secret}/2"), &format!("{secret}/3")];
         let mut standings =
-            standings(Column { notices: vec![secret.into()], ..column(&names) }, &["red", secret]);
+            standings(ProblemInfo { notices: vec![secret.into()], ..problem(&names) }, &["red", secret]);
         standings.rows[0].rank = millis as usize;
         standings.warnings = [Some(secret), None, Some("red")]
             .map(|whose| Warning {
@@ -123,15 +127,19 @@ fn feedback_is_the_same_whatever_the_secret_cases_and_the_other_contestants_are(
 #[test]
 fn feedback_hides_why_a_sample_could_not_be_judged() {
     let broken = outcome(vec![CaseResult::new("1", JudgeError, "the checker crashed: walrus")]);
-    assert!(!feedback(&standings(column(&["1"]), &["red"]), &judged(broken, "")).contains("walrus"));
+    assert!(!feedback(&standings(problem(&["1"]), &["red"]), &judged(broken, "")).contains("walrus"));
 }
 
 #[test]
 fn markup_and_control_characters_stay_text() {
     let text = "</script><xmp a=\"\x1b\u{202e}";
-    let column =
-        Column { name: text.into(), title: Some(text.into()), notices: vec![text.into()], ..column(&[text]) };
-    let mut standings = standings(column, &[text]);
+    let problem = ProblemInfo {
+        name: text.into(),
+        title: Some(text.into()),
+        notices: vec![text.into()],
+        ..problem(&[text])
+    };
+    let mut standings = standings(problem, &[text]);
     standings.warnings.push(Warning {
         contestant: Some(text.into()),
         path: text.into(),
@@ -155,14 +163,14 @@ fn what_is_embedded_of_a_submission_is_bounded() {
     let long = "å".repeat(50_000);
     let cases = (0..40).map(|_| failure("1", &long)).collect();
     let judged = judged(Outcome { compile_message: long.clone(), ..outcome(cases) }, &long.repeat(10));
-    let page = report(&standings(column(&["1"; 40]), &["red"]), &judged);
+    let page = report(&standings(problem(&["1"; 40]), &["red"]), &judged);
     assert!(page.len() < 400_000, "{}", page.len());
     assert!(page.contains("leaves out the details of") && page.contains("The rest is left out"));
 }
 
 #[test]
-fn a_tally_counts_slowest_cases_and_catches() {
-    let mut tally = Tally::new(&column(&["1", "2"]));
+fn statistics_count_slowest_cases_and_failures() {
+    let mut stats = Statistics::new(&problem(&["1", "2"]));
     let runs = [
         ("a", [(Accepted, 10), (Accepted, 3)]),
         ("b", [(Accepted, 11), (WrongAnswer, 3)]),
@@ -174,22 +182,22 @@ fn a_tally_counts_slowest_cases_and_catches() {
     for (contestant, cases) in runs {
         let outcome =
             outcome(cases.map(|(verdict, millis)| timed(CaseResult::new("", verdict, ""), millis)).into());
-        tally.add(contestant, Cell { verdict: outcome.verdict, score: None }, &outcome);
+        stats.add(contestant, Cell { verdict: outcome.verdict, score: None }, &outcome);
     }
-    assert_eq!(tally.times, [1, 1, 0, 0, 1, 0, 1, 1]);
-    let catches: Vec<_> =
-        tally.catches.iter().map(|catch| (catch.count, catch.alone, catch.contestant)).collect();
-    assert_eq!(catches, [(2, 0, "d"), (2, 1, "b")]);
-    assert_eq!(tally.subtasks, [("all".to_owned(), 1)]);
+    assert_eq!(stats.times, [1, 1, 0, 0, 1, 0, 1, 1]);
+    let failures: Vec<_> =
+        stats.failures.iter().map(|failures| (failures.count, failures.alone, failures.contestant)).collect();
+    assert_eq!(failures, [(2, 0, "d"), (2, 1, "b")]);
+    assert_eq!(stats.subtasks, [("all".to_owned(), 1)]);
 }
 
 #[test]
 fn a_few_scores_are_counted_one_by_one_and_many_in_ranges() {
     let counts = |scores: Vec<f64>| {
-        let tally = Tally { scores, ..Tally::default() };
+        let stats = Statistics { scores, ..Statistics::default() };
         let counts: Vec<_> =
-            tally.score_counts().iter().map(|(label, count)| format!("{label}: {count}")).collect();
-        (counts.join(", "), tally.median())
+            stats.score_counts().iter().map(|(label, count)| format!("{label}: {count}")).collect();
+        (counts.join(", "), stats.median())
     };
     assert_eq!(counts(vec![]), (String::new(), None));
     assert_eq!(counts(vec![100.0, 0.0, 20.0, 100.0]), ("0: 1, 20: 1, 100: 2".into(), Some(60.0)));

@@ -5,20 +5,20 @@ use std::{fs, io};
 
 use super::FEEDBACK;
 use crate::base::folders;
+use crate::contest::import::normalized;
 use crate::contest::out::Out;
-use crate::contest::roster::folded;
 use crate::contest::standings::{Fetch, Row, Standings};
 use crate::contest::{Error, html};
 
 /// A file's name has at most 255 bytes.
-const MAX_STEM: usize = 200;
+const MAX_STEM_BYTES: usize = 200;
 const REFUSED_BY_WINDOWS: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
 
 pub fn write(out: &Out, standings: &Standings, fetch: &Fetch) -> Result<(), Error> {
     let (folder, names) = (out.folder.join(FEEDBACK), file_names(&standings.rows));
     folders::remove_drafts(&folder);
     let current = BTreeSet::from_iter(names.iter().cloned());
-    // The names come from a file that may have been someone else's, so they are not trusted as paths.
+    // Delete stale pages. The database is untrusted, so a name with `/` is not used as a path.
     for stale in out.store.feedback_pages()?.difference(&current).filter(|name| !name.contains('/')) {
         let path = folder.join(stale);
         match fs::remove_file(&path) {
@@ -35,15 +35,15 @@ pub fn write(out: &Out, standings: &Standings, fetch: &Fetch) -> Result<(), Erro
     })
 }
 
-/// They stay distinct on a system that ignores letter case, where one page would replace another.
+/// A file name for each row. Names that would collide on a case-insensitive file system get a hash.
 fn file_names(rows: &[Row]) -> Vec<String> {
     let stem = |row: &Row| {
-        let name = &row.contestant[..row.contestant.floor_char_boundary(MAX_STEM)];
+        let name = &row.contestant[..row.contestant.floor_char_boundary(MAX_STEM_BYTES)];
         name.replace(|c: char| c.is_control() || REFUSED_BY_WINDOWS.contains(&c), "_")
     };
     let mut uses: HashMap<String, usize> = HashMap::new();
-    rows.iter().for_each(|row| *uses.entry(folded(&stem(row))).or_default() += 1);
-    let name = |row: &Row| match uses[&folded(&stem(row))] {
+    rows.iter().for_each(|row| *uses.entry(normalized(&stem(row))).or_default() += 1);
+    let name = |row: &Row| match uses[&normalized(&stem(row))] {
         1 => format!("{}.html", stem(row)),
         _ => format!("{}-{}.html", stem(row), &blake3::hash(row.contestant.as_bytes()).to_hex()[..12]),
     };

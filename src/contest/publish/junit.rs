@@ -14,9 +14,9 @@ use crate::model::{Outcome, Verdict};
 use crate::report::junit::{status, write_suites};
 use crate::report::text::{details, out_of};
 
-/// The whole file is in memory while it is written.
-const MAX_MESSAGE: usize = 300;
-const MAX_DESCRIPTION: usize = 1500;
+/// Messages are truncated, since the whole file is built in memory.
+const MAX_MESSAGE_BYTES: usize = 300;
+const MAX_DESCRIPTION_BYTES: usize = 1500;
 
 pub fn write(standings: &Standings, fetch: &Fetch, out: &mut dyn Write) -> io::Result<()> {
     let suites = standings.rows.iter().map(|row| suite(standings, row, fetch));
@@ -59,5 +59,5 @@ fn status_of(outcome: &Outcome) -> TestCaseStatus {
         }
         (None, None) => ("it does not compile".to_owned(), outcome.compile_message.clone()),
     };
-    status(outcome.verdict, &cut(&message, MAX_MESSAGE), &cut(&description, MAX_DESCRIPTION))
+    status(outcome.verdict, &cut(&message, MAX_MESSAGE_BYTES), &cut(&description, MAX_DESCRIPTION_BYTES))
 }

@@ -20,8 +20,8 @@ pub const JUNIT: &str = "junit.xml";
 pub const SCOREBOARD: &str = "scoreboard.csv";
 pub const REPORT: &str = "report.html";
 pub const FEEDBACK: &str = "feedback";
-/// A broken checker gives every submission the same long reason, and all are kept for the summary.
-const MAX_REASON: usize = 1000;
+/// Reasons are truncated: a broken checker gives every submission a long one, and all stay in memory.
+const MAX_REASON_BYTES: usize = 1000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -35,12 +35,12 @@ pub struct Published {
     pub standings: Standings,
     /// `None` the first time.
     pub changes: Option<Vec<Change>>,
-    pub faults: Vec<Fault>,
+    pub incomplete: Vec<IncompleteScore>,
     /// Those of the standings' warnings that were not known before the judging.
     pub late_warnings: Vec<Warning>,
     /// Whether feedback pages from an earlier run were left as they were, though results have changed.
     pub has_old_feedback: bool,
-    /// Each problem's name with what it and its outcomes have to say, once each.
+    /// The notices of the problems and their outcomes, by problem name, without duplicates.
     pub notices: BTreeSet<(String, String)>,
 }
 
@@ -52,8 +52,8 @@ pub struct Change {
     pub scores: [Option<Option<f64>>; 2],
 }
 
-/// Why a score is incomplete.
-pub struct Fault {
+/// A score that is incomplete, and why.
+pub struct IncompleteScore {
     pub contestant: String,
     pub problem: String,
     pub reason: String,
@@ -74,7 +74,7 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
         notices.extend(problem.notices.iter().map(|notice| (problem.name.clone(), notice.clone())));
     }
     std::thread::scope(|scope| {
-        // The report takes as long as all the others.
+        // The HTML report takes as long as all the others together, so it gets its own thread.
         let report = scope.spawn(|| write(out, REPORT, |file| html::write_report(&standings, &fetch, file)));
         write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
         write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
@@ -89,12 +89,12 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
         && out.folder.join(FEEDBACK).exists()
         && !store.feedback_pages()?.is_empty();
 
-    let faults = faults(&standings, &fetch).map_err(Error::unwritable(&out.folder))?;
+    let incomplete = incomplete_scores(&standings, &fetch).map_err(Error::unwritable(&out.folder))?;
     if before != now {
         store.mark_reported()?;
     }
     let changes = (!before.is_empty()).then(|| changes(&before, &now));
-    Ok(Published { standings, changes, faults, late_warnings, notices, has_old_feedback })
+    Ok(Published { standings, changes, incomplete, late_warnings, notices, has_old_feedback })
 }
 
 fn write(out: &Out, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
@@ -102,19 +102,23 @@ fn write(out: &Out, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<
     folders::write_whole(&path, fill).map_err(Error::unwritable(&path))
 }
 
-fn faults(standings: &Standings, fetch: &Fetch) -> io::Result<Vec<Fault>> {
-    let mut faults = Vec::new();
+fn incomplete_scores(standings: &Standings, fetch: &Fetch) -> io::Result<Vec<IncompleteScore>> {
+    let mut incomplete = Vec::new();
     for row in &standings.rows {
         for problem in
-            (0..row.cells.len()).filter(|&it| row.cells[it].is_some_and(|cell| cell.score.is_none()))
+            (0..row.cells.len()).filter(|&index| row.cells[index].is_some_and(|cell| cell.score.is_none()))
         {
             let outcome = fetch(row, problem)?.outcome;
             let reason = outcome.judge_error().unwrap_or("no case was run");
-            let reason = listing::cut(reason, MAX_REASON).into_owned();
-            faults.push(Fault { contestant: row.contestant.clone(), problem: outcome.problem, reason });
+            let reason = listing::cut(reason, MAX_REASON_BYTES).into_owned();
+            incomplete.push(IncompleteScore {
+                contestant: row.contestant.clone(),
+                problem: outcome.problem,
+                reason,
+            });
         }
     }
-    Ok(faults)
+    Ok(incomplete)
 }
 
 fn changes(before: &Scores, now: &Scores) -> Vec<Change> {

@@ -13,31 +13,36 @@ const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠
 const MAX_DIGITS: usize = 15;
 
 pub fn write(standings: &Standings, decimal_comma: bool, out: &mut dyn Write) -> io::Result<()> {
-    let (separator, point) = if decimal_comma { (";", ",") } else { (",", ".") };
-    let score = |score: Option<f64>| {
-        score.map_or("incomplete".into(), |it| quoted(show_score(it).replace('.', point)))
-    };
+    let point = if decimal_comma { "," } else { "." };
+    let score =
+        |score: Option<f64>| score.map_or("incomplete".into(), |score| show_score(score).replace('.', point));
     let cell = |cell: &Option<Cell>| match cell {
         Some(cell) => score(cell.score),
         None if standings.shard.is_some() => String::new(),
         None => "0".to_owned(),
     };
-    let names = Vec::from_iter(standings.problems.iter().map(|problem| text_field(&problem.name)));
-    let header = ["rank", "contestant", &names.join(separator), "total"];
-    write!(out, "{BYTE_ORDER_MARK}{}\r\n", header.join(separator))?;
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut csv = format(decimal_comma).from_writer(out);
+    let names = standings.problems.iter().map(|problem| &*problem.name);
+    csv.write_record(["rank", "contestant"].into_iter().chain(names).chain(["total"]).map(text_field))?;
     for row in &standings.rows {
-        let cells = Vec::from_iter(row.cells.iter().map(cell)).join(separator);
+        let start = [row.rank.to_string(), text_field(&row.contestant)];
         let total = score((!row.is_incomplete()).then_some(row.total));
-        write!(
-            out,
-            "{}\r\n",
-            [row.rank.to_string(), text_field(&row.contestant), cells, total].join(separator)
-        )?;
+        csv.write_record(start.into_iter().chain(row.cells.iter().map(cell)).chain([total]))?;
     }
-    Ok(())
+    csv.flush()
 }
 
-/// An apostrophe is the only thing that keeps a field text: quotes do not.
+/// Quotes a field that holds either separator, since LibreOffice splits at both by default.
+/// `csv` quotes any field that holds the comment character, so the other separator is given as that.
+fn format(decimal_comma: bool) -> csv::WriterBuilder {
+    let (separator, other) = if decimal_comma { (b';', b',') } else { (b',', b';') };
+    let mut format = csv::WriterBuilder::new();
+    format.delimiter(separator).comment(Some(other)).terminator(csv::Terminator::CRLF);
+    format
+}
+
+/// Prefixes an apostrophe where a spreadsheet would see a formula, number or date. Quotes would not help.
 fn text_field(name: &str) -> String {
     let name = printable_line(name);
     let mut field = String::from(if is_altered(name.trim()) { "'" } else { "" });
@@ -48,12 +53,7 @@ fn text_field(name: &str) -> String {
         }
         field += part;
     }
-    quoted(field)
-}
-
-/// LibreOffice splits at both separators unless told otherwise.
-fn quoted(field: String) -> String {
-    if field.contains([',', ';', '"']) { format!("\"{}\"", field.replace('"', "\"\"")) } else { field }
+    field
 }
 
 /// Whether a spreadsheet would take it for a number, date or truth value, and show something else.
@@ -61,14 +61,14 @@ fn is_altered(name: &str) -> bool {
     let is_numeric = name.starts_with(|c: char| c.is_ascii_digit() || c == '.')
         && name.chars().all(|c| c.is_ascii_digit() || ".,:/-+% eE".contains(c));
     let is_plain_integer =
-        name.len() <= MAX_DIGITS && name.parse::<u64>().is_ok_and(|it| it.to_string() == name);
+        name.len() <= MAX_DIGITS && name.parse::<u64>().is_ok_and(|number| number.to_string() == name);
     (is_numeric && !is_plain_integer)
         || ["true", "false"].iter().any(|truth| name.eq_ignore_ascii_case(truth))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::text_field;
+    use super::{format, text_field};
 
     #[test]
     fn names_stay_text() {
@@ -89,7 +89,11 @@ mod tests {
             ("a\n=1", "a\\n=1"),
         ];
         for (name, field) in table {
-            assert_eq!(text_field(name), field);
+            for decimal_comma in [false, true] {
+                let mut csv = format(decimal_comma).from_writer(Vec::new());
+                csv.write_record([text_field(name)]).unwrap();
+                assert_eq!(csv.into_inner().unwrap(), format!("{field}\r\n").as_bytes());
+            }
         }
     }
 }

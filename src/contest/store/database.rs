@@ -13,8 +13,8 @@ const VERSION: i32 = 1;
 const APPLICATION: i32 = i32::from_be_bytes(*b"doma");
 const SCHEMA: &str = include_str!("schema.sql");
 
-/// In exclusive mode the log needs no shared memory, and so works on a cluster's network file system.
-/// A commit then survives a kill with no wait for the disk. A power cut may lose the last few.
+/// With exclusive locking the WAL needs no shared memory, and so works on a network file system.
+/// A commit survives a kill without an fsync. A power cut may lose the last few.
 const JOURNAL: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -32768;";
 
@@ -83,16 +83,16 @@ pub fn open_to_read(path: &Path) -> Result<Connection, Cause> {
     if has_schema(&db)? { Ok(db) } else { Err(Cause::Foreign) }
 }
 
-/// Folds the log into the file, which can then be copied alone or read where nothing can be written.
-/// Should that fail, the log stays and the next run reads it.
-pub fn settle(db: &Connection) {
+/// Checkpoints and removes the WAL, so that the file can be copied alone or read in a read-only folder.
+/// If that fails, the WAL stays and the next run reads it.
+pub fn checkpoint(db: &Connection) {
     if db.is_readonly(rusqlite::MAIN_DB).is_ok_and(|is_readonly| !is_readonly) {
         _ = db.execute_batch("PRAGMA journal_mode = DELETE");
     }
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Cause> {
-    // Merely opening a database can fold its log into it, so a newer one is told by its header.
+    // Read the version from the header: opening a newer database could checkpoint it, and so change it.
     match version_in_header(path) {
         Ok(Some(version)) if version > VERSION => return Err(Cause::Newer(version)),
         Err(error) if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::UnexpectedEof) => {

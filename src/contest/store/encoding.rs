@@ -162,7 +162,7 @@ impl From<StoredCase<'_>> for CaseResult {
     }
 }
 
-/// JSON has no infinity.
+/// Stores an infinite maximum as `null`, since JSON has no infinity.
 fn bound(max_score: f64) -> Option<f64> {
     max_score.is_finite().then_some(max_score)
 }

@@ -1,8 +1,8 @@
 //! `results.sqlite`: every result as it arrives, and the latest run's submissions.
 
-mod board;
 mod database;
 mod encoding;
+mod latest_run;
 
 use std::path::{Path, PathBuf};
 
@@ -10,8 +10,8 @@ use blake3::Hash;
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
-pub use board::Scores;
 pub use database::{Cause, Error, FILE_NAME};
+pub use latest_run::Scores;
 
 use crate::engine::ResultCache;
 use crate::model::CaseResult;
@@ -39,19 +39,19 @@ impl Store {
         }
     }
 
-    /// The stored results as the engine's memory.
+    /// The stored results as the engine's result cache.
     pub fn results(&self) -> Results<'_> {
         Results { store: self, newer_than: 0, failure: Mutex::default() }
     }
 
-    /// A memory that recalls only what it is told from now on, and replaces the older results.
+    /// A result cache that ignores the results stored so far, and overwrites them.
     pub fn fresh_results(&self) -> Result<Results<'_>, Error> {
         let latest = "SELECT ifnull(max(id), 0) FROM results";
         let newer_than = self.with(|db| Ok(db.query_row(latest, [], |row| row.get(0))?))?;
         Ok(Results { newer_than, ..self.results() })
     }
 
-    pub fn forget_results(&self) -> Result<(), Error> {
+    pub fn clear_results(&self) -> Result<(), Error> {
         self.with(|db| Ok(db.execute_batch("DELETE FROM results")?))
     }
 
@@ -66,7 +66,7 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        database::settle(&self.connection.lock());
+        database::checkpoint(&self.connection.lock());
     }
 }
 
@@ -77,7 +77,7 @@ pub struct Results<'a> {
 }
 
 impl Results<'_> {
-    /// The first failure to read or write a result, which [`ResultCache`] has no way to tell.
+    /// Returns the first database error, since the methods of [`ResultCache`] cannot.
     pub fn check(&self) -> Result<(), Error> {
         self.failure.lock().take().map_or(Ok(()), Err)
     }

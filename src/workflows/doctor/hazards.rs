@@ -1,4 +1,4 @@
-//! What on this host makes times vary or verdicts unfair. It only reads.
+//! Finds host settings that make times vary or verdicts unfair, by reading `/proc` and `/sys`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -95,13 +95,15 @@ impl Host {
     }
 
     fn scaling(&self) -> Option<String> {
-        let governor =
-            self.of_each(CPUS, "cpufreq/scaling_governor").into_iter().find(|it| it != "performance")?;
+        let governor = self
+            .read_each(CPUS, "cpufreq/scaling_governor")
+            .into_iter()
+            .find(|text| text != "performance")?;
         Some(format!("the `{governor}` governor changes the processor's speed with its load"))
     }
 
     fn turbo(&self) -> Option<String> {
-        let is = |name, value| self.read(Path::new(CPUS).join(name)).is_some_and(|it| it == value);
+        let is = |name, value| self.read(Path::new(CPUS).join(name)).is_some_and(|text| text == value);
         (is("intel_pstate/no_turbo", "0") || is("cpufreq/boost", "1"))
             .then(|| "a core runs faster while it is cool and the others rest".to_owned())
     }
@@ -112,17 +114,17 @@ impl Host {
     }
 
     fn unequal_cores(&self) -> Option<String> {
-        let capacities = self.of_each(CPUS, "cpu_capacity");
+        let capacities = self.read_each(CPUS, "cpu_capacity");
         let has_small_cores = self.read("sys/devices/cpu_atom/cpus").is_some_and(|cores| !cores.is_empty());
-        (has_small_cores || capacities.iter().any(|it| *it != capacities[0]))
+        (has_small_cores || capacities.iter().any(|text| *text != capacities[0]))
             .then(|| "some cores are slower than others, so a time depends on where it was taken".to_owned())
     }
 
     fn battery(&self) -> Option<String> {
-        // A wireless mouse has a battery too.
+        // Skip the batteries of devices, such as a wireless mouse.
         let is_draining =
             |state: &String| state.contains("STATUS=Discharging") && !state.contains("SCOPE=Device");
-        let supplies = self.of_each("sys/class/power_supply", "uevent");
+        let supplies = self.read_each("sys/class/power_supply", "uevent");
         supplies
             .iter()
             .any(is_draining)
@@ -136,7 +138,7 @@ impl Host {
     }
 
     fn swap(&self) -> Option<String> {
-        let size = self.memory_figure("SwapTotal:").filter(|&size| size > 0)?;
+        let size = self.meminfo_bytes("SwapTotal:").filter(|&size| size > 0)?;
         Some(format!(
             "{} of swap is on, and a program that is swapped out runs slowly",
             units::show_size(size)
@@ -145,7 +147,7 @@ impl Host {
 
     fn memory(&self) -> Option<String> {
         let free = self
-            .memory_figure("MemAvailable:")
+            .meminfo_bytes("MemAvailable:")
             .filter(|&free| free < self.cores as u64 * MEMORY_FOR_A_CORE)?;
         Some(format!(
             "{} is free, which is little for {} programs at once",
@@ -163,12 +165,12 @@ impl Host {
     fn virtual_machine(&self) -> Option<String> {
         let is_flagged = self
             .read("proc/cpuinfo")
-            .is_some_and(|it| it.split_whitespace().any(|flag| flag == "hypervisor"));
+            .is_some_and(|text| text.split_whitespace().any(|flag| flag == "hypervisor"));
         (is_flagged || self.read("sys/hypervisor/type").is_some())
             .then(|| "other guests may share this processor and its caches".to_owned())
     }
 
-    /// The tightest quota of this process's control group or one above it, in either version of them.
+    /// The lowest CPU quota of this process's cgroup and its ancestors, in cgroup v1 or v2.
     fn quota(&self) -> Option<String> {
         let cores_in = |folder: &Path| {
             let first = || {
@@ -194,14 +196,14 @@ impl Host {
         ))
     }
 
-    fn memory_figure(&self, name: &str) -> Option<u64> {
+    fn meminfo_bytes(&self, name: &str) -> Option<u64> {
         let figures = self.read("proc/meminfo")?;
         let kib = figures.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?;
         Some(kib.parse::<u64>().ok()? * KIB)
     }
 
     /// The text of one file in each subfolder that has it.
-    fn of_each(&self, folder: &str, file: &str) -> Vec<String> {
+    fn read_each(&self, folder: &str, file: &str) -> Vec<String> {
         let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
         entries.filter_map(|entry| self.read(entry.path().join(file))).collect()
     }

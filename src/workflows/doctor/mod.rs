@@ -42,14 +42,15 @@ pub struct MissingLevel {
 pub struct LanguageFinding {
     pub key: String,
     pub name: String,
-    pub endings: Vec<String>,
+    #[serde(rename = "endings")]
+    pub extensions: Vec<String>,
     pub status: Status,
     pub version: Option<String>,
     pub program: Option<String>,
     /// The flags that were chosen for this compiler.
     pub flags: Vec<String>,
-    /// What is wrong, and what to do about it.
-    pub remedy: Option<String>,
+    #[serde(rename = "remedy")]
+    pub failure: Option<Failure>,
     /// How to get a language that is missing.
     pub install: Option<String>,
 }
@@ -64,8 +65,24 @@ pub enum Status {
     Broken,
 }
 
+/// Why a language cannot be used. JSON has it as one string.
+#[derive(Debug, Clone, Serialize, thiserror::Error)]
+#[serde(into = "String")]
+pub enum Failure {
+    #[error("{cause}; {remedy}")]
+    WithRemedy { cause: String, remedy: String },
+    #[error("{0}")]
+    Other(String),
+}
+
+impl From<Failure> for String {
+    fn from(failure: Failure) -> Self {
+        failure.to_string()
+    }
+}
+
 pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
-    // Before the judge's own work adds to the load.
+    // Look for hazards first, before the judge's own work adds to the load average.
     let hazards = hazards::find();
     let level = Level::best();
     let missing = |level: Level| match level.require() {
@@ -86,8 +103,9 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
     });
     for (language, finding) in builder.languages().all().zip(&mut languages) {
         if tries_samples && finding.status == Status::Found && !language.sample.is_empty() {
-            finding.remedy = try_sample(&builder, level, language).err().map(|error| error.to_string());
-            finding.status = if finding.remedy.is_none() { Status::Works } else { Status::Broken };
+            let tried = try_sample(&builder, level, language);
+            finding.failure = tried.unwrap_or_else(|error| Some(Failure::Other(error.to_string())));
+            finding.status = if finding.failure.is_none() { Status::Works } else { Status::Broken };
         }
     }
     if sandbox::is_interrupted() {
@@ -107,25 +125,32 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
 }
 
 fn look_for(builder: &Builder, language: &Language) -> LanguageFinding {
-    let (status, toolchain, remedy) = match builder.toolchain(language) {
+    let (status, toolchain, failure) = match builder.toolchain(language) {
         Ok(toolchain) => (Status::Found, toolchain, None),
-        Err(error @ language::Error::Missing { .. }) => (Status::Missing, None, Some(error.to_string())),
-        Err(error) => (Status::Broken, None, Some(error.to_string())),
+        Err(error @ language::Error::Missing { .. }) => {
+            (Status::Missing, None, Some(Failure::Other(error.to_string())))
+        }
+        Err(language::Error::Unusable { program, cause, remedy }) => {
+            let cause = format!("{} does not work: {cause}", program.display());
+            (Status::Broken, None, Some(Failure::WithRemedy { cause, remedy }))
+        }
+        Err(error) => (Status::Broken, None, Some(Failure::Other(error.to_string()))),
     };
     LanguageFinding {
         key: language.key.clone(),
         name: language.name.clone(),
-        endings: language.endings.clone(),
+        extensions: language.endings.clone(),
         status,
         version: toolchain.as_ref().map(|toolchain| toolchain.version.clone()),
         program: toolchain.as_ref().map(|toolchain| toolchain.program().display().to_string()),
         flags: toolchain.map(|toolchain| toolchain.flags).unwrap_or_default(),
-        remedy,
+        failure,
         install: builder.languages().how_to_install(language).filter(|_| status == Status::Missing),
     }
 }
 
-fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<(), build::Error> {
+/// Builds and runs the language's sample program. `None` means that it works.
+fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<Option<Failure>, build::Error> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(language.sample.as_bytes())?;
     let files = Files { language: Some(language.key.clone()), ..Files::at(file.path()) };
@@ -134,12 +159,12 @@ fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<()
         (program.command(Limits { memory: Limits::default().memory, ..Limits::GENEROUS }), Vec::new());
     let exit = Sandbox::start(level, &program.view())?.run(&command, Input::Empty, &mut stdout)?;
     if exit.termination == Termination::Exited(0) && stdout.trim_ascii() == b"ok" {
-        return Ok(());
+        return Ok(None);
     }
-    Err(build::Error::Host(format!(
-        "in the sandbox its sample {}, and must print `ok` and exit with 0; \
-         repair the runtime, or add what it must read to its tool's `reads`\n{}",
-        engine::describe(exit.termination),
-        program.tidy(&text::last_lines(&[stdout, exit.stderr].concat()))
-    )))
+    let termination = engine::describe(exit.termination);
+    let output = program.tidy(&text::last_lines(&[stdout, exit.stderr].concat()));
+    Ok(Some(Failure::WithRemedy {
+        cause: format!("in the sandbox its sample {termination}, and must print `ok` and exit with 0"),
+        remedy: format!("repair the runtime, or add what it must read to its tool's `reads`\n{output}"),
+    }))
 }

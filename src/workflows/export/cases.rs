@@ -15,15 +15,16 @@ pub struct Group {
     pub subtask: Subtask,
 }
 
-/// None for a pass-fail problem. The cases that are in no subtask get one of no points, in the problem too.
+/// A group for each subtask, and none for a pass-fail problem. Secret cases that are in no subtask are
+/// added to `problem` as a subtask of 0 points.
 pub fn groups(problem: &mut Problem) -> Result<Vec<Group>, Error> {
     let Scoring::Subtasks(subtasks) = &mut problem.scoring else { return Ok(Vec::new()) };
     if let Some(empty) = subtasks.iter().find(|subtask| subtask.cases.is_empty()) {
         return Err(Error::EmptySubtask(empty.name.clone()));
     }
     let filed = HashSet::<usize>::from_iter(subtasks.iter().flat_map(|subtask| subtask.cases.clone()));
-    let is_unfiled = |case: &usize| !filed.contains(case) && !problem.cases[*case].is_sample;
-    let cases = Vec::from_iter((0..problem.cases.len()).filter(is_unfiled));
+    let is_ungrouped = |case: &usize| !filed.contains(case) && !problem.cases[*case].is_sample;
+    let cases = Vec::from_iter((0..problem.cases.len()).filter(is_ungrouped));
     if !cases.is_empty() {
         subtasks.push(Subtask { name: "unscored".to_owned(), points: 0.0, cases });
     }
@@ -64,15 +65,16 @@ pub fn write(
             let case = &problem.cases[at];
             let name = case.name.strip_prefix(&format!("{folder}/")).unwrap_or(&case.name);
             let stem = format!("{folder}/{}", numbered(place, cases.len(), name));
-            let path = |ending| format!("data/{stem}.{ending}");
+            let path = |extension| format!("data/{stem}.{extension}");
             if let Some(first) = &written[at] {
                 let up = "../".repeat(stem.matches('/').count());
-                for ending in ["in", "ans"] {
-                    package.create(&path(ending), |link| symlink(format!("{up}{first}.{ending}"), link))?;
+                for extension in ["in", "ans"] {
+                    package
+                        .create(&path(extension), |link| symlink(format!("{up}{first}.{extension}"), link))?;
                 }
             } else {
-                for (ending, content) in ["in", "ans"].into_iter().zip(cleaning.files(case)?) {
-                    package.create(&path(ending), |file| content.save(file))?;
+                for (extension, content) in ["in", "ans"].into_iter().zip(cleaning.files(case)?) {
+                    package.create(&path(extension), |file| content.save(file))?;
                 }
                 written[at] = Some(stem);
             }
@@ -103,7 +105,8 @@ fn write_scoring(
         )?;
     }
     // Every input validator gets the flags, and checktestdata would take them for a file's name.
-    let has_script = problem.validators.iter().any(|it| matches!(it.kind, ValidatorKind::Checktestdata(_)));
+    let has_script =
+        problem.validators.iter().any(|validator| matches!(validator.kind, ValidatorKind::Checktestdata(_)));
     for Group { folder, subtask } in groups {
         let points = show_score(subtask.points);
         let mut lines = settings("break", "min", &points) + &format!("accept_score: {points}\n");
@@ -118,7 +121,7 @@ fn write_scoring(
     Ok(())
 }
 
-/// Kattis orders by name, letter by letter, so a padded number keeps our order.
+/// Prefixes a zero-padded number, since Kattis sorts cases and groups by name.
 fn numbered(index: usize, count: usize, name: &str) -> String {
     let number = format!("{:0width$}", index + 1, width = count.to_string().len());
     if name.parse() == Ok(index + 1) { number } else { format!("{number}-{}", file_name(name)) }

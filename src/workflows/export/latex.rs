@@ -122,7 +122,7 @@ fn brackets(tag: &Tag) -> (String, &'static str) {
     (opening.to_owned(), closing)
 }
 
-/// Keeps all the text, and of the markup what LaTeX has a word for.
+/// Converts HTML, keeping all its text and the tags that LaTeX has a command for.
 fn from_html(html: &str, picture: &mut impl FnMut(&str) -> Option<String>) -> String {
     let plain = |text: &str| {
         let entities =
@@ -145,7 +145,7 @@ fn from_html(html: &str, picture: &mut impl FnMut(&str) -> Option<String>) -> St
     latex + &plain(&html[done..])
 }
 
-/// A comment has no name. What is no tag that a statement would use, as in `vector<int>`, is text.
+/// The LaTeX for an HTML tag, where a comment's name is empty. `None` means text, as in `vector<int>`.
 fn for_tag(name: &str) -> Option<&'static str> {
     Some(match name {
         "sup" => "\\textsuperscript{",

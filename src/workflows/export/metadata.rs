@@ -38,7 +38,7 @@ pub fn write(package: &mut Package, problem: &Problem, validation: &Validation) 
     Ok(())
 }
 
-/// The same on every export, since Kattis knows a problem by it. It is of version 8, which leaves the bits to us.
+/// A version 8 (custom) UUID from a hash. Kattis identifies a problem by it, so it must not change.
 fn uuid(problem: &Problem) -> String {
     let hex =
         blake3::hash(format!("{:?}", (&problem.name, &problem.title, &problem.credit)).as_bytes()).to_hex();

@@ -26,21 +26,21 @@ const METADATA: &str = "problem.yaml";
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("`{0}` has no letter from a to z and no digit, so it cannot name a Kattis package; rename it")]
-    Nameless(String),
+    InvalidName(String),
     #[error("{0} is a Kattis package already")]
     AlreadyKattis(String),
     #[error("{0} has Polygon's points, which cannot be exported; give it a problem.toml with subtasks")]
     PolygonPoints(String),
     #[error("{} is there already; give --force to replace it, or another --out", .0.display())]
     Exists(PathBuf),
-    #[error("{} is there already and is no package, so it is not replaced; give another --out", .0.display())]
+    #[error("{} is there already and is not a package, so it is not replaced; give another --out", .0.display())]
     NotAPackage(PathBuf),
     #[error("{} overlaps the problem's own files; give an --out elsewhere", .0.display())]
     Overlap(PathBuf),
     #[error("the subtask `{0}` has no case, and Kattis has no empty groups; add one, or run `judge gen`")]
     EmptySubtask(String),
-    #[error("{0} needs an adapter for Kattis, so it must be a source in one of: {list}", list = adapter::endings())]
-    Unadaptable(String),
+    #[error("{0} needs an adapter for Kattis, so it must be a source in one of: {list}", list = adapter::extensions())]
+    CannotAdapt(String),
     #[error("Kattis takes one output validator, so it cannot have {0}; join them in one program")]
     TwoValidators(&'static str),
     #[error("cannot {action} {}: {cause}", path.display())]
@@ -65,7 +65,7 @@ pub struct Exported {
     pub notices: Vec<String>,
 }
 
-/// Writes `out/NAME`, whole or not at all. `step` is called as each example is filed.
+/// Writes `out/NAME`, whole or not at all. `step` is called for each jury submission.
 pub fn export(
     judge: &Judge,
     mut problem: Problem,
@@ -78,7 +78,7 @@ pub fn export(
         Scoring::Graded(_) | Scoring::Aggregated(_) => return Err(Error::AlreadyKattis(problem.name)),
         Scoring::TestPoints(_) => return Err(Error::PolygonPoints(problem.name)),
     }
-    let name = package_name(&problem.name).ok_or_else(|| Error::Nameless(problem.name.clone()))?;
+    let name = package_name(&problem.name).ok_or_else(|| Error::InvalidName(problem.name.clone()))?;
     let folder = out.join(&name);
     check_destination(&folder, &problem, replace)?;
     let groups = cases::groups(&mut problem)?;
@@ -135,7 +135,7 @@ struct Package<'a> {
 }
 
 impl Package<'_> {
-    /// Makes the folders that lead to the file.
+    /// Makes the parent folders, and calls `make` with the full path.
     fn create(&self, path: &str, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Error> {
         let full = self.root.join(path);
         let made = fs::create_dir_all(full.parent().unwrap_or(&self.root)).and_then(|()| make(&full));
@@ -151,7 +151,7 @@ impl Package<'_> {
         self.create(path, |full| fs::set_permissions(full, fs::Permissions::from_mode(0o755)))
     }
 
-    /// Copies a file or a folder, without stray files. Text becomes UTF-8 with no BOM, as Kattis demands.
+    /// Copies a file or a folder, without junk files. Text becomes UTF-8 with no BOM, as Kattis demands.
     fn copy(&self, from: &Path, path: &str) -> Result<(), Error> {
         let is_wanted = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !text::is_junk(&entry.file_name().to_string_lossy())
@@ -192,7 +192,7 @@ fn package_name(name: &str) -> Option<String> {
 
 /// A name that Kattis allows for a file.
 fn file_name(name: &str) -> String {
-    const LONGEST: usize = 200;
+    const MAX_CHARS: usize = 200;
     let bare = name.nfkd().filter(|&c| !unicode_normalization::char::is_combining_mark(c));
     let allowed = |(at, c): (usize, char)| match c {
         '.' | '-' if at > 0 => c,
@@ -200,7 +200,7 @@ fn file_name(name: &str) -> String {
         c if c.is_ascii_alphanumeric() => c,
         _ => '_',
     };
-    bare.enumerate().map(allowed).take(LONGEST).collect()
+    bare.enumerate().map(allowed).take(MAX_CHARS).collect()
 }
 
 /// A [`file_name`] that no earlier one in the folder has, in any letter case.
@@ -212,11 +212,7 @@ fn new_file_name(name: &str, taken: &mut HashSet<String>) -> String {
     name
 }
 
-/// A JSON string is a YAML one too.
+/// Quotes a string for YAML, by way of JSON.
 fn yaml(text: &str) -> String {
     serde_json::Value::from(text::printable_line(text)).to_string()
-}
-
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|known| ending == *known))
 }

@@ -1,4 +1,4 @@
-//! Copies a program into a folder, with its headers and modules, so that the same file starts it as here.
+//! Copies a program into a package, with its headers and modules, so that Kattis finds the same entry point.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,33 +12,33 @@ use crate::toolchain::language::{Language, Languages};
 
 pub struct Program<'a> {
     files: &'a Files,
-    /// The paths below are among these. A lone source lies below the top if it includes `../x.h`.
+    /// Its files. A lone source is in a subfolder of this tree if it includes `../x.h`.
     own: Gathered,
     /// `None` for a folder that has scripts, or no source.
-    start: Option<Start>,
+    entry: Option<EntryPoint>,
 }
 
 /// The file that starts a program.
-struct Start {
+struct EntryPoint {
     path: PathBuf,
     /// Its path in the package.
     exported: PathBuf,
-    /// The other sources that Kattis could take for it. A language that is built whole has none.
-    rivals: Vec<PathBuf>,
+    /// Other sources that Kattis could take for the entry point. Empty if all sources are compiled together.
+    other_sources: Vec<PathBuf>,
 }
 
 impl<'a> Program<'a> {
     pub fn gather(package: &Package, files: &'a Files) -> Result<Self, Error> {
         let own = package.builder.gather(&Files { size_limit: None, ..files.clone() });
         let own = own.map_err(|cause| JudgeError::new(cause.to_string()).during(files.path.display()))?;
-        let start = Start::find(package.builder.languages(), files, &own);
-        Ok(Self { files, own, start })
+        let entry = EntryPoint::find(package.builder.languages(), files, &own);
+        Ok(Self { files, own, entry })
     }
 
     /// Whether it is one file that keeps its name, and so needs no folder.
     pub fn is_one_file(&self) -> bool {
-        let keeps_name = |start: &Start| start.exported == allowed_name(&start.path);
-        self.own.lone.is_some() && self.own.tree.len() == 1 && self.start.as_ref().is_some_and(keeps_name)
+        let keeps_name = |entry: &EntryPoint| entry.exported == allowed_name(&entry.path);
+        self.own.lone.is_some() && self.own.tree.len() == 1 && self.entry.as_ref().is_some_and(keeps_name)
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -47,13 +47,13 @@ impl<'a> Program<'a> {
 
     /// Where the file that starts it lies, below the folder that it is copied to.
     pub fn main(&self) -> Option<&Path> {
-        self.start.as_ref().map(|start| &*start.exported)
+        self.entry.as_ref().map(|entry| &*entry.exported)
     }
 
     /// Kattis starts the first source that is named `main`, or else the first of all. The error says which.
-    pub fn check_start(&self) -> Result<(), String> {
-        let Some(Start { path, exported, rivals }) = &self.start else { return Ok(()) };
-        let sources = rivals.iter().chain([exported]);
+    pub fn check_entry_point(&self) -> Result<(), String> {
+        let Some(EntryPoint { path, exported, other_sources }) = &self.entry else { return Ok(()) };
+        let sources = other_sources.iter().chain([exported]);
         match sources.min_by_key(|source| (!is_main(source), source.as_os_str())) {
             Some(first) if first != exported => Err(format!(
                 "Kattis would start its {}; name {} `main`, and nothing else",
@@ -66,8 +66,8 @@ impl<'a> Program<'a> {
 
     pub fn copy(&self, package: &Package, folder: &str) -> Result<(), Error> {
         let place = |name: &Path| format!("{folder}/{}", name.display());
-        match &self.start {
-            Some(Start { path, exported, .. }) if self.own.lone.is_some() => {
+        match &self.entry {
+            Some(EntryPoint { path, exported, .. }) if self.own.lone.is_some() => {
                 package.copy(&self.files.path, &place(exported))?;
                 for resource in &self.files.resources {
                     package.copy(resource, &place(&beside(path, resource)))?;
@@ -75,7 +75,7 @@ impl<'a> Program<'a> {
                 let mut loaded = self.own.tree.iter().filter(|(name, _)| *name != path);
                 loaded.try_for_each(|(name, content)| package.write(&place(name), content))
             }
-            Some(Start { path, exported, .. }) => {
+            Some(EntryPoint { path, exported, .. }) => {
                 package.copy(&self.files.path, folder)?;
                 package.create(&place(exported), |to| fs::rename(package.root.join(place(path)), to))
             }
@@ -84,7 +84,7 @@ impl<'a> Program<'a> {
     }
 }
 
-impl Start {
+impl EntryPoint {
     fn find(languages: &Languages, files: &Files, own: &Gathered) -> Option<Self> {
         if own.is_scripted() {
             return None;
@@ -92,24 +92,25 @@ impl Start {
         let mut path = build::telling_file(languages, files, own).ok()??;
         let language = languages.of_file(&path);
         let is_in_language =
-            |it: &PathBuf| languages.of_file(it).map(|it| &it.key) == language.map(|it| &it.key);
-        let mut rivals = Vec::from_iter(own.tree.keys().filter(|it| is_in_language(it)).cloned());
-        let starts_a_class = language.is_some_and(|it| takes(it, "{class}"));
+            |file: &PathBuf| languages.of_file(file).map(|other| &other.key) == language.map(|own| &own.key);
+        let mut other_sources = Vec::from_iter(own.tree.keys().filter(|file| is_in_language(file)).cloned());
+        let starts_a_class = language.is_some_and(|language| takes(language, "{class}"));
         if starts_a_class && own.lone.is_none() {
             // The builder finds the class in what it has compiled.
-            let has_main = |it: &&PathBuf| build::class_with_main(&text::decode(&own.tree[*it])).is_some();
-            path = std::iter::once(&path).chain(&rivals).find(has_main).unwrap_or(&path).clone();
+            let has_main =
+                |file: &&PathBuf| build::class_with_main(&text::decode(&own.tree[*file])).is_some();
+            path = std::iter::once(&path).chain(&other_sources).find(has_main).unwrap_or(&path).clone();
         }
-        rivals.retain(|source| *source != path);
-        rivals.extend(files.resources.iter().map(|it| beside(&path, it)).filter(is_in_language));
+        other_sources.retain(|source| *source != path);
+        other_sources.extend(files.resources.iter().map(|file| beside(&path, file)).filter(is_in_language));
 
         let mut exported = if own.lone.is_some() { allowed_name(&path) } else { path.clone() };
         // Kattis knows `.py`, but not `.PY`.
-        let ending = languages.ending(&path).unwrap_or_default();
+        let extension = languages.ending(&path).unwrap_or_default();
         if language.is_some() {
-            exported.set_extension(&ending);
+            exported.set_extension(&extension);
         }
-        let rename = |stem: &str| path.with_file_name(stem).with_added_extension(&ending);
+        let rename = |stem: &str| path.with_file_name(stem).with_added_extension(&extension);
         match language {
             Some(language) if language.named_after_class => {
                 // The compiler wants the public class's name, and Kattis starts the class of that name.
@@ -118,17 +119,18 @@ impl Start {
                     build::public_class(&source).or(build::class_with_main(&source)).map_or(exported, rename);
             }
             Some(language) if takes(language, "{main}") => {
-                let is_alone = rivals.is_empty();
-                // InteractorDrain, `random.py` would import itself. Among others, one of them needs it by its name.
+                let is_alone = other_sources.is_empty();
+                // Rename it `main` if it is alone and imports its own name (`random.py`), or if it has other
+                // sources beside it and none of them imports it.
                 let is_needed = is_alone == is_imported(languages, files, own, &path);
-                if is_needed && !rivals.iter().any(|rival| takes_the_name_main(rival, &path)) {
+                if is_needed && !other_sources.iter().any(|other| takes_the_name_main(other, &path)) {
                     exported = rename("main");
                 }
             }
             _ if starts_a_class => {}
-            _ => rivals.clear(),
+            _ => other_sources.clear(),
         }
-        Some(Self { path, exported, rivals })
+        Some(Self { path, exported, other_sources })
     }
 }
 
@@ -142,9 +144,9 @@ fn is_imported(languages: &Languages, files: &Files, own: &Gathered, path: &Path
     source.canonicalize().is_ok_and(|real| build::sought_by(languages, &real).contains(&real))
 }
 
-/// Whether it is a module or a package that is imported as `main` from beside `start`.
-fn takes_the_name_main(source: &Path, start: &Path) -> bool {
-    let below = source.strip_prefix(start.parent().unwrap_or(start));
+/// Whether it is a module or a package that is imported as `main` from beside `entry`.
+fn takes_the_name_main(source: &Path, entry: &Path) -> bool {
+    let below = source.strip_prefix(entry.parent().unwrap_or(entry));
     below.is_ok_and(|below| below.iter().next().is_some_and(|first| is_main(first.as_ref())))
 }
 

@@ -31,10 +31,10 @@ pub fn write(package: &mut Package, problem: &Problem) -> Result<(), Error> {
         let link = &*percent_decode_str(link).decode_utf8_lossy();
         let is_inside =
             Path::new(link).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        let ending = link.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-        if !(is_inside && PICTURES.contains(&&*ending) && problem.root.join(link).is_file()) {
+        let extension = link.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        if !(is_inside && PICTURES.contains(&&*extension) && problem.root.join(link).is_file()) {
             package.notices.push(format!(
-                "the picture {link} is left out: it is no PNG or JPEG in the problem's folder"
+                "the picture {link} is left out: it is not a PNG or JPEG in the problem's folder"
             ));
             return None;
         }

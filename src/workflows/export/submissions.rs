@@ -1,15 +1,14 @@
-//! Files the example submissions by Kattis's rules, under which one that passes any group is accepted.
+//! Sorts the jury submissions into Kattis's folders. For Kattis, one that passes any group is accepted.
 
 use std::collections::{HashMap, HashSet};
 
 use super::program::Program;
-use super::{Error, Package, ends_in, file_name, new_file_name};
+use super::{Error, Package, file_name, new_file_name};
 use crate::base::units::{GIB, show_size};
 use crate::engine::{Job, Judge, Prepared, SkipPolicy};
 use crate::model::{Category, Expectation, JurySubmission, Outcome, Scoring, Source, Verdict};
 
-/// problemtools limits address space and not memory, and these runtimes reserve much that they never touch.
-const RESERVING_ENDINGS: [&str; 2] = ["go", "js"];
+/// problemtools limits address space and not memory, and Go and Node reserve much that they never touch.
 const ROOM_TO_RESERVE: u64 = 2 * GIB;
 
 /// Returns how many it wrote.
@@ -21,20 +20,20 @@ pub fn write(
 ) -> Result<usize, Error> {
     let problem = &prepared.problem;
     let mut filed = Vec::new();
-    for example in &problem.examples {
-        match category(judge, prepared, example)? {
-            Ok(category) => filed.push((category, &example.source)),
-            Err(reason) => package.notices.push(format!("{} is left out: {reason}", example.name)),
+    for submission in &problem.examples {
+        match category(judge, prepared, submission)? {
+            Ok(category) => filed.push((category, &submission.source)),
+            Err(reason) => package.notices.push(format!("{} is left out: {reason}", submission.name)),
         }
         step();
     }
     let is_another_source = |reference: &&Source| {
         let Source::Files(files) = reference else { return false };
-        let is_example =
-            |example: &JurySubmission| matches!(&example.source, Source::Files(it) if it.path == files.path);
+        let is_reference =
+            |jury: &JurySubmission| matches!(&jury.source, Source::Files(own) if own.path == files.path);
         files.args.is_empty()
             && (files.path.is_dir() || judge.builder().languages().is_source(&files.path))
-            && !problem.examples.iter().any(is_example)
+            && !problem.examples.iter().any(is_reference)
     };
     filed.extend(
         problem.reference.iter().filter(is_another_source).map(|source| (Category::Accepted, source)),
@@ -44,7 +43,7 @@ pub fn write(
     for (category, source) in &filed {
         let (Source::Files(files), folder) = (source, category.folder()) else { continue };
         let program = Program::gather(package, files)?;
-        if let Err(reason) = program.check_start() {
+        if let Err(reason) = program.check_entry_point() {
             package.notices.push(format!("{} is left out: {reason}", source.name()));
             continue;
         }
@@ -99,10 +98,12 @@ fn category(
     })
 }
 
+/// Whether it has Go or JavaScript sources.
 fn reserves_memory(source: &Source) -> bool {
     let Source::Files(files) = source else { return false };
     let mut entries = walkdir::WalkDir::new(&files.path).into_iter().flatten();
-    entries.any(|entry| ends_in(entry.path(), &RESERVING_ENDINGS))
+    entries
+        .any(|entry| entry.path().extension().is_some_and(|extension| extension == "go" || extension == "js"))
 }
 
 fn earned(outcome: &Outcome) -> Result<Category, String> {

@@ -7,12 +7,12 @@ use crate::base::folders;
 use crate::formats::native;
 use crate::toolchain::build::Builder;
 
-const MAX_NAME: usize = 100;
+const MAX_NAME_BYTES: usize = 100;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
-        "`{0}` cannot name a problem; use up to {MAX_NAME} letters, digits, `-` and `_`, starting with a \
+        "`{0}` cannot name a problem; use up to {MAX_NAME_BYTES} letters, digits, `-` and `_`, starting with a \
          letter or digit"
     )]
     Name(String),
@@ -43,7 +43,7 @@ impl Language {
         <Self as clap::ValueEnum>::value_variants().iter().copied().find(is_installed)
     }
 
-    /// Its ending and its source.
+    /// The starter solution's extension and source.
     fn solution(self) -> (&'static str, &'static str) {
         match self {
             Self::Python => ("py", include_str!("starter/solution.py")),
@@ -64,17 +64,17 @@ pub struct Started {
 pub fn start(name: &str, language: Language) -> Result<Started, Error> {
     let is_allowed = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
-        && name.len() <= MAX_NAME;
+        && name.len() <= MAX_NAME_BYTES;
     if !is_allowed {
         return Err(Error::Name(name.to_owned()));
     }
-    let [folder, data] = ["problems", "testdata"].map(|shelf| Path::new(shelf).join(name));
+    let [folder, data] = ["problems", "testdata"].map(|parent| Path::new(parent).join(name));
     if let Some(taken) = [&folder, &data].into_iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(Error::Exists(taken.clone()));
     }
 
-    let (ending, solution) = language.solution();
-    let fill = |template: &str| template.replace("{ending}", ending).replace("{title}", &title(name));
+    let (extension, solution) = language.solution();
+    let fill = |template: &str| template.replace("{extension}", extension).replace("{title}", &title(name));
     let files = [
         (
             folder.join(native::SETTINGS),
@@ -83,12 +83,12 @@ pub fn start(name: &str, language: Language) -> Result<Started, Error> {
         ),
         (folder.join(native::STATEMENT), fill(include_str!("starter/statement.md")), "the statement"),
         (
-            folder.join(format!("submissions/accepted/solution.{ending}")),
+            folder.join(format!("submissions/accepted/solution.{extension}")),
             solution.to_owned(),
             "the reference solution",
         ),
         (
-            folder.join(format!("submissions/wrong_answer/starts_at_zero.{ending}")),
+            folder.join(format!("submissions/wrong_answer/starts_at_zero.{extension}")),
             solution.replace("largest = a[0]", "largest = 0"),
             "a mistake to be caught",
         ),
@@ -100,7 +100,7 @@ pub fn start(name: &str, language: Language) -> Result<Started, Error> {
     let failed = |path: &Path, cause| Error::Write { path: path.to_owned(), cause };
     let written = (|| {
         for new in [&folder, &data] {
-            // Making the folder itself fails if someone else has just done so.
+            // `create_dir` fails if another process has just made the folder, so nothing is overwritten.
             let parent = new.parent().unwrap_or(new);
             fs::create_dir_all(parent).map_err(|cause| failed(parent, cause))?;
             fs::create_dir(new).map_err(|cause| failed(new, cause))?;

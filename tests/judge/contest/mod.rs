@@ -3,6 +3,7 @@
 mod database;
 mod finding;
 mod keys;
+mod lists;
 mod mishaps;
 mod outputs;
 mod resuming;

@@ -60,7 +60,7 @@ fn missing_repeated_and_mismatched_shards_are_refused_by_name() {
     refused("a", "shard 2/2 is missing");
     refused("a b ./b", "shard 2/2 is repeated, in b and ./b");
     refused("a b in", "in has no results.sqlite");
-    refused("a b out", "out is no shard");
+    refused("a b out", "out is not a shard");
     judge(&desk, "merge a b --out b").exits(2).says("--out b is among the shards");
 
     let table = [

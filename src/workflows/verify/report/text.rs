@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::{printable, printable_line};
 use crate::base::units::{show_count, show_score};
 use crate::model::{Outcome, Verdict};
-use crate::report::text::{BOLD, DIM, padded, style};
+use crate::report::table::{self, Cell};
+use crate::report::text::{BOLD, DIM, style};
 use crate::workflows::verify::precision::show_share;
 use crate::workflows::verify::{Check, ExpectationStatus, Finding, Judged, Severity, Verification};
 
@@ -17,8 +17,6 @@ use crate::workflows::verify::{Check, ExpectationStatus, Finding, Judged, Severi
 const FINDINGS_SHOWN: usize = 20;
 /// More would not fit on a screen.
 const MAX_GROUPS: usize = 20;
-
-type Cell = (String, Style);
 
 pub fn render(verification: &Verification) -> String {
     let name = printable_line(&verification.problem);
@@ -91,23 +89,8 @@ fn table(examples: &[Judged]) -> String {
         .chain(has_errors.then_some("tolerance"));
     let mut rows = vec![titles.map(|title| (title.to_owned(), DIM)).collect::<Vec<_>>()];
     rows.extend(examples.iter().map(|judged| row(judged, &groups, has_errors)));
-
-    let width = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|(text, _): &Cell| printable_line(text).width())
-            .max()
-    };
-    let widths: Vec<_> = (0..).map_while(width).collect();
-    let line = |row: &Vec<Cell>| {
-        let cell = |(column, (text, style)): (usize, &Cell)| {
-            let width = if column + 1 == row.len() { 0 } else { widths[column] };
-            format!("  {style}{}{style:#}", padded(text, width))
-        };
-        row.iter().enumerate().map(cell).collect::<String>() + "\n"
-    };
     let remark = if is_cut { "  --format json has the other groups\n" } else { "" };
-    rows.iter().map(line).collect::<String>() + remark
+    table::render("  ", usize::MAX, rows) + remark
 }
 
 fn row(judged: &Judged, columns: &[&str], shows_error: bool) -> Vec<Cell> {

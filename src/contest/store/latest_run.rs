@@ -13,7 +13,7 @@ use crate::model::Verdict;
 /// By contestant and problem. `None` is an incomplete score.
 pub type Scores = BTreeMap<(String, String), Option<f64>>;
 
-/// A rerun in which nothing has changed writes nothing.
+/// An upsert that skips unchanged rows, so that an unchanged rerun writes nothing.
 const PUT: &str = "INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
     SET verdict = excluded.verdict, score = excluded.score, outcome = excluded.outcome, files = excluded.files
     WHERE outcome != excluded.outcome OR files != excluded.files";
@@ -121,7 +121,7 @@ impl Store {
     }
 
     /// Copies in all of a shard's results and submissions.
-    pub fn absorb(&self, shard: &Store) -> Result<(), Error> {
+    pub fn import_shard(&self, shard: &Store) -> Result<(), Error> {
         let results = "REPLACE INTO results (key, result) VALUES (?, ?)";
         self.copy(shard, "SELECT key, result FROM results ORDER BY id", results)?;
         self.copy(shard, "SELECT * FROM submissions", PUT)

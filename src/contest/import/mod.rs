@@ -1,30 +1,34 @@
-//! Finds who handed in what, in a folder or zip as it comes.
+//! Finds each contestant's submission to each problem: in a folder or zip, or from a CSV list.
 
-mod delivery;
+mod contestants;
+mod entry_point;
 mod item;
+pub mod list;
 mod matching;
 mod platform;
-mod shelf;
-mod start;
+mod reader;
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
 use self::item::{Item, Kind};
-use self::matching::{Matcher, ROOM_FOR_ZIPS};
+use self::matching::{MAX_UNPACKED_BYTES, Matcher};
 use self::platform::Label;
-use self::shelf::Shelf;
+use self::reader::UploadReader;
 use super::{Error, Warning};
 use crate::formats::archive;
 use crate::toolchain::language::Languages;
 
 /// How many folders and zips may enclose the contestants' own.
 const MAX_WRAPPERS: usize = 8;
+/// Ends a message about a guess, to say how it is overridden.
+pub const OR_LIST: &str = "or name the files in a list, with `--submissions LIST.csv`";
 
 #[derive(Debug, Default)]
-pub struct Roster {
+pub struct Imported {
     /// In natural order, also those with nothing to judge.
     pub contestants: Vec<String>,
     pub submissions: Vec<Submission>,
@@ -34,73 +38,89 @@ pub struct Roster {
 #[derive(Debug, Clone)]
 pub struct Submission {
     pub contestant: String,
-    /// An index into [`Search::problems`].
+    /// An index into [`Importer::problems`].
     pub problem: usize,
-    /// Where a person finds it among the submissions.
+    /// The path to display, relative to the submissions.
     pub shown: String,
-    /// What to judge, or why that cannot be told.
+    /// What to judge, or why it cannot be judged.
     pub path: Result<PathBuf, String>,
 }
 
-pub struct Search<'a> {
-    /// The folder or zip, as the user gave it.
+pub struct Importer<'a> {
+    /// The folder, zip or list, as the user gave it.
     pub submissions: &'a Path,
     pub problems: &'a [String],
     pub languages: &'a Languages,
     /// With one problem: whether a file in a contestant's folder counts whatever it is called.
     pub any_name: bool,
-    /// Canonical paths that are no contestant's, though they may lie among the submissions.
+    /// Canonical paths to skip, such as the problems and `--out`, which may lie among the submissions.
     pub ignored: &'a [PathBuf],
     /// A canonical path for unpacked and renamed files.
     pub work: &'a Path,
 }
 
-impl Search<'_> {
-    pub fn roster(&self) -> Result<Roster, Error> {
+impl Importer<'_> {
+    /// Takes each row's file as it is declared, guessing neither its contestant nor its problem.
+    pub fn import_list(&self, rows: Vec<list::Row>) -> Imported {
+        let reader = UploadReader::new(self.work, self.ignored).always_copying();
+        let mut by_contestant: HashMap<String, Vec<_>> = HashMap::new();
+        for row in rows {
+            by_contestant.entry(row.contestant).or_default().push((row.problem, row.item));
+        }
+        let mut by_contestant = Vec::from_iter(by_contestant);
+        by_contestant.sort_by(|(a, _), (b, _)| by_name_order(a, b));
+        let mut imported = Imported::default();
+        for (contestant, files) in by_contestant {
+            let mut matcher = Matcher::new(self, &reader, &contestant);
+            files.into_iter().for_each(|(problem, item)| matcher.assign(problem, item, "the list says so"));
+            matcher.finish(&mut imported);
+        }
+        imported
+    }
+
+    /// Guesses contestants and problems from the names in a folder or zip.
+    pub fn import_folder(&self) -> Result<Imported, Error> {
         let submissions = self.submissions;
         let unreadable = |cause: String| Error::Submissions { path: submissions.to_owned(), cause };
-        let shelf = Shelf::new(self.work, self.ignored);
-        let mut roster = Roster::default();
-        let items = self.top_items(&shelf, submissions, &mut roster.warnings).map_err(unreadable)?;
+        let reader = UploadReader::new(self.work, self.ignored);
+        let mut imported = Imported::default();
+        let items = self.top_items(&reader, submissions, &mut imported.warnings).map_err(unreadable)?;
 
         let mut unmatched = None;
-        for (contestant, delivery) in self.deliveries(items, &mut roster.warnings) {
-            let mut matcher = Matcher::new(self, &shelf, &contestant);
-            for (container, any_name) in &delivery.containers {
+        for (contestant, files) in self.by_contestant(items, &mut imported.warnings) {
+            let mut matcher = Matcher::new(self, &reader, &contestant);
+            for (container, any_name) in &files.containers {
                 matcher.add_container(container, *any_name && self.has_one_problem());
             }
-            delivery.other_archives.iter().for_each(|archive| matcher.add_other_archive(archive));
-            matcher.add_uploads(self.as_uploaded(&delivery.uploads));
-            delivery.sole_files.into_iter().for_each(|file| matcher.add_sole(file));
+            files.other_archives.iter().for_each(|archive| matcher.add_other_archive(archive));
+            matcher.add_uploads(self.as_uploaded(&files.uploads));
+            files.sole_files.into_iter().for_each(|file| matcher.assign(0, file, "it is CONTESTANT.EXT"));
             unmatched = unmatched.or_else(|| matcher.first_unmatched());
-            let (found, warnings) = matcher.finish();
-            roster.submissions.extend(found);
-            roster.warnings.extend(warnings);
-            roster.contestants.push(contestant);
+            matcher.finish(&mut imported);
         }
-        if roster.contestants.is_empty() {
+        if imported.contestants.is_empty() {
             return Err(Error::NoContestants(submissions.to_owned()));
         }
-        match unmatched.filter(|_| roster.submissions.is_empty()) {
+        match unmatched.filter(|_| imported.submissions.is_empty()) {
             Some(file) => Err(Error::NoSubmissions {
                 path: submissions.to_owned(),
                 file,
                 problems: self.problems.to_vec(),
             }),
-            None => Ok(roster),
+            None => Ok(imported),
         }
     }
 
-    /// The items that stand for contestants, inside whatever encloses them.
+    /// The contestants' top-level items, inside any folders and zips that only wrap them.
     fn top_items(
         &self,
-        shelf: &Shelf,
+        reader: &UploadReader,
         path: &Path,
         warnings: &mut Vec<Warning>,
     ) -> Result<Vec<Item>, String> {
         let path = path.canonicalize().map_err(|cause| cause.to_string())?;
         if !path.is_dir() && !path.is_file() {
-            return Err("it is neither a folder nor a zip".to_owned());
+            return Err("it is not a folder, a zip or a CSV list".to_owned());
         }
         if path.is_file() && self.languages.is_source(&path) {
             return Err("it is one program; give the folder of everyone's, or use `judge run`".to_owned());
@@ -108,7 +128,7 @@ impl Search<'_> {
         let kind = if path.is_dir() { Kind::Folder } else { Kind::Zip };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let open = |item: Item| {
-            let mut items = shelf.open(&item, &mut { archive::MAX_CONTENT })?;
+            let mut items = reader.open(&item, &mut { archive::MAX_CONTENT })?;
             items.retain(|item| !item.is_libraries());
             Ok::<_, String>(items)
         };
@@ -120,28 +140,29 @@ impl Search<'_> {
                 break;
             }
             let inside = open(Item { shown: String::new(), ..only.clone() });
-            let Some(inside) = inside.ok().filter(|inside| self.are_contestants(shelf, inside)) else {
+            let Some(inside) = inside.ok().filter(|inside| self.are_contestants(reader, inside)) else {
                 break;
             };
             warnings
                 .extend(items.iter().filter(|item| self.is_loose(item)).map(|item| self.loose_warning(item)));
+            tracing::debug!("{} is taken for a wrapper around the contestants' files", only.shown);
             items = inside;
         }
         Ok(items)
     }
 
-    /// Tells the content of an enclosing folder from that of the only contestant's own.
-    fn are_contestants(&self, shelf: &Shelf, items: &[Item]) -> bool {
+    /// Guesses whether these items are contestants in a wrapper folder, or the only contestant's own files.
+    fn are_contestants(&self, reader: &UploadReader, items: &[Item]) -> bool {
         let is_work = |item: &Item| {
             let is_named = self.problem_of(item).is_some()
-                || matches!(&*folded(item.stem()), "main" | "solution" | "src");
+                || matches!(&*normalized(item.stem()), "main" | "solution" | "src");
             is_named && (item.is_container() || self.is_program(item))
         };
         let holds_work = |item: &&Item| {
             self.label(item).is_some()
                 || (item.is_container()
-                    && shelf
-                        .open(item, &mut { ROOM_FOR_ZIPS })
+                    && reader
+                        .open(item, &mut { MAX_UNPACKED_BYTES })
                         .is_ok_and(|inside| inside.iter().any(is_work)))
         };
         if self.any_name {
@@ -168,19 +189,22 @@ impl Search<'_> {
 
     /// Whether a top item looks like a contestant's work in a form that cannot be judged.
     fn is_in_wrong_form(&self, item: &Item) -> bool {
-        let is_document = item.has_ending(&["doc", "docx", "odt", "pages", "pdf", "rtf"]);
+        let is_document = item.has_extension(&["doc", "docx", "odt", "pages", "pdf", "rtf"]);
         let is_teachers = self.problem_of(item).is_some()
-            || matches!(&*folded(item.stem()), "instructions" | "problem" | "readme" | "statement");
+            || matches!(&*normalized(item.stem()), "instructions" | "problem" | "readme" | "statement");
         (item.is_other_archive() || (is_document && self.has_one_problem())) && !is_teachers
     }
 
     fn loose_warning(&self, item: &Item) -> Warning {
         let message = if self.has_one_problem() {
-            "is not a program in a known language and is not judged"
+            "is not a program in a known language and is not judged".to_owned()
         } else {
-            "is in no contestant's folder and is not judged; move it to CONTESTANT/PROBLEM.EXT"
+            format!(
+                "is in no contestant's folder and is not judged; move it to CONTESTANT/PROBLEM.EXT, {OR_LIST}"
+            )
         };
-        Warning { contestant: None, path: item.shown.clone(), message: message.to_owned() }
+        tracing::debug!("passed over {}: it belongs to no contestant", item.shown);
+        Warning { contestant: None, path: item.shown.clone(), message }
     }
 
     fn label(&self, item: &Item) -> Option<Label> {
@@ -205,8 +229,8 @@ impl Search<'_> {
     }
 
     fn find(&self, name: &str) -> Option<usize> {
-        let name = folded(name);
-        self.problems.iter().position(|problem| folded(problem) == name)
+        let name = normalized(name);
+        self.problems.iter().position(|problem| normalized(problem) == name)
     }
 
     fn has_one_problem(&self) -> bool {
@@ -214,8 +238,8 @@ impl Search<'_> {
     }
 }
 
-/// A name in the form in which two spellings of it are equal.
-pub fn folded(name: &str) -> String {
+/// A name trimmed, lower-cased and in NFC, for comparing.
+pub fn normalized(name: &str) -> String {
     if name.is_ascii() {
         name.trim().to_ascii_lowercase()
     } else {

@@ -1,4 +1,4 @@
-//! How names, verdicts and scores look, wherever they stand.
+//! The markup for names, verdicts and scores that every view shares.
 
 use std::collections::BTreeSet;
 
@@ -6,10 +6,10 @@ use maud::{Markup, Render, html};
 
 use crate::base::text::{printable, printable_line};
 use crate::base::units::show_score;
-use crate::contest::standings::{Cell, Column, Standings};
+use crate::contest::standings::{Cell, ProblemInfo, Standings};
 use crate::model::Verdict;
 
-/// Someone else's text on one line, with what is invisible spelled out.
+/// Untrusted text on one line, with control characters escaped.
 pub struct Line<'a>(pub &'a str);
 
 impl Render for Line<'_> {
@@ -18,7 +18,7 @@ impl Render for Line<'_> {
     }
 }
 
-/// Someone else's text as a block. A parser drops the newline after `<pre>`, so it gets one to drop.
+/// Untrusted text as a block. It starts with a newline, since an HTML parser drops the first in `<pre>`.
 pub fn block(text: &str) -> Markup {
     html! { pre { "\n" @if text.is_empty() { i { "nothing" } } @else { (printable(text)) } } }
 }
@@ -28,8 +28,8 @@ pub fn name(name: &str) -> Markup {
     html! { bdi { (Line(name)) } }
 }
 
-pub fn title(column: &Column) -> Markup {
-    name(column.title.as_deref().unwrap_or(&column.name))
+pub fn title(problem: &ProblemInfo) -> Markup {
+    name(problem.title.as_deref().unwrap_or(&problem.name))
 }
 
 /// `40 / 100`, or `?` for a score that is incomplete.
@@ -41,7 +41,7 @@ pub fn score(score: Option<f64>, max: Option<f64>) -> Markup {
 }
 
 pub fn max_total(standings: &Standings) -> Option<f64> {
-    standings.problems.iter().map(|column| column.max_score).sum()
+    standings.problems.iter().map(|problem| problem.max_score).sum()
 }
 
 pub fn badge(verdict: Verdict) -> Markup {
@@ -84,10 +84,10 @@ pub fn tone(verdict: Verdict) -> &'static str {
 }
 
 /// Like [`tone`], but a score between nothing and full marks has one of its own.
-pub fn tone_of_cell(cell: Cell, column: &Column) -> &'static str {
-    match (cell.score, column.max_score) {
+pub fn tone_of_cell(cell: Cell, problem: &ProblemInfo) -> &'static str {
+    match (cell.score, problem.max_score) {
         (None, _) => tone(Verdict::JudgeError),
-        _ if column.lowest_is_best => tone(cell.verdict),
+        _ if problem.lowest_is_best => tone(cell.verdict),
         (Some(score), Some(max)) if max > 0.0 && score >= max => tone(Verdict::Accepted),
         (Some(score), Some(_)) if score > 0.0 => "part",
         _ => tone(cell.verdict),

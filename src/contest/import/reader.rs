@@ -1,4 +1,4 @@
-//! Reads what was handed in, without following a link out of it.
+//! Lists, unpacks and copies submitted files, without following a link out of them.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -17,29 +17,36 @@ use crate::toolchain::build;
 pub const NOT_FOLLOWED: &str = "it is a link or a special file, which is never read; put a copy in its place";
 
 /// Reads items, and makes the copies that judging them needs.
-pub struct Shelf<'a> {
+pub struct UploadReader<'a> {
     work: &'a Path,
     ignored: &'a [PathBuf],
+    always_copies: bool,
     folders_made: Cell<usize>,
     /// The entries of zips that could not be unpacked, by the paths that they would have had.
     flaws: RefCell<BTreeMap<PathBuf, Flaw>>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> UploadReader<'a> {
     pub fn new(work: &'a Path, ignored: &'a [PathBuf]) -> Self {
-        Self { work, ignored, folders_made: Cell::new(0), flaws: RefCell::default() }
+        Self { work, ignored, always_copies: false, folders_made: Cell::new(0), flaws: RefCell::default() }
     }
 
-    /// What a folder or zip holds, in natural order. No link is followed. A zip uses up `room`.
-    pub fn open(&self, container: &Item, room: &mut u64) -> Result<Vec<Item>, String> {
-        let folder = self.unpacked(container, room)?;
+    /// Never judges a folder in place. A listed folder is itself hidden, so the builder would take its
+    /// data files for test data and leave them out.
+    pub fn always_copying(self) -> Self {
+        Self { always_copies: true, ..self }
+    }
+
+    /// The items in a folder or zip, in natural order. A zip's unpacked size is subtracted from `budget`.
+    pub fn open(&self, container: &Item, budget: &mut u64) -> Result<Vec<Item>, String> {
+        let folder = self.unpacked(container, budget)?;
         self.list(&folder, &container.shown).map_err(|cause| cause.to_string())
     }
 
-    /// Like [`Self::open`] for one contestant's own files, among which a link may name another.
-    /// Also gives the faults of a zip's entries that lie in what is not searched.
-    pub fn open_own(&self, container: &Item, room: &mut u64) -> Result<(Vec<Item>, Vec<String>), String> {
-        let folder = self.unpacked(container, room)?;
+    /// Like [`Self::open`] for one contestant's own files, where a link to a sibling is followed.
+    /// Also returns the errors of zip entries that are not searched, such as those in hidden folders.
+    pub fn open_own(&self, container: &Item, budget: &mut u64) -> Result<(Vec<Item>, Vec<String>), String> {
+        let folder = self.unpacked(container, budget)?;
         let mut items = self.list(&folder, &container.shown).map_err(|cause| cause.to_string())?;
         let is_searched =
             |flaw: &Flaw| items.iter().any(|item| flaw.path.starts_with(&item.path) && !item.is_libraries());
@@ -65,22 +72,24 @@ impl<'a> Shelf<'a> {
         from_here.take_while(|flaw| flaw.path.starts_with(path)).cloned().collect()
     }
 
-    /// These items with all that their folders hold, but for folders. Each is named by its path among them.
+    /// Every file in these items, recursively, each named by its path relative to them.
     pub fn files(&self, items: &[Item]) -> Vec<Item> {
-        let (mut ahead, mut files) = (items.to_vec(), Vec::new());
-        while let Some(item) = ahead.pop() {
+        let (mut pending, mut files) = (items.to_vec(), Vec::new());
+        while let Some(item) = pending.pop() {
             if item.kind != Kind::Folder {
                 files.push(item);
             } else if !item.is_libraries() {
                 let inside = self.list(&item.path, &item.shown).unwrap_or_default().into_iter();
-                ahead.extend(inside.map(|it| Item { name: format!("{}/{}", item.name, it.name), ..it }));
+                pending.extend(
+                    inside.map(|child| Item { name: format!("{}/{}", item.name, child.name), ..child }),
+                );
             }
         }
         files.reverse();
         files
     }
 
-    fn unpacked(&self, container: &Item, room: &mut u64) -> Result<PathBuf, String> {
+    fn unpacked(&self, container: &Item, budget: &mut u64) -> Result<PathBuf, String> {
         if let Some(reason) = self.flaw(&container.path) {
             return Err(reason);
         }
@@ -89,7 +98,7 @@ impl<'a> Shelf<'a> {
             Kind::Special => Err(NOT_FOLLOWED.to_owned()),
             Kind::Zip | Kind::File => {
                 let folder = self.new_folder().map_err(|cause| cause.to_string())?;
-                let flaws = archive::salvage(&container.path, &folder, room).map_err(|error| {
+                let flaws = archive::salvage(&container.path, &folder, budget).map_err(|error| {
                     error.to_string().replace(&*container.path.to_string_lossy(), &container.name)
                 })?;
                 self.flaws.borrow_mut().extend(flaws.into_iter().map(|flaw| (flaw.path.clone(), flaw)));
@@ -104,7 +113,11 @@ impl<'a> Shelf<'a> {
             let entry = entry?;
             let name: String = text::decode(entry.file_name().as_bytes()).nfc().collect();
             let (path, file_type) = (entry.path(), entry.file_type()?);
-            if is_leftover(&path) || self.ignored.contains(&path) {
+            if is_junk(&path) || self.ignored.contains(&path) {
+                tracing::debug!(
+                    "passed over {}: it is junk, a build folder, a problem or --out",
+                    path.display()
+                );
                 continue;
             }
             let is_damaged = self.flaws.borrow().get(&path).is_some_and(|flaw| !flaw.is_link);
@@ -120,16 +133,20 @@ impl<'a> Shelf<'a> {
         Ok(items)
     }
 
-    /// The path of a file under its own name, in a folder of its own.
-    pub fn place_apart(&self, file: &Item) -> io::Result<PathBuf> {
+    /// Copies a file into a new, empty folder, and returns its path there.
+    pub fn copy_alone(&self, file: &Item) -> io::Result<PathBuf> {
         let path = self.new_folder()?.join(&file.name);
         copy(&file.path, &path).map(|()| path)
     }
 
-    /// A folder of this name with these items under their own and no link, and the links that were left out.
-    pub fn place_together(&self, name: &str, items: &[Item]) -> io::Result<(PathBuf, Vec<String>)> {
+    /// Copies the items into a new folder of this name, unless they are in just such a folder already.
+    /// Returns the folder, and the links that were left out.
+    pub fn copy_together(&self, name: &str, items: &[Item]) -> io::Result<(PathBuf, Vec<String>)> {
         let is_named = |folder: &Path| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-        if let Some(folder) = items[0].path.parent().filter(|it| is_named(it) && holds_just(it, items)) {
+        if let Some(folder) =
+            items[0].path.parent().filter(|parent| is_named(parent) && holds_only(parent, items))
+            && !self.always_copies
+        {
             return Ok((folder.to_owned(), Vec::new()));
         }
         let (folder, mut left_out) = (self.new_folder()?.join(name), Vec::new());
@@ -140,7 +157,7 @@ impl<'a> Shelf<'a> {
                 continue;
             }
             let entries = WalkDir::new(&item.path).sort_by_file_name().into_iter();
-            for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_leftover(entry.path())) {
+            for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_junk(entry.path())) {
                 let entry = entry?;
                 let below = entry.path().strip_prefix(&item.path).unwrap_or(Path::new(""));
                 let target: PathBuf = folder.join(&item.name).join(below).components().collect();
@@ -168,7 +185,7 @@ pub fn kind_of_file(name: &str) -> Kind {
 }
 
 /// Whether the folder can be judged where it is: it has these items by these names, and nothing special.
-fn holds_just(folder: &Path, items: &[Item]) -> bool {
+fn holds_only(folder: &Path, items: &[Item]) -> bool {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
@@ -191,8 +208,8 @@ pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
-/// Whether an editor, a system or a build tool left it.
-fn is_leftover(path: &Path) -> bool {
+/// Whether it is a junk file or a build tool's folder.
+fn is_junk(path: &Path) -> bool {
     text::is_junk(&path.file_name().unwrap_or_default().to_string_lossy())
         || (!path.is_symlink() && path.is_dir() && build::is_tool_folder(path))
 }

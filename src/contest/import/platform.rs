@@ -25,15 +25,15 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-/// What a platform packed into a name.
+/// The parts of a file name that Moodle or Canvas made.
 #[derive(Debug, PartialEq)]
 pub struct Label {
     pub contestant: String,
-    /// Tells namesakes apart.
+    /// The platform's user ID, which tells apart contestants with the same name.
     pub id: String,
     /// The name of the file as it was uploaded, unless this is a folder of them.
     pub file: Option<String>,
-    /// That name with the numbers that were taken for the platform's: with all of them, then one fewer.
+    /// That name before its `-N` suffixes were removed: with all of them, then one fewer, and so on.
     pub numbered: Vec<String>,
 }
 
@@ -52,14 +52,15 @@ pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> 
     let canvas = || {
         let mut label = read(&CANVAS_ANONYMOUS).or_else(|| read(&CANVAS))?;
         // A file that is fetched from Canvas and handed in again gets a second number.
-        while let Some(file) = label.file.as_mut().filter(|it| !is_problem(it) && UPLOADED_AGAIN.is_match(it))
+        while let Some(file) =
+            label.file.as_mut().filter(|file| !is_problem(file) && UPLOADED_AGAIN.is_match(file))
         {
             let shorter = UPLOADED_AGAIN.replace(file, "$1$2").into_owned();
             label.numbered.push(std::mem::replace(file, shorter));
         }
-        // Canvas counts a whole school's uploads. A short number is more likely part of a date or a name.
+        // Canvas's attachment IDs are long. A short number is more likely part of a date or a name.
         let upload = CANVAS.captures(name).and_then(|parts| parts.name("upload"));
-        let is_counted = upload.is_none_or(|it| it.len() >= 3 && !it.as_str().starts_with('0'));
+        let is_counted = upload.is_none_or(|id| id.len() >= 3 && !id.as_str().starts_with('0'));
         (is_counted || label.file.as_deref().is_some_and(&is_problem)).then_some(label)
     };
     read(&MOODLE).or_else(|| if is_folder { None } else { canvas() })

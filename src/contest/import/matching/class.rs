@@ -1,13 +1,14 @@
-//! Notices a class's folder, which would be graded as one contestant.
+//! Warns when one contestant's folder seems to hold a whole class.
 
 use std::path::Path;
 
 use super::Matcher;
 use crate::base::text::shell_word;
-use crate::contest::roster::item::Item;
+use crate::contest::import::OR_LIST;
+use crate::contest::import::item::Item;
 
 impl Matcher<'_> {
-    /// A class looks like a contestant whose submissions lie in folders side by side, or like a download.
+    /// Warns if the container holds submissions in sibling folders, or a platform's files of two people.
     pub(super) fn warn_of_class(&mut self, container: &Item, inside: &[Item]) {
         let Some([one, other]) = self.two_owners(inside).or_else(|| self.two_folders(container)) else {
             return;
@@ -17,35 +18,38 @@ impl Matcher<'_> {
             container.shown,
             self.as_submissions(container)
         );
-        let message = format!("is graded as one contestant, with work from both {one} and {other}; {remedy}");
+        let message = format!(
+            "is graded as one contestant, with work from both {one} and {other}; {remedy}, {OR_LIST}"
+        );
         self.warn(&container.shown, message);
         self.class_remedy = Some(remedy);
     }
 
-    /// Two people whom a platform's labels name.
+    /// Two different contestants named in the items' Moodle or Canvas labels.
     fn two_owners(&self, items: &[Item]) -> Option<[String; 2]> {
-        let mut owners = items.iter().filter_map(|item| Some(self.search.label(item)?.contestant));
+        let mut owners = items.iter().filter_map(|item| Some(self.importer.label(item)?.contestant));
         let first = owners.next()?;
         owners.find(|other| *other != first).map(|other| [first, other])
     }
 
     /// Two folders with submissions, of which neither is within the other.
     fn two_folders(&self, container: &Item) -> Option<[String; 2]> {
-        let is_own = |it: &&Item| Path::new(&it.shown).starts_with(&container.shown) && self.could_run(it);
+        let is_own =
+            |item: &&Item| Path::new(&item.shown).starts_with(&container.shown) && self.could_run(item);
         let named = self.named.iter().flatten().filter(is_own).map(|item| &item.shown);
-        // Under --any-name, all that a class holds has become one program.
-        let gathered = self.gathered.iter().filter(|shown| Path::new(shown).starts_with(&container.shown));
-        let mut folders = Vec::from_iter(named.chain(gathered).filter_map(|shown| Path::new(shown).parent()));
+        // With --any-name, all of a class's files have been combined into one program.
+        let combined = self.combined.iter().filter(|shown| Path::new(shown).starts_with(&container.shown));
+        let mut folders = Vec::from_iter(named.chain(combined).filter_map(|shown| Path::new(shown).parent()));
         folders.sort();
         let pair = folders.windows(2).find(|pair| !pair[1].starts_with(pair[0]))?;
         Some([pair[0], pair[1]].map(|folder| folder.display().to_string()))
     }
 
-    /// The flag that names the container, which within a zip has no path yet.
+    /// The `--submissions` flag for this container, or advice to unpack it if it is inside a zip.
     fn as_submissions(&self, container: &Item) -> String {
-        let given = self.search.submissions;
+        let given = self.importer.submissions;
         let below = given.canonicalize().ok().and_then(|real| container.path.strip_prefix(real).ok());
-        match below.filter(|_| !container.path.starts_with(self.search.work)) {
+        match below.filter(|_| !container.path.starts_with(self.importer.work)) {
             Some(below) => format!("`--submissions {}`", shell_word(&given.join(below).to_string_lossy())),
             None => format!("its path as --submissions once you have unpacked {},", given.display()),
         }

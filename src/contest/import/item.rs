@@ -10,7 +10,7 @@ use crate::contest::listing::LIBRARIES;
 pub struct Item {
     /// In NFC, and without what a platform added.
     pub name: String,
-    /// Where a person finds it among the submissions.
+    /// The path to display, relative to the submissions.
     pub shown: String,
     pub path: PathBuf,
     pub kind: Kind,
@@ -30,29 +30,29 @@ impl Item {
         matches!(self.kind, Kind::Folder | Kind::Zip)
     }
 
-    /// The name without its ending. A folder has none.
+    /// The name without its extension. A folder's name is kept whole.
     pub fn stem(&self) -> &str {
         if self.kind == Kind::Folder { &self.name } else { stem(&self.name) }
     }
 
-    pub fn has_ending(&self, endings: &[&str]) -> bool {
-        let ending = Path::new(&self.name).extension().unwrap_or_default();
-        self.kind == Kind::File && endings.iter().any(|it| ending.eq_ignore_ascii_case(it))
+    pub fn has_extension(&self, extensions: &[&str]) -> bool {
+        let extension = Path::new(&self.name).extension().unwrap_or_default();
+        self.kind == Kind::File && extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
     }
 
     /// Whether it is an archive of a kind that is not unpacked.
     pub fn is_other_archive(&self) -> bool {
-        self.has_ending(&["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"])
+        self.has_extension(&["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"])
     }
 
-    /// Whether it holds others' libraries: a program may need them, but they are no submission.
+    /// Whether it is `node_modules`, which a program may need but which is not a submission.
     pub fn is_libraries(&self) -> bool {
         self.kind == Kind::Folder && self.name == LIBRARIES
     }
 
     pub fn is_native(&self) -> bool {
         self.kind == Kind::File
-            && !self.has_ending(&["o", "so"])
+            && !self.has_extension(&["o", "so"])
             && text::open_regular(&self.path).is_ok_and(|file| starts_with(b"\x7fELF", file))
     }
 
@@ -62,9 +62,9 @@ impl Item {
     }
 }
 
-fn starts_with(sign: &[u8], mut reader: impl Read) -> bool {
-    let mut start = vec![0; sign.len()];
-    reader.read_exact(&mut start).is_ok() && start == sign
+fn starts_with(magic: &[u8], mut reader: impl Read) -> bool {
+    let mut start = vec![0; magic.len()];
+    reader.read_exact(&mut start).is_ok() && start == magic
 }
 
 pub fn stem(name: &str) -> &str {

@@ -1,9 +1,9 @@
-//! Counts how one problem's submissions did, as they pass by.
+//! Statistics of one problem's submissions, gathered one submission at a time.
 
 use std::collections::BTreeMap;
 
 use crate::base::units::show_score;
-use crate::contest::standings::{Cell, Column};
+use crate::contest::standings::{Cell, ProblemInfo};
 use crate::model::{Outcome, Verdict};
 
 /// Where each band of run times ends, in percent of the limit. Most runs are quick, so the first are narrow.
@@ -13,8 +13,8 @@ const MAX_SCORES: usize = 10;
 const SCORE_RANGES: usize = 5;
 
 #[derive(Default)]
-pub struct Tally<'a> {
-    /// Those that are complete.
+pub struct Statistics<'a> {
+    /// The scores that are complete.
     pub scores: Vec<f64>,
     pub verdicts: BTreeMap<Verdict, usize>,
     /// Submissions by their slowest case: a count for each of [`TIME_BANDS`], and one for over the limit.
@@ -22,22 +22,22 @@ pub struct Tally<'a> {
     /// Each subtask, and how many passed it.
     pub subtasks: Vec<(String, usize)>,
     /// One for each of the problem's cases.
-    pub catches: Vec<Catch<'a>>,
+    pub failures: Vec<CaseFailures<'a>>,
 }
 
 /// The submissions that failed one case.
 #[derive(Clone, Default)]
-pub struct Catch<'a> {
+pub struct CaseFailures<'a> {
     pub count: usize,
-    /// Those that failed no other.
+    /// How many of them failed no other case.
     pub alone: usize,
     /// The first of them, who is the best placed.
     pub contestant: &'a str,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(column: &Column) -> Self {
-        Self { catches: vec![Catch::default(); column.cases.len()], ..Self::default() }
+impl<'a> Statistics<'a> {
+    pub fn new(problem: &ProblemInfo) -> Self {
+        Self { failures: vec![CaseFailures::default(); problem.cases.len()], ..Self::default() }
     }
 
     pub fn submissions(&self) -> usize {
@@ -61,14 +61,14 @@ impl<'a> Tally<'a> {
 
         let is_caught = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::JudgeError;
         let not_passed = outcome.cases.iter().filter(|case| case.verdict != Verdict::Accepted).count();
-        for (catch, _) in
-            self.catches.iter_mut().zip(&outcome.cases).filter(|(_, case)| is_caught(case.verdict))
+        for (failures, _) in
+            self.failures.iter_mut().zip(&outcome.cases).filter(|(_, case)| is_caught(case.verdict))
         {
-            if catch.count == 0 {
-                catch.contestant = contestant;
+            if failures.count == 0 {
+                failures.contestant = contestant;
             }
-            catch.count += 1;
-            catch.alone += usize::from(not_passed == 1);
+            failures.count += 1;
+            failures.alone += usize::from(not_passed == 1);
         }
     }
 

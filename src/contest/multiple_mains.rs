@@ -1,4 +1,4 @@
-//! Tells when a folder may have failed only because it holds several programs, and is judged as one.
+//! Warns when a folder may have failed only because it holds several programs, judged as one.
 
 use std::path::Path;
 
@@ -9,7 +9,8 @@ use crate::model::Verdict;
 use crate::toolchain::build::is_named_main;
 use crate::toolchain::language::Languages;
 
-/// An old version beside `main.c` stops the build, and an editor's `Main.java` is run in place of the work.
+/// For example, an old version beside `main.c` fails to link, and an IDE's `Main.java` template is run
+/// in place of the real work.
 pub fn warning(
     contestant: &str,
     Judged { outcome, files }: &Judged,
@@ -21,7 +22,10 @@ pub fn warning(
         Verdict::CompileError => ("does not compile", sources),
         Verdict::JudgeError => return None,
         _ if has_passed_any || outcome.score.earned > 0.0 => return None,
-        _ => ("passes no case", sources.into_iter().filter(|it| !is_module(it, files, languages)).collect()),
+        _ => (
+            "passes no case",
+            sources.into_iter().filter(|file| !is_module(file, files, languages)).collect(),
+        ),
     };
     let names = Vec::from_iter(suspects.iter().map(|file| &*file.name));
     (names.len() > 1).then(|| Warning {
@@ -35,11 +39,12 @@ pub fn warning(
     })
 }
 
-/// Whether another source or header has its name as a word.
+/// Guesses that a source is an imported module if another source or header mentions its name.
 fn is_module(source: &Listing, files: &[Listing], languages: &Languages) -> bool {
     let path = Path::new(&source.name);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let others = files.iter().filter(|it| it.name != source.name && languages.is_text(it.name.as_ref()));
+    let others =
+        files.iter().filter(|file| file.name != source.name && languages.is_text(file.name.as_ref()));
     let mut words = others
         .filter_map(|other| other.text.as_deref())
         .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')));
