@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use crate::base::{Level, units};
 use crate::compare::{Bound, Mode, Tolerance};
-use crate::engine::{CheckerChoice, Job, Judge, Overrides, Settings, given_checker};
+use crate::engine::{Job, Judge, Settings, Stage};
+use crate::formats::{CheckerChoice, Overrides, given_checker};
 use crate::model::{CaseResult, Outcome, Source, Verdict};
 use crate::{formats, report};
 
@@ -124,14 +125,13 @@ impl Run {
     }
 
     fn judge_source(&self, source: Source) -> Result<Report, Cause> {
-        let mut problem = formats::load(&self.problem)?;
-        self.checked_overrides()?.apply(&mut problem);
+        let problem = formats::load(&self.problem, &self.checked_overrides()?)?;
         let mut settings = self.settings.clone();
         settings.hide(&problem);
         let judge = Judge::new(settings)?;
-        let prepared = judge.prepare(problem)?;
-        let entry = Job { transcript: true, ..Job::new(&prepared, source) };
-        Ok(Report(judge.judge_one(entry, |_| {})?))
+        let prepared = judge.prepare(problem, Stage::ALL)?;
+        let job = Job { transcript: true, ..Job::new(&prepared, source) };
+        Ok(Report(judge.judge_one(job, |_| {})?))
     }
 
     /// Holds the figures to the same bounds as the flags.
@@ -140,11 +140,8 @@ impl Run {
             self.tolerances.map(|bound| bound.map(|bound| format!("{bound:e}").parse::<Bound>()).transpose());
         let (absolute, relative) = (absolute?, relative?);
         Ok(Overrides {
-            time_limit: self
-                .time_limit
-                .map(|limit| units::parse_time(&limit.as_secs_f64().to_string()))
-                .transpose()?,
-            memory_limit: self.memory_mib.map(|limit| units::parse_size(&limit.to_string())).transpose()?,
+            time_limit: self.time_limit.map(units::check_time).transpose()?,
+            memory_limit: self.memory_mib.map(units::check_mib).transpose()?,
             tolerance: (absolute.is_some() || relative.is_some()).then(|| Tolerance::new(absolute, relative)),
             ..self.overrides.clone()
         })
@@ -190,6 +187,7 @@ impl fmt::Display for Report {
         self.0
             .notices
             .iter()
+            .chain(&self.0.guesses)
             .try_for_each(|notice| writeln!(formatter, "note: {}", crate::base::text::printable(notice)))
     }
 }
@@ -199,7 +197,7 @@ impl fmt::Display for Report {
 pub struct Case<'a>(&'a CaseResult);
 
 impl<'a> Case<'a> {
-    /// The input's path below the test data's root, without the ending.
+    /// The input's path below the test data's root, without the extension.
     pub fn name(self) -> &'a str {
         &self.0.name
     }

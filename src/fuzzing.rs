@@ -11,7 +11,7 @@ use crate::declaration::{Cases, Declaration};
 use crate::engine::Spool;
 use crate::engine::checker::dirs::CheckerDirs;
 use crate::engine::checker::result as reply;
-use crate::formats::{native, package};
+use crate::formats::{self, native};
 use crate::model::{CaseResult, Points, Verdict};
 use crate::sandbox::{Exit, Termination};
 use crate::score;
@@ -85,9 +85,10 @@ pub fn native(data: &[u8]) {
     else {
         return;
     };
-    if let (Some(declaration), Ok(cases)) =
-        (&problem.declaration, Cases::planned(problem.declaration.as_ref(), &problem.plan))
-    {
+    if let (Some(declaration), Ok(cases)) = (
+        &problem.authoring.declaration,
+        Cases::planned(problem.authoring.declaration.as_ref(), &problem.authoring.plan),
+    ) {
         for case in cases.inputs {
             assert!(declaration.validate(&case.text).is_ok(), "{}", case.name);
         }
@@ -121,7 +122,7 @@ fn load_and_score(settings: &[(&str, &[u8])], empty_files: &str) {
     {
         write(&folder.path().join(name), content);
     }
-    let Ok(problem) = package::load(folder.path()) else { return };
+    let Ok(problem) = formats::load_draft(folder.path(), &Default::default()) else { return };
     for verdict in [Verdict::Accepted, Verdict::WrongAnswer] {
         let mut results: Vec<_> =
             problem.cases.iter().map(|case| CaseResult::new(&case.name, verdict, "")).collect();
@@ -152,7 +153,7 @@ pub fn checker_reply(data: &[u8]) {
     }
     let replies = [
         (reply::kattis(&exit, &dirs, &["!".to_owned()]), &[42][..]),
-        (reply::testlib(&exit, &Spool::Memory(message.to_vec())), &[0, 42]),
+        (reply::testlib(&exit), &[0, 42]),
         (reply::cms(&exit, &text::decode(figure)), &[0]),
     ];
     for (reply, accepting_codes) in replies {

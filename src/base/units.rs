@@ -73,8 +73,19 @@ pub fn parse_time(text: &str) -> Result<Duration, Error> {
     let units = [("", 1.0), ("s", 1.0), ("ms", 1e-3)];
     parse_quantity(text, &units)
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .filter(|time| (Duration::from_millis(1)..=MAX_TIME).contains(time))
+        .and_then(|time| check_time(time).ok())
         .ok_or_else(|| Error::Time(text.to_owned()))
+}
+
+/// Refuses a time limit that is out of range.
+pub fn check_time(time: Duration) -> Result<Duration, Error> {
+    let is_in_range = (Duration::from_millis(1)..=MAX_TIME).contains(&time);
+    if is_in_range { Ok(time) } else { Err(Error::Time(time.as_secs_f64().to_string())) }
+}
+
+/// The bytes in so many MiB, unless that is out of range.
+pub fn check_mib(mib: u64) -> Result<u64, Error> {
+    if (1..=MAX_SIZE / MIB).contains(&mib) { Ok(mib * MIB) } else { Err(Error::Size(mib.to_string())) }
 }
 
 /// Reads `256` (MiB), `64K`, `256MB` or `1GiB` as bytes. Every unit is a power of 1024.

@@ -13,7 +13,7 @@ use crate::workflows::export;
 /// Write a problem as a Kattis package, for Kattis or DOMjudge
 ///
 /// The package is the folder DIR/NAME, with NAME reduced to the lower-case letters and digits that Kattis
-/// allows. The examples that should fail are judged, since Kattis files them by other rules.
+/// allows. Jury submissions that should fail are judged, to find their folders under Kattis's rules.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  judge export football --out packages\n  verifyproblem packages/football"
@@ -32,11 +32,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let problem = formats::load(&args.problem)?;
+    let problem = formats::load(&args.problem, &Default::default())?;
     let judge = args.host.judge([&problem])?;
-    let progress = Progress::new(problem.examples.len(), &problem.name);
+    let progress = Progress::new(problem.authoring.jury_submissions.len(), &problem.name);
     let exported = export::export(&judge, problem, &args.out, args.force, || progress.step())?;
     drop(progress);
+    exported.guesses.iter().for_each(|guess| console::note(guess));
     exported.notices.iter().for_each(|notice| console::warning(notice));
     console::show(&format!(
         "{}: a Kattis package with {} and {}\n",

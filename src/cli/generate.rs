@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::options::{self, HostArgs};
-use super::progress::Progress;
+use super::progress;
 use super::{Exit, console};
 use crate::base::text::printable_line;
 use crate::base::units::show_count;
-use crate::formats;
+use crate::formats::{self, Overrides};
 use crate::workflows::generate::{self, Change, Update};
 
 /// Write a problem's generated cases, and any answers that are missing
@@ -38,17 +38,16 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 }
 
 fn generate(args: &Args, given: &Path) -> anyhow::Result<Exit> {
-    let mut problem = formats::load_draft(given)?;
-    problem.reference = args.reference.as_deref().map(options::reference).transpose()?.or(problem.reference);
+    let reference = args.reference.as_deref().map(options::reference).transpose()?;
+    let problem = formats::load_draft(given, &Overrides { reference, ..Overrides::default() })?;
     let name = printable_line(&problem.name);
     ensure!(
         generate::has_inputs(&problem) || !problem.cases.is_empty(),
         "{name} has no cases and no way to make them; give its problem.toml an `input` or a `generator`"
     );
-    let judge = args.host.judge([&problem])?;
-    let progress = Progress::new(0, &name);
-    let update = Update::find(&judge, &problem, |total| progress.step_of(total)).context(name.clone())?;
-    drop(progress);
+    let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&name));
+    let update = Update::find(&judge, &problem).context(name.clone())?;
+    problem.guesses.iter().for_each(|guess| console::note(guess));
     update.notices.iter().for_each(|notice| console::warning(notice));
 
     if !args.check && !update.changes.is_empty() {

@@ -8,6 +8,7 @@ mod export;
 mod generate;
 mod grade;
 mod list;
+mod log;
 mod merge;
 mod new;
 mod options;
@@ -25,7 +26,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::model::Verdict;
-use crate::sandbox;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -43,6 +43,16 @@ Exit codes:
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// With debug, tell on stderr what was detected, guessed, built, reused and run again, and why
+    #[arg(
+        long,
+        global = true,
+        value_name = "LEVEL",
+        value_enum,
+        default_value = "off",
+        help_heading = "Logging"
+    )]
+    log: log::Level,
 }
 
 #[derive(Subcommand)]
@@ -84,11 +94,8 @@ impl From<Verdict> for Exit {
 
 /// Runs the `judge` command on this process's arguments.
 pub fn main() -> ExitCode {
-    // A short run spends most of its time waiting for its sandbox, so that does not wait for the parser.
-    if looks_like_a_run_at_full() {
-        sandbox::warm_up();
-    }
-    let command = Cli::parse().command;
+    let Cli { command, log } = Cli::parse();
+    log::start(log);
     let signals = signals::Signals::catch();
     let ended = match command {
         Command::Run(args) => run::run(args),
@@ -111,12 +118,4 @@ pub fn main() -> ExitCode {
         Exit::Fault
     });
     ExitCode::from(exit as u8)
-}
-
-/// A wrong guess costs only time.
-fn looks_like_a_run_at_full() -> bool {
-    let mut words = std::env::args_os().skip(1);
-    let is_other_level = |word: &str| matches!(word.trim_start_matches("--sandbox="), "basic" | "off");
-    words.next().is_some_and(|word| word == "run")
-        && !words.any(|word| is_other_level(&word.to_string_lossy()))
 }

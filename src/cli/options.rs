@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::check::ToleranceArgs;
 use super::console;
 use crate::base::{Level, units};
-use crate::engine::{CheckerChoice, Judge, Overrides, Settings, given_checker};
-use crate::formats;
+use crate::engine::{Judge, Settings};
+use crate::formats::{self, CheckerChoice, Overrides, given_checker};
 use crate::model::{Convention, Problem, Source};
 
 const MAX_JOBS: i64 = 1024;
@@ -52,8 +53,8 @@ pub struct ProblemArgs {
     /// A Kattis or testlib program that converses with the submission
     #[arg(long, value_name = "PATH")]
     interactor: Option<PathBuf>,
-    /// How the checker or interactor is called [default: found from the program]
-    #[arg(long, value_name = "NAME", value_enum)]
+    /// How the checker or interactor is called [default: guessed from the program]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&Convention::ALL, Convention::name))]
     checker_convention: Option<Convention>,
     /// A source, executable or command line that computes the answer of a case that has none
     #[arg(long, value_name = "PROGRAM")]
@@ -86,10 +87,7 @@ enum SandboxChoice {
 impl ProblemArgs {
     /// Loads a problem with these flags applied.
     pub fn load(&self, name_or_path: &Path) -> anyhow::Result<Problem> {
-        let overrides = self.overrides()?;
-        let mut problem = formats::load(name_or_path)?;
-        overrides.apply(&mut problem);
-        Ok(problem)
+        Ok(formats::load(name_or_path, &self.overrides()?)?)
     }
 
     pub fn overrides(&self) -> anyhow::Result<Overrides> {
@@ -109,9 +107,19 @@ impl ProblemArgs {
             tolerance: self.tolerance.tolerance(),
             checker: self.checker.as_deref().map(checker).transpose()?,
             interactor: self.interactor.as_deref().map(|path| program("interactor", path)).transpose()?,
+            convention: self.checker_convention,
             reference: self.reference.as_deref().map(reference).transpose()?,
         })
     }
+}
+
+/// Parses one of the model's enums by name.
+pub fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let find = move |given: String| all.iter().copied().find(|&one| name(one) == given).ok_or("unknown name");
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(find)
 }
 
 pub fn reference(given: &Path) -> anyhow::Result<Source> {

@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
 use crate::base::text::printable_line;
+use crate::engine;
 
 const TEMPLATE: &str = "{spinner} [{bar:30}] {pos}/{len}, {eta} left  {wide_msg}";
 const TICK: Duration = Duration::from_millis(100);
@@ -25,13 +26,14 @@ impl Progress {
         Self::styled(TEMPLATE, steps, activity)
     }
 
-    /// For work whose end cannot be foreseen.
+    /// A spinner, for work of unknown length.
     pub fn endless(activity: &str) -> Self {
         Self::styled("{spinner} {elapsed}  {wide_msg}", 0, activity)
     }
 
     fn styled(template: &str, steps: usize, activity: &str) -> Self {
-        let bar = io::stderr().is_terminal().then(|| {
+        // A bar would be drawn over the log.
+        let bar = (io::stderr().is_terminal() && !tracing::enabled!(tracing::Level::DEBUG)).then(|| {
             let style =
                 ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(steps as u64).with_style(style.progress_chars("=> "));
@@ -55,13 +57,13 @@ impl Progress {
         self.bar.iter().for_each(|bar| bar.inc(1));
     }
 
-    /// A step, where their number was not known at first.
+    /// Advances the bar, and sets its total.
     pub fn step_of(&self, steps: usize) {
         self.bar.iter().for_each(|bar| bar.set_length(steps as u64));
         self.step();
     }
 
-    /// Writes on stdout, above the bar. If that fails, so will the summary, which reports it.
+    /// Writes on stdout, above the bar. A write error is ignored here: the summary will hit it and report it.
     pub fn show(&mut self, lines: &str) {
         self.pending.push_str(lines);
         if self.to_terminal || self.last_write.elapsed() > TICK {
@@ -77,6 +79,19 @@ impl Progress {
             Some(bar) => bar.suspend(print),
             None => print(),
         }
+    }
+}
+
+/// Draws a bar for each stage of the engine's work on a problem.
+pub fn of_stages(problem: &str) -> impl Fn(engine::Progress) + Send + Sync + use<> {
+    let (problem, bar) = (problem.to_owned(), parking_lot::Mutex::new(None::<Progress>));
+    move |progress| match progress {
+        engine::Progress::Start(_, 0) => {}
+        engine::Progress::Start(stage, steps) => {
+            *bar.lock() = Some(Progress::new(steps, &format!("{problem}: {stage}")))
+        }
+        engine::Progress::Step => bar.lock().iter().for_each(Progress::step),
+        engine::Progress::End => *bar.lock() = None,
     }
 }
 

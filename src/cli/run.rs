@@ -7,10 +7,10 @@ use anyhow::{Context, ensure};
 use globset::{Glob, GlobSetBuilder};
 
 use super::options::{Format, HostArgs, ProblemArgs};
-use super::progress::Progress;
+use super::progress::{self, Progress};
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
-use crate::engine::{Job, SkipPolicy};
+use crate::engine::{Job, SkipPolicy, Stage};
 use crate::model::{Outcome, Problem, Source, Verdict};
 use crate::report::{json, junit, text};
 
@@ -67,19 +67,19 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {} for --keep", folder.display()))?;
     }
-    let judge = args.host.judge([&problem])?;
+    let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&problem.name));
     let name_width = text::column_width(cases.iter().map(|&case| &*problem.cases[case].name));
 
+    let prepared = judge.prepare(problem, Stage::ALL)?;
     let mut progress = Progress::new(cases.len(), &source.name());
-    let prepared = judge.prepare(problem)?;
-    let entry = Job {
+    let job = Job {
         skip_policy: if args.fail_fast { SkipPolicy::FailFast } else { SkipPolicy::Never },
         cases: Some(cases),
         keep: args.keep.clone(),
         transcript: true,
         ..Job::new(&prepared, source)
     };
-    let outcome = judge.judge_one(entry, |case| {
+    let outcome = judge.judge_one(job, |case| {
         progress.step();
         if args.format == Format::Text {
             progress.show(&text::case_line(case, name_width));
@@ -102,6 +102,7 @@ fn report(args: &Args, outcome: &Outcome) -> std::io::Result<()> {
     if args.verbose && outcome.verdict != Verdict::CompileError && !outcome.compile_message.is_empty() {
         console::note(&format!("the compiler said:\n{}", outcome.compile_message));
     }
+    outcome.guesses.iter().for_each(|guess| console::note(guess));
     outcome.notices.iter().for_each(|notice| console::warning(notice));
     // On a terminal, the summary has just said it.
     let was_seen = args.format == Format::Text && std::io::stdout().is_terminal();

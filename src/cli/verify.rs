@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
-use parking_lot::Mutex;
 
 use super::options::{Format, HostArgs, ProblemArgs};
-use super::progress::Progress;
+use super::progress;
 use super::{Exit, console};
 use crate::sandbox;
 use crate::workflows::verify::{self, Check, Severity, Verification, report};
 
-/// Check a problem itself: its inputs, answers, example submissions, time limit and tolerance
+/// Check a problem itself: its inputs, answers, jury submissions, time limit and tolerance
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  judge verify football\n  judge verify contest/*/ --submission '*.cpp' --format junit"
@@ -20,7 +19,7 @@ pub struct Args {
     /// Folders, zips or bare names
     #[arg(required = true, value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// Judge only the example submissions that match, such as accepted or '*.cpp'; may be repeated
+    /// Judge only the jury submissions that match, such as accepted or '*.cpp'; may be repeated
     #[arg(long, value_name = "GLOB")]
     submission: Vec<Glob>,
     /// Leave out these checks
@@ -74,19 +73,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 fn verify_one(args: &Args, path: &Path, globs: &GlobSet) -> anyhow::Result<Verification> {
     let mut problem = args.problem.load(path)?;
     if !globs.is_empty() {
-        verify::choose_examples(&mut problem, globs)?;
+        verify::choose_submissions(&mut problem, globs)?;
     }
-    let (judge, name) = (args.host.judge([&problem])?, problem.name.clone());
-    let bar = Mutex::new(None::<Progress>);
-    Ok(verify::verify(&judge, problem, &args.skip, &|progress| {
-        let mut bar = bar.lock();
-        match progress {
-            verify::Progress::Stage(stage, steps) => {
-                // The last bar must leave the screen before the next is drawn.
-                *bar = None;
-                *bar = (steps > 0).then(|| Progress::new(steps, &format!("{name}: {stage}")));
-            }
-            verify::Progress::Step => bar.iter().for_each(Progress::step),
-        }
-    })?)
+    let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&problem.name));
+    Ok(verify::verify(&judge, problem, &args.skip)?)
 }

@@ -39,7 +39,7 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
     let (mut loaded, mut failures, mut last_seen) = (Ok(problem), Vec::new(), None);
     loop {
         if let Ok(problem) = &loaded {
-            watched.extend(programs(problem).flat_map(files_of));
+            watched.extend(problem.tools().flat_map(files_of));
             watched.sort();
             watched.dedup();
         }
@@ -104,11 +104,6 @@ fn files_of(source: &Source) -> Vec<PathBuf> {
     }
 }
 
-fn programs(problem: &Problem) -> impl Iterator<Item = &Source> {
-    let checkers = problem.checkers.iter().chain(&problem.interactor).map(|checker| &checker.source);
-    checkers.chain(&problem.reference)
-}
-
 /// Changes whenever anything that decides the verdict does.
 fn state(source: &Source, loaded: &anyhow::Result<Problem>) -> blake3::Hash {
     let mut paths = files_of(source);
@@ -116,7 +111,7 @@ fn state(source: &Source, loaded: &anyhow::Result<Problem>) -> blake3::Hash {
     match loaded {
         Ok(problem) => {
             state.update(format!("{problem:?}").as_bytes());
-            paths.extend(programs(problem).flat_map(files_of));
+            paths.extend(problem.tools().flat_map(files_of));
             paths.extend(
                 problem
                     .cases

@@ -1,13 +1,13 @@
 //! Which of a submission's cases to run next, and which results count.
 //!
-//! Results arrive in any order but are settled in one, and only settled results decide what is
+//! Results arrive in any order but are committed in one, and only committed results decide what is
 //! skipped. So the outcome is the same however many workers there are.
 
 use super::SkipPolicy;
 use crate::model::{CaseResult, Problem, Verdict};
 use crate::score;
 
-enum Run {
+enum Status {
     NotStarted,
     Started,
     Ended { result: Box<CaseResult>, reused: bool },
@@ -21,13 +21,14 @@ pub struct CaseQueue<'a> {
     order: Vec<usize>,
     /// How much of `order` has been handed out or passed over.
     offered: usize,
-    /// How much of `order` is settled.
-    settled: usize,
-    runs: Vec<Run>,
+    /// How much of `order` is committed.
+    committed: usize,
+    statuses: Vec<Status>,
     results: Vec<Option<CaseResult>>,
-    /// Whether every case that is not yet settled is to be skipped.
+    /// Whether every case that is not yet committed is to be skipped.
     abandoned: bool,
     has_failed: bool,
+    has_timed_out: bool,
 }
 
 impl<'a> CaseQueue<'a> {
@@ -37,7 +38,7 @@ impl<'a> CaseQueue<'a> {
         skip_policy: SkipPolicy,
         order: Vec<usize>,
     ) -> Self {
-        let runs = problem.cases.iter().map(|_| Run::NotStarted).collect();
+        let statuses = problem.cases.iter().map(|_| Status::NotStarted).collect();
         let results = vec![None; problem.cases.len()];
         Self {
             problem,
@@ -45,11 +46,12 @@ impl<'a> CaseQueue<'a> {
             skip_policy,
             order,
             offered: 0,
-            settled: 0,
-            runs,
+            committed: 0,
+            statuses,
             results,
             abandoned: false,
             has_failed: false,
+            has_timed_out: false,
         }
     }
 
@@ -57,8 +59,8 @@ impl<'a> CaseQueue<'a> {
     pub fn take(&mut self) -> Option<usize> {
         while let Some(&case) = self.order.get(self.offered) {
             self.offered += 1;
-            if self.is_wanted(case) && matches!(self.runs[self.duplicate_of[case]], Run::NotStarted) {
-                self.runs[self.duplicate_of[case]] = Run::Started;
+            if self.is_wanted(case) && matches!(self.statuses[self.duplicate_of[case]], Status::NotStarted) {
+                self.statuses[self.duplicate_of[case]] = Status::Started;
                 return Some(case);
             }
         }
@@ -66,12 +68,12 @@ impl<'a> CaseQueue<'a> {
     }
 
     pub fn record(&mut self, case: usize, result: CaseResult, reused: bool) {
-        self.runs[self.duplicate_of[case]] = Run::Ended { result: Box::new(result), reused };
+        self.statuses[self.duplicate_of[case]] = Status::Ended { result: Box::new(result), reused };
     }
 
     /// Drops every result recorded so far.
     pub fn forget(&mut self) {
-        self.runs.fill_with(|| Run::NotStarted);
+        self.statuses.fill_with(|| Status::NotStarted);
     }
 
     /// Runs no more. Cases that have started still count.
@@ -79,30 +81,31 @@ impl<'a> CaseQueue<'a> {
         self.abandoned = true;
     }
 
-    /// Settles all that can be, in order, telling `tell` of each result and whether it was reused.
-    pub fn settle(&mut self, mut tell: impl FnMut(&CaseResult, bool)) {
-        while let Some(&case) = self.order.get(self.settled) {
+    /// Commits all that can be, in order, telling `tell` of each result and whether it was reused.
+    pub fn commit(&mut self, mut tell: impl FnMut(&CaseResult, bool)) {
+        while let Some(&case) = self.order.get(self.committed) {
             let name = &self.problem.cases[case].name;
             let skipped = || (CaseResult::new(name, Verdict::Skipped, ""), false);
-            let (mut result, reused) = match &self.runs[self.duplicate_of[case]] {
+            let (mut result, reused) = match &self.statuses[self.duplicate_of[case]] {
                 _ if !self.can_count(case) => skipped(),
-                Run::Ended { result, reused } => {
+                Status::Ended { result, reused } => {
                     (CaseResult { name: name.clone(), ..(**result).clone() }, *reused)
                 }
-                Run::NotStarted if self.abandoned || self.settled < self.offered => skipped(),
-                Run::NotStarted | Run::Started => return,
+                Status::NotStarted if self.abandoned || self.committed < self.offered => skipped(),
+                Status::NotStarted | Status::Started => return,
             };
-            score::settle_case(self.problem, case, &mut result);
+            score::apply_points(self.problem, case, &mut result);
             tell(&result, reused);
             self.has_failed |= result.verdict.is_failure();
+            self.has_timed_out |= result.verdict == Verdict::TimeLimit;
             self.results[case] = Some(result);
-            self.settled += 1;
-            self.offered = self.offered.max(self.settled);
+            self.committed += 1;
+            self.offered = self.offered.max(self.committed);
         }
     }
 
-    pub fn is_settled(&self) -> bool {
-        self.settled == self.order.len()
+    pub fn is_finished(&self) -> bool {
+        self.committed == self.order.len()
     }
 
     /// One result for each of the problem's cases.
@@ -122,6 +125,7 @@ impl<'a> CaseQueue<'a> {
             _ if !self.has_failed => true,
             SkipPolicy::Never => true,
             SkipPolicy::FailFast => false,
+            SkipPolicy::AfterTimeLimit => !self.has_timed_out,
             SkipPolicy::Lazy => {
                 score::can_matter(self.problem, case, &|other| Some(self.results[other].as_ref()?.verdict))
             }
@@ -140,35 +144,35 @@ mod tests {
         Problem { cases, ..Problem::default() }
     }
 
-    fn end(progress: &mut CaseQueue, case: usize, verdict: Verdict) {
-        progress.record(case, CaseResult::new("", verdict, ""), false);
-        progress.settle(|_, _| {});
+    fn end(queue: &mut CaseQueue, case: usize, verdict: Verdict) {
+        queue.record(case, CaseResult::new("", verdict, ""), false);
+        queue.commit(|_, _| {});
     }
 
-    fn verdicts(mut progress: CaseQueue) -> Vec<Verdict> {
-        assert!(progress.is_settled());
-        progress.take_results().iter().map(|result| result.verdict).collect()
+    fn verdicts(mut queue: CaseQueue) -> Vec<Verdict> {
+        assert!(queue.is_finished());
+        queue.take_results().iter().map(|result| result.verdict).collect()
     }
 
     #[test]
     fn failing_fast_keeps_the_first_failure_and_not_the_quickest() {
         let problem = problem(4);
-        let mut progress = CaseQueue::new(&problem, &[0, 1, 2, 3], SkipPolicy::FailFast, vec![0, 1, 2, 3]);
-        assert_eq!([progress.take(), progress.take(), progress.take()], [Some(0), Some(1), Some(2)]);
-        end(&mut progress, 2, WrongAnswer);
-        end(&mut progress, 1, TimeLimit);
-        end(&mut progress, 0, Accepted);
-        assert_eq!(progress.take(), None);
-        assert_eq!(verdicts(progress), [Accepted, TimeLimit, Skipped, Skipped]);
+        let mut queue = CaseQueue::new(&problem, &[0, 1, 2, 3], SkipPolicy::FailFast, vec![0, 1, 2, 3]);
+        assert_eq!([queue.take(), queue.take(), queue.take()], [Some(0), Some(1), Some(2)]);
+        end(&mut queue, 2, WrongAnswer);
+        end(&mut queue, 1, TimeLimit);
+        end(&mut queue, 0, Accepted);
+        assert_eq!(queue.take(), None);
+        assert_eq!(verdicts(queue), [Accepted, TimeLimit, Skipped, Skipped]);
     }
 
     #[test]
     fn cases_with_the_same_files_share_one_run() {
         let problem = problem(3);
-        let mut progress = CaseQueue::new(&problem, &[0, 1, 0], SkipPolicy::Never, vec![0, 1, 2]);
-        assert_eq!([progress.take(), progress.take(), progress.take()], [Some(0), Some(1), None]);
-        end(&mut progress, 1, Accepted);
-        end(&mut progress, 0, WrongAnswer);
-        assert_eq!(verdicts(progress), [WrongAnswer, Accepted, WrongAnswer]);
+        let mut queue = CaseQueue::new(&problem, &[0, 1, 0], SkipPolicy::Never, vec![0, 1, 2]);
+        assert_eq!([queue.take(), queue.take(), queue.take()], [Some(0), Some(1), None]);
+        end(&mut queue, 1, Accepted);
+        end(&mut queue, 0, WrongAnswer);
+        assert_eq!(verdicts(queue), [WrongAnswer, Accepted, WrongAnswer]);
     }
 }

@@ -1,33 +1,54 @@
-//! From a submission's cases to its score and verdict, through the problem's own grader if it has one.
+//! From a submission's cases to its score and verdict, through the package's own group scorer if it has one.
 
-use super::{Judge, Prepared};
-use crate::engine::{JudgeError, Tool};
-use crate::model::{Outcome, Source, Verdict};
+use super::{Judge, JudgeError, Prepared, started};
+use crate::model::{CaseResult, Outcome, Problem, Score, Source, Verdict};
 use crate::sandbox::Input;
 use crate::score;
 
 impl Judge {
+    /// An outcome with no cases yet.
+    pub(super) fn blank_outcome(&self, prepared: &Prepared, submission: &str) -> Outcome {
+        Outcome {
+            problem: prepared.problem.name.clone(),
+            submission: submission.to_owned(),
+            language: None,
+            sandbox: self.level,
+            limits: prepared.problem.limits,
+            verdict: Verdict::Skipped,
+            score: Score::default(),
+            compile_message: String::new(),
+            fault: prepared.fault.clone(),
+            cases: Vec::new(),
+            notices: prepared.problem.notices.clone(),
+            guesses: prepared.problem.guesses.clone(),
+        }
+    }
+
+    /// The outcome of a submission that was not run at all, with the `fault` that kept it from running.
+    pub fn unjudged(&self, prepared: &Prepared, submission: &str, fault: Option<String>) -> Outcome {
+        let skipped =
+            prepared.problem.cases.iter().map(|case| CaseResult::new(&case.name, Verdict::Skipped, ""));
+        let mut outcome =
+            Outcome { fault, cases: skipped.collect(), ..self.blank_outcome(prepared, submission) };
+        self.finalize(&prepared.problem, &mut outcome);
+        outcome
+    }
+
     /// Sets an outcome's score and verdict from its cases.
-    pub fn score(&self, prepared: &Prepared, outcome: &mut Outcome) {
-        let mut started: Option<Tool> = None;
-        let mut grade = |source: &Source, args: &[String], stdin: &str| {
-            let grader = match &mut started {
-                Some(grader) => grader,
-                None => started.insert(self.tool(&source.name(), source, &prepared.problem)?),
-            };
+    pub(super) fn finalize(&self, problem: &Problem, outcome: &mut Outcome) {
+        let mut scorer = None;
+        let mut run_scorer = |source: &Source, args: &[String], stdin: &str| {
             let mut stdout = Vec::new();
-            grader.run_ok(args, Input::Bytes(stdin.as_bytes()), &mut stdout)?;
-            Ok::<_, JudgeError>(String::from_utf8_lossy(&stdout).into_owned())
+            started(&mut scorer, || self.build_tool(&source.name(), source, problem)?.start())
+                .and_then(|scorer| scorer.run_ok(args, Input::Bytes(stdin.as_bytes()), &mut stdout))
+                .map_err(|error: JudgeError| error.message)?;
+            Ok(String::from_utf8_lossy(&stdout).into_owned())
         };
-        let mut grader = |source: &Source, args: &[String], stdin: &str| {
-            grade(source, args, stdin).map_err(|fault| fault.message)
-        };
-        match score::fold(&prepared.problem, &mut outcome.cases, &mut grader) {
+        match score::fold(problem, &mut outcome.cases, &mut run_scorer) {
             Ok(score) => outcome.score = score,
             Err(error) => outcome.fault = outcome.fault.take().or(Some(error.to_string())),
         }
-        let notice = score::unscaled_notice(&prepared.problem, &outcome.cases);
-        outcome.notices.extend(notice.filter(|notice| !outcome.notices.contains(notice)));
+        outcome.notices.extend(score::unscaled_notice(problem, &outcome.cases));
         if outcome.fault.is_some() {
             outcome.verdict = Verdict::JudgeError;
         } else if outcome.verdict != Verdict::CompileError {

@@ -3,80 +3,86 @@
 use std::io;
 use std::path::Path;
 
-use blake3::Hash;
-
+use super::checker::BuiltChecker;
+use super::tool::BuiltTool;
 use super::{Judge, Prepared};
-use crate::base::key;
+use crate::base::key::{self, Key, encode_as};
 use crate::base::units::Limits;
-use crate::compare::Comparison;
-use crate::model::{Case, CaseSettings};
+use crate::model::{Case, Checker};
 use crate::toolchain::build::Identity;
 
 /// Raise this whenever a verdict rule or a key's encoding changes, so that stored results are judged again.
 pub const RULES_VERSION: u32 = 5;
 
-/// The settings that can change a verdict, but for the case's extra files.
-pub(super) fn deciding(settings: &CaseSettings) -> (&Comparison, &[String], &[String]) {
-    (&settings.comparison, &settings.checker_args, &settings.args)
+encode_as! {
+    |tool: &BuiltTool| (tool.program.identity.fingerprint, tool.limits, tool.level.to_string());
+    |checker: &Checker<BuiltChecker>| {
+        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _ } = &checker.program;
+        (tool, checker.convention, points_are_shares, crash_reports)
+    };
 }
 
 impl Judge {
-    /// The key of each case's result for one program. A case that cannot be read has none.
-    pub(super) fn keys(&self, prepared: &Prepared, program: &Identity, limits: Limits) -> Vec<Option<Hash>> {
-        let run = key::of("run", (program.fingerprint, limits));
-        let key = |case: Hash| key::of("result", (run, case));
-        self.digests(prepared).iter().map(|digest| digest.map(key)).collect()
-    }
-
-    /// The key under which a program's compile error is kept.
-    pub(super) fn build_key(&self, prepared: &Prepared, program: &Identity) -> Hash {
-        let (limits, level) = (prepared.problem.build_limits, self.level.to_string());
-        key::of("compile result", (RULES_VERSION, program.fingerprint, limits, level))
-    }
-
     /// Covers all that decides a score, apart from the submission.
-    pub fn fingerprint(&self, prepared: &Prepared) -> Hash {
+    pub fn fingerprint(&self, prepared: &Prepared) -> Key {
         let problem = &prepared.problem;
-        let names: Vec<_> = problem.cases.iter().map(|case| &case.name).collect();
-        let grader =
-            problem.scoring.grader().and_then(|grader| Some(self.builder.identify(grader).ok()?.fingerprint));
+        let names = Vec::from_iter(problem.cases.iter().map(|case| &case.name));
+        let scorer =
+            problem.scoring.grader().and_then(|scorer| Some(self.builder.identify(scorer).ok()?.fingerprint));
         key::of(
             "problem",
-            (names, self.digests(prepared), &problem.scoring, grader, problem.limits, &problem.time_factors),
+            (names, prepared.case_keys(), &problem.scoring, scorer, problem.limits, &problem.timing.factors),
+        )
+    }
+}
+
+impl Prepared {
+    /// The key of each case's result for one program. A case that cannot be judged has none.
+    pub(super) fn result_keys(&self, program: &Identity, limits: Limits) -> Vec<Option<Key>> {
+        let run = key::of("run", (program.fingerprint, limits));
+        self.case_keys().iter().map(|case| Some(key::of("result", (run, (*case)?)))).collect()
+    }
+
+    /// The key under which a program's compiler message is kept.
+    pub(super) fn compile_key(&self, program: &Identity) -> Key {
+        key::of(
+            "compile result",
+            (RULES_VERSION, program.fingerprint, self.problem.build_limits, self.level.to_string()),
         )
     }
 
-    fn digests<'a>(&self, prepared: &'a Prepared) -> &'a [Option<Hash>] {
-        prepared.digests.get_or_init(|| {
-            let rules = &prepared.rules;
-            let programs = [&rules.checkers[..], rules.interactor.as_slice()].map(|programs| {
-                Vec::from_iter(
-                    programs
-                        .iter()
-                        .map(|built| (built.program.identity.fingerprint, built.convention, built.limits)),
-                )
-            });
-            let manner = (rules.level.to_string(), rules.verbatim, rules.compares_written, rules.passes);
-            let shared = key::of("task", (RULES_VERSION, manner, &programs[..]));
-            let mut digests: Vec<Option<Hash>> = Vec::new();
-            for (case, &original) in prepared.problem.cases.iter().zip(&prepared.duplicate_of) {
-                let known = digests.get(original).copied();
-                digests.push(
-                    known.unwrap_or_else(|| digest(case, shared).ok().filter(|_| case.fault.is_none())),
+    fn case_keys(&self) -> &[Option<Key>] {
+        self.case_keys.get_or_init(|| {
+            let (task, verbatim) = (&self.task, self.problem.policy.verbatim_files);
+            let compares_written = task.interactor().is_some() && task.compares();
+            let manner = (self.level.to_string(), verbatim, compares_written, task.max_passes());
+            let programs = vec![Vec::from_iter(task.checkers()), Vec::from_iter(task.interactor())];
+            let task = key::of("task", (RULES_VERSION, manner, programs));
+            let mut keys: Vec<Option<Key>> = Vec::new();
+            for (case, &first) in self.problem.cases.iter().zip(self.duplicate_of()) {
+                let known = keys.get(first).copied();
+                keys.push(
+                    known.unwrap_or_else(|| case_key(case, task).ok().filter(|_| case.fault.is_none())),
                 );
             }
-            digests
+            keys
         })
     }
 }
 
-fn digest(case: &Case, shared: Hash) -> io::Result<Hash> {
+fn case_key(case: &Case, task: Key) -> io::Result<Key> {
     let answer = case.answer.as_deref().map(key::of_file).transpose()?;
     let files = case.settings.files.as_deref().map(hash_folder).transpose()?;
-    Ok(key::of("case", (shared, key::of_file(&case.input)?, answer, files, &*case.settings)))
+    Ok(key::of("case", (task, key::of_file(&case.input)?, answer, files, &*case.settings)))
 }
 
-fn hash_folder(folder: &Path) -> io::Result<Hash> {
+/// Covers a case's input, and the files that come with it.
+pub fn input_key(case: &Case) -> io::Result<Key> {
+    let files = case.settings.files.as_deref().map(hash_folder).transpose()?;
+    Ok(key::of("input", (key::of_file(&case.input)?, files)))
+}
+
+fn hash_folder(folder: &Path) -> io::Result<Key> {
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let entry = entry?;

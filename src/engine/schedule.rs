@@ -1,6 +1,6 @@
 //! Keeps every worker busy across builds and cases.
 //!
-//! A worker stays with one submission, since its sandbox serves no other. It opens the next one when
+//! A worker stays with one submission, since its sandbox serves no other. It starts the next one when
 //! it is done, and when there is no next one, it joins another worker's.
 
 use std::collections::{HashMap, VecDeque};
@@ -10,22 +10,24 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::result_cache::with_probation;
+use super::result_cache::with_deferred_writes;
 use super::running_job::RunningJob;
-use super::{Error, Event, Job, Judge, ResultCache, check_interrupt, on_workers};
+use super::workers::{check_interrupt, on_workers};
+use super::{Error, Event, Job, Judge, Progress, ResultCache};
+use crate::base::key::Key;
 use crate::model::{CaseResult, Outcome};
 use crate::sandbox;
 
 pub type Listener<'a> = dyn FnMut(Event) -> ControlFlow<()> + Send + 'a;
 
-/// The same program on the same problem, which is told by its address.
-type DedupKey = (blake3::Hash, usize);
+/// The same program on the same problem, which is identified by its address.
+type DedupKey = (Key, usize);
 
-/// One call's entries, and what its workers share.
+/// One call's jobs, and what its workers share.
 pub struct Batch<'a, 'listener> {
     pub judge: &'a Judge,
-    pub entries: &'a [Job<'a>],
-    pub memory: Option<&'a dyn ResultCache>,
+    pub jobs: &'a [Job<'a>],
+    pub cache: Option<&'a dyn ResultCache>,
     listener: Mutex<&'listener mut Listener<'listener>>,
     stopped: AtomicBool,
     queue: Mutex<Queue<'a>>,
@@ -34,82 +36,91 @@ pub struct Batch<'a, 'listener> {
 
 #[derive(Default)]
 struct Queue<'a> {
-    unopened: VecDeque<usize>,
-    /// Attempts that may have cases left to take.
+    unstarted: VecDeque<usize>,
+    /// Jobs that may have cases left to take.
     joinable: Vec<Arc<RunningJob<'a>>>,
     /// Workers that may yet add to this queue.
     busy: usize,
-    /// For each program being judged, the entries that wait to get its results.
+    /// For each program being judged, the jobs that wait to get its results.
     waiting: HashMap<DedupKey, Vec<usize>>,
-    twins: HashMap<usize, DedupKey>,
+    keys: HashMap<usize, DedupKey>,
 }
 
 enum Task<'a> {
-    Open(usize),
+    Start(usize),
     Join(Arc<RunningJob<'a>>),
 }
 
 impl Judge {
-    /// Judges every entry, or stops early once `listener` breaks.
+    /// Judges every job, or stops early once `listener` breaks.
     pub fn judge_all(
         &self,
-        entries: &[Job],
-        memory: Option<&dyn ResultCache>,
+        jobs: &[Job],
+        cache: Option<&dyn ResultCache>,
         listener: &mut Listener,
     ) -> Result<(), Error> {
-        match memory {
+        match cache {
             Some(lasting) => {
-                with_probation(lasting, |memory| self.work_through(entries, Some(memory), listener))
+                with_deferred_writes(lasting, |cache| self.run_batch(jobs, Some(cache), listener))
             }
-            None => self.work_through(entries, None, listener),
+            None => self.run_batch(jobs, None, listener),
         }
         check_interrupt()
     }
 
-    fn work_through(&self, entries: &[Job], memory: Option<&dyn ResultCache>, listener: &mut Listener) {
+    fn run_batch(&self, jobs: &[Job], cache: Option<&dyn ResultCache>, listener: &mut Listener) {
         let batch = Batch {
             judge: self,
-            entries,
-            memory,
+            jobs,
+            cache,
             listener: Mutex::new(listener),
             stopped: false.into(),
-            queue: Mutex::new(Queue { unopened: (0..entries.len()).collect(), ..Queue::default() }),
+            queue: Mutex::new(Queue { unstarted: (0..jobs.len()).collect(), ..Queue::default() }),
             changed: Condvar::new(),
         };
-        let cases = entries
-            .iter()
-            .map(|entry| entry.cases.as_ref().map_or(entry.problem.problem.cases.len(), Vec::len));
-        on_workers(self.jobs.min(cases.sum()), || batch.work());
+        on_workers(self.jobs.min(jobs.iter().map(Job::case_count).sum()), || batch.work());
     }
 
-    /// Judges one entry, telling `on_case` of each result in order.
-    pub fn judge_one(
+    /// Judges every job as one stage of the progress, and gives the outcomes in order.
+    pub fn judge_each(&self, stage: &'static str, jobs: &[Job]) -> Result<Vec<Outcome>, Error> {
+        (self.on_progress)(Progress::Start(stage, jobs.iter().map(Job::case_count).sum()));
+        let outcomes = self.collect(jobs, |_| (self.on_progress)(Progress::Step));
+        (self.on_progress)(Progress::End);
+        outcomes
+    }
+
+    /// Judges one job, telling `on_case` of each result in order.
+    pub fn judge_one(&self, job: Job, on_case: impl FnMut(&CaseResult) + Send) -> Result<Outcome, Error> {
+        self.collect(&[job], on_case)?.pop().ok_or(Error::Interrupted)
+    }
+
+    fn collect(
         &self,
-        entry: Job,
+        jobs: &[Job],
         mut on_case: impl FnMut(&CaseResult) + Send,
-    ) -> Result<Outcome, Error> {
-        let mut judged = None;
-        self.judge_all(&[entry], None, &mut |event| {
+    ) -> Result<Vec<Outcome>, Error> {
+        let mut outcomes = vec![None; jobs.len()];
+        self.judge_all(jobs, None, &mut |event| {
             match event {
                 Event::Case { result, .. } => on_case(result),
-                Event::Done { outcome, .. } => judged = Some(*outcome),
+                Event::Done { job, outcome } => outcomes[job] = Some(*outcome),
             }
             ControlFlow::Continue(())
         })?;
-        judged.ok_or(Error::Interrupted)
+        outcomes.into_iter().map(|outcome| outcome.ok_or(Error::Interrupted)).collect()
     }
 }
 
 impl<'a> Batch<'a, '_> {
     fn work(&self) {
         while let Some((task, _busy)) = self.next_task() {
-            let attempt = match task {
-                Task::Open(index) => self.open(index),
-                Task::Join(attempt) => Some(attempt),
+            let running = match task {
+                Task::Start(index) => self.start(index),
+                Task::Join(running) => Some(running),
             };
-            if let Some(attempt) = attempt {
-                attempt.work(self);
-                self.queue().joinable.retain(|other| !Arc::ptr_eq(other, &attempt));
+            if let Some(running) = running {
+                running.work(self);
+                self.queue().joinable.retain(|other| !Arc::ptr_eq(other, &running));
             }
         }
     }
@@ -117,11 +128,11 @@ impl<'a> Batch<'a, '_> {
     fn next_task(&self) -> Option<(Task<'a>, Busy<'_, 'a>)> {
         let mut queue = self.queue();
         while !self.is_stopped() {
-            let task = queue.unopened.pop_front().map(Task::Open).or_else(|| {
+            let task = queue.unstarted.pop_front().map(Task::Start).or_else(|| {
                 queue
                     .joinable
                     .iter()
-                    .min_by_key(|attempt| Arc::strong_count(attempt))
+                    .min_by_key(|running| Arc::strong_count(running))
                     .cloned()
                     .map(Task::Join)
             });
@@ -137,34 +148,35 @@ impl<'a> Batch<'a, '_> {
         None
     }
 
-    /// `None` if the entry has to wait for its twin.
-    fn open(&self, index: usize) -> Option<Arc<RunningJob<'a>>> {
-        let entry = &self.entries[index];
-        let past = self.memory.map(|memory| (memory, self.judge.builder.identify(&entry.source)));
-        if let Some((_, Ok(identity))) = &past {
-            let twin = (identity.fingerprint, std::ptr::from_ref(entry.problem).addr());
+    /// `None` if the job has to wait for another with the same program.
+    fn start(&self, index: usize) -> Option<Arc<RunningJob<'a>>> {
+        let job = &self.jobs[index];
+        let identity = self.cache.map(|_| self.judge.identify(&job.prepared.problem, &job.source));
+        if let Some(Ok(identity)) = &identity {
+            let key = (identity.fingerprint, std::ptr::from_ref(job.prepared).addr());
             let mut queue = self.queue();
-            if let Some(waiting) = queue.waiting.get_mut(&twin) {
+            if let Some(waiting) = queue.waiting.get_mut(&key) {
+                tracing::debug!("{} is the same program as another job, and waits for its results", job.name);
                 waiting.push(index);
                 return None;
             }
-            queue.waiting.insert(twin, Vec::new());
-            queue.twins.insert(index, twin);
+            queue.waiting.insert(key, Vec::new());
+            queue.keys.insert(index, key);
         }
-        let attempt = Arc::new(RunningJob::open(self, index, past));
-        self.queue().joinable.push(attempt.clone());
+        let running = Arc::new(RunningJob::start(self, index, identity));
+        self.queue().joinable.push(running.clone());
         self.changed.notify_all();
-        Some(attempt)
+        Some(running)
     }
 
-    pub fn finish(&self, entry: usize, outcome: Outcome) {
-        self.tell(Event::Done { job: entry, outcome: Box::new(outcome) });
+    pub fn finish(&self, job: usize, outcome: Outcome) {
+        self.tell(Event::Done { job, outcome: Box::new(outcome) });
         let queue = &mut *self.queue();
-        let waiting = queue.twins.remove(&entry).and_then(|twin| queue.waiting.remove(&twin));
-        queue.unopened.extend(waiting.into_iter().flatten());
+        let waiting = queue.keys.remove(&job).and_then(|key| queue.waiting.remove(&key));
+        queue.unstarted.extend(waiting.into_iter().flatten());
     }
 
-    /// After an interrupt nothing is told, since a result may be its doing.
+    /// Passes an event to the listener, but not after an interrupt, which may have caused the result.
     pub fn tell(&self, event: Event) {
         let mut listener = self.listener.lock();
         if !self.is_stopped() && listener(event).is_break() {

@@ -60,7 +60,8 @@ impl Spool {
         Ok(spool)
     }
 
-    fn cleaned(self) -> io::Result<Self> {
+    /// As UTF-8 with LF and no BOM, unless it is binary.
+    pub fn cleaned(self) -> io::Result<Self> {
         let form = match &self {
             Self::Memory(bytes) => text::form(&bytes[..]),
             Self::File(file) => text::form(io::BufReader::with_capacity(1 << 16, file)),
@@ -109,7 +110,7 @@ impl Write for Spool {
             Self::File(file) => file.write(more),
             Self::Memory(bytes) if bytes.len() + more.len() <= MAX_IN_MEMORY => bytes.write(more),
             Self::Memory(bytes) => {
-                let mut file = crate::base::folders::nameless_file()?;
+                let mut file = crate::base::folders::temp_file()?;
                 file.write_all(bytes)?;
                 *self = Self::File(file);
                 self.write(more)

@@ -1,110 +1,116 @@
-//! A program that comes with a problem, such as a validator, generator or grader, kept confined.
+//! A program that comes with a problem, such as a checker, validator or generator, in a sandbox.
 
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::case_files::stage_case_files;
-use super::{JudgeError, verdict};
+use super::program_sandbox::ProgramSandbox;
+use super::{Judge, JudgeError, verdict};
 use crate::base::Level;
 use crate::base::units::{Limits, show_time};
-use crate::sandbox::{Command, Exit, Input, Sandbox, Stop, Termination, View};
-use crate::toolchain::build::Program;
+use crate::model::{Problem, Source, Verdict};
+use crate::sandbox::{Command, Exit, Input, Stop, Termination, View};
+use crate::toolchain::build::{self, Program};
+
+/// Any number of workers can start it.
+#[derive(Clone)]
+pub struct BuiltTool {
+    /// What messages call it, such as `the validator check.py`.
+    pub title: String,
+    pub program: Arc<Program>,
+    pub limits: Limits,
+    pub level: Level,
+}
 
 pub struct Tool {
-    /// What messages call it, such as `the validator check.py`.
-    title: String,
-    program: Arc<Program>,
-    limits: Limits,
-    level: Level,
-    view: View,
-    pub(super) sandbox: Sandbox,
+    built: BuiltTool,
+    pub(super) sandbox: ProgramSandbox,
+}
+
+impl Judge {
+    /// Builds one of a problem's own programs, for which even a compile error is a judge error.
+    pub(super) fn build_tool(
+        &self,
+        title: &str,
+        source: &Source,
+        problem: &Problem,
+    ) -> Result<BuiltTool, JudgeError> {
+        let program = self.builder.build(source, problem.build_limits).map_err(|error| match error {
+            build::Error::Compile(message) => {
+                JudgeError::new(format!("{title} does not compile:\n{message}"))
+            }
+            other => JudgeError::from(other).during(title),
+        })?;
+        let limits = problem.tool_limits.unwrap_or(Limits::GENEROUS);
+        Ok(BuiltTool { title: title.to_owned(), program: Arc::new(program), limits, level: self.level })
+    }
+}
+
+impl BuiltTool {
+    pub fn start(&self) -> Result<Tool, JudgeError> {
+        self.start_with_view(self.program.view())
+    }
+
+    pub fn start_with_view(&self, view: View) -> Result<Tool, JudgeError> {
+        Ok(Tool { sandbox: ProgramSandbox::start(self.level, view)?, built: self.clone() })
+    }
 }
 
 impl Tool {
-    pub fn start(
-        title: &str,
-        program: Arc<Program>,
-        level: Level,
-        limits: Limits,
-    ) -> Result<Self, JudgeError> {
-        let view = program.view();
-        Self::start_with_view(title, program, level, limits, &view)
-    }
-
-    pub fn start_with_view(
-        title: &str,
-        program: Arc<Program>,
-        level: Level,
-        limits: Limits,
-        view: &View,
-    ) -> Result<Self, JudgeError> {
-        let sandbox = Sandbox::start(level, view)?;
-        Ok(Self { title: title.to_owned(), program, limits, level, view: view.clone(), sandbox })
-    }
-
     pub(super) fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
-        let mut command = self.program.command(self.limits);
+        let mut command = self.built.program.command(self.built.limits);
         command.args.extend(args.iter().map(|arg| arg.as_ref().to_owned()));
-        // One that hangs is a fault however it hangs, so it gets no extra time to idle in.
-        command.wall = self.limits.cpu + std::time::Duration::from_secs(1);
+        // A hang is a judge error whether it spins or idles, so the wall limit is barely above the CPU limit.
+        command.wall = self.built.limits.cpu + Duration::from_secs(1);
         command
     }
 
-    /// Runs it to its own end, with any exit code. Being stopped at a limit is a fault.
+    /// Runs it with a copy of a case's `files`, if any, and takes any exit code. Passing a limit is an error.
     pub fn run(
-        &mut self,
-        args: &[impl AsRef<OsStr>],
-        stdin: Input,
-        stdout: &mut dyn Write,
-    ) -> Result<Exit, JudgeError> {
-        self.run_with_files(None, args, stdin, stdout)
-    }
-
-    /// Like [`Tool::run`], with a copy of a case's `files` in its working folder.
-    pub fn run_with_files(
         &mut self,
         files: Option<&Path>,
         args: &[impl AsRef<OsStr>],
         stdin: Input,
         stdout: &mut dyn Write,
     ) -> Result<Exit, JudgeError> {
-        let mut command = self.command(args);
-        let mut furnished = files
-            .map(|files| stage_case_files(files, self.level, self.view.clone(), &mut command))
-            .transpose()?;
-        let exit = furnished
-            .as_mut()
-            .map_or(&mut self.sandbox, |(sandbox, _)| sandbox)
-            .run(&command, stdin, stdout)
-            .map_err(|error| JudgeError::from(error).during(&self.title))?;
+        let command = self.command(args);
+        let exit = self.sandbox.with_case_files(files, command, |sandbox, command| {
+            sandbox
+                .run(command, stdin, stdout)
+                .map_err(|error| JudgeError::from(error).during(&self.built.title))
+        })?;
         match exit.termination {
-            Termination::Stopped(_) => Err(self.fault(&exit)),
+            Termination::Stopped(_) => Err(self.error(&exit)),
             _ => Ok(exit),
         }
     }
 
-    /// Like [`Tool::run`], for a program that must exit with 0.
+    /// Runs a program that must exit with 0.
     pub fn run_ok(
         &mut self,
         args: &[impl AsRef<OsStr>],
         stdin: Input,
         stdout: &mut dyn Write,
     ) -> Result<(), JudgeError> {
-        let exit = self.run(args, stdin, stdout)?;
-        if exit.termination == Termination::Exited(0) { Ok(()) } else { Err(self.fault(&exit)) }
+        let exit = self.run(None, args, stdin, stdout)?;
+        if exit.termination == Termination::Exited(0) { Ok(()) } else { Err(self.error(&exit)) }
     }
 
     pub fn title(&self) -> &str {
-        &self.title
+        &self.built.title
     }
 
-    /// The fault of having ended like this.
-    pub fn fault(&self, exit: &Exit) -> JudgeError {
-        let stalled = matches!(exit.termination, Termination::Stopped(Stop::Cpu | Stop::Wall));
-        let limit = if stalled { format!(" (it has {})", show_time(self.limits.cpu)) } else { String::new() };
-        let message = format!("{} {}{limit}", self.title, verdict::describe(exit.termination));
-        JudgeError { message: self.program.tidy(&verdict::with_stderr(message, exit)), stalled }
+    /// The error of having ended like this.
+    pub fn error(&self, exit: &Exit) -> JudgeError {
+        let BuiltTool { title, program, limits, .. } = &self.built;
+        let timed_out = matches!(exit.termination, Termination::Stopped(Stop::Cpu | Stop::Wall));
+        let limit = if timed_out { format!(" (it has {})", show_time(limits.cpu)) } else { String::new() };
+        let message = format!("{title} {}{limit}", verdict::describe(exit.termination));
+        JudgeError {
+            message: program.tidy(&verdict::with_stderr(message, exit)),
+            exceeded: timed_out.then_some(Verdict::TimeLimit),
+        }
     }
 }

@@ -1,9 +1,14 @@
-//! Makes a verdict of how a program ended and what it used.
+//! Makes a verdict of how a program ended and what it used. No other code gives `TLE`, `MLE`, `OLE` or `RTE`.
 
 use crate::base::text;
 use crate::base::units::{Limits, show_size, show_time};
-use crate::model::Verdict;
+use crate::model::{CaseResult, Verdict};
 use crate::sandbox::{Exit, Stop, Termination};
+
+/// A program runs on to this multiple of the CPU limit, so that a near miss can be told from a clear one.
+pub const NEAR_MISS: f64 = 1.1;
+/// An accepted case that used this share of the CPU limit is flagged.
+const NEAR_LIMIT: f64 = 0.8;
 
 /// What runtimes print when a file that they need is not there.
 const MISSING_FILE_SIGNS: [&str; 9] = [
@@ -24,7 +29,7 @@ pub type Failure = (Verdict, String);
 /// `None` if it ended well.
 ///
 /// `out_of_memory` is whether its runtime said so on stderr.
-pub fn failure(exit: &Exit, limits: Limits, out_of_memory: bool) -> Option<Failure> {
+pub fn classify(exit: &Exit, limits: Limits, out_of_memory: bool) -> Option<Failure> {
     let (time, memory) = (|| show_time(limits.cpu), || show_size(limits.memory));
     let too_large = || (Verdict::MemoryLimit, format!("used more than the memory limit of {}", memory()));
     Some(match exit.termination {
@@ -48,8 +53,28 @@ pub fn failure(exit: &Exit, limits: Limits, out_of_memory: bool) -> Option<Failu
             Verdict::MemoryLimit,
             with_stderr(format!("ran out of memory under the limit of {}", memory()), exit),
         ),
-        ending => (Verdict::RunTimeError, with_stderr(describe(ending), exit)),
+        termination => (Verdict::RunTimeError, with_stderr(describe(termination), exit)),
     })
+}
+
+/// What a result under the limits `then` says of a run under the limits `now`, which differ only in time.
+/// `None` where only a new run can tell.
+pub fn carry_over(result: &CaseResult, then: Limits, now: Limits) -> Option<CaseResult> {
+    let message = match result.verdict {
+        Verdict::Skipped => return None,
+        Verdict::TimeLimit if then.cpu == now.cpu => result.message.clone(),
+        Verdict::TimeLimit if then.cpu > now.cpu => {
+            format!("over the time limit of {}, and over {} too", show_time(now.cpu), show_time(then.cpu))
+        }
+        Verdict::TimeLimit => return None,
+        _ if result.usage.cpu > now.cpu || result.usage.wall > now.wall() => return None,
+        _ => result.message.clone(),
+    };
+    Some(CaseResult { message, near_limit: is_near_limit(result, now), ..result.clone() })
+}
+
+pub fn is_near_limit(result: &CaseResult, limits: Limits) -> bool {
+    result.verdict == Verdict::Accepted && result.usage.cpu >= limits.cpu.mul_f64(NEAR_LIMIT)
 }
 
 fn out_of_wall_time(exit: &Exit, limits: Limits) -> Failure {
@@ -59,8 +84,8 @@ fn out_of_wall_time(exit: &Exit, limits: Limits) -> Failure {
 }
 
 /// Such as `exited with code 1`.
-pub fn describe(ending: Termination) -> String {
-    match ending {
+pub fn describe(termination: Termination) -> String {
+    match termination {
         Termination::Exited(code) => format!("exited with code {code}"),
         Termination::Signalled(signal) => {
             let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
@@ -78,12 +103,12 @@ pub fn describe(ending: Termination) -> String {
         Termination::Stopped(Stop::Memory) => "ran out of memory".to_owned(),
         Termination::Stopped(Stop::Output) => "printed too much".to_owned(),
         Termination::Stopped(Stop::Processes) => {
-            format!("went past the limit of {} processes and threads", crate::sandbox::PROCESSES)
+            format!("went past the limit of {} processes and threads", crate::sandbox::MAX_PROCESSES)
         }
         Termination::Stopped(Stop::Scratch) => format!(
             "went past the limit of {} or {} files in scratch space",
-            show_size(crate::sandbox::SCRATCH_SPACE),
-            crate::sandbox::SCRATCH_FILES
+            show_size(crate::sandbox::MAX_SCRATCH_BYTES),
+            crate::sandbox::MAX_SCRATCH_FILES
         ),
         Termination::Stopped(Stop::Asked) => "was stopped".to_owned(),
     }
@@ -108,15 +133,19 @@ mod tests {
     use super::*;
     use crate::base::units::{MIB, Usage};
 
-    fn verdict(ending: Termination, [cpu, wall, memory]: [u64; 3], out_of_memory: bool) -> Option<Verdict> {
+    fn verdict(
+        termination: Termination,
+        [cpu, wall, memory]: [u64; 3],
+        out_of_memory: bool,
+    ) -> Option<Verdict> {
         let usage = Usage {
             cpu: Duration::from_millis(cpu),
             wall: Duration::from_millis(wall),
             memory: memory * MIB,
         };
-        let exit = Exit { termination: ending, usage, stderr: Vec::new(), starved: false };
+        let exit = Exit { termination: termination, usage, stderr: Vec::new(), starved: false };
         let limits = Limits { cpu: Duration::from_secs(1), memory: 256 * MIB, output: MIB };
-        failure(&exit, limits, out_of_memory).map(|(verdict, _)| verdict)
+        classify(&exit, limits, out_of_memory).map(|(verdict, _)| verdict)
     }
 
     #[test]

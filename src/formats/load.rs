@@ -6,15 +6,16 @@ use std::sync::Arc;
 
 use super::accessory::is_accessory;
 use super::locate::{Place, locate};
-use super::{Error, archive, bundled, loose, native, package};
+use super::{Error, Overrides, archive, bundled, loose, table};
 use crate::base::cache::{Cache, Entry};
 use crate::base::key::{self, Key};
 use crate::base::text;
+use crate::base::units::show_count;
 use crate::model::Problem;
 
 /// Loads the problem at a path or of a bare name. It has at least one case, and its paths are absolute.
-pub fn load(name_or_path: &Path) -> Result<Problem, Error> {
-    let problem = load_draft(name_or_path)?;
+pub fn load(name_or_path: &Path, overrides: &Overrides) -> Result<Problem, Error> {
+    let problem = load_draft(name_or_path, overrides)?;
     if problem.cases.is_empty() {
         let folder = if problem.cached_copy.is_some() { name_or_path } else { &problem.data };
         return Err(no_cases(folder, &problem));
@@ -23,7 +24,19 @@ pub fn load(name_or_path: &Path) -> Result<Problem, Error> {
 }
 
 /// Like [`load`], but the problem may have no cases yet, and then its `data` folder need not exist.
-pub fn load_draft(name_or_path: &Path) -> Result<Problem, Error> {
+pub fn load_draft(name_or_path: &Path, overrides: &Overrides) -> Result<Problem, Error> {
+    let mut problem = from_anywhere(name_or_path)?;
+    overrides.apply(&mut problem);
+    tracing::debug!(
+        "{} has {} in {}",
+        problem.name,
+        show_count(problem.cases.len(), "case"),
+        problem.data.display()
+    );
+    Ok(problem)
+}
+
+fn from_anywhere(name_or_path: &Path) -> Result<Problem, Error> {
     match locate(name_or_path)? {
         Place::Folder(folder) => from_folder(&folder),
         Place::Bundled(name) => {
@@ -52,19 +65,15 @@ fn unpacked(key: &Key, unpack: impl FnOnce(&Path) -> Result<(), Error>) -> Resul
     Ok(Arc::new(entry))
 }
 
-fn from_folder(folder: &Path) -> Result<Problem, Error> {
-    if native::is_native(folder) {
-        native::load(folder)
-    } else if package::is_package(folder) {
-        Ok(package::load(folder)?)
-    } else {
-        loose::load(folder)
-    }
+pub(super) fn from_folder(folder: &Path) -> Result<Problem, Error> {
+    let format = table::detect(folder);
+    tracing::debug!("reading {} as {}", folder.display(), format.map_or("loose cases", |format| format.name));
+    format.map_or_else(|| loose::load(folder), |format| (format.load)(folder))
 }
 
 /// Finds the problem in the unpacked `copy` of a zip.
 fn from_zip(zip: &Path, copy: PathBuf) -> Result<Problem, Error> {
-    let is_problem = |folder: &&PathBuf| native::is_native(folder) || package::is_package(folder);
+    let is_problem = |folder: &&PathBuf| table::detect(folder).is_some();
     // A README or a statement often lies beside the problem's folder.
     let is_note = |path: &Path| path.is_file() && is_accessory(path) && !loose::may_be_of_a_case(path);
     let inner = |folder: &PathBuf| only_folder_in(folder, is_note);
@@ -92,9 +101,9 @@ fn only_folder_in(folder: &Path, is_ignored: fn(&Path) -> bool) -> Option<PathBu
 fn no_cases(folder: &Path, problem: &Problem) -> Error {
     const LOOSE: &str = "looked at any depth for X.in or X.dat (with X.ans, X.out, X.sol, X.ok or X.a), \
         in/X and out/X, input1.txt and output1.txt, task.in.1 and task.out.1, I.1 and O.1, and 01 and 01.a";
-    let sought = if problem.is_package { "the package has no test data" } else { LOOSE };
+    let sought = if problem.policy.folders_are_groups { "the package has no test data" } else { LOOSE };
     let mut hint: String = problem.notices.iter().flat_map(|notice| ["\n  ", notice]).collect();
-    if problem.declaration.is_some() || problem.generator.is_some() {
+    if problem.authoring.declaration.is_some() || problem.authoring.generator.is_some() {
         hint += "\n  `judge gen` writes cases for this problem";
     }
     Error::NoCases { folder: folder.to_owned(), sought, hint }

@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Error, archive, bundled, native, package};
+use super::{Error, archive, bundled, native, table};
 use crate::base::{spelling, text};
 
-/// The files that make a folder a problem. Naming one names its folder.
-pub const SETTINGS_FILES: [&str; 3] = [native::SETTINGS, package::SETTINGS[0], package::SETTINGS[1]];
-
-/// Which of them a file was meant to be, as with `Problem.yml` or `problem.toml.txt`.
+/// The marker that a file was meant to be, as with `Problem.yml` or `problem.toml.txt`.
 pub fn meant_settings(name: &str) -> Option<&'static str> {
     let name = name.to_ascii_lowercase().replace(".yml", ".yaml");
-    SETTINGS_FILES.into_iter().find(|&known| known == name.strip_suffix(".txt").unwrap_or(&name))
+    table::markers().find(|&known| known == name.strip_suffix(".txt").unwrap_or(&name))
 }
 
 pub enum Place {
@@ -36,7 +33,7 @@ pub fn locate(given: &Path) -> Result<Place, Error> {
     let cause = match given.metadata() {
         Ok(found) if found.is_dir() => return absolute(given).map(Place::Folder),
         Ok(_) if archive::is_zip(given) => return Ok(Place::Zip(given.to_owned())),
-        Ok(_) if SETTINGS_FILES.iter().any(|name| given.ends_with(name)) => {
+        Ok(_) if table::markers().any(|name| given.ends_with(name)) => {
             return absolute(&Path::new(".").join(given.with_file_name(""))).map(Place::Folder);
         }
         Ok(_) => Error::NotAProblem(given.to_owned()),

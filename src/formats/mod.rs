@@ -4,14 +4,17 @@ mod accessory;
 pub mod archive;
 mod bundled;
 mod error;
+mod interactor;
 mod load;
 mod locate;
 pub mod loose;
 pub mod native;
+mod overrides;
 pub mod package;
 mod submissions;
+mod table;
 
-pub use accessory::testlib_of;
 pub use error::Error;
 pub use load::{load, load_draft};
 pub use locate::{Listed, list};
+pub use overrides::{CheckerChoice, Overrides, given_checker};

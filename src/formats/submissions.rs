@@ -24,11 +24,13 @@ pub fn add_examples(problem: &mut Problem) -> Result<(), Error> {
     let is_category = |name: &str| Category::ALL.iter().any(|category| category.folder() == name);
     for category in Category::ALL {
         let Some((_, path)) = entries.iter().find(|(name, _)| name == category.folder()) else { continue };
-        problem.examples.extend(self::entries(path)?.into_iter().map(|(name, path)| JurySubmission {
-            name: format!("{}/{name}", category.folder()),
-            source: Source::at(path),
-            expectation: Expectation::Category(category),
-            sets_time_limit: category == Category::Accepted,
+        problem.authoring.jury_submissions.extend(self::entries(path)?.into_iter().map(|(name, path)| {
+            JurySubmission {
+                name: format!("{}/{name}", category.folder()),
+                source: Source::at(path),
+                expectation: Expectation::Category(category),
+                sets_time_limit: category == Category::Accepted,
+            }
         }));
     }
     for (name, _) in entries.iter().filter(|(name, _)| !is_category(name)) {

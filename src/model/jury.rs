@@ -63,7 +63,7 @@ impl JurySubmission {
     }
 }
 
-/// What an example should earn.
+/// What a jury submission should earn.
 #[derive(Debug, Clone)]
 pub enum Expectation {
     /// Held to the verdict of its first failing case and to its score.
@@ -74,7 +74,7 @@ pub enum Expectation {
     Rules(Vec<Rule>),
 }
 
-/// A demand on an example's results, on all cases or on some.
+/// A demand on a jury submission's results, on all cases or on some.
 #[derive(Debug, Clone, Default)]
 pub struct Rule {
     /// What makes the demand, such as `wrong_answer`.
@@ -111,7 +111,7 @@ pub struct Scope {
     pub groups: Vec<String>,
 }
 
-/// The folder that an example is filed in.
+/// The folder that a jury submission is filed in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Category {
     Accepted,

@@ -25,6 +25,8 @@ pub struct Outcome {
     /// One for each of the problem's cases, in its order.
     pub cases: Vec<CaseResult>,
     pub notices: Vec<String>,
+    /// What was guessed about the problem and the submission. They are shown, but not stored.
+    pub guesses: Vec<String>,
 }
 
 impl Outcome {
@@ -115,6 +117,15 @@ pub enum Rerun {
 }
 
 impl Rerun {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::NearMiss => "it missed the time limit by under 10%",
+            Self::Starved => "it ran out of wall time while waiting for a processor",
+            Self::Killed => "it may have been killed from outside",
+            Self::ShortOfMemory => "the kernel killed some process for lack of memory meanwhile",
+        }
+    }
+
     pub fn is_about_time(self) -> bool {
         matches!(self, Self::NearMiss | Self::Starved)
     }

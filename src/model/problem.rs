@@ -5,12 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{JurySubmission, Scoring};
+use super::{AnswerSource, Authoring, Case, CaseSettings, Files, Scoring, Source, TaskType, ValidatorKind};
 use crate::base::cache;
 use crate::base::units::Limits;
-use crate::compare::Comparison;
-use crate::declaration::{Declaration, Plan};
-use crate::model::{Files, Source};
 
 #[derive(Debug, Clone, Default)]
 pub struct Problem {
@@ -26,183 +23,70 @@ pub struct Problem {
     pub data: PathBuf,
     /// Set if these folders were unpacked from a zip or the binary. It keeps them from being evicted.
     pub cached_copy: Option<Arc<cache::Entry>>,
-    /// Whether another judge's rules hold for it. Its cases are then used byte for byte and taken as valid,
-    /// its checkers' points mean what its scoring says, and its answers may be mere hints.
-    pub is_package: bool,
+
+    pub task: TaskType,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
     /// What a new case would get, where the format says so apart from its cases.
     pub case_settings: CaseSettings,
     pub scoring: Scoring,
+    pub policy: Policy,
+    pub submissions: SubmissionRules,
+    pub authoring: Authoring,
 
     /// For submissions.
     pub limits: Limits,
-    /// Set when `limits.cpu` is not given and has to be measured from the examples.
-    pub time_inference: Option<TimeInference>,
-    pub time_margins: TimeMargins,
-    /// Scales `limits.cpu` for a language.
-    pub time_factors: BTreeMap<String, f64>,
+    pub timing: Timing,
     /// For checkers, validators, generators and the reference, where not [`Limits::GENEROUS`].
     pub tool_limits: Option<Limits>,
     /// For compilers, where not the usual ones.
     pub build_limits: Option<Limits>,
-    /// What every submission is built with. Its `path` is not used.
-    pub submission_defaults: Files,
-    /// The only languages that a submission may be in. Empty allows all.
-    pub languages: Vec<String>,
 
-    /// Every one must accept. With none, and no interactor, each case's `comparison` decides.
-    pub checkers: Vec<Checker>,
     /// A file among loose cases that looks like their checker. It runs only if the user names it.
     pub unused_checker: Option<PathBuf>,
-    /// A Kattis interactor gives the verdict itself. What a testlib one writes goes on to `checkers`.
-    pub interactor: Option<Checker>,
-    /// Whether a built-in checker was asked for, and is not just the default.
-    pub names_comparison: bool,
-    /// The most runs that a checker may ask for on one case. `None` unless the problem is multi-pass.
-    pub passes: Option<u32>,
-
-    /// Computes the answer of a case that has none.
-    pub reference: Option<Source>,
-    pub declaration: Option<Declaration>,
-    /// What `judge gen` writes besides the edge cases.
-    pub plan: Plan,
-    pub validators: Vec<Validator>,
-    /// Prints one input, given a seed as its last argument.
-    pub generator: Option<Source>,
-    pub examples: Vec<JurySubmission>,
-    pub probes: Vec<ValidatorTest>,
-    /// What the user should hear of the problem, though it can be judged.
+    /// Warnings about a problem that can still be judged.
     pub notices: Vec<String>,
+    /// What was guessed where the problem is silent, each with the key or flag that overrides it.
+    pub guesses: Vec<String>,
 }
 
-impl Problem {
-    /// Whether what a testlib interactor writes goes on to each case's `comparison`.
-    pub fn compares_written(&self) -> bool {
-        self.names_comparison && self.has_testlib_interactor()
-    }
+/// The points on which formats differ. The loader sets them, and the default is that of our own format.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Policy {
+    /// Inputs and answers are used byte for byte. Otherwise BOMs, UTF-16 and CRLF are cleaned first.
+    pub verbatim_files: bool,
+    /// Submissions are run even on an input that a validator rejects, as they were in its contest.
+    pub trusts_inputs: bool,
+    /// A checker's points mean what the scoring says. Otherwise they are a share of the case's worth.
+    pub absolute_points: bool,
+    /// A secret case's answer may be a hint for the checker, and not a right output.
+    pub answers_may_be_hints: bool,
+    /// Each folder of cases is a test group, so a case may be repeated in several.
+    pub folders_are_groups: bool,
+}
 
-    pub fn has_testlib_interactor(&self) -> bool {
-        self.interactor.as_ref().is_some_and(|it| it.convention_as_interactor() == Convention::Testlib)
-    }
-
-    /// Whether an interactor gives the verdict, and nothing checks what it writes.
-    pub fn interactor_judges_alone(&self) -> bool {
-        self.interactor.is_some() && self.checkers.is_empty() && !self.compares_written()
-    }
-
-    /// Whether each case's `comparison` has a say.
-    pub fn compares(&self) -> bool {
-        self.checkers.is_empty() && !self.interactor_judges_alone()
-    }
+/// How submissions are built. The fields but `languages` are those of [`Files`].
+#[derive(Debug, Clone, Default)]
+pub struct SubmissionRules {
+    /// The only languages that are allowed. Empty allows all.
+    pub languages: Vec<String>,
+    pub prefer: Vec<String>,
+    pub include: Option<PathBuf>,
+    pub constants: BTreeMap<String, String>,
+    pub starts_with_own_files: bool,
+    pub size_limit: Option<u64>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Case {
-    /// The input's path below the test data's root, without the ending.
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    /// Whether contestants may see it.
-    pub is_sample: bool,
-    /// Why it cannot be judged, naming the file. Such a case is `JE` and is never run.
-    pub fault: Option<String>,
-    pub settings: Arc<CaseSettings>,
+pub struct Timing {
+    /// Set while `limits.cpu` has yet to be measured from the jury submissions.
+    pub inference: Option<TimeInference>,
+    pub margins: TimeMargins,
+    /// Scales `limits.cpu` for a language.
+    pub factors: BTreeMap<String, f64>,
 }
 
-/// What the cases of a group have in common.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct CaseSettings {
-    pub comparison: Comparison,
-    /// For checkers and the interactor.
-    pub checker_args: Vec<String>,
-    /// For every validator.
-    pub validator_args: Vec<String>,
-    /// For the validator of that name, ahead of `validator_args`.
-    pub named_validator_args: BTreeMap<String, Vec<String>>,
-    /// For the submission.
-    pub args: Vec<String>,
-    /// A folder whose files the submission finds in its working folder.
-    pub files: Option<PathBuf>,
-}
-
-/// A case that tests the problem's own programs. No submission is run on it.
-#[derive(Debug, Clone)]
-pub struct ValidatorTest {
-    pub case: Case,
-    pub kind: ValidatorTestKind,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ValidatorTestKind {
-    /// Some validator must reject the input.
-    InvalidInput,
-    /// The input is valid, and this output must be rejected.
-    InvalidOutput(PathBuf),
-    /// The input is valid, and this output must be accepted.
-    ValidOutput(PathBuf),
-}
-
-/// A checker or an interactor.
-#[derive(Debug, Clone)]
-pub struct Checker {
-    pub source: Source,
-    /// `None` leaves it to be told from the program.
-    pub convention: Option<Convention>,
-}
-
-impl Checker {
-    /// An interactor cannot be tried alone, so this looks for testlib's header, or one of its messages.
-    pub fn convention_as_interactor(&self) -> Convention {
-        const SIGNS: [&[u8]; 2] = [b"testlib.h", b"<input-file> <output-file>"];
-        let has_sign = |bytes: Vec<u8>| SIGNS.iter().any(|sign| memchr::memmem::find(&bytes, sign).is_some());
-        self.convention.unwrap_or_else(|| match &self.source {
-            Source::Files(files) if std::fs::read(&files.path).is_ok_and(has_sign) => Convention::Testlib,
-            _ => Convention::Kattis,
-        })
-    }
-}
-
-/// How a checker takes its files and gives its verdict.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Convention {
-    /// `INPUT ANSWER FEEDBACK/ < OUTPUT`, exiting 42 or 43
-    Kattis,
-    /// `INPUT OUTPUT ANSWER`, exiting 0 or 1
-    Testlib,
-    /// `INPUT ANSWER OUTPUT`, printing a fraction
-    Cms,
-}
-
-impl Convention {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Kattis => "kattis",
-            Self::Testlib => "testlib",
-            Self::Cms => "cms",
-        }
-    }
-}
-
-/// A program that reads an input on stdin and says whether it is valid.
-#[derive(Debug, Clone)]
-pub struct Validator {
-    pub name: String,
-    pub kind: ValidatorKind,
-}
-
-#[derive(Debug, Clone)]
-pub enum ValidatorKind {
-    /// Passes an input by exiting with one of these codes.
-    Program { source: Source, passing: &'static [i32] },
-    /// A script for the `checktestdata` program.
-    Checktestdata(Files),
-    /// One that the judge cannot run, and why.
-    Unsupported(String),
-}
-
-/// The limit is the slowest case of the timing examples × `TimeMargins::accepted`, rounded up.
+/// The limit is the slowest timed run × `TimeMargins::accepted`, rounded up.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TimeInference {
     /// The limit is a multiple of this.
@@ -221,5 +105,40 @@ pub struct TimeMargins {
 impl Default for TimeMargins {
     fn default() -> Self {
         Self { accepted: 2.0, too_slow: 1.5 }
+    }
+}
+
+impl Problem {
+    /// As declared, or else as the task type implies.
+    pub fn answer_source(&self) -> AnswerSource {
+        match self.task.interactor() {
+            None => AnswerSource::Reference,
+            Some(_) if let Some(declared) = self.authoring.answers => declared,
+            Some(_) if self.task.interactor_judges_alone() => AnswerSource::None,
+            Some(_) => AnswerSource::Interactor,
+        }
+    }
+
+    /// Its checkers, interactor, validators, reference and generator.
+    pub fn tools(&self) -> impl Iterator<Item = &Source> {
+        let Authoring { validators, reference, generator, .. } = &self.authoring;
+        let validators = validators.iter().filter_map(|validator| match &validator.kind {
+            ValidatorKind::Program { source, .. } => Some(source),
+            _ => None,
+        });
+        self.task
+            .programs()
+            .map(|checker| &checker.program)
+            .chain(validators)
+            .chain(reference)
+            .chain(generator)
+    }
+}
+
+impl SubmissionRules {
+    pub fn files_at(&self, path: PathBuf) -> Files {
+        let Self { prefer, include, constants, starts_with_own_files, size_limit, languages: _ } =
+            self.clone();
+        Files { prefer, include, constants, starts_with_own_files, size_limit, ..Files::at(path) }
     }
 }

@@ -58,6 +58,11 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Skipped)
     }
 
+    /// `TLE`, `MLE` or `OLE`.
+    pub(crate) fn is_over_a_limit(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit)
+    }
+
     /// The verdict of cases taken together: `JE` if any is, else the first failure.
     /// It is `SKIP` when none was run.
     pub(crate) fn of_all(verdicts: impl IntoIterator<Item = Self>) -> Self {

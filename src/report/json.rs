@@ -28,6 +28,8 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'a str>,
     notices: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    guesses: &'a [String],
     groups: Vec<Group<'a>>,
     #[serde(serialize_with = "each_case")]
     cases: &'a [CaseResult],
@@ -94,6 +96,7 @@ impl<'a> Report<'a> {
             compile_message: &outcome.compile_message,
             message: outcome.judge_error(),
             notices: &outcome.notices,
+            guesses: &outcome.guesses,
             groups: outcome.score.groups.iter().map(group).collect(),
             cases: &outcome.cases,
         }

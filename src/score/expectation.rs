@@ -1,4 +1,4 @@
-//! Whether an example submission earned what its problem expects of it.
+//! Whether a jury submission earned what its problem expects of it.
 
 use super::SLACK;
 use crate::base::units::show_score;
@@ -7,21 +7,36 @@ use crate::model::{
     CaseResult, Category, Expectation, JurySubmission, Outcome, Problem, Rule, Scoring, Verdict,
 };
 
-/// How an example fell short. Each entry reads on from its name: `got WA on secret/3, …`.
+/// How a jury submission fell short. Each entry reads on from its name: `got WA on secret/3, …`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Shortfall {
-    pub errors: Vec<String>,
+    pub errors: Vec<Mismatch>,
     /// What its format allows, but a setter would want to hear of.
     pub warnings: Vec<String>,
 }
 
-/// Holds an outcome, judged under the problem's own time limit, to the example's expectation.
-pub fn shortfall(problem: &Problem, example: &JurySubmission, outcome: &Outcome) -> Shortfall {
-    let errors = match (&example.expectation, outcome.verdict) {
-        (_, CompileError) => vec!["does not compile".to_owned()],
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mismatch {
+    pub text: String,
+    /// The case that shows it, if one does.
+    pub case: Option<String>,
+}
+
+impl From<String> for Mismatch {
+    fn from(text: String) -> Self {
+        Self { text, case: None }
+    }
+}
+
+/// Holds an outcome, judged under the problem's own time limit, to its expectation.
+pub fn shortfall(problem: &Problem, jury: &JurySubmission, outcome: &Outcome) -> Shortfall {
+    let errors = match (&jury.expectation, outcome.verdict) {
+        (_, CompileError) => vec!["does not compile".to_owned().into()],
         (_, JudgeError) => {
             let case = first_with(outcome, JudgeError).map(|case| format!("{}: {}", case.name, case.message));
-            vec![format!("could not be judged: {}", outcome.fault.clone().or(case).unwrap_or_default())]
+            vec![
+                format!("could not be judged: {}", outcome.fault.clone().or(case).unwrap_or_default()).into(),
+            ]
         }
         (Expectation::Category(category), _) => Vec::from_iter(own_error(*category, outcome)),
         (Expectation::PackageVerdict(category), _) => return by_package_verdict(problem, *category, outcome),
@@ -30,11 +45,14 @@ pub fn shortfall(problem: &Problem, example: &JurySubmission, outcome: &Outcome)
     Shortfall { errors, warnings: Vec::new() }
 }
 
-fn own_error(category: Category, outcome: &Outcome) -> Option<String> {
+fn own_error(category: Category, outcome: &Outcome) -> Option<Mismatch> {
     let score = &outcome.score;
     match category {
-        Category::PartiallyAccepted => (score.earned <= 0.0 || score.earned >= score.max - SLACK)
-            .then(|| format!("{}, but partially_accepted means some points and not all", scored(outcome))),
+        Category::PartiallyAccepted => {
+            (score.earned <= 0.0 || score.earned >= score.max - SLACK).then(|| {
+                format!("{}, but partially_accepted means some points and not all", scored(outcome)).into()
+            })
+        }
         _ => verdict_error(category, outcome.verdict, outcome),
     }
 }
@@ -65,7 +83,7 @@ fn by_package_verdict(problem: &Problem, category: Category, outcome: &Outcome) 
     Shortfall { errors: Vec::new(), warnings: Vec::from_iter(warning) }
 }
 
-fn verdict_error(category: Category, verdict: Verdict, outcome: &Outcome) -> Option<String> {
+fn verdict_error(category: Category, verdict: Verdict, outcome: &Outcome) -> Option<Mismatch> {
     let wanted: &[Verdict] = match category {
         Category::Accepted | Category::PartiallyAccepted => &[Accepted],
         Category::WrongAnswer => &[WrongAnswer],
@@ -74,11 +92,13 @@ fn verdict_error(category: Category, verdict: Verdict, outcome: &Outcome) -> Opt
     };
     let wanted_text =
         if category == Category::PartiallyAccepted { "a partial score" } else { wanted[0].code() };
-    (!wanted.contains(&verdict))
-        .then(|| format!("{}, but {} means {wanted_text}", got(verdict, outcome), category.folder()))
+    (!wanted.contains(&verdict)).then(|| Mismatch {
+        text: format!("{}, but {} means {wanted_text}", got(verdict, outcome), category.folder()),
+        case: first_with(outcome, verdict).map(|case| case.name.clone()),
+    })
 }
 
-fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<String> {
+fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<Mismatch> {
     let covered = outcome.cases.iter().enumerate().filter(|(case, _)| rule.covers(*case));
     let mut run = covered.map(|(_, result)| result).filter(|result| result.verdict != Skipped);
     let origin = &rule.origin;
@@ -88,18 +108,18 @@ fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<String> {
         && let Some(CaseResult { name, verdict, .. }) =
             run.clone().find(|case| !permitted.contains(&case.verdict))
     {
-        errors
-            .push(format!("got {verdict} on {name}, but {origin} permits only {}{within}", list(permitted)));
+        let text = format!("got {verdict} on {name}, but {origin} permits only {}{within}", list(permitted));
+        errors.push(Mismatch { text, case: Some(name.clone()) });
     }
     if let Some(required) = &rule.required
         && !run.clone().any(|case| required.contains(&case.verdict))
     {
-        errors.push(format!("never got {}{within}, which {origin} requires", list(required)));
+        errors.push(format!("never got {}{within}, which {origin} requires", list(required)).into());
     }
     if let Some(message) = &rule.message
         && !run.any(|case| case.message.contains(message))
     {
-        errors.push(format!("never drew the message `{message}`{within}, which {origin} requires"));
+        errors.push(format!("never drew the message `{message}`{within}, which {origin} requires").into());
     }
     if let Some(range) = &rule.score {
         let (least, most) = (*range.start(), *range.end());
@@ -107,7 +127,9 @@ fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<String> {
             if least == most { show_score(least) } else { [least, most].map(show_score).join(" to ") };
         for (place, score) in scores_in_scope(rule, outcome) {
             if !(least - SLACK..=most + SLACK).contains(&score) {
-                errors.push(format!("scored {}{place}, but {origin} requires {wanted}", show_score(score)));
+                errors.push(
+                    format!("scored {}{place}, but {origin} requires {wanted}", show_score(score)).into(),
+                );
             }
         }
     }

@@ -8,7 +8,7 @@ mod test_points;
 #[cfg(test)]
 mod tests;
 
-pub use expectation::{Shortfall, shortfall};
+pub use expectation::{Mismatch, Shortfall, shortfall};
 
 use crate::base::units::show_score;
 use crate::model::{CaseResult, FULL_MARKS, Points, Problem, Score, Scoring, Source, Verdict};
@@ -31,27 +31,27 @@ pub enum Error {
     OutOfRange { group: String, score: f64, least: f64, most: f64 },
 }
 
-/// Applies the scoring's rules on a checker's points to one case. Doing it again changes nothing.
-///
-/// Says so if a checker's score has counted in full for want of a scale.
+/// A warning if a checker's score could not be scaled, so that its case got full points.
 pub fn unscaled_notice(problem: &Problem, results: &[CaseResult]) -> Option<String> {
     let is_unscaled = |result: &&CaseResult| matches!(result.points, Some(Points::Absolute(_)));
-    let case = &results.iter().find(is_unscaled).filter(|_| !problem.is_package)?.name;
+    let case = &results.iter().find(is_unscaled).filter(|_| !problem.policy.absolute_points)?.name;
     Some(format!(
-        "the score of {case} is off its scale, so it counts in full; to give a share from 0 to 1, write \
-         score_multiplier.txt and no score.txt"
+        "the checker's score for {case} could not be scaled to 0-1, so the case got full points; to give a \
+         share, write score_multiplier.txt and no score.txt"
     ))
 }
 
+/// Applies the scoring's rules for a checker's points to one case. Doing it again changes nothing.
+///
 /// Points that break the rules make the case `JE`, and Polygon's points decide between `AC` and `WA`.
-pub fn settle_case(problem: &Problem, case: usize, result: &mut CaseResult) {
+pub fn apply_points(problem: &Problem, case: usize, result: &mut CaseResult) {
     let fault = match &problem.scoring {
         Scoring::PassFail | Scoring::Subtasks(_) => {
-            subtasks::checker_fault(result).filter(|_| problem.is_package).map(str::to_owned)
+            subtasks::checker_fault(result).filter(|_| problem.policy.absolute_points).map(str::to_owned)
         }
         Scoring::Graded(grading) => graded::checker_fault(grading, result).map(str::to_owned),
         Scoring::Aggregated(aggregation) => aggregated::score_case(aggregation, case, result).err(),
-        Scoring::TestPoints(points) => test_points::settle(points, case, result).err(),
+        Scoring::TestPoints(points) => test_points::apply_points(points, case, result).err(),
     };
     if let Some(fault) = fault {
         result.verdict = Verdict::JudgeError;
@@ -63,7 +63,7 @@ pub fn settle_case(problem: &Problem, case: usize, result: &mut CaseResult) {
 /// Settles and scores `results`, one for each of the problem's cases. What was not run earns nothing.
 pub fn fold(problem: &Problem, results: &mut [CaseResult], grader: &mut RunScorer) -> Result<Score, Error> {
     for (case, result) in results.iter_mut().enumerate() {
-        settle_case(problem, case, result);
+        apply_points(problem, case, result);
     }
     match &problem.scoring {
         Scoring::PassFail => Ok(subtasks::pass_fail(results)),
@@ -81,7 +81,7 @@ pub fn can_matter(problem: &Problem, case: usize, verdict_of: &dyn Fn(usize) -> 
         Scoring::PassFail => !(0..case).any(has_failed),
         Scoring::Subtasks(subtasks) => {
             // A checker may still give a share to an answer that it rejects.
-            let has_checker = !problem.checkers.is_empty() || problem.interactor.is_some();
+            let has_checker = problem.task.programs().next().is_some();
             let may_share = |earlier| has_checker && verdict_of(earlier) == Some(Verdict::WrongAnswer);
             subtasks::can_matter(subtasks, case, &|earlier| has_failed(earlier) && !may_share(earlier))
         }

@@ -37,7 +37,7 @@ pub fn fold(points: &TestPoints, results: &[CaseResult]) -> Score {
 }
 
 /// A checker that gives points gives no verdict, so they decide that too.
-pub fn settle(points: &TestPoints, case: usize, result: &mut CaseResult) -> Result<(), String> {
+pub fn apply_points(points: &TestPoints, case: usize, result: &mut CaseResult) -> Result<(), String> {
     if matches!(result.verdict, Accepted | WrongAnswer) {
         result.verdict = if share(points, case, result)? == 1.0 { Accepted } else { WrongAnswer };
     }

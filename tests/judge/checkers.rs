@@ -55,7 +55,10 @@ fn a_kattis_score_is_held_to_that_of_the_answer() {
         assert_eq!(report["verdict"], verdict, "{output}");
         assert_eq!(report["score"], if verdict == "AC" { 100 } else { 0 }, "{output}");
         assert!(report["cases"][0]["message"].as_str().unwrap().contains(words), "{report}");
-        assert_eq!(report["notices"].to_string().contains("off its scale"), ["4", "-1"].contains(&output));
+        assert_eq!(
+            report["notices"].to_string().contains("could not be scaled"),
+            ["4", "-1"].contains(&output)
+        );
     }
 }
 

@@ -1,5 +1,7 @@
 //! `judge doctor`, on a host whose only tools are the test's own.
 
+use std::io::Read;
+
 use assert_cmd::Command;
 use predicates::prelude::*;
 use predicates::str::contains;
@@ -38,7 +40,7 @@ fn it_shows_versions_as_text_and_how_to_get_what_is_missing() {
         .and(contains("install with `apt install g++`"))
         .and(contains("Timing hazards"))
         .and(contains("domare/languages.toml (optional; none yet)"))
-        .and(contains("under 2048 MiB"));
+        .and(contains("under 6144 MiB"));
     doctor(&with_ruby("ok"), &[]).assert().success().stdout(shown).stderr("");
 }
 
@@ -58,6 +60,7 @@ fn a_tool_that_cannot_start_is_told_from_one_that_is_missing() {
     says(&language(&findings, "haskell")["install"], "apt install gcc");
     assert_eq!(language(&findings, "python3")["status"], "broken");
     says(&language(&findings, "python3")["remedy"], "no version is chosen");
+    doctor(&desk, &[]).assert().success().stdout(contains("  remedy: repair it"));
 }
 
 #[test]
@@ -74,4 +77,15 @@ fn a_users_own_language_is_listed() {
     let desk = with_ruby("ok");
     desk.write("domare/languages.toml", "[languages.gem]\nlike = 'ruby'\nname = 'Gem'\nendings = ['gem']");
     doctor(&desk, &[]).assert().success().stdout(contains("Gem (.gem)").and(contains("none yet").not()));
+}
+
+/// Only a position-independent executable gets address randomisation for its own code.
+#[test]
+fn the_executable_is_position_independent() {
+    // From elf(5): `e_type` follows the 16 bytes of `e_ident`. A fixed address would make it `ET_EXEC`, 2.
+    const ET_DYN: u16 = 3;
+    let mut header = [0; 18];
+    std::fs::File::open(env!("CARGO_BIN_EXE_judge")).unwrap().read_exact(&mut header).unwrap();
+    assert_eq!(&header[..4], b"\x7fELF");
+    assert_eq!(u16::from_ne_bytes([header[16], header[17]]), ET_DYN);
 }

@@ -61,7 +61,7 @@ impl Entry {
         }
         let json = serde_json::to_vec(&(manifest, record))?;
         let done = [blake3::hash(&json).as_bytes(), &json[..]].concat();
-        folders::write_whole(&self.folder.join("done"), |file| file.write_all(&done))?;
+        folders::write_atomic(&self.folder.join("done"), |file| file.write_all(&done))?;
         self.cache.count(size_of(&self.folder));
         Ok(())
     }

@@ -6,7 +6,7 @@ mod report;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use self::report::Report;
 use super::options::{self, HostArgs, ProblemArgs};
@@ -15,8 +15,8 @@ use super::submission::SubmissionArgs;
 use super::{Exit, console};
 use crate::base::units::{self, show_count};
 use crate::declaration::Declaration;
-use crate::formats;
-use crate::model::{Problem, Verdict};
+use crate::formats::{self, Overrides};
+use crate::model::{AnswerSource, Problem, Verdict};
 use crate::workflows::stress::{self, Activity, Failure, Request};
 
 const USUAL_SEARCH: Duration = Duration::from_secs(10);
@@ -60,6 +60,9 @@ pub struct Args {
     /// A program that prints one input, given a seed as its last argument [default: the problem's own]
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<PathBuf>,
+    /// How an interactor's answer file is made [default: the problem's own, or else guessed from its cases]
+    #[arg(long, value_name = "SOURCE", value_parser = options::one_of(&AnswerSource::ALL, AnswerSource::name))]
+    answers: Option<AnswerSource>,
     /// What goes to stdout
     #[arg(long, value_enum, default_value = "text")]
     format: options::Format,
@@ -70,9 +73,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut problem = formats::load_draft(&args.problem)?;
-    let own_declaration = problem.declaration.clone();
-    let request = args.request(&mut problem)?;
+    let overrides = args.overrides.overrides()?;
+    let mut problem = formats::load_draft(&args.problem, &overrides)?;
+    let own_declaration = problem.authoring.declaration.clone();
+    let request = args.request(&mut problem, &overrides)?;
     let cases = args.save.then(|| stress::folder_for_cases(&problem)).transpose().map_err(|reason| {
         anyhow!(
             "--save cannot add a case to {}: {reason}; without it, the input is kept in a file",
@@ -105,7 +109,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let file = kept.as_ref().and_then(|kept| kept.as_deref().ok());
     let saved = file.filter(|_| cases.is_some());
     // Such as that the new case is in no group.
-    if let Some(grown) = saved.and_then(|_| formats::load_draft(&args.problem).ok()) {
+    if let Some(grown) = saved.and_then(|_| formats::load_draft(&args.problem, &overrides).ok()) {
         found.notices.extend(grown.notices.into_iter().filter(|notice| !problem.notices.contains(notice)));
     }
     let report = Report {
@@ -117,6 +121,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         replay: file.map(|file| replay::command(std::env::args_os(), file, invalid.is_some())),
     };
     report.write(args.format)?;
+    found.guesses.iter().for_each(|guess| console::note(guess));
     found.notices.iter().for_each(|notice| console::warning(notice));
     match kept {
         Some(Err(error)) if cases.is_some() => return Err(error),
@@ -138,17 +143,22 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 
 impl Args {
     /// Also applies the flags that change the problem.
-    fn request(&self, problem: &mut Problem) -> anyhow::Result<Request> {
-        let overrides = self.overrides.overrides()?;
-        overrides.apply(problem);
+    fn request(&self, problem: &mut Problem, overrides: &Overrides) -> anyhow::Result<Request> {
+        if self.answers.is_some() {
+            ensure!(
+                problem.task.interactor().is_some(),
+                "--answers is only for a problem with an interactor"
+            );
+            problem.authoring.answers = self.answers;
+        }
         if let Some(given) = &self.generator {
-            problem.generator = Some(options::program("generator", given)?);
+            problem.authoring.generator = Some(options::program("generator", given)?);
         }
         if let Some(notation) = &self.input {
-            problem.declaration =
+            problem.authoring.declaration =
                 Some(Declaration::parse(&notation.replace("\\n", "\n")).context("--input")?);
         }
-        let mut declaration = problem.declaration.clone();
+        let mut declaration = problem.authoring.declaration.clone();
         for condition in &self.conditions {
             let whole = declaration.context("--where needs variables; declare them with --input")?;
             declaration =
@@ -163,7 +173,7 @@ impl Args {
                 .map_or_else(|| overrides.applied(&problem.case_settings), |case| (*case.settings).clone()),
             seed: self.seed,
             search_time: self.seconds.or(self.tries.is_none().then_some(USUAL_SEARCH)),
-            most_inputs: self.tries,
+            max_inputs: self.tries,
             shrink_time: Duration::from_secs(self.shrink_seconds.into()),
             replay: self.replay.clone(),
         })

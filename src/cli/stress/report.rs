@@ -15,7 +15,7 @@ use crate::engine::Spool;
 use crate::model::Verdict;
 use crate::report::junit;
 use crate::report::text::{BOLD, DIM, badge, details, labelled};
-use crate::workflows::stress::{Failure, Found, REFERENCE_FAILED, Request};
+use crate::workflows::stress::{Failure, Found, Request};
 
 /// The most of an answer or an output that goes into JSON.
 const MAX_TEXT: u64 = 4 * MIB;
@@ -67,11 +67,7 @@ impl Report<'_> {
         if failure.result.evidence.is_none() {
             lines += &labelled("input", &text::excerpt(failure.input.as_bytes()).unwrap_or_default());
         }
-        let cause = failure.result.message.lines().next().unwrap_or_default();
-        if cause.starts_with(REFERENCE_FAILED)
-            && cause.contains("limit")
-            && self.request.declaration.is_some()
-        {
+        if failure.reference_hit_a_limit && self.request.declaration.is_some() {
             lines +=
                 &labelled("hint", "if the input is too large for it, narrow the search: --where 'n <= 10'");
         }
@@ -123,6 +119,7 @@ impl Report<'_> {
             "replay": self.replay,
             "saved": self.saved.map(Path::to_string_lossy),
             "notices": self.found.notices,
+            "guesses": self.found.guesses,
         }))
     }
 }

@@ -125,6 +125,7 @@ pub fn read_outcome(text: &str) -> serde_json::Result<Outcome> {
         fault: stored.fault.map(String::from),
         cases: stored.cases.into_iter().map(CaseResult::from).collect(),
         notices: stored.notices.into(),
+        guesses: Vec::new(),
     })
 }
 
@@ -162,7 +163,7 @@ impl From<StoredCase<'_>> for CaseResult {
     }
 }
 
-/// JSON has no infinity.
+/// Stores an infinite maximum as `null`, since JSON has no infinity.
 fn bound(max_score: f64) -> Option<f64> {
     max_score.is_finite().then_some(max_score)
 }

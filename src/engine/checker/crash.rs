@@ -1,66 +1,43 @@
 //! Tells a crash from a rejection where both exit with 1 or 2, as they do in testlib's convention.
 
-use std::sync::LazyLock;
-
 use regex_lite::Regex;
 
 use crate::engine::Spool;
+use crate::sandbox::{Exit, Termination};
 
-/// A line that a runtime prints as a program dies. A checker may be prebuilt, so its language is no guide.
-const REPORTS: [&str; 14] = [
-    // Python
-    r"^Traceback \(most recent call last\)|^(Syntax|Indentation|Tab)Error: |: can't open file '",
-    // The JVM
-    r"^Exception in thread |^Error: (Could not find or load main class|Unable to access jarfile) ",
-    // Go
-    r"^goroutine \d+ .*\]:$|^fatal error: ",
-    // Node.js
-    r"^Node\.js v\d|^ +at .*:\d+:\d+\)?$",
-    // Mono and .NET
-    r"^Unhandled [Ee]xception[:.]",
-    // Ruby
-    r"^\S+:\d+:in [`'].*': ",
-    // Haskell
-    r"^\S+: (Prelude\.|Uncaught exception )|^(CallStack \(from HasCallStack\)|HasCallStack backtrace):",
-    // Pascal
-    r"^Runtime error \d+ at |^An unhandled exception occurred at ",
-    // OCaml
-    r"^Fatal error: exception ",
-    // Lua
-    r"^stack traceback:",
-    // Perl
-    r"^(Died|Can't .*|Undefined subroutine .*|Illegal .*|syntax error) at .* line \d+",
-    // The sanitizers of C and C++
-    r"^==\d+==ERROR: \w+Sanitizer",
-    // Shells. A failed `[` is left out, since a script goes on after it.
-    r"^\S*(/\S+|\.(ba)?sh): (line )?\d+: (Illegal number|arithmetic expression|.*([Ss]yntax error|[Bb]ad substitution|unbound variable|parameter not set|division by 0|not found$))",
-    // Shells, when someone else has killed a child
-    r"^(\S+: line \d+: +\d+ )?(Killed|Terminated)($|  )",
-];
 /// A checker that says this has decided, whatever else it printed.
 const REJECTIONS: [&str; 2] = ["wrong answer", "wrong output format"];
 
-/// A checker may quote the `output` that it rejects, so nothing that is in that counts.
-pub fn is_reported(stderr: &[u8], output: &Spool) -> bool {
-    static REPORT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&REPORTS.join("|")).expect("the patterns are tested"));
+/// Whether stderr matches one of the `patterns`. Text that is quoted from the rejected `output` does not count.
+pub fn is_reported(patterns: &[String], exit: &Exit, output: &Spool) -> bool {
     // A report comes last. Debug output before it may be megabytes.
     const SEARCHED: usize = 16 << 10;
     // Each costs a reading of the output.
     const MAX_TRIED: usize = 4;
-    let text = String::from_utf8_lossy(stderr);
+    let text = String::from_utf8_lossy(&exit.stderr);
     let end = &text[text.ceil_char_boundary(text.len().saturating_sub(SEARCHED))..];
-    !text.lines().any(|line| REJECTIONS.iter().any(|opening| line.starts_with(opening)))
-        && end
-            .lines()
-            .filter_map(|line| REPORT.find(line))
-            .take(MAX_TRIED)
-            .any(|sign| !output.has_in_a_line(sign.as_str()))
+    let has_decided = text.lines().any(|line| REJECTIONS.iter().any(|opening| line.starts_with(opening)));
+    if has_decided || patterns.is_empty() || !matches!(exit.termination, Termination::Exited(1 | 2)) {
+        return false;
+    }
+    let Ok(report) = Regex::new(&Vec::from_iter(patterns.iter().map(|one| format!("(?:{one})"))).join("|"))
+    else {
+        return false;
+    };
+    let mut found = end.lines().filter_map(|line| report.find(line)).take(MAX_TRIED);
+    found.any(|sign| !output.has_in_a_line(sign.as_str()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::toolchain::language::Languages;
+
+    fn is_reported(stderr: &[u8], output: &Spool) -> bool {
+        let (termination, usage) = (Termination::Exited(1), Default::default());
+        let exit = Exit { termination, usage, stderr: stderr.into(), starved: false };
+        super::is_reported(Languages::with_overrides("").crash_reports(), &exit, output)
+    }
 
     #[test]
     fn what_runtimes_print_as_they_die_is_a_crash() {

@@ -3,20 +3,19 @@
 mod crash;
 mod detect;
 pub mod dirs;
+mod output;
 pub mod result;
 
 use std::ffi::OsString;
-use std::sync::Arc;
 
 pub use detect::detect_convention;
+pub use output::OutputChecker;
 pub use result::CheckerResult;
 
-use super::{JudgeError, Spool, Tool};
-use crate::base::Level;
-use crate::base::units::Limits;
-use crate::model::Convention;
+use super::tool::{BuiltTool, Tool};
+use super::{JudgeError, Spool};
+use crate::model::{Checker, Convention};
 use crate::sandbox::{Exit, Input, Termination};
-use crate::toolchain::build::Program;
 use dirs::CheckerDirs;
 
 /// The file in which a testlib interactor writes for the checker.
@@ -25,40 +24,35 @@ const WRITTEN: &str = "written";
 /// A checker or an interactor, ready to be started.
 #[derive(Clone)]
 pub struct BuiltChecker {
-    pub title: String,
-    pub program: Arc<Program>,
-    pub convention: Convention,
-    pub limits: Limits,
+    pub tool: BuiltTool,
     /// Whether its points or score count as a share of the case. A package has rules of its own for them.
     pub points_are_shares: bool,
-    /// What examples must draw from it, and so is kept when its message is cut short.
+    /// Substrings that submissions.yaml expects in its message. Truncation keeps them.
     pub expected_messages: Vec<String>,
+    /// Patterns for the lines on stderr that show that it crashed.
+    pub crash_reports: Vec<String>,
 }
 
 /// A checker or an interactor in a sandbox of its own, which sees one case's files and no others.
-pub struct Checker {
+pub struct SandboxedChecker {
     pub tool: Tool,
+    built: BuiltChecker,
     convention: Convention,
-    points_are_shares: bool,
-    expected_messages: Vec<String>,
     dirs: CheckerDirs,
 }
 
-impl Checker {
-    pub fn start(built: &BuiltChecker, level: Level) -> Result<Self, JudgeError> {
+impl SandboxedChecker {
+    /// A convention is unknown only if the problem has no case that can be judged.
+    pub fn start(
+        Checker { program: built, convention, .. }: &Checker<BuiltChecker>,
+    ) -> Result<Self, JudgeError> {
         let dirs = CheckerDirs::new().map_err(JudgeError::temporary_file)?;
-        let mut view = built.program.view();
+        let mut view = built.tool.program.view();
         view.readable.push(dirs.files());
         view.writable.push(dirs.feedback());
-        let tool = Tool::start_with_view(&built.title, built.program.clone(), level, built.limits, &view)?;
-        let BuiltChecker { convention, points_are_shares, .. } = *built;
-        Ok(Self {
-            tool,
-            convention,
-            points_are_shares,
-            expected_messages: built.expected_messages.clone(),
-            dirs,
-        })
+        let (tool, convention) =
+            (built.tool.start_with_view(view)?, convention.unwrap_or(Convention::Kattis));
+        Ok(Self { tool, built: built.clone(), convention, dirs })
     }
 
     /// Forgets the last case. Between the passes of one case, the feedback stays.
@@ -74,30 +68,30 @@ impl Checker {
         args: &[String],
     ) -> Result<CheckerResult, JudgeError> {
         let (exit, stdout) = self.call(input, answer, output, args)?;
-        let reply = self.reply(&exit, &stdout, output)?;
+        let reply = self.read_result(&exit, &stdout, output)?;
         let mut of_answer = None;
-        if self.points_are_shares && reply.score().is_some() {
+        if self.built.points_are_shares && reply.score().is_some() {
             self.begin_case()?;
             let (exit, stdout) = self.call(input, answer, answer, args)?;
-            let reply = self.reply(&exit, &stdout, answer);
+            let reply = self.read_result(&exit, &stdout, answer);
             of_answer = reply.map_err(|fault| fault.during("scoring the case's own answer"))?.score();
         }
         self.scaled(reply, of_answer)
     }
 
     /// An interactor's verdict, once it has ended.
-    pub fn interactor_reply(&self, exit: &Exit) -> Result<CheckerResult, JudgeError> {
-        self.scaled(self.reply(exit, "", &Spool::default())?, None)
+    pub fn interactor_result(&self, exit: &Exit) -> Result<CheckerResult, JudgeError> {
+        self.scaled(self.read_result(exit, "", &Spool::default())?, None)
     }
 
     fn scaled(&self, reply: CheckerResult, of_answer: Option<f64>) -> Result<CheckerResult, JudgeError> {
-        if self.points_are_shares && self.convention == Convention::Kattis {
+        if self.built.points_are_shares && self.convention == Convention::Kattis {
             return reply.with_score_as_share(of_answer).map_err(|fault| fault.during(self.tool.title()));
         }
         Ok(reply)
     }
 
-    /// Gives how it ended and the start of its stdout.
+    /// Runs it, and gives how it ended and the start of its stdout.
     fn call(
         &mut self,
         input: &Spool,
@@ -116,11 +110,11 @@ impl Checker {
             Convention::Cms => ([input, answer, self.dirs.write_file("output", output)?], Input::Empty),
         };
         let mut stdout = Spool::default();
-        let exit = self.tool.run(&self.with_args(files, args), stdin, &mut stdout)?;
+        let exit = self.tool.run(None, &self.with_args(files, args), stdin, &mut stdout)?;
         Ok((exit, stdout.excerpt()))
     }
 
-    /// Lays out a case for an interactor, and gives its arguments.
+    /// Writes a case's files for an interactor, and gives its arguments.
     pub fn interactor_args(
         &self,
         input: &Spool,
@@ -141,7 +135,7 @@ impl Checker {
         Ok(self.with_args(files, args))
     }
 
-    /// The endings after which the program may run on.
+    /// The terminations after which the program may run on.
     pub fn accepting_terminations(&self) -> &'static [Termination] {
         match self.convention {
             Convention::Kattis => &[Termination::Exited(result::KATTIS_ACCEPTED)],
@@ -159,15 +153,21 @@ impl Checker {
     }
 
     /// Reads its verdict from how it ended and what it left, when it was given `output`.
-    fn reply(&self, exit: &Exit, stdout: &str, output: &Spool) -> Result<CheckerResult, JudgeError> {
+    fn read_result(&self, exit: &Exit, stdout: &str, output: &Spool) -> Result<CheckerResult, JudgeError> {
+        let BuiltChecker { points_are_shares, expected_messages, crash_reports, .. } = &self.built;
         let reply = match self.convention {
-            Convention::Kattis => result::kattis(exit, &self.dirs, &self.expected_messages),
-            Convention::Testlib if self.points_are_shares => result::testlib(exit, output)
+            Convention::Kattis => result::kattis(exit, &self.dirs, expected_messages),
+            Convention::Testlib if crash::is_reported(crash_reports, exit, output) => {
+                let remark =
+                    "\nthat is taken for a crash, since it matches `crash_reports` in languages.toml";
+                return Err(JudgeError::new(self.tool.error(exit).message + remark));
+            }
+            Convention::Testlib if *points_are_shares => result::testlib(exit)
                 .and_then(|reply| reply.map(CheckerResult::with_points_as_share).transpose()),
-            Convention::Testlib => result::testlib(exit, output),
+            Convention::Testlib => result::testlib(exit),
             Convention::Cms => result::cms(exit, stdout),
         };
-        reply.map_err(|fault| fault.during(self.tool.title()))?.ok_or_else(|| self.tool.fault(exit))
+        reply.map_err(|fault| fault.during(self.tool.title()))?.ok_or_else(|| self.tool.error(exit))
     }
 
     /// Validators add a file's name straight after it, so it ends in a slash.

@@ -1,6 +1,5 @@
-//! Reads a checker's verdict. Each function gives `None` for an ending that its convention lacks.
+//! Reads a checker's verdict. Each function gives `None` for an exit code that its convention lacks.
 
-use super::crash;
 use super::dirs::CheckerDirs;
 use crate::base::text;
 use crate::engine::{JudgeError, Spool};
@@ -116,7 +115,7 @@ fn is_partially_correct(message: &str) -> bool {
     figure.is_some_and(|(figure, _)| figure.parse::<i32>().is_ok())
 }
 
-pub fn testlib(exit: &Exit, output: &Spool) -> Result<Option<CheckerResult>, JudgeError> {
+pub fn testlib(exit: &Exit) -> Result<Option<CheckerResult>, JudgeError> {
     let message = stderr(exit);
     let (accepted, points) = match exit.termination {
         // It exits with its figure, which may be 0 or any other verdict's code.
@@ -126,7 +125,6 @@ pub fn testlib(exit: &Exit, output: &Spool) -> Result<Option<CheckerResult>, Jud
             )));
         }
         Termination::Exited(0 | KATTIS_ACCEPTED) => (true, None),
-        Termination::Exited(1 | 2) if crash::is_reported(&exit.stderr, output) => return Ok(None),
         // 2, 4 and 8 are a bad format, extra output and an early end.
         Termination::Exited(1 | 2 | 4 | 8 | KATTIS_REJECTED) => (false, None),
         Termination::Exited(TESTLIB_POINTS) => {

@@ -113,6 +113,7 @@ impl<'a> Files<'a> {
             inputs.iter().chain(&answers).for_each(|claimant| is_claimed[claimant.file] = true);
             let faults = [&inputs, &answers].map(|claimants| self.settle(claimants, &mut outranked).err());
             cases.push(Case {
+                recipe: None,
                 is_sample: claim::is_sample(&name),
                 name,
                 input: self.path(inputs[0].file),

@@ -121,9 +121,12 @@ fn an_answer_belongs_to_the_input_in_its_own_folder() {
 #[test]
 fn examples_are_found_where_they_are_filed_by_verdict() {
     let filed = load(&folder("1.in 1.ans submissions/wrong_answer/a.py"));
-    assert_eq!(Vec::from_iter(filed.examples.iter().map(|it| &it.name)), ["wrong_answer/a.py"]);
+    assert_eq!(
+        Vec::from_iter(filed.authoring.jury_submissions.iter().map(|it| &it.name)),
+        ["wrong_answer/a.py"]
+    );
     let of_a_class = load(&folder("1.in 1.ans submissions/owls/a.py"));
-    assert!(of_a_class.examples.is_empty() && of_a_class.notices.is_empty());
+    assert!(of_a_class.authoring.jury_submissions.is_empty() && of_a_class.notices.is_empty());
 }
 
 #[test]

@@ -10,11 +10,11 @@ use toml::de::DeTable;
 
 use super::fault::{Fault, misplaced};
 use crate::declaration::Plan;
-use crate::model::Convention;
+use crate::model::{AnswerSource, Convention};
 
 const VERSION: &str = "1";
 /// The keys that people add at the end of the file, where TOML takes them for part of the last table.
-const TOP_KEYS: [&str; 15] = [
+const TOP_KEYS: [&str; 16] = [
     "version",
     "title",
     "source",
@@ -27,6 +27,7 @@ const TOP_KEYS: [&str; 15] = [
     "abs_tol",
     "rel_tol",
     "reference",
+    "answers",
     "validator",
     "generator",
     "input",
@@ -52,6 +53,7 @@ pub struct File {
     pub abs_tol: Option<Quantity>,
     pub rel_tol: Option<Quantity>,
     pub reference: Option<Spanned<Program>>,
+    pub answers: Option<Spanned<AnswerSource>>,
     pub validator: Option<Spanned<Program>>,
     pub generator: Option<Spanned<Program>>,
     pub input: Option<Spanned<String>>,
@@ -81,6 +83,7 @@ pub struct Program {
     pub args: Vec<String>,
     pub language: Option<String>,
     pub convention: Option<Convention>,
+    pub scores: Option<bool>,
 }
 
 // An untagged enum would swallow the name of a mistyped key.

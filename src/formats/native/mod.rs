@@ -14,15 +14,11 @@ pub use self::fault::Fault;
 use self::settings::Settings;
 use super::{Error, loose, submissions};
 use crate::base::text;
-use crate::model::{CaseSettings, Problem, Source, ValidatorKind};
+use crate::model::{CaseSettings, Problem, Source};
 
 pub const SETTINGS: &str = "problem.toml";
 pub const STATEMENT: &str = "statement.md";
 const TEST_DATA: &str = "testdata";
-
-pub fn is_native(folder: &Path) -> bool {
-    folder.join(SETTINGS).symlink_metadata().is_ok()
-}
 
 /// The title in a problem.toml, whatever else is wrong with it.
 pub fn title(settings: &str) -> Option<String> {
@@ -73,15 +69,9 @@ fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error
 
 /// The paths of the problem's own programs, which hold no cases.
 fn programs(problem: &Problem) -> Vec<PathBuf> {
-    let checkers = problem.checkers.iter().chain(&problem.interactor).map(|checker| &checker.source);
-    let validators = problem.validators.iter().filter_map(|validator| match &validator.kind {
-        ValidatorKind::Program { source, .. } => Some(source),
-        _ => None,
-    });
-    let sources = checkers.chain(validators).chain(&problem.reference).chain(&problem.generator);
     let path = |source: &Source| match source {
         Source::Files(files) => Some(files.path.clone()),
         Source::Command(_) => None,
     };
-    sources.filter_map(path).collect()
+    problem.tools().filter_map(path).collect()
 }

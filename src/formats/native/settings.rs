@@ -12,8 +12,10 @@ use super::subtasks::Rule;
 use crate::base::spelling;
 use crate::base::units::{self, Limits};
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::formats::testlib_of;
-use crate::model::{Checker, Files, Problem, Source, Validator, ValidatorKind};
+use crate::formats::accessory::testlib_of;
+use crate::model::{
+    Authoring, Checker, Checking, Files, Problem, Source, TaskType, Validator, ValidatorKind,
+};
 
 const MAX_POINTS: f64 = 1e9;
 
@@ -30,31 +32,38 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
     let (comparison, checker) = reader.checking(&file)?;
     let tool =
         |program: &Option<Spanned<Program>>| program.as_ref().map(|program| reader.tool(program)).transpose();
+    let interactor = file.interactor.as_ref().map(|program| reader.checker(program)).transpose()?;
+    if let (Some(answers), None) = (&file.answers, &interactor) {
+        return Err(reader.fault(answers.span(), "`answers` is only for a problem with an `interactor`"));
+    }
+    // `judge new` writes the default checker, so naming that does not ask for an interactor's file to be compared.
+    let checking = if comparison.mode == Mode::default() { Checking::by(checker) } else { Checking::BuiltIn };
     let mut problem = Problem {
         name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         title: file.title.clone(),
         credit: file.source.clone(),
         root: folder.to_owned(),
         limits: reader.limits(&file)?,
-        checkers: checker.into_iter().collect(),
-        interactor: file.interactor.as_ref().map(|program| reader.checker(program)).transpose()?,
-        // `judge new` writes the default, so naming that says nothing of an interactor.
-        names_comparison: comparison.mode != Mode::default(),
-        reference: tool(&file.reference)?,
-        generator: tool(&file.generator)?,
-        validators: tool(&file.validator)?.into_iter().map(validator).collect(),
+        task: TaskType::new(interactor, checking, None),
+        authoring: Authoring {
+            reference: tool(&file.reference)?,
+            answers: file.answers.as_ref().map(|answers| *answers.get_ref()),
+            generator: tool(&file.generator)?,
+            validators: tool(&file.validator)?.into_iter().map(validator).collect(),
+            ..Authoring::default()
+        },
         ..Problem::default()
     };
     for (language, factor) in &file.time_factor {
-        problem.time_factors.insert(language.clone(), reader.quantity(factor, units::parse_factor)?);
+        problem.timing.factors.insert(language.clone(), reader.quantity(factor, units::parse_factor)?);
     }
-    let compares_numbers = problem.compares() && comparison.mode != Mode::Exact;
+    let compares_numbers = problem.task.compares() && comparison.mode != Mode::Exact;
     if !compares_numbers && (file.abs_tol.is_some() || file.rel_tol.is_some()) {
         let notice = "the tolerance in problem.toml has no effect: only `tokens` and `last-number` use one";
         problem.notices.push(notice.to_owned());
     }
     let subtasks = reader.subtasks(&file)?;
-    (problem.declaration, problem.plan) = super::declared::read(text, &file)?;
+    (problem.authoring.declaration, problem.authoring.plan) = super::declared::read(text, &file)?;
     Ok(Settings { problem, comparison, subtasks })
 }
 
@@ -113,12 +122,15 @@ impl Reader<'_> {
     }
 
     fn checker(&self, program: &Spanned<Program>) -> Result<Checker, Fault> {
-        Ok(Checker { source: self.source(program)?, convention: program.get_ref().convention })
+        let Program { convention, scores, .. } = *program.get_ref();
+        Ok(Checker { program: self.source(program)?, convention, gives_scores: scores })
     }
 
     fn tool(&self, program: &Spanned<Program>) -> Result<Source, Fault> {
-        if program.get_ref().convention.is_some() {
-            return Err(self.fault(program.span(), "only a checker or an interactor has a `convention`"));
+        if program.get_ref().convention.is_some() || program.get_ref().scores.is_some() {
+            return Err(
+                self.fault(program.span(), "only a checker or an interactor has a `convention` or `scores`")
+            );
         }
         self.source(program)
     }

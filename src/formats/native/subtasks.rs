@@ -44,7 +44,7 @@ pub fn validate_and_file(problem: &mut Problem, rules: &[Rule]) {
         .collect();
     let mut unfiled = Vec::new();
     for (index, case) in problem.cases.iter_mut().enumerate() {
-        let declaration = problem.declaration.as_ref().filter(|_| case.fault.is_none());
+        let declaration = problem.authoring.declaration.as_ref().filter(|_| case.fault.is_none());
         let valid = declaration.and_then(|declaration| {
             validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
         });

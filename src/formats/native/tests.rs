@@ -57,8 +57,8 @@ fn settings_read_the_same_however_they_were_saved() {
         let problem = load(settings, "testdata/sum/easy/1.in testdata/sum/hard/1.in").unwrap();
         let limits = (problem.limits.cpu, problem.limits.memory, problem.limits.output);
         assert_eq!(limits, (Duration::from_millis(500), GIB, 8 * MIB));
-        assert_eq!((problem.title.as_deref(), problem.time_factors["python"]), (Some("Räkna"), 3.0));
-        assert_eq!(problem.checkers[0].convention, Some(Convention::Testlib));
+        assert_eq!((problem.title.as_deref(), problem.timing.factors["python"]), (Some("Räkna"), 3.0));
+        assert_eq!(problem.task.checkers()[0].convention, Some(Convention::Testlib));
         let Scoring::Subtasks(subtasks) = problem.scoring else { panic!("no subtasks") };
         let subtasks: Vec<_> = subtasks.into_iter().map(|subtask| (subtask.points, subtask.cases)).collect();
         assert_eq!(subtasks, [(30.0, vec![0]), (70.0, vec![0, 1])]);

@@ -1,8 +1,8 @@
-//! Loads Kattis and Polygon packages.
+//! What the loaders of Kattis and Polygon packages share.
 
 mod contents;
-mod kattis;
-mod polygon;
+pub mod kattis;
+pub mod polygon;
 #[cfg(test)]
 pub mod tests;
 mod yaml;
@@ -10,7 +10,7 @@ mod yaml;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::model::Problem;
+use crate::model::{Policy, Problem};
 use contents::Contents;
 
 #[derive(Debug, thiserror::Error)]
@@ -47,48 +47,21 @@ impl Error {
     }
 }
 
-/// The file that marks each format.
-pub const SETTINGS: [&str; 2] = [kattis::METADATA, polygon::DESCRIPTOR];
+/// A package was judged by another system, whose rules hold for it.
+const POLICY: Policy = Policy {
+    verbatim_files: true,
+    trusts_inputs: true,
+    absolute_points: true,
+    answers_may_be_hints: true,
+    folders_are_groups: true,
+};
 
-/// What marks a Kattis package that has lost its `problem.yaml`.
-const KATTIS_PARTS: [&str; 9] = [
-    "problem_statement",
-    "input_validators",
-    "input_format_validators",
-    "output_validators",
-    "output_validator",
-    "graders",
-    "submissions/accepted",
-    ".timelimit",
-    "domjudge-problem.ini",
-];
-
-/// Whether a folder is a Kattis or Polygon package. Cases in a `data` folder do not make it one.
-pub fn is_package(folder: &Path) -> bool {
-    let has = |part: &str| folder.join(part).symlink_metadata().is_ok();
-    SETTINGS.into_iter().any(has)
-        || ((has("data/secret") || has("data/sample"))
-            && (KATTIS_PARTS.into_iter().any(has) || has_group_settings(&folder.join("data"))))
-}
-
-/// In `data`, `data/secret` or a group in that.
-fn has_group_settings(data: &Path) -> bool {
-    let entries = walkdir::WalkDir::new(data).max_depth(3).into_iter();
-    let mut entries =
-        entries.filter_entry(|entry| entry.depth() != 1 || entry.file_name() != "sample").flatten();
-    entries.any(|entry| kattis::GROUP_SETTINGS.iter().any(|name| entry.file_name() == *name))
-}
-
-/// Loads a folder that [`is_package`].
-pub fn load(folder: &Path) -> Result<Problem, Error> {
+/// Loads a package with its format's `read`.
+pub fn load(folder: &Path, read: fn(&Contents, &mut Problem) -> Result<(), Error>) -> Result<Problem, Error> {
     let contents = Contents::open(folder)?;
     let root = contents.root().to_owned();
     let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut problem = Problem { name, root, is_package: true, ..Problem::default() };
-    if contents.find(kattis::METADATA)?.is_none() && contents.find(polygon::DESCRIPTOR)?.is_some() {
-        polygon::load(&contents, &mut problem)?;
-    } else {
-        kattis::load(&contents, &mut problem)?;
-    }
+    let mut problem = Problem { name, root, policy: POLICY, ..Problem::default() };
+    read(&contents, &mut problem)?;
     Ok(problem)
 }

@@ -6,7 +6,7 @@ use crate::formats::package::tests::NEW;
 use crate::model::{Category, Expectation, Outcome};
 use crate::score::shortfall;
 
-/// Each row is an example, its results, and its errors followed by its warnings in brackets.
+/// Each row is a jury submission, its results, and its errors followed by its warnings in brackets.
 #[track_caller]
 fn assert_shortfalls(problem: &Problem, rows: &[(&str, &str, &str)]) {
     for (name, words, expected) in rows {
@@ -23,13 +23,15 @@ fn assert_shortfalls(problem: &Problem, rows: &[(&str, &str, &str)]) {
             compile_message: String::new(),
             fault: None,
             cases,
+            guesses: Vec::new(),
             notices: Vec::new(),
         };
-        let example = problem.examples.iter().find(|example| example.name.starts_with(name)).unwrap();
-        let found = shortfall(problem, example, &outcome);
+        let jury =
+            problem.authoring.jury_submissions.iter().find(|jury| jury.name.starts_with(name)).unwrap();
+        let found = shortfall(problem, jury, &outcome);
         let warnings = found.warnings.iter().map(|warning| format!("({warning})"));
         assert_eq!(
-            found.errors.into_iter().chain(warnings).collect::<Vec<_>>().join("; "),
+            found.errors.into_iter().map(|error| error.text).chain(warnings).collect::<Vec<_>>().join("; "),
             *expected,
             "{name} {words}"
         );
@@ -44,8 +46,8 @@ fn with_examples(package: Package) -> Package {
 #[test]
 fn our_own_folders_mean_the_first_failure_and_the_score() {
     let mut problem = with_examples(legacy_subtasks("")).load();
-    for (example, category) in problem.examples.iter_mut().zip(Category::ALL) {
-        example.expectation = Expectation::Category(category);
+    for (jury, category) in problem.authoring.jury_submissions.iter_mut().zip(Category::ALL) {
+        jury.expectation = Expectation::Category(category);
     }
     assert_shortfalls(
         &problem,

@@ -1,4 +1,4 @@
-//! Each way of scoring, by example.
+//! Each way of scoring, by jury.
 
 use super::*;
 use crate::formats::package::tests::NEW;
@@ -33,7 +33,7 @@ fn a_subtask_earns_the_share_of_its_weakest_case() {
     assert_eq!(groups(&problem, "A A -"), "small AC 30/30, all SKIP 0/70");
     assert_eq!((skipped(&problem, "A A A"), skipped(&problem, "A W A")), (vec![], vec![2]));
     let checked = legacy_subtasks("validation: custom").with("output_validators/a.py", "").load();
-    let checked = Problem { checkers: checked.checkers, ..problem };
+    let checked = Problem { task: checked.task, ..problem };
     assert_eq!((skipped(&checked, "A W*0.5 A"), skipped(&checked, "A T A")), (vec![], vec![2]));
 }
 

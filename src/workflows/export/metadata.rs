@@ -14,7 +14,7 @@ pub fn write(package: &mut Package, problem: &Problem, validation: &Validation) 
     if matches!(problem.scoring, Scoring::Subtasks(_)) {
         lines.push("type: scoring\ngrading:\n  show_test_data_groups: true".to_owned());
     }
-    let interactive = if problem.interactor.is_some() { " interactive" } else { "" };
+    let interactive = if problem.task.interactor().is_some() { " interactive" } else { "" };
     lines.push(format!(
         "validation: custom{interactive}{}",
         if validation.gives_scores { " score" } else { "" }
@@ -30,7 +30,7 @@ pub fn write(package: &mut Package, problem: &Problem, validation: &Validation) 
     let seconds = problem.limits.cpu.as_secs_f64();
     package.write(".timelimit", format!("{seconds}\n"))?;
     package.write("domjudge-problem.ini", format!("timelimit = {seconds}\n"))?;
-    for (language, factor) in &problem.time_factors {
+    for (language, factor) in &problem.timing.factors {
         package.notices.push(format!(
             "a package has one time limit for all languages, so the factor {language}={factor} is left out"
         ));
@@ -38,7 +38,7 @@ pub fn write(package: &mut Package, problem: &Problem, validation: &Validation) 
     Ok(())
 }
 
-/// The same on every export, since Kattis knows a problem by it. It is of version 8, which leaves the bits to us.
+/// A version 8 (custom) UUID from a hash. Kattis identifies a problem by it, so it must not change.
 fn uuid(problem: &Problem) -> String {
     let hex =
         blake3::hash(format!("{:?}", (&problem.name, &problem.title, &problem.credit)).as_bytes()).to_hex();

@@ -11,7 +11,7 @@ use crate::base::text;
 use crate::compare::Comparison;
 use crate::declaration::Declaration;
 use crate::engine::{Prepared, Spool};
-use crate::model::{Convention, Files, Scoring, Source, ValidatorKind};
+use crate::model::{Checker, Convention, Scoring, Source, ValidatorKind};
 
 const COMPARE: &str = include_str!("programs/compare.py");
 const DECLARED: &str = include_str!("programs/declared.py");
@@ -29,23 +29,26 @@ pub struct Validation {
 }
 
 pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Result<Validation, Error> {
-    let (problem, rules) = (&prepared.problem, &prepared.rules);
+    let (problem, task) = (&prepared.problem, &prepared.task);
     // What was built knows its convention, even where the problem is silent.
-    let interactor =
-        problem.interactor.iter().zip(&rules.interactor).map(|(it, built)| (it, built.convention));
-    let checkers = problem.checkers.iter().zip(&rules.checkers).map(|(it, built)| (it, built.convention));
-    let programs =
-        Vec::from_iter(interactor.chain(checkers).map(|(it, convention)| (&it.source, convention)));
-    let role = if problem.interactor.is_some() { "interactor" } else { "checker" };
+    let programs = problem.task.programs().zip(task.programs());
+    let programs = Vec::from_iter(
+        programs.map(|(declared, built)| (declared, built.convention.unwrap_or(Convention::Kattis))),
+    );
+    let role = if task.interactor().is_some() { "interactor" } else { "checker" };
+    let has_shares = !problem.policy.absolute_points;
+    let gives_scores = match programs[..] {
+        [(checker, Convention::Kattis)] => has_shares && writes_a_score(package, checker, role),
+        _ => false,
+    };
     let mut adapter = Adapter::new(package, format!("output_validators/{role}"));
     let mut validation = Validation::default();
     let has_subtasks = matches!(problem.scoring, Scoring::Subtasks(_));
-    let has_shares = rules.interactor.iter().chain(&rules.checkers).all(|built| built.points_are_shares);
     let from_testlib = |roles: &str| {
         format!("roles='{roles}' has_shares={has_shares} gives_scores={has_subtasks}\n{}", body(FROM_TESTLIB))
     };
     match programs[..] {
-        _ if rules.compares_written => {
+        _ if task.interactor().is_some() && task.compares() => {
             return Err(Error::TwoValidators("an interactor and a built-in checker"));
         }
         [] => {
@@ -53,31 +56,31 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
             validation.flags =
                 problem.cases.first().map(|case| flags(&case.settings.comparison)).unwrap_or_default();
         }
-        [(source @ Source::Files(files), Convention::Kattis)]
-            if has_shares && names_a_score_file(package, files) =>
-        {
-            adapter.add(role, source)?;
+        [(only, Convention::Kattis)] if gives_scores => {
+            adapter.add(role, &only.program)?;
             validation.gives_scores = has_subtasks;
             adapter.finish(&format!("role={role} gives_scores={has_subtasks}\n{}", body(FROM_KATTIS)))?;
         }
-        [(source, Convention::Kattis)] => adapter.pass_through(role, source)?,
-        [(source, Convention::Cms)] => {
-            adapter.add(role, source)?;
+        [(only, Convention::Kattis)] => adapter.pass_through(role, &only.program)?,
+        [(only, Convention::Cms)] => {
+            adapter.add(role, &only.program)?;
             validation.gives_scores = has_subtasks;
             adapter.finish(&format!("gives_scores={}\n{}", validation.gives_scores, body(FROM_CMS)))?;
         }
-        [(source, Convention::Testlib)] => {
-            adapter.add(role, source)?;
+        [(only, Convention::Testlib)] => {
+            adapter.add(role, &only.program)?;
             validation.gives_scores = has_subtasks;
             adapter.finish(&from_testlib(role))?;
         }
-        [(first, Convention::Testlib), (second, Convention::Testlib)] if problem.interactor.is_some() => {
-            adapter.add("interactor", first)?;
-            adapter.add("checker", second)?;
+        [(checker, Convention::Testlib), (interactor, Convention::Testlib)]
+            if problem.task.interactor().is_some() =>
+        {
+            adapter.add("interactor", &interactor.program)?;
+            adapter.add("checker", &checker.program)?;
             validation.gives_scores = has_subtasks;
             adapter.finish(&from_testlib("interactor checker"))?;
         }
-        _ if problem.interactor.is_some() => {
+        _ if problem.task.interactor().is_some() => {
             return Err(Error::TwoValidators("an interactor and a checker, unless both are testlib's"));
         }
         _ => return Err(Error::TwoValidators("several checkers")),
@@ -86,9 +89,15 @@ pub fn write_output_validator(package: &mut Package, prepared: &Prepared) -> Res
 }
 
 /// Only such a program needs an adapter, which would limit its language.
-fn names_a_score_file(package: &Package, files: &Files) -> bool {
-    Program::gather(package, files)
-        .is_ok_and(|it| it.mentions("score.txt") || it.mentions("score_multiplier.txt"))
+fn writes_a_score(package: &mut Package, checker: &Checker, role: &str) -> bool {
+    let Source::Files(files) = &checker.program else { return false };
+    checker.gives_scores.unwrap_or_else(|| {
+        let mentions = |source: Program| source.mentions("score.txt") || source.mentions("score_multiplier.txt");
+        let guess = Program::gather(package, files).is_ok_and(mentions);
+        let reason = if guess { "gives scores, since its source names a" } else { "gives no scores, since its source names no" };
+        package.guesses.push(format!("the export assumes that the {role} {reason} score file; `scores = {}` in its table in problem.toml overrides that", !guess));
+        guess
+    })
 }
 
 /// What `compare.py` takes.
@@ -107,12 +116,12 @@ pub fn write_input_validators(
     groups: &[Group],
 ) -> Result<(), Error> {
     let problem = &prepared.problem;
-    if let Some(declaration) = &problem.declaration {
+    if let Some(declaration) = &problem.authoring.declaration {
         let program = declared(package, declaration, prepared, groups)?;
         package.write_script("input_validators/declared/declared.py", &program)?;
     }
     let mut taken = HashSet::from(["declared".to_owned()]);
-    for validator in &problem.validators {
+    for validator in &problem.authoring.validators {
         match &validator.kind {
             ValidatorKind::Program { source, .. } => {
                 let stem = validator.name.split('.').next().unwrap_or_default();
@@ -129,7 +138,7 @@ pub fn write_input_validators(
             }
         }
     }
-    if problem.declaration.is_none() && problem.validators.is_empty() {
+    if problem.authoring.declaration.is_none() && problem.authoring.validators.is_empty() {
         let notice = "Kattis demands an input validator; give problem.toml an `input` or a `validator`";
         package.notices.push(notice.to_owned());
     }
@@ -145,7 +154,8 @@ fn declared(
 ) -> Result<String, Error> {
     let mut strict_layout = "True";
     for case in &prepared.problem.cases {
-        let (input, mut bytes) = (Spool::of_case_file(&case.input, prepared.problem.is_package)?, Vec::new());
+        let (input, mut bytes) =
+            (Spool::of_case_file(&case.input, prepared.problem.policy.verbatim_files)?, Vec::new());
         input
             .reader()
             .and_then(|mut reader| reader.read_to_end(&mut bytes))

@@ -1,77 +1,74 @@
 //! Makes a problem's inputs, from its declaration, its plan and its generator program.
 
-use super::Error;
-use crate::base::text;
+use super::{Error, GENERATED};
 use crate::declaration::Cases;
-use crate::engine::{Judge, JudgeError, Spool, Tool, Validating};
-use crate::model::{CaseSettings, Problem};
-use crate::sandbox::Input;
+use crate::engine::{Judge, JudgeError, Spool, checked_input};
+use crate::model::{Authoring, Case, InputRecipe, Problem};
 
 /// Whether the problem says how to make inputs.
-pub fn has_inputs(problem: &Problem) -> bool {
-    problem.declaration.is_some() || problem.generator.is_some() || problem.plan.spells_out_inputs()
+pub fn has_inputs(Problem { authoring, .. }: &Problem) -> bool {
+    authoring.declaration.is_some() || authoring.generator.is_some() || authoring.plan.has_literal_inputs()
 }
 
+/// The cases, with their inputs in the cache. Those that are left out add to `notices`.
+///
 /// A generator program, where there is one, takes the place of the declaration's random cases.
-pub fn all(judge: &Judge, problem: &Problem) -> Result<Cases, Error> {
-    let mut cases = Cases::planned(problem.declaration.as_ref(), &problem.plan)?;
-    if let Some(mut generator) = Generator::start(judge, problem)? {
-        for seed in problem.plan.seeds() {
-            cases.add_written(&format!("seed-{seed:02}"), generator.input(seed)?)?;
+pub fn all(judge: &Judge, problem: &Problem, notices: &mut Vec<String>) -> Result<Vec<Case>, Error> {
+    let Authoring { declaration, plan, generator, .. } = &problem.authoring;
+    let mut planned = Cases::planned(declaration.as_ref(), plan)?;
+    if let Some(generator) = generator {
+        let seeded = |seed: u64| {
+            (
+                format!("seed-{seed:02}"),
+                InputRecipe::Generated { generator: generator.clone(), args: vec![seed.to_string()] },
+            )
+        };
+        for (seed, case) in plan.seeds().zip(materialized(judge, problem, plan.seeds().map(seeded))?) {
+            let printed = case
+                .fault
+                .map_or_else(|| Spool::of_case_file(&case.input, true), |fault| Err(JudgeError::new(fault)));
+            planned.add_written(&case.name, checked_input(problem, generator, seed, printed)?)?;
         }
-    } else if let Some(declaration) = &problem.declaration {
-        cases.add_random(declaration, &problem.plan)?;
+    } else if let Some(declaration) = declaration {
+        planned.add_random(declaration, plan)?;
     }
-    if cases.inputs.is_empty() || problem.validators.is_empty() {
+    notices.append(&mut planned.notices);
+    let are_drawn = Vec::from_iter(planned.inputs.iter().map(|input| input.is_drawn));
+    let recipes = planned.inputs.into_iter().map(|input| (input.name, InputRecipe::Text(input.text)));
+    let cases = materialized(judge, problem, recipes)?;
+    if let Some(fault) = cases.iter().find_map(|case| case.fault.as_ref()) {
+        return Err(JudgeError::new(fault).into());
+    }
+    if cases.is_empty() {
         return Ok(cases);
     }
-    validated(judge, problem, cases)
-}
 
-/// A validator says what the declaration cannot, so a drawn input that it rejects is only left out.
-fn validated(judge: &Judge, problem: &Problem, mut cases: Cases) -> Result<Cases, Error> {
-    let validators = judge.validators(problem)?;
-    let objections = judge.each(&cases.inputs, |validating: &mut Validating, input| {
-        validators.objection(validating, &CaseSettings::default(), &Spool::Memory(input.text.clone().into()))
-    })?;
-    for (input, objection) in std::mem::take(&mut cases.inputs).into_iter().zip(objections) {
-        match objection? {
-            None => cases.inputs.push(input),
-            Some(objection) if input.is_drawn => {
-                let reason = objection.lines().next().unwrap_or_default();
-                cases.notices.push(format!("the case {} is left out: {reason}", input.name));
+    let rejections = judge.validate(&judge.validators(problem)?, &Vec::from_iter(&cases))?;
+    let mut valid = Vec::new();
+    for ((case, rejection), is_drawn) in cases.into_iter().zip(rejections).zip(are_drawn) {
+        match rejection? {
+            None => valid.push(Case { name: format!("{GENERATED}/{}", case.name), ..case }),
+            // A validator may say what the declaration cannot, so a drawn input that it rejects is only left out.
+            Some(rejection) if is_drawn => {
+                notices.push(format!(
+                    "the case {} is left out: {}",
+                    case.name,
+                    rejection.lines().next().unwrap_or_default()
+                ));
             }
-            Some(objection) => return Err(Error::Rejected { name: input.name, objection }),
+            Some(rejection) => return Err(Error::Rejected { name: case.name, rejection }),
         }
     }
+    Ok(valid)
+}
+
+fn materialized(
+    judge: &Judge,
+    problem: &Problem,
+    recipes: impl Iterator<Item = (String, InputRecipe)>,
+) -> Result<Vec<Case>, JudgeError> {
+    let mut cases =
+        Vec::from_iter(recipes.map(|(name, recipe)| Case { name, recipe: Some(recipe), ..Case::default() }));
+    judge.materialize_inputs(problem, &mut cases)?;
     Ok(cases)
-}
-
-/// A problem's generator program, in its sandbox.
-pub struct Generator<'a> {
-    tool: Tool,
-    problem: &'a Problem,
-}
-
-impl<'a> Generator<'a> {
-    pub fn start(judge: &Judge, problem: &'a Problem) -> Result<Option<Self>, JudgeError> {
-        let Some(source) = &problem.generator else { return Ok(None) };
-        let tool = judge.tool(&format!("the generator {}", source.name()), source, problem)?;
-        Ok(Some(Self { tool, problem }))
-    }
-
-    /// What it prints for a seed, which has to fit any declaration.
-    pub fn input(&mut self, seed: u64) -> Result<String, JudgeError> {
-        let mut printed = Vec::new();
-        (self.tool.run_ok(&[seed.to_string()], Input::Empty, &mut printed))
-            .map_err(|fault| fault.during(format!("with the seed {seed}")))?;
-        let input = text::read_clean(&printed[..]).map_err(JudgeError::temporary_file)?;
-        let fault =
-            |what| JudgeError::new(format!("with the seed {seed}: {} printed {what}", self.tool.title()));
-        match self.problem.declaration.as_ref().map(|declaration| declaration.validate(&input)) {
-            _ if input.is_empty() => Err(fault("nothing; it has to print one input on stdout".to_owned())),
-            Some(Err(invalid)) => Err(fault(format!("an invalid input: {invalid}"))),
-            _ => Ok(input),
-        }
-    }
 }

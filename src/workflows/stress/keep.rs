@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::base::folders;
+use crate::base::cache::Cache;
+use crate::base::{folders, key};
 use crate::model::Problem;
 
 /// Where a new case counts. `Err` says why there is no such place.
@@ -12,7 +13,7 @@ pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
     if problem.cached_copy.is_some() {
         return Err("it is inside a zip or the judge itself");
     }
-    if !problem.is_package {
+    if !problem.policy.folders_are_groups {
         return Ok(problem.data.join("stress"));
     }
     let secret = problem.data.join("secret");
@@ -25,18 +26,17 @@ pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
 /// Gives the input's path. The answer goes first, so that the case is never without one.
 pub fn save_case(failure: &Failure, folder: &Path) -> io::Result<PathBuf> {
     let input = folder.join(file_name(failure));
-    folders::write_whole(&input.with_extension("ans"), |file| {
+    folders::write_atomic(&input.with_extension("ans"), |file| {
         io::copy(&mut failure.expected.reader()?, file).map(drop)
     })?;
-    folders::write_whole(&input, |file| file.write_all(failure.input.as_bytes()))?;
+    folders::write_atomic(&input, |file| file.write_all(failure.input.as_bytes()))?;
     Ok(input)
 }
 
-/// Keeps the input among the judge's own files, and gives its path.
+/// Keeps the input in the cache, and gives its path.
 pub fn save_for_replay(failure: &Failure) -> io::Result<PathBuf> {
-    let input = folders::cache()?.join("stress").join(file_name(failure));
-    folders::write_whole(&input, |file| file.write_all(failure.input.as_bytes()))?;
-    Ok(input)
+    let key = key::of("stress inputs", 0);
+    Cache::open()?.entry(&key)?.add_file(&key, failure.input.as_bytes())
 }
 
 fn file_name(failure: &Failure) -> String {

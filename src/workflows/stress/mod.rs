@@ -1,17 +1,16 @@
 //! Searches for an input on which a submission fails, and makes it as small as it can.
 
 mod answers;
-mod bench;
 mod keep;
 mod search;
+mod session;
 mod shrink;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use self::answers::REFERENCE_FAILED;
-use self::bench::{Bench, Tried};
 pub use self::keep::{folder_for_cases, save_case, save_for_replay};
+use self::session::{Session, Tried};
 use crate::base::text;
 use crate::declaration::Declaration;
 use crate::engine::{self, Judge, JudgeError, Spool};
@@ -29,7 +28,7 @@ pub struct Request {
     /// The search ends at whichever of these two comes first.
     pub search_time: Option<Duration>,
     /// Only different inputs that reach the submission count.
-    pub most_inputs: Option<u64>,
+    pub max_inputs: Option<u64>,
     pub shrink_time: Duration,
     /// An input to try in place of a search.
     pub replay: Option<PathBuf>,
@@ -43,6 +42,7 @@ pub struct Found {
     /// How many more were tried in making the failure smaller.
     pub shrink_tries: usize,
     pub notices: Vec<String>,
+    pub guesses: Vec<String>,
 }
 
 /// A `CE`, and some `JE`s, have no input.
@@ -53,6 +53,7 @@ pub struct Failure {
     pub output: Spool,
     /// Whether it is a `TLE` by so little that another run might pass.
     is_marginal: bool,
+    pub reference_hit_a_limit: bool,
 }
 
 /// What is going on, for a progress bar.
@@ -76,7 +77,7 @@ pub enum Error {
     #[error("nothing computes the answers; give --reference PROGRAM, such as a brute force")]
     NoReference,
     #[error(
-        "{interactor} needs an answer file (the reference passes {case} only with it), and nothing makes one for a drawn input; give --reference PROGRAM that reads an input and prints its answer file, or have the interactor work it out from the input"
+        "the interactor {interactor} needs an answer file (the reference passes {case} only with it), and nothing makes one for a drawn input; give --reference PROGRAM that reads an input and prints its answer file, or have the interactor work it out from the input; --answers says how one is made"
     )]
     UnknownAnswers { interactor: String, case: String },
     #[error("no input could be tried: {0}")]
@@ -86,9 +87,16 @@ pub enum Error {
 }
 
 impl Failure {
-    fn new(verdict: Verdict, message: String, input: &str) -> Self {
-        let (result, input) = (CaseResult::new(bench::CASE, verdict, message), input.to_owned());
-        Self { result, input, expected: Spool::default(), output: Spool::default(), is_marginal: false }
+    fn new(verdict: Verdict, message: String) -> Self {
+        let (input, expected, output) = Default::default();
+        let result = CaseResult::new(session::CASE, verdict, message);
+        Self { result, input, expected, output, is_marginal: false, reference_hit_a_limit: false }
+    }
+}
+
+impl From<JudgeError> for Failure {
+    fn from(error: JudgeError) -> Self {
+        Self::new(Verdict::JudgeError, error.message)
     }
 }
 
@@ -99,41 +107,41 @@ pub fn run(
     request: &Request,
     tell: impl Fn(Activity) + Sync,
 ) -> Result<Found, Error> {
-    if request.declaration.is_none() && problem.generator.is_none() && request.replay.is_none() {
+    if request.declaration.is_none() && problem.authoring.generator.is_none() && request.replay.is_none() {
         return Err(Error::NoInputs);
     }
-    let found = Bench::new(judge, problem, request).and_then(|bench| {
+    let found = Session::new(judge, problem.clone(), request).and_then(|session| {
         let mut found = match &request.replay {
-            Some(path) => replay(&bench, path)?,
-            None => search::run(&bench, &tell)?,
+            Some(path) => replay(&session, path)?,
+            None => search::run(&session, &tell)?,
         };
         if request.replay.is_none() {
-            shrink::run(&bench, &mut found, &tell);
+            shrink::run(&session, &mut found, &tell);
         }
-        found.failure.iter_mut().for_each(|failure| bench.add_transcript(failure));
-        found.notices.extend(bench.notices());
-        Ok(found)
+        found.failure.iter_mut().for_each(|failure| session.add_transcript(failure));
+        found.notices.extend(session.notices());
+        Ok(Found { guesses: session.guesses(), ..found })
     });
     let failure = match found {
-        Err(Error::Build(build::Error::Compile(words))) => Failure::new(Verdict::CompileError, words, ""),
+        Err(Error::Build(build::Error::Compile(words))) => Failure::new(Verdict::CompileError, words),
         Err(error @ (Error::Build(_) | Error::JudgeError(_))) => {
-            Failure::new(Verdict::JudgeError, error.to_string(), "")
+            Failure::new(Verdict::JudgeError, error.to_string())
         }
         other => return other,
     };
     Ok(Found { failure: Some(failure), ..Found::default() })
 }
 
-fn replay(bench: &Bench, path: &Path) -> Result<Found, Error> {
+fn replay(session: &Session, path: &Path) -> Result<Found, Error> {
     let invalid = |cause| Error::InvalidReplay { path: path.to_owned(), cause };
     let input =
         text::open_regular(path).and_then(text::read_clean).map_err(|cause| invalid(cause.to_string()))?;
-    if let Some(declaration) = &bench.request.declaration {
+    if let Some(declaration) = &session.request.declaration {
         declaration.validate(&input).map_err(|cause| invalid(cause.to_string()))?;
     }
-    let failure = match bench.worker()?.try_input(&input) {
+    let failure = match session.worker().try_input(&input) {
         Tried::Passed => None,
-        Tried::Rejected(objection) => return Err(invalid(objection)),
+        Tried::Rejected(rejection) => return Err(invalid(rejection)),
         Tried::Failed(failure) => Some(*failure),
     };
     Ok(Found { tried: 1, failure, ..Found::default() })

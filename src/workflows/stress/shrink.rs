@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::bench::{Bench, Tried, Worker};
+use super::session::{Session, Tried, Worker};
 use super::{Activity, Failure, Found};
 use crate::base::units::show_time;
 use crate::model::Verdict;
@@ -14,7 +14,7 @@ const GENERATED_INPUTS: u64 = 300;
 const FIRST_FRESH_NUMBER: u64 = 1 << 29;
 
 struct Shrinking<'a, Tell> {
-    bench: &'a Bench<'a>,
+    session: &'a Session<'a>,
     worker: Worker<'a>,
     smallest: &'a mut Failure,
     tries: usize,
@@ -24,16 +24,13 @@ struct Shrinking<'a, Tell> {
     tell: Tell,
 }
 
-pub fn run(bench: &Bench, found: &mut Found, tell: impl Fn(Activity)) {
+pub fn run(session: &Session, found: &mut Found, tell: impl Fn(Activity)) {
     let is_submissions = |failure: &&mut Failure| failure.result.verdict != Verdict::JudgeError;
     let Some(smallest) = found.failure.as_mut().filter(is_submissions) else { return };
-    let worker = match bench.worker() {
-        Ok(worker) => worker,
-        Err(fault) => return found.notices.push(format!("the input could not be shrunk: {fault}")),
-    };
-    let (request, first) = (bench.request, smallest.input.clone());
+    let worker = session.worker();
+    let (request, first) = (session.request, smallest.input.clone());
     let mut shrinking =
-        Shrinking { bench, worker, smallest, tries: 0, start: Instant::now(), fault: None, tell };
+        Shrinking { session, worker, smallest, tries: 0, start: Instant::now(), fault: None, tell };
     let is_finished = match &request.declaration {
         Some(declaration) => {
             declaration.shrink(&first, request.seed, |text| shrinking.fails(text)) == Ok(true)
@@ -57,7 +54,7 @@ pub fn run(bench: &Bench, found: &mut Found, tell: impl Fn(Activity)) {
 
 impl<Tell: Fn(Activity)> Shrinking<'_, Tell> {
     fn is_over(&self) -> bool {
-        self.start.elapsed() >= self.bench.request.shrink_time || sandbox::is_interrupted()
+        self.start.elapsed() >= self.session.request.shrink_time || sandbox::is_interrupted()
     }
 
     /// A near miss of the time limit does not count, since its replay might pass.

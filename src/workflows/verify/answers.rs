@@ -4,22 +4,22 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Check, Finding, Inspection, Severity, started};
+use super::{Check, Finding, Severity, Verifier};
 use crate::base::units::show_count;
 use crate::compare::Precision;
-use crate::engine::{Error, JudgeError, OutputChecker, Runner, Spool};
+use crate::engine::{Error, JudgeError, OnFailure, OutputChecker, Spool, started};
 use crate::model::{Case, CaseResult, ValidatorTest, ValidatorTestKind, Verdict};
 use crate::score;
 
 /// How close the reference came to each case's answer, by the case's index.
 pub type Agreement = Vec<(usize, Precision)>;
 
-impl Inspection<'_> {
+impl Verifier<'_> {
     /// Reports the cases that no submission can be judged on, but for those that the inputs' check has.
-    pub(super) fn check_wholeness(&mut self, as_given: &[Case]) {
+    pub(super) fn report_unjudgeable_cases(&mut self, as_given: &[Case]) {
         let mut findings = Vec::new();
         for (case, given) in
-            self.problem().cases.iter().zip(as_given).filter(|(case, _)| !self.is_whole(case))
+            self.problem().cases.iter().zip(as_given).filter(|(case, _)| !self.is_judgeable(case))
         {
             let (check, severity) = match (&given.fault, &case.fault) {
                 (Some(_), _) if self.found.wants(Check::Inputs) => continue,
@@ -28,7 +28,7 @@ impl Inspection<'_> {
                 (None, Some(_)) => (Check::Answers, Severity::JudgeError),
                 (None, None) => (Check::Answers, Severity::Error),
             };
-            if let Err(fault) = self.prepared.rules.files(case) {
+            if let Err(fault) = self.prepared.files(case) {
                 findings.push(check.found_in(severity, &case.name, format!("cannot be judged: {fault}")));
             }
         }
@@ -38,10 +38,16 @@ impl Inspection<'_> {
     /// `as_given` holds the cases from before the reference computed their missing answers.
     pub(super) fn check_answers(&mut self, as_given: &[Case]) -> Result<Agreement, Error> {
         let problem = self.problem();
-        if problem.interactor.is_some() || problem.passes.is_some() {
+        if problem.task.interactor().is_some() || problem.task.max_passes().is_some() {
             // Such an answer file is a note to the checker, and nothing that a program could print.
-            if problem.probes.iter().any(|probe| probe.kind != ValidatorTestKind::InvalidInput) {
-                let message = "the example outputs were not checked, since this problem is a dialogue";
+            if problem
+                .authoring
+                .validator_tests
+                .iter()
+                .any(|test| test.kind != ValidatorTestKind::InvalidInput)
+            {
+                let message =
+                    "the example outputs were not checked, since this problem is interactive or multi-pass";
                 self.add(Check::Answers.found(Severity::Warning, message.to_owned()));
             }
             return Ok(Vec::new());
@@ -49,27 +55,28 @@ impl Inspection<'_> {
         let mut seen = HashSet::new();
         let is_new = |&index: &usize| {
             let case = &problem.cases[index];
-            self.is_whole(case) && seen.insert((&case.input, &case.answer, &case.settings.checker_args))
+            self.is_judgeable(case) && seen.insert((&case.input, &case.answer, &case.settings.checker_args))
         };
         let mut cases: Vec<_> = (0..problem.cases.len()).filter(is_new).collect();
         let mut covered = format!("{}, by the checker", show_count(cases.len(), "answer"));
         let mut findings = self.check_as_outputs(&cases)?;
-        findings.extend(self.check_probes()?);
+        findings.extend(self.check_example_outputs()?);
 
         cases.retain(|&index| as_given[index].answer.is_some());
         let mut agreement = Vec::new();
-        match self.judge.reference(problem, &self.prepared.rules) {
-            Ok(None) => {}
-            Ok(Some(start)) => {
-                covered += " and the reference";
-                for (&index, agreed) in cases.iter().zip(self.ask_reference(&cases, &start)?) {
-                    match agreed {
-                        Ok(precision) => agreement.push((index, precision)),
-                        Err(finding) => findings.push(finding),
+        if problem.authoring.reference.is_some() {
+            match self.compare_with_reference(&cases) {
+                Ok(results) => {
+                    covered += " and the reference";
+                    for (&index, agreed) in cases.iter().zip(results) {
+                        match agreed {
+                            Ok(precision) => agreement.push((index, precision)),
+                            Err(finding) => findings.push(finding),
+                        }
                     }
                 }
+                Err(error) => findings.push(Check::Answers.found(Severity::JudgeError, error.message)),
             }
-            Err(fault) => findings.push(Check::Answers.found(Severity::JudgeError, fault.message)),
         }
         self.found.covered.push((Check::Answers, covered));
         self.found.findings.extend(findings);
@@ -77,21 +84,24 @@ impl Inspection<'_> {
     }
 
     fn check_as_outputs(&self, cases: &[usize]) -> Result<Vec<Finding>, Error> {
-        let (problem, has_stalled) = (self.problem(), AtomicBool::new(false));
-        let findings = self.each("checking answers", cases, |output_checker, &index| {
-            let case = Some(&problem.cases[index]).filter(|_| !has_stalled.load(Relaxed))?;
-            let checked = self.examine(output_checker, case, case.answer.as_deref()?);
-            let checked = checked.map(|result| self.settled(index, result));
+        let (problem, has_timed_out) = (self.problem(), AtomicBool::new(false));
+        let findings = self.judge.each("checking answers", cases, |output_checker, &index| {
+            let case = Some(&problem.cases[index]).filter(|_| !has_timed_out.load(Relaxed))?;
+            let checked = self.check_file(output_checker, case, case.answer.as_deref()?);
+            let checked = checked.map(|result| self.with_points_applied(index, result));
             // A package's secret answer may be only a hint to its checker.
-            let most =
-                if problem.is_package && !case.is_sample { Severity::Warning } else { Severity::JudgeError };
+            let most = if problem.policy.answers_may_be_hints && !case.is_sample {
+                Severity::Warning
+            } else {
+                Severity::JudgeError
+            };
             let (severity, predicate) = match checked {
                 Ok(result) if result.verdict == Verdict::Accepted => return None,
                 Ok(result) => {
                     (Severity::Error, format!("has an answer that the checker rejects: {}", result.message))
                 }
                 Err(fault) => {
-                    has_stalled.fetch_or(fault.stalled, Relaxed);
+                    has_timed_out.fetch_or(fault.is_timeout(), Relaxed);
                     (Severity::JudgeError, format!("has an answer that cannot be checked: {fault}"))
                 }
             };
@@ -100,17 +110,17 @@ impl Inspection<'_> {
         Ok(findings.into_iter().flatten().collect())
     }
 
-    fn check_probes(&self) -> Result<Vec<Finding>, Error> {
-        let findings = self.each(
+    fn check_example_outputs(&self) -> Result<Vec<Finding>, Error> {
+        let findings = self.judge.each(
             "checking outputs",
-            &self.problem().probes,
+            &self.problem().authoring.validator_tests,
             |output_checker, ValidatorTest { case, kind }| {
                 let (output, should_pass) = match kind {
                     ValidatorTestKind::InvalidInput => return None,
                     ValidatorTestKind::InvalidOutput(output) => (output, false),
                     ValidatorTestKind::ValidOutput(output) => (output, true),
                 };
-                let (severity, predicate) = match self.examine(output_checker, case, output) {
+                let (severity, predicate) = match self.check_file(output_checker, case, output) {
                     Ok(result) if (result.verdict == Verdict::Accepted) == should_pass => return None,
                     Ok(result) if should_pass => {
                         (Severity::Error, format!("should be accepted, but is not: {}", result.message))
@@ -124,40 +134,48 @@ impl Inspection<'_> {
         Ok(findings.into_iter().flatten().collect())
     }
 
-    fn examine(
+    fn check_file(
         &self,
         output_checker: &mut Option<OutputChecker>,
         case: &Case,
         output: &Path,
     ) -> Result<CaseResult, JudgeError> {
-        let rules = &self.prepared.rules;
-        let ([input, answer], output) = (rules.files(case)?, Spool::of_case_file(output, rules.verbatim)?);
-        started(output_checker, || OutputChecker::start(rules))?.check(case, [&input, &answer, &output])
+        let output = Spool::of_case_file(output, self.problem().policy.verbatim_files)?;
+        self.check_output(output_checker, case, &output)
+    }
+
+    fn check_output(
+        &self,
+        checker: &mut Option<OutputChecker>,
+        case: &Case,
+        output: &Spool,
+    ) -> Result<CaseResult, JudgeError> {
+        let [input, answer] = self.prepared.files(case)?;
+        started(checker, || OutputChecker::start(&self.prepared.task))?.check(case, [&input, &answer, output])
     }
 
     /// A checker that gives points gives no verdict, so the scoring has to say whether they are all.
-    fn settled(&self, case: usize, mut result: CaseResult) -> CaseResult {
+    fn with_points_applied(&self, case: usize, mut result: CaseResult) -> CaseResult {
         if result.verdict == Verdict::WrongAnswer {
-            score::settle_case(self.problem(), case, &mut result);
+            score::apply_points(self.problem(), case, &mut result);
         }
         result
     }
 
-    fn ask_reference(
+    fn compare_with_reference(
         &self,
-        cases: &[usize],
-        start: &(impl Fn() -> Result<Runner, JudgeError> + Sync),
-    ) -> Result<Vec<Result<Precision, Finding>>, Error> {
-        let rules = &self.prepared.rules;
-        self.each("running the reference", cases, |(runner, output_checker), &index| {
-            let case = &self.problem().cases[index];
-            let mut ask = || {
-                let [input, answer] = rules.files(case)?;
-                let output = started(runner, start)?.answer(case, &input)?;
-                started(output_checker, || OutputChecker::start(rules))?
-                    .check(case, [&input, &answer, &output])
-            };
-            let (severity, predicate) = match ask().map(|result| self.settled(index, result)) {
+        indices: &[usize],
+    ) -> Result<Vec<Result<Precision, Finding>>, JudgeError> {
+        let problem = self.problem();
+        let reference =
+            self.judge.reference(problem, problem.authoring.reference.as_ref(), problem.answer_source())?;
+        let cases = Vec::from_iter(indices.iter().map(|&index| &problem.cases[index]));
+        let outputs = self.judge.materialize_answers(problem, &reference, &cases, OnFailure::Continue)?;
+        let outputs = Vec::from_iter(indices.iter().copied().zip(outputs.into_iter().flatten()));
+        Ok(self.judge.each("checking the reference", &outputs, |checker, &(index, ref output)| {
+            let case = &problem.cases[index];
+            let mut ask = || self.check_output(checker, case, &Spool::of_case_file(&output.clone()?, true)?);
+            let (severity, predicate) = match ask().map(|result| self.with_points_applied(index, result)) {
                 Ok(result) if result.verdict == Verdict::Accepted => return Ok(result.precision),
                 Ok(CaseResult { message, .. }) => {
                     let answer = case.answer.as_ref().unwrap_or(&case.input).display();
@@ -166,9 +184,11 @@ impl Inspection<'_> {
                         format!("has an answer that the reference disagrees with: {answer}: {message}"),
                     )
                 }
-                Err(fault) => (Severity::JudgeError, format!("could not be held to the reference: {fault}")),
+                Err(fault) => {
+                    (Severity::JudgeError, format!("could not be compared with the reference: {fault}"))
+                }
             };
             Err(Check::Answers.found_in(severity, &case.name, predicate))
-        })
+        })?)
     }
 }

@@ -16,7 +16,7 @@ pub struct Verification {
     pub covered: Vec<(Check, String)>,
     /// The checks that the user left out.
     pub skipped: Vec<Check>,
-    pub examples: Vec<Judged>,
+    pub submissions: Vec<Judged>,
     pub findings: Vec<Finding>,
 }
 
@@ -55,11 +55,11 @@ pub struct Finding {
     pub message: String,
 }
 
-/// An example submission, under the problem's own time limit.
+/// A jury submission, under the problem's own time limit.
 #[derive(Debug)]
 pub struct Judged {
     pub outcome: Outcome,
-    pub standing: ExpectationStatus,
+    pub status: ExpectationStatus,
     /// Its largest error as a share of the tolerance, if it is accepted and there is one.
     pub tolerance_share: Option<f64>,
 }

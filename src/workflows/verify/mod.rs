@@ -1,100 +1,78 @@
-//! Checks a problem itself: its inputs, its answers, its example submissions and how well they all fit.
+//! Checks a problem itself: its inputs, its answers, its jury submissions and how well they all fit.
 
 mod answers;
 mod choice;
-mod examples;
+mod coverage;
 mod finding;
 mod inputs;
-mod opening;
 mod precision;
 pub mod report;
-mod strength;
+mod submissions;
 mod timing;
 
-pub use choice::choose_examples;
+pub use choice::choose_submissions;
 pub use finding::{Check, ExpectationStatus, Finding, Judged, Severity, Verification};
 
-use crate::engine::{Error, Judge, Prepared};
+use crate::engine::{Error, Judge, Prepared, Stage};
 use crate::model::{Case, Problem};
 
-/// What a progress bar needs to know.
-pub enum Progress {
-    /// A stage of so many steps begins.
-    Stage(&'static str, usize),
-    Step,
-}
-
-type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
-
 /// One problem being verified.
-struct Inspection<'a> {
+struct Verifier<'a> {
     judge: &'a Judge,
     prepared: Prepared,
-    on_progress: OnProgress<'a>,
     found: Verification,
 }
 
-/// Whatever is wrong with the problem is a finding, and no error.
-pub fn verify(
-    judge: &Judge,
-    mut problem: Problem,
-    skipped: &[Check],
-    on_progress: OnProgress,
-) -> Result<Verification, Error> {
-    let mut found = Verification {
-        problem: problem.name.clone(),
-        cases: problem.cases.len(),
-        skipped: skipped.to_vec(),
-        ..Verification::default()
-    };
-    if !found.wants(Check::Submissions) {
-        problem.examples.clear();
-    }
-    opening::build_and_validate(judge, &mut problem, &mut found, on_progress)?;
-    let as_given = problem.cases.clone();
-    let prepared = judge.prepare_untimed(problem)?;
-    let notices = prepared.problem.notices.iter();
-    found.findings.extend(notices.map(|notice| Check::Problem.found(Severity::Warning, notice.clone())));
-    if let Some(fault) = prepared.fault {
-        found.findings.push(Check::Problem.found(Severity::JudgeError, fault));
-        return Ok(found);
-    }
+/// Whatever is wrong with the problem is a finding, and not an error.
+pub fn verify(judge: &Judge, problem: Problem, skipped: &[Check]) -> Result<Verification, Error> {
+    let (name, cases) = (problem.name.clone(), problem.cases.len());
+    let found = Verification { problem: name, cases, skipped: skipped.to_vec(), ..Verification::default() };
+    // This only fills the cache, on every core. The check that needs a program reports any failure.
+    let jury = problem.authoring.jury_submissions.iter().filter(|_| found.wants(Check::Submissions));
+    let programs = Vec::from_iter(problem.tools().chain(jury.map(|jury| &jury.source)));
+    judge
+        .each("building", &programs, |(), source| _ = judge.builder().build(source, problem.build_limits))?;
 
-    let mut inspection = Inspection { judge, prepared, on_progress, found };
-    inspection.check_wholeness(&as_given);
-    let mut agreement = Vec::new();
-    if inspection.found.wants(Check::Answers) {
-        agreement = inspection.check_answers(&as_given)?;
-    }
-    if inspection.found.wants(Check::Submissions) {
-        inspection.check_examples()?;
-    }
-    if inspection.found.wants(Check::Precision) {
-        inspection.audit_precision(&agreement)?;
-    }
-    if inspection.found.wants(Check::Strength) {
-        inspection.audit_strength()?;
-    }
-    Ok(inspection.found)
+    let mut verifier = Verifier { judge, prepared: judge.prepare(problem, &[Stage::Inputs])?, found };
+    verifier.run_checks()?;
+    Ok(verifier.found)
 }
 
-/// Like [`Judge::each`], as a stage of the progress bar.
-fn stage<Item: Sync, State: Default, T: Send>(
-    judge: &Judge,
-    on_progress: OnProgress,
-    name: &'static str,
-    items: &[Item],
-    work: impl Fn(&mut State, &Item) -> T + Sync,
-) -> Result<Vec<T>, Error> {
-    on_progress(Progress::Stage(name, items.len()));
-    judge.each(items, |state, item| {
-        let done = work(state, item);
-        on_progress(Progress::Step);
-        done
-    })
-}
+impl Verifier<'_> {
+    fn run_checks(&mut self) -> Result<(), Error> {
+        if self.found.wants(Check::Inputs)
+            && let Err(error) = self.check_inputs()
+        {
+            self.add(Check::Inputs.found(Severity::JudgeError, error.message));
+        }
+        let as_given = self.problem().cases.clone();
+        self.judge.run_stages(&mut self.prepared, &[Stage::Answers, Stage::Conventions])?;
+        let Prepared { problem, fault, .. } = &self.prepared;
+        let remarks = [(Severity::Warning, &problem.notices[..]), (Severity::Note, &problem.guesses)];
+        for (severity, messages) in remarks.into_iter().chain([(Severity::JudgeError, fault.as_slice())]) {
+            self.found
+                .findings
+                .extend(messages.iter().map(|message| Check::Problem.found(severity, message.clone())));
+        }
+        if fault.is_some() {
+            return Ok(());
+        }
 
-impl Inspection<'_> {
+        self.report_unjudgeable_cases(&as_given);
+        let agreement =
+            if self.found.wants(Check::Answers) { self.check_answers(&as_given)? } else { Vec::new() };
+        if self.found.wants(Check::Submissions) {
+            self.check_submissions()?;
+        }
+        if self.found.wants(Check::Precision) {
+            self.audit_precision(&agreement)?;
+        }
+        if self.found.wants(Check::Strength) {
+            self.audit_coverage()?;
+        }
+        Ok(())
+    }
+
     fn problem(&self) -> &Problem {
         &self.prepared.problem
     }
@@ -103,28 +81,8 @@ impl Inspection<'_> {
         self.found.findings.push(finding);
     }
 
-    fn each<Item: Sync, State: Default, T: Send>(
-        &self,
-        name: &'static str,
-        items: &[Item],
-        work: impl Fn(&mut State, &Item) -> T + Sync,
-    ) -> Result<Vec<T>, Error> {
-        stage(self.judge, self.on_progress, name, items, work)
-    }
-
     /// Whether a case has all that it takes to be judged.
-    fn is_whole(&self, case: &Case) -> bool {
-        case.fault.is_none() && (case.answer.is_some() || self.problem().interactor.is_some())
+    fn is_judgeable(&self, case: &Case) -> bool {
+        case.fault.is_none() && (case.answer.is_some() || self.problem().task.interactor().is_some())
     }
-}
-
-/// Starts a worker's sandbox when it is first needed.
-fn started<State, Failure>(
-    state: &mut Option<State>,
-    start: impl FnOnce() -> Result<State, Failure>,
-) -> Result<&mut State, Failure> {
-    Ok(match state {
-        Some(state) => state,
-        None => state.insert(start()?),
-    })
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::answers::Agreement;
-use super::{Check, Finding, Inspection, Judged, Severity};
+use super::{Check, Finding, Judged, Severity, Verifier};
 use crate::base::units::show_count;
-use crate::compare::{Precision, Survey};
+use crate::compare::{AnswerScan, Precision};
 use crate::engine::{Error, Spool};
 use crate::model::{Case, Verdict};
 
@@ -17,15 +17,15 @@ const EXACT_SHARE: f64 = 0.01;
 struct Surveyed<'a> {
     index: usize,
     case: &'a Case,
-    survey: Survey,
+    survey: AnswerScan,
 }
 
-impl Inspection<'_> {
+impl Verifier<'_> {
     pub(super) fn audit_precision(&mut self, reference: &Agreement) -> Result<(), Error> {
         let problem = self.problem();
         let mut tolerances =
             problem.cases.iter().filter_map(|case| case.settings.comparison.tolerance_in_force());
-        let Some(tolerance) = tolerances.next().filter(|_| problem.compares()) else {
+        let Some(tolerance) = tolerances.next().filter(|_| problem.task.compares()) else {
             return Ok(());
         };
         let mut covered = if tolerances.all(|other| other == tolerance) {
@@ -34,7 +34,9 @@ impl Inspection<'_> {
             "by group".to_owned()
         };
         let mut findings = Vec::new();
-        for judged in self.found.examples.iter_mut().filter(|it| it.outcome.verdict == Verdict::Accepted) {
+        for judged in
+            self.found.submissions.iter_mut().filter(|judged| judged.outcome.verdict == Verdict::Accepted)
+        {
             let shares = judged.outcome.cases.iter().map(|case| (case.precision.share, &case.name));
             let Some((share, case)) = shares.rev().max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
             judged.tolerance_share = Some(share);
@@ -50,15 +52,16 @@ impl Inspection<'_> {
                 ));
             }
         }
-        let accepted: Vec<_> = self.found.examples.iter().filter(|it| it.tolerance_share.is_some()).collect();
-        if let Some(largest) = accepted.iter().filter_map(|it| it.tolerance_share).reduce(f64::max) {
+        let accepted: Vec<_> =
+            self.found.submissions.iter().filter(|judged| judged.tolerance_share.is_some()).collect();
+        if let Some(largest) = accepted.iter().filter_map(|judged| judged.tolerance_share).reduce(f64::max) {
             covered += &format!(", of which accepted submissions use {}", show_share(largest));
         }
 
         let surveys = self.survey_answers()?;
         findings.extend(coarse_answers(&surveys, &accepted, reference));
         findings.extend(beyond_doubles(&surveys));
-        findings.extend(loose_integers(&surveys, &self.found.examples));
+        findings.extend(loose_integers(&surveys, &self.found.submissions));
         self.found.covered.push((Check::Precision, covered));
         self.found.findings.extend(findings);
         Ok(())
@@ -72,8 +75,8 @@ impl Inspection<'_> {
             let tolerance = case.settings.comparison.tolerance_in_force();
             tolerance.is_some_and(|tolerance| seen.insert((&case.answer, tolerance.to_string())))
         });
-        let surveys = self.each("auditing", &cases.collect::<Vec<_>>(), |(), &(index, case)| {
-            let answer = Spool::of_case_file(case.answer.as_ref()?, problem.is_package).ok()?;
+        let surveys = self.judge.each("auditing", &cases.collect::<Vec<_>>(), |(), &(index, case)| {
+            let answer = Spool::of_case_file(case.answer.as_ref()?, problem.policy.verbatim_files).ok()?;
             let survey = case.settings.comparison.survey(answer.reader().ok()?).ok()?;
             Some(Surveyed { index, case, survey })
         })?;
@@ -114,8 +117,8 @@ fn beyond_doubles(surveys: &[Surveyed]) -> Option<Finding> {
 }
 
 /// Prefers a submission that did slip through to an answer that would let one.
-fn loose_integers(surveys: &[Surveyed], examples: &[Judged]) -> Option<Finding> {
-    let slipped = examples.iter().find_map(|Judged { outcome, .. }| {
+fn loose_integers(surveys: &[Surveyed], submissions: &[Judged]) -> Option<Finding> {
+    let slipped = submissions.iter().find_map(|Judged { outcome, .. }| {
         let (case, pair) = outcome
             .cases
             .iter()

@@ -22,7 +22,7 @@ impl Arguments {
     pub fn under(&self, file: Value, problem: &Problem) -> Result<Self, Error> {
         let mut arguments = self.clone();
         if let Some(value) = file.get("output_validator_args").or(file.get("output_validator_flags")) {
-            if value.is_map() && problem.checkers.len() > 1 {
+            if value.is_map() && problem.task.checkers().len() > 1 {
                 let what = "giving flags to one output validator of several";
                 return Err(Error::unsupported(value.path, what, "write the flags as one string"));
             }
@@ -60,7 +60,7 @@ impl Arguments {
             ..CaseSettings::default()
         };
         let flags = [problem_flags, &self.output_validator].concat();
-        if problem.checkers.is_empty() && problem.interactor.is_none() {
+        if problem.task.checkers().is_empty() && problem.task.interactor().is_none() {
             settings.comparison =
                 Comparison::from_kattis_flags(&flags).map_err(|fault| Error::invalid(origin, fault))?;
         }
@@ -82,7 +82,7 @@ fn by_validator<'a>(
 ) -> BTreeMap<String, Vec<String>> {
     let mut arguments = BTreeMap::new();
     for (name, words) in named {
-        for validator in &problem.validators {
+        for validator in &problem.authoring.validators {
             if validator.name == name || Path::new(&validator.name).file_stem() == Some(name.as_ref()) {
                 arguments.insert(validator.name.clone(), words.clone());
             }

@@ -200,9 +200,9 @@ impl<'a> Reader<'a> {
         if let Some(entry) = beside("files") {
             Arc::make_mut(&mut settings).files = self.contents.find_whole(&entry.path)?;
         }
-        let case = Case { is_sample: folder == "sample", name, input, answer, fault, settings };
+        let case = Case { recipe: None, is_sample: folder == "sample", name, input, answer, fault, settings };
         match probe {
-            Some(kind) => self.problem.probes.push(ValidatorTest { case, kind }),
+            Some(kind) => self.problem.authoring.validator_tests.push(ValidatorTest { case, kind }),
             None => {
                 self.problem.cases.push(case);
                 return Ok(Some(self.problem.cases.len() - 1));

@@ -26,7 +26,7 @@ pub fn read(
     data: &Group,
     problem: &mut Problem,
 ) -> Result<Grading, Error> {
-    let has_checker = !problem.checkers.is_empty() || problem.interactor.is_some();
+    let has_checker = !problem.task.checkers().is_empty() || problem.task.interactor().is_some();
     let objective = metadata.grading.and_then(|grading| grading.get("objective"));
     let is_minimised = objective.map(|value| value.choice(&[("max", false), ("min", true)])).transpose()?;
     let checker_score = match metadata.version {

@@ -9,7 +9,7 @@ use crate::base::units::{self, GIB, KIB, Limits, MIB};
 use crate::formats::package::Error;
 use crate::formats::package::contents::Contents;
 use crate::formats::package::yaml::Value;
-use crate::model::{Problem, TimeInference, TimeMargins};
+use crate::model::{Problem, TaskType, TimeInference, TimeMargins};
 
 const KEYS: [&str; 14] = [
     "time_limit",
@@ -38,7 +38,8 @@ const LEGACY_MARGINS: TimeMargins = TimeMargins { accepted: 5.0, too_slow: 2.0 }
 pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> Result<(), Error> {
     let limits = Given(metadata.file.get("limits"));
     limits.0.map(|limits| limits.refuse_unknown_keys(&KEYS)).transpose()?;
-    let domjudge = domjudge_time_limit(contents, !problem.checkers.is_empty() || metadata.is_interactive)?;
+    let domjudge =
+        domjudge_time_limit(contents, !problem.task.checkers().is_empty() || metadata.is_interactive)?;
     let cpu = match limits.time("time_limit")? {
         None => time_limit_file(contents)?.or(domjudge),
         given => given,
@@ -49,16 +50,19 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
         output: limits.size("output")?.unwrap_or(OUTPUT),
     };
     let resolution = limits.time("time_resolution")?.unwrap_or(Duration::from_secs(1));
-    if cpu.is_none() && problem.examples.iter().any(|example| example.sets_time_limit) {
-        problem.time_inference = Some(TimeInference { resolution });
+    if cpu.is_none() && problem.authoring.jury_submissions.iter().any(|example| example.sets_time_limit) {
+        problem.timing.inference = Some(TimeInference { resolution });
     }
-    problem.time_margins = margins(limits, metadata.version)?;
+    problem.timing.margins = margins(limits, metadata.version)?;
     problem.tool_limits = limits.for_tools("validation")?;
     problem.build_limits = limits.for_tools("compilation")?;
     let passes = limits.read("validation_passes", "a whole number from 1 to 1000", |text| {
         text.parse().ok().filter(|passes| (1..=1000).contains(passes))
     })?;
-    problem.passes = metadata.is_multi_pass.then(|| passes.unwrap_or(PASSES));
+    if metadata.is_multi_pass {
+        let each_pass = std::mem::take(&mut problem.task).into();
+        problem.task = TaskType::MultiPass { each_pass, max_passes: passes.unwrap_or(PASSES) };
+    }
     Ok(())
 }
 

@@ -106,9 +106,9 @@ impl<'a> Metadata<'a> {
         };
         problem.title = text("name", "en");
         problem.credit = text("source", "name").or_else(|| text("author", "name"));
-        problem.languages = self.file.read("languages", Value::words)?.unwrap_or_default();
-        if problem.languages == ["all"] {
-            problem.languages.clear();
+        problem.submissions.languages = self.file.read("languages", Value::words)?.unwrap_or_default();
+        if problem.submissions.languages == ["all"] {
+            problem.submissions.languages.clear();
         }
         Ok(())
     }

@@ -14,6 +14,8 @@ mod metadata;
 mod programs;
 mod submissions;
 
+use std::path::Path;
+
 use super::Error;
 use super::contents::Contents;
 use super::yaml::Document;
@@ -26,6 +28,34 @@ use metadata::{Metadata, Version};
 pub const METADATA: &str = "problem.yaml";
 /// The legacy format's name, and the new one's.
 pub const GROUP_SETTINGS: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+
+/// What marks a Kattis package that has lost its `problem.yaml`.
+const PARTS: [&str; 9] = [
+    "problem_statement",
+    "input_validators",
+    "input_format_validators",
+    "output_validators",
+    "output_validator",
+    "graders",
+    "submissions/accepted",
+    ".timelimit",
+    "domjudge-problem.ini",
+];
+
+/// Whether a folder is a package though it has no `problem.yaml`. Cases in a `data` folder do not make it one.
+pub fn has_its_layout(folder: &Path) -> bool {
+    let has = |part: &str| folder.join(part).symlink_metadata().is_ok();
+    (has("data/secret") || has("data/sample"))
+        && (PARTS.into_iter().any(has) || has_group_settings(&folder.join("data")))
+}
+
+/// In `data`, `data/secret` or a group in that.
+fn has_group_settings(data: &Path) -> bool {
+    let entries = walkdir::WalkDir::new(data).max_depth(3).into_iter();
+    let mut entries =
+        entries.filter_entry(|entry| entry.depth() != 1 || entry.file_name() != "sample").flatten();
+    entries.any(|entry| GROUP_SETTINGS.iter().any(|name| entry.file_name() == *name))
+}
 
 pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     let file = contents.find_settings(METADATA)?;
@@ -49,13 +79,13 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     if file.is_none() {
         metadata.is_scored = data.sets_any(&grading::POINT_KEYS) || data.sets_any(&aggregation::KEYS);
         let kind = if metadata.is_scored { "scoring" } else { "pass-fail" };
-        let checker = if problem.checkers.is_empty() { "the default" } else { "its own" };
+        let checker = if problem.task.checkers().is_empty() { "the default" } else { "its own" };
         problem.notices.push(format!(
             "the package has no {METADATA}, so it is judged as a {kind} problem with {checker} output validator"
         ));
     }
     problem.scoring = scoring(contents, &metadata, &data, problem)?;
-    problem.examples = submissions::load(contents, &metadata, &data, problem)?;
+    problem.authoring.jury_submissions = submissions::load(contents, &metadata, &data, problem)?;
     limits::load(contents, &metadata, problem)
 }
 

@@ -9,7 +9,9 @@ use crate::base::text;
 use crate::formats::accessory::{ends_in, holds_a_header, is_accessory, is_header, is_named_as_accessory};
 use crate::formats::package::Error;
 use crate::formats::package::contents::{Contents, Entry, may_be_a_folder};
-use crate::model::{Checker, Convention, Files, Problem, SCRIPTS, Source, Validator, ValidatorKind};
+use crate::model::{
+    Checker, Checking, Convention, Files, Problem, SCRIPTS, Source, TaskType, Validator, ValidatorKind,
+};
 
 /// What compiling a program leaves beside it.
 const BUILT: [&str; 8] = ["bin", "class", "exe", "hi", "jar", "o", "out", "pyc"];
@@ -45,13 +47,14 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
         let what = "more than one output validator in an interactive or multi-pass problem";
         return Err(Error::unsupported(&contents.root().join("output_validators"), what, "keep one"));
     }
-    let checker = |files| Checker { source: Source::from(files), convention: Some(Convention::Kattis) };
-    problem.checkers = checkers.into_iter().map(checker).collect();
-    if metadata.is_interactive {
-        problem.interactor = problem.checkers.pop();
-    }
+    let mut checkers = checkers.into_iter().map(|files| Checker::new(files, Some(Convention::Kattis)));
+    let interactor = if metadata.is_interactive { checkers.next() } else { None };
+    problem.task = TaskType::new(interactor, Checking::by(checkers), None);
     for folder in ["input_format_validators", "input_validators"] {
-        problem.validators.extend(tools_in(contents, metadata, folder)?.into_iter().map(input_validator));
+        problem
+            .authoring
+            .validators
+            .extend(tools_in(contents, metadata, folder)?.into_iter().map(input_validator));
     }
     Ok(())
 }

@@ -8,7 +8,9 @@ use crate::base::spelling;
 use crate::formats::package::Error;
 use crate::formats::package::contents::{Contents, Entry};
 use crate::formats::package::yaml::Document;
-use crate::model::{Category, Expectation, Files, JurySubmission, Problem, Rule, Scoring, Source};
+use crate::model::{
+    Category, Expectation, Files, JurySubmission, Problem, Rule, Scoring, Source, SubmissionRules,
+};
 
 const SETTINGS: &str = "submissions/submissions.yaml";
 /// Kattis runs Python with PyPy, and old packages hold Python 2 that is not marked as such.
@@ -21,7 +23,7 @@ pub fn load(
     data: &Group,
     problem: &mut Problem,
 ) -> Result<Vec<JurySubmission>, Error> {
-    problem.submission_defaults = defaults(contents, metadata)?;
+    read_rules(contents, metadata, &mut problem.submissions)?;
     let document = match contents.find_settings(SETTINGS)? {
         Some(path) => Document::read(&path, &Default::default())?,
         None => Document::empty(contents.root().join(SETTINGS)),
@@ -50,12 +52,11 @@ pub fn load(
                 continue;
             }
             let files = Files {
-                path: entry.path,
                 root: Some(contents.root().to_owned()),
                 language: demands.iter().rev().find_map(|demand| demand.language.clone()),
                 entry: demands.iter().rev().find_map(|demand| demand.entry.clone()),
                 constants: metadata.constants.clone(),
-                ..problem.submission_defaults.clone()
+                ..problem.submissions.files_at(entry.path)
             };
             let sets_time_limit = match &expectation {
                 Expectation::Rules(rules) => rules.iter().any(|rule| rule.is_in_time),
@@ -75,7 +76,7 @@ pub fn load(
     Ok(examples)
 }
 
-fn defaults(contents: &Contents, metadata: &Metadata) -> Result<Files, Error> {
+fn read_rules(contents: &Contents, metadata: &Metadata, rules: &mut SubmissionRules) -> Result<(), Error> {
     let include = contents.find_whole("include")?;
     if let Some(folder) = &include {
         // The builder picks a language's folder by name, and would pass over a file.
@@ -85,15 +86,13 @@ fn defaults(contents: &Contents, metadata: &Metadata) -> Result<Files, Error> {
         }
     }
     let pythons = if metadata.version == Version::Legacy { &PYTHONS[..] } else { &PYTHONS[..2] };
-    Ok(Files {
-        prefer: pythons.iter().map(|&key| key.to_owned()).collect(),
-        // A contestant's own text has no constants, but the included files may.
-        constants: if include.is_some() { metadata.constants.clone() } else { Default::default() },
-        include,
-        starts_with_own_files: true,
-        size_limit: Some(limits::code_size(metadata)?),
-        ..Files::default()
-    })
+    rules.prefer = pythons.iter().map(|&key| key.to_owned()).collect();
+    // A contestant's own text has no constants, but the included files may.
+    rules.constants = if include.is_some() { metadata.constants.clone() } else { Default::default() };
+    rules.include = include;
+    rules.starts_with_own_files = true;
+    rules.size_limit = Some(limits::code_size(metadata)?);
+    Ok(())
 }
 
 fn known_folders() -> impl Iterator<Item = &'static str> {

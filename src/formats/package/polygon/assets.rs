@@ -8,8 +8,8 @@ use crate::formats::package::Error;
 use crate::formats::package::contents::Contents;
 use crate::model::Verdict::*;
 use crate::model::{
-    Case, Checker, Convention, Expectation, Files, JurySubmission, Problem, Rule, Scope, Source, Validator,
-    ValidatorKind, ValidatorTest, ValidatorTestKind, Verdict,
+    Case, Checker, Checking, Convention, Expectation, Files, JurySubmission, Problem, Rule, Scope, Source,
+    TaskType, Validator, ValidatorKind, ValidatorTest, ValidatorTestKind, Verdict,
 };
 
 /// Resources that programs include or import. The rest belong to the statement.
@@ -25,34 +25,39 @@ pub fn load(
     let resources = resources(contents, root)?;
     let tool =
         |element| Ok(Source::from(Files { resources: resources.clone(), ..program(contents, element)? }));
-    let checker =
-        |element| Ok::<_, Error>(Checker { source: tool(element)?, convention: Some(Convention::Testlib) });
-    problem.interactor = root.first("assets/interactor").map(checker).transpose()?;
-    match root.first("assets/checker") {
-        Some(element) if element.attribute("type").is_some_and(|kind| kind != "testlib") => {
-            let what = format!("a checker of type `{}`", element.require_attribute("type")?);
-            return Err(Error::unsupported(root.path, what, "use a testlib checker"));
-        }
-        Some(element) => problem.checkers.push(checker(element)?),
-        None if problem.interactor.is_some() => {}
-        None => {
-            problem.notices.push("problem.xml names no checker, so tokens are compared as text".to_owned())
-        }
+    let checker = |element| Ok::<_, Error>(Checker::new(tool(element)?, Some(Convention::Testlib)));
+    let interactor = root.first("assets/interactor").map(checker).transpose()?;
+    let declared = root.first("assets/checker");
+    if let Some(kind) =
+        declared.and_then(|element| element.attribute("type")).filter(|kind| *kind != "testlib")
+    {
+        return Err(Error::unsupported(
+            root.path,
+            format!("a checker of type `{kind}`"),
+            "use a testlib checker",
+        ));
     }
+    if declared.is_none() && interactor.is_none() {
+        problem.notices.push("problem.xml names no checker, so tokens are compared as text".to_owned());
+    }
+    problem.task = TaskType::new(interactor, Checking::by(declared.map(checker).transpose()?), None);
     for element in [root.all("assets/validators/validator"), root.all("assets/validator")].concat() {
         if is_left_out(contents, element, problem)? {
             continue;
         }
         let source = tool(element)?;
         let name = source.name();
-        problem.validators.push(Validator { name, kind: ValidatorKind::Program { source, passing: &[0] } });
-        problem.probes.extend(invalid_inputs(contents, element)?);
+        problem
+            .authoring
+            .validators
+            .push(Validator { name, kind: ValidatorKind::Program { source, passing: &[0] } });
+        problem.authoring.validator_tests.extend(invalid_inputs(contents, element)?);
     }
     for solution in root.all("assets/solutions/solution") {
         add_solution(contents, solution, testset, problem)?;
     }
     let lacks_answer = problem.cases.iter().find(|case| case.answer.is_none());
-    if let Some(case) = lacks_answer.filter(|_| problem.interactor.is_some()) {
+    if let Some(case) = lacks_answer.filter(|_| problem.task.interactor().is_some()) {
         let what = "making the missing answer of an interactive test";
         return Err(Error::unsupported(&case.input, what, "download the full Linux package from Polygon"));
     }
@@ -141,12 +146,12 @@ fn add_solution(
         return Ok(());
     }
     let source = Source::from(program(contents, solution)?);
-    if tag == "main" && problem.interactor.is_none() {
-        problem.reference = Some(source.clone());
+    if tag == "main" && problem.task.interactor().is_none() {
+        problem.authoring.reference = Some(source.clone());
     }
     let extra =
         solution.all("extra-tags/extra-tag").into_iter().filter_map(|extra| extra_rule(extra, testset));
-    problem.examples.push(JurySubmission {
+    problem.authoring.jury_submissions.push(JurySubmission {
         name: format!("{tag}/{}", source.name()),
         source,
         sets_time_limit: rule.is_in_time,

@@ -53,6 +53,7 @@ pub fn load(
             return Err(missing(&contents.root().join(path), test.and_then(|test| test.attribute("cmd"))));
         };
         problem.cases.push(Case {
+            recipe: None,
             name: path[folder.len()..].trim_start_matches('/').to_owned(),
             input,
             answer: answers.as_ref().map(|answers| contents.find(answers.path(index))).transpose()?.flatten(),

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::{NEW, Package, assert_notice, case_names};
 use crate::base::units::{GIB, KIB, MIB};
 use crate::compare::Comparison;
-use crate::formats::package::is_package;
+use crate::formats::table::detect;
 use crate::model::{Problem, Scoring, Source, TimeMargins, ValidatorKind, ValidatorTestKind};
 
 fn checker_names(problem: &Problem) -> Vec<String> {
-    problem.checkers.iter().map(|checker| checker.source.name()).collect()
+    problem.task.checkers().iter().map(|checker| checker.program.name()).collect()
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn cases_are_ordered_by_base_name_and_other_files_are_no_cases() {
     assert_eq!(case_names(&problem), "sample/1 secret/10 secret/2 secret/a secret/a-1 secret/b/1 secret/c");
     assert_eq!(problem.cases.iter().filter(|case| case.is_sample).count(), 1);
     assert_eq!(problem.notices, [""; 0]);
-    assert!(problem.is_package);
+    assert!(problem.policy.verbatim_files);
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn data_that_tests_the_validators_is_not_judged() {
         .with("data/valid_outputs/1.out", "");
     let problem = package.load();
     assert_eq!(case_names(&problem), "secret/1");
-    let kinds: Vec<_> = problem.probes.iter().map(|probe| probe.kind.clone()).collect();
+    let kinds: Vec<_> = problem.authoring.validator_tests.iter().map(|probe| probe.kind.clone()).collect();
     let [invalid, valid] =
         ["data/invalid_output/1.out", "data/valid_outputs/1.out"].map(|name| package.path(name));
     assert_eq!(
@@ -182,7 +182,7 @@ fn the_legacy_folder_holds_validators_and_the_new_one_is_one() {
     let problem = legacy("validation: custom");
     assert_eq!(checker_names(&problem), ["a.cpp", "b"]);
     assert!(
-        matches!(&problem.checkers[0].source, Source::Files(files) if files.resources[0].ends_with("shared.h"))
+        matches!(&problem.task.checkers()[0].program, Source::Files(files) if files.resources[0].ends_with("shared.h"))
     );
     assert_eq!(checker_names(&legacy("")), [""; 0]);
     assert_notice(&legacy(""), "lacks `validation: custom`");
@@ -192,7 +192,7 @@ fn the_legacy_folder_holds_validators_and_the_new_one_is_one() {
     assert_eq!(new("output_validator/inner/check.cpp"), ["inner"]);
     let split = Package::kattis(NEW, "secret/1").with("output_validator/src/v.c", "");
     assert_eq!(
-        split.with("output_validator/include/v.h", "").load().checkers[0].source.name(),
+        split.with("output_validator/include/v.h", "").load().task.checkers()[0].program.name(),
         "output_validator"
     );
     assert_eq!(new("output_validators/check.cpp"), ["check.cpp"]);
@@ -203,7 +203,7 @@ fn the_legacy_folder_holds_validators_and_the_new_one_is_one() {
 fn interaction_and_passes_are_read_in_every_spelling() {
     let kind = |metadata: &str| {
         let problem = Package::kattis(metadata, "secret/1").with("output_validators/talk.py", "").load();
-        (problem.interactor.is_some(), problem.checkers.len(), problem.passes)
+        (problem.task.interactor().is_some(), problem.task.checkers().len(), problem.task.max_passes())
     };
     assert_eq!(kind("validation: custom interactive"), (true, 0, None));
     assert_eq!(kind("validation: custom multi-pass"), (false, 1, Some(2)));
@@ -220,7 +220,7 @@ fn input_validators_are_programs_or_scripts() {
         .with("input_validators/b.ctd", "")
         .with("input_validators/c.viva", "")
         .load();
-    let kinds: Vec<_> = problem.validators.iter().map(|validator| &validator.kind).collect();
+    let kinds: Vec<_> = problem.authoring.validators.iter().map(|validator| &validator.kind).collect();
     use ValidatorKind::*;
     assert!(matches!(kinds[..], [Program { passing: [42], .. }, Checktestdata(_), Unsupported(_)]));
 }
@@ -229,14 +229,14 @@ fn input_validators_are_programs_or_scripts() {
 fn limits_are_given_or_the_formats_usual_ones() {
     let usual = Package::kattis("", "secret/1").load();
     assert_eq!((usual.limits.memory, usual.limits.output), (2 * GIB, 8 * MIB));
-    assert_eq!(usual.submission_defaults.size_limit, Some(128 * KIB));
-    assert_eq!(usual.time_margins, TimeMargins { accepted: 5.0, too_slow: 2.0 });
-    assert_eq!((usual.time_inference, usual.tool_limits), (None, None));
+    assert_eq!(usual.submissions.size_limit, Some(128 * KIB));
+    assert_eq!(usual.timing.margins, TimeMargins { accepted: 5.0, too_slow: 2.0 });
+    assert_eq!((usual.timing.inference, usual.tool_limits), (None, None));
 
     let limits = "limits: {memory: 64, code: 1, validation_time: 3, time_multipliers: {ac_to_time_limit: 4}}";
     let given = Package::kattis(&format!("{NEW}{limits}"), "secret/1").load();
-    assert_eq!((given.limits.memory, given.submission_defaults.size_limit), (64 * MIB, Some(KIB)));
-    assert_eq!(given.time_margins, TimeMargins { accepted: 4.0, too_slow: 1.5 });
+    assert_eq!((given.limits.memory, given.submissions.size_limit), (64 * MIB, Some(KIB)));
+    assert_eq!(given.timing.margins, TimeMargins { accepted: 4.0, too_slow: 1.5 });
     assert_eq!(given.tool_limits.unwrap().cpu, Duration::from_secs(3));
 }
 
@@ -244,7 +244,7 @@ fn limits_are_given_or_the_formats_usual_ones() {
 fn the_time_limit_is_inferred_only_when_no_file_gives_it() {
     let time = |package: &Package| {
         let problem = package.load();
-        problem.time_inference.is_none().then_some(problem.limits.cpu.as_millis())
+        problem.timing.inference.is_none().then_some(problem.limits.cpu.as_millis())
     };
     let package = Package::kattis("", "secret/1").with("submissions/accepted/a.c", "");
     assert_eq!(time(&package), None);
@@ -273,9 +273,9 @@ fn metadata_reads_the_same_however_it_was_saved() {
 #[test]
 fn cases_in_a_data_folder_alone_are_no_package() {
     let package = Package::empty().with_cases("sample/1 secret/1");
-    assert!(!is_package(&package.path("")));
+    assert!(detect(&package.path("")).is_none());
     let package = package.with("data/secret/g/testdata.yaml", "accept_score: 5");
-    assert!(is_package(&package.path("")) && !is_package(&package.path("data")));
+    assert!(detect(&package.path("")).is_some() && detect(&package.path("data")).is_none());
 }
 
 #[test]

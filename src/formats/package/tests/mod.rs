@@ -90,12 +90,15 @@ impl Package {
     }
 
     pub fn load(&self) -> Problem {
-        super::load(&self.path("")).unwrap()
+        crate::formats::load::from_folder(&self.path("")).unwrap()
     }
 
     #[track_caller]
     fn is_refused(&self, words: &str) {
-        let refusal = super::load(&self.path("")).map(|problem| problem.notices).unwrap_err().to_string();
+        let refusal = crate::formats::load::from_folder(&self.path(""))
+            .map(|problem| problem.notices)
+            .unwrap_err()
+            .to_string();
         assert!(refusal.contains(words), "`{words}` is not in: {refusal}");
     }
 }

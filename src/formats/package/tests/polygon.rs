@@ -37,12 +37,15 @@ fn tests_limits_and_programs_come_from_the_descriptor() {
     assert_eq!((problem.limits.cpu, problem.limits.memory), (Duration::from_millis(1500), 256 * MIB));
     assert!(matches!(problem.scoring, Scoring::PassFail));
 
-    let Source::Files(checker) = &problem.checkers[0].source else { panic!() };
+    let Source::Files(checker) = &problem.task.checkers()[0].program else { panic!() };
     assert_eq!(checker.resources, [package.path("files/testlib.h")]);
-    assert_eq!(problem.checkers[0].convention, Some(Convention::Testlib));
-    assert!(matches!(problem.validators[0].kind, ValidatorKind::Program { passing: [0], .. }));
-    assert_eq!(problem.probes.iter().map(|probe| &probe.case.name).collect::<Vec<_>>(), ["files/tests/2"]);
-    let examples: Vec<_> = problem.examples.iter().map(|example| &example.name).collect();
+    assert_eq!(problem.task.checkers()[0].convention, Some(Convention::Testlib));
+    assert!(matches!(problem.authoring.validators[0].kind, ValidatorKind::Program { passing: [0], .. }));
+    assert_eq!(
+        problem.authoring.validator_tests.iter().map(|probe| &probe.case.name).collect::<Vec<_>>(),
+        ["files/tests/2"]
+    );
+    let examples: Vec<_> = problem.authoring.jury_submissions.iter().map(|example| &example.name).collect();
     assert_eq!(examples, ["main/a.py", "time-limit-exceeded/b.cpp"]);
     assert_notice(&problem, "solutions/b.cpp is ignored: the tag `failed`");
 }
@@ -51,7 +54,9 @@ fn tests_limits_and_programs_come_from_the_descriptor() {
 fn the_main_solution_stands_in_for_missing_answers() {
     let problem = package().without("tests/02.a").load();
     assert_eq!(problem.cases[1].answer, None);
-    assert!(matches!(problem.reference, Some(Source::Files(files)) if files.prefer[0] == "python2"));
+    assert!(
+        matches!(problem.authoring.reference, Some(Source::Files(files)) if files.prefer[0] == "python2")
+    );
 }
 
 #[test]
@@ -63,8 +68,12 @@ fn judging_needs_no_solution_or_validator_and_takes_the_checkers_copy() {
         .edited("problem.xml", "</checker>", r#"<copy path="c.cpp"/></checker>"#)
         .with("c.cpp", "")
         .load();
-    assert_eq!(problem.checkers[0].source.name(), "c.cpp");
-    assert!(problem.validators.is_empty() && problem.reference.is_none() && problem.examples.len() == 1);
+    assert_eq!(problem.task.checkers()[0].program.name(), "c.cpp");
+    assert!(
+        problem.authoring.validators.is_empty()
+            && problem.authoring.reference.is_none()
+            && problem.authoring.jury_submissions.len() == 1
+    );
     assert_notice(&problem, "solutions/a.py is ignored: it is missing");
     assert_notice(&problem, "files/bounds.cpp is ignored: it is missing");
 }

@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 
 use super::{NEW, Package, damaged, edits, seeded};
-use crate::formats::package::load;
 use crate::model::{CaseResult, Verdict};
 
 #[test]
@@ -139,7 +138,7 @@ proptest! {
         };
         let text = damaged(&std::fs::read_to_string(package.path(name)).unwrap(), &edits);
         let package = package.with(name, text);
-        match load(&package.path("")) {
+        match crate::formats::load::from_folder(&package.path("")) {
             Err(refusal) => prop_assert!(refusal.to_string().contains("/sum/"), "{refusal}"),
             Ok(problem) => {
                 let mut results = vec![CaseResult::new("", Verdict::WrongAnswer, ""); problem.cases.len()];

@@ -19,7 +19,7 @@ fn a_link_to_a_folder_that_was_saved_as_text_is_followed() {
         "secret/g1/1 secret/g1/2 secret/g2/1.small/1 secret/g2/1.small/2 secret/g2/2"
     );
     assert_eq!(problem.cases[1].settings.files, problem.cases[0].settings.files);
-    assert_eq!(problem.checkers[0].source.name(), "tools");
+    assert_eq!(problem.task.checkers()[0].program.name(), "tools");
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn a_program_is_found_through_a_saved_link() {
         .with("output_validators/strict", "../tools")
         .with("submissions/accepted/linked", "../../tools")
         .load();
-    assert_eq!((problem.checkers.len(), problem.examples.len()), (2, 1));
+    assert_eq!((problem.task.checkers().len(), problem.authoring.jury_submissions.len()), (2, 1));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_saved_link_among_the_files_that_a_submission_gets_is_refused() {
 fn a_validator_that_was_switched_off_leaves_the_default_one() {
     for folder in ["output_validator.disabled", "output_validator/v.disabled", "output_validators.old"] {
         let problem = Package::kattis(NEW, "secret/1").with(&format!("{folder}/check.sh"), VALIDATOR).load();
-        assert!(problem.checkers.is_empty(), "{folder}");
+        assert!(problem.task.checkers().is_empty(), "{folder}");
     }
 }
 

@@ -17,10 +17,17 @@ fn folders_name_the_expectation_and_a_misspelt_one_is_named() {
     let names = "wrong_answer/a.c accepted/b/B.java accepted/a.py accepted/a.exe accepted/.gitkeep accepted/plot.PNG \
                  partialy_accepted/a.c slow/a.c";
     let problem = with_submissions(Package::kattis("", "secret/1"), names).load();
-    let found: Vec<_> =
-        problem.examples.iter().map(|example| (&*example.name, example.sets_time_limit)).collect();
+    let found: Vec<_> = problem
+        .authoring
+        .jury_submissions
+        .iter()
+        .map(|example| (&*example.name, example.sets_time_limit))
+        .collect();
     assert_eq!(found, [("accepted/a.py", true), ("accepted/b", true), ("wrong_answer/a.c", false)]);
-    assert!(matches!(problem.examples[2].expectation, Expectation::PackageVerdict(Category::WrongAnswer)));
+    assert!(matches!(
+        problem.authoring.jury_submissions[2].expectation,
+        Expectation::PackageVerdict(Category::WrongAnswer)
+    ));
     assert_notice(&problem, "submissions/partialy_accepted is ignored: did you mean partially_accepted?");
     assert_notice(&problem, "submissions/slow is ignored: its name tells no verdict");
 }
@@ -32,11 +39,11 @@ fn submissions_yaml_gives_language_and_entry_point() {
         .with("submissions/submissions.yaml", "accepted/{ b , c }*: {language: python2, entrypoint: go.py}");
     let package = with_submissions(package, "accepted/a.py accepted/b/go.py");
     let problem = package.load();
-    let [plain, folder] = [0, 1].map(|example| files(&problem.examples[example]));
+    let [plain, folder] = [0, 1].map(|example| files(&problem.authoring.jury_submissions[example]));
     assert_eq!((&plain.language, &plain.include), (&None, &Some(package.path("include"))));
     assert_eq!((folder.language.as_deref(), folder.entry.as_deref()), (Some("python2"), Some("go.py")));
     assert_eq!(plain.constants["n.value"], "5");
-    assert_eq!(problem.languages, ["c", "python3"]);
+    assert_eq!(problem.submissions.languages, ["c", "python3"]);
 }
 
 #[test]
@@ -62,5 +69,5 @@ fn rules_that_forbid_a_timeout_set_the_time_limit_on_their_cases() {
         "brute_force/a.c [] false",
         "slow/a.c [0] true",
     ];
-    assert_eq!(problem.examples.iter().map(bounds).collect::<Vec<_>>(), expected);
+    assert_eq!(problem.authoring.jury_submissions.iter().map(bounds).collect::<Vec<_>>(), expected);
 }

@@ -48,13 +48,13 @@ fn problem(verification: &Verification) -> Problem<'_> {
         time_limit_s: verification.time_limit.map(|limit| limit.as_secs_f64()),
         skipped: &verification.skipped,
         findings: &verification.findings,
-        submissions: verification.examples.iter().map(submission).collect(),
+        submissions: verification.submissions.iter().map(submission).collect(),
     }
 }
 
 fn submission(judged: &Judged) -> Submission<'_> {
     Submission {
-        status: judged.standing,
+        status: judged.status,
         tolerance_share: judged.tolerance_share,
         outcome: outcome::Report::new(&judged.outcome),
     }

@@ -16,17 +16,18 @@ pub fn write(verifications: &[Verification], out: &mut dyn Write) -> io::Result<
 fn suite(verification: &Verification) -> TestSuite {
     let mut suite = TestSuite::new(printable_line(&verification.problem));
     for check in Check::ALL {
-        let is_by_submission = check == Check::Submissions && !verification.examples.is_empty();
+        let is_by_submission = check == Check::Submissions && !verification.submissions.is_empty();
         let has_news = verification.coverage(check).is_some() || verification.of(check).next().is_some();
         if has_news && !is_by_submission {
             let was_made = verification.wants(check) && verification.coverage(check).is_some();
             suite.add_test_case(test(verification, check.name(), was_made, verification.of(check)));
         }
     }
-    for Judged { outcome, standing, .. } in &verification.examples {
+    for Judged { outcome, status, .. } in &verification.submissions {
         let name = &outcome.submission;
-        let findings = verification.of(Check::Submissions).filter(|it| it.subject.as_ref() == Some(name));
-        suite.add_test_case(test(verification, name, *standing != ExpectationStatus::NotJudged, findings));
+        let findings =
+            verification.of(Check::Submissions).filter(|judged| judged.subject.as_ref() == Some(name));
+        suite.add_test_case(test(verification, name, *status != ExpectationStatus::NotJudged, findings));
     }
     suite
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::{printable, printable_line};
 use crate::base::units::{show_count, show_score};
 use crate::model::{Outcome, Verdict};
-use crate::report::text::{BOLD, DIM, padded, style};
+use crate::report::table::{self, Cell};
+use crate::report::text::{BOLD, DIM, style};
 use crate::workflows::verify::precision::show_share;
 use crate::workflows::verify::{Check, ExpectationStatus, Finding, Judged, Severity, Verification};
 
@@ -18,13 +18,11 @@ const FINDINGS_SHOWN: usize = 20;
 /// More would not fit on a screen.
 const MAX_GROUPS: usize = 20;
 
-type Cell = (String, Style);
-
 pub fn render(verification: &Verification) -> String {
     let name = printable_line(&verification.problem);
     let mut text = format!("{BOLD}{name}{BOLD:#}\n");
-    if !verification.examples.is_empty() {
-        text += &(table(&verification.examples) + "\n");
+    if !verification.submissions.is_empty() {
+        text += &(table(&verification.submissions) + "\n");
     }
     for check in Check::ALL {
         let mut findings: Vec<_> = verification.of(check).collect();
@@ -77,12 +75,12 @@ fn paragraph(finding: &Finding) -> String {
     format!("    {style}{}:{style:#} {message}\n", finding.severity.name())
 }
 
-fn table(examples: &[Judged]) -> String {
+fn table(submissions: &[Judged]) -> String {
     let groups =
-        examples.iter().map(|judged| groups(&judged.outcome)).max_by_key(Vec::len).unwrap_or_default();
+        submissions.iter().map(|judged| groups(&judged.outcome)).max_by_key(Vec::len).unwrap_or_default();
     let is_cut = groups.len() > MAX_GROUPS;
     let groups: Vec<_> = groups.iter().map(|(name, _)| *name).take(MAX_GROUPS).collect();
-    let has_errors = examples.iter().any(|judged| judged.tolerance_share.is_some_and(|share| share > 0.0));
+    let has_errors = submissions.iter().any(|judged| judged.tolerance_share.is_some_and(|share| share > 0.0));
     let titles = groups.iter().map(|name| name.strip_prefix("secret/").unwrap_or(name));
     let titles = ["", "submission", "verdict"]
         .into_iter()
@@ -90,29 +88,14 @@ fn table(examples: &[Judged]) -> String {
         .chain(["score", "time"])
         .chain(has_errors.then_some("tolerance"));
     let mut rows = vec![titles.map(|title| (title.to_owned(), DIM)).collect::<Vec<_>>()];
-    rows.extend(examples.iter().map(|judged| row(judged, &groups, has_errors)));
-
-    let width = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|(text, _): &Cell| printable_line(text).width())
-            .max()
-    };
-    let widths: Vec<_> = (0..).map_while(width).collect();
-    let line = |row: &Vec<Cell>| {
-        let cell = |(column, (text, style)): (usize, &Cell)| {
-            let width = if column + 1 == row.len() { 0 } else { widths[column] };
-            format!("  {style}{}{style:#}", padded(text, width))
-        };
-        row.iter().enumerate().map(cell).collect::<String>() + "\n"
-    };
+    rows.extend(submissions.iter().map(|judged| row(judged, &groups, has_errors)));
     let remark = if is_cut { "  --format json has the other groups\n" } else { "" };
-    rows.iter().map(line).collect::<String>() + remark
+    table::render("  ", usize::MAX, rows) + remark
 }
 
 fn row(judged: &Judged, columns: &[&str], shows_error: bool) -> Vec<Cell> {
     let (outcome, plain) = (&judged.outcome, Style::new());
-    let (mark, like) = match judged.standing {
+    let (mark, like) = match judged.status {
         ExpectationStatus::Met => ("ok", Verdict::Accepted),
         ExpectationStatus::Missed => ("FAIL", Verdict::WrongAnswer),
         ExpectationStatus::MissingLanguage | ExpectationStatus::NotJudged => ("?", Verdict::JudgeError),

@@ -1,0 +1,112 @@
+//! Reads the names that Moodle and Canvas give the files of a bulk download.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// `NAME_ID_assignsubmission_file` is a folder; with `_FILE` added it is a file. The default group has no ID.
+static MOODLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$"));
+/// `NAME_USER_ATTACHMENT_FILE`, or the page that stands for a typed text or a link.
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?<name>[^ .,]+?)(?:_LATE|_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$",
+    )
+});
+static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:LATE_)?(?<name>anon_[0-9A-Za-z]+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
+});
+/// Canvas numbers a file that was uploaded before: `darts.py`, `darts-1.py`. From the ninth it adds a UUID.
+static UPLOADED_AGAIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(.+?)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d+)((?:\.[A-Za-z]\w*)*(?:\.[^.]+)?)$")
+});
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// The parts of a file name that Moodle or Canvas made.
+#[derive(Debug, PartialEq)]
+pub struct Label {
+    pub contestant: String,
+    /// The platform's user ID, which tells apart contestants with the same name.
+    pub id: String,
+    /// The name of the file as it was uploaded, unless this is a folder of them.
+    pub file: Option<String>,
+    /// That name before its `-N` suffixes were removed: with all of them, then one fewer, and so on.
+    pub numbered: Vec<String>,
+}
+
+/// `is_problem` says whether a file is named after a problem, as `lab-1.py` may be.
+pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> Option<Label> {
+    let read = |pattern: &Regex| {
+        let parts = pattern.captures(name)?;
+        let part = |name| parts.name(name).map(|part| part.as_str().to_owned());
+        Some(Label {
+            contestant: part("name")?,
+            id: part("id").unwrap_or_default(),
+            file: part("file").filter(|file| !matches!(file.as_str(), "" | "." | "..")),
+            numbered: Vec::new(),
+        })
+    };
+    let canvas = || {
+        let mut label = read(&CANVAS_ANONYMOUS).or_else(|| read(&CANVAS))?;
+        // A file that is fetched from Canvas and handed in again gets a second number.
+        while let Some(file) =
+            label.file.as_mut().filter(|file| !is_problem(file) && UPLOADED_AGAIN.is_match(file))
+        {
+            let shorter = UPLOADED_AGAIN.replace(file, "$1$2").into_owned();
+            label.numbered.push(std::mem::replace(file, shorter));
+        }
+        // Canvas's attachment IDs are long. A short number is more likely part of a date or a name.
+        let upload = CANVAS.captures(name).and_then(|parts| parts.name("upload"));
+        let is_counted = upload.is_none_or(|id| id.len() >= 3 && !id.as_str().starts_with('0'));
+        (is_counted || label.file.as_deref().is_some_and(&is_problem)).then_some(label)
+    };
+    read(&MOODLE).or_else(|| if is_folder { None } else { canvas() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_taken_apart() {
+        let table = [
+            ("Lag Åäö_4711_assignsubmission_file_", true, Some(("Lag Åäö", "4711", None))),
+            ("Lag Åäö_4711_assignsubmission_file", true, Some(("Lag Åäö", "4711", None))),
+            ("Team 2_17_assignsubmission_file_a_1.py", false, Some(("Team 2", "17", Some("a_1.py")))),
+            ("Default group_assignsubmission_onlinetext", true, Some(("Default group", "", None))),
+            ("teama_12_345_darts.py", false, Some(("teama", "12", Some("darts.py")))),
+            ("lagåäö_LATE_12_345_darts-2.py", false, Some(("lagåäö", "12", Some("darts.py")))),
+            ("teama_12_345_lab-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
+            ("teama_12_345_lab-1-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
+            ("teama_12_345_lab-1-2-1.py", false, Some(("teama", "12", Some("lab-1.py")))),
+            ("teama_12_345_Main-1-1.java", false, Some(("teama", "12", Some("Main.java")))),
+            ("teama_12_345_all-1.tar.gz", false, Some(("teama", "12", Some("all.tar.gz")))),
+            (
+                "teama_12_345_lab-1-0f8fad5b-d9cb-469f-a165-708677289501.py",
+                false,
+                Some(("teama", "12", Some("lab-1.py"))),
+            ),
+            ("night-owls_12_345_darts-1.py", false, Some(("night-owls", "12", Some("darts.py")))),
+            ("owls--night_late_12_345_a-b.py", false, Some(("owls--night", "12", Some("a-b.py")))),
+            ("night-owls_12_text.html", false, Some(("night-owls", "12", None))),
+            ("night-owls_2026_12_25.sh", false, None),
+            ("teama_12_345_6_7_a.py", false, Some(("teama", "12", Some("6_7_a.py")))),
+            ("teama_12_text.html", false, Some(("teama", "12", None))),
+            ("LATE_anon_x7Kq2_345_darts.py", false, Some(("anon_x7Kq2", "", Some("darts.py")))),
+            ("teama_12_345_darts", true, None),
+            ("teama_1_2_lab-1.py", false, Some(("teama", "1", Some("lab-1.py")))),
+            ("owls_2026_12_25.sh", false, None),
+            ("team_1_2_final.sh", false, None),
+            ("student_01.py", false, None),
+            ("student_2026_01.py", false, None),
+        ];
+        for (name, is_folder, expected) in table {
+            let found = label(name, is_folder, |file| file == "lab-1.py");
+            let found = found.as_ref().map(|label| (&*label.contestant, &*label.id, label.file.as_deref()));
+            assert_eq!(found, expected, "{name}");
+        }
+    }
+}

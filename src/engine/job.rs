@@ -1,0 +1,76 @@
+//! What a caller asks the engine to judge, and what it is told.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Prepared;
+use crate::model::{CaseResult, JurySubmission, Outcome, Source};
+
+/// One submission to one problem.
+pub struct Job<'a> {
+    pub prepared: &'a Prepared,
+    pub source: Source,
+    /// What reports call it.
+    pub name: String,
+    pub skip_policy: SkipPolicy,
+    /// The cases to run, in this order. `None` is all of them, in the problem's.
+    pub cases: Option<Vec<usize>>,
+    /// Replaces the problem's CPU limit, before any factor for the language.
+    pub time_limit: Option<Duration>,
+    /// The same submission under another time limit. Its results are reused where the limit made no difference.
+    pub earlier: Option<&'a Outcome>,
+    /// Where each case's whole stdout and stderr are saved.
+    pub keep: Option<PathBuf>,
+    /// Whether the first failure of an interactive problem is replayed for a transcript.
+    pub transcript: bool,
+}
+
+impl<'a> Job<'a> {
+    /// Every case, under the problem's own limits.
+    pub fn new(prepared: &'a Prepared, source: Source) -> Self {
+        Self {
+            prepared,
+            name: source.name(),
+            source,
+            skip_policy: SkipPolicy::Never,
+            cases: None,
+            time_limit: None,
+            earlier: None,
+            keep: None,
+            transcript: false,
+        }
+    }
+
+    pub fn of_jury(prepared: &'a Prepared, submission: &JurySubmission) -> Self {
+        Self { name: submission.name.clone(), ..Self::new(prepared, submission.source.clone()) }
+    }
+
+    pub fn case_count(&self) -> usize {
+        self.cases.as_ref().map_or(self.prepared.problem.cases.len(), Vec::len)
+    }
+}
+
+/// Which cases are skipped after a failure. The choice is the same however many workers there are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SkipPolicy {
+    Never,
+    /// All that follow the first failure.
+    FailFast,
+    /// All that follow the first `TLE`.
+    AfterTimeLimit,
+    /// Those that can no longer change the score.
+    Lazy,
+}
+
+/// Events come one at a time, from any worker. Those of one job come in order.
+pub enum Event<'a> {
+    /// Once for each case that the job names, skipped or not.
+    Case {
+        result: &'a CaseResult,
+        reused: bool,
+    },
+    Done {
+        job: usize,
+        outcome: Box<Outcome>,
+    },
+}

@@ -1,0 +1,172 @@
+//! Readies a problem for judging, in stages that the caller chooses.
+
+mod checkers;
+mod generator;
+mod materialize;
+mod reference;
+mod time_limit;
+mod validate;
+mod validators;
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+pub use generator::{Generator, checked_input};
+pub use materialize::OnFailure;
+pub use reference::Reference;
+pub use time_limit::{Measurement, slowest_in_time};
+pub use validate::Rejection;
+pub use validators::{ValidatorSandboxes, Validators};
+
+use super::checker::BuiltChecker;
+use super::workers::check_interrupt;
+use super::{Error, Judge, JudgeError, Spool};
+use crate::base::Level;
+use crate::base::key::{self, Key};
+use crate::model::{Case, Checking, Convention, Problem, TaskType};
+
+/// In the order in which they depend on each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Makes the inputs that are not in files yet.
+    Inputs,
+    /// Keeps submissions from the inputs that a validator rejects.
+    Validation,
+    /// Computes the answers that are missing.
+    Answers,
+    /// Detects the convention of each checker that declares none.
+    Conventions,
+    /// Measures the time limit, if the problem gives none.
+    TimeLimit,
+}
+
+impl Stage {
+    pub const ALL: &[Self] =
+        &[Self::Inputs, Self::Validation, Self::Answers, Self::Conventions, Self::TimeLimit];
+}
+
+pub struct Prepared {
+    /// With what the stages have made and measured filled in.
+    pub problem: Problem,
+    /// The problem's task, with its programs built.
+    pub task: TaskType<BuiltChecker>,
+    /// Why no submission can be judged on it.
+    pub fault: Option<String>,
+    pub(super) level: Level,
+    duplicate_of: OnceLock<Vec<usize>>,
+    pub(super) case_keys: OnceLock<Vec<Option<Key>>>,
+}
+
+impl Judge {
+    /// Builds the checkers, and runs the stages. A broken program of the problem's is no error here: it
+    /// becomes the `JE` of every submission.
+    pub fn prepare(&self, mut problem: Problem, stages: &[Stage]) -> Result<Prepared, Error> {
+        if let Some(name) = problem.timing.factors.keys().find(|name| !self.builder.languages().knows(name)) {
+            return Err(Error::UnknownLanguage(name.clone()));
+        }
+        problem.notices.extend(tolerance_warnings(&problem));
+        let (task, fault) =
+            match problem.task.try_map(|role, checker| self.build_checker(role, checker, &problem)) {
+                Ok(task) => (task, None),
+                Err(error) => (TaskType::Batch(Checking::Unspecified), Some(error.message)),
+            };
+        let (duplicate_of, case_keys) = Default::default();
+        let mut prepared = Prepared { problem, task, fault, level: self.level, duplicate_of, case_keys };
+        self.run_stages(&mut prepared, stages)?;
+        Ok(prepared)
+    }
+
+    pub fn run_stages(&self, prepared: &mut Prepared, stages: &[Stage]) -> Result<(), Error> {
+        for stage in stages {
+            (prepared.duplicate_of, prepared.case_keys) = Default::default();
+            let done = match stage {
+                Stage::Inputs => {
+                    let mut cases = std::mem::take(&mut prepared.problem.cases);
+                    let made = self.materialize_inputs(&prepared.problem, &mut cases);
+                    prepared.problem.cases = cases;
+                    made
+                }
+                _ if prepared.fault.is_some() => break,
+                Stage::Validation => self.reject_invalid_inputs(&mut prepared.problem),
+                Stage::Answers => self.add_missing_answers(&mut prepared.problem).map(|()| {
+                    prepared.problem.notices.extend(interactor_warnings(&prepared.problem));
+                }),
+                Stage::Conventions => self.detect_conventions(prepared, None),
+                Stage::TimeLimit => self.infer_time_limit(prepared),
+            };
+            prepared.fault = prepared.fault.take().or(done.err().map(|error| error.message));
+        }
+        check_interrupt()
+    }
+}
+
+impl Prepared {
+    /// A case's input and answer. Only an interactor can do without an answer.
+    pub fn files(&self, case: &Case) -> Result<[Spool; 2], JudgeError> {
+        if let Some(fault) = &case.fault {
+            return Err(JudgeError::new(fault));
+        }
+        let read = |path| Spool::of_case_file(path, self.problem.policy.verbatim_files);
+        let answer = match &case.answer {
+            Some(path) => read(path)?,
+            None if self.task.interactor().is_some() && !self.task.compares() => Spool::default(),
+            None => {
+                return Err(JudgeError::new(format!(
+                    "{} has no answer; put one beside it, or compute it with --reference PROGRAM",
+                    case.input.display()
+                )));
+            }
+        };
+        Ok([read(&case.input)?, answer])
+    }
+
+    /// For each case, the first that has the same files and settings. Such cases are run once.
+    pub(super) fn duplicate_of(&self) -> &[usize] {
+        self.duplicate_of.get_or_init(|| {
+            let (cases, mut by_input) = (&self.problem.cases, HashMap::<_, Vec<usize>>::new());
+            let rest = |index: usize| {
+                let Case { answer, fault, settings, .. } = &cases[index];
+                (answer, fault, &settings.files, key::of("settings", &**settings))
+            };
+            let first = |index: usize| {
+                let earlier = by_input.entry(cases[index].input.as_os_str()).or_default();
+                earlier.iter().copied().find(|&other| rest(other) == rest(index)).unwrap_or_else(|| {
+                    earlier.push(index);
+                    index
+                })
+            };
+            (0..cases.len()).map(first).collect()
+        })
+    }
+}
+
+fn tolerance_warnings(problem: &Problem) -> Vec<String> {
+    let mut settings = Vec::from_iter(problem.cases.iter().map(|case| &case.settings));
+    settings.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    let mut warnings =
+        Vec::from_iter(settings.iter().filter_map(|settings| settings.comparison.tolerance.warning()));
+    warnings.dedup();
+    warnings
+}
+
+/// Warns where answer files suggest that an interactor is not used as its author meant.
+fn interactor_warnings(Problem { task, cases, .. }: &Problem) -> Vec<String> {
+    let has_answers = || cases.iter().any(|case| case.answer.is_some());
+    let Some(interactor) = task.interactor().filter(|_| !task.compares() && has_answers()) else {
+        return Vec::new();
+    };
+    let unanswered = cases.iter().find(|case| case.answer.is_none() && case.fault.is_none()).map(|case| {
+        format!(
+            "{} has no answer file, though other cases do, so the interactor gets an empty one; add it if the \
+             interactor reads answers",
+            case.input.display()
+        )
+    });
+    // Some testlib interactors accept anything, and leave the verdict to a checker. Others write only a log.
+    let unchecked = (interactor.convention == Some(Convention::Testlib) && task.interactor_judges_alone())
+        .then(|| {
+            "the interactor judges alone; if what it writes must match the answer, add --checker tokens"
+                .into()
+        });
+    unanswered.into_iter().chain(unchecked).collect()
+}

@@ -1,0 +1,114 @@
+//! Makes the answer to an input. This is the one place where the reference is run for that.
+
+use crate::base::key::{self, Key};
+use crate::base::units::Limits;
+use crate::engine::checker::BuiltChecker;
+use crate::engine::tool::BuiltTool;
+use crate::engine::{Judge, JudgeError, Runner, Spool, Submission, WallLimit, started, task};
+use crate::model::{AnswerSource, Case, Checker, Problem, Source, Verdict};
+use crate::sandbox::OomWatcher;
+
+/// Any number of workers can share it, each with a [`Runner`] of its own.
+pub struct Reference {
+    pub answers: AnswerSource,
+    /// `None` if the problem has no reference program, which some sources of answers do not need.
+    tool: Option<BuiltTool>,
+    interactor: Option<Checker<BuiltChecker>>,
+}
+
+impl Judge {
+    /// Builds `program`, and the interactor if it is to play against that.
+    pub fn reference(
+        &self,
+        problem: &Problem,
+        program: Option<&Source>,
+        answers: AnswerSource,
+    ) -> Result<Reference, JudgeError> {
+        let Some(source) = program else { return Ok(Reference { answers, tool: None, interactor: None }) };
+        if let Source::Files(files) = source
+            && !files.path.exists()
+        {
+            return Err(JudgeError::new(format!(
+                "the reference {} is not there; build or install it (`cargo build` puts `solver` beside \
+                 `judge`), or name another with --reference",
+                files.path.display()
+            )));
+        }
+        let mut tool = self.build_tool(&format!("the reference {}", source.name()), source, problem)?;
+        tool.limits = Limits {
+            cpu: tool.limits.cpu.max(problem.limits.cpu),
+            memory: tool.limits.memory.max(problem.limits.memory),
+            output: tool.limits.output.max(problem.limits.output),
+        };
+        let interactor = problem.task.interactor().filter(|_| answers != AnswerSource::Reference);
+        let interactor = interactor.map(|interactor| self.build_checker("interactor", interactor, problem));
+        Ok(Reference { answers, tool: Some(tool), interactor: interactor.transpose()? })
+    }
+}
+
+impl Reference {
+    /// Replaces its generous limits.
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { tool: self.tool.map(|tool| BuiltTool { limits, ..tool }), ..self }
+    }
+
+    pub fn has_program(&self) -> bool {
+        self.tool.is_some()
+    }
+
+    pub fn can_answer(&self) -> bool {
+        self.has_program() || !self.answers.runs_reference()
+    }
+
+    /// A worker's runner for the reference program. It checks no output.
+    pub fn runner<'a>(&self, runner: &'a mut Option<Runner>) -> Result<&'a mut Runner, JudgeError> {
+        started(runner, || {
+            let BuiltTool { program, limits, level, .. } =
+                self.tool.clone().ok_or_else(|| JudgeError::new("the problem has no reference"))?;
+            Runner::with_executor(
+                level,
+                Submission { program, limits },
+                task::start_unchecked(self.interactor.as_ref())?,
+            )
+        })
+    }
+
+    /// Any failure of the reference is a judge error.
+    pub fn answer(
+        &self,
+        runner: &mut Option<Runner>,
+        case: &Case,
+        input: &Spool,
+    ) -> Result<Spool, JudgeError> {
+        match self.answers {
+            AnswerSource::None => return Ok(Spool::default()),
+            AnswerSource::Input => {
+                return input.reader().and_then(Spool::copied).map_err(JudgeError::temporary_file);
+            }
+            AnswerSource::Reference | AnswerSource::Interactor => {}
+        }
+        // Nothing checks this output, and a program whose child the kernel killed may still exit with 0.
+        for _ in 0..2 {
+            let mut oom = OomWatcher::start();
+            let run =
+                self.runner(runner)?.execute(case, [input, &Spool::default()], WallLimit::Extended, None)?;
+            let verdict = run.result.verdict;
+            if oom.saw_kill() {
+                tracing::debug!("the kernel killed a process while the reference ran on {}", case.name);
+            } else if verdict == Verdict::Accepted {
+                return Ok(run.output);
+            } else {
+                return Err(JudgeError {
+                    message: run.result.message,
+                    exceeded: verdict.is_over_a_limit().then_some(verdict),
+                });
+            }
+        }
+        Err(JudgeError::new(OomWatcher::MESSAGE))
+    }
+
+    /// Covers all that decides its answers, but for the case.
+    pub(super) fn key(&self) -> Key {
+        key::of("answers", (self.answers.name(), &self.tool, &self.interactor))
+    }
+}

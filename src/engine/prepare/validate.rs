@@ -1,0 +1,91 @@
+//! Holds inputs to a problem's validators. Those that pass are cached as valid.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Validators;
+use crate::base::key;
+use crate::base::units::show_count;
+use crate::engine::keys::input_key;
+use crate::engine::{Judge, JudgeError, Spool};
+use crate::model::{Case, Problem};
+
+/// Why an input is invalid, or `None` if it is valid.
+pub type Rejection = Result<Option<String>, JudgeError>;
+
+impl Judge {
+    /// One result for each case. Cases with the same input and arguments are validated once.
+    pub fn validate(&self, validators: &Validators, cases: &[&Case]) -> Result<Vec<Rejection>, JudgeError> {
+        if validators.names().next().is_none() {
+            return Ok(vec![Ok(None); cases.len()]);
+        }
+        let keys = self.each("hashing", cases, |(), case| {
+            // An input that cannot be read is keyed by its path, and gets its error when it is validated.
+            let input = input_key(case).unwrap_or_else(|_| key::of("unreadable", &case.input));
+            key::of("input", (input, &case.settings.validator_args, &case.settings.named_validator_args))
+                .to_string()
+        })?;
+        let entry = self.lease(key::of("valid inputs", validators.key()))?;
+        let mut valid: BTreeSet<String> = entry.record().unwrap_or_default();
+        let mut seen = BTreeSet::new();
+        let unknown = Vec::from_iter(
+            keys.iter().zip(cases).filter(|(key, _)| !valid.contains(*key) && seen.insert(*key)),
+        );
+        tracing::debug!(
+            "validating {} of {}; the rest are repeats, or passed before",
+            unknown.len(),
+            show_count(cases.len(), "input")
+        );
+
+        let found = self.each("validating", &unknown, |sandboxes, (_, case)| {
+            validators.rejection(
+                sandboxes,
+                &case.settings,
+                &Spool::of_case_file(&case.input, validators.verbatim)?,
+            )
+        })?;
+        let found: HashMap<_, _> = unknown.iter().map(|(key, _)| *key).zip(found).collect();
+        if !found.is_empty() {
+            valid.extend(
+                found.iter().filter(|(_, found)| matches!(found, Ok(None))).map(|(key, _)| (*key).clone()),
+            );
+            // Without the record the next run is slower, and nothing worse.
+            _ = entry.finish(&valid);
+        }
+        Ok(keys.iter().map(|key| found.get(key).cloned().unwrap_or(Ok(None))).collect())
+    }
+
+    /// Validates the cases that have no fault yet, and gives the index and result of each.
+    ///
+    /// An invalid one gets a fault, unless the problem trusts its inputs: a submission would misread it and be blamed.
+    pub fn validate_cases(
+        &self,
+        validators: &Validators,
+        problem: &mut Problem,
+    ) -> Result<Vec<(usize, Rejection)>, JudgeError> {
+        let indices =
+            Vec::from_iter((0..problem.cases.len()).filter(|&index| problem.cases[index].fault.is_none()));
+        let found =
+            self.validate(validators, &Vec::from_iter(indices.iter().map(|&index| &problem.cases[index])))?;
+        for (&index, found) in indices.iter().zip(&found).filter(|_| !problem.policy.trusts_inputs) {
+            let case = &mut problem.cases[index];
+            case.fault = match found {
+                Ok(rejection) => {
+                    rejection.as_ref().map(|why| format!("{} is invalid: {why}", case.input.display()))
+                }
+                Err(error) => Some(error.message.clone()),
+            };
+        }
+        Ok(indices.into_iter().zip(found).collect())
+    }
+
+    pub(super) fn reject_invalid_inputs(&self, problem: &mut Problem) -> Result<(), JudgeError> {
+        if problem.policy.trusts_inputs || problem.authoring.validators.is_empty() {
+            return Ok(());
+        }
+        let validators = self.validators(problem)?;
+        problem
+            .notices
+            .extend(validators.not_run.iter().map(|(name, why)| format!("{name} was not run: {why}")));
+        self.validate_cases(&validators, problem).map(drop)
+    }
+}

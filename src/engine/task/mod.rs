@@ -1,0 +1,136 @@
+//! Runs a submission on one case as its [`TaskType`] says, with a file for each type.
+
+mod batch;
+mod exchange;
+mod interactive;
+mod multi_pass;
+mod transcript;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use batch::Batch;
+use interactive::Interactive;
+use multi_pass::MultiPass;
+pub use transcript::Transcript;
+
+use super::checker::{BuiltChecker, OutputChecker, SandboxedChecker};
+use super::program_sandbox::ProgramSandbox;
+use super::verdict::{self, Failure};
+use super::{JudgeError, Spool, Submission, WallLimit};
+use crate::base::folders;
+use crate::model::{Case, CaseResult, Checker, TaskType, Verdict};
+use crate::sandbox::{Command, Exit, Termination};
+
+/// How many times the wall limit a starved program is waited for.
+const EXTENDED_WALL: u32 = 8;
+
+/// Holds the sandboxes of a task's checkers and interactor, for one worker.
+pub trait Executor {
+    /// Forgets the last case. Between the passes of one case, a checker's feedback files stay.
+    fn begin_case(&self) -> Result<(), JudgeError>;
+
+    fn run(&mut self, sandbox: &mut ProgramSandbox, context: &Context) -> Result<Execution, JudgeError>;
+}
+
+/// What to run, and on what.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub submission: &'a Submission,
+    pub case: &'a Case,
+    pub input: &'a Spool,
+    pub answer: &'a Spool,
+    pub wall_limit: WallLimit,
+    pub transcript: Option<&'a Transcript>,
+    /// Where stdout and stderr are saved.
+    pub keep: Option<&'a Path>,
+}
+
+pub struct Execution {
+    pub result: CaseResult,
+    pub exit: Exit,
+    /// What the submission printed, or what its interactor wrote for the checker.
+    pub output: Spool,
+    /// The input of another pass, if the checker asks for one.
+    pub next_input: Option<Spool>,
+    /// The input that the last pass read, if that was not the case's own.
+    pub later_input: Option<Spool>,
+}
+
+pub fn start(task: &TaskType<BuiltChecker>) -> Result<Box<dyn Executor>, JudgeError> {
+    let checker = || (!task.interactor_judges_alone()).then(|| OutputChecker::start(task)).transpose();
+    Ok(match task {
+        TaskType::Batch(_) => Box::new(Batch { checker: checker()? }),
+        TaskType::Interactive { interactor, .. } => {
+            Box::new(Interactive { interactor: SandboxedChecker::start(interactor)?, checker: checker()? })
+        }
+        TaskType::MultiPass { each_pass, max_passes } => {
+            Box::new(MultiPass { each_pass: start(each_pass)?, max_passes: *max_passes })
+        }
+    })
+}
+
+/// Makes one pass and checks no output, for the reference, whose output becomes the answer.
+pub fn start_unchecked(interactor: Option<&Checker<BuiltChecker>>) -> Result<Box<dyn Executor>, JudgeError> {
+    Ok(match interactor.map(SandboxedChecker::start).transpose()? {
+        Some(interactor) => Box::new(Interactive { interactor, checker: None }),
+        None => Box::new(Batch { checker: None }),
+    })
+}
+
+impl Context<'_> {
+    fn command(&self) -> Command {
+        let Submission { program, limits } = self.submission;
+        let mut command = program.command(*limits);
+        command.args.extend(self.case.settings.args.iter().map(Into::into));
+        command.limits.cpu = limits.cpu.mul_f64(verdict::NEAR_MISS);
+        command.wall = limits.wall() * if self.wall_limit == WallLimit::Extended { EXTENDED_WALL } else { 1 };
+        command
+    }
+
+    fn failure(&self, exit: &Exit) -> Option<Failure> {
+        let Submission { program, limits } = self.submission;
+        let out_of_memory =
+            exit.termination != Termination::Exited(0) && program.reports_out_of_memory(&exit.stderr);
+        verdict::classify(exit, *limits, out_of_memory)
+    }
+
+    /// The result of a run is its `failure` if it has one. Otherwise `check` judges the output.
+    fn conclude(
+        &self,
+        exit: Exit,
+        output: Spool,
+        failure: Option<Failure>,
+        check: impl FnOnce(&Spool) -> Result<(CaseResult, Option<Spool>), JudgeError>,
+    ) -> Result<Execution, JudgeError> {
+        self.save("stdout", |file| io::copy(&mut output.reader()?, file).map(drop))?;
+        self.save("stderr", |file| file.write_all(&exit.stderr))?;
+        if let Some((Verdict::RunTimeError, message)) = &failure {
+            self.submission.program.check_dialect(message)?;
+        }
+        let (result, next_input) = match failure {
+            Some((verdict, message)) => (CaseResult::new(&self.case.name, verdict, message), None),
+            None => check(&output)?,
+        };
+        Ok(Execution {
+            result: CaseResult { usage: exit.usage, ..result },
+            exit,
+            output,
+            next_input,
+            later_input: None,
+        })
+    }
+
+    /// `.stdout` and `.stderr` are not test-data extensions, so this cannot overwrite a case.
+    fn save(
+        &self,
+        extension: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), JudgeError> {
+        let Some(folder) = self.keep else { return Ok(()) };
+        let path = folder.join(format!("{}.{extension}", self.case.name));
+        folders::write_atomic(&path, fill).map_err(|cause| {
+            JudgeError::new(format!("cannot write {}: {cause}; choose another --keep", path.display()))
+        })
+    }
+}

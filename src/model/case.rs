@@ -1,0 +1,49 @@
+//! A test case.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Source;
+use crate::compare::Comparison;
+
+#[derive(Debug, Clone, Default)]
+pub struct Case {
+    /// The input's path below the test data's root, without the extension.
+    pub name: String,
+    pub input: PathBuf,
+    /// Set while the input is not in a file yet. The engine makes it in the cache, and sets `input`.
+    pub recipe: Option<InputRecipe>,
+    pub answer: Option<PathBuf>,
+    /// Whether contestants may see it.
+    pub is_sample: bool,
+    /// Why it cannot be judged, naming the file. Such a case is `JE` and is never run.
+    pub fault: Option<String>,
+    pub settings: Arc<CaseSettings>,
+}
+
+#[derive(Debug, Clone)]
+pub enum InputRecipe {
+    Text(String),
+    /// What a generator prints with these arguments.
+    Generated {
+        generator: Source,
+        args: Vec<String>,
+    },
+}
+
+/// What the cases of a group have in common.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CaseSettings {
+    pub comparison: Comparison,
+    /// For checkers and the interactor.
+    pub checker_args: Vec<String>,
+    /// For every validator.
+    pub validator_args: Vec<String>,
+    /// For the validator of that name, ahead of `validator_args`.
+    pub named_validator_args: BTreeMap<String, Vec<String>>,
+    /// For the submission.
+    pub args: Vec<String>,
+    /// A folder whose files the submission finds in its working folder.
+    pub files: Option<PathBuf>,
+}

@@ -1,0 +1,143 @@
+//! Judges the jury submissions, and holds each to its expectation.
+//!
+//! Each is judged twice: with extra time, to show its margin, and then as `judge run` would. The engine reuses
+//! every result that the limit made no difference to, so few cases are run twice.
+
+use super::{Check, ExpectationStatus, Judged, Severity, Verifier};
+use crate::base::text;
+use crate::base::units::show_count;
+use crate::engine::{Error, Job, SkipPolicy};
+use crate::model::{Expectation, JurySubmission, Outcome, Verdict};
+use crate::score::{self, Mismatch, Shortfall};
+use crate::toolchain::build;
+use crate::toolchain::language::Error::{Missing, Unusable};
+
+impl Verifier<'_> {
+    pub(super) fn check_submissions(&mut self) -> Result<(), Error> {
+        let all = self.problem().authoring.jury_submissions.clone();
+        if all.is_empty() {
+            self.add(Check::Submissions.found(Severity::Note, "there are no jury submissions".to_owned()));
+            return Ok(());
+        }
+        let timed = self.check_time_limit();
+        for (jury, [outcome, relaxed]) in all.iter().zip(self.judge_submissions(&timed)?) {
+            let own_guesses = outcome.guesses.iter().skip(self.problem().guesses.len());
+            let notes = own_guesses
+                .map(|guess| Check::Submissions.found_in(Severity::Note, &jury.name, format!("({guess})")));
+            self.found.findings.extend(notes);
+            let status = if outcome.verdict == Verdict::JudgeError {
+                self.explain_unjudged(jury, &outcome)
+            } else {
+                self.hold_to_expectation(jury, &outcome, &relaxed)
+            };
+            self.found.submissions.push(Judged { outcome, status, tolerance_share: None });
+        }
+        let count = |status| self.found.submissions.iter().filter(|judged| judged.status == status).count();
+        let (met, missed) = (count(ExpectationStatus::Met), count(ExpectationStatus::Missed));
+        let mut covered = format!("{met} of {} as expected", show_count(all.len(), "submission"));
+        if met + missed < all.len() {
+            covered += &format!(", {} not judged", all.len() - met - missed);
+        }
+        self.found.covered.push((Check::Submissions, covered));
+        Ok(())
+    }
+
+    /// Each submission's outcome under the real limit, and with extra time. `timed` may have run some already.
+    fn judge_submissions(&self, timed: &[Outcome]) -> Result<Vec<[Outcome; 2]>, Error> {
+        let problem = self.problem();
+        // The slow ones go first, so that the quick ones fill the gaps.
+        let mut order = Vec::from_iter(problem.authoring.jury_submissions.iter().enumerate());
+        order.sort_by_key(|(_, jury)| !jury.is_meant_to_be_too_slow());
+        let job = |jury: &JurySubmission, earlier| Job {
+            skip_policy: if matches!(jury.expectation, Expectation::Rules(_)) {
+                SkipPolicy::Never
+            } else {
+                SkipPolicy::Lazy
+            },
+            earlier,
+            ..Job::of_jury(&self.prepared, jury)
+        };
+        let time_limit = Some(problem.limits.cpu.mul_f64(problem.timing.margins.too_slow.max(1.0)));
+        let relaxed = Vec::from_iter(order.iter().map(|(_, jury)| Job {
+            time_limit,
+            ..job(jury, timed.iter().find(|outcome| outcome.submission == jury.name))
+        }));
+        let relaxed = self.judge.judge_each("judging", &relaxed)?;
+        let real = Vec::from_iter(order.iter().zip(&relaxed).map(|((_, jury), relaxed)| {
+            let was_run = |&case: &usize| relaxed.cases[case].verdict != Verdict::Skipped;
+            Job {
+                cases: Some((0..relaxed.cases.len()).filter(was_run).collect()),
+                ..job(jury, Some(relaxed))
+            }
+        }));
+        let real = self.judge.judge_each("judging under the limit", &real)?;
+        let mut judged =
+            Vec::from_iter(order.iter().map(|(index, _)| *index).zip(real.into_iter().zip(relaxed)));
+        judged.sort_by_key(|(index, _)| *index);
+        Ok(judged.into_iter().map(|(_, outcomes)| outcomes.into()).collect())
+    }
+
+    fn explain_unjudged(&mut self, jury: &JurySubmission, outcome: &Outcome) -> ExpectationStatus {
+        let mut results = outcome.cases.iter().zip(&self.problem().cases);
+        let unexplained =
+            results.find(|(result, case)| result.verdict == Verdict::JudgeError && self.is_judgeable(case));
+        let cause = outcome
+            .fault
+            .clone()
+            .or(unexplained.map(|(result, _)| format!("{}: {}", result.name, result.message)));
+        // A case that cannot be judged has been reported already, with its remedy.
+        let Some(cause) = cause else { return ExpectationStatus::NotJudged };
+        self.add(Check::Submissions.found_in(
+            Severity::JudgeError,
+            &jury.name,
+            format!("could not be judged: {cause}"),
+        ));
+        match self.judge.compile(self.problem(), &jury.source, None) {
+            Err(build::Error::Unsupported(_) | build::Error::Language(Missing { .. } | Unusable { .. })) => {
+                ExpectationStatus::MissingLanguage
+            }
+            _ => ExpectationStatus::NotJudged,
+        }
+    }
+
+    fn hold_to_expectation(
+        &mut self,
+        jury: &JurySubmission,
+        outcome: &Outcome,
+        relaxed: &Outcome,
+    ) -> ExpectationStatus {
+        let Shortfall { mut errors, warnings } = score::shortfall(self.problem(), jury, outcome);
+        // The legacy Kattis format lets a submission earn its verdict anywhere within the margin.
+        let passes_with_extra_time = !errors.is_empty()
+            && matches!(jury.expectation, Expectation::PackageVerdict(_))
+            && score::shortfall(self.problem(), jury, relaxed).errors.is_empty();
+        if passes_with_extra_time {
+            errors.clear();
+        }
+        let status = if errors.is_empty() { ExpectationStatus::Met } else { ExpectationStatus::Missed };
+        for error in errors {
+            let predicate = with_cause(error, outcome);
+            self.add(Check::Submissions.found_in(Severity::Error, &jury.name, predicate));
+        }
+        for warning in warnings {
+            self.add(Check::Submissions.found_in(Severity::Warning, &jury.name, warning));
+        }
+        if status == ExpectationStatus::Met {
+            self.check_margins(jury, outcome, relaxed);
+        }
+        status
+    }
+}
+
+/// Adds the compiler's message, or that of the mismatch's case, or else of the first failure.
+fn with_cause(Mismatch { text, case }: Mismatch, outcome: &Outcome) -> String {
+    if outcome.verdict == Verdict::CompileError {
+        let message = text::excerpt(outcome.compile_message.as_bytes()).unwrap_or_default();
+        return format!("{text}\n{}", message.trim_end());
+    }
+    let failures = || outcome.cases.iter().filter(|case| case.verdict.is_failure());
+    match failures().find(|failure| Some(&failure.name) == case.as_ref()).or_else(|| failures().next()) {
+        Some(case) => format!("{text}\n{}: {}", case.name, case.message),
+        None => text,
+    }
+}
