@@ -16,7 +16,7 @@ use crate::model::{CaseResult, Points, Verdict};
 use crate::sandbox::{Exit, Termination};
 use crate::score;
 
-/// Parts an input, so that a seed is easy to write by hand.
+/// Splits an input into parts, so that a seed is easy to write by hand.
 const SEPARATOR: u8 = b'\x1e';
 
 fn parts<const N: usize>(data: &[u8]) -> [&[u8]; N] {
@@ -37,7 +37,7 @@ pub fn compare(data: &[u8]) {
         assert_eq!(comparison.compare(answer, start.chain(rest)).unwrap(), compared);
     }
 
-    // Doubles settle all but what is close to the bound. An answer with a leading zero may be text.
+    // Cross-checks with `f64`, except close to the tolerance. An answer with a leading zero may be text.
     let double = |bytes| text::decode(bytes).parse::<f64>().ok().filter(|value| value.abs() < 1e6);
     if let (Some(expected), Some(got)) = (double(answer), double(output))
         && answer.contains(&b'.')
@@ -85,13 +85,11 @@ pub fn native(data: &[u8]) {
     else {
         return;
     };
-    if let (Some(declaration), Ok(cases)) = (
-        &problem.authoring.declaration,
-        Cases::planned(problem.authoring.declaration.as_ref(), &problem.authoring.plan),
-    ) {
-        for case in cases.inputs {
-            assert!(declaration.validate(&case.text).is_ok(), "{}", case.name);
-        }
+    let declaration = problem.authoring.declaration.as_ref();
+    for case in
+        Cases::planned(declaration, &problem.authoring.plan).into_iter().flat_map(|cases| cases.inputs)
+    {
+        assert!(declaration.is_none_or(|declared| declared.validate(&case.text).is_ok()), "{}", case.name);
     }
 }
 
@@ -137,16 +135,15 @@ fn write(path: &Path, content: &[u8]) {
     fs::write(path, content).unwrap();
 }
 
-/// A checker's exit code as one byte, then its stderr, its figure and its message.
+/// A checker's exit code as one byte, then its stderr, its score and its message.
 pub fn checker_reply(data: &[u8]) {
     let Some((&code, rest)) = data.split_first() else { return };
-    let [stderr, figure, message] = parts(rest);
-    let ending = Termination::Exited(code.into());
-    let exit =
-        Exit { termination: ending, usage: Default::default(), stderr: stderr.to_vec(), starved: false };
+    let [stderr, points_text, message] = parts(rest);
+    let termination = Termination::Exited(code.into());
+    let exit = Exit { termination, usage: Default::default(), stderr: stderr.to_vec(), starved: false };
     let dirs = CheckerDirs::new().unwrap();
     let score_file = if message.is_empty() { "score.txt" } else { "score_multiplier.txt" };
-    for (name, content) in [(score_file, figure), ("judgemessage.txt", message)] {
+    for (name, content) in [(score_file, points_text), ("judgemessage.txt", message)] {
         if !content.is_empty() {
             write(&dirs.feedback().join(name), content);
         }
@@ -154,7 +151,7 @@ pub fn checker_reply(data: &[u8]) {
     let replies = [
         (reply::kattis(&exit, &dirs, &["!".to_owned()]), &[42][..]),
         (reply::testlib(&exit), &[0, 42]),
-        (reply::cms(&exit, &text::decode(figure)), &[0]),
+        (reply::cms(&exit, &text::decode(points_text)), &[0]),
     ];
     for (reply, accepting_codes) in replies {
         let Ok(Some(reply)) = reply else { continue };

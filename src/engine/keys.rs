@@ -28,7 +28,7 @@ impl Judge {
         let problem = &prepared.problem;
         let names = Vec::from_iter(problem.cases.iter().map(|case| &case.name));
         let scorer =
-            problem.scoring.grader().and_then(|scorer| Some(self.builder.identify(scorer).ok()?.fingerprint));
+            problem.scoring.scorer().and_then(|scorer| Some(self.builder.identify(scorer).ok()?.fingerprint));
         key::of(
             "problem",
             (names, prepared.case_keys(), &problem.scoring, scorer, problem.limits, &problem.timing.factors),

@@ -3,17 +3,17 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{archive, native, package};
+use super::archive;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("there is no file or folder {}", .0.display())]
     NoSuchPath(PathBuf),
-    #[error("`{name}` is no folder, zip or known problem; {hint}")]
+    #[error("`{name}` is not a folder, zip or known problem; {hint}")]
     UnknownName { name: String, hint: String },
-    #[error("{} is no problem; name a folder of cases, a package, a zip or a problem in `judge list`", .0.display())]
+    #[error("{} is not a problem folder or package; name a folder of cases, a package, a zip or a problem in `judge list`", .0.display())]
     NotAProblem(PathBuf),
-    #[error("{} is no problem itself, but holds {}; name the problem's own folder", folder.display(), inner.display())]
+    #[error("{} is not a problem itself, but holds {}; name the problem's own folder", folder.display(), inner.display())]
     HoldsProblems { folder: PathBuf, inner: PathBuf },
     #[error("{} would not be read; rename it to {meant}", path.display())]
     MisnamedSettings { path: PathBuf, meant: &'static str },
@@ -26,17 +26,27 @@ pub enum Error {
     #[error("cannot unpack the problem into the cache: {0}")]
     Cache(#[from] io::Error),
     #[error("{}: {fault}", path.display())]
-    Settings { path: PathBuf, fault: native::Fault },
+    Invalid { path: PathBuf, fault: String },
+    #[error("{}: {what} is not supported; {remedy}", path.display())]
+    Unsupported { path: PathBuf, what: String, remedy: &'static str },
+    #[error("{} leads outside the package, to {}; put a copy in its place", path.display(), target.display())]
+    Outside { path: PathBuf, target: PathBuf },
     #[error("in {}: {cause}", zip.display())]
     InZip { zip: PathBuf, cause: Box<Error> },
     #[error(transparent)]
     Archive(#[from] archive::Error),
-    #[error(transparent)]
-    Package(#[from] package::Error),
 }
 
 impl Error {
     pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Read { path: path.to_owned(), cause }
+    }
+
+    pub(super) fn invalid(path: &Path, fault: impl ToString) -> Self {
+        Self::Invalid { path: path.to_owned(), fault: fault.to_string() }
+    }
+
+    pub(super) fn unsupported(path: &Path, what: impl ToString, remedy: &'static str) -> Self {
+        Self::Unsupported { path: path.to_owned(), what: what.to_string(), remedy }
     }
 }

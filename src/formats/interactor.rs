@@ -1,45 +1,41 @@
-//! Guesses an interactor's convention where none is declared. Unlike a checker, it cannot be tried alone.
+//! Guesses an interactor's convention where none is declared. Unlike a checker, it cannot be test-run alone.
 
-use std::convert::Infallible;
 use std::path::Path;
 
 use regex_lite::Regex;
 
-use super::accessory::ends_in;
+use super::files::has_extension;
 use crate::base::text;
-use crate::model::{Checker, Convention, Problem, Source};
+use crate::model::{Checker, Convention, Source};
 
 /// From testlib's usage message, which is in every executable built with it.
 const TESTLIB_USAGE: &[u8] = b"<input-file> <output-file>";
 /// Comments and strings are matched too, so that nothing inside one passes for the `#include`.
 const INCLUDE: &str = r#"(?m)(^[ \t\x{feff}]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?testlib\.h[">])|//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*""#;
 
-pub fn guess_convention(problem: &mut Problem) {
-    let Ok(task) = problem.task.try_map(|role, checker| {
-        if role != "interactor" || checker.convention.is_some() {
-            return Ok::<_, Infallible>(checker.clone());
+/// Sets the convention if there is none, and describes the guess.
+pub fn guess_convention(interactor: &mut Checker) -> Option<String> {
+    let (convention, reason) = match &interactor.program {
+        _ if interactor.convention.is_some() => return None,
+        Source::Files(files) if uses_testlib(&files.path) => {
+            (Convention::Testlib, "it is built with testlib")
         }
-        let (convention, reason) = match &checker.program {
-            Source::Files(files) if uses_testlib(&files.path) => {
-                (Convention::Testlib, "it is built with testlib")
-            }
-            _ => (Convention::Kattis, "it is not a file built with testlib"),
-        };
-        problem.guesses.push(format!(
-            "the interactor {} is called in the {} convention, since {reason}; `convention` in \
-             problem.toml or --checker-convention overrides that",
-            checker.program.name(),
-            convention.name()
-        ));
-        Ok(Checker { convention: Some(convention), ..checker.clone() })
-    });
-    problem.task = task;
+        _ => (Convention::Kattis, "it is not a file built with testlib"),
+    };
+    interactor.convention = Some(convention);
+    Some(format!(
+        "the interactor {} is called in the {} convention, since {reason}; `convention` in \
+         problem.toml or --checker-convention overrides that",
+        interactor.program.name(),
+        convention.name()
+    ))
 }
 
 fn uses_testlib(program: &Path) -> bool {
     std::fs::read(program).is_ok_and(|bytes| {
         memchr::memmem::find(&bytes, TESTLIB_USAGE).is_some()
-            || ends_in(program, &["c", "cc", "cpp", "cxx", "c++"]) && includes_testlib(&text::decode(&bytes))
+            || has_extension(program, &["c", "cc", "cpp", "cxx", "c++"])
+                && includes_testlib(&text::decode(&bytes))
     })
 }
 

@@ -1,10 +1,10 @@
-//! Picks the loader for a problem, unpacking it first if need be.
+//! Picks the loader for a problem, unpacking it first if needed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::accessory::is_accessory;
+use super::files::is_non_source;
 use super::locate::{Place, locate};
 use super::{Error, Overrides, archive, bundled, loose, table};
 use crate::base::cache::{Cache, Entry};
@@ -75,12 +75,12 @@ pub(super) fn from_folder(folder: &Path) -> Result<Problem, Error> {
 fn from_zip(zip: &Path, copy: PathBuf) -> Result<Problem, Error> {
     let is_problem = |folder: &&PathBuf| table::detect(folder).is_some();
     // A README or a statement often lies beside the problem's folder.
-    let is_note = |path: &Path| path.is_file() && is_accessory(path) && !loose::may_be_of_a_case(path);
+    let is_note = |path: &Path| path.is_file() && is_non_source(path) && !loose::may_be_case_file(path);
     let inner = |folder: &PathBuf| only_folder_in(folder, is_note);
     let nested: Vec<_> = std::iter::successors(Some(copy.clone()), inner).collect();
     let with_test_data = nested.last().and_then(|last| inner(&last.join("problems")));
     let named = nested.iter().chain(&with_test_data).find(is_problem);
-    let enclosing = only_folder_in(&copy, |_| false).filter(|folder| !loose::has_meaning(folder));
+    let enclosing = only_folder_in(&copy, |_| false).filter(|folder| !loose::names_a_role(folder));
 
     let mut problem = from_folder(named.or(enclosing.as_ref()).unwrap_or(&copy))
         .map_err(|cause| Error::InZip { zip: zip.to_owned(), cause: Box::new(cause) })?;

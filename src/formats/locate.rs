@@ -8,7 +8,7 @@ use super::{Error, archive, bundled, native, table};
 use crate::base::{spelling, text};
 
 /// The marker that a file was meant to be, as with `Problem.yml` or `problem.toml.txt`.
-pub fn meant_settings(name: &str) -> Option<&'static str> {
+pub fn intended_settings_file(name: &str) -> Option<&'static str> {
     let name = name.to_ascii_lowercase().replace(".yml", ".yaml");
     table::markers().find(|&known| known == name.strip_suffix(".txt").unwrap_or(&name))
 }
@@ -19,7 +19,7 @@ pub enum Place {
     Bundled(&'static str),
 }
 
-/// A problem that a bare name reaches.
+/// A problem that can be given by name alone.
 pub struct Listed {
     pub name: String,
     /// From its problem.toml.
@@ -40,9 +40,11 @@ pub fn locate(given: &Path) -> Result<Place, Error> {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Error::NoSuchPath(given.to_owned()),
         Err(cause) => Error::reading(given)(cause),
     };
-    // A file of that name may well be the program: `judge run football ./football`.
+    // Looks the name up even if such a file exists, which may be the submission: `judge run football ./football`.
     let Some(name) = bare_name else { return Err(cause) };
-    if let Some(folder) = shelves().iter().map(|shelf| shelf.join(name)).find(|folder| folder.is_dir()) {
+    if let Some(folder) =
+        problem_folders().iter().map(|parent| parent.join(name)).find(|folder| folder.is_dir())
+    {
         return Ok(Place::Folder(folder));
     }
     match (bundled::problems().find(|(known, _)| *known == name), cause) {
@@ -52,10 +54,10 @@ pub fn locate(given: &Path) -> Result<Place, Error> {
     }
 }
 
-/// Every problem that a bare name reaches, in natural order.
+/// Every problem that can be given by name alone, in natural order.
 pub fn list() -> Vec<Listed> {
     let mut found = BTreeMap::new();
-    for entry in shelves().iter().flat_map(fs::read_dir).flatten().flatten() {
+    for entry in problem_folders().iter().flat_map(fs::read_dir).flatten().flatten() {
         let (Ok(name), folder) = (entry.file_name().into_string(), entry.path()) else { continue };
         if folder.is_dir() && !text::is_junk(&name) && !found.contains_key(&name) {
             let title = text::read_settings(&folder.join(native::SETTINGS)).ok();
@@ -71,8 +73,8 @@ pub fn list() -> Vec<Listed> {
     listed
 }
 
-/// Where `problems/` could be: here and in each ancestor, the nearest first.
-fn shelves() -> Vec<PathBuf> {
+/// The candidate `problems/` folders: here and in each ancestor, the nearest first.
+fn problem_folders() -> Vec<PathBuf> {
     let here = std::env::current_dir();
     here.iter().flat_map(|here| here.ancestors()).map(|folder| folder.join("problems")).collect()
 }

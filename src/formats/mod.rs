@@ -1,16 +1,20 @@
 //! Finds a problem and loads it. Every format gives the same [`Problem`](crate::model::Problem).
 
-mod accessory;
 pub mod archive;
 mod bundled;
 mod error;
+mod files;
+#[cfg(test)]
+pub mod fixtures;
 mod interactor;
+mod kattis;
 mod load;
 mod locate;
-pub mod loose;
+mod loose;
 pub mod native;
 mod overrides;
-pub mod package;
+mod package;
+mod polygon;
 mod submissions;
 mod table;
 

@@ -1,11 +1,10 @@
-//! What a user may change of a problem for one run.
+//! Command-line overrides of a problem's settings.
 
-use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::accessory::testlib_of;
+use super::files::testlib_of;
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::model::{CaseSettings, Checker, Checking, Convention, Files, Problem, Source, TaskType};
 
@@ -43,24 +42,20 @@ impl Overrides {
         problem.limits.memory = self.memory_limit.unwrap_or(problem.limits.memory);
         problem.limits.output = self.output_limit.unwrap_or(problem.limits.output);
         problem.authoring.reference = self.reference.clone().or(problem.authoring.reference.take());
-        let checking = match &self.checker {
-            Some(CheckerChoice::BuiltIn(_)) => Checking::BuiltIn,
-            Some(CheckerChoice::Program(checker)) => Checking::by([checker.clone()]),
-            None => problem.task.checking().clone(),
-        };
-        let interactor = self.interactor.as_ref().or(problem.task.interactor()).cloned();
         let gives_program =
             self.interactor.is_some() || matches!(self.checker, Some(CheckerChoice::Program(_)));
         let convention = self.convention.filter(|_| !gives_program);
-        let Ok(task) =
-            TaskType::new(interactor, checking, problem.task.max_passes()).try_map(|_, checker| {
-                Ok::<_, Infallible>(Checker {
-                    convention: checker.convention.or(convention),
-                    ..checker.clone()
-                })
-            });
-        problem.task = task;
-        super::interactor::guess_convention(problem);
+        let with_convention =
+            |own: &Checker| Checker { convention: own.convention.or(convention), ..own.clone() };
+        let checking = match (&self.checker, problem.task.checking()) {
+            (Some(CheckerChoice::BuiltIn(_)), _) => Checking::BuiltIn,
+            (Some(CheckerChoice::Program(checker)), _) => Checking::by([checker.clone()]),
+            (None, Checking::Programs(checkers)) => Checking::by(checkers.iter().map(with_convention)),
+            (None, checking) => checking.clone(),
+        };
+        let mut interactor = self.interactor.as_ref().or(problem.task.interactor()).map(with_convention);
+        problem.guesses.extend(interactor.as_mut().and_then(super::interactor::guess_convention));
+        problem.task = TaskType::new(interactor, checking, problem.task.max_passes());
         if let (Some(path), None) = (&problem.unused_checker, &self.checker) {
             let path = path.display();
             problem.notices.push(format!("{path} is not used; if it is the checker, name it with --checker"));
@@ -78,7 +73,7 @@ impl Overrides {
     }
 
     fn apply_to_cases(&self, problem: &mut Problem) {
-        // Neighbours share their settings, and go on doing so.
+        // Consecutive cases that share one `Arc` of settings still share one afterwards.
         let mut last: Option<[Arc<CaseSettings>; 2]> = None;
         for case in &mut problem.cases {
             let [before, after] = last
@@ -92,7 +87,7 @@ impl Overrides {
     pub fn applied(&self, settings: &CaseSettings) -> CaseSettings {
         let mut settings = settings.clone();
         if let Some(CheckerChoice::BuiltIn(mode)) = self.checker {
-            // A package that names no tolerance is silent on it, so ours applies.
+            // Falls back to the default tolerance if the package names none.
             let tolerance = settings.comparison.tolerance_in_force().cloned().unwrap_or_default();
             settings.comparison = Comparison::new(mode, tolerance);
         }

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use super::package::{self, kattis, polygon};
-use super::{Error, native};
+use super::{Error, kattis, native, package, polygon};
 use crate::model::Problem;
 
 pub struct Format {
     pub name: &'static str,
-    /// The file that makes a folder a problem in this format. Naming it names the folder.
+    /// The file that makes a folder a problem in this format. A path to it stands for its folder.
     pub marker: &'static str,
     /// Recognises a folder that lacks the marker.
     detect: fn(&Path) -> bool,
@@ -16,19 +15,19 @@ pub struct Format {
 }
 
 /// Where a folder has several markers, the first of these wins.
-pub static FORMATS: [Format; 3] = [
+static FORMATS: [Format; 3] = [
     Format { name: "a problem.toml", marker: native::SETTINGS, detect: |_| false, load: native::load },
     Format {
         name: "a Kattis package",
         marker: kattis::METADATA,
-        detect: kattis::has_its_layout,
-        load: |folder| Ok(package::load(folder, kattis::load)?),
+        detect: kattis::has_layout,
+        load: |folder| package::load(folder, kattis::load),
     },
     Format {
         name: "a Polygon package",
         marker: polygon::DESCRIPTOR,
         detect: |_| false,
-        load: |folder| Ok(package::load(folder, polygon::load)?),
+        load: |folder| package::load(folder, polygon::load),
     },
 ];
 

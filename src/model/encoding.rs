@@ -32,19 +32,19 @@ encode_as! {
     |subtask: &Subtask| (&subtask.name, subtask.points, &subtask.cases);
     |group: &GradedGroup| {
         let scores = (group.accept_score, group.reject_score, &group.range);
-        (&group.name, &group.members, group.stops_at_failure, group.is_ignored, &group.grader, scores)
+        (&group.name, &group.members, group.stops_at_failure, group.is_ignored, &group.scorer, scores)
     };
     |member: &Member| match member {
         Member::Case(case) => key::of("case", case),
         Member::Group(group) => key::of("group", &**group),
     };
-    |grader: &GroupScorer| match grader {
+    |scorer: &GroupScorer| match scorer {
         GroupScorer::Default(ScorerFlags { verdict, score, accepts_if_any_accepted }) => {
             key::of("default", (*verdict as u32, *score as u32, accepts_if_any_accepted))
         }
         // The program is hashed apart, by its content.
         GroupScorer::Custom { args, .. } => key::of("custom", args),
     };
-    |group: &ScoreGroup| (&group.name, &group.cases, group.max_score, group.pooling as u32, &group.requires);
+    |group: &ScoreGroup| (&group.name, &group.cases, group.max_score, group.aggregation as u32, &group.requires);
     |group: &TestGroup| (&group.name, &group.cases, group.points, group.is_indivisible, &group.requires);
 }

@@ -15,69 +15,64 @@ pub struct JurySubmission {
 }
 
 impl JurySubmission {
-    /// Whether it has to pass every case, however its format says so.
+    /// `None` if it is checked against rules instead.
+    fn category(&self) -> Option<Category> {
+        match self.expectation {
+            Expectation::Category(category) | Expectation::PackageVerdict(category) => Some(category),
+            Expectation::Rules(_) => None,
+        }
+    }
+
+    fn rules(&self) -> impl Iterator<Item = &Rule> {
+        if let Expectation::Rules(rules) = &self.expectation { rules.iter() } else { [].iter() }
+    }
+
+    /// Whether it has to pass every case.
     pub fn is_meant_to_be_accepted(&self) -> bool {
-        match &self.expectation {
-            Expectation::Category(category) | Expectation::PackageVerdict(category) => {
-                *category == Category::Accepted
-            }
-            Expectation::Rules(rules) => rules
-                .iter()
-                .any(|rule| rule.scope.is_none() && rule.permitted.as_deref() == Some(&[Verdict::Accepted])),
-        }
+        let permits_only_ac = |rule: &Rule| rule.permitted.as_deref() == Some(&[Verdict::Accepted]);
+        self.category() == Some(Category::Accepted)
+            || self.rules().any(|rule| rule.scope.is_none() && permits_only_ac(rule))
     }
 
-    /// Whether its time on this case is one that the limit must leave room for.
+    /// Whether its time on this case is a lower bound for an inferred time limit.
     pub fn sets_time_limit_on(&self, case: usize) -> bool {
-        let Expectation::Rules(rules) = &self.expectation else { return self.sets_time_limit };
-        self.sets_time_limit && rules.iter().any(|rule| rule.is_in_time && rule.covers(case))
+        self.sets_time_limit
+            && (self.category().is_some() || self.rules().any(|rule| rule.is_in_time && rule.covers(case)))
     }
 
-    /// Whether a crash on this case is what its author meant, and not a sign that this host lacks something.
+    /// Whether a crash on this case is allowed. Otherwise it suggests that this host lacks something.
     pub fn may_crash_on(&self, case: usize) -> bool {
-        match &self.expectation {
-            Expectation::Category(category) | Expectation::PackageVerdict(category) => {
-                *category != Category::Accepted
-            }
-            Expectation::Rules(rules) => rules
-                .iter()
-                .filter_map(|rule| rule.permitted.as_ref().filter(|_| rule.covers(case)))
-                .all(|permitted| permitted.contains(&Verdict::RunTimeError)),
-        }
+        let mut permitted = self.rules().filter(|rule| rule.covers(case)).flat_map(|rule| &rule.permitted);
+        self.category() != Some(Category::Accepted)
+            && permitted.all(|verdicts| verdicts.contains(&Verdict::RunTimeError))
     }
 
-    /// The texts that it must draw from the checker.
+    /// The texts that the checker's messages must contain.
     pub fn messages(&self) -> impl Iterator<Item = &str> {
-        let rules = if let Expectation::Rules(rules) = &self.expectation { &rules[..] } else { &[] };
-        rules.iter().filter_map(|rule| rule.message.as_deref())
+        self.rules().filter_map(|rule| rule.message.as_deref())
     }
 
-    /// Whether it is there to show that the limit is tight enough.
+    /// Whether it is expected to exceed the time limit, which bounds the limit from above.
     pub fn is_meant_to_be_too_slow(&self) -> bool {
-        match &self.expectation {
-            Expectation::Category(category) | Expectation::PackageVerdict(category) => {
-                *category == Category::TimeLimitExceeded
-            }
-            Expectation::Rules(rules) => rules.iter().any(|rule| rule.is_too_slow),
-        }
+        self.category() == Some(Category::TimeLimitExceeded) || self.rules().any(|rule| rule.is_too_slow)
     }
 }
 
 /// What a jury submission should earn.
 #[derive(Debug, Clone)]
 pub enum Expectation {
-    /// Held to the verdict of its first failing case and to its score.
+    /// Checked against the verdict of its first failing case and to its score.
     Category(Category),
-    /// Held to `Score::package_verdict`, under which a partial score is `AC`.
+    /// Checked against `Score::package_verdict`, under which a partial score is `AC`.
     PackageVerdict(Category),
-    /// Held to every one of these.
+    /// Checked against every one of these.
     Rules(Vec<Rule>),
 }
 
-/// A demand on a jury submission's results, on all cases or on some.
+/// A condition on a jury submission's results, on all cases or on some.
 #[derive(Debug, Clone, Default)]
 pub struct Rule {
-    /// What makes the demand, such as `wrong_answer`.
+    /// Where it comes from, such as `wrong_answer`.
     pub origin: String,
     /// `None` is the whole problem.
     pub scope: Option<Scope>,
@@ -86,7 +81,7 @@ pub struct Rule {
     /// Some case gets one of these.
     pub required: Option<Vec<Verdict>>,
     pub score: Option<RangeInclusive<f64>>,
-    /// The checker says this of some case.
+    /// The checker's message on some case contains this.
     pub message: Option<String>,
     /// Whether its cases bound the time limit from below.
     pub is_in_time: bool,
@@ -112,7 +107,7 @@ pub struct Scope {
 }
 
 /// The folder that a jury submission is filed in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     Accepted,
     PartiallyAccepted,
@@ -129,6 +124,10 @@ impl Category {
         Self::TimeLimitExceeded,
         Self::RunTimeError,
     ];
+
+    pub fn from_folder(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|category| category.folder() == name)
+    }
 
     pub fn folder(self) -> &'static str {
         match self {

@@ -22,9 +22,9 @@ pub enum Scoring {
 }
 
 impl Scoring {
-    /// The package's own grader, if some group uses it.
-    pub fn grader(&self) -> Option<&Source> {
-        if let Self::Graded(grading) = self { grading.root.custom_grader() } else { None }
+    /// The package's own scoring program (a Kattis "grader"), if some group uses it.
+    pub fn scorer(&self) -> Option<&Source> {
+        if let Self::Graded(grading) = self { grading.root.custom_scorer() } else { None }
     }
 
     /// Whether the lowest score is the best.
@@ -70,9 +70,9 @@ pub struct GradedGroup {
     pub cases: Range<usize>,
     /// Whether the members after its first failure are left out.
     pub stops_at_failure: bool,
-    /// Whether it has no say in its parent's result, as with `ignore_sample`.
+    /// Whether it is left out of its parent's result, as with `ignore_sample`.
     pub is_ignored: bool,
-    pub grader: GroupScorer,
+    pub scorer: GroupScorer,
     /// What each of its own cases scores when accepted, unless the checker says.
     pub accept_score: f64,
     pub reject_score: f64,
@@ -87,10 +87,10 @@ impl GradedGroup {
         })
     }
 
-    fn custom_grader(&self) -> Option<&Source> {
-        match &self.grader {
+    fn custom_scorer(&self) -> Option<&Source> {
+        match &self.scorer {
             GroupScorer::Custom { program, .. } => Some(program),
-            GroupScorer::Default(_) => self.subgroups().find_map(Self::custom_grader),
+            GroupScorer::Default(_) => self.subgroups().find_map(Self::custom_scorer),
         }
     }
 }
@@ -131,14 +131,14 @@ pub enum ScoreMode {
     Max = 3,
 }
 
-/// Samples that earn nothing, and secret cases that are pooled directly or by group.
+/// Samples that earn nothing, and secret cases that are aggregated directly or by group.
 #[derive(Debug, Clone)]
 pub struct GroupScoring {
     /// Otherwise passing every case, samples too, earns 100.
     pub is_scored: bool,
     pub samples: Range<usize>,
     pub secret: ScoreGroup,
-    /// With none, `secret` pools its cases.
+    /// With none, `secret` aggregates its cases.
     pub groups: Vec<ScoreGroup>,
 }
 
@@ -148,8 +148,8 @@ pub struct ScoreGroup {
     pub cases: Range<usize>,
     /// Infinite when unbounded.
     pub max_score: f64,
-    pub pooling: Aggregation,
-    /// The cases that must pass for it to count, also by way of other groups.
+    pub aggregation: Aggregation,
+    /// The cases that must pass for it to count, including transitive requirements.
     pub requires: Vec<Range<usize>>,
 }
 
@@ -176,8 +176,8 @@ pub struct TestGroup {
     pub name: String,
     pub cases: Vec<usize>,
     pub points: f64,
-    /// Whether its weakest test decides. Otherwise each test earns its own worth.
+    /// Whether its lowest-scoring test decides (`complete-group`). Otherwise each test earns its own worth.
     pub is_indivisible: bool,
-    /// The groups that must pass for it to count, also by way of others. Indices into `groups`.
+    /// The groups that must pass for it to count, transitively. Indices into `groups`.
     pub requires: Vec<usize>,
 }

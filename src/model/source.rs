@@ -28,7 +28,7 @@ pub struct Files {
     pub entry: Option<String>,
     /// Arguments that the program always gets.
     pub args: Vec<OsString>,
-    /// A folder with a subfolder for each language, or `default`, whose files are laid over these.
+    /// A folder with a subfolder for each language, or `default`, whose files are added to these, replacing any of the same name.
     pub include: Option<PathBuf>,
     /// Files that the build may need beside its own, such as `testlib.h`.
     pub resources: Vec<PathBuf>,

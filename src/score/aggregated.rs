@@ -1,24 +1,24 @@
 //! Scores by the 2025-09 Kattis rules: `max_score`, `score_aggregation` and `require_pass`.
 
-use super::{Error, FULL_MARKS, SLACK, rounded, verdict_of_group};
+use super::{EPSILON, Error, FULL_MARKS, rounded, verdict_of_group};
 use crate::base::units::show_score;
 use crate::model::Verdict::*;
 use crate::model::{Aggregation, CaseResult, GroupResult, GroupScoring, Points, Score, ScoreGroup};
 
-pub fn fold(aggregation: &GroupScoring, results: &[CaseResult]) -> Result<Score, Error> {
-    let GroupScoring { is_scored, samples, secret, groups } = aggregation;
+pub fn fold(scoring: &GroupScoring, results: &[CaseResult]) -> Result<Score, Error> {
+    let GroupScoring { is_scored, samples, secret, groups } = scoring;
     if !is_scored {
         let verdict = verdict_of_group(0..results.len(), results);
         let earned = if verdict == Accepted { FULL_MARKS } else { 0.0 };
         return Ok(Score { earned, max: FULL_MARKS, package_verdict: Some(verdict), groups: Vec::new() });
     }
-    let pools = if groups.is_empty() { std::slice::from_ref(secret) } else { groups };
+    let scored = if groups.is_empty() { std::slice::from_ref(secret) } else { groups };
     let mut shown =
-        pools.iter().map(|pool| score_pool(aggregation, pool, results)).collect::<Result<Vec<_>, _>>()?;
-    let earned = match secret.pooling {
+        scored.iter().map(|group| score_group(scoring, group, results)).collect::<Result<Vec<_>, _>>()?;
+    let earned = match secret.aggregation {
         _ if groups.is_empty() => shown[0].score,
         Aggregation::PassFail if shown.iter().all(|group| group.verdict == Accepted) => secret.max_score,
-        pooling => pool_scores(pooling, shown.iter().map(|group| group.score)),
+        aggregation => aggregate(aggregation, shown.iter().map(|group| group.score)),
     };
     check_bound(secret, earned)?;
     if !samples.is_empty() {
@@ -33,47 +33,47 @@ pub fn fold(aggregation: &GroupScoring, results: &[CaseResult]) -> Result<Score,
     Ok(Score { earned, max: secret.max_score, package_verdict: Some(package_verdict), groups: shown })
 }
 
-fn score_pool(
-    aggregation: &GroupScoring,
-    pool: &ScoreGroup,
+fn score_group(
+    scoring: &GroupScoring,
+    group: &ScoreGroup,
     results: &[CaseResult],
 ) -> Result<GroupResult, Error> {
-    let mut group = GroupResult {
-        name: pool.name.clone(),
+    let mut shown = GroupResult {
+        name: group.name.clone(),
         verdict: Skipped,
         score: 0.0,
-        max_score: pool.max_score,
-        cases: pool.cases.clone().collect(),
+        max_score: group.max_score,
+        cases: group.cases.clone().collect(),
     };
-    if pool.requires.iter().cloned().flatten().any(|case| results[case].verdict != Accepted) {
-        return Ok(group);
+    if group.requires.iter().cloned().flatten().any(|case| results[case].verdict != Accepted) {
+        return Ok(shown);
     }
-    let scores = pool.cases.clone().map(|case| score_case(aggregation, case, &results[case]).unwrap_or(0.0));
-    group.verdict = verdict_of_group(pool.cases.clone(), results);
-    group.score = match pool.pooling {
-        Aggregation::PassFail if group.verdict == Accepted => pool.max_score,
-        pooling => pool_scores(pooling, scores),
+    let scores = group.cases.clone().map(|case| score_case(scoring, case, &results[case]).unwrap_or(0.0));
+    shown.verdict = verdict_of_group(group.cases.clone(), results);
+    shown.score = match group.aggregation {
+        Aggregation::PassFail if shown.verdict == Accepted => group.max_score,
+        aggregation => aggregate(aggregation, scores),
     };
-    check_bound(pool, group.score)?;
-    Ok(group)
+    check_bound(group, shown.score)?;
+    Ok(shown)
 }
 
 /// The group that a case is in, or else `secret`. A sample is in none.
-fn pool_of(aggregation: &GroupScoring, case: usize) -> Option<&ScoreGroup> {
-    aggregation.groups.iter().chain([&aggregation.secret]).find(|pool| pool.cases.contains(&case))
+fn group_of(scoring: &GroupScoring, case: usize) -> Option<&ScoreGroup> {
+    scoring.groups.iter().chain([&scoring.secret]).find(|group| group.cases.contains(&case))
 }
 
 /// A case's score, or what its checker did wrong.
-pub fn score_case(aggregation: &GroupScoring, case: usize, result: &CaseResult) -> Result<f64, String> {
-    let worth = match pool_of(aggregation, case) {
-        _ if !aggregation.is_scored => None,
+pub fn score_case(scoring: &GroupScoring, case: usize, result: &CaseResult) -> Result<f64, String> {
+    let worth = match group_of(scoring, case) {
+        _ if !scoring.is_scored => None,
         // A checker need not know samples from other cases.
         None => return Ok(0.0),
-        Some(ScoreGroup { pooling: Aggregation::PassFail, .. }) => None,
-        Some(ScoreGroup { pooling: Aggregation::Sum, max_score, cases, .. }) => {
+        Some(ScoreGroup { aggregation: Aggregation::PassFail, .. }) => None,
+        Some(ScoreGroup { aggregation: Aggregation::Sum, max_score, cases, .. }) => {
             Some(max_score / cases.len() as f64)
         }
-        Some(ScoreGroup { pooling: Aggregation::Min, max_score, .. }) => Some(*max_score),
+        Some(ScoreGroup { aggregation: Aggregation::Min, max_score, .. }) => Some(*max_score),
     };
     match (result.verdict, result.points, worth) {
         (WrongAnswer, Some(_), _) => Err("gave a score to an output that it rejected".into()),
@@ -87,7 +87,7 @@ pub fn score_case(aggregation: &GroupScoring, case: usize, result: &CaseResult) 
             _ => Err(format!("wrote {share} in score_multiplier.txt, which must be from 0 to 1")),
         },
         (Accepted, Some(Points::Absolute(score)), Some(worth)) => {
-            if score.is_finite() && (0.0..=worth + SLACK).contains(&score) {
+            if score.is_finite() && (0.0..=worth + EPSILON).contains(&score) {
                 Ok(score.min(worth))
             } else {
                 Err(format!("wrote {score} in score.txt, which must be from 0 to {}", show_score(worth)))
@@ -97,22 +97,27 @@ pub fn score_case(aggregation: &GroupScoring, case: usize, result: &CaseResult) 
     }
 }
 
-/// The score of a pool that has not simply passed.
-fn pool_scores(pooling: Aggregation, scores: impl Iterator<Item = f64>) -> f64 {
-    rounded(match pooling {
+/// The score of a group that has not simply passed.
+fn aggregate(aggregation: Aggregation, scores: impl Iterator<Item = f64>) -> f64 {
+    rounded(match aggregation {
         Aggregation::PassFail => 0.0,
         Aggregation::Sum => scores.sum(),
         Aggregation::Min => scores.reduce(f64::min).unwrap_or(0.0),
     })
 }
 
-fn check_bound(pool: &ScoreGroup, score: f64) -> Result<(), Error> {
-    if score > pool.max_score + SLACK {
-        return Err(Error::OutOfRange { group: pool.name.clone(), score, least: 0.0, most: pool.max_score });
+fn check_bound(group: &ScoreGroup, score: f64) -> Result<(), Error> {
+    if score > group.max_score + EPSILON {
+        return Err(Error::OutOfRange {
+            group: group.name.clone(),
+            score,
+            least: 0.0,
+            most: group.max_score,
+        });
     }
     Ok(())
 }
 
-pub fn can_matter(aggregation: &GroupScoring, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
-    pool_of(aggregation, case).is_none_or(|pool| !pool.requires.iter().cloned().flatten().any(has_failed))
+pub fn can_matter(scoring: &GroupScoring, case: usize, has_failed: &dyn Fn(usize) -> bool) -> bool {
+    group_of(scoring, case).is_none_or(|group| !group.requires.iter().cloned().flatten().any(has_failed))
 }

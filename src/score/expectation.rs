@@ -1,13 +1,13 @@
 //! Whether a jury submission earned what its problem expects of it.
 
-use super::SLACK;
+use super::EPSILON;
 use crate::base::units::show_score;
 use crate::model::Verdict::*;
 use crate::model::{
-    CaseResult, Category, Expectation, JurySubmission, Outcome, Problem, Rule, Scoring, Verdict,
+    CaseResult, Category, Expectation, JurySubmission, Outcome, Problem, Rule, Score, Scoring, Verdict,
 };
 
-/// How a jury submission fell short. Each entry reads on from its name: `got WA on secret/3, …`.
+/// How a jury submission fell short. Each entry follows its name in a report: `got WA on secret/3, …`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Shortfall {
     pub errors: Vec<Mismatch>,
@@ -28,28 +28,27 @@ impl From<String> for Mismatch {
     }
 }
 
-/// Holds an outcome, judged under the problem's own time limit, to its expectation.
+/// Checks an outcome, judged under the problem's own time limit, against its expectation.
 pub fn shortfall(problem: &Problem, jury: &JurySubmission, outcome: &Outcome) -> Shortfall {
     let errors = match (&jury.expectation, outcome.verdict) {
         (_, CompileError) => vec!["does not compile".to_owned().into()],
         (_, JudgeError) => {
             let case = first_with(outcome, JudgeError).map(|case| format!("{}: {}", case.name, case.message));
-            vec![
-                format!("could not be judged: {}", outcome.fault.clone().or(case).unwrap_or_default()).into(),
-            ]
+            let cause = outcome.fault.clone().or(case).unwrap_or_default();
+            vec![format!("could not be judged: {cause}").into()]
         }
-        (Expectation::Category(category), _) => Vec::from_iter(own_error(*category, outcome)),
+        (Expectation::Category(category), _) => Vec::from_iter(category_error(*category, outcome)),
         (Expectation::PackageVerdict(category), _) => return by_package_verdict(problem, *category, outcome),
         (Expectation::Rules(rules), _) => rules.iter().flat_map(|rule| rule_errors(rule, outcome)).collect(),
     };
     Shortfall { errors, warnings: Vec::new() }
 }
 
-fn own_error(category: Category, outcome: &Outcome) -> Option<Mismatch> {
+fn category_error(category: Category, outcome: &Outcome) -> Option<Mismatch> {
     let score = &outcome.score;
     match category {
         Category::PartiallyAccepted => {
-            (score.earned <= 0.0 || score.earned >= score.max - SLACK).then(|| {
+            (score.earned <= 0.0 || score.earned >= score.max - EPSILON).then(|| {
                 format!("{}, but partially_accepted means some points and not all", scored(outcome)).into()
             })
         }
@@ -57,7 +56,7 @@ fn own_error(category: Category, outcome: &Outcome) -> Option<Mismatch> {
     }
 }
 
-/// As problemtools does: only the overall verdict can be wrong, and a score merely odd.
+/// As problemtools does: a wrong overall verdict is an error, and an unexpected score only a warning.
 fn by_package_verdict(problem: &Problem, category: Category, outcome: &Outcome) -> Shortfall {
     let verdict = outcome.score.package_verdict.unwrap_or(outcome.verdict);
     if let Some(error) = verdict_error(category, verdict, outcome) {
@@ -67,7 +66,7 @@ fn by_package_verdict(problem: &Problem, category: Category, outcome: &Outcome) 
         Scoring::Graded(grading) if grading.is_minimised => *grading.root.range.start(),
         _ => outcome.score.max,
     };
-    let is_best = (outcome.score.earned - best).abs() <= SLACK;
+    let is_best = (outcome.score.earned - best).abs() <= EPSILON;
     let warning = match category {
         Category::Accepted if best.is_finite() && !is_best => {
             Some(format!("{}; it may belong in partially_accepted", scored(outcome)))
@@ -119,14 +118,14 @@ fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<Mismatch> {
     if let Some(message) = &rule.message
         && !run.any(|case| case.message.contains(message))
     {
-        errors.push(format!("never drew the message `{message}`{within}, which {origin} requires").into());
+        errors.push(format!("never got the message `{message}`{within}, which {origin} requires").into());
     }
     if let Some(range) = &rule.score {
         let (least, most) = (*range.start(), *range.end());
         let wanted =
             if least == most { show_score(least) } else { [least, most].map(show_score).join(" to ") };
         for (place, score) in scores_in_scope(rule, outcome) {
-            if !(least - SLACK..=most + SLACK).contains(&score) {
+            if !(least - EPSILON..=most + EPSILON).contains(&score) {
                 errors.push(
                     format!("scored {}{place}, but {origin} requires {wanted}", show_score(score)).into(),
                 );
@@ -161,12 +160,9 @@ fn got(verdict: Verdict, outcome: &Outcome) -> String {
 }
 
 fn scored(outcome: &Outcome) -> String {
-    let bound = if outcome.score.max.is_finite() {
-        format!(" of {}", show_score(outcome.score.max))
-    } else {
-        String::new()
-    };
-    format!("scored {}{bound}", show_score(outcome.score.earned))
+    let Score { earned, max, .. } = outcome.score;
+    let bound = max.is_finite().then(|| format!(" of {}", show_score(max)));
+    format!("scored {}{}", show_score(earned), bound.unwrap_or_default())
 }
 
 fn list(verdicts: &[Verdict]) -> String {

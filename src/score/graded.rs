@@ -1,13 +1,13 @@
 //! Scores by the legacy Kattis rules: each group grades its members, from the leaves up.
 
-use super::{Error, FULL_MARKS, RunScorer, SLACK, rounded};
+use super::{EPSILON, Error, FULL_MARKS, RunScorer, rounded};
 use crate::model::Verdict::*;
 use crate::model::{
     CaseResult, CheckerScore, GradedGroup, Grading, GroupResult, GroupScorer, Member, Points, Score,
     ScoreMode, ScorerFlags, Verdict, VerdictMode,
 };
 
-/// The failures that a grader knows, the worst first.
+/// The failures that a scorer knows, the worst first.
 const FAILURES: [Verdict; 5] = [RunTimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
 
 #[derive(Debug, Clone, Copy)]
@@ -23,25 +23,25 @@ const UNREACHED: Grade = Grade { verdict: Skipped, score: 0.0, is_complete: fals
 struct Fold<'a, 'b> {
     grading: &'a Grading,
     results: &'a [CaseResult],
-    run_grader: &'a mut RunScorer<'b>,
+    run_scorer: &'a mut RunScorer<'b>,
     /// The groups that reports show. Those never reached stay `SKIP`.
     shown: Vec<GroupResult>,
 }
 
-pub fn fold(grading: &Grading, results: &[CaseResult], run_grader: &mut RunScorer) -> Result<Score, Error> {
+pub fn fold(grading: &Grading, results: &[CaseResult], run_scorer: &mut RunScorer) -> Result<Score, Error> {
     let unreached = |group: &GradedGroup| GroupResult {
         name: group.name.clone(),
         verdict: Skipped,
         score: 0.0,
-        max_score: if group.is_ignored { 0.0 } else { most(group, grading) },
+        max_score: if group.is_ignored { 0.0 } else { max_score(group, grading) },
         cases: group.cases.clone().collect(),
     };
     let shown = shown_groups(&grading.root).filter(|_| grading.is_scored).map(unreached).collect();
-    let mut fold = Fold { grading, results, run_grader, shown };
+    let mut fold = Fold { grading, results, run_scorer, shown };
     let Grade { verdict, score, .. } = fold.group(&grading.root)?;
     let (earned, max) = match *grading.root.range.end() {
         _ if !grading.is_scored => (if verdict == Accepted { FULL_MARKS } else { 0.0 }, FULL_MARKS),
-        f64::INFINITY => (score, most(&grading.root, grading)),
+        f64::INFINITY => (score, max_score(&grading.root, grading)),
         stated => (score, stated),
     };
     Ok(Score { earned, max, package_verdict: Some(verdict), groups: fold.shown })
@@ -60,7 +60,7 @@ impl Fold<'_, '_> {
             };
             grades.push(grade);
             if group.stops_at_failure && grade.verdict != Accepted {
-                // Had all of it been run, the rest might have counted, and lowered a minimum.
+                // The member was only partly run, so the rest count as unreached: they could lower a minimum.
                 if !grade.is_complete {
                     grades.resize(group.members.len(), UNREACHED);
                 }
@@ -94,19 +94,19 @@ impl Fold<'_, '_> {
     fn combine(&mut self, group: &GradedGroup, grades: &[Grade]) -> Result<Grade, Error> {
         let is_complete = grades.iter().all(|grade| grade.is_complete);
         let has_fault = grades.iter().any(|grade| grade.verdict == JudgeError);
-        let (verdict, score) = match &group.grader {
+        let (verdict, score) = match &group.scorer {
             GroupScorer::Default(flags) => default_grade(*flags, grades),
-            // A grader has no word for a case without a result.
+            // The scorer is not run, since its input has no verdict for a skipped or `JE` case.
             GroupScorer::Custom { .. } if has_fault || !is_complete => {
                 (first_failure(grades).unwrap_or(Skipped), 0.0)
             }
             GroupScorer::Custom { program, args } => {
                 let line = |grade: &Grade| match grade.verdict {
-                    // The format has no word for these.
+                    // The format has no MLE or OLE, so they are sent as RTE.
                     MemoryLimit | OutputLimit => format!("{RunTimeError} {}\n", grade.score),
                     verdict => format!("{verdict} {}\n", grade.score),
                 };
-                (self.run_grader)(program, args, &grades.iter().map(line).collect::<String>())
+                (self.run_scorer)(program, args, &grades.iter().map(line).collect::<String>())
                     .and_then(|reply| read_grade(&reply))
                     .map_err(|cause| Error::GroupScorer { group: group.name.clone(), cause })?
             }
@@ -117,7 +117,7 @@ impl Fold<'_, '_> {
 
 pub fn checker_fault(grading: &Grading, result: &CaseResult) -> Option<&'static str> {
     match (result.verdict, result.points, grading.checker_score) {
-        // Validators of real contests say so when they reject, and it contradicts nothing.
+        // Allows a score of 0 with a rejection, which validators of real contests write.
         (WrongAnswer, Some(Points::Absolute(0.0)), _) => None,
         (Accepted, None, CheckerScore::Always) => {
             Some("accepted without writing score.txt, which `validation: custom score` requires")
@@ -163,10 +163,8 @@ fn combine_scores(mode: ScoreMode, scores: impl Iterator<Item = f64> + Clone) ->
 }
 
 fn read_grade(reply: &str) -> Result<(Verdict, f64), String> {
-    let malformed = || {
-        let start: String = reply.trim().chars().take(80).collect();
-        format!("it printed `{start}`, not a verdict and a score such as `AC 25`")
-    };
+    let malformed =
+        || format!("it printed `{:.80}`, not a verdict and a score such as `AC 25`", reply.trim());
     let words: Vec<&str> = reply.split_whitespace().collect();
     if words.first() == Some(&"JE") {
         return Err("it answered JE".to_owned());
@@ -177,11 +175,11 @@ fn read_grade(reply: &str) -> Result<(Verdict, f64), String> {
     verdict.zip(score).ok_or_else(malformed)
 }
 
-/// A group that was run only in part may fall short of its range.
+/// Checks a score against its group's range. A partly run group may be below it.
 fn check_range(group: &GradedGroup, Grade { score, is_complete, .. }: Grade) -> Result<(), Error> {
     let (least, most) = (*group.range.start(), *group.range.end());
     // Each member's score may have been rounded up.
-    let slack = SLACK * group.members.len() as f64;
+    let slack = EPSILON * group.members.len() as f64;
     if score > most + slack || (is_complete && score < least - slack) {
         return Err(Error::OutOfRange { group: group.name.clone(), score, least, most });
     }
@@ -189,12 +187,12 @@ fn check_range(group: &GradedGroup, Grade { score, is_complete, .. }: Grade) -> 
 }
 
 /// What a group scores at best when every case passes, as far as the settings tell.
-fn most(group: &GradedGroup, grading: &Grading) -> f64 {
-    let GroupScorer::Default(flags) = group.grader else { return *group.range.end() };
+fn max_score(group: &GradedGroup, grading: &Grading) -> f64 {
+    let GroupScorer::Default(flags) = group.scorer else { return *group.range.end() };
     let of_member = |member: &Member| match member {
         Member::Case(_) if grading.checker_score != CheckerScore::Never => Some(f64::INFINITY),
         Member::Case(_) => Some(group.accept_score),
-        Member::Group(child) => (!child.is_ignored).then(|| most(child, grading)),
+        Member::Group(child) => (!child.is_ignored).then(|| max_score(child, grading)),
     };
     let scores: Vec<f64> = group.members.iter().filter_map(of_member).collect();
     combine_scores(flags.score, scores.into_iter()).min(*group.range.end())
@@ -228,7 +226,7 @@ fn must_fail(member: &Member, has_failed: &dyn Fn(usize) -> bool) -> bool {
         Member::Case(case) => return has_failed(*case),
         Member::Group(group) => group,
     };
-    let GroupScorer::Default(flags) = group.grader else { return false };
+    let GroupScorer::Default(flags) = group.scorer else { return false };
     let mut failures = group.members.iter().map(|member| must_fail(member, has_failed));
     match flags {
         _ if group.is_ignored => false,

@@ -1,4 +1,4 @@
-//! Turns case results into a score, and holds a score to what was expected. It runs nothing.
+//! Turns case results into a score, and checks a score against an expectation. It runs nothing.
 
 mod aggregated;
 mod expectation;
@@ -14,12 +14,12 @@ use crate::base::units::show_score;
 use crate::model::{CaseResult, FULL_MARKS, Points, Problem, Score, Scoring, Source, Verdict};
 
 /// Scores are shown to six decimals, and closer ones count as equal.
-const SLACK: f64 = 1e-6;
+const EPSILON: f64 = 1e-6;
 
-/// Runs a package's grader with these arguments and this stdin. Gives its stdout, or why it failed.
+/// Runs a package's scorer with these arguments and this stdin. Gives its stdout, or why it failed.
 pub type RunScorer<'a> = dyn FnMut(&Source, &[String], &str) -> Result<String, String> + 'a;
 
-/// A fault in a problem's scoring that no single case is the reason for. It makes the verdict `JE`.
+/// A fault in a problem's scoring that no single case causes. It makes the verdict `JE`.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the package's grader failed on {group}: {cause}")]
@@ -60,15 +60,19 @@ pub fn apply_points(problem: &Problem, case: usize, result: &mut CaseResult) {
     }
 }
 
-/// Settles and scores `results`, one for each of the problem's cases. What was not run earns nothing.
-pub fn fold(problem: &Problem, results: &mut [CaseResult], grader: &mut RunScorer) -> Result<Score, Error> {
+/// Applies points to `results` and scores them, one for each of the problem's cases. What was not run earns nothing.
+pub fn fold(
+    problem: &Problem,
+    results: &mut [CaseResult],
+    run_scorer: &mut RunScorer,
+) -> Result<Score, Error> {
     for (case, result) in results.iter_mut().enumerate() {
         apply_points(problem, case, result);
     }
     match &problem.scoring {
         Scoring::PassFail => Ok(subtasks::pass_fail(results)),
         Scoring::Subtasks(subtasks) => Ok(subtasks::fold(subtasks, results)),
-        Scoring::Graded(grading) => graded::fold(grading, results, grader),
+        Scoring::Graded(grading) => graded::fold(grading, results, run_scorer),
         Scoring::Aggregated(aggregation) => aggregated::fold(aggregation, results),
         Scoring::TestPoints(points) => Ok(test_points::fold(points, results)),
     }

@@ -33,7 +33,7 @@ pub fn can_matter(subtasks: &[Subtask], case: usize, earned_nothing: &dyn Fn(usi
         || subtasks.iter().any(|subtask| is_open(subtask) && subtask.cases.contains(&case))
 }
 
-/// In a package without points, a checker's have nothing to be a share of.
+/// Refuses a checker's points in a package that has none, since they cannot be scaled.
 pub fn checker_fault(result: &CaseResult) -> Option<&'static str> {
     let Some(Points::Absolute(points)) = result.points else { return None };
     (result.verdict == Verdict::Accepted || points != 0.0).then_some(

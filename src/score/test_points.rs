@@ -1,6 +1,6 @@
 //! Scores by Polygon's rules: points for each test, group policies and dependencies.
 
-use super::{SLACK, rounded, verdict_of_group};
+use super::{EPSILON, rounded, verdict_of_group};
 use crate::base::units::show_score;
 use crate::model::Verdict::*;
 use crate::model::{CaseResult, GroupResult, Points, Score, TestGroup, TestPoints};
@@ -36,7 +36,7 @@ pub fn fold(points: &TestPoints, results: &[CaseResult]) -> Score {
     }
 }
 
-/// A checker that gives points gives no verdict, so they decide that too.
+/// Sets `AC` or `WA` from the points, since a checker that gives points gives no verdict.
 pub fn apply_points(points: &TestPoints, case: usize, result: &mut CaseResult) -> Result<(), String> {
     if matches!(result.verdict, Accepted | WrongAnswer) {
         result.verdict = if share(points, case, result)? == 1.0 { Accepted } else { WrongAnswer };
@@ -59,10 +59,10 @@ fn share(points: &TestPoints, case: usize, result: &CaseResult) -> Result<f64, S
         (worth, _) => worth,
     };
     if full == 0.0 {
-        // A test worth nothing, such as a sample, passes with any points. None is how a checker rejects.
+        // A test worth nothing, such as a sample, passes with any points. Zero points is a rejection.
         Ok(f64::from(given > 0.0))
-    } else if (0.0..=full + SLACK).contains(&given) {
-        Ok(if given >= full - SLACK { 1.0 } else { given / full })
+    } else if (0.0..=full + EPSILON).contains(&given) {
+        Ok(if given >= full - EPSILON { 1.0 } else { given / full })
     } else {
         Err(format!("gave {given} points, not from 0 to {}", show_score(full)))
     }

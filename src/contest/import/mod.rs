@@ -128,7 +128,7 @@ impl Importer<'_> {
         let kind = if path.is_dir() { Kind::Folder } else { Kind::Zip };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let open = |item: Item| {
-            let mut items = reader.open(&item, &mut { archive::MAX_CONTENT })?;
+            let mut items = reader.open(&item, &mut { archive::MAX_UNPACKED_BYTES })?;
             items.retain(|item| !item.is_libraries());
             Ok::<_, String>(items)
         };

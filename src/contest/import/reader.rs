@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::item::{Item, Kind};
 use crate::base::text;
-use crate::formats::archive::{self, Flaw};
+use crate::formats::archive::{self, FailedEntry};
 use crate::toolchain::build;
 
 pub const NOT_FOLLOWED: &str = "it is a link or a special file, which is never read; put a copy in its place";
@@ -23,7 +23,7 @@ pub struct UploadReader<'a> {
     always_copies: bool,
     folders_made: Cell<usize>,
     /// The entries of zips that could not be unpacked, by the paths that they would have had.
-    flaws: RefCell<BTreeMap<PathBuf, Flaw>>,
+    flaws: RefCell<BTreeMap<PathBuf, FailedEntry>>,
 }
 
 impl<'a> UploadReader<'a> {
@@ -48,8 +48,9 @@ impl<'a> UploadReader<'a> {
     pub fn open_own(&self, container: &Item, budget: &mut u64) -> Result<(Vec<Item>, Vec<String>), String> {
         let folder = self.unpacked(container, budget)?;
         let mut items = self.list(&folder, &container.shown).map_err(|cause| cause.to_string())?;
-        let is_searched =
-            |flaw: &Flaw| items.iter().any(|item| flaw.path.starts_with(&item.path) && !item.is_libraries());
+        let is_searched = |flaw: &FailedEntry| {
+            items.iter().any(|item| flaw.path.starts_with(&item.path) && !item.is_libraries())
+        };
         let unseen = self.flaws_at(&folder).into_iter().filter(|flaw| !is_searched(flaw));
         let unseen = unseen.map(|flaw| flaw.reason).collect();
         for item in items.iter_mut().filter(|item| item.kind == Kind::Special) {
@@ -66,7 +67,7 @@ impl<'a> UploadReader<'a> {
     }
 
     /// The faulty entries at or below a path.
-    pub fn flaws_at(&self, path: &Path) -> Vec<Flaw> {
+    pub fn flaws_at(&self, path: &Path) -> Vec<FailedEntry> {
         let flaws = self.flaws.borrow();
         let from_here = flaws.range(path.to_owned()..).map(|(_, flaw)| flaw);
         from_here.take_while(|flaw| flaw.path.starts_with(path)).cloned().collect()
@@ -98,7 +99,7 @@ impl<'a> UploadReader<'a> {
             Kind::Special => Err(NOT_FOLLOWED.to_owned()),
             Kind::Zip | Kind::File => {
                 let folder = self.new_folder().map_err(|cause| cause.to_string())?;
-                let flaws = archive::salvage(&container.path, &folder, budget).map_err(|error| {
+                let flaws = archive::unpack_partially(&container.path, &folder, budget).map_err(|error| {
                     error.to_string().replace(&*container.path.to_string_lossy(), &container.name)
                 })?;
                 self.flaws.borrow_mut().extend(flaws.into_iter().map(|flaw| (flaw.path.clone(), flaw)));

@@ -1,6 +1,6 @@
-//! Unpacks a zip from anywhere, within limits, and never outside its folder.
+//! Unpacks an untrusted zip within size limits, writing nothing outside the target folder.
 
-mod survey;
+mod index;
 #[cfg(test)]
 mod tests;
 
@@ -13,13 +13,14 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use self::survey::{Entry, Kind, survey, tidy};
+use self::index::{Entry, Kind, normalize_name, read_index};
+use super::files::{has_extension, has_magic};
 use crate::base::text;
 use crate::base::units::{GIB, show_size};
 
-pub const MAX_CONTENT: u64 = 8 * GIB;
+pub const MAX_UNPACKED_BYTES: u64 = 8 * GIB;
 const MAX_ENTRIES: usize = 250_000;
-const MAX_ENTRY: usize = 32;
+const MAX_DEPTH: usize = 32;
 /// As many as Linux follows for one path.
 pub(super) const MAX_LINK_STEPS: usize = 40;
 
@@ -34,13 +35,13 @@ pub struct Error {
 enum Reason {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("it is damaged or no zip ({0}); download or zip it again")]
+    #[error("it is damaged or not a zip ({0}); download or zip it again")]
     Damaged(#[from] ZipError),
     #[error("it has more than the limit of {MAX_ENTRIES} entries; unpack it yourself and name the folder")]
     TooMany,
-    #[error("it holds more than the limit of {}; unpack it yourself and name the folder", show_room(*.0))]
+    #[error("it holds more than the limit of {}; unpack it yourself and name the folder", show_budget(*.0))]
     TooLarge(u64),
-    #[error("`{0}` lies deeper than the limit of {MAX_ENTRY} folders")]
+    #[error("`{0}` lies deeper than the limit of {MAX_DEPTH} folders")]
     TooDeep(String),
     #[error("`{0}` has a name that no file can have; rename it")]
     BadName(String),
@@ -51,7 +52,7 @@ enum Reason {
     #[error("`{0}` is compressed with a method other than deflate; unpack it yourself and name the folder")]
     Unsupported(String),
     #[error("two entries are named `{0}`; zip it again with only the right one")]
-    Twice(String),
+    Duplicate(String),
     #[error("`{0}` is not of the size that the zip declares; download or zip it again")]
     WrongSize(String),
     #[error("`{0}`: {1}")]
@@ -62,18 +63,15 @@ type Zip = ZipArchive<BufReader<File>>;
 
 /// Whether this is a regular file that is named as a zip or starts like one.
 pub fn is_zip(path: &Path) -> bool {
-    let Ok(mut file) = text::open_regular(path) else { return false };
-    let mut start = [0; 4];
-    let ending = path.extension().unwrap_or_default();
-    ["zip", "kpp"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-        || (file.read_exact(&mut start).is_ok() && &start == b"PK\x03\x04")
+    (has_extension(path, &["zip", "kpp"]) && text::open_regular(path).is_ok())
+        || has_magic(path, b"PK\x03\x04")
 }
 
 /// Unpacks into an empty or missing folder, which the caller discards after an error.
 ///
 /// Names get forward slashes and composed accents. `__MACOSX` is left out.
 pub fn unpack(zip: &Path, into: &Path) -> Result<(), Error> {
-    let unpacked = try_unpack(zip, into, &mut { MAX_CONTENT }, &mut |_, reason| Err(reason));
+    let unpacked = try_unpack(zip, into, &mut { MAX_UNPACKED_BYTES }, &mut |_, reason| Err(reason));
     unpacked.map_err(|reason| Error { zip: zip.to_owned(), reason })
 }
 
@@ -85,7 +83,7 @@ pub struct Member {
 
 /// The files in a zip, from its index alone.
 pub fn list(zip: &Path) -> Option<Vec<Member>> {
-    let entries = survey(zip, &open(zip).ok()?, u64::MAX).ok()?;
+    let entries = read_index(zip, &open(zip).ok()?, u64::MAX).ok()?;
     let files = entries.into_iter().filter(|entry| entry.kind != Kind::Folder);
     Some(files.map(|Entry { name, size, crc, .. }| Member { name, size, crc }).collect())
 }
@@ -96,82 +94,85 @@ fn open(zip: &Path) -> Result<Zip, Reason> {
 
 /// An entry that could not be unpacked.
 #[derive(Debug, Clone)]
-pub struct Flaw {
-    /// Where a link that leads nowhere stands in for it.
+pub struct FailedEntry {
+    /// Where a dangling symlink was put in its place.
     pub path: PathBuf,
     pub is_link: bool,
     pub reason: String,
 }
 
-/// Like [`unpack`], but goes on past faulty entries. The size of the content is taken from `room`, which
+/// Like [`unpack`], but goes on past faulty entries. The size of the content is taken from `budget`, which
 /// several zips may share.
-pub fn salvage(zip: &Path, into: &Path, room: &mut u64) -> Result<Vec<Flaw>, Error> {
-    let mut flaws = Vec::new();
-    let mut note = |entry: &Entry, reason: Reason| {
+pub fn unpack_partially(zip: &Path, into: &Path, budget: &mut u64) -> Result<Vec<FailedEntry>, Error> {
+    let mut failures = Vec::new();
+    let mut record = |entry: &Entry, reason: Reason| {
         if matches!(&reason, Reason::Entry(_, cause) if cause.kind() == io::ErrorKind::StorageFull) {
             return Err(reason);
         }
         if entry.kind != Kind::Folder {
             let (path, is_link) = (into.join(&entry.name), entry.kind == Kind::Link);
-            flaws.push(Flaw { path, is_link, reason: reason.to_string() });
+            failures.push(FailedEntry { path, is_link, reason: reason.to_string() });
         }
         Ok(())
     };
     let failed = |reason| Error { zip: zip.to_owned(), reason };
-    try_unpack(zip, into, room, &mut note).map_err(failed)?;
-    flaws.iter().try_for_each(|flaw| mark(&flaw.path)).map_err(|cause| failed(cause.into()))?;
-    Ok(flaws)
+    try_unpack(zip, into, budget, &mut record).map_err(failed)?;
+    failures
+        .iter()
+        .try_for_each(|fault| replace_with_placeholder(&fault.path))
+        .map_err(|cause| failed(cause.into()))?;
+    Ok(failures)
 }
 
 /// Replaces whatever was written of an entry with a link to itself.
-fn mark(path: &Path) -> io::Result<()> {
+fn replace_with_placeholder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     _ = fs::remove_file(path);
     symlink(path.file_name().unwrap_or_default(), path)
 }
 
-fn show_room(bytes: u64) -> String {
+fn show_budget(bytes: u64) -> String {
     if bytes >= GIB { format!("{} GiB", bytes / GIB) } else { show_size(bytes) }
 }
 
-/// `on_flaw` decides whether a faulty entry ends the work.
+/// `on_fault` decides whether a faulty entry aborts the unpacking.
 fn try_unpack(
     path: &Path,
     into: &Path,
-    room: &mut u64,
-    on_flaw: &mut dyn FnMut(&Entry, Reason) -> Result<(), Reason>,
+    budget: &mut u64,
+    on_fault: &mut dyn FnMut(&Entry, Reason) -> Result<(), Reason>,
 ) -> Result<(), Reason> {
     let mut zip = open(path)?;
     let mut entries = Vec::new();
-    for mut entry in survey(path, &zip, *room)? {
-        match entry.flaw.take() {
-            Some(reason) => on_flaw(&entry, reason)?,
+    for mut entry in read_index(path, &zip, *budget)? {
+        match entry.fault.take() {
+            Some(reason) => on_fault(&entry, reason)?,
             None => entries.push(entry),
         }
     }
-    *room -= entries.iter().map(|entry| entry.size).sum::<u64>();
+    *budget -= entries.iter().map(|entry| entry.size).sum::<u64>();
     fs::create_dir_all(into)?;
 
     let mut links = HashMap::new();
     for entry in &entries {
         match extract(&mut zip, entry, into) {
             Ok(target) => links.extend(target.map(|target| (entry.name.as_str(), target))),
-            Err(reason) => on_flaw(entry, reason)?,
+            Err(reason) => on_fault(entry, reason)?,
         }
     }
     // Links come last, so that nothing is written through one.
     for entry in &entries {
         let Some(target) = links.get(entry.name.as_str()) else { continue };
         if !stays_inside(&entry.name, &links) {
-            on_flaw(entry, Reason::Outside(format!("{} -> {target}", entry.name)))?;
+            on_fault(entry, Reason::Outside(format!("{} -> {target}", entry.name)))?;
         } else if let Err(cause) = symlink(target, into.join(&entry.name)) {
-            on_flaw(entry, Reason::Entry(entry.name.clone(), cause))?;
+            on_fault(entry, Reason::Entry(entry.name.clone(), cause))?;
         }
     }
     Ok(())
 }
 
-/// Writes a file or folder. Of a link it only returns the target.
+/// Writes a file or folder. For a link, only returns its target.
 fn extract(zip: &mut Zip, entry: &Entry, into: &Path) -> Result<Option<String>, Reason> {
     let failed = |cause| Reason::Entry(entry.name.clone(), cause);
     let path = into.join(&entry.name);
@@ -186,12 +187,12 @@ fn extract(zip: &mut Zip, entry: &Entry, into: &Path) -> Result<Option<String>, 
         Kind::Link => {
             let mut target = Vec::new();
             copy(zip, entry, &mut target)?;
-            Ok(Some(tidy(&target)))
+            Ok(Some(normalize_name(&target)))
         }
     }
 }
 
-/// Stops just past the declared size, which makes the limit hold for real sizes too.
+/// Reads at most one byte past the declared size, so a zip cannot evade the limit by understating it.
 fn copy(zip: &mut Zip, entry: &Entry, to: &mut impl io::Write) -> Result<(), Reason> {
     match io::copy(&mut zip.by_index(entry.index)?.take(entry.size + 1), to) {
         Ok(size) if size == entry.size => Ok(()),
@@ -211,7 +212,7 @@ fn stays_inside(link: &str, links: &HashMap<&str, String>) -> bool {
             ".." => {}
             name => {
                 here.push(name);
-                let may_be_link = here.len() <= MAX_ENTRY + 1;
+                let may_be_link = here.len() <= MAX_DEPTH + 1;
                 if let Some(target) = may_be_link.then(|| links.get(here.join("/").as_str())).flatten() {
                     if target.starts_with('/') {
                         return false;

@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::*;
-use crate::formats::package::tests::seeded;
+use crate::formats::fixtures::{assert_error, seeded};
 
 /// Offsets into an entry of the zip's index (APPNOTE 4.3.12).
 const FLAGS: usize = 8;
@@ -48,20 +48,19 @@ fn with_field(entries: &[&str], offset: usize, value: &[u8]) -> Vec<u8> {
 
 /// Unpacks into `into`, and checks that nothing else was written or can be reached.
 fn unpacked(zip: &[u8]) -> Result<TempDir, String> {
-    let desk = TempDir::new().unwrap();
-    let (path, into) = (desk.path().join("cases.zip"), desk.path().canonicalize().unwrap().join("into"));
+    let temp = TempDir::new().unwrap();
+    let (path, into) = (temp.path().join("cases.zip"), temp.path().canonicalize().unwrap().join("into"));
     fs::write(&path, zip).unwrap();
     let result = unpack(&path, &into);
-    assert_eq!(fs::read_dir(desk.path()).unwrap().count(), 1 + usize::from(into.exists()));
+    assert_eq!(fs::read_dir(temp.path()).unwrap().count(), 1 + usize::from(into.exists()));
     let mut reached = WalkDir::new(&into).into_iter().flatten().flat_map(|entry| entry.path().canonicalize());
     assert_eq!(reached.find(|path| !path.starts_with(&into)), None);
-    result.map(|()| desk).map_err(|error| error.to_string())
+    result.map(|()| temp).map_err(|error| error.to_string())
 }
 
 #[track_caller]
 fn assert_refused(zip: &[u8], words: &str) {
-    let refusal = unpacked(zip).unwrap_err();
-    assert!(refusal.contains("cases.zip") && refusal.contains(words), "`{words}` is not in: {refusal}");
+    assert_error(unpacked(zip), &["cases.zip", words]);
 }
 
 #[test]
@@ -75,8 +74,8 @@ fn names_from_windows_and_a_mac_become_plain_ones() {
         "run",
     ]);
     // This is `å` in code page 850.
-    let desk = unpacked(&patched(zip, b"dos-?", 4, &[0x86])).unwrap();
-    let path = |name| desk.path().join("into").join(name);
+    let temp = unpacked(&patched(zip, b"dos-?", 4, &[0x86])).unwrap();
+    let path = |name| temp.path().join("into").join(name);
     for name in ["a/1.in", "b/l\u{e4}tt.in", "dos-\u{e5}.in", "c/2.in"] {
         assert_eq!(fs::read_to_string(path(name)).unwrap(), "content");
     }
@@ -120,8 +119,8 @@ fn a_zip_past_a_limit_is_refused_by_its_index() {
 
 #[test]
 fn a_damaged_or_unreadable_zip_is_refused_with_the_cause() {
-    assert_refused(b"", "damaged or no zip");
-    assert_refused(&zipped(&["1.in"])[..50], "damaged or no zip");
+    assert_refused(b"", "damaged or not a zip");
+    assert_refused(&zipped(&["1.in"])[..50], "damaged or not a zip");
     assert_refused(&with_field(&["1.in"], FLAGS, &[1]), "`1.in` is encrypted");
     assert_refused(&with_field(&["1.in"], METHOD, &[14]), "other than deflate");
     for (offset, value) in [(CHECKSUM, 0), (SIZE, 2), (SIZE, 200)] {
@@ -131,25 +130,28 @@ fn a_damaged_or_unreadable_zip_is_refused_with_the_cause() {
 
 #[test]
 fn a_name_that_is_not_utf8_is_in_code_page_850() {
-    assert_eq!(tidy(b"S\x9bren \x9ddeg\x86rd\\Jos\x82 \xb5lvarez\xff"), "Søren Ødegård/José Álvarez\u{a0}");
+    assert_eq!(
+        normalize_name(b"S\x9bren \x9ddeg\x86rd\\Jos\x82 \xb5lvarez\xff"),
+        "Søren Ødegård/José Álvarez\u{a0}"
+    );
 }
 
 #[test]
-fn salvage_marks_each_faulty_entry_and_keeps_the_rest() {
+fn unpack_partially_marks_each_faulty_entry_and_keeps_the_rest() {
     let long = format!("d/{}.c", "x".repeat(300));
     let zip =
         zipped(&["ok", "d/out -> /no/such", "d/1.in", "d/2.in", &long, "d/../../up", "e -> ..", "e/ok"]);
-    let desk = TempDir::new().unwrap();
-    let (path, into) = (desk.path().join("class.zip"), desk.path().join("into"));
+    let temp = TempDir::new().unwrap();
+    let (path, into) = (temp.path().join("class.zip"), temp.path().join("into"));
     fs::write(&path, patched(zip, b"2.in", 0, b"1")).unwrap();
-    let flaws = salvage(&path, &into, &mut 1000).unwrap();
+    let failures = unpack_partially(&path, &into, &mut 1000).unwrap();
     let reasons = ["two entries", "no file can have", "leads outside", "two entries", "leads outside"];
-    assert_eq!(flaws.len(), reasons.len(), "{flaws:?}");
-    for (flaw, words) in flaws.iter().zip(reasons) {
-        assert!(flaw.reason.contains(words) && flaw.path.is_symlink() && !flaw.path.exists(), "{flaw:?}");
+    assert_eq!(failures.len(), reasons.len(), "{failures:?}");
+    for (fault, words) in failures.iter().zip(reasons) {
+        assert!(fault.reason.contains(words) && fault.path.is_symlink() && !fault.path.exists(), "{fault:?}");
     }
     assert_eq!(["ok", "e/ok"].map(|name| fs::read(into.join(name)).unwrap()), [b"content"; 2]);
-    assert_eq!(fs::read_dir(desk.path()).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(temp.path()).unwrap().count(), 2);
     assert_refused(&zipped(&[&long]), "no file can have");
 }
 
@@ -157,7 +159,7 @@ proptest! {
     #![proptest_config(seeded(128))]
 
     #[test]
-    fn no_web_of_links_reaches_outside(
+    fn no_chain_of_links_leads_outside(
         links in prop::collection::btree_map("(d/){0,2}[abc]", r"(\.\.|\.|[a-d])(/(\.\.|[a-d])){0,2}", 1..4)
     ) {
         let entries: Vec<_> = links.iter().map(|(name, target)| format!("{name} -> {target}")).collect();
@@ -170,8 +172,8 @@ proptest! {
     fn damage_never_gives_other_content(at: prop::sample::Index, byte: u8) {
         let mut zip = zipped(&["a/1.in", "a/1.ans"]);
         *at.get_mut(&mut zip) = byte;
-        if let Ok(desk) = unpacked(&zip) {
-            let files = WalkDir::new(desk.path().join("into")).into_iter().flatten();
+        if let Ok(temp) = unpacked(&zip) {
+            let files = WalkDir::new(temp.path().join("into")).into_iter().flatten();
             for file in files.filter(|entry| entry.file_type().is_file()) {
                 prop_assert_eq!(fs::read(file.path()).unwrap(), b"content");
             }

@@ -1,14 +1,15 @@
 //! Scores COCI's groups, in which `task.in.1a` and `task.in.1b` must both pass.
 
-use super::{claim, notice};
+use super::{classify, notice};
+use crate::formats::files::file_name;
 use crate::model::{Case, FULL_MARKS, Scoring, Subtask};
 
 /// The files say nothing of points, so the groups share them equally. With no lettered case, the problem
-/// is pass-fail. A case that is named otherwise is in no group, and draws a notice.
+/// is pass-fail. A case that is named otherwise is in no group, and gets a notice.
 pub fn scoring(cases: &[Case], notices: &mut Vec<String>) -> Scoring {
     let (mut groups, mut has_letters, mut ungrouped) = (Vec::<Subtask>::new(), false, Vec::new());
     for (index, case) in cases.iter().enumerate().filter(|(_, case)| !case.is_sample) {
-        if claim::read_coci(&case.input.file_name().unwrap_or_default().to_string_lossy()).is_none() {
+        if classify::read_coci(&file_name(&case.input)).is_none() {
             ungrouped.push(case.name.clone());
             continue;
         }
@@ -24,7 +25,7 @@ pub fn scoring(cases: &[Case], notices: &mut Vec<String>) -> Scoring {
     }
     let what = "a case that is not named like TASK.in.1a is in no group, so it counts for the verdict but not for the score";
     notices.extend(notice(what, ungrouped));
-    // Steps between running totals add up to exactly full marks, as equal shares would not.
+    // Uses differences of running totals, which sum to exactly full marks despite rounding.
     let count = groups.len() as f64;
     let total_before = |index: usize| FULL_MARKS * index as f64 / count;
     for (index, group) in groups.iter_mut().enumerate() {

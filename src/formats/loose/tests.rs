@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::pairing::pair;
-use crate::formats::package::tests::{assert_notice, case_names, seeded};
+use crate::formats::fixtures::{assert_error, assert_notice, case_names, jury_names, seeded};
 use crate::model::{Problem, Scoring};
 
 /// The paths have spaces between. Each file holds its own path, so no two are equal.
@@ -34,6 +34,12 @@ fn pairs(problem: &Problem) -> String {
     let pairs =
         problem.cases.iter().map(|case| format!("{}>{}", short(&case.input), answer(case.answer.as_deref())));
     pairs.collect::<Vec<_>>().join(" ")
+}
+
+/// The name, points and number of cases of each subtask.
+fn groups(problem: &Problem) -> Vec<(&str, f64, usize)> {
+    let Scoring::Subtasks(groups) = &problem.scoring else { panic!("{:?}", problem.scoring) };
+    groups.iter().map(|group| (&*group.name, group.points, group.cases.len())).collect()
 }
 
 /// An input, its answer and the case's name. `#` is the case's number.
@@ -100,7 +106,7 @@ fn a_role_may_be_any_word_of_a_path_where_nothing_else_pairs_it() {
 }
 
 #[test]
-fn an_example_submission_holds_no_cases() {
+fn a_jury_submission_holds_no_cases() {
     assert_eq!(pairs(&load(&folder("1.in 1.ans submissions/accepted/a/input.txt"))), "1.in>1.ans");
 }
 
@@ -119,12 +125,9 @@ fn an_answer_belongs_to_the_input_in_its_own_folder() {
 }
 
 #[test]
-fn examples_are_found_where_they_are_filed_by_verdict() {
+fn jury_submissions_are_found_where_they_are_filed_by_verdict() {
     let filed = load(&folder("1.in 1.ans submissions/wrong_answer/a.py"));
-    assert_eq!(
-        Vec::from_iter(filed.authoring.jury_submissions.iter().map(|it| &it.name)),
-        ["wrong_answer/a.py"]
-    );
+    assert_eq!(jury_names(&filed), ["wrong_answer/a.py"]);
     let of_a_class = load(&folder("1.in 1.ans submissions/owls/a.py"));
     assert!(of_a_class.authoring.jury_submissions.is_empty() && of_a_class.notices.is_empty());
 }
@@ -139,9 +142,7 @@ fn samples_are_told_by_name() {
 #[test]
 fn lettered_coci_cases_share_a_group_and_samples_are_in_none() {
     let problem = load(&folder("t.dummy.in.1 t.in.1a t.in.1b t.in.2 t.in.10a t.in.10b t.in.11"));
-    let Scoring::Subtasks(groups) = &problem.scoring else { panic!("{:?}", problem.scoring) };
-    let groups: Vec<_> = groups.iter().map(|group| (&*group.name, group.points, group.cases.len())).collect();
-    assert_eq!(groups, [("t.1", 25.0, 2), ("t.2", 25.0, 1), ("t.10", 25.0, 2), ("t.11", 25.0, 1)]);
+    assert_eq!(groups(&problem), [("t.1", 25.0, 2), ("t.2", 25.0, 1), ("t.10", 25.0, 2), ("t.11", 25.0, 1)]);
     assert!(matches!(load(&folder("t.in.1 t.in.2")).scoring, Scoring::PassFail));
     assert!(matches!(load(&folder("1a.in 1b.in")).scoring, Scoring::PassFail));
 }
@@ -149,15 +150,13 @@ fn lettered_coci_cases_share_a_group_and_samples_are_in_none() {
 #[test]
 fn a_case_dropped_among_coci_cases_leaves_their_groups() {
     let problem = load(&folder("t.in.1a t.in.1b t.in.2a mine.in"));
-    let Scoring::Subtasks(groups) = &problem.scoring else { panic!("{:?}", problem.scoring) };
-    let groups: Vec<_> = groups.iter().map(|group| (&*group.name, group.points, group.cases.len())).collect();
-    assert_eq!(groups, [("t.1", 50.0, 2), ("t.2", 50.0, 1)]);
+    assert_eq!(groups(&problem), [("t.1", 50.0, 2), ("t.2", 50.0, 1)]);
     assert_notice(&problem, "not for the score: mine");
     assert!(load(&folder("t.in.1 mine.in")).notices.is_empty());
 }
 
 #[test]
-fn ans_outranks_out_and_equal_claims_must_agree() {
+fn ans_outranks_out_and_files_of_equal_rank_must_agree() {
     let problem = load(&folder("1.in 1.out 1.ans"));
     assert_eq!((pairs(&problem).as_str(), &problem.cases[0].fault), ("1.in>1.ans", &None));
     assert_notice(&problem, "1.ans is used and 1.out is not");
@@ -238,8 +237,7 @@ fn settings_that_would_go_unread_are_refused() {
         ("PROBLEM.XML", "rename it to problem.xml"),
         ("a/problem.yaml", "name the problem's own folder"),
     ] {
-        let refusal = super::load(folder(&format!("1.in 1.ans {settings}")).path()).unwrap_err().to_string();
-        assert!(refusal.contains(settings) && refusal.contains(words), "{refusal}");
+        assert_error(super::load(folder(&format!("1.in 1.ans {settings}")).path()), &[settings, words]);
     }
 }
 

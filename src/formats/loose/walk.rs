@@ -1,13 +1,13 @@
 //! Lists the files below a folder, opening only those that are named like executables.
 
 use std::collections::HashSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::base::text;
 use crate::formats::Error;
+use crate::formats::files::has_magic;
 
 const MAX_FILES: usize = 1_000_000;
 
@@ -15,11 +15,11 @@ pub struct Listed {
     /// Below the root.
     pub path: PathBuf,
     /// Why it must not be opened.
-    pub flaw: Option<Flaw>,
+    pub fault: Option<FileFault>,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Flaw {
+pub enum FileFault {
     #[error("is a link that cannot be followed ({0})")]
     BrokenLink(String),
     #[error("is a link to itself")]
@@ -28,7 +28,7 @@ pub enum Flaw {
     Special,
 }
 
-/// Leaves out stray files and `skipped`. A link to a folder is followed unless that would repeat a part.
+/// Leaves out junk files and `skipped`. A link to a folder is followed unless that would list a folder twice.
 pub fn list(root: &Path, skipped: &[PathBuf]) -> Result<Vec<Listed>, Error> {
     let real_root = root.canonicalize().map_err(Error::reading(root))?;
     let (mut files, mut walked) = (Vec::new(), HashSet::new());
@@ -42,33 +42,29 @@ pub fn list(root: &Path, skipped: &[PathBuf]) -> Result<Vec<Listed>, Error> {
         }
         walked.insert(real);
 
-        let skipped = skipped.to_vec();
-        let entries = WalkDir::new(&start).min_depth(1).into_iter();
-        for entry in entries
-            .filter_entry(move |entry| !is_clutter(entry) && !skipped.iter().any(|path| path == entry.path()))
-        {
+        let is_wanted =
+            |entry: &DirEntry| !is_ignored(entry) && !skipped.iter().any(|path| path == entry.path());
+        for entry in WalkDir::new(&start).min_depth(1).into_iter().filter_entry(is_wanted) {
             let entry = entry.map_err(|error| unreadable(error, &start))?;
             let kind = entry.file_type();
-            let flaw = match kind.is_symlink().then(|| entry.path().metadata()) {
+            let fault = match kind.is_symlink().then(|| entry.path().metadata()) {
                 None if kind.is_dir() => continue,
-                None => (!kind.is_file()).then_some(Flaw::Special),
+                None => (!kind.is_file()).then_some(FileFault::Special),
                 Some(Ok(target)) if target.is_dir() => {
                     waiting.push(entry.into_path());
                     continue;
                 }
-                Some(Ok(target)) => (!target.is_file()).then_some(Flaw::Special),
-                Some(Err(cause)) if cause.raw_os_error() == Some(libc::ELOOP) => Some(Flaw::Loop),
-                Some(Err(cause)) => Some(Flaw::BrokenLink(cause.to_string())),
+                Some(Ok(target)) => (!target.is_file()).then_some(FileFault::Special),
+                Some(Err(cause)) if cause.raw_os_error() == Some(libc::ELOOP) => Some(FileFault::Loop),
+                Some(Err(cause)) => Some(FileFault::BrokenLink(cause.to_string())),
             };
             if files.len() == MAX_FILES {
                 return Err(Error::TooManyFiles { folder: root.to_owned(), limit: MAX_FILES });
             }
-            files.push(Listed {
-                path: entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned(),
-                flaw,
-            });
+            let path = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned();
+            files.push(Listed { path, fault });
         }
-        // Of two links to one folder, the same one names its cases on every file system.
+        // Sorted, so that of two links to one folder the same one is followed on every file system.
         waiting.sort_by(|a, b| b.cmp(a));
     }
     Ok(files)
@@ -81,7 +77,7 @@ fn leads_to_own_ancestor(link: &Path, target: &Path) -> bool {
 }
 
 /// What systems, editors and compilers leave beside the cases.
-fn is_clutter(entry: &walkdir::DirEntry) -> bool {
+fn is_ignored(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     if entry.file_type().is_dir() {
         let is_marked = ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| entry.path().join(mark).exists());
@@ -91,8 +87,7 @@ fn is_clutter(entry: &walkdir::DirEntry) -> bool {
 }
 
 pub fn is_compiled(path: &Path) -> bool {
-    let mut start = [0; 4];
-    text::open_regular(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"\x7fELF"
+    has_magic(path, b"\x7fELF")
 }
 
 fn unreadable(error: walkdir::Error, start: &Path) -> Error {

@@ -1,16 +1,18 @@
-//! Finds the archives among loose files that hold further cases, without which a wrong answer could pass.
+//! Finds the archives among loose files that hold more cases. Missing those could pass a wrong answer.
 
 use std::io;
 use std::path::Path;
 
 use super::pairing;
 use crate::base::text;
-use crate::formats::accessory::ends_in;
 use crate::formats::archive::{self, Member};
+use crate::formats::files::has_extension;
 
 /// Whether this is a zip with an input that has not been unpacked beside it, or into a folder of its name.
-pub fn hides_cases(zip: &Path) -> bool {
-    let Some(files) = ends_in(zip, &["zip"]).then(|| archive::list(zip)).flatten() else { return false };
+pub fn has_packed_cases(zip: &Path) -> bool {
+    let Some(files) = has_extension(zip, &["zip"]).then(|| archive::list(zip)).flatten() else {
+        return false;
+    };
     let names = Vec::from_iter(files.iter().map(|file| file.name.clone()));
     let is_unpacked = |file: &Member| {
         let places = [zip.with_file_name(&file.name), zip.with_extension("").join(&file.name)];
@@ -22,9 +24,9 @@ pub fn hides_cases(zip: &Path) -> bool {
 /// Whether this is an archive that the judge cannot read, with no folder of its name beside it.
 pub fn is_other_archive(path: &Path) -> bool {
     let inner = path.with_extension("");
-    let is_tar = ends_in(&inner, &["tar"]);
+    let is_tar = has_extension(&inner, &["tar"]);
     let unpacked = if is_tar { inner.with_extension("") } else { inner };
-    (is_tar || ends_in(path, &["tar", "tgz", "7z", "rar"])) && !unpacked.is_dir()
+    (is_tar || has_extension(path, &["tar", "tgz", "7z", "rar"])) && !unpacked.is_dir()
 }
 
 fn is_copy(path: &Path, of: &Member) -> io::Result<bool> {

@@ -22,7 +22,7 @@ pub fn read(text: &str, file: &File) -> Result<(Option<Declaration>, Plan), Faul
     Ok((declaration, plan.get_ref().clone()))
 }
 
-/// A fault is placed on its own line of the file, unless escapes hide which that is.
+/// Maps an error to its line in problem.toml. With TOML escapes, it falls back to the line of `input`.
 fn parse(text: &str, input: &Spanned<String>) -> Result<Declaration, Fault> {
     let (notation, span) = (input.get_ref(), input.span());
     let start = text[span.clone()].find(notation.as_str()).map(|offset| span.start + offset);

@@ -6,39 +6,24 @@ use std::ops::Range;
 use crate::base::spelling;
 
 #[derive(Debug, thiserror::Error)]
-pub struct Fault {
-    line: Option<usize>,
-    message: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.message),
-            None => f.write_str(&self.message),
-        }
-    }
-}
+#[error("{0}")]
+pub struct Fault(String);
 
 impl Fault {
     pub(super) fn at(text: &str, span: Range<usize>, message: impl fmt::Display) -> Self {
         let before = &text.as_bytes()[..span.start.min(text.len())];
-        Self { line: Some(memchr::memchr_iter(b'\n', before).count() + 1), message: message.to_string() }
+        Self(format!("line {}: {message}", memchr::memchr_iter(b'\n', before).count() + 1))
     }
 
     pub(super) fn from_toml(text: &str, error: &toml::de::Error, top_keys: &[&str]) -> Self {
         let Some(span) = error.span() else {
-            return Self { line: None, message: error.message().to_owned() };
+            return Self(error.message().to_owned());
         };
         let message = explain_unknown_key(error.message(), top_keys).unwrap_or_else(|| {
             let start = memchr::memrchr(b'\n', &text.as_bytes()[..span.start.min(text.len())]);
             let line = text[start.map_or(0, |at| at + 1)..].lines().next().unwrap_or_default().trim();
-            let shown: String = line.chars().take(80).collect();
-            format!(
-                "{}, in `{shown}`{}",
-                error.message().trim_end().replace("f64", "a number"),
-                typing_hint(line)
-            )
+            let cause = error.message().trim_end().replace("f64", "a number");
+            format!("{cause}, in `{line:.80}`{}", typing_hint(line))
         });
         Self::at(text, span, message)
     }

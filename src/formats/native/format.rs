@@ -86,7 +86,7 @@ pub struct Program {
     pub scores: Option<bool>,
 }
 
-// An untagged enum would swallow the name of a mistyped key.
+// Written by hand, since an untagged enum's error would not name a mistyped key.
 impl<'de> Deserialize<'de> for Program {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct StringOrTable;
@@ -114,7 +114,7 @@ impl<'de> Deserialize<'de> for Program {
 pub fn parse(text: &str) -> Result<File, Fault> {
     let explain = |error| Fault::from_toml(text, &error, &TOP_KEYS);
     let table = DeTable::parse(text).map_err(explain)?;
-    // The version comes first: a newer file's keys are no typing slips.
+    // Checks the version first, so that a newer format's keys are not reported as typos.
     if let Some(version) = table.get_ref().get("version") {
         let written = text[version.span()].trim_matches(['"', '\'']);
         if written != VERSION {

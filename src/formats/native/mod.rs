@@ -10,7 +10,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub use self::fault::Fault;
+use self::fault::Fault;
 use self::settings::Settings;
 use super::{Error, loose, submissions};
 use crate::base::text;
@@ -31,10 +31,10 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
     let path = folder.join(SETTINGS);
     let text = text::read_settings(&path).map_err(Error::reading(&path))?;
     let Settings { mut problem, comparison, subtasks } =
-        settings::read(&text, folder).map_err(|fault| Error::Settings { path, fault })?;
+        settings::read(&text, folder).map_err(|fault| Error::invalid(&path, fault))?;
     find_cases(&mut problem, CaseSettings { comparison, ..CaseSettings::default() })?;
-    subtasks::validate_and_file(&mut problem, &subtasks);
-    submissions::add_examples(&mut problem)?;
+    subtasks::validate_and_assign(&mut problem, &subtasks);
+    submissions::add_jury_submissions(&mut problem)?;
     Ok(problem)
 }
 
@@ -42,20 +42,20 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
 fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error> {
     problem.case_settings = settings.clone();
     let root = &problem.root;
-    let shelf = root.parent().filter(|shelf| shelf.ends_with("problems"));
-    let beside = shelf.zip(root.file_name()).map(|(shelf, name)| shelf.with_file_name(TEST_DATA).join(name));
+    let parent = root.parent().filter(|parent| parent.ends_with("problems"));
+    let beside =
+        parent.zip(root.file_name()).map(|(parent, name)| parent.with_file_name(TEST_DATA).join(name));
     let inside = root.join(TEST_DATA);
-    let apart = beside.iter().chain([&inside]).find(|folder| folder.symlink_metadata().is_ok());
+    let separate = beside.iter().chain([&inside]).find(|folder| folder.symlink_metadata().is_ok());
 
     let mut skipped = programs(problem);
-    skipped.extend([root.join(submissions::FOLDER)].into_iter().chain(apart.cloned()));
+    skipped.extend([root.join(submissions::FOLDER)].into_iter().chain(separate.cloned()));
     let own = loose::find(root, &skipped, settings.clone())?;
-    let (data, found) = match apart {
+    let (data, found) = match separate {
         Some(data) => {
             let what = format!("a case outside {} is not judged", data.display());
-            problem
-                .notices
-                .extend(loose::notice(&what, own.cases.into_iter().map(|case| case.name).collect()));
+            let names = own.cases.into_iter().map(|case| case.name).collect();
+            problem.notices.extend(loose::notice(&what, names));
             (data.clone(), loose::find(data, &skipped, settings)?)
         }
         None if own.cases.is_empty() => (beside.unwrap_or_else(|| root.clone()), own),

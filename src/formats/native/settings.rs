@@ -1,4 +1,4 @@
-//! Checks the values in a problem.toml and gives them their meaning.
+//! Checks the values in a problem.toml and turns them into a `Problem`.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -8,11 +8,11 @@ use toml::Spanned;
 
 use super::Fault;
 use super::format::{self, File, Program, Quantity};
-use super::subtasks::Rule;
+use super::subtasks::SubtaskRule;
 use crate::base::spelling;
 use crate::base::units::{self, Limits};
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::formats::accessory::testlib_of;
+use crate::formats::files::{file_name, testlib_of};
 use crate::model::{
     Authoring, Checker, Checking, Files, Problem, Source, TaskType, Validator, ValidatorKind,
 };
@@ -20,10 +20,10 @@ use crate::model::{
 const MAX_POINTS: f64 = 1e9;
 
 pub struct Settings {
-    /// All but its cases, scoring and examples.
+    /// All but its cases, scoring and jury submissions.
     pub problem: Problem,
     pub comparison: Comparison,
-    pub subtasks: Vec<Rule>,
+    pub subtasks: Vec<SubtaskRule>,
 }
 
 /// Paths in `text` start from `folder`.
@@ -36,10 +36,10 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
     if let (Some(answers), None) = (&file.answers, &interactor) {
         return Err(reader.fault(answers.span(), "`answers` is only for a problem with an `interactor`"));
     }
-    // `judge new` writes the default checker, so naming that does not ask for an interactor's file to be compared.
+    // Naming the default mode, as `judge new` does, does not turn on comparing of an interactor's output.
     let checking = if comparison.mode == Mode::default() { Checking::by(checker) } else { Checking::BuiltIn };
     let mut problem = Problem {
-        name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        name: file_name(folder).into_owned(),
         title: file.title.clone(),
         credit: file.source.clone(),
         root: folder.to_owned(),
@@ -128,9 +128,8 @@ impl Reader<'_> {
 
     fn tool(&self, program: &Spanned<Program>) -> Result<Source, Fault> {
         if program.get_ref().convention.is_some() || program.get_ref().scores.is_some() {
-            return Err(
-                self.fault(program.span(), "only a checker or an interactor has a `convention` or `scores`")
-            );
+            let message = "only a checker or an interactor has a `convention` or `scores`";
+            return Err(self.fault(program.span(), message));
         }
         self.source(program)
     }
@@ -153,24 +152,22 @@ impl Reader<'_> {
         Ok(Source::from(Files { args, resources, language: program.language.clone(), ..Files::at(path) }))
     }
 
-    fn subtasks(&self, file: &File) -> Result<Vec<Rule>, Fault> {
-        let mut rules = Vec::<Rule>::new();
+    fn subtasks(&self, file: &File) -> Result<Vec<SubtaskRule>, Fault> {
+        let mut rules = Vec::<SubtaskRule>::new();
         for subtask in &file.subtasks {
             let (name, points) = (subtask.name.get_ref(), *subtask.points.get_ref());
             if name.trim().is_empty() || rules.iter().any(|rule| rule.name == *name) {
-                return Err(
-                    self.fault(subtask.name.span(), format!("`{name}`: give each subtask a name of its own"))
-                );
+                let message = format!("`{name}`: give each subtask a name of its own");
+                return Err(self.fault(subtask.name.span(), message));
             }
             if !(0.0..=MAX_POINTS).contains(&points) {
                 let message = format!("`points` is {points}; give a number from 0 to {MAX_POINTS}");
                 return Err(self.fault(subtask.points.span(), message));
             }
-            let globs = subtask
-                .cases
-                .as_ref()
-                .map(|globs| Rule::globs(globs.get_ref()).map_err(|cause| self.fault(globs.span(), cause)));
-            rules.push(Rule { name: name.clone(), points, globs: globs.transpose()? });
+            let globs = subtask.cases.as_ref().map(|globs| {
+                SubtaskRule::globs(globs.get_ref()).map_err(|cause| self.fault(globs.span(), cause))
+            });
+            rules.push(SubtaskRule { name: name.clone(), points, globs: globs.transpose()? });
         }
         Ok(rules)
     }

@@ -1,4 +1,4 @@
-//! Validates each input against the declaration, and files it in every subtask that it satisfies.
+//! Validates each input against the declaration, and assigns it to every subtask that it satisfies.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -11,17 +11,17 @@ use crate::declaration::{Declaration, Valid};
 use crate::formats::loose::notice;
 use crate::model::{Case, Problem, Scoring, Subtask};
 
-/// The declaration reads an input whole.
-const MAX_INPUT: u64 = GIB;
+/// Validation holds a whole input in memory.
+const MAX_INPUT_BYTES: u64 = GIB;
 
 /// Which cases a subtask takes: those that meet its condition, which is in the declaration, and match its globs.
-pub struct Rule {
+pub struct SubtaskRule {
     pub name: String,
     pub points: f64,
     pub globs: Option<GlobSet>,
 }
 
-impl Rule {
+impl SubtaskRule {
     /// A folder's name stands for all the cases below it.
     pub fn globs(patterns: &[String]) -> Result<GlobSet, globset::Error> {
         let mut set = GlobSet::builder();
@@ -31,44 +31,40 @@ impl Rule {
         set.build()
     }
 
-    fn takes(&self, case: &Case, valid: Option<&Valid>) -> bool {
+    fn includes(&self, case: &Case, valid: Option<&Valid>) -> bool {
         self.globs.as_ref().is_none_or(|globs| globs.is_match(&case.name))
             && valid.is_none_or(|valid| valid.is_in(&self.name))
     }
 }
 
-pub fn validate_and_file(problem: &mut Problem, rules: &[Rule]) {
+pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     let mut subtasks: Vec<_> = rules
         .iter()
         .map(|rule| Subtask { name: rule.name.clone(), points: rule.points, cases: Vec::new() })
         .collect();
-    let mut unfiled = Vec::new();
+    let mut unassigned = Vec::new();
     for (index, case) in problem.cases.iter_mut().enumerate() {
         let declaration = problem.authoring.declaration.as_ref().filter(|_| case.fault.is_none());
         let valid = declaration.and_then(|declaration| {
             validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
         });
-        let takers = rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.takes(case, valid.as_ref()));
-        if takers.map(|(_, subtask)| subtask.cases.push(index)).count() == 0
+        let matching =
+            rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.includes(case, valid.as_ref()));
+        if matching.map(|(_, subtask)| subtask.cases.push(index)).count() == 0
             && !case.is_sample
             && case.fault.is_none()
         {
-            unfiled.push(case.name.clone());
+            unassigned.push(case.name.clone());
         }
     }
     if rules.is_empty() {
         return;
     }
-    if !problem.cases.is_empty() {
-        let empty = subtasks.iter().filter(|subtask| subtask.cases.is_empty());
-        let empty = empty.map(|subtask| subtask.name.clone()).collect();
-        problem
-            .notices
-            .extend(notice("a subtask with no case gives no points; add one, or run `judge gen`", empty));
-    }
-    problem
-        .notices
-        .extend(notice("a case in no subtask counts for the verdict, but not for the score", unfiled));
+    let empty = subtasks.iter().filter(|subtask| subtask.cases.is_empty() && !problem.cases.is_empty());
+    let empty = empty.map(|subtask| subtask.name.clone()).collect();
+    let notices = &mut problem.notices;
+    notices.extend(notice("a subtask with no case gives no points; add one, or run `judge gen`", empty));
+    notices.extend(notice("a case in no subtask counts for the verdict, but not for the score", unassigned));
     problem.scoring = Scoring::Subtasks(subtasks);
 }
 
@@ -81,8 +77,8 @@ fn read_clean(path: &Path) -> io::Result<Vec<u8>> {
     // The walk has seen that it is a regular file.
     let file = std::fs::File::open(path)?;
     let size = file.metadata()?.len();
-    if size > MAX_INPUT {
-        let limit = units::show_size(MAX_INPUT);
+    if size > MAX_INPUT_BYTES {
+        let limit = units::show_size(MAX_INPUT_BYTES);
         return Err(io::Error::other(format!("it is larger than the limit of {limit} for a declared input")));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);

@@ -1,13 +1,11 @@
 //! problem.toml files, right and wrong.
 
-use std::fs;
 use std::time::Duration;
 
 use proptest::prelude::*;
-use tempfile::TempDir;
 
 use crate::base::units::{GIB, MIB};
-use crate::formats::package::tests::{assert_notice, case_names, damaged, edits, seeded};
+use crate::formats::fixtures::*;
 use crate::model::{Convention, Problem, Scoring};
 
 const WHOLE: &str = r#"version = 1
@@ -30,30 +28,14 @@ points = 70
 
 /// Loads `problems/sum`. `files` are paths from the project's root, with spaces between.
 fn load(settings: impl AsRef<[u8]>, files: &str) -> Result<Problem, String> {
-    let project = TempDir::new().unwrap();
-    for name in files.split_whitespace().chain(["problems/sum/check.cpp"]) {
-        let path = project.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, "1\n").unwrap();
-    }
-    fs::write(project.path().join("problems/sum/problem.toml"), settings).unwrap();
-    super::load(&project.path().join("problems/sum")).map_err(|error| error.to_string())
+    let project = Package::empty().with_files("", files).with("problems/sum/check.cpp", "");
+    let project = project.with("problems/sum/problem.toml", settings);
+    super::load(&project.path("problems/sum")).map_err(|error| error.to_string())
 }
 
 #[test]
 fn settings_read_the_same_however_they_were_saved() {
-    let utf16 =
-        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{WHOLE}").encode_utf16().flat_map(bytes).collect();
-    let saved: [Vec<u8>; 7] = [
-        WHOLE.into(),
-        format!("\u{feff}{}", WHOLE.replace('\n', "\r\n")).into(),
-        WHOLE.replace('\n', "\r").into(),
-        WHOLE.trim_end().into(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-        encoding_rs::WINDOWS_1252.encode(WHOLE).0.into(),
-    ];
-    for settings in saved {
+    for settings in encodings(WHOLE) {
         let problem = load(settings, "testdata/sum/easy/1.in testdata/sum/hard/1.in").unwrap();
         let limits = (problem.limits.cpu, problem.limits.memory, problem.limits.output);
         assert_eq!(limits, (Duration::from_millis(500), GIB, 8 * MIB));
@@ -96,11 +78,7 @@ fn a_mistake_is_named_with_its_line_and_its_remedy() {
         ("new_key = 1\nversion = 2", "line 2: this is version 2 of the format"),
         (&format!("title = {}", "[".repeat(100_000)), "line 1"),
     ] {
-        let refusal = load(settings, "").map(|problem| problem.notices).unwrap_err();
-        assert!(
-            refusal.contains("problem.toml: ") && refusal.contains(words),
-            "`{words}` is not in: {refusal}"
-        );
+        assert_error(load(settings, ""), &["problem.toml: ", words]);
     }
 }
 
@@ -116,7 +94,7 @@ fn test_data_lies_beside_problems_or_in_the_folder() {
 }
 
 #[test]
-fn what_has_no_effect_draws_a_notice() {
+fn what_has_no_effect_gets_a_notice() {
     let settings =
         "checker = 'exact'\nabs_tol = 1e-6\n[[subtasks]]\nname = 'big'\npoints = 1\ncases = ['big*']";
     let problem = load(settings, "testdata/sum/small.in problems/sum/submissions/acepted/a.c").unwrap();

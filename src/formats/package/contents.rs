@@ -8,20 +8,21 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::Error;
 use crate::base::text;
-use crate::formats::accessory::{ends_in, is_named_as_accessory};
+use crate::formats::Error;
 use crate::formats::archive::MAX_LINK_STEPS;
+use crate::formats::files::{has_extension, has_non_source_name};
 use crate::model::Files;
 
-/// Links to folders can multiply a few files without end.
+/// Bounds the walk, since links to folders can multiply a few files exponentially.
 const MAX_ENTRIES: usize = 200_000;
 /// A link that was saved as a file is no longer than this.
-const MAX_SAVED_LINK: u64 = 256;
-const CASE_ENDINGS: [&str; 3] = ["in", "ans", "out"];
+const MAX_SAVED_LINK_BYTES: u64 = 256;
+const CASE_EXTENSIONS: [&str; 3] = ["in", "ans", "out"];
 
 pub struct Contents {
-    root: PathBuf,
+    /// With no links in it.
+    pub root: PathBuf,
     entries_seen: Cell<usize>,
 }
 
@@ -34,13 +35,19 @@ pub struct Entry {
     pub is_folder: bool,
 }
 
+impl Error {
+    fn broken_link(path: &Path) -> Self {
+        Self::invalid(path, "it is a link that leads nowhere; fix or remove it")
+    }
+
+    pub(in crate::formats) fn saved_link(path: &Path) -> Self {
+        Self::invalid(path, "it is a link that was saved as text; put a copy of what it names in its place")
+    }
+}
+
 impl Contents {
     pub fn open(folder: &Path) -> Result<Self, Error> {
         Ok(Self { root: folder.canonicalize().map_err(Error::reading(folder))?, entries_seen: Cell::new(0) })
-    }
-
-    pub fn root(&self) -> &Path {
-        &self.root
     }
 
     /// The real path of a file or folder. `None` if it is absent, or a link that leads nowhere.
@@ -54,11 +61,11 @@ impl Contents {
         }
     }
 
-    /// Like [`Self::find`], for settings, where a broken link must not pass for defaults.
+    /// Like [`Self::find`], for settings, where a broken link must not silently give the defaults.
     pub fn find_settings(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
         let Some(mut found) = self.find_unbroken(path)? else { return Ok(None) };
         for _ in 0..MAX_LINK_STEPS {
-            let Some(target) = saved_link(&found).filter(|it| it.file_name() == found.file_name()) else {
+            let Some(target) = saved_link(&found).filter(|link| link.file_name() == found.file_name()) else {
                 break;
             };
             let Some(next) = self.find(found.with_file_name(target))? else { break };
@@ -80,8 +87,8 @@ impl Contents {
     pub fn find_unbroken(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
         let path = self.root.join(path);
         let found = self.find(&path)?;
-        if (found.is_none() && path.is_symlink()) || is_lost(&path) {
-            return Err(Error::lost_link(&path));
+        if (found.is_none() && path.is_symlink()) || is_broken_link(&path) {
+            return Err(Error::broken_link(&path));
         }
         Ok(found)
     }
@@ -101,8 +108,8 @@ impl Contents {
             }
             let is_meant = |target: &PathBuf| {
                 let beside = path.with_file_name(target);
-                ends_in(target, &CASE_ENDINGS)
-                    && (is_plainly_a_link(&path, target) || (beside != path && beside.exists()))
+                has_extension(target, &CASE_EXTENSIONS)
+                    && (is_surely_a_link(&path, target) || (beside != path && beside.exists()))
             };
             let Some(target) = saved_link(&path).filter(is_meant) else { return Ok(Ok(path)) };
             next = self.find(path.with_file_name(target))?;
@@ -110,7 +117,7 @@ impl Contents {
         Ok(Err("is a link that leads nowhere"))
     }
 
-    /// A folder's entries by name, without stray files. An absent folder has none.
+    /// A folder's entries by name, without junk files. An absent folder has none.
     pub fn list(&self, folder: impl AsRef<Path>) -> Result<Vec<Entry>, Error> {
         let Some(folder) = self.find_folder(folder)? else { return Ok(Vec::new()) };
         let mut entries = Vec::new();
@@ -142,11 +149,11 @@ impl Contents {
         Ok(entries)
     }
 
-    /// The real path of a folder whose files a submission gets, once every link in it is known to hold.
-    pub fn find_whole(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+    /// The real path of a folder whose files a submission gets, after checking every link in it.
+    pub fn find_checked_folder(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
         let Some(found) = self.find_unbroken(&folder)? else { return Ok(None) };
         let Some(folder) = self.find_folder(folder)? else {
-            return if saved_link(&found).is_some() { Err(Error::lost_link(&found)) } else { Ok(None) };
+            return if saved_link(&found).is_some() { Err(Error::broken_link(&found)) } else { Ok(None) };
         };
         let (mut pending, mut seen) = (vec![folder.clone()], HashSet::new());
         while let Some(next) = pending.pop() {
@@ -179,8 +186,8 @@ impl Contents {
     }
 }
 
-/// Whether it is a link whose target is gone, even one that was saved as a file. A loop never had one.
-pub fn is_lost(path: &Path) -> bool {
+/// Whether it is a link whose target is gone, even one that was saved as a file. A link loop does not count.
+pub fn is_broken_link(path: &Path) -> bool {
     if path.is_symlink() {
         return path.metadata().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
     }
@@ -188,26 +195,30 @@ pub fn is_lost(path: &Path) -> bool {
 }
 
 fn plain_saved_link(path: &Path) -> Option<PathBuf> {
-    saved_link(path).filter(|target| is_plainly_a_link(path, target)).map(|it| path.with_file_name(it))
+    saved_link(path).filter(|target| is_surely_a_link(path, target)).map(|link| path.with_file_name(link))
 }
 
-/// A short text may be data, unless it climbs to a name of the file's own kind.
-fn is_plainly_a_link(path: &Path, target: &Path) -> bool {
+/// A short text could be data, so it is surely a link only if it starts with `..` and keeps the extension.
+fn is_surely_a_link(path: &Path, target: &Path) -> bool {
     target.starts_with("..") && target.file_name().is_some() && target.extension() == path.extension()
 }
 
 /// Whether a name could be that of a group, a program's folder or a case's files.
 pub fn may_be_a_folder(path: &Path) -> bool {
-    !is_named_as_accessory(path) && !ends_in(path, &CASE_ENDINGS) && !ends_in(path, &["hint", "interaction"])
+    !has_non_source_name(path)
+        && !has_extension(path, &CASE_EXTENSIONS)
+        && !has_extension(path, &["hint", "interaction"])
 }
 
 fn saved_folder_link(path: &Path) -> Option<PathBuf> {
     saved_link(path).map(|target| path.with_file_name(target)).filter(|target| target.is_dir())
 }
 
-/// Git for Windows and some zip tools save a link as a file that holds its target, and no newline.
+/// The target of a link that was saved as a text file with no newline, as Git for Windows and some zip tools do.
 fn saved_link(path: &Path) -> Option<PathBuf> {
-    path.metadata().ok().filter(|found| found.is_file() && (1..=MAX_SAVED_LINK).contains(&found.len()))?;
+    path.metadata()
+        .ok()
+        .filter(|found| found.is_file() && (1..=MAX_SAVED_LINK_BYTES).contains(&found.len()))?;
     let target = fs::read_to_string(path).ok()?;
     (!target.contains('\n') && !target.starts_with('/')).then(|| target.into())
 }

@@ -1,8 +1,8 @@
-//! Examples that earn what is expected of them, and examples that fall short.
+//! Jury submissions that meet their expectations, and ones that do not.
 
 use super::*;
 use crate::base::Level;
-use crate::formats::package::tests::NEW;
+use crate::formats::fixtures::NEW;
 use crate::model::{Category, Expectation, Outcome};
 use crate::score::shortfall;
 
@@ -30,22 +30,19 @@ fn assert_shortfalls(problem: &Problem, rows: &[(&str, &str, &str)]) {
             problem.authoring.jury_submissions.iter().find(|jury| jury.name.starts_with(name)).unwrap();
         let found = shortfall(problem, jury, &outcome);
         let warnings = found.warnings.iter().map(|warning| format!("({warning})"));
-        assert_eq!(
-            found.errors.into_iter().map(|error| error.text).chain(warnings).collect::<Vec<_>>().join("; "),
-            *expected,
-            "{name} {words}"
-        );
+        let found: Vec<_> = found.errors.into_iter().map(|error| error.text).chain(warnings).collect();
+        assert_eq!(found.join("; "), *expected, "{name} {words}");
     }
 }
 
-fn with_examples(package: Package) -> Package {
+fn with_jury(package: Package) -> Package {
     let folders = Category::ALL.map(Category::folder).into_iter().chain(["rejected", "brute_force", "mixed"]);
     folders.fold(package, |package, folder| package.with(&format!("submissions/{folder}/a.c"), ""))
 }
 
 #[test]
 fn our_own_folders_mean_the_first_failure_and_the_score() {
-    let mut problem = with_examples(legacy_subtasks("")).load();
+    let mut problem = with_jury(legacy_subtasks("")).load();
     for (jury, category) in problem.authoring.jury_submissions.iter_mut().zip(Category::ALL) {
         jury.expectation = Expectation::Category(category);
     }
@@ -76,7 +73,7 @@ fn our_own_folders_mean_the_first_failure_and_the_score() {
 #[test]
 fn legacy_folders_mean_the_packages_verdict() {
     assert_shortfalls(
-        &with_examples(legacy_subtasks("")).load(),
+        &with_jury(legacy_subtasks("")).load(),
         &[
             ("accepted", "A A A A A", ""),
             ("accepted", "A A A T A", "(scored 40 of 100; it may belong in partially_accepted)"),
@@ -93,14 +90,14 @@ fn legacy_folders_mean_the_packages_verdict() {
 
 #[test]
 fn the_lowest_score_is_the_best_when_the_objective_is_min() {
-    let problem = with_examples(legacy_subtasks("grading: {objective: min, accept_score: 0}")).load();
+    let problem = with_jury(legacy_subtasks("grading: {objective: min, accept_score: 0}")).load();
     assert!(problem.scoring.is_minimised());
     assert_shortfalls(&problem, &[("accepted", "A A A A A", "")]);
 }
 
 #[test]
 fn new_folders_hold_every_case_to_their_rules() {
-    let package = with_examples(Package::kattis(NEW, "secret/1 secret/2"));
+    let package = with_jury(Package::kattis(NEW, "secret/1 secret/2"));
     assert_shortfalls(
         &package.load(),
         &[
@@ -137,7 +134,7 @@ fn submissions_yaml_asks_for_scores_and_messages_by_group() {
         .with("data/secret/b/test_group.yaml", "max_score: 60")
         .with("submissions/submissions.yaml", rules);
     assert_shortfalls(
-        &with_examples(package).load(),
+        &with_jury(package).load(),
         &[
             ("mixed", "A T", ""),
             ("mixed", "A W", "never got TLE in secret/{b,c}, which `mixed` in submissions.yaml requires"),
@@ -150,7 +147,7 @@ fn submissions_yaml_asks_for_scores_and_messages_by_group() {
             (
                 "rejected",
                 "W W",
-                "never drew the message `few` in secret/b, which `rejected/a.*` in submissions.yaml requires",
+                "never got the message `few` in secret/b, which `rejected/a.*` in submissions.yaml requires",
             ),
             ("partially", "W A", ""),
         ],

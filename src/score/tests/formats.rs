@@ -1,7 +1,7 @@
-//! Each way of scoring, by jury.
+//! Each way of scoring, by example.
 
 use super::*;
-use crate::formats::package::tests::NEW;
+use crate::formats::fixtures::NEW;
 use crate::model::{Scoring, Subtask};
 
 #[test]
@@ -67,12 +67,11 @@ fn a_legacy_checker_scores_when_the_package_says_so_and_only_then() {
     assert_scores(&problem, &[("A=0 A=40 A=12.5 W A=60", "AC 12.5/100"), ("A=0 A=40 A W W", "JE 0/100")]);
     assert_scores(&problem, &[("A=0 W=3 A=1 W W", "JE 0/100"), ("A=0 W=0 A=1 W=0 W", "WA 0/100")]);
     assert_scores(&legacy_subtasks("").load(), &[("A A=40 A W W", "JE 0/100")]);
-    let fault = try_fold(&problem, &mut results(&problem, "A=0 A=41 A=42 W W")).unwrap_err();
-    assert!(fault.to_string().starts_with("secret/a scored 41, outside the range 0 to 40"), "{fault}");
+    assert_fault(&problem, "A=0 A=41 A=42 W W", "secret/a scored 41, outside the range 0 to 40");
 }
 
 #[test]
-fn a_custom_grader_hears_of_the_members_that_count() {
+fn a_custom_scorer_is_given_the_members_that_count() {
     let problem = Package::kattis("type: scoring", "secret/1 secret/2 secret/3")
         .with("data/secret/testdata.yaml", "grading: custom\ngrader_flags: best of\naccept_score: 2.5")
         .with("graders/grade.py", "")
@@ -125,12 +124,7 @@ fn new_groups_pass_or_fail_sum_or_take_the_least() {
         assert_eq!(summary(&problem, broken), "JE 0/100", "{broken}");
     }
     let greedy = new_groups("", ["max_score: 50"; 3]);
-    assert!(
-        try_fold(&greedy, &mut results(&greedy, "A A A A A"))
-            .unwrap_err()
-            .to_string()
-            .starts_with("secret scored 150")
-    );
+    assert_fault(&greedy, "A A A A A", "secret scored 150");
     let whole = new_groups("score_aggregation: pass-fail\nmax_score: 7", ["max_score: 1"; 3]);
     assert_scores(&whole, &[("A A A A A", "AC 7/7"), ("A A A A W", "WA 0/7")]);
 }

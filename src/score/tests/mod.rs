@@ -6,7 +6,7 @@ mod twin;
 
 use super::{Error, can_matter, fold};
 use crate::base::units::show_score;
-use crate::formats::package::tests::Package;
+use crate::formats::fixtures::Package;
 use crate::model::Verdict::*;
 use crate::model::{CaseResult, Points, Problem, Score, Verdict};
 
@@ -24,7 +24,7 @@ fn results(problem: &Problem, words: &str) -> Vec<CaseResult> {
 }
 
 fn try_fold(problem: &Problem, results: &mut [CaseResult]) -> Result<Score, Error> {
-    fold(problem, results, &mut |_, _, _| unreachable!("no grader is named"))
+    fold(problem, results, &mut |_, _, _| unreachable!("no scorer is named"))
 }
 
 /// Such as `AC 40/100`, with the package's verdict if it has one and otherwise the judge's.
@@ -41,6 +41,12 @@ fn assert_scores(problem: &Problem, rows: &[(&str, &str)]) {
     for (words, expected) in rows {
         assert_eq!(summary(problem, words), *expected, "{words}");
     }
+}
+
+#[track_caller]
+fn assert_fault(problem: &Problem, words: &str, start: &str) {
+    let fault = try_fold(problem, &mut results(problem, words)).unwrap_err().to_string();
+    assert!(fault.starts_with(start), "{fault}");
 }
 
 fn groups(problem: &Problem, words: &str) -> String {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::*;
-use crate::formats::package::tests::seeded;
+use crate::formats::fixtures::seeded;
 
 type Settings = BTreeMap<&'static str, String>;
 
@@ -17,17 +17,8 @@ enum Tree {
 }
 
 fn settings() -> impl Strategy<Value = Settings> {
-    let flags = vec![
-        "worst_error",
-        "first_error",
-        "always_accept",
-        "accept_if_any_accepted",
-        "sum",
-        "avg",
-        "min",
-        "max",
-    ];
-    let flags = subsequence(flags, 0..4).prop_shuffle();
+    let flags = "worst_error first_error always_accept accept_if_any_accepted sum avg min max";
+    let flags = subsequence(Vec::from_iter(flags.split(' ')), 0..4).prop_shuffle();
     (select(&["break", "continue"][..]), flags, 0..50_u8, 0..3_u8).prop_flat_map(
         |(on_reject, flags, accept, reject)| {
             let all = vec![

@@ -222,7 +222,7 @@ fn mistakes_on_the_command_line_are_named() {
         ("double --submissions in --out out --rejudge owls", "write `--rejudge=owls`"),
         ("double negate --rejudge ./negate/ --submissions in --out out", "write `--rejudge=negate`"),
         ("double --submissions in --out out --rejudge=owls --rejudge double", "write `--rejudge=double`"),
-        ("absent --rejudge double --submissions in --out out", "error: `absent` is no folder"),
+        ("absent --rejudge double --submissions in --out out", "error: `absent` is not a folder"),
     ];
     for (line, words) in table {
         judge(&desk, &format!("grade {line}")).exits(2).says(words);

@@ -1,14 +1,14 @@
-//! Reads `submissions.yaml`, and the demands that each folder of submissions makes by default.
+//! Reads `submissions.yaml`, and the default expectations of each folder of submissions.
 
 use globset::{GlobBuilder, GlobSet};
 
 use super::group::Group;
-use crate::formats::package::Error;
-use crate::formats::package::yaml::Value;
+use super::yaml::Value;
+use crate::formats::Error;
 use crate::model::Verdict::*;
 use crate::model::{JurySubmission, Problem, Rule, Scope, Verdict};
 
-/// The format has four verdicts, and counts a run that is stopped for its size as a crash.
+/// The format has four verdicts, and counts MLE and OLE as RTE.
 const VERDICTS: [(&str, &[Verdict]); 4] = [
     ("AC", &[Accepted]),
     ("WA", &[WrongAnswer]),
@@ -16,7 +16,7 @@ const VERDICTS: [(&str, &[Verdict]); 4] = [
     ("RTE", &[RunTimeError, MemoryLimit, OutputLimit]),
 ];
 
-/// Each folder with the verdicts that it permits and requires. Nothing means any.
+/// Each folder with the verdicts that it permits and requires. An empty list sets no condition.
 pub const FOLDERS: [(&str, &str, &str); 6] = [
     ("accepted", "AC", ""),
     ("wrong_answer", "AC WA", "WA"),
@@ -29,48 +29,40 @@ pub const FOLDERS: [(&str, &str, &str); 6] = [
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 
-/// What is asked of the submissions that match a pattern.
-pub struct Demand {
+/// What is expected of the submissions that match a pattern.
+#[derive(Default)]
+pub struct RuleSet {
     pattern: Pattern,
-    /// The pattern as `submissions.yaml` has it.
-    written: String,
-    /// Whether the package asks this itself, and does not just rely on a folder's name.
+    /// Whether `submissions.yaml` states the rules, and not just the folder's name.
     pub is_explicit: bool,
     pub rules: Vec<Rule>,
     pub language: Option<String>,
     pub entry: Option<String>,
 }
 
-impl Demand {
+impl RuleSet {
     pub fn covers(&self, submission: &str) -> bool {
         self.pattern.covers(submission)
     }
 
-    /// A mistyped name would otherwise pass for a check that was made.
-    pub fn idle_patterns(&self, examples: &[JurySubmission]) -> Vec<String> {
-        let origin = origin(&self.written);
-        let is_folder = FOLDERS.iter().any(|(folder, ..)| *folder == self.written);
-        if self.is_explicit && !is_folder && !examples.iter().any(|example| self.covers(&example.name)) {
+    /// Notices for patterns that match nothing, since a typo would otherwise skip a check silently.
+    pub fn unmatched_patterns(&self, jury_submissions: &[JurySubmission]) -> Vec<String> {
+        let origin = origin(&self.pattern.text);
+        let is_folder = FOLDERS.iter().any(|(folder, ..)| *folder == self.pattern.text);
+        if self.is_explicit && !is_folder && !jury_submissions.iter().any(|jury| self.covers(&jury.name)) {
             return vec![format!("{origin} matches no submission")];
         }
-        let idle = self.rules.iter().filter_map(|rule| rule.scope.as_ref()).filter(|it| it.cases.is_empty());
-        idle.map(|scope| format!("`{}` under {origin} matches no case", scope.name)).collect()
+        let unmatched =
+            self.rules.iter().filter_map(|rule| rule.scope.as_ref()).filter(|scope| scope.cases.is_empty());
+        unmatched.map(|scope| format!("`{}` under {origin} matches no case", scope.name)).collect()
     }
 }
 
-pub fn read(file: Value, data: &Group, problem: &Problem) -> Result<Vec<Demand>, Error> {
-    let mut demands = Vec::new();
+pub fn read(file: Value, data: &Group, problem: &Problem) -> Result<Vec<RuleSet>, Error> {
+    let mut rule_sets = Vec::new();
     for (folder, ..) in FOLDERS.into_iter().filter(|(folder, ..)| file.get(folder).is_none()) {
         let rules = vec![with_time_bounds(default_rule(folder))];
-        let pattern = Pattern::new(folder, file)?;
-        demands.push(Demand {
-            pattern,
-            written: folder.to_owned(),
-            is_explicit: false,
-            rules,
-            language: None,
-            entry: None,
-        });
+        rule_sets.push(RuleSet { pattern: Pattern::new(folder, file)?, rules, ..RuleSet::default() });
     }
     for entry in file.entries()?.into_iter().filter_map(|entry| file.get(entry.key)) {
         let mut rules = vec![rule(entry, default_rule(entry.key))?];
@@ -87,10 +79,9 @@ pub fn read(file: Value, data: &Group, problem: &Problem) -> Result<Vec<Demand>,
         }
         let text = |key| entry.read(key, |value| value.text().map(str::to_owned));
         let (language, pattern) = (text("language")?, Pattern::new(entry.key, file)?);
-        let written = entry.key.to_owned();
-        demands.push(Demand { pattern, written, is_explicit, rules, language, entry: text("entrypoint")? });
+        rule_sets.push(RuleSet { pattern, is_explicit, rules, language, entry: text("entrypoint")? });
     }
-    Ok(demands)
+    Ok(rule_sets)
 }
 
 fn origin(pattern: &str) -> String {
@@ -114,7 +105,7 @@ fn default_rule(pattern: &str) -> Rule {
     }
 }
 
-/// Lays a map's keys over a rule.
+/// Overrides a rule's fields with a map's keys.
 fn rule(map: Value, mut rule: Rule) -> Result<Rule, Error> {
     let verdicts = |list: Value| {
         let listed = list.items().into_iter().map(|item| item.choice(&VERDICTS));
@@ -157,7 +148,7 @@ fn scope(entry: Value, data: &Group, problem: &Problem) -> Result<Scope, Error> 
         matches!(&*group.name, "sample" | "secret")
             || (group.settings.is_some() && group.name.matches('/').count() == 1)
     };
-    let groups = data.all().into_iter().filter(is_scored).filter(|group| pattern.0.is_match(&group.name));
+    let groups = data.all().into_iter().filter(is_scored).filter(|group| pattern.glob.is_match(&group.name));
     let groups: Vec<String> = groups.map(|group| group.name.clone()).collect();
     if groups.is_empty() && entry.get("score").is_some() {
         return Err(entry.invalid("has a `score`, but matches no test data group"));
@@ -166,16 +157,17 @@ fn scope(entry: Value, data: &Group, problem: &Problem) -> Result<Scope, Error> 
 }
 
 /// A glob with `*` and `{a,b}`, and no other special characters.
-struct Pattern(GlobSet);
+#[derive(Default)]
+struct Pattern {
+    text: String,
+    glob: GlobSet,
+}
 
 impl Pattern {
     fn new(text: &str, within: Value) -> Result<Self, Error> {
         if text.contains("**") || text.contains(['[', ']']) {
-            return Err(Error::unsupported(
-                within.path,
-                format!("the pattern `{text}`"),
-                "use only * and {a,b}",
-            ));
+            let what = format!("the pattern `{text}`");
+            return Err(Error::unsupported(within.path, what, "use only * and {a,b}"));
         }
         // People write `{a, b}`.
         let tight = ["{", ",", "}"].into_iter().fold(text.to_owned(), |text, mark| {
@@ -183,15 +175,15 @@ impl Pattern {
         });
         let escaped = tight.trim_end_matches('/').replace('?', "[?]");
         let glob = GlobBuilder::new(&escaped).literal_separator(true).empty_alternates(true).build();
-        // A lone glob's matcher would panic on a pattern too large to compile.
+        // Uses a `GlobSet`, since a single glob's matcher would panic on a pattern too large to compile.
         glob.and_then(|glob| GlobSet::new([glob]))
-            .map(Self)
+            .map(|glob| Self { text: text.to_owned(), glob })
             .map_err(|fault| Error::invalid(within.path, fault))
     }
 
     /// Whether it matches the path or a folder above it.
     fn covers(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders.chain([path]).any(|path| self.0.is_match(path))
+        folders.chain([path]).any(|path| self.glob.is_match(path))
     }
 }

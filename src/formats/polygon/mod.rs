@@ -2,10 +2,12 @@
 
 mod assets;
 mod element;
+#[cfg(test)]
+mod tests;
 mod testset;
 
 use super::Error;
-use super::contents::Contents;
+use super::package::Contents;
 use crate::base::text;
 use crate::model::Problem;
 use element::Element;
@@ -13,7 +15,7 @@ use element::Element;
 pub const DESCRIPTOR: &str = "problem.xml";
 
 pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
-    let path = contents.root().join(DESCRIPTOR);
+    let path = contents.root.join(DESCRIPTOR);
     let text = text::read_settings(&path).map_err(Error::reading(&path))?;
     let document = element::parse(&path, &text)?;
     let root = Element::root(&path, &document);
@@ -31,6 +33,7 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
         let [other, chosen] = [*other, testset].map(testset::name);
         problem.notices.push(format!("the testset `{other}` is ignored: only `{chosen}` is judged"));
     }
+    tracing::debug!("the testset `{}` gives the tests and the limits", testset::name(testset));
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     testset::load(contents, testset, is_percent, problem)?;
     assets::load(contents, root, testset, problem)

@@ -1,5 +1,7 @@
-//! Tells programs from what lies among them: headers, notes, pictures, data and backups.
+//! Tells source files from headers, notes, pictures, data and backups, by name or by first bytes.
 
+use std::borrow::Cow;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -7,40 +9,53 @@ use walkdir::WalkDir;
 use crate::base::text;
 
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
-/// Any other ending is tried as a program, so that a language which the judge lacks is reported.
-const OTHER_ENDINGS: [&str; 23] = [
+/// Any other extension is tried as a program, so that a language which the judge lacks is reported.
+const OTHER_EXTENSIONS: [&str; 23] = [
     "ans", "bak", "desc", "disabled", "gif", "in", "jpeg", "jpg", "json", "log", "md", "old", "orig", "pdf",
     "png", "rst", "svg", "template", "tex", "toml", "txt", "yaml", "yml",
 ];
 const NAMES: [&str; 4] = ["readme", "license", "licence", "makefile"];
 
 pub fn is_header(path: &Path) -> bool {
-    ends_in(path, &HEADERS)
+    has_extension(path, &HEADERS)
 }
 
 /// Whether it is a header, or a folder with one at any depth.
-pub fn holds_a_header(path: &Path) -> bool {
+pub fn contains_header(path: &Path) -> bool {
     WalkDir::new(path).into_iter().flatten().any(|entry| is_header(entry.path()))
 }
 
-/// Whether a file is no program, or a folder holds nothing that could be one.
-pub fn is_accessory(path: &Path) -> bool {
+/// Whether a file is not a program, or a folder holds no file that could be one.
+pub fn is_non_source(path: &Path) -> bool {
     if !path.is_dir() {
-        return is_named_as_accessory(path);
+        return has_non_source_name(path);
     }
     let entries = WalkDir::new(path).min_depth(1).into_iter();
     let mut entries = entries.filter_entry(|entry| !text::is_junk(&entry.file_name().to_string_lossy()));
-    entries.all(|entry| entry.is_ok_and(|it| it.file_type().is_dir() || is_named_as_accessory(it.path())))
+    entries
+        .all(|entry| entry.is_ok_and(|entry| entry.file_type().is_dir() || has_non_source_name(entry.path())))
 }
 
-pub fn is_named_as_accessory(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    is_header(path) || ends_in(path, &OTHER_ENDINGS) || NAMES.iter().any(|it| name.eq_ignore_ascii_case(it))
+pub fn has_non_source_name(path: &Path) -> bool {
+    is_header(path)
+        || has_extension(path, &OTHER_EXTENSIONS)
+        || NAMES.contains(&&*file_name(path).to_ascii_lowercase())
+}
+
+pub fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// Whether it is a regular file that starts with these bytes.
+pub fn has_magic<const N: usize>(path: &Path, magic: &[u8; N]) -> bool {
+    let mut start = [0; N];
+    text::open_regular(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *magic
 }
 
 /// In any letter case.
-pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|it| ending.eq_ignore_ascii_case(it)))
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// The `testlib.h` of a program that a user named: beside it, or where a Polygon package keeps it.
@@ -51,8 +66,6 @@ pub fn testlib_of(program: &Path) -> Vec<PathBuf> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::testlib_of;
 
     #[test]
@@ -60,9 +73,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let checker = folder.path().join("check.cpp");
         assert!(testlib_of(&checker).is_empty());
-        fs::create_dir(folder.path().join("files")).unwrap();
+        std::fs::create_dir(folder.path().join("files")).unwrap();
         for header in ["files/testlib.h", "testlib.h"].map(|name| folder.path().join(name)) {
-            fs::write(&header, "").unwrap();
+            std::fs::write(&header, "").unwrap();
             assert_eq!(testlib_of(&checker), [header]);
         }
     }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::element::Element;
 use crate::base::units;
 use crate::compare::Comparison;
-use crate::formats::package::Error;
-use crate::formats::package::contents::Contents;
+use crate::formats::Error;
+use crate::formats::package::Contents;
 use crate::model::{Case, CaseSettings, Problem, Scoring, TestGroup, TestPoints};
 
 /// What reports call the tests that are in no group.
@@ -46,11 +46,11 @@ pub fn load(
     let inputs = PathPattern::read(testset.require("input-path-pattern")?)?;
     let answers = testset.first("answer-path-pattern").map(PathPattern::read).transpose()?;
     let folder = inputs.start.rsplit_once('/').map_or("", |(folder, _)| folder);
-    problem.data = contents.find(folder)?.unwrap_or_else(|| contents.root().join(folder));
+    problem.data = contents.find(folder)?.unwrap_or_else(|| contents.root.join(folder));
     for index in 0..count {
         let (test, path) = (tests.get(index), inputs.path(index));
         let Some(input) = contents.find(&path)?.filter(|input| input.is_file()) else {
-            return Err(missing(&contents.root().join(path), test.and_then(|test| test.attribute("cmd"))));
+            return Err(missing(&contents.root.join(path), test.and_then(|test| test.attribute("cmd"))));
         };
         problem.cases.push(Case {
             recipe: None,
@@ -83,7 +83,7 @@ fn missing(path: &Path, command: Option<&str>) -> Error {
     }
 }
 
-/// A testlib validator learns from its arguments which bounds apply.
+/// Passes the testset and group to validators, from which testlib picks the bounds that apply.
 pub fn settings(testset: &str, group: Option<&str>) -> Arc<CaseSettings> {
     let args =
         ["--testset", testset].into_iter().chain(group.into_iter().flat_map(|group| ["--group", group]));
@@ -126,7 +126,7 @@ fn groups(testset: Element, worth: &[f64]) -> Result<Vec<TestGroup>, Error> {
             match index_of(name) {
                 Some(other) => _ = dependencies[index].insert(other),
                 None if declared.iter().any(|group| group.attribute("name") == Some(name)) => {}
-                None => return Err(dependency.invalid(format!("names `{name}`, which is no group"))),
+                None => return Err(dependency.invalid(format!("names `{name}`, which is not a group"))),
             }
         }
         let group = &mut groups[index];
@@ -136,9 +136,8 @@ fn groups(testset: Element, worth: &[f64]) -> Result<Vec<TestGroup>, Error> {
                 (group.is_indivisible, group.points) = (true, points(*element)?.unwrap_or(group.points))
             }
             other => {
-                return Err(
-                    element.invalid(format!("has the policy `{other}`, not each-test or complete-group"))
-                );
+                let fault = format!("has the policy `{other}`, not each-test or complete-group");
+                return Err(element.invalid(fault));
             }
         }
     }
@@ -148,7 +147,7 @@ fn groups(testset: Element, worth: &[f64]) -> Result<Vec<TestGroup>, Error> {
     Ok(groups)
 }
 
-/// A group whose dependency failed is not run, so it fails those that depend on it in turn.
+/// A group's transitive dependencies. A group whose dependency failed is not run, so it fails too.
 fn reachable(group: usize, dependencies: &[BTreeSet<usize>]) -> Vec<usize> {
     let (mut is_reached, mut pending) = (vec![false; dependencies.len()], vec![group]);
     while let Some(next) = pending.pop() {

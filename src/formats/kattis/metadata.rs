@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::formats::package::Error;
-use crate::formats::package::yaml::Value;
+use super::yaml::Value;
+use crate::formats::Error;
 use crate::model::Problem;
 
 const KEYS: [&str; 22] = [
@@ -31,6 +31,7 @@ const KEYS: [&str; 22] = [
     "constants",
 ];
 
+const TYPES: [&str; 5] = ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
 const GRADING_KEYS: [&str; 6] =
     ["objective", "show_test_data_groups", "accept_score", "reject_score", "range", "on_reject"];
 
@@ -47,12 +48,12 @@ pub struct Metadata<'a> {
     pub is_scored: bool,
     pub is_interactive: bool,
     pub is_multi_pass: bool,
-    /// `None` leaves it to whether the package holds one.
+    /// `None` means that the output validator is used if the package has one.
     pub has_checker: Option<bool>,
     pub checker_gives_score: bool,
     pub validator_flags: Vec<String>,
     /// The legacy `grading` map, whose keys override every group's.
-    pub grading: Option<Value<'a>>,
+    pub grading: Value<'a>,
     /// By `name`, and by `name.variant`.
     pub constants: BTreeMap<String, String>,
 }
@@ -60,28 +61,22 @@ pub struct Metadata<'a> {
 impl<'a> Metadata<'a> {
     pub fn read(file: Value<'a>) -> Result<Self, Error> {
         let version = file.read("problem_format_version", version)?.unwrap_or(Version::Legacy);
+        tracing::debug!("{} is read as the {version:?} version of the Kattis format", file.path.display());
         file.refuse_unknown_keys(&KEYS)?;
-        let kinds = words_among(
-            file,
-            "type",
-            &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"],
-        )?;
+        let kinds = words_among(file, "type", &TYPES)?;
         let validation =
             words_among(file, "validation", &["default", "custom", "score", "interactive", "multi-pass"])?;
         let says = |word: &str| kinds.iter().chain(&validation).any(|said| said == word);
         if says("submit-answer") {
-            return Err(Error::unsupported(
-                file.path,
-                "`type: submit-answer`",
-                "only programs can be judged",
-            ));
+            let remedy = "only programs can be judged";
+            return Err(Error::unsupported(file.path, "`type: submit-answer`", remedy));
         }
         if says("pass-fail") && says("scoring") {
             return Err(Error::invalid(file.path, "`type` cannot be both pass-fail and scoring"));
         }
         let needs_checker = ["custom", "score", "interactive", "multi-pass"].into_iter().any(says);
-        let grading = file.get("grading").or(file.get("scoring"));
-        grading.map(|grading| grading.refuse_unknown_keys(&GRADING_KEYS)).transpose()?;
+        let grading = file.get("grading").unwrap_or(file.section("scoring"));
+        grading.refuse_unknown_keys(&GRADING_KEYS)?;
         Ok(Self {
             file,
             version,

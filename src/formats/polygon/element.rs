@@ -5,14 +5,14 @@ use std::path::Path;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::formats::package::Error;
+use crate::formats::Error;
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 const MAX_NODES: u32 = 500_000;
 
 pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>, Error> {
     if nests_too_deeply(text) {
-        return Err(Error::invalid(path, format!("it is past the limit of {DEEPEST} nested elements")));
+        return Err(Error::invalid(path, format!("it is past the limit of {MAX_DEPTH} nested elements")));
     }
     let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|cause| {
@@ -20,7 +20,7 @@ pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>, Error> {
     })
 }
 
-/// The parser recurses into each element, and has no limit of its own.
+/// Measures the nesting before parsing, since the parser recurses with no depth limit.
 fn nests_too_deeply(mut text: &str) -> bool {
     let mut depth = 0_usize;
     while let Some((_, tag)) = text.split_once('<') {
@@ -45,7 +45,7 @@ fn nests_too_deeply(mut text: &str) -> bool {
         } else {
             depth + usize::from(!tag.ends_with('/'))
         };
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             return true;
         }
         text = rest;
@@ -93,7 +93,7 @@ impl<'a> Element<'a> {
         self.node.text().unwrap_or_default().trim()
     }
 
-    /// An error that reads on from the element's name.
+    /// An error whose text follows the element's name.
     pub fn invalid(self, fault: impl Display) -> Error {
         let line = self.node.document().text_pos_at(self.node.range().start).row;
         Error::invalid(self.path, format!("<{}> on line {line} {fault}", self.node.tag_name().name()))

@@ -9,8 +9,8 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use crate::base::units::MIB;
 
-pub const LARGEST: u64 = MIB;
-const DEEPEST: usize = 32;
+pub const MAX_YAML_BYTES: u64 = MIB;
+const MAX_DEPTH: usize = 32;
 const MAX_ALIASES: usize = 1000;
 /// Counted after aliases are expanded.
 const MAX_VALUES: usize = 100_000;
@@ -29,10 +29,10 @@ pub fn parse(text: &str) -> Result<Node, serde_saphyr::Error> {
     let options = || {
         serde_saphyr::options! {
             budget: serde_saphyr::budget! {
-                max_depth: DEEPEST,
+                max_depth: MAX_DEPTH,
                 max_aliases: MAX_ALIASES,
                 max_nodes: MAX_VALUES,
-                max_total_scalar_bytes: 4 * LARGEST as usize,
+                max_total_scalar_bytes: 4 * MAX_YAML_BYTES as usize,
                 enforce_alias_anchor_ratio: false,
             },
             alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_VALUES },
@@ -50,11 +50,11 @@ pub fn parse(text: &str) -> Result<Node, serde_saphyr::Error> {
     }
 }
 
-/// Says whether a file is too large or malformed. The parser has many errors for each, so its words tell.
+/// Says whether a file is too large or malformed. The parser has many errors for each, so this matches their text.
 pub fn explain(cause: &serde_saphyr::Error) -> String {
     let cause = cause.to_string();
     if ["budget", "limit"].iter().any(|word| cause.contains(word)) {
-        format!("it is past the limits of {DEEPEST} levels, {MAX_ALIASES} aliases and {MAX_VALUES} values")
+        format!("it is past the limits of {MAX_DEPTH} levels, {MAX_ALIASES} aliases and {MAX_VALUES} values")
     } else {
         format!("it is not YAML: {cause}")
     }

@@ -1,4 +1,4 @@
-//! Reads a zip's index, and finds all the faults that it gives away before a byte is written.
+//! Reads a zip's index, and finds the faults that show in it before anything is written.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
@@ -9,12 +9,12 @@ use unicode_normalization::UnicodeNormalization;
 use zip::CompressionMethod;
 use zip::read::ZipFileEntry;
 
-use super::{MAX_ENTRIES, MAX_ENTRY, Reason, Zip};
+use super::{MAX_DEPTH, MAX_ENTRIES, Reason, Zip};
 
-const MAX_LINK: u64 = 4096;
-const MAX_NAME: usize = 255;
+const MAX_LINK_BYTES: u64 = 4096;
+const MAX_NAME_BYTES: usize = 255;
 /// Of the 4096 bytes that Linux allows, some are for the folder that is unpacked into.
-const MAX_PATH: usize = 3072;
+const MAX_PATH_BYTES: usize = 3072;
 /// The upper half of code page 850, in which Windows writes names in western Europe.
 const CODE_PAGE: &str = concat!(
     "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒ",
@@ -25,12 +25,12 @@ const CODE_PAGE: &str = concat!(
 
 pub struct Entry {
     pub index: usize,
-    /// Relative, free of `.` and `..`, and fit for a file, even if the zip's own name for it is not.
+    /// Relative, free of `.` and `..`, and valid as a file name, even if the zip's own name for it is not.
     pub name: String,
     pub kind: Kind,
     pub size: u64,
     pub crc: u32,
-    pub flaw: Option<Reason>,
+    pub fault: Option<Reason>,
 }
 
 #[derive(PartialEq)]
@@ -41,7 +41,7 @@ pub enum Kind {
 }
 
 /// No two files or links get the same name, and none gets that of a folder.
-pub fn survey(path: &Path, zip: &Zip, room: u64) -> Result<Vec<Entry>, Reason> {
+pub fn read_index(path: &Path, zip: &Zip, budget: u64) -> Result<Vec<Entry>, Reason> {
     let repeated = if zip.has_duplicate_names() { repeated_headers(path, zip)? } else { HashSet::new() };
     let (mut entries, mut names, mut folders) = (Vec::<Entry>::new(), HashMap::new(), HashSet::new());
     let mut size = 0_u64;
@@ -49,11 +49,11 @@ pub fn survey(path: &Path, zip: &Zip, room: u64) -> Result<Vec<Entry>, Reason> {
         let data = zip.by_index_data(index)?;
         let Some(mut entry) = read_entry(index, &data) else { continue };
         if repeated.contains(&data.central_header_start()) {
-            entry.flaw = Some(Reason::Twice(entry.name.clone()));
+            entry.fault = Some(Reason::Duplicate(entry.name.clone()));
         }
-        size = size.saturating_add(if entry.flaw.is_none() { entry.size } else { 0 });
-        if size > room {
-            return Err(Reason::TooLarge(room));
+        size = size.saturating_add(if entry.fault.is_none() { entry.size } else { 0 });
+        if size > budget {
+            return Err(Reason::TooLarge(budget));
         }
         folders.extend(entry.name.match_indices('/').map(|(at, _)| entry.name[..at].to_owned()));
         if entry.kind == Kind::Folder {
@@ -61,7 +61,7 @@ pub fn survey(path: &Path, zip: &Zip, room: u64) -> Result<Vec<Entry>, Reason> {
         } else {
             let first = *names.entry(entry.name.clone()).or_insert(entries.len());
             if let Some(first) = entries.get_mut(first) {
-                first.flaw = Some(Reason::Twice(entry.name));
+                first.fault = Some(Reason::Duplicate(entry.name));
                 continue;
             }
         }
@@ -70,18 +70,20 @@ pub fn survey(path: &Path, zip: &Zip, room: u64) -> Result<Vec<Entry>, Reason> {
         }
         entries.push(entry);
     }
-    for entry in entries.iter_mut().filter(|it| it.kind != Kind::Folder && folders.contains(&it.name)) {
-        entry.flaw = Some(Reason::Twice(entry.name.clone()));
+    for entry in
+        entries.iter_mut().filter(|entry| entry.kind != Kind::Folder && folders.contains(&entry.name))
+    {
+        entry.fault = Some(Reason::Duplicate(entry.name.clone()));
         let (folder, name) = entry.name.split_at(entry.name.rfind('/').map_or(0, |at| at + 1));
         let others = (entry.index..).map(|number| format!("{folder}{}…{number}", shortened(name)));
-        let mut free = others.filter(|it| !folders.contains(it) && !names.contains_key(it));
+        let mut free = others.filter(|name| !folders.contains(name) && !names.contains_key(name));
         entry.name = free.next().unwrap_or_default();
     }
     Ok(entries)
 }
 
 fn read_entry(index: usize, data: &ZipFileEntry) -> Option<Entry> {
-    let given = tidy(data.name_raw());
+    let given = normalize_name(data.name_raw());
     let parts: Vec<_> = given.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     if *parts.first()? == "__MACOSX" {
         return None;
@@ -93,43 +95,43 @@ fn read_entry(index: usize, data: &ZipFileEntry) -> Option<Entry> {
         Some(mode) if mode & 0o111 != 0 => Kind::File { mode: 0o755 },
         _ => Kind::File { mode: 0o644 },
     };
-    let name = fit_name(&parts);
+    let name = sanitize_name(&parts);
     let has_drive = matches!(parts[0].as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());
     let is_known = matches!(data.compression(), CompressionMethod::Stored | CompressionMethod::Deflated);
-    let flaw = if given.starts_with('/') || has_drive || parts.contains(&"..") {
+    let fault = if given.starts_with('/') || has_drive || parts.contains(&"..") {
         Some(Reason::Outside(given.clone()))
-    } else if parts.len() > MAX_ENTRY + 1 {
-        Some(Reason::TooDeep(parts[..MAX_ENTRY].join("/") + "/…"))
+    } else if parts.len() > MAX_DEPTH + 1 {
+        Some(Reason::TooDeep(parts[..MAX_DEPTH].join("/") + "/…"))
     } else if name != parts.join("/") {
         Some(Reason::BadName(name.clone()))
     } else if data.encrypted() {
         Some(Reason::Encrypted(name.clone()))
-    } else if kind == Kind::Link && data.size() > MAX_LINK {
+    } else if kind == Kind::Link && data.size() > MAX_LINK_BYTES {
         Some(Reason::WrongSize(name.clone()))
     } else {
         (kind != Kind::Folder && !is_known).then(|| Reason::Unsupported(name.clone()))
     };
-    Some(Entry { index, name, kind, size: data.size(), crc: data.crc32(), flaw })
+    Some(Entry { index, name, kind, size: data.size(), crc: data.crc32(), fault })
 }
 
-/// The nearest name that a file below the zip's folder can have.
-fn fit_name(parts: &[&str]) -> String {
-    let fit = |part: &&str| match part.replace('\0', "…") {
-        part if part.len() > MAX_NAME => shortened(&part),
+/// The closest valid path below the target folder.
+fn sanitize_name(parts: &[&str]) -> String {
+    let sanitize = |part: &&str| match part.replace('\0', "…") {
+        part if part.len() > MAX_NAME_BYTES => shortened(&part),
         part => part,
     };
-    let mut parts: Vec<_> = parts.iter().filter(|part| **part != "..").map(fit).collect();
+    let mut parts: Vec<_> = parts.iter().filter(|part| **part != "..").map(sanitize).collect();
     let last = parts.pop().unwrap_or_else(|| "…".to_owned());
     let mut name = String::new();
-    for folder in parts.iter().take(MAX_ENTRY) {
-        if name.len() + folder.len() + last.len() < MAX_PATH {
+    for folder in parts.iter().take(MAX_DEPTH) {
+        if name.len() + folder.len() + last.len() < MAX_PATH_BYTES {
             name.extend([folder, "/"]);
         }
     }
     name + &last
 }
 
-/// A long name without its middle, as its ending tells what it is.
+/// Cuts the middle out of a long name, keeping its extension.
 fn shortened(name: &str) -> String {
     const KEPT: usize = 40;
     if name.len() <= 2 * KEPT {
@@ -140,7 +142,7 @@ fn shortened(name: &str) -> String {
 }
 
 /// A name with forward slashes and composed accents.
-pub fn tidy(name: &[u8]) -> String {
+pub fn normalize_name(name: &[u8]) -> String {
     let decode = |&byte: &u8| match byte.checked_sub(128) {
         Some(at) => CODE_PAGE.chars().nth(at.into()).unwrap_or(char::REPLACEMENT_CHARACTER),
         None => char::from(byte),

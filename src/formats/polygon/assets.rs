@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::element::Element;
 use super::testset::{self, PathPattern};
-use crate::formats::package::Error;
-use crate::formats::package::contents::Contents;
+use crate::formats::Error;
+use crate::formats::package::Contents;
 use crate::model::Verdict::*;
 use crate::model::{
     Case, Checker, Checking, Convention, Expectation, Files, JurySubmission, Problem, Rule, Scope, Source,
@@ -23,34 +23,29 @@ pub fn load(
     problem: &mut Problem,
 ) -> Result<(), Error> {
     let resources = resources(contents, root)?;
-    let tool =
-        |element| Ok(Source::from(Files { resources: resources.clone(), ..program(contents, element)? }));
+    let tool = |element| {
+        Ok::<_, Error>(Source::from(Files { resources: resources.clone(), ..program(contents, element)? }))
+    };
     let checker = |element| Ok::<_, Error>(Checker::new(tool(element)?, Some(Convention::Testlib)));
     let interactor = root.first("assets/interactor").map(checker).transpose()?;
     let declared = root.first("assets/checker");
     if let Some(kind) =
-        declared.and_then(|element| element.attribute("type")).filter(|kind| *kind != "testlib")
+        declared.and_then(|checker| checker.attribute("type")).filter(|&kind| kind != "testlib")
     {
-        return Err(Error::unsupported(
-            root.path,
-            format!("a checker of type `{kind}`"),
-            "use a testlib checker",
-        ));
+        let what = format!("a checker of type `{kind}`");
+        return Err(Error::unsupported(root.path, what, "use a testlib checker"));
     }
     if declared.is_none() && interactor.is_none() {
         problem.notices.push("problem.xml names no checker, so tokens are compared as text".to_owned());
     }
     problem.task = TaskType::new(interactor, Checking::by(declared.map(checker).transpose()?), None);
     for element in [root.all("assets/validators/validator"), root.all("assets/validator")].concat() {
-        if is_left_out(contents, element, problem)? {
+        if is_missing(contents, element, problem)? {
             continue;
         }
         let source = tool(element)?;
-        let name = source.name();
-        problem
-            .authoring
-            .validators
-            .push(Validator { name, kind: ValidatorKind::Program { source, passing: &[0] } });
+        let (name, kind) = (source.name(), ValidatorKind::Program { source, passing: &[0] });
+        problem.authoring.validators.push(Validator { name, kind });
         problem.authoring.validator_tests.extend(invalid_inputs(contents, element)?);
     }
     for solution in root.all("assets/solutions/solution") {
@@ -70,7 +65,7 @@ fn resources(contents: &Contents, root: Element) -> Result<Vec<PathBuf>, Error> 
         |path: &&str| Path::new(path).extension().is_some_and(|end| LIBRARIES.iter().any(|own| end == *own));
     let mut resources = Vec::new();
     for path in listed.chain(["files/testlib.h"]).filter(is_library) {
-        let resource = contents.root().join(path);
+        let resource = contents.root.join(path);
         if contents.find(path)?.is_some() && !resources.contains(&resource) {
             resources.push(resource);
         }
@@ -78,15 +73,15 @@ fn resources(contents: &Contents, root: Element) -> Result<Vec<PathBuf>, Error> 
     Ok(resources)
 }
 
-/// Packages are handed out without the programs that judging does not need.
-fn is_left_out(contents: &Contents, element: Element, problem: &mut Problem) -> Result<bool, Error> {
+/// Whether a program is missing, which gets a notice. Packages are often shared without solutions.
+fn is_missing(contents: &Contents, element: Element, problem: &mut Problem) -> Result<bool, Error> {
     let path = source_path(contents, element)?;
     let is_missing = contents.find(path)?.is_none();
     problem.notices.extend(is_missing.then(|| format!("{path} is ignored: it is missing from the package")));
     Ok(is_missing)
 }
 
-/// A checker has a copy at the top of the package, which may be all that is left of it.
+/// The path of a program's source or, if that is missing, of its copy at the top of the package.
 fn source_path<'a>(contents: &Contents, element: Element<'a>) -> Result<&'a str, Error> {
     let path = element.require("source")?.require_attribute("path")?;
     match element.first("copy").and_then(|copy| copy.attribute("path")) {
@@ -95,7 +90,7 @@ fn source_path<'a>(contents: &Contents, element: Element<'a>) -> Result<&'a str,
     }
 }
 
-/// The ending tells the language, and Polygon's type tells one Python from another.
+/// The extension gives the language, and Polygon's `type` picks the Python version.
 fn program(contents: &Contents, element: Element) -> Result<Files, Error> {
     let source = element.require("source")?;
     let pythons: &[&str] = match source.attribute("type").and_then(|kind| kind.strip_prefix("python.")) {
@@ -111,19 +106,17 @@ fn program(contents: &Contents, element: Element) -> Result<Files, Error> {
 fn invalid_inputs(contents: &Contents, validator: Element) -> Result<Vec<ValidatorTest>, Error> {
     let Some(pattern) = validator.first("testset/input-path-pattern") else { return Ok(Vec::new()) };
     let pattern = PathPattern::read(pattern)?;
-    let mut probes = Vec::new();
+    let mut tests = Vec::new();
     for (index, test) in validator.all("testset/tests/test").into_iter().enumerate() {
         let name = pattern.path(index);
         if let Some(input) = contents.find(&name)?.filter(|_| test.attribute("verdict") == Some("invalid")) {
             let settings =
                 testset::settings(test.attribute("testset").unwrap_or("tests"), test.attribute("group"));
-            probes.push(ValidatorTest {
-                case: Case { name, input, settings, ..Case::default() },
-                kind: ValidatorTestKind::InvalidInput,
-            });
+            let case = Case { name, input, settings, ..Case::default() };
+            tests.push(ValidatorTest { case, kind: ValidatorTestKind::InvalidInput });
         }
     }
-    Ok(probes)
+    Ok(tests)
 }
 
 fn add_solution(
@@ -136,13 +129,12 @@ fn add_solution(
     let Some(rule) = rule(tag) else {
         if tag != "do-not-run" {
             let path = solution.require("source")?.require_attribute("path")?;
-            problem
-                .notices
-                .push(format!("{path} is ignored: the tag `{tag}` names no verdict of a solution"));
+            let notice = format!("{path} is ignored: the tag `{tag}` does not state an expected verdict");
+            problem.notices.push(notice);
         }
         return Ok(());
     };
-    if is_left_out(contents, solution, problem)? {
+    if is_missing(contents, solution, problem)? {
         return Ok(());
     }
     let source = Source::from(program(contents, solution)?);

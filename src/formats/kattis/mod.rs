@@ -1,29 +1,32 @@
 //! Loads a package in the Kattis format: legacy, 2025-09, or one of the drafts between.
 //!
-//! Packages from the years of the drafts mix the two, so either spelling of a thing is read in both.
+//! Packages from the years of the drafts mix the two, so both spellings of each key and folder are always read.
 //! The declared version decides only where the two conflict.
 
 mod aggregation;
 mod arguments;
 mod data;
-mod demands;
+mod expectations;
 mod grading;
 mod group;
 mod limits;
 mod metadata;
 mod programs;
 mod submissions;
+#[cfg(test)]
+mod tests;
+mod yaml;
 
 use std::path::Path;
 
 use super::Error;
-use super::contents::Contents;
-use super::yaml::Document;
-use crate::formats::locate::meant_settings;
+use super::package::{Contents, Entry};
+use crate::formats::locate::intended_settings_file;
 use crate::model::{Problem, Scoring};
 use data::Reader;
 use group::Group;
 use metadata::{Metadata, Version};
+use yaml::Document;
 
 pub const METADATA: &str = "problem.yaml";
 /// The legacy format's name, and the new one's.
@@ -43,7 +46,7 @@ const PARTS: [&str; 9] = [
 ];
 
 /// Whether a folder is a package though it has no `problem.yaml`. Cases in a `data` folder do not make it one.
-pub fn has_its_layout(folder: &Path) -> bool {
+pub fn has_layout(folder: &Path) -> bool {
     let has = |part: &str| folder.join(part).symlink_metadata().is_ok();
     (has("data/secret") || has("data/sample"))
         && (PARTS.into_iter().any(has) || has_group_settings(&folder.join("data")))
@@ -58,25 +61,20 @@ fn has_group_settings(data: &Path) -> bool {
 }
 
 pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
-    let file = contents.find_settings(METADATA)?;
-    let document = match &file {
-        Some(path) => Document::read(path, &Default::default())?,
-        None => Document::empty(contents.root().join(METADATA)),
-    };
+    let has_metadata = contents.find_settings(METADATA)?.is_some();
+    let document = Document::read_or_empty(contents, METADATA)?;
     let mut metadata = Metadata::read(document.root())?;
-    if file.is_none() {
-        if let Some(entry) = contents.list("")?.iter().find(|it| meant_settings(&it.name) == Some(METADATA)) {
-            return Err(Error::invalid(
-                &entry.path,
-                format!("it would not be read; rename it to {METADATA}"),
-            ));
+    if !has_metadata {
+        let is_misnamed = |entry: &Entry| intended_settings_file(&entry.name) == Some(METADATA);
+        if let Some(Entry { path, .. }) = contents.list("")?.into_iter().find(is_misnamed) {
+            return Err(Error::MisnamedSettings { path, meant: METADATA });
         }
         metadata.has_checker = None;
     }
     metadata.describe(problem)?;
     programs::load(contents, &metadata, problem)?;
     let data = Reader::new(contents, &metadata, problem).read()?;
-    if file.is_none() {
+    if !has_metadata {
         metadata.is_scored = data.sets_any(&grading::POINT_KEYS) || data.sets_any(&aggregation::KEYS);
         let kind = if metadata.is_scored { "scoring" } else { "pass-fail" };
         let checker = if problem.task.checkers().is_empty() { "the default" } else { "its own" };
@@ -104,13 +102,12 @@ fn scoring(
     if has_legacy_keys && has_new_keys {
         let ignored = if is_graded { aggregation::KEYS.join(", ") } else { grading::KEYS.join(", ") };
         problem.notices.push(format!(
-            "the test data is scored in two formats' ways, so these keys are ignored: {ignored}"
+            "the test data is scored with both legacy and 2025-09 keys, so these keys are ignored: {ignored}"
         ));
     }
     if !metadata.is_scored && (has_new_keys || data.sets_any(&grading::POINT_KEYS)) {
-        problem
-            .notices
-            .push(format!("the test data's points are ignored, as {METADATA} lacks `type: scoring`"));
+        let notice = format!("the test data's points are ignored, as {METADATA} lacks `type: scoring`");
+        problem.notices.push(notice);
     }
     Ok(match is_graded {
         _ if data.members.is_empty() => Scoring::PassFail,

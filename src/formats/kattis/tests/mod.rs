@@ -1,10 +1,14 @@
 //! What a Kattis package's cases, settings, programs and limits load as.
 
+mod links;
+mod refusals;
+mod submissions;
+
 use std::time::Duration;
 
-use super::{NEW, Package, assert_notice, case_names};
 use crate::base::units::{GIB, KIB, MIB};
 use crate::compare::Comparison;
+use crate::formats::fixtures::{NEW, Package, assert_notice, case_names, encodings};
 use crate::formats::table::detect;
 use crate::model::{Problem, Scoring, Source, TimeMargins, ValidatorKind, ValidatorTestKind};
 
@@ -13,12 +17,10 @@ fn checker_names(problem: &Problem) -> Vec<String> {
 }
 
 #[test]
-fn cases_are_ordered_by_base_name_and_other_files_are_no_cases() {
+fn cases_are_ordered_by_base_name_and_other_files_are_not_cases() {
     let problem =
         Package::kattis("", "secret/2 secret/10 secret/a-1 secret/a secret/b/1 secret/c sample/1 secret/._1")
-            .with("data/secret/a.desc", "")
-            .with("data/sample/2.interaction", "")
-            .with("data/generators/make.py", "")
+            .with_files("data/", "secret/a.desc sample/2.interaction generators/make.py")
             .load();
     assert_eq!(case_names(&problem), "sample/1 secret/10 secret/2 secret/a secret/a-1 secret/b/1 secret/c");
     assert_eq!(problem.cases.iter().filter(|case| case.is_sample).count(), 1);
@@ -85,13 +87,10 @@ fn a_misnamed_input_or_settings_file_is_named() {
 }
 
 #[test]
-fn what_lies_beside_a_validator_is_no_validator() {
-    let beside = ["README.MD", "notes.rst", "Makefile", "v.cpp.old", "old/.gitkeep", "tests/1.in"];
-    for folder in ["output_validators", "output_validator"] {
-        let package =
-            Package::kattis("validation: custom", "secret/1").with(&format!("{folder}/v/v.cpp"), "");
-        let package =
-            beside.iter().fold(package, |package, name| package.with(&format!("{folder}/{name}"), ""));
+fn what_lies_beside_a_validator_is_not_a_validator() {
+    let files = "v/v.cpp README.MD notes.rst Makefile v.cpp.old old/.gitkeep tests/1.in";
+    for folder in ["output_validators/", "output_validator/"] {
+        let package = Package::kattis("validation: custom", "secret/1").with_files(folder, files);
         assert_eq!(checker_names(&package.load()), ["v"]);
     }
 }
@@ -153,21 +152,15 @@ fn the_new_format_has_arguments_files_and_constants_as_written() {
 #[test]
 fn data_that_tests_the_validators_is_not_judged() {
     let package = Package::kattis(NEW, "secret/1 invalid_output/1 valid_outputs/1 spare/1")
-        .with("data/invalid_input/1.in", "")
-        .with("data/invalid_output/1.out", "")
-        .with("data/valid_outputs/1.out", "");
+        .with_files("data/", "invalid_input/1.in invalid_output/1.out valid_outputs/1.out");
     let problem = package.load();
     assert_eq!(case_names(&problem), "secret/1");
-    let kinds: Vec<_> = problem.authoring.validator_tests.iter().map(|probe| probe.kind.clone()).collect();
-    let [invalid, valid] =
-        ["data/invalid_output/1.out", "data/valid_outputs/1.out"].map(|name| package.path(name));
+    let kinds: Vec<_> = problem.authoring.validator_tests.iter().map(|test| test.kind.clone()).collect();
+    use ValidatorTestKind::*;
+    let output = |folder| package.path(&format!("data/{folder}/1.out"));
     assert_eq!(
         kinds,
-        [
-            ValidatorTestKind::InvalidInput,
-            ValidatorTestKind::InvalidOutput(invalid),
-            ValidatorTestKind::ValidOutput(valid)
-        ]
+        [InvalidInput, InvalidOutput(output("invalid_output")), ValidOutput(output("valid_outputs"))]
     );
     assert_notice(&problem, "data/spare is ignored");
 }
@@ -175,9 +168,8 @@ fn data_that_tests_the_validators_is_not_judged() {
 #[test]
 fn the_legacy_folder_holds_validators_and_the_new_one_is_one() {
     let legacy = |metadata| {
-        let files = ["a.cpp", "b/check.py", "shared.h", "README", "notes.txt"];
-        let add = |package: Package, file| package.with(&format!("output_validators/{file}"), "");
-        files.into_iter().fold(Package::kattis(metadata, "secret/1"), add).load()
+        let files = "a.cpp b/check.py shared.h README notes.txt";
+        Package::kattis(metadata, "secret/1").with_files("output_validators/", files).load()
     };
     let problem = legacy("validation: custom");
     assert_eq!(checker_names(&problem), ["a.cpp", "b"]);
@@ -187,14 +179,10 @@ fn the_legacy_folder_holds_validators_and_the_new_one_is_one() {
     assert_eq!(checker_names(&legacy("")), [""; 0]);
     assert_notice(&legacy(""), "lacks `validation: custom`");
 
-    let new = |file| checker_names(&Package::kattis(NEW, "secret/1").with(file, "").load());
+    let new = |files| checker_names(&Package::kattis(NEW, "secret/1").with_files("", files).load());
     assert_eq!(new("output_validator/check.cpp"), ["output_validator"]);
     assert_eq!(new("output_validator/inner/check.cpp"), ["inner"]);
-    let split = Package::kattis(NEW, "secret/1").with("output_validator/src/v.c", "");
-    assert_eq!(
-        split.with("output_validator/include/v.h", "").load().task.checkers()[0].program.name(),
-        "output_validator"
-    );
+    assert_eq!(new("output_validator/src/v.c output_validator/include/v.h"), ["output_validator"]);
     assert_eq!(new("output_validators/check.cpp"), ["check.cpp"]);
     assert_eq!(new("output_validator/.gitkeep"), [""; 0]);
 }
@@ -258,12 +246,7 @@ fn the_time_limit_is_inferred_only_when_no_file_gives_it() {
 #[test]
 fn metadata_reads_the_same_however_it_was_saved() {
     let text = "name: {sv: Åäö, en: Såg}\nsource: Kval\nlimits:\n  memory: 1\n  memory: 64\n";
-    let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
-    let utf16 = |order: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(order).collect();
-    let latin: Vec<u8> = text.chars().map(|c| c as u8).collect();
-    for saved in
-        [text.into(), windows.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin]
-    {
+    for saved in encodings(text) {
         let problem = Package::kattis("", "secret/1").with("problem.yaml", saved).load();
         assert_eq!((problem.title.as_deref(), problem.credit.as_deref()), (Some("Såg"), Some("Kval")));
         assert_eq!(problem.limits.memory, 64 * MIB);
@@ -279,7 +262,7 @@ fn cases_in_a_data_folder_alone_are_no_package() {
 }
 
 #[test]
-fn what_a_package_lacks_is_made_up_for_aloud() {
+fn what_a_package_lacks_is_guessed_with_a_notice() {
     let problem = Package::empty()
         .with_cases("sample/1")
         .with("data/testdata.yaml", "accept_score: 5\non_rejet: continue\ngrader_flags: mni")

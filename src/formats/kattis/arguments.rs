@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::yaml::Value;
 use crate::compare::Comparison;
-use crate::formats::package::Error;
-use crate::formats::package::yaml::Value;
+use crate::formats::Error;
 use crate::model::{CaseSettings, Problem};
 
 /// Each key comes whole from the closest file that sets it.
@@ -18,8 +18,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// These arguments with a settings file laid over them.
-    pub fn under(&self, file: Value, problem: &Problem) -> Result<Self, Error> {
+    /// These arguments overridden by the keys of a settings file.
+    pub fn overridden_by(&self, file: Value, problem: &Problem) -> Result<Self, Error> {
         let mut arguments = self.clone();
         if let Some(value) = file.get("output_validator_args").or(file.get("output_validator_flags")) {
             if value.is_map() && problem.task.checkers().len() > 1 {
@@ -60,7 +60,7 @@ impl Arguments {
             ..CaseSettings::default()
         };
         let flags = [problem_flags, &self.output_validator].concat();
-        if problem.task.checkers().is_empty() && problem.task.interactor().is_none() {
+        if problem.task.programs().next().is_none() {
             settings.comparison =
                 Comparison::from_kattis_flags(&flags).map_err(|fault| Error::invalid(origin, fault))?;
         }
@@ -75,7 +75,7 @@ fn flags_of(map: Value) -> Result<Vec<String>, Error> {
     Ok(map.read("flags", Value::words)?.unwrap_or_default())
 }
 
-/// A validator may be named with its ending or without.
+/// A validator may be named with its extension or without.
 fn by_validator<'a>(
     named: impl IntoIterator<Item = (&'a str, Vec<String>)>,
     problem: &Problem,

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Package, assert_notice, case_names};
 use crate::base::units::MIB;
+use crate::formats::fixtures::{Package, assert_notice, case_names, jury_names};
 use crate::model::{Convention, Scoring, Source, ValidatorKind};
 
 const ASSETS: &str = r#"
@@ -23,7 +23,7 @@ fn package() -> Package {
     let files = "files/check.cpp files/bounds.cpp files/testlib.h files/tests/1 files/tests/2 solutions/a.py solutions/b.cpp";
     let package =
         Package::polygon(&[r#"sample="true""#, r#"cmd="gen 5" method="generated" group="1""#], "", ASSETS);
-    files.split(' ').fold(package, |package, file| package.with(file, ""))
+    package.with_files("", files)
 }
 
 #[test]
@@ -41,12 +41,9 @@ fn tests_limits_and_programs_come_from_the_descriptor() {
     assert_eq!(checker.resources, [package.path("files/testlib.h")]);
     assert_eq!(problem.task.checkers()[0].convention, Some(Convention::Testlib));
     assert!(matches!(problem.authoring.validators[0].kind, ValidatorKind::Program { passing: [0], .. }));
-    assert_eq!(
-        problem.authoring.validator_tests.iter().map(|probe| &probe.case.name).collect::<Vec<_>>(),
-        ["files/tests/2"]
-    );
-    let examples: Vec<_> = problem.authoring.jury_submissions.iter().map(|example| &example.name).collect();
-    assert_eq!(examples, ["main/a.py", "time-limit-exceeded/b.cpp"]);
+    let invalid: Vec<_> = problem.authoring.validator_tests.iter().map(|test| &test.case.name).collect();
+    assert_eq!(invalid, ["files/tests/2"]);
+    assert_eq!(jury_names(&problem), ["main/a.py", "time-limit-exceeded/b.cpp"]);
     assert_notice(&problem, "solutions/b.cpp is ignored: the tag `failed`");
 }
 
@@ -61,19 +58,14 @@ fn the_main_solution_stands_in_for_missing_answers() {
 
 #[test]
 fn judging_needs_no_solution_or_validator_and_takes_the_checkers_copy() {
-    let stripped = ["files/check.cpp", "files/bounds.cpp", "solutions/a.py"]
-        .into_iter()
-        .fold(package(), Package::without);
+    let stripped = package().without("files/check.cpp").without("files/bounds.cpp").without("solutions/a.py");
     let problem = stripped
         .edited("problem.xml", "</checker>", r#"<copy path="c.cpp"/></checker>"#)
         .with("c.cpp", "")
         .load();
     assert_eq!(problem.task.checkers()[0].program.name(), "c.cpp");
-    assert!(
-        problem.authoring.validators.is_empty()
-            && problem.authoring.reference.is_none()
-            && problem.authoring.jury_submissions.len() == 1
-    );
+    assert!(problem.authoring.validators.is_empty() && problem.authoring.reference.is_none());
+    assert_eq!(jury_names(&problem), ["time-limit-exceeded/b.cpp"]);
     assert_notice(&problem, "solutions/a.py is ignored: it is missing");
     assert_notice(&problem, "files/bounds.cpp is ignored: it is missing");
 }
@@ -110,7 +102,7 @@ fn what_is_unsupported_or_wrong_is_refused_by_name() {
         (">1500<", ">soon<", "<time-limit> on line 5 must be a number of milliseconds"),
         ("<test-count>2", "<test-count>3", "2 are listed"),
         ("tests/%02d<", "tests/all<", "a place for the test's number"),
-        ("<groups>", dependency, "names `0`, which is no group"),
+        ("<groups>", dependency, "names `0`, which is not a group"),
         ("<groups>", r#"<groups><group name="1" points-policy="best"/>"#, "policy `best`"),
         ("sample=", r#"points="-1" sample="#, "`-1` for points"),
         ("files/check.cpp", "../check.cpp", "leads outside the package"),

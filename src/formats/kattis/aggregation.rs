@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::group::Group;
 use super::metadata::Metadata;
-use crate::formats::package::Error;
-use crate::formats::package::yaml::Value;
+use super::yaml::Value;
+use crate::formats::Error;
 use crate::model::{Aggregation, GroupScoring, ScoreGroup};
 
 pub const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
 
 const SECRET_MAX_SCORE: f64 = 100.0;
-const POOLINGS: [(&str, Aggregation); 3] =
+const AGGREGATIONS: [(&str, Aggregation); 3] =
     [("pass-fail", Aggregation::PassFail), ("sum", Aggregation::Sum), ("min", Aggregation::Min)];
 
 pub fn read(metadata: &Metadata, data: &Group) -> Result<GroupScoring, Error> {
@@ -20,7 +20,7 @@ pub fn read(metadata: &Metadata, data: &Group) -> Result<GroupScoring, Error> {
         name: "secret".to_owned(),
         cases,
         max_score: SECRET_MAX_SCORE,
-        pooling: Aggregation::Sum,
+        aggregation: Aggregation::Sum,
         requires: Vec::new(),
     };
     let is_scored = metadata.is_scored;
@@ -30,26 +30,27 @@ pub fn read(metadata: &Metadata, data: &Group) -> Result<GroupScoring, Error> {
     };
     let folders = group_folders(data, folder)?;
 
-    let sample =
-        ScoreGroup { name: "sample".to_owned(), pooling: Aggregation::PassFail, ..plain(samples.clone()) };
+    let sample = ScoreGroup {
+        name: "sample".to_owned(),
+        aggregation: Aggregation::PassFail,
+        ..plain(samples.clone())
+    };
     let mut earlier = vec![sample];
-    let mut secret = pool(folder, plain(folder.cases.clone()), &earlier)?;
+    let mut secret = read_group(folder, plain(folder.cases.clone()), &earlier)?;
     for folder in folders {
         let usual = ScoreGroup {
             name: folder.name.clone(),
             cases: folder.cases.clone(),
             max_score: f64::INFINITY,
-            pooling: Aggregation::PassFail,
+            aggregation: Aggregation::PassFail,
             requires: secret.requires.clone(),
         };
-        let group = pool(folder, usual, &earlier)?;
+        let group = read_group(folder, usual, &earlier)?;
         if group.max_score.is_infinite() && secret.max_score.is_finite() {
-            return Err(Error::invalid(
-                &folder.path,
-                "the group needs a `max_score`, as that of `secret` is bounded",
-            ));
+            let fault = "the group needs a `max_score`, as that of `secret` is bounded";
+            return Err(Error::invalid(&folder.path, fault));
         }
-        if secret.pooling == Aggregation::PassFail && group.pooling != Aggregation::PassFail {
+        if secret.aggregation == Aggregation::PassFail && group.aggregation != Aggregation::PassFail {
             return Err(Error::invalid(&folder.path, "the group must be pass-fail, as `secret` is"));
         }
         earlier.push(group);
@@ -58,7 +59,7 @@ pub fn read(metadata: &Metadata, data: &Group) -> Result<GroupScoring, Error> {
     let is_draft =
         data.sets_any(&["scoring"]) && setting(folder, "max_score", &["max_score", "score"]).is_none();
     if (secret.max_score.is_infinite() || is_draft)
-        && secret.pooling == Aggregation::Sum
+        && secret.aggregation == Aggregation::Sum
         && !groups.is_empty()
     {
         secret.max_score = groups.iter().map(|group| group.max_score).sum();
@@ -84,50 +85,49 @@ fn group_folders<'a>(data: &'a Group, secret: &'a Group) -> Result<Vec<&'a Group
     }
 }
 
-fn pool(folder: &Group, mut pool: ScoreGroup, earlier: &[ScoreGroup]) -> Result<ScoreGroup, Error> {
+fn read_group(folder: &Group, mut group: ScoreGroup, earlier: &[ScoreGroup]) -> Result<ScoreGroup, Error> {
     if let Some(draft) = folder.get("scoring") {
         draft.refuse_unknown_keys(&["score", "max_score", "aggregation", "require_pass", "require-pass"])?;
     }
     if let Some(value) = setting(folder, "score_aggregation", &["aggregation"]) {
-        pool.pooling = value.choice(&POOLINGS)?;
+        group.aggregation = value.choice(&AGGREGATIONS)?;
     }
     if let Some(value) = setting(folder, "max_score", &["max_score", "score"]) {
         // One draft meant the score of each case, and a later one that of all together.
-        if value.key == "score" && pool.pooling == Aggregation::Sum && folder.subgroups().next().is_none() {
+        if value.key == "score"
+            && group.aggregation == Aggregation::Sum
+            && folder.subgroups().next().is_none()
+        {
             let what = "`score` with `aggregation: sum`, on which the format's drafts disagree,";
             return Err(Error::unsupported(value.path, what, "give the group's total as `max_score`"));
         }
-        pool.max_score = value.parse("a number from 0 up, or `unbounded`", |text| match text {
+        group.max_score = value.parse("a number from 0 up, or `unbounded`", |text| match text {
             "unbounded" => Some(f64::INFINITY),
             _ => text.parse().ok().filter(|score: &f64| score.is_finite() && *score >= 0.0),
         })?;
     }
-    if pool.pooling == Aggregation::PassFail && pool.max_score.is_infinite() {
-        return Err(Error::invalid(
-            &folder.path,
-            "a pass-fail group needs a `max_score` in its test_group.yaml",
-        ));
+    if group.aggregation == Aggregation::PassFail && group.max_score.is_infinite() {
+        let fault = "a pass-fail group needs a `max_score` in its test_group.yaml";
+        return Err(Error::invalid(&folder.path, fault));
     }
     if let Some(value) = setting(folder, "require_pass", &["require_pass", "require-pass"]) {
         for name in value.words()? {
-            pool.requires.extend(required(value, &name, earlier)?);
+            group.requires.extend(required(value, &name, earlier)?);
         }
-        pool.requires.sort_by_key(|cases| (cases.start, cases.end));
-        pool.requires.dedup();
+        group.requires.sort_by_key(|cases| (cases.start, cases.end));
+        group.requires.dedup();
     }
-    Ok(pool)
+    Ok(group)
 }
 
 fn required(value: Value, name: &str, earlier: &[ScoreGroup]) -> Result<Vec<Range<usize>>, Error> {
-    match earlier.iter().find(|pool| pool.name == name) {
-        Some(pool) if pool.pooling == Aggregation::PassFail => {
-            Ok(pool.requires.iter().chain([&pool.cases]).cloned().collect())
+    let invalid = |what| value.invalid(format!("names {name}, which is {what}"));
+    match earlier.iter().find(|group| group.name == name) {
+        Some(group) if group.aggregation == Aggregation::PassFail => {
+            Ok(group.requires.iter().chain([&group.cases]).cloned().collect())
         }
-        Some(_) => Err(value.invalid(format!("names {name}, which is not a pass-fail group"))),
-        None => {
-            Err(value
-                .invalid(format!("names {name}, which is neither `sample` nor an earlier `secret/GROUP`")))
-        }
+        Some(_) => Err(invalid("not a pass-fail group")),
+        None => Err(invalid("neither `sample` nor an earlier `secret/GROUP`")),
     }
 }
 

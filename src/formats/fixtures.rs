@@ -1,10 +1,4 @@
-//! Small packages, written out and loaded.
-
-mod kattis;
-mod polygon;
-mod refusals;
-mod strays;
-mod submissions;
+//! Test helpers that write small problems and load them.
 
 use std::fs;
 use std::path::PathBuf;
@@ -48,7 +42,7 @@ impl Package {
         })
     }
 
-    fn empty() -> Self {
+    pub fn empty() -> Self {
         Self(TempDir::new().unwrap())
     }
 
@@ -61,18 +55,23 @@ impl Package {
         self
     }
 
-    fn with_cases(self, cases: &str) -> Self {
+    /// Adds empty files, whose names have spaces between.
+    pub fn with_files(self, folder: &str, names: &str) -> Self {
+        names.split_whitespace().fold(self, |package, name| package.with(&format!("{folder}{name}"), ""))
+    }
+
+    pub fn with_cases(self, cases: &str) -> Self {
         let files =
             cases.split_whitespace().flat_map(|case| ["in", "ans"].map(|end| format!("data/{case}.{end}")));
         files.fold(self, |package, file| package.with(&file, "1\n"))
     }
 
-    fn with_link(self, name: &str, target: &str) -> Self {
+    pub fn with_link(self, name: &str, target: &str) -> Self {
         std::os::unix::fs::symlink(target, self.place(name)).unwrap();
         self
     }
 
-    fn without(self, name: &str) -> Self {
+    pub fn without(self, name: &str) -> Self {
         fs::remove_file(self.path(name)).unwrap();
         self
     }
@@ -89,41 +88,60 @@ impl Package {
         path
     }
 
+    pub fn try_load(&self) -> Result<Problem, super::Error> {
+        super::load::from_folder(&self.path(""))
+    }
+
     pub fn load(&self) -> Problem {
-        crate::formats::load::from_folder(&self.path("")).unwrap()
+        self.try_load().unwrap()
     }
 
     #[track_caller]
-    fn is_refused(&self, words: &str) {
-        let refusal = crate::formats::load::from_folder(&self.path(""))
-            .map(|problem| problem.notices)
-            .unwrap_err()
-            .to_string();
-        assert!(refusal.contains(words), "`{words}` is not in: {refusal}");
+    pub fn is_refused(&self, words: &str) {
+        assert_error(self.try_load(), &[words]);
     }
+}
+
+#[track_caller]
+pub fn assert_error<T>(result: Result<T, impl ToString>, phrases: &[&str]) {
+    let error = result.err().expect("it was not refused").to_string();
+    assert!(phrases.iter().all(|words| error.contains(words)), "{phrases:?} is not in: {error}");
+}
+
+/// A text in each encoding and with each line ending that editors save.
+pub fn encodings(text: &str) -> [Vec<u8>; 7] {
+    let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+    let utf16 = |order: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(order).collect();
+    let (little, big) = (utf16(u16::to_le_bytes), utf16(u16::to_be_bytes));
+    let latin = encoding_rs::WINDOWS_1252.encode(text).0.into();
+    [text.into(), text.trim_end().into(), text.replace('\n', "\r").into(), windows.into(), little, big, latin]
 }
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-const SCRAPS: [&str; 20] = [
+const FRAGMENTS: [&str; 20] = [
     "", "\n", ": ", "- ", "[", "}", "{{", "&a ", "*a", "'", "\"", "~", "-", "1e999", "å", "\0", "<", "/>",
     "%", "../",
 ];
 
 /// Each is a place in a text, how much to cut there, and what to put in.
 pub fn edits() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
-    prop::collection::vec((any::<Index>(), 0..4_usize, select(&SCRAPS[..])), 1..3)
+    prop::collection::vec((any::<Index>(), 0..4_usize, select(&FRAGMENTS[..])), 1..3)
 }
 
 pub fn damaged(text: &str, edits: &[(Index, usize, &str)]) -> String {
     let mut text: Vec<char> = text.chars().collect();
-    for (place, length, scrap) in edits {
+    for (place, length, fragment) in edits {
         let start = place.index(text.len() + 1);
-        text.splice(start..(start + length).min(text.len()), scrap.chars());
+        text.splice(start..(start + length).min(text.len()), fragment.chars());
     }
     text.into_iter().collect()
+}
+
+pub fn jury_names(problem: &Problem) -> Vec<&str> {
+    problem.authoring.jury_submissions.iter().map(|jury| jury.name.as_str()).collect()
 }
 
 pub fn case_names(problem: &Problem) -> String {

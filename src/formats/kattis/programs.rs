@@ -1,29 +1,26 @@
-//! Finds a package's validators and its grader.
+//! Finds a package's validators and its scorer, which Kattis calls a grader.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::METADATA;
 use super::metadata::{Metadata, Version};
-use crate::base::text;
-use crate::formats::accessory::{ends_in, holds_a_header, is_accessory, is_header, is_named_as_accessory};
-use crate::formats::package::Error;
-use crate::formats::package::contents::{Contents, Entry, may_be_a_folder};
+use crate::formats::Error;
+use crate::formats::files::{
+    contains_header, has_extension, has_magic, has_non_source_name, is_header, is_non_source,
+};
+use crate::formats::package::{Contents, Entry, may_be_a_folder};
 use crate::model::{
     Checker, Checking, Convention, Files, Problem, SCRIPTS, Source, TaskType, Validator, ValidatorKind,
 };
 
 /// What compiling a program leaves beside it.
-const BUILT: [&str; 8] = ["bin", "class", "exe", "hi", "jar", "o", "out", "pyc"];
+const BUILD_ARTIFACTS: [&str; 8] = ["bin", "class", "exe", "hi", "jar", "o", "out", "pyc"];
 
 pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> Result<(), Error> {
     if !contents.list("static_validator")?.is_empty() {
-        let path = contents.root().join("static_validator");
-        return Err(Error::unsupported(
-            &path,
-            "a static validator",
-            "remove it to judge by the test data alone",
-        ));
+        let path = contents.root.join("static_validator");
+        let remedy = "remove it to judge by the test data alone";
+        return Err(Error::unsupported(&path, "a static validator", remedy));
     }
     let mut checkers = output_validators(contents, metadata)?;
     match metadata.has_checker {
@@ -35,9 +32,9 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
             return Err(Error::invalid(metadata.file.path, fault));
         }
         Some(false) if !checkers.is_empty() => {
-            problem
-                .notices
-                .push(format!("the output validator is not used, as {METADATA} lacks `validation: custom`"));
+            let notice =
+                format!("the output validator is not used, as {METADATA} lacks `validation: custom`");
+            problem.notices.push(notice);
             checkers.clear();
         }
         None if checkers.is_empty() => refuse_unread_validator(contents)?,
@@ -45,29 +42,28 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
     }
     if checkers.len() > 1 && (metadata.is_interactive || metadata.is_multi_pass) {
         let what = "more than one output validator in an interactive or multi-pass problem";
-        return Err(Error::unsupported(&contents.root().join("output_validators"), what, "keep one"));
+        return Err(Error::unsupported(&contents.root.join("output_validators"), what, "keep one"));
     }
     let mut checkers = checkers.into_iter().map(|files| Checker::new(files, Some(Convention::Kattis)));
     let interactor = if metadata.is_interactive { checkers.next() } else { None };
     problem.task = TaskType::new(interactor, Checking::by(checkers), None);
     for folder in ["input_format_validators", "input_validators"] {
-        problem
-            .authoring
-            .validators
-            .extend(tools_in(contents, metadata, folder)?.into_iter().map(input_validator));
+        let programs = tools_in(contents, metadata, folder)?;
+        problem.authoring.validators.extend(programs.into_iter().map(input_validator));
     }
     Ok(())
 }
 
 fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
-    // All must accept, so a lost one could let a wrong answer pass.
+    // Refuses a broken link: every validator must accept, so a missing one could pass a wrong answer.
     if metadata.has_checker != Some(false) {
-        for entry in contents.list("output_validators")?.iter().filter(|it| may_be_a_folder(&it.path)) {
+        for entry in contents.list("output_validators")?.iter().filter(|entry| may_be_a_folder(&entry.path)) {
             contents.find_unbroken(&entry.path)?;
         }
     }
     let mut entries = contents.list_following("output_validator")?;
-    let has_headers = entries.iter().any(|entry| !is_program(contents, entry) && holds_a_header(&entry.path));
+    let has_headers =
+        entries.iter().any(|entry| !is_program(contents, entry) && contains_header(&entry.path));
     entries.retain(|entry| is_program(contents, entry) || is_script(entry));
     match &entries[..] {
         [] => tools_in(contents, metadata, "output_validators"),
@@ -77,9 +73,9 @@ fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Fil
     }
 }
 
-/// The default validator would take its place, and reject what the setter meant to accept.
+/// Refuses an `output_validator` with no program in it. The default validator would reject valid answers.
 fn refuse_unread_validator(contents: &Contents) -> Result<(), Error> {
-    let is_meant = |entry: &Entry| !is_named_as_accessory(&entry.path) && !is_accessory(&entry.path);
+    let is_meant = |entry: &Entry| !has_non_source_name(&entry.path) && !is_non_source(&entry.path);
     for entry in contents.list("")?.into_iter().filter(is_meant) {
         let stem = entry.path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         if matches!(&*stem, "output_validator" | "output_validators")
@@ -94,7 +90,7 @@ fn refuse_unread_validator(contents: &Contents) -> Result<(), Error> {
 }
 
 fn input_validator(files: Files) -> Validator {
-    let kind = match ending(&files.path) {
+    let kind = match extension(&files.path) {
         Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.clone()),
         Some("viva") => ValidatorKind::Unsupported("VIVA scripts are not supported".to_owned()),
         _ => ValidatorKind::Program { source: Source::from(files.clone()), passing: &[42] },
@@ -102,11 +98,11 @@ fn input_validator(files: Files) -> Validator {
     Validator { name: Source::from(files).name(), kind }
 }
 
-pub fn grader(contents: &Contents, metadata: &Metadata) -> Result<Source, Error> {
+pub fn scorer(contents: &Contents, metadata: &Metadata) -> Result<Source, Error> {
     match <[Files; 1]>::try_from(tools_in(contents, metadata, "graders")?) {
-        Ok([grader]) => Ok(Source::from(grader)),
+        Ok([scorer]) => Ok(Source::from(scorer)),
         Err(found) => Err(Error::invalid(
-            &contents.root().join("graders"),
+            &contents.root.join("graders"),
             format!("`grading: custom` needs exactly one program here, and there are {}", found.len()),
         )),
     }
@@ -140,18 +136,14 @@ fn tool(contents: &Contents, metadata: &Metadata, path: &Path) -> Result<Files, 
 }
 
 pub fn is_program(contents: &Contents, entry: &Entry) -> bool {
-    match ending(&entry.path) {
+    match extension(&entry.path) {
         Some("disabled" | "dSYM") => false,
         // A link out of the package is not looked into, and is refused when it is loaded.
-        _ if entry.is_folder => contents.resolve(entry).is_err() || !is_accessory(&entry.path),
-        _ if is_accessory(&entry.path) => false,
-        Some(_) => !ends_in(&entry.path, &BUILT),
-        // A binary left from compiling the source beside it is no script.
-        None => {
-            let mut start = [0; 2];
-            text::open_regular(&entry.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-                && &start == b"#!"
-        }
+        _ if entry.is_folder => contents.resolve(entry).is_err() || !is_non_source(&entry.path),
+        _ if is_non_source(&entry.path) => false,
+        Some(_) => !has_extension(&entry.path, &BUILD_ARTIFACTS),
+        // Without an extension only a script counts, and not a binary left from compiling.
+        None => has_magic(&entry.path, b"#!"),
     }
 }
 
@@ -159,6 +151,6 @@ fn is_script(entry: &Entry) -> bool {
     !entry.is_folder && SCRIPTS.contains(&&*entry.name)
 }
 
-fn ending(path: &Path) -> Option<&str> {
+fn extension(path: &Path) -> Option<&str> {
     path.extension()?.to_str()
 }

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::Error;
 use crate::base::units::show_size;
 use crate::base::{spelling, text};
-use parse::{LARGEST, Node, explain, parse};
+use crate::formats::Error;
+use crate::formats::package::Contents;
+use parse::{MAX_YAML_BYTES, Node, explain, parse};
 
 #[derive(Debug)]
 pub struct Document {
@@ -17,7 +18,7 @@ pub struct Document {
     root: Node,
 }
 
-/// A part of a document, which knows where it is for its errors' sake.
+/// A part of a document, with its file and key for error messages.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     pub path: &'a Path,
@@ -29,7 +30,7 @@ impl Document {
     /// Reads a file of keys and values, with `{{name}}` replaced by its constant.
     pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Self, Error> {
         let too_large =
-            || Error::invalid(path, format!("it is larger than the limit of {}", show_size(LARGEST)));
+            || Error::invalid(path, format!("it is larger than the limit of {}", show_size(MAX_YAML_BYTES)));
         let text = text::read_settings(path).map_err(Error::reading(path))?;
         let text = substitute(&text, constants).ok_or_else(too_large)?;
         let root = parse(&text).map_err(|cause| Error::invalid(path, explain(&cause)))?;
@@ -38,8 +39,12 @@ impl Document {
         Ok(document)
     }
 
-    pub fn empty(path: PathBuf) -> Self {
-        Self { path, root: Node::Null }
+    /// Reads a file of the package, or gives an empty document if there is none.
+    pub fn read_or_empty(contents: &Contents, name: &str) -> Result<Self, Error> {
+        match contents.find_settings(name)? {
+            Some(path) => Self::read(&path, &BTreeMap::new()),
+            None => Ok(Self { path: contents.root.join(name), root: Node::Null }),
+        }
     }
 
     pub fn root(&self) -> Value<'_> {
@@ -57,11 +62,11 @@ fn substitute(text: &str, constants: &BTreeMap<String, String>) -> Option<String
             Some((value, rest)) => result.extend([&piece[..piece.len() - name.len()], value, rest]),
             None => result.extend(["{{", piece]),
         }
-        if result.len() as u64 > LARGEST {
+        if result.len() as u64 > MAX_YAML_BYTES {
             break;
         }
     }
-    (result.len() as u64 <= LARGEST).then_some(result)
+    (result.len() as u64 <= MAX_YAML_BYTES).then_some(result)
 }
 
 impl<'a> Value<'a> {
@@ -70,6 +75,11 @@ impl<'a> Value<'a> {
         let Node::Map(entries) = self.node else { return None };
         let (key, node) = entries.iter().rfind(|(name, _)| name == key)?;
         (!matches!(node, Node::Null)).then_some(Self { key, node, ..self })
+    }
+
+    /// Like [`Self::get`], but an absent key gives an empty map.
+    pub fn section(self, key: &str) -> Self {
+        self.get(key).unwrap_or(Self { node: &Node::Null, ..self })
     }
 
     /// Reads a key if it is there.
@@ -112,7 +122,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// What `parse` makes of the text, which is described as `expected` if that is nothing.
+    /// Parses the text. If `parse` gives `None`, the error says that it must be `expected`.
     pub fn parse<T>(self, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, Error> {
         self.text().ok().and_then(parse).ok_or_else(|| self.must_be(expected))
     }
@@ -142,13 +152,14 @@ impl<'a> Value<'a> {
 
     pub fn must_be(self, expected: &str) -> Error {
         match self.node {
-            Node::Text(text) if !self.key.is_empty() => self
-                .invalid(format!("must be {expected}, not `{}`", text.chars().take(80).collect::<String>())),
+            Node::Text(text) if !self.key.is_empty() => {
+                self.invalid(format!("must be {expected}, not `{text:.80}`"))
+            }
             _ => self.invalid(format!("must be {expected}")),
         }
     }
 
-    /// An error that reads on from the key's name.
+    /// An error whose text follows the key's name.
     pub fn invalid(self, fault: impl fmt::Display) -> Error {
         match self.key {
             "" => Error::invalid(self.path, format!("the file {fault}")),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::formats::package::yaml::{Document, Value};
+use super::yaml::{Document, Value};
 
 /// A folder that has cases in it or below it.
 pub struct Group {

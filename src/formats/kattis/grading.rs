@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::group::{Group, Item};
 use super::metadata::{Metadata, Version};
 use super::programs;
-use crate::formats::package::Error;
-use crate::formats::package::contents::Contents;
-use crate::formats::package::yaml::Value;
+use super::yaml::Value;
+use crate::formats::Error;
+use crate::formats::package::Contents;
 use crate::model::{
     CheckerScore, GradedGroup, Grading, GroupScorer, Member, Problem, ScoreMode, ScorerFlags, VerdictMode,
 };
@@ -16,8 +16,8 @@ pub const KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_sco
 /// Those that only a scoring problem has.
 pub const POINT_KEYS: [&str; 3] = ["accept_score", "reject_score", "range"];
 
-/// The last two are from `problem.yaml`.
-const STOPS: [(&str, bool); 4] =
+/// Whether each value stops at a failure. The last two are the spellings in `problem.yaml`.
+const ON_REJECT: [(&str, bool); 4] =
     [("break", true), ("continue", false), ("first_error", true), ("grade", false)];
 
 pub fn read(
@@ -26,9 +26,9 @@ pub fn read(
     data: &Group,
     problem: &mut Problem,
 ) -> Result<Grading, Error> {
-    let has_checker = !problem.task.checkers().is_empty() || problem.task.interactor().is_some();
-    let objective = metadata.grading.and_then(|grading| grading.get("objective"));
-    let is_minimised = objective.map(|value| value.choice(&[("max", false), ("min", true)])).transpose()?;
+    let has_checker = problem.task.programs().next().is_some();
+    let is_minimised =
+        metadata.grading.read("objective", |value| value.choice(&[("max", false), ("min", true)]))?;
     let checker_score = match metadata.version {
         _ if metadata.checker_gives_score => CheckerScore::Always,
         Version::New if metadata.is_scored && has_checker => CheckerScore::Optional,
@@ -49,24 +49,24 @@ struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    /// `trail` runs from the root to `group`.
-    fn group(&mut self, trail: &[&Group], group: &Group) -> Result<GradedGroup, Error> {
+    /// `ancestors` runs from the root to `group`.
+    fn group(&mut self, ancestors: &[&Group], group: &Group) -> Result<GradedGroup, Error> {
         let overrides = self.metadata.grading;
         let setting = |key| {
-            let closest = || trail.iter().rev().find_map(|group| group.get(key));
-            overrides.and_then(|overrides| overrides.get(key)).or_else(closest)
+            let closest = || ancestors.iter().rev().find_map(|group| group.get(key));
+            overrides.get(key).or_else(closest)
         };
         let flags = setting("grader_flags").map(Value::words).transpose()?.unwrap_or_default();
         let is_custom = setting("grading").map(|value| value.choice(&[("default", false), ("custom", true)]));
-        let grader = match is_custom.transpose()? {
+        let scorer = match is_custom.transpose()? {
             Some(true) => GroupScorer::Custom {
-                program: programs::grader(self.contents, self.metadata)?,
+                program: programs::scorer(self.contents, self.metadata)?,
                 args: flags.clone(),
             },
             _ => GroupScorer::Default(self.default_flags(&flags, group)),
         };
-        // Without secret data, the samples are all there is to go by.
-        let ignores_sample = matches!(grader, GroupScorer::Default(_))
+        // `ignore_sample` is disregarded without secret data, as nothing else would be left to score.
+        let ignores_sample = matches!(scorer, GroupScorer::Default(_))
             && flags.iter().any(|flag| flag == "ignore_sample")
             && group.subgroup("secret").is_some();
         let mut members = Vec::new();
@@ -75,7 +75,7 @@ impl Tree<'_> {
                 Item::Case(case) => Member::Case(*case),
                 Item::Group(child) => Member::Group(Box::new(GradedGroup {
                     is_ignored: ignores_sample && child.name != "secret",
-                    ..self.group(&[trail, &[child]].concat(), child)?
+                    ..self.group(&[ancestors, &[child]].concat(), child)?
                 })),
             });
         }
@@ -83,9 +83,9 @@ impl Tree<'_> {
             name: if group.name.is_empty() { "data".to_owned() } else { group.name.clone() },
             members,
             cases: group.cases.clone(),
-            stops_at_failure: setting("on_reject").map_or(Ok(true), |value| value.choice(&STOPS))?,
+            stops_at_failure: setting("on_reject").map_or(Ok(true), |value| value.choice(&ON_REJECT))?,
             is_ignored: false,
-            grader,
+            scorer,
             accept_score: setting("accept_score").map_or(Ok(1.0), Value::number)?,
             reject_score: setting("reject_score").map_or(Ok(0.0), Value::number)?,
             range: setting("range").map_or(Ok(f64::NEG_INFINITY..=f64::INFINITY), range)?,
@@ -107,10 +107,8 @@ impl Tree<'_> {
                 "accept_if_any_accepted" => flags.accepts_if_any_accepted = true,
                 "ignore_sample" => {}
                 unknown => self.notices.extend(group.get("grader_flags").map(|value| {
-                    format!(
-                        "{}: the unknown grader flag `{unknown}` is ignored",
-                        self.contents.relative(value.path)
-                    )
+                    let file = self.contents.relative(value.path);
+                    format!("{file}: the unknown grader flag `{unknown}` is ignored")
                 })),
             }
         }

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use super::arguments::Arguments;
 use super::group::{Group, Item};
 use super::metadata::{Metadata, Version};
+use super::yaml::Document;
 use super::{GROUP_SETTINGS, aggregation, grading};
-use crate::formats::accessory::ends_in;
-use crate::formats::package::Error;
-use crate::formats::package::contents::{Contents, Entry, is_lost, may_be_a_folder};
-use crate::formats::package::yaml::Document;
+use crate::formats::Error;
+use crate::formats::files::has_extension;
+use crate::formats::package::{Contents, Entry, is_broken_link, may_be_a_folder};
 use crate::model::{Case, CaseSettings, Problem, ValidatorTest, ValidatorTestKind};
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 const LEGACY_SETTINGS: &str = GROUP_SETTINGS[0];
 
 /// For groups and cases alike, apart from scoring.
@@ -35,17 +35,17 @@ const KEYS: [&str; 13] = [
 ];
 
 /// The drafts had these names in the plural.
-const PROBE_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
+const VALIDATOR_TEST_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
 
 pub struct Reader<'a> {
     contents: &'a Contents,
     metadata: &'a Metadata<'a>,
     problem: &'a mut Problem,
     /// The real paths of the folders being read, the outermost first.
-    trail: Vec<PathBuf>,
+    ancestors: Vec<PathBuf>,
 }
 
-/// What a folder hands down.
+/// The settings that a folder passes on to what is in it.
 #[derive(Clone)]
 struct Inherited {
     arguments: Arguments,
@@ -54,29 +54,27 @@ struct Inherited {
 
 impl<'a> Reader<'a> {
     pub fn new(contents: &'a Contents, metadata: &'a Metadata<'a>, problem: &'a mut Problem) -> Self {
-        Self { contents, metadata, problem, trail: Vec::new() }
+        Self { contents, metadata, problem, ancestors: Vec::new() }
     }
 
-    /// Adds the cases and probes to the problem, whose validators must be loaded.
+    /// Adds the cases and validator tests to the problem, whose validators must be loaded.
     pub fn read(mut self) -> Result<Group, Error> {
-        let folder = self.contents.find("data")?.unwrap_or_else(|| self.contents.root().join("data"));
+        let folder = self.contents.find("data")?.unwrap_or_else(|| self.contents.root.join("data"));
         self.problem.data = folder.clone();
         let settings = self.settings(&Arguments::default(), self.metadata.file.path)?;
         let root =
             self.group(String::new(), folder, &Inherited { arguments: Arguments::default(), settings })?;
         if root.subgroup("sample").is_some_and(|sample| sample.cases == root.cases) {
-            self.notice("data/secret has no cases, so only the samples are judged".to_owned());
+            self.notice("data/secret has no cases, so only the samples are judged");
         } else if root.cases.is_empty() {
-            self.notice(
-                "a Kattis package has pairs such as 1.in and 1.ans in data/sample and data/secret".to_owned(),
-            );
+            self.notice("a Kattis package has pairs such as 1.in and 1.ans in data/sample and data/secret");
         }
         Ok(root)
     }
 
     fn group(&mut self, name: String, path: PathBuf, inherited: &Inherited) -> Result<Group, Error> {
-        if self.trail.len() > DEEPEST {
-            return Err(Error::invalid(&path, format!("it is past the limit of {DEEPEST} nested folders")));
+        if self.ancestors.len() > MAX_DEPTH {
+            return Err(Error::invalid(&path, format!("it is past the limit of {MAX_DEPTH} nested folders")));
         }
         let entries = self.contents.list_following(&path)?;
         self.note_broken_links(&name, &entries)?;
@@ -84,7 +82,7 @@ impl<'a> Reader<'a> {
         let settings = self.group_settings(&files)?;
         let inherited = self.inherit(inherited, settings.as_ref())?;
         let (mut members, first) = (Vec::new(), self.problem.cases.len());
-        self.trail.push(path.clone());
+        self.ancestors.push(path.clone());
         for (base, entry) in self.members(&name, &entries, &files) {
             let name = if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
             if entry.is_folder {
@@ -93,13 +91,17 @@ impl<'a> Reader<'a> {
                 members.extend(self.case(name, base, &files, &inherited)?.map(Item::Case));
             }
         }
-        self.trail.pop();
+        self.ancestors.pop();
         Ok(Group { name, path, settings, members, cases: first..self.problem.cases.len() })
     }
 
-    /// A lost group would change the score. A lost case is `JE` by itself, and a lost script does no harm.
+    /// Refuses a broken link to a group, which would change the score. One to a case makes that case `JE`,
+    /// and any other gets a notice.
     fn note_broken_links(&mut self, group: &str, entries: &[Entry]) -> Result<(), Error> {
-        for entry in entries.iter().filter(|it| !ends_in(&it.path, &["in", "ans"]) && is_lost(&it.path)) {
+        for entry in entries
+            .iter()
+            .filter(|entry| !has_extension(&entry.path, &["in", "ans"]) && is_broken_link(&entry.path))
+        {
             let is_judged = |name: &str| matches!(name.split('/').next(), Some("sample" | "secret"));
             let may_be_a_group = entry.path.extension().is_none() && may_be_a_folder(&entry.path);
             if may_be_a_group && (is_judged(group) || is_judged(&entry.name)) {
@@ -125,20 +127,18 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 _ => {
-                    if let Some(reason) = misnaming(&entry.name, files) {
+                    if let Some(reason) = misnamed_reason(&entry.name, files) {
                         self.ignore(entry, &reason);
                     }
                     continue;
                 }
             };
             let is_plain = base.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
-            let is_expected =
-                entry.is_folder && (matches!(base, "sample" | "secret") || probe_folder(base).is_some());
+            let is_expected = entry.is_folder
+                && (matches!(base, "sample" | "secret") || validator_test_folder(base).is_some());
             if base.starts_with('-') || (is_new && !is_plain) {
-                self.ignore(
-                    entry,
-                    "the format allows only letters, digits and _.- in a name, and no - first",
-                );
+                let reason = "the format allows only letters, digits and _.- in a name, and no - first";
+                self.ignore(entry, reason);
             } else if is_new && group.is_empty() && !is_expected {
                 self.ignore(entry, "cases belong in data/sample or data/secret");
             } else {
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
         inherited: &Inherited,
     ) -> Result<Option<Group>, Error> {
         let Some(path) = self.contents.resolve(entry)? else { return Ok(None) };
-        if self.trail.iter().any(|outer| outer.starts_with(&path)) {
+        if self.ancestors.iter().any(|outer| outer.starts_with(&path)) {
             return Ok(None);
         }
         let group = self.group(name, path, inherited)?;
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
         Ok((!group.cases.is_empty()).then_some(group))
     }
 
-    /// Adds a case and gives its index, or adds a probe.
+    /// Adds a case and gives its index, or adds a validator test.
     fn case(
         &mut self,
         name: String,
@@ -174,10 +174,10 @@ impl<'a> Reader<'a> {
         files: &Files,
         inherited: &Inherited,
     ) -> Result<Option<usize>, Error> {
-        let beside = |ending: &str| files.get(format!("{base}.{ending}").as_str()).copied();
+        let beside = |extension: &str| files.get(format!("{base}.{extension}").as_str()).copied();
         let mut fault = None;
-        let mut file = |ending: &str| {
-            let Some(entry) = beside(ending) else { return Ok(None) };
+        let mut file = |extension: &str| {
+            let Some(entry) = beside(extension) else { return Ok(None) };
             Ok::<_, Error>(Some(self.contents.case_file(entry)?.unwrap_or_else(|flaw| {
                 fault.get_or_insert(format!("{} {flaw}", entry.path.display()));
                 entry.path.clone()
@@ -187,7 +187,7 @@ impl<'a> Reader<'a> {
         let folder = name.split('/').next().unwrap_or_default();
         let mut output =
             || file("out")?.ok_or_else(|| Error::invalid(&input, format!("it needs {base}.out beside it")));
-        let probe = match probe_folder(folder) {
+        let test_kind = match validator_test_folder(folder) {
             Some("invalid_input") => Some(ValidatorTestKind::InvalidInput),
             Some("invalid_output") => Some(ValidatorTestKind::InvalidOutput(output()?)),
             Some(_) => Some(ValidatorTestKind::ValidOutput(output()?)),
@@ -198,17 +198,15 @@ impl<'a> Reader<'a> {
         let document = own_settings.map(|entry| self.document(entry, &KEYS, &BTreeMap::new())).transpose()?;
         let mut settings = self.inherit(inherited, document.as_ref())?.settings;
         if let Some(entry) = beside("files") {
-            Arc::make_mut(&mut settings).files = self.contents.find_whole(&entry.path)?;
+            Arc::make_mut(&mut settings).files = self.contents.find_checked_folder(&entry.path)?;
         }
         let case = Case { recipe: None, is_sample: folder == "sample", name, input, answer, fault, settings };
-        match probe {
-            Some(kind) => self.problem.authoring.validator_tests.push(ValidatorTest { case, kind }),
-            None => {
-                self.problem.cases.push(case);
-                return Ok(Some(self.problem.cases.len() - 1));
-            }
+        if let Some(kind) = test_kind {
+            self.problem.authoring.validator_tests.push(ValidatorTest { case, kind });
+            return Ok(None);
         }
-        Ok(None)
+        self.problem.cases.push(case);
+        Ok(Some(self.problem.cases.len() - 1))
     }
 
     fn group_settings(&mut self, files: &Files) -> Result<Option<Document>, Error> {
@@ -246,7 +244,7 @@ impl<'a> Reader<'a> {
 
     fn inherit(&self, inherited: &Inherited, file: Option<&Document>) -> Result<Inherited, Error> {
         let Some(file) = file.map(Document::root) else { return Ok(inherited.clone()) };
-        let arguments = inherited.arguments.under(file, self.problem)?;
+        let arguments = inherited.arguments.overridden_by(file, self.problem)?;
         Ok(Inherited { settings: self.settings(&arguments, file.path)?, arguments })
     }
 
@@ -258,8 +256,8 @@ impl<'a> Reader<'a> {
         self.notice(format!("{} is ignored: {reason}", self.contents.relative(&entry.path)));
     }
 
-    fn notice(&mut self, notice: String) {
-        self.problem.notices.push(notice);
+    fn notice(&mut self, notice: impl Into<String>) {
+        self.problem.notices.push(notice.into());
     }
 }
 
@@ -267,9 +265,9 @@ impl<'a> Reader<'a> {
 type Files<'a> = BTreeMap<&'a str, &'a Entry>;
 
 /// Why a file is not read, if it looks meant as an input or as a group's settings.
-fn misnaming(name: &str, files: &Files) -> Option<String> {
+fn misnamed_reason(name: &str, files: &Files) -> Option<String> {
     let lower = name.to_ascii_lowercase();
-    let is_settings = |it: &&str| lower.replace(".yml", ".yaml").starts_with(it);
+    let is_settings = |known: &&str| lower.replace(".yml", ".yaml").starts_with(known);
     let meant = match format!("{lower}.").rfind(".in.") {
         _ if lower.ends_with(".statement") || lower.ends_with(".download") => return None,
         Some(end) => format!("{}.in", &name[..end]),
@@ -278,6 +276,6 @@ fn misnaming(name: &str, files: &Files) -> Option<String> {
     (!files.contains_key(meant.as_str())).then(|| format!("the format reads only a plain file named {meant}"))
 }
 
-fn probe_folder(name: &str) -> Option<&'static str> {
-    PROBE_FOLDERS.into_iter().find(|folder| name.strip_suffix('s').unwrap_or(name) == *folder)
+fn validator_test_folder(name: &str) -> Option<&'static str> {
+    VALIDATOR_TEST_FOLDERS.into_iter().find(|folder| name.strip_suffix('s').unwrap_or(name) == *folder)
 }

@@ -1,4 +1,4 @@
-//! Links that were lost or saved as text, and files that would go unread.
+//! Links that are broken or were saved as text, and files that would go unread.
 
 use super::{NEW, Package, assert_notice, case_names};
 
@@ -62,7 +62,7 @@ fn settings_are_found_through_a_chain_of_saved_links() {
 }
 
 #[test]
-fn a_lost_part_that_decides_verdicts_is_refused() {
+fn a_broken_link_that_affects_verdicts_is_refused() {
     let package = || Package::kattis(NEW, "sample/1 secret/g1/1");
     for link in ["data/secret/g2", "data/secret/g1/1.files", "include", "include/cpp", "output_validators/v"]
     {
@@ -82,7 +82,7 @@ fn a_lost_part_that_decides_verdicts_is_refused() {
 }
 
 #[test]
-fn a_lost_part_that_decides_none_is_not() {
+fn a_broken_link_that_affects_no_verdict_is_allowed() {
     let problem = Package::kattis(NEW, "secret/1")
         .with_link("data/secret/gen.sh", "gone")
         .with_link("data/secret/README", "gone")
