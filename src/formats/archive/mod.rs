@@ -119,7 +119,7 @@ pub fn unpack_partially(zip: &Path, into: &Path, budget: &mut u64) -> Result<Vec
     try_unpack(zip, into, budget, &mut record).map_err(failed)?;
     failures
         .iter()
-        .try_for_each(|fault| replace_with_placeholder(&fault.path))
+        .try_for_each(|entry| replace_with_placeholder(&entry.path))
         .map_err(|cause| failed(cause.into()))?;
     Ok(failures)
 }

@@ -147,8 +147,11 @@ fn unpack_partially_marks_each_faulty_entry_and_keeps_the_rest() {
     let failures = unpack_partially(&path, &into, &mut 1000).unwrap();
     let reasons = ["two entries", "no file can have", "leads outside", "two entries", "leads outside"];
     assert_eq!(failures.len(), reasons.len(), "{failures:?}");
-    for (fault, words) in failures.iter().zip(reasons) {
-        assert!(fault.reason.contains(words) && fault.path.is_symlink() && !fault.path.exists(), "{fault:?}");
+    for (failure, words) in failures.iter().zip(reasons) {
+        assert!(
+            failure.reason.contains(words) && failure.path.is_symlink() && !failure.path.exists(),
+            "{failure:?}"
+        );
     }
     assert_eq!(["ok", "e/ok"].map(|name| fs::read(into.join(name)).unwrap()), [b"content"; 2]);
     assert_eq!(fs::read_dir(temp.path()).unwrap().count(), 2);

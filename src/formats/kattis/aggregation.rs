@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::group::Group;
-use super::metadata::Metadata;
+use super::metadata::Package;
 use super::yaml::Value;
 use crate::formats::Error;
 use crate::model::{Aggregation, GroupScoring, ScoreGroup};
@@ -14,7 +14,7 @@ const SECRET_MAX_SCORE: f64 = 100.0;
 const AGGREGATIONS: [(&str, Aggregation); 3] =
     [("pass-fail", Aggregation::PassFail), ("sum", Aggregation::Sum), ("min", Aggregation::Min)];
 
-pub fn read(metadata: &Metadata, data: &Group) -> Result<GroupScoring, Error> {
+pub fn read(package: &Package, data: &Group) -> Result<GroupScoring, Error> {
     let samples = data.subgroup("sample").map_or(0..0, |sample| sample.cases.clone());
     let plain = |cases| ScoreGroup {
         name: "secret".to_owned(),
@@ -23,7 +23,7 @@ pub fn read(metadata: &Metadata, data: &Group) -> Result<GroupScoring, Error> {
         aggregation: Aggregation::Sum,
         requires: Vec::new(),
     };
-    let is_scored = metadata.is_scored;
+    let is_scored = package.is_scored;
     let Some(folder) = data.subgroup("secret").filter(|_| is_scored) else {
         let secret = plain(samples.end..data.cases.end);
         return Ok(GroupScoring { is_scored, samples, secret, groups: Vec::new() });

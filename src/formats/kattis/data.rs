@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::group::{Group, Item};
-use super::metadata::{Metadata, Version};
+use super::metadata::{Package, Version};
 use super::yaml::Document;
 use super::{GROUP_SETTINGS, aggregation, grading};
 use crate::formats::Error;
 use crate::formats::files::has_extension;
-use crate::formats::package::{Contents, Entry, is_broken_link, may_be_a_folder};
+use crate::formats::package::{Entry, is_broken_link, may_be_a_folder};
 use crate::model::{Case, CaseSettings, Problem, ValidatorTest, ValidatorTestKind};
 
 const MAX_DEPTH: usize = 32;
@@ -38,8 +38,7 @@ const KEYS: [&str; 13] = [
 const VALIDATOR_TEST_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
 
 pub struct Reader<'a> {
-    contents: &'a Contents,
-    metadata: &'a Metadata<'a>,
+    package: &'a Package<'a>,
     problem: &'a mut Problem,
     /// The real paths of the folders being read, the outermost first.
     ancestors: Vec<PathBuf>,
@@ -53,15 +52,16 @@ struct Inherited {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(contents: &'a Contents, metadata: &'a Metadata<'a>, problem: &'a mut Problem) -> Self {
-        Self { contents, metadata, problem, ancestors: Vec::new() }
+    pub fn new(package: &'a Package<'a>, problem: &'a mut Problem) -> Self {
+        Self { package, problem, ancestors: Vec::new() }
     }
 
     /// Adds the cases and validator tests to the problem, whose validators must be loaded.
     pub fn read(mut self) -> Result<Group, Error> {
-        let folder = self.contents.find("data")?.unwrap_or_else(|| self.contents.root.join("data"));
+        let contents = self.package.contents;
+        let folder = contents.find("data")?.unwrap_or_else(|| contents.root.join("data"));
         self.problem.data = folder.clone();
-        let settings = self.settings(&Arguments::default(), self.metadata.file.path)?;
+        let settings = self.settings(&Arguments::default(), self.package.file.path)?;
         let root =
             self.group(String::new(), folder, &Inherited { arguments: Arguments::default(), settings })?;
         if root.subgroup("sample").is_some_and(|sample| sample.cases == root.cases) {
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
         if self.ancestors.len() > MAX_DEPTH {
             return Err(Error::invalid(&path, format!("it is past the limit of {MAX_DEPTH} nested folders")));
         }
-        let entries = self.contents.list_following(&path)?;
+        let entries = self.package.contents.list_following(&path)?;
         self.note_broken_links(&name, &entries)?;
         let files: Files = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
         let settings = self.group_settings(&files)?;
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
             let is_judged = |name: &str| matches!(name.split('/').next(), Some("sample" | "secret"));
             let may_be_a_group = entry.path.extension().is_none() && may_be_a_folder(&entry.path);
             if may_be_a_group && (is_judged(group) || is_judged(&entry.name)) {
-                self.contents.find_unbroken(&entry.path)?;
+                self.package.contents.find_unbroken(&entry.path)?;
             }
             self.ignore(entry, "it is a link that leads nowhere");
         }
@@ -115,14 +115,14 @@ impl<'a> Reader<'a> {
     /// The inputs and folders by base name, which is the order that they are judged in.
     fn members<'e>(&mut self, group: &str, entries: &'e [Entry], files: &Files) -> Vec<(&'e str, &'e Entry)> {
         let has_input = |base: &str| files.contains_key(format!("{base}.in").as_str());
-        let is_new = self.metadata.version == Version::New;
+        let is_new = self.package.version == Version::New;
         let mut members = Vec::new();
         for entry in entries {
             let base = match entry.name.rsplit_once('.') {
                 Some((base, "files")) if entry.is_folder && has_input(base) => continue,
                 _ if entry.is_folder => &entry.name,
                 Some((base, "in")) => base,
-                Some((base, "ans")) if !has_input(base) && !self.metadata.is_interactive => {
+                Some((base, "ans")) if !has_input(base) && !self.package.is_interactive => {
                     self.ignore(entry, "it has no input beside it");
                     continue;
                 }
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
         entry: &Entry,
         inherited: &Inherited,
     ) -> Result<Option<Group>, Error> {
-        let Some(path) = self.contents.resolve(entry)? else { return Ok(None) };
+        let Some(path) = self.package.contents.resolve(entry)? else { return Ok(None) };
         if self.ancestors.iter().any(|outer| outer.starts_with(&path)) {
             return Ok(None);
         }
@@ -178,8 +178,8 @@ impl<'a> Reader<'a> {
         let mut fault = None;
         let mut file = |extension: &str| {
             let Some(entry) = beside(extension) else { return Ok(None) };
-            Ok::<_, Error>(Some(self.contents.case_file(entry)?.unwrap_or_else(|flaw| {
-                fault.get_or_insert(format!("{} {flaw}", entry.path.display()));
+            Ok::<_, Error>(Some(self.package.contents.case_file(entry)?.unwrap_or_else(|reason| {
+                fault.get_or_insert(format!("{} {reason}", entry.path.display()));
                 entry.path.clone()
             })))
         };
@@ -194,11 +194,11 @@ impl<'a> Reader<'a> {
             None => None,
         };
         let own_settings = beside("yaml").filter(|entry| !GROUP_SETTINGS.contains(&&*entry.name));
-        let own_settings = own_settings.filter(|_| self.metadata.version == Version::New);
+        let own_settings = own_settings.filter(|_| self.package.version == Version::New);
         let document = own_settings.map(|entry| self.document(entry, &KEYS, &BTreeMap::new())).transpose()?;
         let mut settings = self.inherit(inherited, document.as_ref())?.settings;
         if let Some(entry) = beside("files") {
-            Arc::make_mut(&mut settings).files = self.contents.find_checked_folder(&entry.path)?;
+            Arc::make_mut(&mut settings).files = self.package.contents.find_checked_folder(&entry.path)?;
         }
         let case = Case { recipe: None, is_sample: folder == "sample", name, input, answer, fault, settings };
         if let Some(kind) = test_kind {
@@ -211,14 +211,14 @@ impl<'a> Reader<'a> {
 
     fn group_settings(&mut self, files: &Files) -> Result<Option<Document>, Error> {
         let [legacy, new] = GROUP_SETTINGS.map(|name| files.get(name));
-        let entry = if self.metadata.version == Version::Legacy { legacy.or(new) } else { new.or(legacy) };
+        let entry = if self.package.version == Version::Legacy { legacy.or(new) } else { new.or(legacy) };
         if let (Some(used), Some(legacy), Some(new)) = (entry, legacy, new) {
             let unused = if used.name == legacy.name { new } else { legacy };
             self.ignore(unused, &format!("{} beside it is read instead", used.name));
         }
         let known = [&KEYS[..], &grading::KEYS, &aggregation::KEYS].concat();
-        let metadata = self.metadata;
-        entry.map(|entry| self.document(entry, &known, &metadata.constants)).transpose()
+        let package = self.package;
+        entry.map(|entry| self.document(entry, &known, &package.constants)).transpose()
     }
 
     fn document(
@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
         known: &[&str],
         constants: &BTreeMap<String, String>,
     ) -> Result<Document, Error> {
-        let path = self.contents.find_settings(&entry.path)?;
+        let path = self.package.contents.find_settings(&entry.path)?;
         let document = Document::read(path.as_ref().unwrap_or(&entry.path), constants)?;
         if document.root().get("static_validation_score").is_some() {
             let remedy = "remove the key to judge by the test data alone";
@@ -237,7 +237,7 @@ impl<'a> Reader<'a> {
         if entry.name != LEGACY_SETTINGS {
             document.root().refuse_unknown_keys(known)?;
         } else if let Some(unknown) = document.root().unknown_key(known)? {
-            self.notice(format!("{}: {unknown}", self.contents.relative(&entry.path)));
+            self.notice(format!("{}: {unknown}", self.package.contents.relative(&entry.path)));
         }
         Ok(document)
     }
@@ -249,11 +249,11 @@ impl<'a> Reader<'a> {
     }
 
     fn settings(&self, arguments: &Arguments, origin: &Path) -> Result<Arc<CaseSettings>, Error> {
-        arguments.settings(&self.metadata.validator_flags, self.problem, origin).map(Arc::new)
+        arguments.settings(&self.package.validator_flags, self.problem, origin).map(Arc::new)
     }
 
     fn ignore(&mut self, entry: &Entry, reason: &str) {
-        self.notice(format!("{} is ignored: {reason}", self.contents.relative(&entry.path)));
+        self.notice(format!("{} is ignored: {reason}", self.package.contents.relative(&entry.path)));
     }
 
     fn notice(&mut self, notice: impl Into<String>) {

@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::group::{Group, Item};
-use super::metadata::{Metadata, Version};
+use super::metadata::{Package, Version};
 use super::programs;
 use super::yaml::Value;
 use crate::formats::Error;
-use crate::formats::package::Contents;
 use crate::model::{
     CheckerScore, GradedGroup, Grading, GroupScorer, Member, Problem, ScoreMode, ScorerFlags, VerdictMode,
 };
@@ -20,38 +19,32 @@ pub const POINT_KEYS: [&str; 3] = ["accept_score", "reject_score", "range"];
 const ON_REJECT: [(&str, bool); 4] =
     [("break", true), ("continue", false), ("first_error", true), ("grade", false)];
 
-pub fn read(
-    contents: &Contents,
-    metadata: &Metadata,
-    data: &Group,
-    problem: &mut Problem,
-) -> Result<Grading, Error> {
+pub fn read(package: &Package, data: &Group, problem: &mut Problem) -> Result<Grading, Error> {
     let has_checker = problem.task.programs().next().is_some();
     let is_minimised =
-        metadata.grading.read("objective", |value| value.choice(&[("max", false), ("min", true)]))?;
-    let checker_score = match metadata.version {
-        _ if metadata.checker_gives_score => CheckerScore::Always,
-        Version::New if metadata.is_scored && has_checker => CheckerScore::Optional,
+        package.grading.read("objective", |value| value.choice(&[("max", false), ("min", true)]))?;
+    let checker_score = match package.version {
+        _ if package.checker_gives_score => CheckerScore::Always,
+        Version::New if package.is_scored && has_checker => CheckerScore::Optional,
         _ => CheckerScore::Never,
     };
     Ok(Grading {
-        root: Tree { contents, metadata, notices: &mut problem.notices }.group(&[data], data)?,
-        is_scored: metadata.is_scored,
-        is_minimised: metadata.is_scored && is_minimised == Some(true),
+        root: Tree { package, notices: &mut problem.notices }.group(&[data], data)?,
+        is_scored: package.is_scored,
+        is_minimised: package.is_scored && is_minimised == Some(true),
         checker_score,
     })
 }
 
 struct Tree<'a> {
-    contents: &'a Contents,
-    metadata: &'a Metadata<'a>,
+    package: &'a Package<'a>,
     notices: &'a mut Vec<String>,
 }
 
 impl Tree<'_> {
     /// `ancestors` runs from the root to `group`.
     fn group(&mut self, ancestors: &[&Group], group: &Group) -> Result<GradedGroup, Error> {
-        let overrides = self.metadata.grading;
+        let overrides = self.package.grading;
         let setting = |key| {
             let closest = || ancestors.iter().rev().find_map(|group| group.get(key));
             overrides.get(key).or_else(closest)
@@ -59,10 +52,9 @@ impl Tree<'_> {
         let flags = setting("grader_flags").map(Value::words).transpose()?.unwrap_or_default();
         let is_custom = setting("grading").map(|value| value.choice(&[("default", false), ("custom", true)]));
         let scorer = match is_custom.transpose()? {
-            Some(true) => GroupScorer::Custom {
-                program: programs::scorer(self.contents, self.metadata)?,
-                args: flags.clone(),
-            },
+            Some(true) => {
+                GroupScorer::Custom { program: programs::scorer(self.package)?, args: flags.clone() }
+            }
             _ => GroupScorer::Default(self.default_flags(&flags, group)),
         };
         // `ignore_sample` is disregarded without secret data, as nothing else would be left to score.
@@ -107,7 +99,7 @@ impl Tree<'_> {
                 "accept_if_any_accepted" => flags.accepts_if_any_accepted = true,
                 "ignore_sample" => {}
                 unknown => self.notices.extend(group.get("grader_flags").map(|value| {
-                    let file = self.contents.relative(value.path);
+                    let file = self.package.contents.relative(value.path);
                     format!("{file}: the unknown grader flag `{unknown}` is ignored")
                 })),
             }

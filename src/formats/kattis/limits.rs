@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::metadata::{Metadata, Version};
+use super::metadata::{Package, Version};
 use super::yaml::Value;
 use crate::base::text;
 use crate::base::units::{self, GIB, KIB, Limits, MIB};
@@ -35,15 +35,15 @@ const DEFAULT_PASSES: u32 = 2;
 const LEGACY_MARGINS: TimeMargins = TimeMargins { accepted: 5.0, too_slow: 2.0 };
 
 /// The problem's jury submissions must be loaded.
-pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> Result<(), Error> {
-    let limits = metadata.file.section("limits");
+pub fn load(package: &Package, problem: &mut Problem) -> Result<(), Error> {
+    let limits = package.file.section("limits");
     limits.refuse_unknown_keys(&KEYS)?;
     let domjudge =
-        domjudge_time_limit(contents, !problem.task.checkers().is_empty() || metadata.is_interactive)?;
+        domjudge_time_limit(package.contents, !problem.task.checkers().is_empty() || package.is_interactive)?;
     let resolution = limits.read("time_resolution", time)?.unwrap_or(Duration::from_secs(1));
     let (cpu, origin) = match limits.read("time_limit", time)? {
         Some(cpu) => (Some(cpu), "problem.yaml"),
-        None if let Some(cpu) = time_limit_file(contents)? => (Some(cpu), ".timelimit"),
+        None if let Some(cpu) = time_limit_file(package.contents)? => (Some(cpu), ".timelimit"),
         None if domjudge.is_some() => (domjudge, "domjudge-problem.ini"),
         None if problem.authoring.jury_submissions.iter().any(|jury| jury.sets_time_limit) => {
             problem.timing.inference = Some(TimeInference { resolution });
@@ -57,7 +57,7 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
         memory: limits.read("memory", size)?.unwrap_or(DEFAULT_MEMORY),
         output: limits.read("output", size)?.unwrap_or(DEFAULT_OUTPUT),
     };
-    problem.timing.margins = margins(limits, metadata.version)?;
+    problem.timing.margins = margins(limits, package.version)?;
     problem.tool_limits = tool_limits(limits, "validation")?;
     problem.build_limits = tool_limits(limits, "compilation")?;
     let passes = limits.read("validation_passes", |value| {
@@ -65,7 +65,7 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
             text.parse().ok().filter(|n| (1..=1000).contains(n))
         })
     })?;
-    if metadata.is_multi_pass {
+    if package.is_multi_pass {
         let each_pass = std::mem::take(&mut problem.task).into();
         problem.task = TaskType::MultiPass { each_pass, max_passes: passes.unwrap_or(DEFAULT_PASSES) };
     }
@@ -73,9 +73,9 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
 }
 
 /// The most bytes of source that a submission may have.
-pub fn code_size(metadata: &Metadata) -> Result<u64, Error> {
+pub fn code_size(package: &Package) -> Result<u64, Error> {
     let parse = |text: &str| units::parse_size(&format!("{text}k")).ok();
-    let given = metadata.file.section("limits").read("code", |value| value.parse("a number of KiB", parse));
+    let given = package.file.section("limits").read("code", |value| value.parse("a number of KiB", parse));
     Ok(given?.unwrap_or(DEFAULT_CODE_BYTES))
 }
 

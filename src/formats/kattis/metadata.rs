@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::yaml::Value;
 use crate::formats::Error;
+use crate::formats::package::Contents;
 use crate::model::Problem;
 
 const KEYS: [&str; 22] = [
@@ -42,7 +43,9 @@ pub enum Version {
     New,
 }
 
-pub struct Metadata<'a> {
+/// A package's files, and what its `problem.yaml` says.
+pub struct Package<'a> {
+    pub contents: &'a Contents,
     pub file: Value<'a>,
     pub version: Version,
     pub is_scored: bool,
@@ -58,8 +61,8 @@ pub struct Metadata<'a> {
     pub constants: BTreeMap<String, String>,
 }
 
-impl<'a> Metadata<'a> {
-    pub fn read(file: Value<'a>) -> Result<Self, Error> {
+impl<'a> Package<'a> {
+    pub fn read(contents: &'a Contents, file: Value<'a>) -> Result<Self, Error> {
         let version = file.read("problem_format_version", version)?.unwrap_or(Version::Legacy);
         tracing::debug!("{} is read as the {version:?} version of the Kattis format", file.path.display());
         file.refuse_unknown_keys(&KEYS)?;
@@ -78,6 +81,7 @@ impl<'a> Metadata<'a> {
         let grading = file.get("grading").unwrap_or(file.section("scoring"));
         grading.refuse_unknown_keys(&GRADING_KEYS)?;
         Ok(Self {
+            contents,
             file,
             version,
             is_scored: says("scoring"),

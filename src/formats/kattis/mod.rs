@@ -25,7 +25,7 @@ use crate::formats::locate::intended_settings_file;
 use crate::model::{Problem, Scoring};
 use data::Reader;
 use group::Group;
-use metadata::{Metadata, Version};
+use metadata::{Package, Version};
 use yaml::Document;
 
 pub const METADATA: &str = "problem.yaml";
@@ -63,41 +63,36 @@ fn has_group_settings(data: &Path) -> bool {
 pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     let has_metadata = contents.find_settings(METADATA)?.is_some();
     let document = Document::read_or_empty(contents, METADATA)?;
-    let mut metadata = Metadata::read(document.root())?;
+    let mut package = Package::read(contents, document.root())?;
     if !has_metadata {
         let is_misnamed = |entry: &Entry| intended_settings_file(&entry.name) == Some(METADATA);
         if let Some(Entry { path, .. }) = contents.list("")?.into_iter().find(is_misnamed) {
             return Err(Error::MisnamedSettings { path, meant: METADATA });
         }
-        metadata.has_checker = None;
+        package.has_checker = None;
     }
-    metadata.describe(problem)?;
-    programs::load(contents, &metadata, problem)?;
-    let data = Reader::new(contents, &metadata, problem).read()?;
+    package.describe(problem)?;
+    programs::load(&package, problem)?;
+    let data = Reader::new(&package, problem).read()?;
     if !has_metadata {
-        metadata.is_scored = data.sets_any(&grading::POINT_KEYS) || data.sets_any(&aggregation::KEYS);
-        let kind = if metadata.is_scored { "scoring" } else { "pass-fail" };
+        package.is_scored = data.sets_any(&grading::POINT_KEYS) || data.sets_any(&aggregation::KEYS);
+        let kind = if package.is_scored { "scoring" } else { "pass-fail" };
         let checker = if problem.task.checkers().is_empty() { "the default" } else { "its own" };
         problem.notices.push(format!(
             "the package has no {METADATA}, so it is judged as a {kind} problem with {checker} output validator"
         ));
     }
-    problem.scoring = scoring(contents, &metadata, &data, problem)?;
-    problem.authoring.jury_submissions = submissions::load(contents, &metadata, &data, problem)?;
-    limits::load(contents, &metadata, problem)
+    problem.scoring = scoring(&package, &data, problem)?;
+    problem.authoring.jury_submissions = submissions::load(&package, &data, problem)?;
+    limits::load(&package, problem)
 }
 
-fn scoring(
-    contents: &Contents,
-    metadata: &Metadata,
-    data: &Group,
-    problem: &mut Problem,
-) -> Result<Scoring, Error> {
+fn scoring(package: &Package, data: &Group, problem: &mut Problem) -> Result<Scoring, Error> {
     let (has_legacy_keys, has_new_keys) = (data.sets_any(&grading::KEYS), data.sets_any(&aggregation::KEYS));
     let is_graded = match (has_legacy_keys, has_new_keys) {
         (true, false) => true,
         (false, true) => false,
-        _ => metadata.version == Version::Legacy,
+        _ => package.version == Version::Legacy,
     };
     if has_legacy_keys && has_new_keys {
         let ignored = if is_graded { aggregation::KEYS.join(", ") } else { grading::KEYS.join(", ") };
@@ -105,13 +100,13 @@ fn scoring(
             "the test data is scored with both legacy and 2025-09 keys, so these keys are ignored: {ignored}"
         ));
     }
-    if !metadata.is_scored && (has_new_keys || data.sets_any(&grading::POINT_KEYS)) {
+    if !package.is_scored && (has_new_keys || data.sets_any(&grading::POINT_KEYS)) {
         let notice = format!("the test data's points are ignored, as {METADATA} lacks `type: scoring`");
         problem.notices.push(notice);
     }
     Ok(match is_graded {
         _ if data.members.is_empty() => Scoring::PassFail,
-        true => Scoring::Graded(grading::read(contents, metadata, data, problem)?),
-        false => Scoring::Aggregated(aggregation::read(metadata, data)?),
+        true => Scoring::Graded(grading::read(package, data, problem)?),
+        false => Scoring::Aggregated(aggregation::read(package, data)?),
     })
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::METADATA;
-use super::metadata::{Metadata, Version};
+use super::metadata::{Package, Version};
 use crate::formats::Error;
 use crate::formats::files::{
     contains_header, has_extension, has_magic, has_non_source_name, is_header, is_non_source,
@@ -16,20 +16,21 @@ use crate::model::{
 /// What compiling a program leaves beside it.
 const BUILD_ARTIFACTS: [&str; 8] = ["bin", "class", "exe", "hi", "jar", "o", "out", "pyc"];
 
-pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> Result<(), Error> {
+pub fn load(package: &Package, problem: &mut Problem) -> Result<(), Error> {
+    let contents = package.contents;
     if !contents.list("static_validator")?.is_empty() {
         let path = contents.root.join("static_validator");
         let remedy = "remove it to judge by the test data alone";
         return Err(Error::unsupported(&path, "a static validator", remedy));
     }
-    let mut checkers = output_validators(contents, metadata)?;
-    match metadata.has_checker {
+    let mut checkers = output_validators(package)?;
+    match package.has_checker {
         Some(true) if checkers.is_empty() => {
             let folder =
-                if metadata.version == Version::Legacy { "output_validators" } else { "output_validator" };
+                if package.version == Version::Legacy { "output_validators" } else { "output_validator" };
             let fault =
                 format!("this kind of problem needs an output validator, but {folder} holds no program");
-            return Err(Error::invalid(metadata.file.path, fault));
+            return Err(Error::invalid(package.file.path, fault));
         }
         Some(false) if !checkers.is_empty() => {
             let notice =
@@ -40,23 +41,24 @@ pub fn load(contents: &Contents, metadata: &Metadata, problem: &mut Problem) -> 
         None if checkers.is_empty() => refuse_unread_validator(contents)?,
         _ => {}
     }
-    if checkers.len() > 1 && (metadata.is_interactive || metadata.is_multi_pass) {
+    if checkers.len() > 1 && (package.is_interactive || package.is_multi_pass) {
         let what = "more than one output validator in an interactive or multi-pass problem";
         return Err(Error::unsupported(&contents.root.join("output_validators"), what, "keep one"));
     }
     let mut checkers = checkers.into_iter().map(|files| Checker::new(files, Some(Convention::Kattis)));
-    let interactor = if metadata.is_interactive { checkers.next() } else { None };
+    let interactor = if package.is_interactive { checkers.next() } else { None };
     problem.task = TaskType::new(interactor, Checking::by(checkers), None);
     for folder in ["input_format_validators", "input_validators"] {
-        let programs = tools_in(contents, metadata, folder)?;
+        let programs = tools_in(package, folder)?;
         problem.authoring.validators.extend(programs.into_iter().map(input_validator));
     }
     Ok(())
 }
 
-fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Files>, Error> {
+fn output_validators(package: &Package) -> Result<Vec<Files>, Error> {
+    let contents = package.contents;
     // Refuses a broken link: every validator must accept, so a missing one could pass a wrong answer.
-    if metadata.has_checker != Some(false) {
+    if package.has_checker != Some(false) {
         for entry in contents.list("output_validators")?.iter().filter(|entry| may_be_a_folder(&entry.path)) {
             contents.find_unbroken(&entry.path)?;
         }
@@ -66,10 +68,10 @@ fn output_validators(contents: &Contents, metadata: &Metadata) -> Result<Vec<Fil
         entries.iter().any(|entry| !is_program(contents, entry) && contains_header(&entry.path));
     entries.retain(|entry| is_program(contents, entry) || is_script(entry));
     match &entries[..] {
-        [] => tools_in(contents, metadata, "output_validators"),
+        [] => tools_in(package, "output_validators"),
         // In the drafts, the folder held the program as `output_validators` does.
-        [only] if only.is_folder && !has_headers => tools_in(contents, metadata, "output_validator"),
-        _ => Ok(vec![tool(contents, metadata, "output_validator".as_ref())?]),
+        [only] if only.is_folder && !has_headers => tools_in(package, "output_validator"),
+        _ => Ok(vec![tool(package, "output_validator".as_ref())?]),
     }
 }
 
@@ -98,40 +100,41 @@ fn input_validator(files: Files) -> Validator {
     Validator { name: Source::from(files).name(), kind }
 }
 
-pub fn scorer(contents: &Contents, metadata: &Metadata) -> Result<Source, Error> {
-    match <[Files; 1]>::try_from(tools_in(contents, metadata, "graders")?) {
+pub fn scorer(package: &Package) -> Result<Source, Error> {
+    match <[Files; 1]>::try_from(tools_in(package, "graders")?) {
         Ok([scorer]) => Ok(Source::from(scorer)),
         Err(found) => Err(Error::invalid(
-            &contents.root.join("graders"),
+            &package.contents.root.join("graders"),
             format!("`grading: custom` needs exactly one program here, and there are {}", found.len()),
         )),
     }
 }
 
 /// The programs in a folder that holds several.
-fn tools_in(contents: &Contents, metadata: &Metadata, folder: &str) -> Result<Vec<Files>, Error> {
+fn tools_in(package: &Package, folder: &str) -> Result<Vec<Files>, Error> {
+    let contents = package.contents;
     let entries = contents.list_following(folder)?;
     // People also put one program's scripts and sources straight in the folder.
     if entries.iter().any(is_script) {
-        return Ok(vec![tool(contents, metadata, folder.as_ref())?]);
+        return Ok(vec![tool(package, folder.as_ref())?]);
     }
     let headers = entries.iter().filter(|entry| is_header(&entry.path));
     let headers = headers.map(|header| Ok(contents.program(&header.path)?.path));
     let resources: Vec<_> = headers.collect::<Result<_, Error>>()?;
     let program = |entry: &Entry| {
         let resources = if entry.is_folder { Vec::new() } else { resources.clone() };
-        Ok(Files { resources, ..tool(contents, metadata, &entry.path)? })
+        Ok(Files { resources, ..tool(package, &entry.path)? })
     };
     entries.iter().filter(|entry| is_program(contents, entry)).map(program).collect()
 }
 
-fn tool(contents: &Contents, metadata: &Metadata, path: &Path) -> Result<Files, Error> {
-    let pythons = if metadata.version == Version::Legacy { &["python3", "python2"][..] } else { &[] };
+fn tool(package: &Package, path: &Path) -> Result<Files, Error> {
+    let pythons = if package.version == Version::Legacy { &["python3", "python2"][..] } else { &[] };
     Ok(Files {
         prefer: pythons.iter().map(|&key| key.to_owned()).collect(),
-        constants: metadata.constants.clone(),
+        constants: package.constants.clone(),
         starts_with_own_files: true,
-        ..contents.program(path)?
+        ..package.contents.program(path)?
     })
 }
 

@@ -2,25 +2,21 @@
 
 use super::expectations::{self, RuleSet};
 use super::group::Group;
-use super::metadata::{Metadata, Version};
+use super::metadata::{Package, Version};
 use super::yaml::Document;
 use super::{limits, programs};
 use crate::base::spelling;
 use crate::formats::Error;
-use crate::formats::package::{Contents, Entry};
+use crate::formats::package::Entry;
 use crate::model::{Category, Expectation, Files, JurySubmission, Problem, Scoring, Source, SubmissionRules};
 
 /// Kattis runs Python with PyPy, and old packages hold Python 2 that is not marked as such.
 const PYTHONS: [&str; 4] = ["pypy3", "python3", "pypy2", "python2"];
 
 /// The problem's cases and scoring must be loaded.
-pub fn load(
-    contents: &Contents,
-    metadata: &Metadata,
-    data: &Group,
-    problem: &mut Problem,
-) -> Result<Vec<JurySubmission>, Error> {
-    read_rules(contents, metadata, &mut problem.submissions)?;
+pub fn load(package: &Package, data: &Group, problem: &mut Problem) -> Result<Vec<JurySubmission>, Error> {
+    let contents = package.contents;
+    read_rules(package, &mut problem.submissions)?;
     let document = Document::read_or_empty(contents, "submissions/submissions.yaml")?;
     let rule_sets = expectations::read(document.root(), data, problem)?;
     let mut folders = contents.list("submissions")?;
@@ -48,7 +44,7 @@ pub fn load(
                 root: Some(contents.root.clone()),
                 language: rule_sets.iter().rev().find_map(|set| set.language.clone()),
                 entry: rule_sets.iter().rev().find_map(|set| set.entry.clone()),
-                constants: metadata.constants.clone(),
+                constants: package.constants.clone(),
                 ..problem.submissions.files_at(entry.path)
             };
             let sets_time_limit = match &expectation {
@@ -74,22 +70,22 @@ pub fn load(
     Ok(jury_submissions)
 }
 
-fn read_rules(contents: &Contents, metadata: &Metadata, rules: &mut SubmissionRules) -> Result<(), Error> {
-    let include = contents.find_checked_folder("include")?;
+fn read_rules(package: &Package, rules: &mut SubmissionRules) -> Result<(), Error> {
+    let include = package.contents.find_checked_folder("include")?;
     if let Some(folder) = &include {
         // Refuses a link saved as text, since the builder would skip it when it looks for a language's folder.
         let is_saved_link = |entry: &&Entry| entry.is_link && !folder.join(&entry.name).is_symlink();
-        if let Some(entry) = contents.list_following(folder)?.iter().find(is_saved_link) {
+        if let Some(entry) = package.contents.list_following(folder)?.iter().find(is_saved_link) {
             return Err(Error::saved_link(&folder.join(&entry.name)));
         }
     }
-    let pythons = if metadata.version == Version::Legacy { &PYTHONS[..] } else { &PYTHONS[..2] };
+    let pythons = if package.version == Version::Legacy { &PYTHONS[..] } else { &PYTHONS[..2] };
     rules.prefer = pythons.iter().map(|&key| key.to_owned()).collect();
     // A contestant's own text has no constants, but the included files may.
-    rules.constants = if include.is_some() { metadata.constants.clone() } else { Default::default() };
+    rules.constants = if include.is_some() { package.constants.clone() } else { Default::default() };
     rules.include = include;
     rules.starts_with_own_files = true;
-    rules.size_limit = Some(limits::code_size(metadata)?);
+    rules.size_limit = Some(limits::code_size(package)?);
     Ok(())
 }
 

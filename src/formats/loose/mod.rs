@@ -18,10 +18,8 @@ use super::files::{file_name, has_extension};
 use super::locate::intended_settings_file;
 use super::{Error, submissions};
 use crate::base::text;
+use crate::base::units::show_some;
 use crate::model::{Case, CaseSettings, Problem};
-
-/// How many files a notice names before it counts the rest.
-const MAX_NAMED_FILES: usize = 5;
 
 pub struct Found {
     pub cases: Vec<Case>,
@@ -184,10 +182,5 @@ fn have_same_text(a: &Path, b: &Path) -> bool {
 
 /// `what`, followed by the first few of `files`. `None` if there are none.
 pub fn notice(what: &str, files: Vec<String>) -> Option<String> {
-    let named = files[..files.len().min(MAX_NAMED_FILES)].join(", ");
-    match files.len() {
-        0 => None,
-        count if count <= MAX_NAMED_FILES => Some(format!("{what}: {named}")),
-        count => Some(format!("{what}: {named}, and {} more", count - MAX_NAMED_FILES)),
-    }
+    (!files.is_empty()).then(|| format!("{what}: {}", show_some(&files)))
 }

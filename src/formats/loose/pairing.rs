@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::classify::{self, Classified, Role};
+use super::classify::{self, Classified, Role, classify};
 
 /// Every number here is an index into the paths.
 #[derive(Debug, Default, PartialEq)]
@@ -52,12 +52,8 @@ type Group = Vec<(usize, Classified)>;
 /// The result does not depend on the order of `paths`.
 pub fn pair(paths: &[String]) -> Pairing {
     let (mut groups, unpaired, unclassified) = group(paths);
-    let unpaired = pair_up(
-        unpaired,
-        &mut groups,
-        |class| Some((class.role, classify::normalize_key(&class.key))),
-        |_, _| false,
-    );
+    let by_key = |class: &Classified| Some((class.role, classify::normalize_key(&class.key)));
+    let unpaired = pair_up(unpaired, &mut groups, by_key, |_, _| false);
     let unpaired = pair_up(unpaired, &mut groups, classify::by_any_word, classify::may_be_program_output);
 
     let conventions: HashSet<_> =
@@ -91,7 +87,7 @@ fn group(paths: &[String]) -> (Vec<Group>, Vec<Group>, Vec<usize>) {
     let mut unclassified = Vec::new();
     let mut groups = HashMap::<String, Group>::with_capacity(paths.len() / 2);
     for (file, path) in paths.iter().enumerate() {
-        if let Some(class) = classify::classify(path) {
+        if let Some(class) = classify(path) {
             groups.entry(class.key.clone()).or_insert_with(|| Vec::with_capacity(2)).push((file, class));
         } else {
             unclassified.push(file);
@@ -140,7 +136,7 @@ fn pair_up(
     still_unpaired
 }
 
-/// Unclassified files that may be inputs: those like `in/notes.txt`, and like `1.in.gz` unless `1.in` is there too.
+/// Unclassified files that may be inputs: `in/notes.txt`, or `1.in.gz` unless `1.in` is there too.
 fn possible_inputs(paths: &[String], mut unclassified: Vec<usize>) -> Vec<usize> {
     let present = LazyCell::new(|| HashSet::<&str>::from_iter(paths.iter().map(String::as_str)));
     let is_wrapped =
@@ -161,8 +157,8 @@ fn convention<'a>(path: &'a str, class: &'a Classified) -> (&'a str, &'a str) {
 fn to_pair(mut group: Group, paths: &[String]) -> Pair {
     group.sort_unstable_by_key(|(file, class)| (class.role == Role::Answer, class.rank, &paths[*file]));
     let of_role = |role| {
-        let claims = group.iter().filter(|(_, class)| class.role == role);
-        claims.map(|(file, class)| Candidate { file: *file, rank: class.rank }).collect()
+        let files = group.iter().filter(|(_, class)| class.role == role);
+        files.map(|(file, class)| Candidate { file: *file, rank: class.rank }).collect()
     };
     Pair { inputs: of_role(Role::Input), answers: of_role(Role::Answer), name: group.swap_remove(0).1.name }
 }

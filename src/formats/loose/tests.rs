@@ -6,25 +6,18 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use proptest::prelude::*;
-use tempfile::TempDir;
 
 use super::pairing::pair;
-use crate::formats::fixtures::{assert_error, assert_notice, case_names, jury_names, seeded};
+use crate::formats::fixtures::{Package, assert_error, assert_notice, case_names, jury_names, seeded};
 use crate::model::{Problem, Scoring};
 
 /// The paths have spaces between. Each file holds its own path, so no two are equal.
-fn folder(paths: &str) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for name in paths.split_whitespace() {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, name).unwrap();
-    }
-    folder
+fn folder(paths: &str) -> Package {
+    paths.split_whitespace().fold(Package::empty(), |folder, name| folder.with(name, name))
 }
 
-fn load(folder: &TempDir) -> Problem {
-    super::load(folder.path()).unwrap()
+fn load(folder: &Package) -> Problem {
+    super::load(&folder.path("")).unwrap()
 }
 
 /// `INPUT>ANSWER` for each case.
@@ -165,7 +158,7 @@ fn ans_outranks_out_and_files_of_equal_rank_must_agree() {
         let folder = folder(&[first, second, other].join(" "));
         let fault = load(&folder).cases[0].fault.clone().unwrap();
         assert!(fault.contains(first) && fault.contains(second), "{fault}");
-        fs::write(folder.path().join(second), format!("\u{feff}{first}\r\n")).unwrap();
+        fs::write(folder.path(second), format!("\u{feff}{first}\r\n")).unwrap();
         assert_eq!(load(&folder).cases[0].fault, None);
     }
 }
@@ -192,11 +185,11 @@ fn what_systems_editors_and_compilers_leave_is_passed_over_in_silence() {
          $RECYCLE.BIN/4.in env/pyvenv.cfg env/MANIFEST.in node_modules/input.txt",
     );
     for binary in ["a.out", "1", "main", "main.out"] {
-        fs::write(folder.path().join(binary), b"\x7fELF").unwrap();
+        fs::write(folder.path(binary), b"\x7fELF").unwrap();
     }
     for (link, target) in [("self", "self"), ("here", "."), ("up", ".."), ("ping", "pong"), ("pong", "ping")]
     {
-        symlink(target, folder.path().join(link)).unwrap();
+        symlink(target, folder.path(link)).unwrap();
     }
     let problem = load(&folder);
     assert_eq!((pairs(&problem).as_str(), problem.notices), ("1.in>1.ans", vec![]));
@@ -205,18 +198,18 @@ fn what_systems_editors_and_compilers_leave_is_passed_over_in_silence() {
 #[test]
 fn a_linked_folder_is_read_once() {
     let (here, elsewhere) = (folder("own/1.in own/1.ans"), folder("2.in 2.ans"));
-    symlink("own", here.path().join("again")).unwrap();
-    symlink(elsewhere.path(), here.path().join("far")).unwrap();
-    symlink(elsewhere.path(), here.path().join("farther")).unwrap();
-    symlink(here.path(), elsewhere.path().join("back")).unwrap();
+    symlink("own", here.path("again")).unwrap();
+    symlink(elsewhere.path(""), here.path("far")).unwrap();
+    symlink(elsewhere.path(""), here.path("farther")).unwrap();
+    symlink(here.path(""), elsewhere.path("back")).unwrap();
     assert_eq!(case_names(&load(&here)), "far/2 own/1");
 }
 
 #[test]
 fn a_case_that_cannot_be_read_has_a_fault() {
     let folder = folder("1.ans 2.ans");
-    symlink("gone", folder.path().join("1.in")).unwrap();
-    rustix::fs::mkfifoat(rustix::fs::CWD, folder.path().join("2.in"), 0o600.into()).unwrap();
+    symlink("gone", folder.path("1.in")).unwrap();
+    rustix::fs::mkfifoat(rustix::fs::CWD, folder.path("2.in"), 0o600.into()).unwrap();
     let faults: Vec<_> = load(&folder).cases.into_iter().map(|case| case.fault.unwrap()).collect();
     assert!(faults[0].contains("1.in is a link that cannot be followed"), "{faults:?}");
     assert!(faults[1].contains("2.in is not a regular file"), "{faults:?}");
@@ -237,7 +230,7 @@ fn settings_that_would_go_unread_are_refused() {
         ("PROBLEM.XML", "rename it to problem.xml"),
         ("a/problem.yaml", "name the problem's own folder"),
     ] {
-        assert_error(super::load(folder(&format!("1.in 1.ans {settings}")).path()), &[settings, words]);
+        assert_error(super::load(&folder(&format!("1.in 1.ans {settings}")).path("")), &[settings, words]);
     }
 }
 

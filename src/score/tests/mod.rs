@@ -8,7 +8,7 @@ use super::{Error, can_matter, fold};
 use crate::base::units::show_score;
 use crate::formats::fixtures::Package;
 use crate::model::Verdict::*;
-use crate::model::{CaseResult, Points, Problem, Score, Verdict};
+use crate::model::{CaseResult, GroupResult, Points, Problem, Score, Verdict};
 
 /// Reads one word for each case: a letter, `-` if skipped, then `=SCORE` or `*SHARE` from the checker.
 fn results(problem: &Problem, words: &str) -> Vec<CaseResult> {
@@ -51,11 +51,8 @@ fn assert_fault(problem: &Problem, words: &str, start: &str) {
 
 fn groups(problem: &Problem, words: &str) -> String {
     let score = try_fold(problem, &mut results(problem, words)).unwrap();
-    let rows = score
-        .groups
-        .iter()
-        .map(|group| format!("{} {} {}/{}", group.name, group.verdict, group.score, group.max_score));
-    rows.collect::<Vec<_>>().join(", ")
+    let show = |row: &GroupResult| format!("{} {} {}/{}", row.name, row.verdict, row.score, row.max_score);
+    score.groups.iter().map(show).collect::<Vec<_>>().join(", ")
 }
 
 /// The results after skipping each case that cannot matter.

@@ -204,9 +204,7 @@ fn interaction_and_passes_are_read_in_every_spelling() {
 #[test]
 fn input_validators_are_programs_or_scripts() {
     let problem = Package::kattis("", "secret/1")
-        .with("input_format_validators/a.py", "")
-        .with("input_validators/b.ctd", "")
-        .with("input_validators/c.viva", "")
+        .with_files("", "input_format_validators/a.py input_validators/b.ctd input_validators/c.viva")
         .load();
     let kinds: Vec<_> = problem.authoring.validators.iter().map(|validator| &validator.kind).collect();
     use ValidatorKind::*;
