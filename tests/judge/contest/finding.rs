@@ -215,7 +215,7 @@ fn mistakes_on_the_command_line_are_named() {
         ("double --submissions in --out out --shard 0/2", "write I/N"),
         ("double negate --submissions in --out out --any-name", "one problem"),
         ("double --submissions empty --out elsewhere", "found no contestant in empty"),
-        ("double --submissions double/1.in --out elsewhere", "no zip"),
+        ("double --submissions double/1.in --out elsewhere", "not a zip"),
         ("double --submissions in/owls/double.sh --out elsewhere", "it is one program"),
         ("double --submissions in --out elsewhere --rejudge=larks", "no contestant and no problem"),
         ("double --submissions in --out elsewhere --rejudge=owl", "did you mean `owls`"),
