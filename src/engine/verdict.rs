@@ -143,7 +143,7 @@ mod tests {
             wall: Duration::from_millis(wall),
             memory: memory * MIB,
         };
-        let exit = Exit { termination: termination, usage, stderr: Vec::new(), starved: false };
+        let exit = Exit { termination, usage, stderr: Vec::new(), starved: false };
         let limits = Limits { cpu: Duration::from_secs(1), memory: 256 * MIB, output: MIB };
         classify(&exit, limits, out_of_memory).map(|(verdict, _)| verdict)
     }

@@ -3,6 +3,7 @@
 //! Each generator and each reference has one cache entry, with a file for each time that it has been run.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -143,10 +144,9 @@ impl Judge {
 
     /// The cache entry for a key, which is not evicted for as long as the judge lives.
     pub(super) fn lease(&self, key: Key) -> Result<Arc<cache::Entry>, JudgeError> {
-        let mut leases = self.leases.lock();
-        if !leases.contains_key(&key) {
-            leases.insert(key, Arc::new(self.builder.cache().entry(&key).map_err(JudgeError::cache)?));
-        }
-        Ok(leases[&key].clone())
+        Ok(match self.leases.lock().entry(key) {
+            Occupied(held) => held.get().clone(),
+            Vacant(free) => free.insert(self.builder.cache().entry(&key).map_err(JudgeError::cache)?.into()).clone(),
+        })
     }
 }
