@@ -1,7 +1,7 @@
 //! Cache keys: hashes of values in an explicit encoding, so that no rename in the code changes one.
 //!
 //! A number is 8 bytes, little-endian. Text, bytes and lists start with their length, and an `Option` is a list of
-//! at most one. A tuple is its parts in order. An enum encodes a tag that it spells out itself.
+//! at most one. A tuple is its parts in order. An enum encodes a tag or a number that its code spells out.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -76,13 +76,14 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut to_run = grading.cases();
     let progress = Progress::new(to_run, "cases");
     // Take reused cases off the total: counting them as steps would spoil the time estimate.
-    let counts = grading.run(&mut |was_run| {
+    let (counts, guesses) = grading.run(&mut |was_run| {
         to_run -= usize::from(!was_run);
         if was_run {
             progress.step_of(to_run)
         }
     })?;
     drop(progress);
+    guesses.iter().for_each(|guess| super::console::note(guess));
     args.out.publish(&out, counts)
 }
 

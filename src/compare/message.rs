@@ -7,6 +7,7 @@ use super::number::{Number, Spelling};
 use super::spool::Text;
 
 const EXCERPT_BYTES: usize = 48;
+const MAX_INSPECTED_BYTES: usize = 4096;
 /// Below this error ratio the message says "just over": the rounded error could look within the tolerance.
 const JUST_OVER_RATIO: f64 = 1.06;
 
@@ -18,9 +19,24 @@ pub fn mismatch(answer: Text, output: Text, reason: Option<&str>) -> String {
         _ => excerpt(token, same),
     };
     let message = format!("expected {}, got {}", show(answer), show(output));
-    match reason {
+    match other_encoding(answer, output).or(reason) {
         Some(reason) if output.len() > 0 => format!("{message} ({reason})"),
         _ => message,
+    }
+}
+
+/// Says so if two tokens with letters beyond ASCII are not in the same encoding.
+fn other_encoding(answer: Text, output: Text) -> Option<&'static str> {
+    let is_utf8 = |token: Text| {
+        let bytes = Vec::from_iter(token.bytes().take(MAX_INSPECTED_BYTES));
+        // The last character may be cut off.
+        let is_cut = |error: std::str::Utf8Error| error.error_len().is_none() && token.len() > bytes.len();
+        (!bytes.is_ascii()).then(|| std::str::from_utf8(&bytes).err().is_none_or(is_cut))
+    };
+    match (is_utf8(answer)?, is_utf8(output)?) {
+        (true, false) => Some("the encodings differ: the answer is UTF-8, and the output is not"),
+        (false, true) => Some("the encodings differ: the output is UTF-8, and the answer is not"),
+        _ => None,
     }
 }
 

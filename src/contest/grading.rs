@@ -40,6 +40,7 @@ pub struct Counts {
 struct Totals {
     counts: Counts,
     warnings: BTreeSet<Warning>,
+    guesses: BTreeSet<String>,
 }
 
 /// A contest that is ready to be judged.
@@ -174,8 +175,8 @@ impl Grading<'_> {
         judged.map(|submission| self.problem(submission).cases.len()).sum()
     }
 
-    /// Tells `on_case` of each case whether it had to be run.
-    pub fn run(self, on_case: &mut (dyn FnMut(bool) + Send)) -> Result<Counts, Error> {
+    /// Tells `on_case` of each case whether it had to be run. Also returns what was guessed of the sources that were built.
+    pub fn run(self, on_case: &mut (dyn FnMut(bool) + Send)) -> Result<(Counts, BTreeSet<String>), Error> {
         let store = &self.out.store;
         store.begin_run()?;
         if self.rejudge.as_ref().is_some_and(Vec::is_empty) {
@@ -206,14 +207,14 @@ impl Grading<'_> {
             .iter()
             .map(|submission| (&*submission.contestant, &*self.problem(submission).name));
         store.finish_run(&self.manifest(totals.warnings), &current.collect())?;
-        Ok(totals.counts)
+        Ok((totals.counts, totals.guesses))
     }
 
     fn judge_all(
         &self,
         submissions: &[(&Submission, &Path)],
         results: &Results,
-        Totals { counts, warnings }: &mut Totals,
+        Totals { counts, warnings, guesses }: &mut Totals,
         on_case: &mut (dyn FnMut(bool) + Send),
     ) -> Result<(), Error> {
         let entries = Vec::from_iter(submissions.iter().map(|&(submission, path)| Job {
@@ -233,6 +234,8 @@ impl Grading<'_> {
                 }
                 Event::Done { job: entry, outcome } => {
                     let (submission, path) = submissions[entry];
+                    let own = outcome.guesses.iter().skip(self.problem(submission).guesses.len());
+                    guesses.extend(own.map(|guess| format!("{}: {guess} in `judge run`", submission.shown)));
                     let judged = Judged { outcome: *outcome, files: listing::read(path) };
                     let languages = self.judge.builder().languages();
                     warnings.extend(multiple_mains::warning(&submission.contestant, &judged, languages));

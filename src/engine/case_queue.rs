@@ -81,8 +81,8 @@ impl<'a> CaseQueue<'a> {
         self.abandoned = true;
     }
 
-    /// Commits all that can be, in order, telling `tell` of each result and whether it was reused.
-    pub fn commit(&mut self, mut tell: impl FnMut(&CaseResult, bool)) {
+    /// Commits all that can be, in order, telling `emit` of each result and whether it was reused.
+    pub fn commit(&mut self, mut emit: impl FnMut(&CaseResult, bool)) {
         while let Some(&case) = self.order.get(self.committed) {
             let name = &self.problem.cases[case].name;
             let skipped = || (CaseResult::new(name, Verdict::Skipped, ""), false);
@@ -95,7 +95,7 @@ impl<'a> CaseQueue<'a> {
                 Status::NotStarted | Status::Started => return,
             };
             score::apply_points(self.problem, case, &mut result);
-            tell(&result, reused);
+            emit(&result, reused);
             self.has_failed |= result.verdict.is_failure();
             self.has_timed_out |= result.verdict == Verdict::TimeLimit;
             self.results[case] = Some(result);

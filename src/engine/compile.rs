@@ -13,6 +13,10 @@ use crate::toolchain::build::{self, Identity, Program};
 pub struct Submission {
     pub program: Arc<Program>,
     pub limits: Limits,
+    /// Whether the output limit is only a default, which gives way to a large answer.
+    pub has_default_output_limit: bool,
+    /// Why the time limit may be too low. A `TLE` is then a judge error.
+    pub time_limit_flaw: Option<String>,
 }
 
 impl Judge {
@@ -27,15 +31,20 @@ impl Judge {
         if !problem.submissions.languages.is_empty() {
             self.admit(problem, &self.identify(problem, source)?)?;
         }
-        let source = as_submitted(problem, source);
+        let source = self.in_encoding_of(problem, as_submitted(problem, source));
         let program = self.gate.shared(|| self.builder.build(&source, problem.build_limits))?;
         let limits = self.limits(problem, program.identity.language.as_deref(), time_limit);
-        Ok(Submission { program: Arc::new(program), limits })
+        Ok(Submission {
+            program: Arc::new(program),
+            limits,
+            has_default_output_limit: !problem.states_output_limit,
+            time_limit_flaw: problem.timing.flaw.clone(),
+        })
     }
 
     /// A submission's language and fingerprint. It builds nothing.
     pub fn identify(&self, problem: &Problem, source: &Source) -> Result<Identity, build::Error> {
-        self.builder.identify(&as_submitted(problem, source))
+        self.builder.identify(&self.in_encoding_of(problem, as_submitted(problem, source)))
     }
 
     /// Refuses a language that the problem does not allow.

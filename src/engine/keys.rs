@@ -12,7 +12,7 @@ use crate::model::{Case, Checker};
 use crate::toolchain::build::Identity;
 
 /// Raise this whenever a verdict rule or a key's encoding changes, so that stored results are judged again.
-pub const RULES_VERSION: u32 = 5;
+pub const RULES_VERSION: u32 = 6;
 
 encode_as! {
     |tool: &BuiltTool| (tool.program.identity.fingerprint, tool.limits, tool.level.to_string());
@@ -55,9 +55,15 @@ impl Prepared {
         self.case_keys.get_or_init(|| {
             let (task, verbatim) = (&self.task, self.problem.policy.verbatim_files);
             let compares_written = task.interactor().is_some() && task.compares();
-            let manner = (self.level.to_string(), verbatim, compares_written, task.max_passes());
+            let rules = (
+                self.level.to_string(),
+                verbatim,
+                self.problem.states_output_limit,
+                compares_written,
+                task.max_passes(),
+            );
             let programs = vec![Vec::from_iter(task.checkers()), Vec::from_iter(task.interactor())];
-            let task = key::of("task", (RULES_VERSION, manner, programs));
+            let task = key::of("task", (RULES_VERSION, rules, programs));
             let mut keys: Vec<Option<Key>> = Vec::new();
             for (case, &first) in self.problem.cases.iter().zip(self.duplicate_of()) {
                 let known = keys.get(first).copied();

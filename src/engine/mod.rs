@@ -5,6 +5,7 @@
 mod case_queue;
 pub mod checker;
 mod compile;
+mod encoding;
 mod error;
 mod finalize;
 mod job;
@@ -74,6 +75,8 @@ pub struct Judge {
     gate: rerun::ExclusiveGate,
     /// The cache entries that hold inputs and answers, which must not be evicted while cases point into them.
     leases: Mutex<HashMap<Key, Arc<cache::Entry>>>,
+    /// Whether the test data in a folder is UTF-8 beyond ASCII, once that has been asked.
+    utf8_data: Mutex<HashMap<PathBuf, bool>>,
     on_progress: Box<dyn Fn(Progress) + Send + Sync>,
 }
 
@@ -83,8 +86,16 @@ impl Judge {
         let builder = Builder::new(settings.hidden, settings.exposed)?;
         let level = settings.sandbox.map_or_else(|| Ok(Level::best()), Level::require)?;
         tracing::debug!("judging with sandbox {level}, and -j {jobs}");
-        let (gate, leases) = Default::default();
-        Ok(Self { level, jobs, builder: builder.at(level), gate, leases, on_progress: Box::new(|_| {}) })
+        let (gate, leases, utf8_data) = Default::default();
+        Ok(Self {
+            level,
+            jobs,
+            builder: builder.at(level),
+            gate,
+            leases,
+            utf8_data,
+            on_progress: Box::new(|_| {}),
+        })
     }
 
     /// Tells `on_progress` how far each stage of the work has come.

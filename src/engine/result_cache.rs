@@ -24,9 +24,9 @@ const DELAY: Duration = Duration::from_secs(1);
 const LAST_DELAY: Duration = Duration::from_millis(250);
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Gives `work` a cache that returns every result at once, but writes a failure to `lasting` only later.
-pub fn with_deferred_writes(lasting: &dyn ResultCache, work: impl FnOnce(&dyn ResultCache)) {
-    let cache = &DeferredWriteCache { lasting, pending: Mutex::default() };
+/// Gives `work` a cache that returns every result at once, but writes a failure to `store` only later.
+pub fn with_deferred_writes(store: &dyn ResultCache, work: impl FnOnce(&dyn ResultCache)) {
+    let cache = &DeferredWriteCache { store, pending: Mutex::default() };
     std::thread::scope(|scope| {
         let (_working, ended) = mpsc::channel::<()>();
         // Without this thread, failures are stored at the end.
@@ -43,7 +43,7 @@ pub fn with_deferred_writes(lasting: &dyn ResultCache, work: impl FnOnce(&dyn Re
 }
 
 struct DeferredWriteCache<'a> {
-    lasting: &'a dyn ResultCache,
+    store: &'a dyn ResultCache,
     pending: Mutex<HashMap<Key, (Instant, CaseResult)>>,
 }
 
@@ -52,7 +52,7 @@ impl DeferredWriteCache<'_> {
         let mut pending = self.pending.lock();
         if !sandbox::is_interrupted() {
             for (key, (_, result)) in pending.extract_if(|_, (since, _)| since.elapsed() >= age) {
-                self.lasting.put(&key, &result);
+                self.store.put(&key, &result);
             }
         }
     }
@@ -61,13 +61,13 @@ impl DeferredWriteCache<'_> {
 impl ResultCache for DeferredWriteCache<'_> {
     fn get(&self, key: &Key) -> Option<CaseResult> {
         let pending = self.pending.lock().get(key).map(|(_, result)| result.clone());
-        pending.or_else(|| self.lasting.get(key))
+        pending.or_else(|| self.store.get(key))
     }
 
     fn put(&self, key: &Key, result: &CaseResult) {
         // A program that is asked to end may print its best so far, and earn fewer points.
         if result.verdict == Verdict::Accepted && result.points.is_none() {
-            self.lasting.put(key, result);
+            self.store.put(key, result);
         } else {
             self.pending.lock().insert(*key, (Instant::now(), result.clone()));
         }

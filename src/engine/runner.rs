@@ -96,8 +96,10 @@ impl Runner {
     }
 
     fn conclude(&mut self, execution: Execution, [input, answer]: [&Spool; 2]) -> CaseRun {
-        let (Execution { mut result, exit, output, later_input, .. }, Submission { program, limits }) =
-            (execution, &self.submission);
+        let (
+            Execution { mut result, exit, output, later_input, .. },
+            Submission { program, limits, time_limit_flaw, .. },
+        ) = (execution, &self.submission);
         result.near_limit = verdict::is_near_limit(&result, *limits);
         if result.verdict != Verdict::Accepted {
             result.message = program.tidy(&result.message);
@@ -112,8 +114,13 @@ impl Runner {
             let (input, expected, output) = (input.excerpt(), answer.excerpt(), output.excerpt());
             result.evidence = Some(Box::new(Evidence { input, expected, output, stderr, transcript: None }));
         }
+        let rerun_reason = rerun_reason(result.verdict, &exit, *limits, || self.oom.saw_kill());
+        if let (Verdict::TimeLimit, Some(flaw)) = (result.verdict, time_limit_flaw) {
+            result.verdict = Verdict::JudgeError;
+            result.message = format!("the program ran out of time, but {flaw}; give --time-limit");
+        }
         CaseRun {
-            rerun_reason: rerun_reason(result.verdict, &exit, *limits, || self.oom.saw_kill()),
+            rerun_reason,
             over_cpu_limit: result.usage.cpu > limits.cpu,
             checker_timed_out: false,
             result,

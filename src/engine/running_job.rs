@@ -110,7 +110,7 @@ impl<'a> RunningJob<'a> {
 
     /// Reports the results that can be committed, and then the outcome if that was all of them.
     fn advance(&self, batch: &Batch, mut state: MutexGuard<State>) {
-        state.queue.commit(|result, reused| batch.tell(Event::Case { result, reused }));
+        state.queue.commit(|result, reused| batch.emit(Event::Case { result, reused }));
         if state.queue.is_finished()
             && let Some(mut outcome) = state.outcome.take()
         {

@@ -60,9 +60,7 @@ impl Judge {
         listener: &mut Listener,
     ) -> Result<(), Error> {
         match cache {
-            Some(lasting) => {
-                with_deferred_writes(lasting, |cache| self.run_batch(jobs, Some(cache), listener))
-            }
+            Some(store) => with_deferred_writes(store, |cache| self.run_batch(jobs, Some(cache), listener)),
             None => self.run_batch(jobs, None, listener),
         }
         check_interrupt()
@@ -170,14 +168,14 @@ impl<'a> Batch<'a, '_> {
     }
 
     pub fn finish(&self, job: usize, outcome: Outcome) {
-        self.tell(Event::Done { job, outcome: Box::new(outcome) });
+        self.emit(Event::Done { job, outcome: Box::new(outcome) });
         let queue = &mut *self.queue();
         let waiting = queue.keys.remove(&job).and_then(|key| queue.waiting.remove(&key));
         queue.unstarted.extend(waiting.into_iter().flatten());
     }
 
     /// Passes an event to the listener, but not after an interrupt, which may have caused the result.
-    pub fn tell(&self, event: Event) {
+    pub fn emit(&self, event: Event) {
         let mut listener = self.listener.lock();
         if !self.is_stopped() && listener(event).is_break() {
             self.stopped.store(true, SeqCst);

@@ -75,6 +75,14 @@ impl Spool {
         }
     }
 
+    /// In bytes.
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::File(file) => file.metadata().map_or(0, |file| file.len()),
+        }
+    }
+
     /// Reads from the start. Only one reader may be in use at a time.
     pub fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(match self.as_input()? {

@@ -37,12 +37,15 @@ impl Judge {
         source: &Source,
         problem: &Problem,
     ) -> Result<BuiltTool, JudgeError> {
-        let program = self.builder.build(source, problem.build_limits).map_err(|error| match error {
-            build::Error::Compile(message) => {
-                JudgeError::new(format!("{title} does not compile:\n{message}"))
-            }
-            other => JudgeError::from(other).during(title),
-        })?;
+        let program = self
+            .builder
+            .build(&self.in_encoding_of(problem, source.clone()), problem.build_limits)
+            .map_err(|error| match error {
+                build::Error::Compile(message) => {
+                    JudgeError::new(format!("{title} does not compile:\n{message}"))
+                }
+                other => JudgeError::from(other).during(title),
+            })?;
         let limits = problem.tool_limits.unwrap_or(Limits::GENEROUS);
         Ok(BuiltTool { title: title.to_owned(), program: Arc::new(program), limits, level: self.level })
     }

@@ -40,6 +40,7 @@ impl Overrides {
         }
         problem.timing.factors.extend(self.time_factors.iter().cloned());
         problem.limits.memory = self.memory_limit.unwrap_or(problem.limits.memory);
+        problem.states_output_limit |= self.output_limit.is_some();
         problem.limits.output = self.output_limit.unwrap_or(problem.limits.output);
         problem.authoring.reference = self.reference.clone().or(problem.authoring.reference.take());
         let gives_program =

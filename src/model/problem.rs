@@ -36,6 +36,8 @@ pub struct Problem {
 
     /// For submissions.
     pub limits: Limits,
+    /// Whether `limits.output` was given, and is not a default.
+    pub states_output_limit: bool,
     pub timing: Timing,
     /// For checkers, validators, generators and the reference, where not [`Limits::GENEROUS`].
     pub tool_limits: Option<Limits>,
@@ -81,6 +83,8 @@ pub struct SubmissionRules {
 pub struct Timing {
     /// Set while `limits.cpu` has yet to be measured from the jury submissions.
     pub inference: Option<TimeInference>,
+    /// Why the measured limit may be too low.
+    pub flaw: Option<String>,
     pub margins: TimeMargins,
     /// Scales `limits.cpu` for a language.
     pub factors: BTreeMap<String, f64>,
@@ -109,6 +113,11 @@ impl Default for TimeMargins {
 }
 
 impl Problem {
+    pub fn add_guess(&mut self, guess: String) {
+        tracing::debug!("{}: {guess}", self.name);
+        self.guesses.push(guess);
+    }
+
     /// As declared, or else as the task type implies.
     pub fn answer_source(&self) -> AnswerSource {
         match self.task.interactor() {

@@ -36,6 +36,8 @@ pub struct Files {
     pub constants: BTreeMap<String, String>,
     /// Whether it starts in a copy of its own and the included files, as one with scripts always does.
     pub starts_with_own_files: bool,
+    /// Whether text that is not UTF-8 is decoded even for a language that could take it as it is.
+    pub recodes: bool,
     /// The most bytes of source, before anything is included.
     pub size_limit: Option<u64>,
 }

@@ -120,6 +120,18 @@ fn the_log_tells_what_was_made_and_what_was_reused() {
 }
 
 #[test]
+fn gen_and_verify_run_the_programs_that_they_check_every_time() {
+    let desk = Desk::with(&[(
+        "p/problem.toml",
+        "generator = 'now.sh'\nreference = 'now.sh'\n[generate]\nrandom = 1",
+    )]);
+    desk.script("p/now.sh", "date +%s%N");
+    desk.judge(&["gen", "p"]).assert().code(0);
+    desk.judge(&["verify", "p"]).assert().code(1).stdout(contains("the reference disagrees"));
+    desk.judge(&["gen", "p", "--check"]).assert().code(1).stdout(contains("seed-01.in"));
+}
+
+#[test]
 fn a_cached_answer_is_not_used_once_the_reference_or_the_input_changes() {
     let desk = Desk::with(&[("p/1.in", "21\n"), ("reference.sh", DOUBLE)]);
     let expected = || {

@@ -21,10 +21,11 @@ fn accepts_in_swedish(tool: &str, name: &str, source: &str) {
     if !has(&[tool]) {
         return;
     }
-    let desk = desk(&[]);
+    // Against data that is UTF-8 beyond ASCII, a source means the same in every encoding.
+    let desk = desk(&[("double/1.ans", "Två gånger: 42\n")]);
     for bytes in as_people_save(source) {
         desk.write(name, bytes);
-        let mut command = run(&desk, &[name, "--memory-limit", "256"]);
+        let mut command = run(&desk, &[name, "--memory-limit", "256", "--checker", "last-number"]);
         command.env("LC_ALL", "sv_SE.UTF-8").env("LANG", "sv_SE.UTF-8");
         earns("AC", command.env("JAVA_TOOL_OPTIONS", "-Duser.language=sv"));
     }

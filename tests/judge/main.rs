@@ -15,6 +15,7 @@ mod contest;
 mod declaration;
 mod doctor;
 mod export;
+mod fair_verdicts;
 mod folders;
 mod generate;
 mod guesses;

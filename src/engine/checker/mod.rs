@@ -69,14 +69,28 @@ impl SandboxedChecker {
     ) -> Result<CheckerResult, JudgeError> {
         let (exit, stdout) = self.call(input, answer, output, args)?;
         let reply = self.read_result(&exit, &stdout, output)?;
+        // A silent exit with 1 or 2 is a rejection, unless the checker does the same to the case's own answer.
+        if self.is_silent_rejection(&exit, &stdout) {
+            let (exit, stdout) = self.call(input, answer, answer, args)?;
+            if self.is_silent_rejection(&exit, &stdout) {
+                return Err(self.tool.error(&exit).during("given the case's own answer as the output"));
+            }
+        }
         let mut of_answer = None;
         if self.built.points_are_shares && reply.score().is_some() {
             self.begin_case()?;
             let (exit, stdout) = self.call(input, answer, answer, args)?;
             let reply = self.read_result(&exit, &stdout, answer);
-            of_answer = reply.map_err(|fault| fault.during("scoring the case's own answer"))?.score();
+            of_answer = reply.map_err(|error| error.during("scoring the case's own answer"))?.score();
         }
         self.scaled(reply, of_answer)
+    }
+
+    fn is_silent_rejection(&self, exit: &Exit, stdout: &str) -> bool {
+        self.convention == Convention::Testlib
+            && matches!(exit.termination, Termination::Exited(1 | 2))
+            && exit.stderr.trim_ascii().is_empty()
+            && stdout.trim().is_empty()
     }
 
     /// An interactor's verdict, once it has ended.
@@ -86,7 +100,7 @@ impl SandboxedChecker {
 
     fn scaled(&self, reply: CheckerResult, of_answer: Option<f64>) -> Result<CheckerResult, JudgeError> {
         if self.built.points_are_shares && self.convention == Convention::Kattis {
-            return reply.with_score_as_share(of_answer).map_err(|fault| fault.during(self.tool.title()));
+            return reply.with_score_as_share(of_answer).map_err(|error| error.during(self.tool.title()));
         }
         Ok(reply)
     }
@@ -167,7 +181,7 @@ impl SandboxedChecker {
             Convention::Testlib => result::testlib(exit),
             Convention::Cms => result::cms(exit, stdout),
         };
-        reply.map_err(|fault| fault.during(self.tool.title()))?.ok_or_else(|| self.tool.error(exit))
+        reply.map_err(|error| error.during(self.tool.title()))?.ok_or_else(|| self.tool.error(exit))
     }
 
     /// Validators add a file's name straight after it, so it ends in a slash.

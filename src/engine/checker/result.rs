@@ -33,7 +33,7 @@ impl CheckerResult {
     pub fn with_points_as_share(self) -> Result<Self, JudgeError> {
         let Some(Points::Absolute(share)) = self.points else { return Ok(self) };
         Self::of_share(share, self.message)
-            .map_err(|fault| fault.during("its points are a share of the case's worth"))
+            .map_err(|error| error.during("its points are a share of the case's worth"))
     }
 
     /// What a Kattis validator that accepts wrote in `score.txt`.

@@ -49,7 +49,7 @@ impl Judge {
             Ok::<_, JudgeError>(Checker { convention: Some(convention), ..checker.clone() })
         })?;
         prepared.task = task;
-        prepared.problem.guesses.extend(guesses);
+        guesses.into_iter().for_each(|guess| prepared.problem.add_guess(guess));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Makes the inputs and answers that are not in files, in the cache, so that the user's folders stay untouched.
 //!
-//! Each generator and each reference has one cache entry, with a file for each time that it has been run.
+//! Each generator and each reference has one cache entry, with one file for each input that it made or answered.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::{Generator, Reference};
+use crate::base::cache;
 use crate::base::key::{self, Key};
-use crate::base::{Level, cache};
 use crate::engine::keys::input_key;
 use crate::engine::{Judge, JudgeError, Spool};
 use crate::model::{AnswerSource, Case, InputRecipe, Problem, Source};
@@ -23,12 +23,27 @@ pub enum OnFailure {
     Stop,
 }
 
+/// Whether a program's cached output will do. A command that checks the program itself must run it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reuse {
+    Allowed,
+    Never,
+}
+
 impl Judge {
     /// Gives each case that has a recipe its input, or else a fault.
-    pub fn materialize_inputs(&self, problem: &Problem, cases: &mut [Case]) -> Result<(), JudgeError> {
+    pub fn materialize_inputs(
+        &self,
+        problem: &Problem,
+        cases: &mut [Case],
+        reuse: Reuse,
+    ) -> Result<(), JudgeError> {
+        if cases.iter().all(|case| case.recipe.is_none()) {
+            return Ok(());
+        }
         let recipes =
             Vec::from_iter(cases.iter().filter_map(|case| Some((&case.name, case.recipe.as_ref()?))));
-        let mut built = HashMap::new();
+        let (mut built, reuse) = (HashMap::new(), self.may_reuse(reuse));
         for (_, recipe) in &recipes {
             if let InputRecipe::Generated { generator, .. } = recipe
                 && !built.contains_key(generator)
@@ -44,8 +59,9 @@ impl Judge {
                     InputRecipe::Text(text) => {
                         let make = || Ok(Spool::Memory(text.clone().into()));
                         return self.cached_file(
-                            key::of("written inputs", 0),
+                            key::of("written inputs", &problem.root),
                             key::of("text", text),
+                            true,
                             name,
                             make,
                         );
@@ -53,14 +69,22 @@ impl Judge {
                     InputRecipe::Generated { generator, args } => (generator, args),
                 };
                 let (tool, timeout) = &built[generator];
-                self.cached_file(key::of("generated inputs", tool), key::of("arguments", args), name, || {
-                    // A generator that hangs would take its whole time limit on every case.
-                    timeout.get().cloned().map_or(Ok(()), Err)?;
-                    let mut running = started.remove(generator).map_or_else(|| Generator::start(tool), Ok)?;
-                    let printed = running.run(args);
-                    started.insert(generator.clone(), running);
-                    printed.inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
-                })
+                self.cached_file(
+                    key::of("generated inputs", tool),
+                    key::of("arguments", args),
+                    reuse,
+                    name,
+                    || {
+                        // A generator that hangs would take its whole time limit on every case.
+                        timeout.get().cloned().map_or(Ok(()), Err)?;
+                        let mut running =
+                            started.remove(generator).map_or_else(|| Generator::start(tool), Ok)?;
+                        let printed = running.run(args);
+                        started.insert(generator.clone(), running);
+                        printed
+                            .inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
+                    },
+                )
             },
         )?;
         for (case, made) in cases.iter_mut().filter(|case| case.recipe.is_some()).zip(made) {
@@ -79,16 +103,18 @@ impl Judge {
         problem: &Problem,
         reference: &Reference,
         cases: &[&Case],
+        reuse: Reuse,
         on_failure: OnFailure,
     ) -> Result<Vec<Option<Result<PathBuf, JudgeError>>>, JudgeError> {
         let (verbatim, is_stopped) = (problem.policy.verbatim_files, AtomicBool::new(false));
-        let entry = key::of("computed answers", (reference.key(), verbatim));
+        let (entry, reuse) =
+            (key::of("computed answers", (reference.key(), verbatim)), self.may_reuse(reuse));
         Ok(self.each("computing answers", cases, |runner, case| {
             let mut answer = || {
                 let input = Spool::of_case_file(&case.input, verbatim)?;
                 let key = input_key(case).map_err(|cause| JudgeError::new(cause.to_string()))?;
                 let key = key::of("answer", (key, &case.settings.args, &case.settings.checker_args));
-                self.cached_file(entry, key, &case.name, || reference.answer(runner, case, &input))
+                self.cached_file(entry, key, reuse, &case.name, || reference.answer(runner, case, &input))
             };
             let answer = (!is_stopped.load(Relaxed)).then(&mut answer)?;
             is_stopped.fetch_or(answer.is_err() && on_failure == OnFailure::Stop, Relaxed);
@@ -108,7 +134,8 @@ impl Judge {
         if !reference.can_answer() {
             return Ok(());
         }
-        let answers = self.materialize_answers(problem, &reference, &missing, OnFailure::Continue)?;
+        let answers =
+            self.materialize_answers(problem, &reference, &missing, Reuse::Allowed, OnFailure::Continue)?;
         for (case, answer) in problem.cases.iter_mut().filter(|case| is_missing(case)).zip(answers) {
             match answer.transpose() {
                 Ok(path) => case.answer = path,
@@ -122,17 +149,21 @@ impl Judge {
         Ok(())
     }
 
+    pub(super) fn may_reuse(&self, reuse: Reuse) -> bool {
+        reuse == Reuse::Allowed && self.builder.knows_all_inputs()
+    }
+
     /// The file that `make` gives, now or in an earlier run.
     fn cached_file(
         &self,
         entry: Key,
         file: Key,
+        may_reuse: bool,
         case: &str,
         make: impl FnOnce() -> Result<Spool, JudgeError>,
     ) -> Result<PathBuf, JudgeError> {
         let entry = self.lease(entry)?;
-        // An unconfined program may have read anything, so no key covers what it depends on.
-        if let Some(path) = (self.level != Level::Off).then(|| entry.file(&file)).flatten() {
+        if let Some(path) = may_reuse.then(|| entry.file(&file)).flatten() {
             tracing::debug!("{case}: reusing {}", path.display());
             return Ok(path);
         }
@@ -146,7 +177,9 @@ impl Judge {
     pub(super) fn lease(&self, key: Key) -> Result<Arc<cache::Entry>, JudgeError> {
         Ok(match self.leases.lock().entry(key) {
             Occupied(held) => held.get().clone(),
-            Vacant(free) => free.insert(self.builder.cache().entry(&key).map_err(JudgeError::cache)?.into()).clone(),
+            Vacant(free) => {
+                free.insert(self.builder.cache().entry(&key).map_err(JudgeError::cache)?.into()).clone()
+            }
         })
     }
 }

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 pub use generator::{Generator, checked_input};
-pub use materialize::OnFailure;
+pub use materialize::{OnFailure, Reuse};
 pub use reference::Reference;
 pub use time_limit::{Measurement, slowest_in_time};
 pub use validate::Rejection;
@@ -82,7 +82,7 @@ impl Judge {
             let done = match stage {
                 Stage::Inputs => {
                     let mut cases = std::mem::take(&mut prepared.problem.cases);
-                    let made = self.materialize_inputs(&prepared.problem, &mut cases);
+                    let made = self.materialize_inputs(&prepared.problem, &mut cases, Reuse::Allowed);
                     prepared.problem.cases = cases;
                     made
                 }

@@ -67,7 +67,7 @@ impl Reference {
                 self.tool.clone().ok_or_else(|| JudgeError::new("the problem has no reference"))?;
             Runner::with_executor(
                 level,
-                Submission { program, limits },
+                Submission { program, limits, has_default_output_limit: true, time_limit_flaw: None },
                 task::start_unchecked(self.interactor.as_ref())?,
             )
         })

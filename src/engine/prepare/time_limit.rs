@@ -19,6 +19,8 @@ pub struct Measurement {
     pub slowest: Option<Duration>,
     /// The submissions that did not run to the end.
     unfinished: Vec<String>,
+    /// Those of them that started, and then crashed or were stopped.
+    cut_short: Vec<String>,
     /// Empty if the measurement came from the cache.
     #[serde(skip)]
     pub outcomes: Vec<Outcome>,
@@ -47,16 +49,24 @@ fn was_cut_short(jury: &JurySubmission, (result, case): (&CaseResult, usize)) ->
 impl Judge {
     /// Sets the limit if the problem gives none, and says so in a notice.
     pub(super) fn infer_time_limit(&self, prepared: &mut Prepared) -> Result<(), JudgeError> {
-        let Some(Measurement { slowest, unfinished, .. }) = self.measure_time_limit(prepared)? else {
+        let Some(Measurement { slowest, unfinished, cut_short, .. }) = self.measure_time_limit(prepared)?
+        else {
             return Ok(());
         };
-        let Problem { name, limits, notices, .. } = &mut prepared.problem;
+        let Problem { name, limits, notices, timing, .. } = &mut prepared.problem;
         let limit = show_time(limits.cpu);
         let basis = match slowest {
             Some(slowest) => format!("{limit} follows from its slowest accepted run, {}", show_time(slowest)),
             None => format!("has no accepted submission that runs here, so it is {limit}"),
         };
         notices.push(format!("{name} gives no time limit, and {basis}; --time-limit sets another"));
+        timing.flaw = match slowest {
+            _ if !cut_short.is_empty() => {
+                Some(format!("the limit may be too low, as {} did not run to the end", cut_short.join(", ")))
+            }
+            None => Some("the limit is a guess, as no accepted submission runs here".to_owned()),
+            Some(_) => None,
+        };
         if !unfinished.is_empty() {
             notices.push(format!(
                 "the time limit may be too low, as {} did not run to the end",
@@ -110,13 +120,26 @@ impl Judge {
         }));
         let outcomes = self.judge_each("timing", &jobs)?;
         let timed = Vec::from_iter(timed.iter().map(|(jury, _)| *jury).zip(&outcomes));
-        let unfinished = timed.iter().filter(|(jury, outcome)| {
-            matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError)
-                || outcome.cases.iter().any(|case| case.verdict == Verdict::TimeLimit)
+        let is_cut_short = |jury: &JurySubmission, outcome: &Outcome| {
+            outcome.cases.iter().any(|case| case.verdict == Verdict::TimeLimit)
                 || runs_in_time(jury, outcome).any(|run| was_cut_short(jury, run))
-        });
-        let unfinished = unfinished.map(|(jury, _)| jury.name.clone()).collect();
-        let measurement = Measurement { slowest: self.time_needed(problem, &timed), unfinished, outcomes };
+        };
+        let names = |is_named: &dyn Fn(&JurySubmission, &Outcome) -> bool| {
+            timed
+                .iter()
+                .filter(|(jury, outcome)| is_named(jury, outcome))
+                .map(|(jury, _)| jury.name.clone())
+                .collect()
+        };
+        let measurement = Measurement {
+            slowest: self.time_needed(problem, &timed),
+            unfinished: names(&|jury, outcome| {
+                matches!(outcome.verdict, Verdict::CompileError | Verdict::JudgeError)
+                    || is_cut_short(jury, outcome)
+            }),
+            cut_short: names(&is_cut_short),
+            outcomes,
+        };
         let mut results = measurement.outcomes.iter().flat_map(|outcome| &outcome.cases);
         if measurement.slowest.is_some() && results.all(|case| case.verdict != Verdict::JudgeError) {
             _ = entry.finish(&measurement);

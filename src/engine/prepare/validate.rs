@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Validators;
+use super::{Reuse, Validators};
 use crate::base::key;
 use crate::base::units::show_count;
 use crate::engine::keys::input_key;
@@ -25,7 +25,8 @@ impl Judge {
                 .to_string()
         })?;
         let entry = self.lease(key::of("valid inputs", validators.key()))?;
-        let mut valid: BTreeSet<String> = entry.record().unwrap_or_default();
+        let mut valid: BTreeSet<String> =
+            entry.record().filter(|_| self.may_reuse(Reuse::Allowed)).unwrap_or_default();
         let mut seen = BTreeSet::new();
         let unknown = Vec::from_iter(
             keys.iter().zip(cases).filter(|(key, _)| !valid.contains(*key) && seen.insert(*key)),

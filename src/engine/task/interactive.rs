@@ -6,7 +6,7 @@ use crate::engine::checker::{CheckerResult, SandboxedChecker};
 use crate::engine::program_sandbox::ProgramSandbox;
 use crate::engine::verdict::Failure;
 use crate::engine::{JudgeError, OutputChecker};
-use crate::model::Verdict;
+use crate::model::{CaseResult, Points, Verdict};
 use crate::sandbox::{Exit, Stop, Termination};
 
 pub struct Interactive {
@@ -29,6 +29,11 @@ impl Executor for Interactive {
             Exit { starved: exchange.program.starved || exchange.interactor.starved, ..exchange.program };
         context.conclude(exit, self.interactor.written()?, failure, |written| match &mut self.checker {
             Some(checker) if reply.accepted => checker.check_pass(case, [input, answer, written]),
+            // An interactor that gives points and writes nothing has left nothing to check.
+            Some(checker) if reply.points.is_some() && written.len() > 0 => {
+                let (checked, _) = checker.check_pass(case, [input, answer, written])?;
+                Ok((worse(reply.into_result(case, "interactor").0, checked)?, None))
+            }
             _ => Ok(reply.into_result(case, "interactor")),
         })
     }
@@ -75,4 +80,15 @@ impl Interactive {
         }
         Ok((failure, CheckerResult::default()))
     }
+}
+
+/// An interactor's points stand only as far as the checker agrees.
+fn worse(of_interactor: CaseResult, of_checker: CaseResult) -> Result<CaseResult, JudgeError> {
+    let checker_decides = match (of_interactor.points, of_checker.points) {
+        (_, None) => of_checker.verdict != Verdict::Accepted,
+        (Some(Points::Absolute(given)), Some(Points::Absolute(checked)))
+        | (Some(Points::Fraction(given)), Some(Points::Fraction(checked))) => checked < given,
+        _ => return Err(JudgeError::new("the interactor and the checker give points on different scales")),
+    };
+    Ok(if checker_decides { of_checker } else { of_interactor })
 }

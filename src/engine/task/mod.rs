@@ -19,6 +19,7 @@ use super::program_sandbox::ProgramSandbox;
 use super::verdict::{self, Failure};
 use super::{JudgeError, Spool, Submission, WallLimit};
 use crate::base::folders;
+use crate::base::units::{Limits, show_size};
 use crate::model::{Case, CaseResult, Checker, TaskType, Verdict};
 use crate::sandbox::{Command, Exit, Termination};
 
@@ -79,9 +80,16 @@ pub fn start_unchecked(interactor: Option<&Checker<BuiltChecker>>) -> Result<Box
 }
 
 impl Context<'_> {
+    /// A default output limit is raised to twice the answer's size, so that a right output fits.
+    fn limits(&self) -> Limits {
+        let Submission { limits, has_default_output_limit, .. } = *self.submission;
+        let room = if has_default_output_limit { self.answer.len().saturating_mul(2) } else { 0 };
+        Limits { output: limits.output.max(room), ..limits }
+    }
+
     fn command(&self) -> Command {
-        let Submission { program, limits } = self.submission;
-        let mut command = program.command(*limits);
+        let limits = self.limits();
+        let mut command = self.submission.program.command(limits);
         command.args.extend(self.case.settings.args.iter().map(Into::into));
         command.limits.cpu = limits.cpu.mul_f64(verdict::NEAR_MISS);
         command.wall = limits.wall() * if self.wall_limit == WallLimit::Extended { EXTENDED_WALL } else { 1 };
@@ -89,10 +97,10 @@ impl Context<'_> {
     }
 
     fn failure(&self, exit: &Exit) -> Option<Failure> {
-        let Submission { program, limits } = self.submission;
+        let program = &self.submission.program;
         let out_of_memory =
             exit.termination != Termination::Exited(0) && program.reports_out_of_memory(&exit.stderr);
-        verdict::classify(exit, *limits, out_of_memory)
+        verdict::classify(exit, self.limits(), out_of_memory)
     }
 
     /// The result of a run is its `failure` if it has one. Otherwise `check` judges the output.
@@ -107,6 +115,14 @@ impl Context<'_> {
         self.save("stderr", |file| file.write_all(&exit.stderr))?;
         if let Some((Verdict::RunTimeError, message)) = &failure {
             self.submission.program.check_dialect(message)?;
+        }
+        if matches!(failure, Some((Verdict::OutputLimit, _))) && self.answer.len() > self.limits().output {
+            return Err(JudgeError::new(format!(
+                "the answer to {} has {}, so no program can print it under the output limit of {}; raise the limit",
+                self.case.name,
+                show_size(self.answer.len()),
+                show_size(self.limits().output)
+            )));
         }
         let (result, next_input) = match failure {
             Some((verdict, message)) => (CaseResult::new(&self.case.name, verdict, message), None),

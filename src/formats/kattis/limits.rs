@@ -40,6 +40,7 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<(), Error> {
     limits.refuse_unknown_keys(&KEYS)?;
     let domjudge =
         domjudge_time_limit(package.contents, !problem.task.checkers().is_empty() || package.is_interactive)?;
+    problem.states_output_limit = limits.get("output").is_some();
     let resolution = limits.read("time_resolution", time)?.unwrap_or(Duration::from_secs(1));
     let (cpu, origin) = match limits.read("time_limit", time)? {
         Some(cpu) => (Some(cpu), "problem.yaml"),

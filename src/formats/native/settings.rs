@@ -44,6 +44,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
         credit: file.source.clone(),
         root: folder.to_owned(),
         limits: reader.limits(&file)?,
+        states_output_limit: file.output_limit.is_some(),
         task: TaskType::new(interactor, checking, None),
         authoring: Authoring {
             reference: tool(&file.reference)?,

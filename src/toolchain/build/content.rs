@@ -62,22 +62,30 @@ pub fn is_binary(content: &[u8]) -> bool {
     content.contains(&0) && !matches!(content, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
-/// Converts a source to UTF-8 with LF and no BOM, and replaces each `{{name}}` in `constants`.
+/// Gives a source LF and no BOM, and replaces each `{{name}}` in `constants`. Only UTF-16 is decoded.
 pub fn clean(content: Vec<u8>, constants: &BTreeMap<String, String>) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(content.len() + 1);
-    if is_binary(&content) || Clean::new(&content[..]).read_to_end(&mut bytes).is_err() {
+    let mut source = Vec::with_capacity(content.len() + 1);
+    if is_binary(&content) || Clean::new(&content[..]).read_to_end(&mut source).is_err() {
         return content;
     }
-    let mut source = text::decode(&bytes).into_owned();
     for (name, value) in constants {
-        source = source.replace(&format!("{{{{{name}}}}}"), value);
+        let placeholder = format!("{{{{{name}}}}}");
+        let places = Vec::from_iter(memchr::memmem::find_iter(&source, &placeholder));
+        for at in places.into_iter().rev() {
+            source.splice(at..at + placeholder.len(), value.bytes());
+        }
     }
-    // Keep a declared legacy encoding, which Python and Ruby decode themselves, unless the bytes are UTF-8.
+    source
+}
+
+/// Decodes the bytes of a source that are not UTF-8, unless it declares a legacy encoding, as Python and Ruby can.
+pub fn recode(source: &mut Vec<u8>) {
     let is_legacy = |name: &str| !name.to_lowercase().starts_with("utf");
-    if std::str::from_utf8(&bytes).is_err() && declared_encoding(&source).is_some_and(is_legacy) {
-        return encoding_rs::WINDOWS_1252.encode(&source).0.into_owned();
+    if !is_binary(source) && !declared_encoding(&text::decode(source)).is_some_and(is_legacy) {
+        let parts =
+            source.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), text::decode(chunk.invalid())]);
+        *source = String::from_iter(parts).into_bytes();
     }
-    source.into_bytes()
 }
 
 /// Starts a cleaned source with a BOM, if it would otherwise be misread as ASCII.
@@ -126,13 +134,17 @@ mod tests {
     #[test]
     fn only_known_constants_are_replaced() {
         let constants = BTreeMap::from([("max_n".to_owned(), "5".to_owned())]);
-        assert_eq!(clean(b"{{max_n}} {{1}} \xe5\r\n".into(), &constants), "5 {{1}} å\n".as_bytes());
+        assert_eq!(clean(b"{{max_n}} {{1}} {{max_n}}\xe5\r\n".into(), &constants), b"5 {{1}} 5\xe5\n");
     }
 
     #[test]
-    fn a_declared_encoding_is_kept() {
+    fn only_what_is_neither_utf_8_nor_declared_is_recoded() {
         let declared = b"# -*- coding: latin-1 -*-\nprint('\xe5')\n";
-        assert_eq!(clean(declared.into(), &BTreeMap::new()), declared);
+        for (source, expected) in [(&declared[..], &declared[..]), (b"\xc3\xa5 \xe4", "å ä".as_bytes())] {
+            let mut source = source.to_vec();
+            recode(&mut source);
+            assert_eq!(source, expected);
+        }
     }
 
     #[test]

@@ -207,7 +207,13 @@ impl<'a> Reader<'a> {
         let is_text = is_named_source || self.languages.is_text(path) || Shebang::of(&bytes).is_some();
         let mentions = |name| memchr::memmem::find(&bytes, format!("{{{{{name}}}}}").as_bytes()).is_some();
         let is_text = is_text || self.files.constants.keys().any(mentions);
-        Ok(if is_text { content::clean(bytes, &self.files.constants) } else { bytes })
+        if is_text {
+            bytes = content::clean(bytes, &self.files.constants);
+            if self.files.recodes {
+                content::recode(&mut bytes);
+            }
+        }
+        Ok(bytes)
     }
 }
 

@@ -120,6 +120,13 @@ impl Builder {
         dispatch(source, |files| compile::build(self, files, limits), |words| command::resolve(self, words))
     }
 
+    /// Whether any of a program's own files is text that is not UTF-8.
+    pub fn has_legacy_text(&self, files: &Files) -> bool {
+        let is_legacy = |file: &Vec<u8>| !content::is_binary(file) && std::str::from_utf8(file).is_err();
+        !content::is_native(&content::first_bytes(&files.path))
+            && self.gather(files).is_ok_and(|own| own.tree.values().any(is_legacy))
+    }
+
     /// A program's own files, with the headers that it includes.
     pub fn gather(&self, files: &Files) -> Result<Gathered, Error> {
         gather::Reader::new(files, &self.languages, &self.hidden).own()
@@ -135,6 +142,12 @@ impl Builder {
             Err(error) => Err(error),
         };
         dispatch(source, of_files, |words| Ok(command::resolve(self, words)?.identity))
+    }
+
+    /// Whether a program's fingerprint covers all that it can read, so that what it printed may be reused.
+    pub fn knows_all_inputs(&self) -> bool {
+        let is_too_large = |path| WalkDir::new(path).into_iter().nth(MAX_EXPOSED_ENTRIES).is_some();
+        self.level != Level::Off && !self.exposed.iter().any(is_too_large)
     }
 
     /// Hashes the names, sizes and modification times of the exposed files, since any program may read them.

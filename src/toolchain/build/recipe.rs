@@ -63,6 +63,14 @@ impl<'a> Recipe<'a> {
         if language.sources_beside_main {
             recipe.sources.retain(|name| name.parent() == recipe.main.parent());
         }
+        if !language.takes_any_bytes {
+            let is_text = |name: &PathBuf| all_sources.contains(name) || builder.languages.is_text(name);
+            recipe
+                .tree
+                .iter_mut()
+                .filter(|(name, _)| is_text(name))
+                .for_each(|(_, text)| content::recode(text));
+        }
         if language.needs_bom {
             let sources = recipe.tree.iter_mut().filter(|(name, _)| all_sources.contains(name));
             sources.for_each(|(_, source)| content::mark_as_utf8(source));

@@ -60,6 +60,8 @@ pub struct Language {
     pub named_after_class: bool,
     /// Whether `{sources}` is only those in the main file's folder, from which the compiler finds the rest.
     pub sources_beside_main: bool,
+    /// Whether its compiler passes on bytes that are not UTF-8. If not, they are always decoded for it.
+    pub takes_any_bytes: bool,
     /// Whether a source counts as ASCII unless it starts with a BOM or declares its encoding.
     pub needs_bom: bool,
     pub build: Vec<String>,

@@ -2,7 +2,7 @@
 
 use super::{Error, GENERATED};
 use crate::declaration::Cases;
-use crate::engine::{Judge, JudgeError, Spool, checked_input};
+use crate::engine::{Judge, JudgeError, Reuse, Spool, checked_input};
 use crate::model::{Authoring, Case, InputRecipe, Problem};
 
 /// Whether the problem says how to make inputs.
@@ -69,6 +69,6 @@ fn materialized(
 ) -> Result<Vec<Case>, JudgeError> {
     let mut cases =
         Vec::from_iter(recipes.map(|(name, recipe)| Case { name, recipe: Some(recipe), ..Case::default() }));
-    judge.materialize_inputs(problem, &mut cases)?;
+    judge.materialize_inputs(problem, &mut cases, Reuse::Never)?;
     Ok(cases)
 }

@@ -10,7 +10,7 @@ use std::{fs, iter};
 pub use self::inputs::has_inputs;
 use crate::base::{folders, text};
 use crate::declaration;
-use crate::engine::{self, Judge, JudgeError, OnFailure, Spool};
+use crate::engine::{self, Judge, JudgeError, OnFailure, Reuse, Spool};
 use crate::model::{AnswerSource, Case, Problem};
 
 /// The folder in the test data whose cases are written, replaced and removed here.
@@ -120,7 +120,7 @@ fn answers(judge: &Judge, problem: &Problem, cases: &[&Case]) -> Result<Vec<Opti
     if let Some(fault) = cases.iter().find_map(|case| case.fault.as_ref()) {
         return Err(JudgeError::new(fault).into());
     }
-    let answers = judge.materialize_answers(problem, &reference, cases, OnFailure::Stop)?;
+    let answers = judge.materialize_answers(problem, &reference, cases, Reuse::Never, OnFailure::Stop)?;
     let explain = |(case, answer): (&&Case, Option<Result<_, JudgeError>>)| {
         answer.transpose().map_err(|error| {
             let input = Spool::of_case_file(&case.input, true).unwrap_or_default().excerpt();

@@ -26,7 +26,7 @@ pub fn source(
         AnswerSource::Input => "a copy of the input",
         AnswerSource::None => "empty",
     };
-    prepared.problem.guesses.push(format!(
+    prepared.problem.add_guess(format!(
         "each answer file is taken to be {meaning}; `answers` in problem.toml or --answers overrides that"
     ));
     Ok(guess)

@@ -35,8 +35,13 @@ pub fn save_case(failure: &Failure, folder: &Path) -> io::Result<PathBuf> {
 
 /// Keeps the input in the cache, and gives its path.
 pub fn save_for_replay(failure: &Failure) -> io::Result<PathBuf> {
-    let key = key::of("stress inputs", 0);
-    Cache::open()?.entry(&key)?.add_file(&key, failure.input.as_bytes())
+    let entry = Cache::open()?.entry(&key::of("stress input", &failure.input))?;
+    let path = entry.work().join(file_name(failure));
+    entry.get_or_make(
+        || false,
+        || folders::write_atomic(&path, |file| file.write_all(failure.input.as_bytes())),
+    )?;
+    Ok(path)
 }
 
 fn file_name(failure: &Failure) -> String {

@@ -154,7 +154,7 @@ impl Worker<'_> {
         if run.result.verdict == Verdict::Accepted {
             return Ok(None);
         }
-        // The reference has not seen this input yet, so a failure counts only if the reference passes it.
+        // The answer did not come from the reference, so run it now: a failure counts only if it passes.
         if reference.has_program() && !reference.answers.runs_reference() {
             let own = reference
                 .runner(&mut self.reference)?

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::{Check, Finding, Severity, Verifier};
 use crate::base::units::show_count;
 use crate::compare::Precision;
-use crate::engine::{Error, JudgeError, OnFailure, OutputChecker, Spool, started};
+use crate::engine::{Error, JudgeError, OnFailure, OutputChecker, Reuse, Spool, started};
 use crate::model::{Case, CaseResult, ValidatorTest, ValidatorTestKind, Verdict};
 use crate::score;
 
@@ -170,7 +170,8 @@ impl Verifier<'_> {
         let reference =
             self.judge.reference(problem, problem.authoring.reference.as_ref(), problem.answer_source())?;
         let cases = Vec::from_iter(indices.iter().map(|&index| &problem.cases[index]));
-        let outputs = self.judge.materialize_answers(problem, &reference, &cases, OnFailure::Continue)?;
+        let outputs =
+            self.judge.materialize_answers(problem, &reference, &cases, Reuse::Never, OnFailure::Continue)?;
         let outputs = Vec::from_iter(indices.iter().copied().zip(outputs.into_iter().flatten()));
         Ok(self.judge.each("checking the reference", &outputs, |checker, &(index, ref output)| {
             let case = &problem.cases[index];

@@ -22,7 +22,7 @@ impl Verifier<'_> {
         covered.push("duplicates");
         if !self.found.submissions.is_empty() {
             findings.extend(self.caught_by_one_case()?);
-            covered.push("narrow catches");
+            covered.push("wrong submissions that only one case catches");
         }
         self.found.covered.push((Check::Strength, covered.join(", ")));
         self.found.findings.extend(findings);

@@ -18,6 +18,8 @@ pub struct Verification {
     pub skipped: Vec<Check>,
     pub submissions: Vec<Judged>,
     pub findings: Vec<Finding>,
+    /// Whether the answers were compared with the reference's.
+    pub ran_the_reference: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
@@ -89,6 +91,14 @@ impl Verification {
 
     pub fn worst(&self) -> Severity {
         self.findings.iter().map(|finding| finding.severity).max().unwrap_or(Severity::Note)
+    }
+
+    /// Whether a jury submission was run on any case.
+    pub fn ran_a_solution(&self) -> bool {
+        self.submissions
+            .iter()
+            .flat_map(|judged| &judged.outcome.cases)
+            .any(|case| case.verdict != Verdict::Skipped)
     }
 
     pub fn make_warnings_errors(&mut self) {

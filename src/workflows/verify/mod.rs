@@ -61,6 +61,7 @@ impl Verifier<'_> {
         self.report_unjudgeable_cases(&as_given);
         let agreement =
             if self.found.wants(Check::Answers) { self.check_answers(&as_given)? } else { Vec::new() };
+        self.found.ran_the_reference = !agreement.is_empty();
         if self.found.wants(Check::Submissions) {
             self.check_submissions()?;
         }

@@ -7,7 +7,7 @@ use super::{Check, ExpectationStatus, Judged, Severity, Verifier};
 use crate::base::text;
 use crate::base::units::show_count;
 use crate::engine::{Error, Job, SkipPolicy};
-use crate::model::{Expectation, JurySubmission, Outcome, Verdict};
+use crate::model::{CaseResult, Expectation, JurySubmission, Outcome, Verdict};
 use crate::score::{self, Mismatch, Shortfall};
 use crate::toolchain::build;
 use crate::toolchain::language::Error::{Missing, Unusable};
@@ -107,8 +107,11 @@ impl Verifier<'_> {
         relaxed: &Outcome,
     ) -> ExpectationStatus {
         let Shortfall { mut errors, warnings } = score::shortfall(self.problem(), jury, outcome);
-        // The legacy Kattis format lets a submission earn its verdict anywhere within the margin.
+        // The legacy Kattis format lets a submission earn its verdict anywhere within the margin of CPU time.
+        let has_idled =
+            |case: &CaseResult| case.verdict == Verdict::TimeLimit && case.usage.cpu <= outcome.limits.cpu;
         let passes_with_extra_time = !errors.is_empty()
+            && !outcome.cases.iter().any(has_idled)
             && matches!(jury.expectation, Expectation::PackageVerdict(_))
             && score::shortfall(self.problem(), jury, relaxed).errors.is_empty();
         if passes_with_extra_time {

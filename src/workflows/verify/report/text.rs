@@ -44,7 +44,12 @@ pub fn render(verification: &Verification) -> String {
     };
     let tallies: String =
         [Severity::JudgeError, Severity::Error, Severity::Warning].into_iter().filter_map(tally).collect();
-    format!("{text}{style}{name} {word}{style:#}{tallies}\n")
+    let caveat = match (verification.ran_a_solution(), verification.ran_the_reference) {
+        (true, _) => "",
+        (false, true) => "; no solution was run but the reference",
+        (false, false) => "; no solution was run",
+    };
+    format!("{text}{style}{name} {word}{style:#}{tallies}{caveat}\n")
 }
 
 /// A last line for a run over several problems.
@@ -53,7 +58,12 @@ pub fn summary(verifications: &[Verification]) -> String {
     let faulty: Vec<_> = faulty.map(|verification| printable_line(&verification.problem)).collect();
     let (passed, all) = (verifications.len() - faulty.len(), show_count(verifications.len(), "problem"));
     let others = if faulty.is_empty() { String::new() } else { format!("; not {}", faulty.join(", ")) };
-    format!("{BOLD}{passed} of {all} passed{BOLD:#}{others}\n")
+    let unrun = verifications
+        .iter()
+        .filter(|verification| !verification.ran_a_solution() && !verification.ran_the_reference);
+    let unrun = Vec::from_iter(unrun.map(|verification| printable_line(&verification.problem))).join(", ");
+    let caveat = if unrun.is_empty() { unrun } else { format!("; no solution was run for {unrun}") };
+    format!("{BOLD}{passed} of {all} passed{BOLD:#}{others}{caveat}\n")
 }
 
 fn conclusion(worst: Severity) -> (&'static str, Style) {
