@@ -55,7 +55,9 @@ impl Overrides {
             (None, checking) => checking.clone(),
         };
         let mut interactor = self.interactor.as_ref().or(problem.task.interactor()).map(with_convention);
-        problem.guesses.extend(interactor.as_mut().and_then(super::interactor::guess_convention));
+        if let Some(guess) = interactor.as_mut().and_then(super::interactor::guess_convention) {
+            problem.add_guess(guess);
+        }
         problem.task = TaskType::new(interactor, checking, problem.task.max_passes());
         if let (Some(path), None) = (&problem.unused_checker, &self.checker) {
             let path = path.display();
