@@ -11,7 +11,7 @@ use super::console;
 use crate::base::{Level, units};
 use crate::engine::{Judge, Settings};
 use crate::formats::{self, CheckerChoice, Overrides, given_checker};
-use crate::model::{Convention, Problem, Source};
+use crate::model::{Convention, Problem, Source, SubtaskScoring};
 
 const MAX_JOBS: i64 = 1024;
 
@@ -56,6 +56,9 @@ pub struct ProblemArgs {
     /// How the checker or interactor is called [default: guessed from the program]
     #[arg(long, value_name = "NAME", value_parser = one_of(&Convention::ALL, Convention::name))]
     checker_convention: Option<Convention>,
+    /// How cases give a subtask's points, or the problem's: the worst, an equal share each, or the product [default: min]
+    #[arg(long, value_name = "RULE", value_parser = one_of(&SubtaskScoring::NAMED, SubtaskScoring::name))]
+    scoring: Option<SubtaskScoring>,
     /// A source, executable or command line that computes the answer of a case that has none
     #[arg(long, value_name = "PROGRAM")]
     reference: Option<PathBuf>,
@@ -107,6 +110,7 @@ impl ProblemArgs {
             tolerance: self.tolerance.tolerance(),
             checker: self.checker.as_deref().map(checker).transpose()?,
             interactor: self.interactor.as_deref().map(|path| program("interactor", path)).transpose()?,
+            scoring: self.scoring,
             convention: self.checker_convention,
             reference: self.reference.as_deref().map(reference).transpose()?,
         })

@@ -27,6 +27,12 @@ impl Judge {
         source: &Source,
         time_limit: Option<Duration>,
     ) -> Result<Submission, build::Error> {
+        if self.outputs(problem, source)?.is_some() {
+            return Err(build::Error::Unsupported(format!(
+                "{} holds outputs, and this command needs a program",
+                source.name()
+            )));
+        }
         // Identifying a source reads all of it once more, so it is done only where it can refuse it.
         if !problem.submissions.languages.is_empty() {
             self.admit(problem, &self.identify(problem, source)?)?;
@@ -44,6 +50,9 @@ impl Judge {
 
     /// A submission's language and fingerprint. It builds nothing.
     pub fn identify(&self, problem: &Problem, source: &Source) -> Result<Identity, build::Error> {
+        if let Some(outputs) = self.outputs(problem, source)? {
+            return Ok(Identity { language: None, fingerprint: outputs.key(Limits::GENEROUS.output) });
+        }
         self.builder.identify(&self.in_encoding_of(problem, as_submitted(problem, source)))
     }
 

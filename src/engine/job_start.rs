@@ -1,15 +1,22 @@
 //! What comes before a job's first case: taking the results that are known, and compiling if any is left.
 
 use super::case_queue::CaseQueue;
+use super::task::Outputs;
 use super::{Job, Judge, ResultCache, Submission, verdict};
 use crate::base::key::Key;
 use crate::base::units::show_count;
 use crate::model::{CaseResult, Outcome, Verdict};
 use crate::toolchain::build::{self, Identity};
 
+/// What a job's cases are judged by.
+pub enum Work {
+    Program(Submission),
+    Outputs(Outputs),
+}
+
 pub struct JobStart<'a> {
     /// `None` when there is nothing to run.
-    pub submission: Option<Submission>,
+    pub submission: Option<Work>,
     /// Under which each case's result is cached. Empty when there is no result cache.
     pub keys: Vec<Option<Key>>,
     pub queue: CaseQueue<'a>,
@@ -103,11 +110,16 @@ impl<'a> JobStart<'a> {
         if let Some(earlier) = job.earlier.filter(|earlier| earlier.verdict == Verdict::CompileError) {
             return Err(build::Error::Compile(earlier.compile_message.clone()));
         }
+        if let Some(outputs) = judge.outputs(&job.prepared.problem, &job.source)? {
+            self.outcome.notices.extend(outputs.notice());
+            self.submission = Some(Work::Outputs(outputs));
+            return Ok(());
+        }
         let submission = judge.compile(&job.prepared.problem, &job.source, job.time_limit)?;
         self.outcome.compile_message.clone_from(&submission.program.message);
         self.outcome.language.clone_from(&submission.program.identity.language);
         self.outcome.guesses.extend_from_slice(&submission.program.guesses);
-        self.submission = Some(submission);
+        self.submission = Some(Work::Program(submission));
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::tool::BuiltTool;
 use super::{Judge, Prepared};
 use crate::base::key::{self, Key, encode_as};
 use crate::base::units::Limits;
-use crate::model::{Case, Checker};
+use crate::model::{Case, Checker, ManagerProtocol, TaskType};
 use crate::toolchain::build::Identity;
 
 /// Raise this whenever a verdict rule or a key's encoding changes, so that stored results are judged again.
@@ -19,6 +19,20 @@ encode_as! {
     |checker: &Checker<BuiltChecker>| {
         let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _ } = &checker.program;
         (tool, checker.convention, points_are_shares, crash_reports)
+    };
+    |task: &TaskType<BuiltChecker>| {
+        let shape = match task {
+            TaskType::Batch(_, files) => key::of("batch", (&files.input, &files.output)),
+            TaskType::Interactive { .. } => key::of("interactive", 0),
+            TaskType::MultiPass { each_pass, max_passes } => key::of("multi-pass", (&**each_pass, max_passes)),
+            TaskType::Communication { protocol, .. } => {
+                let ManagerProtocol { processes, channel, always_passes_index, passes_log_file } = *protocol;
+                key::of("communication", (processes, channel as u32, always_passes_index, passes_log_file))
+            }
+            TaskType::TwoStep(_) => key::of("two-step", 0),
+            TaskType::OutputOnly(inner) => key::of("output-only", &**inner),
+        };
+        (shape, task.checkers(), task.interactor(), task.compares())
     };
 }
 
@@ -53,33 +67,40 @@ impl Prepared {
 
     fn case_keys(&self) -> &[Option<Key>] {
         self.case_keys.get_or_init(|| {
-            let (task, verbatim) = (&self.task, self.problem.policy.verbatim_files);
-            let compares_written = task.interactor().is_some() && task.compares();
             let rules = (
                 self.level.to_string(),
-                verbatim,
+                self.problem.policy.verbatim_files,
                 self.problem.states_output_limit,
-                compares_written,
-                task.max_passes(),
             );
-            let programs = vec![Vec::from_iter(task.checkers()), Vec::from_iter(task.interactor())];
-            let task = key::of("task", (RULES_VERSION, rules, programs));
+            let task = key::of("task", (RULES_VERSION, rules, &self.task));
+            let has_own_output = matches!(self.task, TaskType::OutputOnly(_));
             let mut keys: Vec<Option<Key>> = Vec::new();
             for (case, &first) in self.problem.cases.iter().zip(self.duplicate_of()) {
                 let known = keys.get(first).copied();
-                keys.push(
-                    known.unwrap_or_else(|| case_key(case, task).ok().filter(|_| case.fault.is_none())),
-                );
+                keys.push(known.unwrap_or_else(|| {
+                    case_key(case, task, has_own_output).ok().filter(|_| case.fault.is_none())
+                }));
             }
             keys
         })
     }
 }
 
-fn case_key(case: &Case, task: Key) -> io::Result<Key> {
+/// Submitted outputs are told apart by name, so such a case's name is part of its key.
+fn case_key(case: &Case, task: Key, has_own_output: bool) -> io::Result<Key> {
     let answer = case.answer.as_deref().map(key::of_file).transpose()?;
     let files = case.settings.files.as_deref().map(hash_folder).transpose()?;
-    Ok(key::of("case", (task, key::of_file(&case.input)?, answer, files, &*case.settings)))
+    Ok(key::of(
+        "case",
+        (
+            task,
+            key::of_file(&case.input)?,
+            answer,
+            files,
+            &*case.settings,
+            has_own_output.then_some(&case.name),
+        ),
+    ))
 }
 
 /// Covers a case's input, and the files that come with it.

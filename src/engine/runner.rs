@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::program_sandbox::ProgramSandbox;
 use super::rerun::rerun_reason;
-use super::task::{self, Context, Execution, Executor, Transcript};
+use super::task::{self, Checks, Context, Execution, Executor, Transcript};
 use super::{JudgeError, Prepared, Spool, Submission, verdict};
 use crate::base::{Level, text};
 use crate::model::{Case, CaseResult, Evidence, Rerun, Verdict};
@@ -42,7 +42,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn start(prepared: &Prepared, submission: &Submission) -> Result<Self, JudgeError> {
-        Self::with_executor(prepared.level, submission.clone(), task::start(&prepared.task)?)
+        Self::with_executor(prepared.level, submission.clone(), task::start(&prepared.task, Checks::All)?)
     }
 
     pub(super) fn with_executor(
@@ -50,7 +50,7 @@ impl Runner {
         submission: Submission,
         executor: Box<dyn Executor>,
     ) -> Result<Self, JudgeError> {
-        let (oom, sandbox) = (OomWatcher::start(), ProgramSandbox::start(level, submission.program.view())?);
+        let (oom, sandbox) = (OomWatcher::start(), ProgramSandbox::new(level, submission.program.view()));
         Ok(Self { submission, level, sandbox, executor, oom, keep: None })
     }
 
@@ -130,13 +130,22 @@ impl Runner {
 }
 
 impl CaseRun {
-    pub fn of_error(case: &Case, error: JudgeError) -> Self {
+    /// Of a result that needed no run.
+    pub fn of_result(result: CaseResult) -> Self {
         Self {
-            checker_timed_out: error.is_timeout(),
-            result: CaseResult::new(&case.name, Verdict::JudgeError, error.message),
+            result,
             rerun_reason: None,
             over_cpu_limit: false,
+            checker_timed_out: false,
             output: Spool::default(),
+        }
+    }
+
+    pub fn of_error(case: &Case, error: JudgeError) -> Self {
+        let checker_timed_out = error.is_timeout();
+        Self {
+            checker_timed_out,
+            ..Self::of_result(CaseResult::new(&case.name, Verdict::JudgeError, error.message))
         }
     }
 }

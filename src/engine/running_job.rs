@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::case_queue::CaseQueue;
-use super::job_start::JobStart;
+use super::job_start::{JobStart, Work};
 use super::runner::CaseRun;
 use super::schedule::Batch;
 use super::{Event, Job, Judge, RerunHistory, Runner, Submission, started};
@@ -19,7 +19,7 @@ pub struct RunningJob<'a> {
     index: usize,
     job: &'a Job<'a>,
     /// `None` when there is nothing to run.
-    submission: Option<Submission>,
+    submission: Option<Work>,
     keys: Vec<Option<Key>>,
     history: RerunHistory,
     has_transcript: AtomicBool,
@@ -52,15 +52,21 @@ impl<'a> RunningJob<'a> {
     /// Runs cases until none is left to take.
     pub fn work(&self, batch: &Batch) {
         let Some(submission) = &self.submission else { return };
-        let mut runner = None;
+        let (mut runner, mut checker) = (None, None);
         while let Some(index) = self.take(batch) {
-            let run = self.run_case(batch.judge, submission, index, &mut runner);
+            let run = match submission {
+                Work::Program(submission) => self.run_case(batch.judge, submission, index, &mut runner),
+                Work::Outputs(outputs) => match outputs.judge(self.job.prepared, index, &mut checker) {
+                    Ok(result) => CaseRun::of_result(result),
+                    Err(error) => CaseRun::of_error(&self.job.prepared.problem.cases[index], error),
+                },
+            };
             if sandbox::is_interrupted() {
                 return;
             }
             if run.result.verdict == Verdict::JudgeError {
                 // The fault may have been the sandbox's, so the next case gets a new one.
-                runner = None;
+                (runner, checker) = (None, None);
             } else if let (Some(cache), Some(Some(key))) = (batch.cache, self.keys.get(index)) {
                 cache.put(key, &run.result);
             }
@@ -100,7 +106,7 @@ impl<'a> RunningJob<'a> {
         let mut run = judge.run_with_reruns(&self.history, |wall| runner.run(case, &input, &answer, wall));
         if let Some(evidence) = &mut run.result.evidence
             && self.job.transcript
-            && prepared.task.interactor().is_some()
+            && prepared.task.has_transcript()
             && !self.has_transcript.swap(true, SeqCst)
         {
             evidence.transcript = judge.gate.shared(|| runner.transcript(case, &input, &answer));

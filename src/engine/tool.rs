@@ -57,7 +57,7 @@ impl BuiltTool {
     }
 
     pub fn start_with_view(&self, view: View) -> Result<Tool, JudgeError> {
-        Ok(Tool { sandbox: ProgramSandbox::start(self.level, view)?, built: self.clone() })
+        Ok(Tool { sandbox: ProgramSandbox::new(self.level, view), built: self.clone() })
     }
 }
 
@@ -103,6 +103,11 @@ impl Tool {
 
     pub fn title(&self) -> &str {
         &self.built.title
+    }
+
+    pub(super) fn took_the_wall_time(&self) -> JudgeError {
+        let message = format!("{} was still computing when the wall time ran out", self.title());
+        JudgeError { message, exceeded: Some(Verdict::TimeLimit) }
     }
 
     /// The error of having ended like this.

@@ -6,6 +6,7 @@ mod error;
 mod files;
 #[cfg(test)]
 pub mod fixtures;
+mod inclusion;
 mod interactor;
 mod kattis;
 mod load;
@@ -19,6 +20,7 @@ mod submissions;
 mod table;
 
 pub use error::Error;
+use inclusion::include_cases;
 pub use load::{load, load_draft};
 pub use locate::{Listed, list};
 pub use overrides::{CheckerChoice, Overrides, given_checker};

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use super::files::testlib_of;
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::model::{CaseSettings, Checker, Checking, Convention, Files, Problem, Source, TaskType};
+use crate::model::{
+    CaseSettings, Checker, Checking, Convention, Files, Problem, Scoring, Source, SubtaskScoring,
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Overrides {
@@ -19,6 +21,7 @@ pub struct Overrides {
     pub interactor: Option<Checker>,
     /// For the checker and interactor given here or, without any, for the problem's own that declare none.
     pub convention: Option<Convention>,
+    pub scoring: Option<SubtaskScoring>,
     pub reference: Option<Source>,
 }
 
@@ -58,7 +61,19 @@ impl Overrides {
         if let Some(guess) = interactor.as_mut().and_then(super::interactor::guess_convention) {
             problem.add_guess(guess);
         }
-        problem.task = TaskType::new(interactor, checking, problem.task.max_passes());
+        problem.task = problem.task.with(interactor, checking);
+        match (self.scoring, &mut problem.scoring) {
+            (None, _) => {}
+            (Some(rule), Scoring::Subtasks(subtasks)) => {
+                subtasks.iter_mut().for_each(|subtask| subtask.rule = rule)
+            }
+            (Some(rule), Scoring::PassFail) => {
+                problem.scoring = Scoring::of_all_cases(problem.cases.len(), rule)
+            }
+            (Some(_), _) => problem
+                .notices
+                .push("--scoring is not used, since the package has scoring rules of its own".to_owned()),
+        }
         if let (Some(path), None) = (&problem.unused_checker, &self.checker) {
             let path = path.display();
             problem.notices.push(format!("{path} is not used; if it is the checker, name it with --checker"));

@@ -29,7 +29,10 @@ encode_as! {
             key::of("test points", (worth, groups, checker_gives_percent))
         }
     };
-    |subtask: &Subtask| (&subtask.name, subtask.points, &subtask.cases);
+    |subtask: &Subtask| {
+        let threshold = if let SubtaskScoring::Threshold(most) = subtask.rule { Some(most) } else { None };
+        (&subtask.name, subtask.points, &subtask.cases, subtask.rule.name(), threshold)
+    };
     |group: &GradedGroup| {
         let scores = (group.accept_score, group.reject_score, &group.range);
         (&group.name, &group.members, group.stops_at_failure, group.is_ignored, &group.scorer, scores)

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{AnswerSource, Authoring, Case, CaseSettings, Files, Scoring, Source, TaskType, ValidatorKind};
+use super::{
+    AnswerSource, Authoring, Case, CaseSettings, Files, Grader, Scoring, Source, TaskType, ValidatorKind,
+};
 use crate::base::cache;
 use crate::base::units::Limits;
 
@@ -73,6 +75,8 @@ pub struct SubmissionRules {
     /// The only languages that are allowed. Empty allows all.
     pub languages: Vec<String>,
     pub prefer: Vec<String>,
+    pub grader: Option<Grader>,
+    pub defines: Vec<String>,
     pub include: Option<PathBuf>,
     pub constants: BTreeMap<String, String>,
     pub starts_with_own_files: bool,
@@ -146,8 +150,25 @@ impl Problem {
 
 impl SubmissionRules {
     pub fn files_at(&self, path: PathBuf) -> Files {
-        let Self { prefer, include, constants, starts_with_own_files, size_limit, languages: _ } =
-            self.clone();
-        Files { prefer, include, constants, starts_with_own_files, size_limit, ..Files::at(path) }
+        let Self {
+            prefer,
+            grader,
+            defines,
+            include,
+            constants,
+            starts_with_own_files,
+            size_limit,
+            languages: _,
+        } = self.clone();
+        Files {
+            prefer,
+            grader,
+            defines,
+            include,
+            constants,
+            starts_with_own_files,
+            size_limit,
+            ..Files::at(path)
+        }
     }
 }

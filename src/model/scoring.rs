@@ -22,6 +22,16 @@ pub enum Scoring {
 }
 
 impl Scoring {
+    /// Full marks for so many cases, by one rule.
+    pub fn of_all_cases(count: usize, rule: SubtaskScoring) -> Self {
+        Self::Subtasks(vec![Subtask {
+            name: "all".to_owned(),
+            points: FULL_MARKS,
+            cases: (0..count).collect(),
+            rule,
+        }])
+    }
+
     /// The package's own scoring program (a Kattis "grader"), if some group uses it.
     pub fn scorer(&self) -> Option<&Source> {
         if let Self::Graded(grading) = self { grading.root.custom_scorer() } else { None }
@@ -33,13 +43,41 @@ impl Scoring {
     }
 }
 
-/// Earns its points when all its cases pass. A case may belong to several.
-#[derive(Debug, Clone)]
+/// A case may belong to several.
+#[derive(Debug, Clone, Default)]
 pub struct Subtask {
     pub name: String,
     pub points: f64,
     /// Indices into `Problem::cases`.
     pub cases: Vec<usize>,
+    pub rule: SubtaskScoring,
+}
+
+/// How the outcomes of a subtask's cases, each from 0 to 1, give its share of the points. The names are CMS's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SubtaskScoring {
+    #[default]
+    Min,
+    /// Their mean, so each case has an equal share.
+    Sum,
+    Mul,
+    /// All of the points if every outcome is above 0 and at most this, and else none.
+    #[serde(skip)]
+    Threshold(f64),
+}
+
+impl SubtaskScoring {
+    pub const NAMED: [Self; 3] = [Self::Min, Self::Sum, Self::Mul];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Min => "min",
+            Self::Sum => "sum",
+            Self::Mul => "mul",
+            Self::Threshold(_) => "threshold",
+        }
+    }
 }
 
 /// A tree of groups, each of which grades its members' results into one.

@@ -26,6 +26,10 @@ pub struct Files {
     pub root: Option<PathBuf>,
     /// The main file or class. Otherwise the files decide.
     pub entry: Option<String>,
+    /// The problem's own code that it is built with.
+    pub grader: Option<Grader>,
+    /// Macros for a C or C++ compiler, such as `EVAL`.
+    pub defines: Vec<String>,
     /// Arguments that the program always gets.
     pub args: Vec<OsString>,
     /// A folder with a subfolder for each language, or `default`, whose files are added to these, replacing any of the same name.
@@ -40,6 +44,19 @@ pub struct Files {
     pub recodes: bool,
     /// The most bytes of source, before anything is included.
     pub size_limit: Option<u64>,
+}
+
+/// Code that holds the entry point and calls the submission, in one or more languages.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Grader {
+    /// Its sources in every language, with their headers. Those of one language may have a folder of their own.
+    pub files: Vec<PathBuf>,
+    /// The stems that an entry file may have, in any letter case. The first that a language has counts.
+    pub entry_names: Vec<String>,
+    /// The stem that the submission's file is given.
+    pub submission_name: String,
+    /// Whether a program in a language that has no entry file is built alone. Otherwise it is refused.
+    pub is_optional: bool,
 }
 
 impl Files {

@@ -6,11 +6,48 @@ use super::Source;
 #[derive(Debug, Clone)]
 pub enum TaskType<P = Source> {
     /// The submission reads the input, and its output is checked.
-    Batch(Checking<P>),
+    Batch(Checking<P>, NamedFiles),
     /// The submission talks to an interactor. What the interactor writes may then be checked.
     Interactive { interactor: Checker<P>, checking: Checking<P> },
     /// The checker or interactor may ask for another run, on an input that it writes.
     MultiPass { each_pass: Box<Self>, max_passes: u32 },
+    /// Copies of the submission talk to a manager, which reports as a CMS checker does. If its output is checked, it
+    /// gives no verdict itself.
+    Communication { manager: Checker<P>, protocol: ManagerProtocol, checking: Checking<P> },
+    /// The submission runs twice, and the first run leaves a file for the second.
+    TwoStep(Checking<P>),
+    /// A submission is the outputs, or else a program for this other task.
+    OutputOnly(Box<Self>),
+}
+
+/// The files that a batch submission uses in its working folder. `None` is the standard stream.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// How a manager and the copies of a submission are called. The default is as in CMS.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ManagerProtocol {
+    /// How many copies there are. At least 1.
+    pub processes: usize,
+    pub channel: Channel,
+    /// Whether a copy gets its index as an argument even when it is the only one.
+    pub always_passes_index: bool,
+    /// Whether the manager's last argument is a file for its log.
+    pub passes_log_file: bool,
+}
+
+/// How a copy of the submission reaches the manager.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Channel {
+    /// It opens the two FIFOs that its arguments name.
+    #[default]
+    Fifo = 0,
+    /// Through its standard streams.
+    Std = 1,
 }
 
 /// What checks an output.
@@ -60,9 +97,9 @@ pub enum AnswerSource {
     None,
 }
 
-impl Default for TaskType {
+impl<P> Default for TaskType<P> {
     fn default() -> Self {
-        Self::Batch(Checking::Unspecified)
+        Self::Batch(Checking::Unspecified, NamedFiles::default())
     }
 }
 
@@ -70,7 +107,7 @@ impl<P> TaskType<P> {
     pub fn new(interactor: Option<Checker<P>>, checking: Checking<P>, max_passes: Option<u32>) -> Self {
         let pass = match interactor {
             Some(interactor) => Self::Interactive { interactor, checking },
-            None => Self::Batch(checking),
+            None => Self::Batch(checking, NamedFiles::default()),
         };
         match max_passes {
             Some(max_passes) => Self::MultiPass { each_pass: pass.into(), max_passes },
@@ -78,18 +115,42 @@ impl<P> TaskType<P> {
         }
     }
 
+    /// The interactor or the manager.
     pub fn interactor(&self) -> Option<&Checker<P>> {
         match self {
-            Self::Batch(_) => None,
-            Self::Interactive { interactor, .. } => Some(interactor),
-            Self::MultiPass { each_pass, .. } => each_pass.interactor(),
+            Self::Batch(..) | Self::TwoStep(_) => None,
+            Self::Interactive { interactor, .. } | Self::Communication { manager: interactor, .. } => {
+                Some(interactor)
+            }
+            Self::MultiPass { each_pass: inner, .. } | Self::OutputOnly(inner) => inner.interactor(),
         }
     }
 
     pub fn checking(&self) -> &Checking<P> {
         match self {
-            Self::Batch(checking) | Self::Interactive { checking, .. } => checking,
-            Self::MultiPass { each_pass, .. } => each_pass.checking(),
+            Self::Batch(checking, _) | Self::TwoStep(checking) => checking,
+            Self::Interactive { checking, .. } | Self::Communication { checking, .. } => checking,
+            Self::MultiPass { each_pass: inner, .. } | Self::OutputOnly(inner) => inner.checking(),
+        }
+    }
+
+    /// The same task with other programs. An `interactor` takes the place of its own, or makes it interactive.
+    pub fn with<Q>(&self, interactor: Option<Checker<Q>>, checking: Checking<Q>) -> TaskType<Q> {
+        match (self, interactor) {
+            (Self::MultiPass { each_pass, max_passes }, interactor) => TaskType::MultiPass {
+                each_pass: each_pass.with(interactor, checking).into(),
+                max_passes: *max_passes,
+            },
+            (Self::Communication { protocol, .. }, Some(manager)) => {
+                TaskType::Communication { manager, protocol: *protocol, checking }
+            }
+            (_, Some(interactor)) => TaskType::Interactive { interactor, checking },
+            (Self::OutputOnly(inner), None) => TaskType::OutputOnly(inner.with(None, checking).into()),
+            (Self::TwoStep(_), None) => TaskType::TwoStep(checking),
+            (Self::Batch(_, files), None) => TaskType::Batch(checking, files.clone()),
+            (Self::Interactive { .. } | Self::Communication { .. }, None) => {
+                TaskType::Batch(checking, NamedFiles::default())
+            }
         }
     }
 
@@ -115,17 +176,23 @@ impl<P> TaskType<P> {
         })
     }
 
+    /// Whether a failed case can be replayed to record what was said.
+    pub fn has_transcript(&self) -> bool {
+        self.interactor().is_some() && !matches!(self, Self::Communication { .. })
+    }
+
     /// Whether each case's `comparison` has a say.
     pub fn compares(&self) -> bool {
         self.checkers().is_empty() && !self.interactor_judges_alone()
     }
 
-    /// The same task with each program replaced. `replace` is told its role: `checker` or `interactor`.
+    /// The same task with each program replaced. `replace` is told its role: such as `checker`.
     pub fn try_map<Q, E>(
         &self,
         mut replace: impl FnMut(&'static str, &Checker<P>) -> Result<Checker<Q>, E>,
     ) -> Result<TaskType<Q>, E> {
-        let interactor = self.interactor().map(|interactor| replace("interactor", interactor)).transpose()?;
+        let role = if matches!(self, Self::Communication { .. }) { "manager" } else { "interactor" };
+        let interactor = self.interactor().map(|interactor| replace(role, interactor)).transpose()?;
         let checking = match self.checking() {
             Checking::Unspecified => Checking::Unspecified,
             Checking::BuiltIn => Checking::BuiltIn,
@@ -133,7 +200,14 @@ impl<P> TaskType<P> {
                 checkers.iter().map(|checker| replace("checker", checker)).collect::<Result<_, _>>()?,
             ),
         };
-        Ok(TaskType::new(interactor, checking, self.max_passes()))
+        Ok(self.with(interactor, checking))
+    }
+}
+
+impl NamedFiles {
+    /// Whether a name has no folder in it.
+    pub fn is_plain(name: &str) -> bool {
+        !name.contains(['/', '\\', '\0']) && !matches!(name, "" | "." | "..")
     }
 }
 

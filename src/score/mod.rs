@@ -46,6 +46,12 @@ pub fn unscaled_notice(problem: &Problem, results: &[CaseResult]) -> Option<Stri
 /// Points that break the rules make the case `JE`, and Polygon's points decide between `AC` and `WA`.
 pub fn apply_points(problem: &Problem, case: usize, result: &mut CaseResult) {
     let fault = match &problem.scoring {
+        Scoring::Subtasks(subtasks) if subtasks::apply_thresholds(subtasks, case, result) => None,
+        _ if let (Verdict::WrongAnswer, Some(Points::Fraction(share))) = (result.verdict, result.points)
+            && share > 1.0 =>
+        {
+            Some(format!("gave {share}, which is not between 0 and 1"))
+        }
         Scoring::PassFail | Scoring::Subtasks(_) => {
             subtasks::checker_fault(result).filter(|_| problem.policy.absolute_points).map(str::to_owned)
         }

@@ -29,6 +29,7 @@ mod packages;
 mod run;
 mod running;
 mod stress;
+mod tasks;
 mod verify;
 mod watch;
 mod working_folder;

@@ -148,6 +148,14 @@ pub fn cms(exit: &Exit, stdout: &str) -> Result<Option<CheckerResult>, JudgeErro
         "translate:partial" => "the output is partly correct".to_owned(),
         other => other.to_owned(),
     };
+    // Only the scoring knows whether an outcome above 1 is allowed.
+    if fraction > 1.0 {
+        return Ok(Some(CheckerResult {
+            message,
+            points: Some(Points::Fraction(fraction)),
+            ..CheckerResult::default()
+        }));
+    }
     CheckerResult::of_share(fraction, message).map(Some)
 }
 

@@ -23,7 +23,7 @@ use super::workers::check_interrupt;
 use super::{Error, Judge, JudgeError, Spool};
 use crate::base::Level;
 use crate::base::key::{self, Key};
-use crate::model::{Case, Checking, Convention, Problem, TaskType};
+use crate::model::{Case, Convention, Problem, TaskType};
 
 /// In the order in which they depend on each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Judge {
         let (task, fault) =
             match problem.task.try_map(|role, checker| self.build_checker(role, checker, &problem)) {
                 Ok(task) => (task, None),
-                Err(error) => (TaskType::Batch(Checking::Unspecified), Some(error.message)),
+                Err(error) => (TaskType::default(), Some(error.message)),
             };
         let (duplicate_of, case_keys) = Default::default();
         let mut prepared = Prepared { problem, task, fault, level: self.level, duplicate_of, case_keys };
@@ -128,6 +128,10 @@ impl Prepared {
                 let Case { answer, fault, settings, .. } = &cases[index];
                 (answer, fault, &settings.files, key::of("settings", &**settings))
             };
+            if matches!(self.task, TaskType::OutputOnly(_)) {
+                // Even cases with the same files have an output each.
+                return (0..cases.len()).collect();
+            }
             let first = |index: usize| {
                 let earlier = by_input.entry(cases[index].input.as_os_str()).or_default();
                 earlier.iter().copied().find(|&other| rest(other) == rest(index)).unwrap_or_else(|| {
@@ -152,7 +156,9 @@ fn tolerance_warnings(problem: &Problem) -> Vec<String> {
 /// Warns where answer files suggest that an interactor is not used as its author meant.
 fn interactor_warnings(Problem { task, cases, .. }: &Problem) -> Vec<String> {
     let has_answers = || cases.iter().any(|case| case.answer.is_some());
-    let Some(interactor) = task.interactor().filter(|_| !task.compares() && has_answers()) else {
+    let Some(interactor) =
+        task.interactor().filter(|_| task.has_transcript() && !task.compares() && has_answers())
+    else {
         return Vec::new();
     };
     let unanswered = cases.iter().find(|case| case.answer.is_none() && case.fault.is_none()).map(|case| {

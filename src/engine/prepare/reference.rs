@@ -5,7 +5,7 @@ use crate::base::units::Limits;
 use crate::engine::checker::BuiltChecker;
 use crate::engine::tool::BuiltTool;
 use crate::engine::{Judge, JudgeError, Runner, Spool, Submission, WallLimit, started, task};
-use crate::model::{AnswerSource, Case, Checker, Problem, Source, Verdict};
+use crate::model::{AnswerSource, Case, Checking, Files, Grader, Problem, Source, TaskType, Verdict};
 use crate::sandbox::OomWatcher;
 
 /// Any number of workers can share it, each with a [`Runner`] of its own.
@@ -13,7 +13,8 @@ pub struct Reference {
     pub answers: AnswerSource,
     /// `None` if the problem has no reference program, which some sources of answers do not need.
     tool: Option<BuiltTool>,
-    interactor: Option<Checker<BuiltChecker>>,
+    /// The problem's task, without its checkers.
+    task: TaskType<BuiltChecker>,
 }
 
 impl Judge {
@@ -24,7 +25,9 @@ impl Judge {
         program: Option<&Source>,
         answers: AnswerSource,
     ) -> Result<Reference, JudgeError> {
-        let Some(source) = program else { return Ok(Reference { answers, tool: None, interactor: None }) };
+        let Some(source) = program else {
+            return Ok(Reference { answers, tool: None, task: TaskType::default() });
+        };
         if let Source::Files(files) = source
             && !files.path.exists()
         {
@@ -34,7 +37,11 @@ impl Judge {
                 files.path.display()
             )));
         }
-        let mut tool = self.build_tool(&format!("the reference {}", source.name()), source, problem)?;
+        let mut tool = self.build_tool(
+            &format!("the reference {}", source.name()),
+            &with_grader(problem, source),
+            problem,
+        )?;
         tool.limits = Limits {
             cpu: tool.limits.cpu.max(problem.limits.cpu),
             memory: tool.limits.memory.max(problem.limits.memory),
@@ -42,7 +49,14 @@ impl Judge {
         };
         let interactor = problem.task.interactor().filter(|_| answers != AnswerSource::Reference);
         let interactor = interactor.map(|interactor| self.build_checker("interactor", interactor, problem));
-        Ok(Reference { answers, tool: Some(tool), interactor: interactor.transpose()? })
+        // Whether there is a checker decides what a manager prints.
+        let checking =
+            if problem.task.interactor_judges_alone() { Checking::Unspecified } else { Checking::BuiltIn };
+        Ok(Reference {
+            answers,
+            tool: Some(tool),
+            task: problem.task.with(interactor.transpose()?, checking),
+        })
     }
 }
 
@@ -68,7 +82,7 @@ impl Reference {
             Runner::with_executor(
                 level,
                 Submission { program, limits, has_default_output_limit: true, time_limit_flaw: None },
-                task::start_unchecked(self.interactor.as_ref())?,
+                task::start(&self.task, task::Checks::None)?,
             )
         })
     }
@@ -109,6 +123,16 @@ impl Reference {
 
     /// Covers all that decides its answers, but for the case.
     pub(super) fn key(&self) -> Key {
-        key::of("answers", (self.answers.name(), &self.tool, &self.interactor))
+        key::of("answers", (self.answers.name(), &self.tool, &self.task))
+    }
+}
+
+/// The reference is built with the grader if there is one in its language. Otherwise it does its own input and output.
+fn with_grader(problem: &Problem, source: &Source) -> Source {
+    match (source, &problem.submissions.grader) {
+        (Source::Files(files), Some(grader)) if files.grader.is_none() => {
+            Files { grader: Some(Grader { is_optional: true, ..grader.clone() }), ..(**files).clone() }.into()
+        }
+        _ => source.clone(),
     }
 }

@@ -1,13 +1,13 @@
 //! An interactive task: the submission talks to an interactor, and the side that failed first is blamed.
 
 use super::exchange::{self, Exchange, Judgement, Side};
-use super::{Context, Execution, Executor};
+use super::{Context, Execution, Executor, waited_for};
 use crate::engine::checker::{CheckerResult, SandboxedChecker};
 use crate::engine::program_sandbox::ProgramSandbox;
 use crate::engine::verdict::Failure;
 use crate::engine::{JudgeError, OutputChecker};
 use crate::model::{CaseResult, Points, Verdict};
-use crate::sandbox::{Exit, Stop, Termination};
+use crate::sandbox::Exit;
 
 pub struct Interactive {
     pub interactor: SandboxedChecker,
@@ -68,15 +68,8 @@ impl Interactive {
             let reply = self.interactor.interactor_result(&exchange.interactor)?;
             return Ok((failure.filter(|_| reply.accepted), reply));
         }
-        // A program that floods the interactor uses CPU time of its own. One that only waits for it does not.
-        let (program, interactor) = (exchange.program.usage, exchange.interactor.usage);
-        if exchange.program.termination == Termination::Stopped(Stop::Wall)
-            && interactor.cpu > program.wall / 4
-            && interactor.cpu > program.cpu * 20
-        {
-            let message =
-                format!("{} was still computing when the wall time ran out", self.interactor.tool.title());
-            return Err(JudgeError { message, exceeded: Some(Verdict::TimeLimit) });
+        if waited_for(&exchange.program, &exchange.interactor) {
+            return Err(self.interactor.tool.took_the_wall_time());
         }
         Ok((failure, CheckerResult::default()))
     }

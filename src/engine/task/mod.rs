@@ -1,18 +1,25 @@
 //! Runs a submission on one case as its [`TaskType`] says, with a file for each type.
 
 mod batch;
+mod communication;
 mod exchange;
+mod fifos;
 mod interactive;
 mod multi_pass;
+mod output_only;
 mod transcript;
+mod two_step;
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use batch::Batch;
+use communication::Communication;
 use interactive::Interactive;
 use multi_pass::MultiPass;
+pub use output_only::Outputs;
 pub use transcript::Transcript;
+use two_step::TwoStep;
 
 use super::checker::{BuiltChecker, OutputChecker, SandboxedChecker};
 use super::program_sandbox::ProgramSandbox;
@@ -20,8 +27,8 @@ use super::verdict::{self, Failure};
 use super::{JudgeError, Spool, Submission, WallLimit};
 use crate::base::folders;
 use crate::base::units::{Limits, show_size};
-use crate::model::{Case, CaseResult, Checker, TaskType, Verdict};
-use crate::sandbox::{Command, Exit, Termination};
+use crate::model::{Case, CaseResult, TaskType, Verdict};
+use crate::sandbox::{Command, Exit, Input, Stop, Termination};
 
 /// How many times the wall limit a starved program is waited for.
 const EXTENDED_WALL: u32 = 8;
@@ -58,25 +65,41 @@ pub struct Execution {
     pub later_input: Option<Spool>,
 }
 
-pub fn start(task: &TaskType<BuiltChecker>) -> Result<Box<dyn Executor>, JudgeError> {
-    let checker = || (!task.interactor_judges_alone()).then(|| OutputChecker::start(task)).transpose();
+/// Whether outputs are checked. The reference's are not, since they become the answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Checks {
+    All,
+    None,
+}
+
+pub fn start(task: &TaskType<BuiltChecker>, checks: Checks) -> Result<Box<dyn Executor>, JudgeError> {
+    let is_checked = checks == Checks::All && !task.interactor_judges_alone();
+    let checker = || is_checked.then(|| OutputChecker::start(task)).transpose();
     Ok(match task {
-        TaskType::Batch(_) => Box::new(Batch { checker: checker()? }),
+        TaskType::Batch(_, files) => Box::new(Batch { checker: checker()?, files: files.clone() }),
         TaskType::Interactive { interactor, .. } => {
             Box::new(Interactive { interactor: SandboxedChecker::start(interactor)?, checker: checker()? })
         }
-        TaskType::MultiPass { each_pass, max_passes } => {
-            Box::new(MultiPass { each_pass: start(each_pass)?, max_passes: *max_passes })
+        TaskType::MultiPass { each_pass, max_passes } if checks == Checks::All => {
+            Box::new(MultiPass { each_pass: start(each_pass, checks)?, max_passes: *max_passes })
         }
+        TaskType::Communication { manager, protocol, .. } => Box::new(Communication {
+            manager: manager.program.tool.start()?,
+            protocol: *protocol,
+            manager_judges: task.interactor_judges_alone(),
+            checker: checker()?,
+        }),
+        TaskType::TwoStep(_) => Box::new(TwoStep { checker: checker()? }),
+        TaskType::MultiPass { each_pass: inner, .. } | TaskType::OutputOnly(inner) => start(inner, checks)?,
     })
 }
 
-/// Makes one pass and checks no output, for the reference, whose output becomes the answer.
-pub fn start_unchecked(interactor: Option<&Checker<BuiltChecker>>) -> Result<Box<dyn Executor>, JudgeError> {
-    Ok(match interactor.map(SandboxedChecker::start).transpose()? {
-        Some(interactor) => Box::new(Interactive { interactor, checker: None }),
-        None => Box::new(Batch { checker: None }),
-    })
+/// Whether a program ran out of wall time only because its `peer` was computing. One that floods its peer uses CPU
+/// time of its own.
+fn waited_for(program: &Exit, peer: &Exit) -> bool {
+    program.termination == Termination::Stopped(Stop::Wall)
+        && peer.usage.cpu > program.usage.wall / 4
+        && peer.usage.cpu > program.usage.cpu * 20
 }
 
 impl Context<'_> {
@@ -94,6 +117,22 @@ impl Context<'_> {
         command.limits.cpu = limits.cpu.mul_f64(verdict::NEAR_MISS);
         command.wall = limits.wall() * if self.wall_limit == WallLimit::Extended { EXTENDED_WALL } else { 1 };
         command
+    }
+
+    fn stdin(&self) -> Result<Input<'_>, JudgeError> {
+        self.input.as_input().map_err(JudgeError::temporary_file)
+    }
+
+    /// With no `checker`, any output is accepted.
+    fn check(
+        &self,
+        checker: &mut Option<OutputChecker>,
+        output: &Spool,
+    ) -> Result<(CaseResult, Option<Spool>), JudgeError> {
+        match checker {
+            Some(checker) => checker.check_pass(self.case, [self.input, self.answer, output]),
+            None => Ok((CaseResult::new(&self.case.name, Verdict::Accepted, ""), None)),
+        }
     }
 
     fn failure(&self, exit: &Exit) -> Option<Failure> {

@@ -17,7 +17,12 @@ pub fn scoring(cases: &[Case], notices: &mut Vec<String>) -> Scoring {
         has_letters |= name != case.name;
         match groups.last_mut().filter(|group| group.name == name) {
             Some(group) => group.cases.push(index),
-            None => groups.push(Subtask { name: name.to_owned(), points: 0.0, cases: vec![index] }),
+            None => groups.push(Subtask {
+                name: name.to_owned(),
+                points: 0.0,
+                cases: vec![index],
+                ..Subtask::default()
+            }),
         }
     }
     if !has_letters {

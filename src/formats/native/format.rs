@@ -10,11 +10,11 @@ use toml::de::DeTable;
 
 use super::fault::{Fault, misplaced};
 use crate::declaration::Plan;
-use crate::model::{AnswerSource, Convention};
+use crate::model::{AnswerSource, Channel, Convention, SubtaskScoring};
 
 const VERSION: &str = "1";
 /// The keys that people add at the end of the file, where TOML takes them for part of the last table.
-const TOP_KEYS: [&str; 16] = [
+const TOP_KEYS: [&str; 24] = [
     "version",
     "title",
     "source",
@@ -31,6 +31,14 @@ const TOP_KEYS: [&str; 16] = [
     "validator",
     "generator",
     "input",
+    "grader",
+    "submission_name",
+    "input_file",
+    "output_file",
+    "output_only",
+    "manager",
+    "two_step",
+    "scoring",
 ];
 
 /// A number or a string. It is read from the file's text, so that `1e-6` never becomes a double.
@@ -50,6 +58,14 @@ pub struct File {
     pub time_factor: BTreeMap<String, Quantity>,
     pub checker: Option<Spanned<Program>>,
     pub interactor: Option<Spanned<Program>>,
+    pub manager: Option<Spanned<Program>>,
+    pub grader: Option<Spanned<String>>,
+    pub submission_name: Option<Spanned<String>>,
+    pub input_file: Option<Spanned<String>>,
+    pub output_file: Option<Spanned<String>>,
+    pub output_only: Option<Spanned<bool>>,
+    pub two_step: Option<Spanned<bool>>,
+    pub scoring: Option<SubtaskScoring>,
     pub abs_tol: Option<Quantity>,
     pub rel_tol: Option<Quantity>,
     pub reference: Option<Spanned<Program>>,
@@ -70,6 +86,8 @@ pub struct Subtask {
     #[serde(rename = "where")]
     pub condition: Option<Spanned<String>>,
     pub cases: Option<Spanned<Vec<String>>>,
+    pub include: Option<Spanned<Vec<String>>>,
+    pub scoring: Option<SubtaskScoring>,
 }
 
 /// A table, or a string that is short for `{ path = "…" }`.
@@ -84,6 +102,8 @@ pub struct Program {
     pub language: Option<String>,
     pub convention: Option<Convention>,
     pub scores: Option<bool>,
+    pub processes: Option<usize>,
+    pub io: Option<Channel>,
 }
 
 // Written by hand, since an untagged enum's error would not name a mistyped key.

@@ -5,6 +5,7 @@ mod fault;
 mod format;
 pub mod settings;
 mod subtasks;
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +15,7 @@ use self::fault::Fault;
 use self::settings::Settings;
 use super::{Error, loose, submissions};
 use crate::base::text;
-use crate::model::{CaseSettings, Problem, Source};
+use crate::model::{CaseSettings, Problem, Scoring, Source, SubtaskScoring};
 
 pub const SETTINGS: &str = "problem.toml";
 pub const STATEMENT: &str = "statement.md";
@@ -30,10 +31,13 @@ pub fn title(settings: &str) -> Option<String> {
 pub fn load(folder: &Path) -> Result<Problem, Error> {
     let path = folder.join(SETTINGS);
     let text = text::read_settings(&path).map_err(Error::reading(&path))?;
-    let Settings { mut problem, comparison, subtasks } =
+    let Settings { mut problem, comparison, subtasks, scoring } =
         settings::read(&text, folder).map_err(|fault| Error::invalid(&path, fault))?;
     find_cases(&mut problem, CaseSettings { comparison, ..CaseSettings::default() })?;
     subtasks::validate_and_assign(&mut problem, &subtasks);
+    if subtasks.is_empty() && scoring != SubtaskScoring::Min {
+        problem.scoring = Scoring::of_all_cases(problem.cases.len(), scoring);
+    }
     submissions::add_jury_submissions(&mut problem)?;
     Ok(problem)
 }
@@ -49,6 +53,7 @@ fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error
     let separate = beside.iter().chain([&inside]).find(|folder| folder.symlink_metadata().is_ok());
 
     let mut skipped = programs(problem);
+    skipped.extend(problem.submissions.grader.iter().flat_map(|grader| grader.files.clone()));
     skipped.extend([root.join(submissions::FOLDER)].into_iter().chain(separate.cloned()));
     let own = loose::find(root, &skipped, settings.clone())?;
     let (data, found) = match separate {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use globset::GlobSet;
 use toml::Spanned;
 
 use super::Fault;
@@ -14,7 +15,8 @@ use crate::base::units::{self, Limits};
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::formats::files::{file_name, testlib_of};
 use crate::model::{
-    Authoring, Checker, Checking, Files, Problem, Source, TaskType, Validator, ValidatorKind,
+    Authoring, Checker, Checking, Files, Problem, Source, SubmissionRules, SubtaskScoring, Validator,
+    ValidatorKind,
 };
 
 const MAX_POINTS: f64 = 1e9;
@@ -24,6 +26,8 @@ pub struct Settings {
     pub problem: Problem,
     pub comparison: Comparison,
     pub subtasks: Vec<SubtaskRule>,
+    /// For a problem with no subtasks.
+    pub scoring: SubtaskScoring,
 }
 
 /// Paths in `text` start from `folder`.
@@ -32,9 +36,13 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
     let (comparison, checker) = reader.checking(&file)?;
     let tool =
         |program: &Option<Spanned<Program>>| program.as_ref().map(|program| reader.tool(program)).transpose();
-    let interactor = file.interactor.as_ref().map(|program| reader.checker(program)).transpose()?;
-    if let (Some(answers), None) = (&file.answers, &interactor) {
-        return Err(reader.fault(answers.span(), "`answers` is only for a problem with an `interactor`"));
+    let programs = [&file.checker, &file.interactor, &file.reference, &file.generator, &file.validator];
+    if let Some(other) = programs
+        .into_iter()
+        .flatten()
+        .find(|one| one.get_ref().processes.is_some() || one.get_ref().io.is_some())
+    {
+        return Err(reader.fault(other.span(), "only a `manager` has `processes` or `io`"));
     }
     // Naming the default mode, as `judge new` does, does not turn on comparing of an interactor's output.
     let checking = if comparison.mode == Mode::default() { Checking::by(checker) } else { Checking::BuiltIn };
@@ -45,7 +53,8 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
         root: folder.to_owned(),
         limits: reader.limits(&file)?,
         states_output_limit: file.output_limit.is_some(),
-        task: TaskType::new(interactor, checking, None),
+        task: reader.task(&file, checking)?,
+        submissions: SubmissionRules { grader: reader.grader(&file)?, ..SubmissionRules::default() },
         authoring: Authoring {
             reference: tool(&file.reference)?,
             answers: file.answers.as_ref().map(|answers| *answers.get_ref()),
@@ -65,16 +74,16 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
     }
     let subtasks = reader.subtasks(&file)?;
     (problem.authoring.declaration, problem.authoring.plan) = super::declared::read(text, &file)?;
-    Ok(Settings { problem, comparison, subtasks })
+    Ok(Settings { problem, comparison, subtasks, scoring: file.scoring.unwrap_or_default() })
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     text: &'a str,
-    folder: &'a Path,
+    pub folder: &'a Path,
 }
 
 impl Reader<'_> {
-    fn fault(&self, span: Range<usize>, message: impl Display) -> Fault {
+    pub fn fault(&self, span: Range<usize>, message: impl Display) -> Fault {
         Fault::at(self.text, span, message)
     }
 
@@ -122,12 +131,12 @@ impl Reader<'_> {
         Ok((comparison(Mode::default()), Some(self.checker(program)?)))
     }
 
-    fn checker(&self, program: &Spanned<Program>) -> Result<Checker, Fault> {
+    pub fn checker(&self, program: &Spanned<Program>) -> Result<Checker, Fault> {
         let Program { convention, scores, .. } = *program.get_ref();
         Ok(Checker { program: self.source(program)?, convention, gives_scores: scores })
     }
 
-    fn tool(&self, program: &Spanned<Program>) -> Result<Source, Fault> {
+    pub fn tool(&self, program: &Spanned<Program>) -> Result<Source, Fault> {
         if program.get_ref().convention.is_some() || program.get_ref().scores.is_some() {
             let message = "only a checker or an interactor has a `convention` or `scores`";
             return Err(self.fault(program.span(), message));
@@ -168,7 +177,24 @@ impl Reader<'_> {
             let globs = subtask.cases.as_ref().map(|globs| {
                 SubtaskRule::globs(globs.get_ref()).map_err(|cause| self.fault(globs.span(), cause))
             });
-            rules.push(SubtaskRule { name: name.clone(), points, globs: globs.transpose()? });
+            let mut includes = Vec::new();
+            for (included, span) in
+                subtask.include.iter().flat_map(|list| list.get_ref().iter().map(|name| (name, list.span())))
+            {
+                let unknown =
+                    || self.fault(span, format!("`include` names `{included}`, which is not a subtask"));
+                includes.push(
+                    file.subtasks
+                        .iter()
+                        .position(|other| other.name.get_ref() == included)
+                        .ok_or_else(unknown)?,
+                );
+            }
+            // With only `include`, it takes no case of its own.
+            let selects_none = subtask.include.is_some() && subtask.condition.is_none();
+            let globs = globs.transpose()?.or(selects_none.then(GlobSet::empty));
+            let scoring = subtask.scoring.or(file.scoring).unwrap_or_default();
+            rules.push(SubtaskRule { name: name.clone(), points, globs, includes, scoring });
         }
         Ok(rules)
     }

@@ -8,8 +8,9 @@ use globset::{Glob, GlobSet};
 use crate::base::text;
 use crate::base::units::{self, GIB};
 use crate::declaration::{Declaration, Valid};
+use crate::formats::include_cases;
 use crate::formats::loose::notice;
-use crate::model::{Case, Problem, Scoring, Subtask};
+use crate::model::{Case, Problem, Scoring, Subtask, SubtaskScoring};
 
 /// Validation holds a whole input in memory.
 const MAX_INPUT_BYTES: u64 = GIB;
@@ -19,6 +20,9 @@ pub struct SubtaskRule {
     pub name: String,
     pub points: f64,
     pub globs: Option<GlobSet>,
+    /// The indices of the subtasks whose cases it takes too.
+    pub includes: Vec<usize>,
+    pub scoring: SubtaskScoring,
 }
 
 impl SubtaskRule {
@@ -31,7 +35,7 @@ impl SubtaskRule {
         set.build()
     }
 
-    fn includes(&self, case: &Case, valid: Option<&Valid>) -> bool {
+    fn selects(&self, case: &Case, valid: Option<&Valid>) -> bool {
         self.globs.as_ref().is_none_or(|globs| globs.is_match(&case.name))
             && valid.is_none_or(|valid| valid.is_in(&self.name))
     }
@@ -40,7 +44,12 @@ impl SubtaskRule {
 pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     let mut subtasks: Vec<_> = rules
         .iter()
-        .map(|rule| Subtask { name: rule.name.clone(), points: rule.points, cases: Vec::new() })
+        .map(|rule| Subtask {
+            name: rule.name.clone(),
+            points: rule.points,
+            cases: Vec::new(),
+            rule: rule.scoring,
+        })
         .collect();
     let mut unassigned = Vec::new();
     for (index, case) in problem.cases.iter_mut().enumerate() {
@@ -48,8 +57,7 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
         let valid = declaration.and_then(|declaration| {
             validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
         });
-        let matching =
-            rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.includes(case, valid.as_ref()));
+        let matching = rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.selects(case, valid.as_ref()));
         if matching.map(|(_, subtask)| subtask.cases.push(index)).count() == 0
             && !case.is_sample
             && case.fault.is_none()
@@ -60,6 +68,7 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     if rules.is_empty() {
         return;
     }
+    include_cases(&mut subtasks, |index| rules[index].includes.clone());
     let empty = subtasks.iter().filter(|subtask| subtask.cases.is_empty() && !problem.cases.is_empty());
     let empty = empty.map(|subtask| subtask.name.clone()).collect();
     let notices = &mut problem.notices;

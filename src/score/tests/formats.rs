@@ -20,7 +20,8 @@ fn pass_fail_needs_every_case_run_and_passed() {
 
 #[test]
 fn a_subtask_earns_the_share_of_its_weakest_case() {
-    let subtask = |name: &str, points, cases| Subtask { name: name.to_owned(), points, cases };
+    let subtask =
+        |name: &str, points, cases| Subtask { name: name.to_owned(), points, cases, ..Subtask::default() };
     let scoring =
         Scoring::Subtasks(vec![subtask("small", 30.0, vec![0]), subtask("all", 70.0, vec![0, 1, 2])]);
     let problem = Problem { scoring, ..Package::kattis("", "secret/1 secret/2 secret/3").load() };

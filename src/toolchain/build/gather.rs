@@ -193,7 +193,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn read(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
         let file = text::open_regular(path).map_err(Error::unreadable(path))?;
         let length = file.metadata().map_err(Error::unreadable(path))?.len();
         self.bytes = self.bytes.saturating_add(length);

@@ -11,6 +11,7 @@ mod content;
 mod dependencies;
 mod error;
 mod gather;
+mod grader;
 mod imports;
 mod jvm;
 mod plan;

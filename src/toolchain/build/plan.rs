@@ -5,11 +5,11 @@ use std::path::Path;
 
 use tracing::debug;
 
-use super::choose::choose;
+use super::choose::{Choice, choose};
 use super::content::{self, Shebang};
 use super::gather::{Gathered, Reader};
 use super::recipe::Recipe;
-use super::{Builder, Error};
+use super::{Builder, Error, grader};
 use crate::model::Files;
 use crate::toolchain::language::Languages;
 
@@ -60,7 +60,12 @@ fn recipes<'a>(
     own: &mut Gathered,
     reader: &mut Reader,
 ) -> Result<(Vec<Recipe<'a>>, Option<MissingDialect>), Error> {
-    if own.is_scripted() {
+    let refusal = |given: &str| {
+        let required = files.grader.as_ref().filter(|grader| !grader.is_optional);
+        required.map_or(Ok(()), |grader| Err(grader::refusal(&builder.languages, grader, given)))
+    };
+    // With a grader, the sources count, whatever scripts lie beside them.
+    if own.is_scripted() && refusal("").is_ok() {
         let language = choose(&builder.languages, files, own).ok().flatten().map(|choice| choice.default);
         let mut tree = std::mem::take(&mut own.tree);
         tree.extend(reader.included(language)?);
@@ -69,13 +74,35 @@ fn recipes<'a>(
     let is_executable =
         |content: &Vec<u8>| content::is_native(content) || content::foreign_system(content).is_some();
     let is_built = own.single_file.as_ref().is_some_and(|name| is_executable(&own.tree[name]));
-    let choice = if is_built { None } else { choose(&builder.languages, files, own)? };
-    let Some(choice) = choice else { return Ok((vec![executable(builder, files, own)?], None)) };
+    let of_header =
+        files.grader.as_ref().and_then(|grader| grader::language_of_header(&builder.languages, grader, own));
+    let choice = match of_header {
+        Some(language) => Some(Choice { order: vec![(language, Vec::new())], default: language }),
+        None if is_built => None,
+        None => choose(&builder.languages, files, own)?,
+    };
+    let Some(choice) = choice else {
+        refusal(if is_built { "an executable" } else { "a file of another kind" })?;
+        return Ok((vec![executable(builder, files, own)?], None));
+    };
 
     let (mut recipes, mut missing, mut older) = (Vec::new(), None, None);
     for (language, guesses) in choice.order {
-        let included = reader.included(Some(language))?;
-        match Recipe::in_language(builder, language, own, included, files.entry.as_deref()) {
+        let with_entry = |grader| Some((grader, &**grader::entry(&builder.languages, grader, language)?));
+        let recipe = match files.grader.as_ref().and_then(with_entry) {
+            Some(grader) => grader::recipe(builder, reader, grader, language, own),
+            None => {
+                refusal(&language.name)?;
+                Recipe::in_language(
+                    builder,
+                    language,
+                    own,
+                    reader.included(Some(language))?,
+                    files.entry.as_deref(),
+                )
+            }
+        };
+        match recipe.map(|recipe| recipe.defining(&files.defines)) {
             Ok(recipe) => recipes.push(Recipe { guesses: [guesses, recipe.guesses].concat(), ..recipe }),
             Err(error @ Error::Language(_)) if language.key == choice.default.key => missing = Some(error),
             Err(Error::Language(cause)) if language.key == choice.default.older_dialect => {

@@ -114,6 +114,16 @@ impl<'a> Recipe<'a> {
         Ok(main)
     }
 
+    /// Defines macros, in a language that has a preprocessor.
+    pub fn defining(mut self, names: &[String]) -> Self {
+        if !self.build.is_empty()
+            && self.language.is_some_and(|language| language.is_called("c") || language.is_called("cpp"))
+        {
+            self.build.splice(1..1, names.iter().map(|name| format!("-D{name}")));
+        }
+        self
+    }
+
     pub fn starts_a_class(&self) -> bool {
         self.run.iter().any(|word| word.contains("{class}"))
     }

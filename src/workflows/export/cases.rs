@@ -26,7 +26,7 @@ pub fn groups(problem: &mut Problem) -> Result<Vec<Group>, Error> {
     let is_ungrouped = |case: &usize| !filed.contains(case) && !problem.cases[*case].is_sample;
     let cases = Vec::from_iter((0..problem.cases.len()).filter(is_ungrouped));
     if !cases.is_empty() {
-        subtasks.push(Subtask { name: "unscored".to_owned(), points: 0.0, cases });
+        subtasks.push(Subtask { name: "unscored".to_owned(), points: 0.0, cases, ..Subtask::default() });
     }
     let group = |(at, subtask): (usize, &Subtask)| Group {
         folder: numbered(at, subtasks.len(), &subtask.name),

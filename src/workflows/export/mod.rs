@@ -18,7 +18,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::text;
 use crate::engine::{self, Judge, JudgeError, Stage};
-use crate::model::{Problem, Scoring};
+use crate::model::{NamedFiles, Problem, Scoring, SubtaskScoring, TaskType};
 use crate::toolchain::build::Builder;
 
 const METADATA: &str = "problem.yaml";
@@ -27,6 +27,8 @@ const METADATA: &str = "problem.yaml";
 pub enum Error {
     #[error("`{0}` has no letter from a to z and no digit, so it cannot name a Kattis package; rename it")]
     InvalidName(String),
+    #[error("{0} has {1}, which the export does not support")]
+    Inexpressible(String, &'static str),
     #[error("{0} is a Kattis package already")]
     AlreadyKattis(String),
     #[error("{0} has Polygon's points, which cannot be exported; give it a problem.toml with subtasks")]
@@ -79,6 +81,9 @@ pub fn export(
         Scoring::Graded(_) | Scoring::Aggregated(_) => return Err(Error::AlreadyKattis(problem.name)),
         Scoring::TestPoints(_) => return Err(Error::PolygonPoints(problem.name)),
     }
+    if let Some(what) = inexpressible(&problem) {
+        return Err(Error::Inexpressible(problem.name, what));
+    }
     let name = package_name(&problem.name).ok_or_else(|| Error::InvalidName(problem.name.clone()))?;
     let folder = out.join(&name);
     check_destination(&folder, &problem, replace)?;
@@ -115,6 +120,24 @@ pub fn export(
         notices: package.notices,
         guesses: package.guesses,
     })
+}
+
+fn inexpressible(problem: &Problem) -> Option<&'static str> {
+    match (&problem.task, &problem.scoring) {
+        _ if problem.submissions.grader.is_some() => Some("a grader"),
+        (TaskType::Batch(_, files), _) if *files != NamedFiles::default() => {
+            Some("named input or output files")
+        }
+        (TaskType::Communication { .. }, _) => Some("a manager"),
+        (TaskType::TwoStep(_), _) => Some("two steps"),
+        (TaskType::OutputOnly(_), _) => Some("outputs as submissions"),
+        (_, Scoring::Subtasks(subtasks))
+            if subtasks.iter().any(|subtask| subtask.rule != SubtaskScoring::Min) =>
+        {
+            Some("a `scoring` other than `min`")
+        }
+        _ => None,
+    }
 }
 
 fn check_destination(folder: &Path, problem: &Problem, replace: bool) -> Result<(), Error> {

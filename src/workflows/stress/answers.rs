@@ -16,7 +16,7 @@ pub fn source(
     prepared: &mut Prepared,
     reference: Option<&Source>,
 ) -> Result<AnswerSource, Error> {
-    if prepared.task.interactor().is_none() || prepared.problem.authoring.answers.is_some() {
+    if !prepared.task.has_transcript() || prepared.problem.authoring.answers.is_some() {
         return Ok(prepared.problem.answer_source());
     }
     let guess = guess(judge, prepared, reference)?;

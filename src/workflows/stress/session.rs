@@ -75,7 +75,7 @@ impl<'a> Session<'a> {
     /// Replays an interactive failure through a relay.
     pub fn add_transcript(&self, failure: &mut Failure) {
         if let Some(evidence) = &mut failure.result.evidence
-            && self.prepared.task.interactor().is_some()
+            && self.prepared.task.has_transcript()
             && let Ok(mut runner) = Runner::start(&self.prepared, &self.submission)
         {
             let input = Spool::Memory(failure.input.clone().into());

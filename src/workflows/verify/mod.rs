@@ -29,9 +29,13 @@ pub fn verify(judge: &Judge, problem: Problem, skipped: &[Check]) -> Result<Veri
     let found = Verification { problem: name, cases, skipped: skipped.to_vec(), ..Verification::default() };
     // This only fills the cache, on every core. The check that needs a program reports any failure.
     let jury = problem.authoring.jury_submissions.iter().filter(|_| found.wants(Check::Submissions));
-    let programs = Vec::from_iter(problem.tools().chain(jury.map(|jury| &jury.source)));
-    judge
-        .each("building", &programs, |(), source| _ = judge.builder().build(source, problem.build_limits))?;
+    let programs = Vec::from_iter(
+        problem.tools().map(|tool| (tool, false)).chain(jury.map(|jury| (&jury.source, true))),
+    );
+    judge.each("building", &programs, |(), &(source, is_submission)| match is_submission {
+        true => _ = judge.compile(&problem, source, None),
+        false => _ = judge.builder().build(source, problem.build_limits),
+    })?;
 
     let mut verifier = Verifier { judge, prepared: judge.prepare(problem, &[Stage::Inputs])?, found };
     verifier.run_checks()?;

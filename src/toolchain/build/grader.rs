@@ -1,0 +1,131 @@
+//! Joins a submission to the problem's grader, which holds the entry point and calls it.
+
+use std::path::{Path, PathBuf};
+
+use regex_lite::{NoExpand, Regex};
+
+use super::gather::{Gathered, Reader, Tree};
+use super::recipe::Recipe;
+use super::{Builder, Error, imports};
+use crate::base::text;
+use crate::model::Grader;
+use crate::toolchain::language::{Language, Languages};
+
+const PACKAGE_LINE: &str = r"(?m)^[ \t]*package[ \t]+[\w.]+[ \t]*;";
+
+/// The grader's entry file in this language.
+pub fn entry<'a>(languages: &Languages, grader: &'a Grader, language: &Language) -> Option<&'a PathBuf> {
+    let is_entry = |file: &Path, name: &str| {
+        has_stem(file, name) && languages.extension_among(file, &language.extensions).is_some()
+    };
+    grader.entry_names.iter().find_map(|name| grader.files.iter().find(|file| is_entry(file, name)))
+}
+
+/// The language of a submission that is a lone header: that of a grader which could include it, C++ first.
+pub fn language_of_header<'a>(
+    languages: &'a Languages,
+    grader: &Grader,
+    own: &Gathered,
+) -> Option<&'a Language> {
+    let header = own.single_file.as_ref().filter(|file| !languages.is_source(file))?;
+    let mut candidates = languages.get("cpp").into_iter().chain(languages.all());
+    candidates.find(|language| {
+        languages.extension_among(header, &language.headers).is_some()
+            && entry(languages, grader, language).is_some()
+    })
+}
+
+/// Why a submission that cannot be built with the grader is refused.
+pub fn refusal(languages: &Languages, grader: &Grader, given: &str) -> Error {
+    let entries =
+        grader.files.iter().filter(|file| grader.entry_names.iter().any(|name| has_stem(file, name)));
+    let mut names = Vec::from_iter(entries.filter_map(|file| Some(&*languages.of_file(file)?.name)));
+    names.sort_unstable();
+    names.dedup();
+    Error::Compile(format!(
+        "a submission is built with the problem's grader, so it must be a source in {}, not {given}",
+        names.join(" or ")
+    ))
+}
+
+pub fn recipe<'a>(
+    builder: &Builder,
+    reader: &mut Reader,
+    (grader, entry): (&Grader, &Path),
+    language: &'a Language,
+    own: &Gathered,
+) -> Result<Recipe<'a>, Error> {
+    let languages = &builder.languages;
+    let mut included = grader_files(languages, reader, grader, entry, language)?;
+    let entry = PathBuf::from(entry.file_name().unwrap_or_default());
+    let entry_source = text::decode(&included[&entry]).into_owned();
+    let is_source = |name: &Path| languages.extension_among(name, &language.extensions).is_some();
+
+    let mut tree = own.tree.clone();
+    let sources = Vec::from_iter(tree.keys().filter(|name| is_source(name)).cloned());
+    let named = sources.iter().find(|name| sources.len() == 1 || has_stem(name, &grader.submission_name));
+    let mut not_compiled = None;
+    if let Some((given, content)) =
+        own.single_file.as_ref().or(named).and_then(|name| tree.remove_entry(name))
+    {
+        // A grader may `#include` the submission, in place of being linked to it.
+        let is_header = !is_source(&given) && languages.extension_among(&given, &language.headers).is_some();
+        let wants_it = |name: &PathBuf| {
+            has_stem(name, &grader.submission_name)
+                && (is_header || is_source(name) || !tree.contains_key(name) && !included.contains_key(name))
+        };
+        let is_wanted_by_itself =
+            |name: &PathBuf| imports::headers(&entry, &text::decode(&content)).contains(name);
+        let headers =
+            if language.headers.is_empty() { Vec::new() } else { imports::headers(&entry, &entry_source) };
+        not_compiled = headers.into_iter().find(|name| wants_it(name) && !is_wanted_by_itself(name));
+        let extension = language.extensions.first().cloned().unwrap_or_default();
+        let name =
+            not_compiled.clone().unwrap_or_else(|| format!("{}.{extension}", grader.submission_name).into());
+        // The grader's folder may hold a template under that name.
+        included.retain(|other, _| {
+            *other == entry
+                || *other != name && !(is_source(other) && has_stem(other, &grader.submission_name))
+        });
+        tree.insert(name, content);
+    }
+    if language.named_after_class
+        && let Ok(line) = Regex::new(PACKAGE_LINE)
+    {
+        // The submission joins the grader's package, whichever its author's editor chose.
+        let package = line.find(&entry_source).map_or("", |found| found.as_str());
+        for (_, source) in tree.iter_mut().filter(|(name, _)| is_source(name)) {
+            *source = [package, &line.replace(&text::decode(source), NoExpand(""))].concat().into_bytes();
+        }
+    }
+    let own = Gathered { tree, single_file: None, ..own.clone() };
+    let mut recipe = Recipe::in_language(builder, language, &own, included, entry.to_str())?;
+    recipe.sources.retain(|source| Some(source) != not_compiled.as_ref());
+    Ok(recipe)
+}
+
+/// The files in the entry file's folder and below it, and in the folders above it, but for other languages' sources.
+fn grader_files(
+    languages: &Languages,
+    reader: &mut Reader,
+    grader: &Grader,
+    entry: &Path,
+    language: &Language,
+) -> Result<Tree, Error> {
+    let (folder, mut tree) = (entry.parent().unwrap_or(entry), Tree::new());
+    for file in &grader.files {
+        let is_other_entry = file != entry && grader.entry_names.iter().any(|name| has_stem(file, name));
+        let is_foreign = languages.is_source(file)
+            && (is_other_entry || languages.extension_among(file, &language.extensions).is_none());
+        let above =
+            || file.parent().filter(|parent| folder.starts_with(parent)).and(file.file_name()).map(Path::new);
+        if let Some(name) = file.strip_prefix(folder).ok().or_else(above).filter(|_| !is_foreign) {
+            tree.insert(name.to_owned(), reader.read(file)?);
+        }
+    }
+    Ok(tree)
+}
+
+fn has_stem(file: &Path, stem: &str) -> bool {
+    file.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+}

@@ -1,0 +1,43 @@
+//! The task types of problem.toml, on the problem of doubling a number.
+
+mod communication;
+mod files;
+mod graders;
+mod output_only;
+mod scoring;
+
+use serde_json::Value;
+
+use crate::support::Desk;
+
+/// The problem `double`, with one case, and these files.
+fn problem(settings: &str, files: &[(&str, &str)]) -> Desk {
+    let own = [("double/problem.toml", settings), ("double/1.in", "21\n"), ("double/1.ans", "42\n")];
+    Desk::with(&[&own, files].concat())
+}
+
+/// The verdict must be `expected`, and the report must hold `words`.
+#[track_caller]
+fn assert_verdict(desk: &Desk, args: &[&str], expected: &str, words: &str) -> Value {
+    let (_, report) = desk.json(&[&["run", "double"], args].concat());
+    assert!(report["verdict"] == expected && report.to_string().contains(words), "{args:?}: {report}");
+    report
+}
+
+#[test]
+fn keys_that_do_not_go_together_are_refused_by_name() {
+    for (settings, words) in [
+        ("two_step = true\ninput_file = 'a'", "`input_file` cannot be combined with `two_step`"),
+        ("interactor = '1.in'\nmanager = '1.in'", "`manager` cannot be combined with `interactor`"),
+        ("output_file = '../a'", "not a plain file name"),
+        ("manager = { path = '1.in', processes = 0 }", "`processes` is 0"),
+        ("checker = { path = '1.in', io = 'std' }", "only a `manager`"),
+        ("submission_name = 'a'", "only for a problem with a `grader`"),
+        ("grader = '.'", "no entry point"),
+        ("[[subtasks]]\nname = 'a'\npoints = 1\ninclude = ['b']", "`b`, which is not a subtask"),
+    ] {
+        let run = problem(settings, &[]).judge(&["run", "double", "--", "cat"]).output().unwrap();
+        let message = String::from_utf8_lossy(&run.stderr);
+        assert!(run.status.code() == Some(2) && message.contains(words), "{settings}: {message}");
+    }
+}

@@ -1,0 +1,46 @@
+//! Submissions that are outputs.
+
+use std::io::Write;
+
+use super::*;
+
+fn two_cases(files: &[(&str, &str)]) -> Desk {
+    let second = [("double/02.in", "4\n"), ("double/02.ans", "8\n")];
+    problem("output_only = true\nscoring = 'sum'\noutput_limit = 1", &[&second, files].concat())
+}
+
+#[test]
+fn outputs_are_matched_to_cases_by_name_and_may_be_partial() {
+    for (files, expected, score) in [
+        (&[("o/1.out", "42\n"), ("o/02.out", "8\n")][..], "AC", 100),
+        (&[("o/in/output_001.txt", "\u{feff}42\r\n"), ("o/2.TXT", "8"), ("o/make.py", "")], "AC", 100),
+        (&[("o/1.txt", "21\n"), ("o/1.out", "42\n")], "WA", 50),
+        (&[("o/1.out", "42\n"), ("o/2.out", "9\n")], "WA", 50),
+        (&[("o/3.out", "42\n")], "WA", 0),
+    ] {
+        assert_eq!(assert_verdict(&two_cases(files), &["o"], expected, "")["score"], score, "{files:?}");
+    }
+    assert_verdict(&two_cases(&[("o/3.out", "")]), &["o"], "WA", "is not judged: 3.out");
+}
+
+#[test]
+fn a_zip_or_a_program_is_a_submission_too() {
+    let desk = two_cases(&[("a.sh", "read n; echo $((n * 2))")]);
+    assert_verdict(&desk, &["a.sh"], "AC", "");
+    for (second, expected) in [(b"8".to_vec(), "AC"), (vec![b' '; 2 << 20], "OLE")] {
+        let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("o.zip")).unwrap());
+        for (name, content) in [("mine/1.out", &b"42"[..]), ("mine/2.out", &second)] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(content).unwrap();
+        }
+        zip.finish().unwrap();
+        assert_verdict(&desk, &["o.zip"], expected, "");
+    }
+}
+
+#[test]
+fn a_link_to_the_answer_is_no_output() {
+    let desk = two_cases(&[("o/2.out", "8")]);
+    std::os::unix::fs::symlink(desk.path("double/1.ans"), desk.path("o/1.out")).unwrap();
+    assert_verdict(&desk, &["o"], "WA", "has no output for this case");
+}
