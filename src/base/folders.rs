@@ -5,8 +5,11 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::Access;
-use tempfile::{NamedTempFile, TempDir};
+use rustix::fs::{Access, FallocateFlags};
+use rustix::io::Errno;
+use tempfile::NamedTempFile;
+
+use super::temporary::{Maker, TempFolder};
 
 const TEMP_PREFIX: &str = ".domare-draft-";
 
@@ -48,12 +51,25 @@ pub fn temp_dir() -> PathBuf {
     Some(std::env::temp_dir()).filter(|path| !path.as_os_str().is_empty()).unwrap_or_else(|| "/tmp".into())
 }
 
-/// A private folder among the temporary files, removed when dropped. Its path has no links in it.
-pub fn temporary(purpose: &str) -> io::Result<TempDir> {
-    tempfile::Builder::new()
-        .prefix(&format!("domare-{purpose}-"))
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir_in(temp_dir().canonicalize()?)
+/// A private folder among the temporary files.
+pub fn temporary(purpose: &str) -> io::Result<TempFolder> {
+    Maker::current().folder_in(&temp_dir(), &format!("domare-{purpose}-"))
+}
+
+/// What to tell the user when the temporary folder fails.
+pub fn explain_temporary(cause: &io::Error) -> String {
+    let remedy = match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "make room there, or set TMPDIR",
+        _ => "set TMPDIR to a folder that you can write",
+    };
+    format!("cannot use a temporary file in {}: {cause}; {remedy}", temp_dir().display())
+}
+
+/// Whether the disk or the user's quota lacks room for a new file of this size in the folder.
+pub fn is_short_of(folder: &Path, bytes: u64) -> bool {
+    let reserve = |file| Ok(rustix::fs::fallocate(file, FallocateFlags::empty(), 0, bytes)?);
+    let error = tempfile::tempfile_in(folder).and_then(reserve).err();
+    matches!(error.as_ref().and_then(Errno::from_io_error), Some(Errno::NOSPC | Errno::DQUOT))
 }
 
 /// An unlinked temporary file, which is gone once it is closed.

@@ -5,6 +5,7 @@ pub mod folders;
 pub mod key;
 mod level;
 pub mod spelling;
+pub mod temporary;
 pub mod text;
 pub mod units;
 

@@ -13,6 +13,8 @@ use crate::base::units::{self, MIB};
 
 /// The size limit of a settings file.
 const MAX_SETTINGS_BYTES: u64 = 16 * MIB;
+/// Parsing TOML takes hundreds of bytes for each token, however short it is.
+const MAX_TOML_TOKENS: usize = 200_000;
 /// Ctrl-Z, with which DOS editors and `copy` end a text.
 const CTRL_Z: &[u8] = b"\x1a";
 const EXCERPT_BYTES: usize = 1000;
@@ -115,6 +117,16 @@ pub fn read_settings(path: &Path) -> io::Result<String> {
         return Err(io::Error::other(format!("it is larger than the limit of {limit} for settings")));
     }
     read_clean(file)
+}
+
+/// Like [`read_settings`], and refuses what would take much memory to parse as TOML.
+pub fn read_toml(path: &Path) -> io::Result<String> {
+    let text = read_settings(path)?;
+    if toml_parser::Source::new(&text).lex().nth(MAX_TOML_TOKENS).is_some() {
+        let cause = format!("it is past the limit of {MAX_TOML_TOKENS} keys, values and separators");
+        return Err(io::Error::other(cause));
+    }
+    Ok(text)
 }
 
 /// Reads a whole text, normalised and decoded.

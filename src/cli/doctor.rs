@@ -1,6 +1,5 @@
 //! `judge doctor`.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use super::Exit;
@@ -36,7 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         }
         ListFormat::Json => format!("{}\n", serde_json::to_string(&findings)?),
     };
-    io::stdout().write_all(printable(&report).as_bytes())?;
+    super::console::emit(|out| out.write_all(printable(&report).as_bytes()))?;
     // Only a failed sample counts. A tool that gives no version is usually a version manager's unused shim.
     let has_failed = findings
         .languages

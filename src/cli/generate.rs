@@ -50,12 +50,17 @@ fn generate(args: &Args, given: &Path) -> anyhow::Result<Exit> {
     problem.guesses.iter().for_each(|guess| console::note(guess));
     update.notices.iter().for_each(|notice| console::warning(notice));
 
-    if !args.check && !update.changes.is_empty() {
+    if !args.check && problem.cached_copy.is_some() {
         ensure!(
-            problem.cached_copy.is_none(),
+            update.changes.is_empty(),
             "{name} is inside a zip or the judge itself, where nothing can be written; give a problem's folder"
         );
+    } else if !args.check {
         update.write()?;
+        for (path, backup) in &update.backups {
+            let (path, backup) = (path.display(), backup.display());
+            console::warning(&format!("{path} may have been your work, so it is kept as {backup}"));
+        }
     }
     let lines: String = update.changes.iter().map(|change| line(change, &problem.data)).collect();
     let state = match (update.changes.len(), args.check) {

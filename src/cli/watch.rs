@@ -60,6 +60,9 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
                 Err(_) if sandbox::is_interrupted() => return Ok(Exit::Fault),
                 Err(error) => console::error(&error),
             }
+            if console::has_reader_left() {
+ return Ok(Exit::Fault);
+}
             console::note("watching for changes; Ctrl-C stops\n");
         }
         if !wait_for_save(&events) {

@@ -7,7 +7,7 @@ use super::constraint::Constraint;
 use super::expression::{Env, Expression, Operator};
 use super::interval::Interval;
 use super::number::Number;
-use super::spec::{Kind, Spec, Variable};
+use super::spec::{Kind, Spec, Step, Variable};
 
 pub struct Lookahead<'a> {
     spec: &'a Spec,
@@ -121,6 +121,24 @@ impl<'a> Lookahead<'a> {
                 format!("no value of {} lies in {}", variable.spelling(), variable.range())
             }
         })
+    }
+
+    /// The fewest values, letters and rows that these steps can take, by the intervals of the last check.
+    pub fn least_items(&self, steps: &[Step]) -> i128 {
+        let least = |expression| Interval::of(expression, &self.intervals).low.floor().max(0);
+        let of_variable = |&at: &usize| match self.spec.variables[at].kind {
+            Kind::Word(_) => self.intervals.variables[at].low.floor().max(1),
+            _ => 1,
+        };
+        let of_step = |step: &Step| match step {
+            Step::Values(group) => group.variables.iter().map(of_variable).fold(0, i128::saturating_add),
+            Step::Repeat(at) => {
+                let repeat = &self.spec.repeats[*at];
+                least(&repeat.count.expression).saturating_mul(self.least_items(&repeat.steps).saturating_add(1))
+            }
+            Step::LineEnd => 0,
+        };
+        steps.iter().map(of_step).fold(0, i128::saturating_add)
     }
 
     /// Whether the input might still be completed under the assumption.

@@ -45,11 +45,7 @@ impl JudgeError {
     }
 
     pub fn temporary_file(cause: io::Error) -> Self {
-        let folder = folders::temp_dir();
-        Self::new(format!(
-            "cannot use a temporary file in {}: {cause}; make room there, or set TMPDIR",
-            folder.display()
-        ))
+        Self::new(folders::explain_temporary(&cause))
     }
 
     pub fn cache(cause: io::Error) -> Self {

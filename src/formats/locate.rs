@@ -58,7 +58,7 @@ pub fn list() -> Vec<Listed> {
     for entry in shelves().iter().flat_map(fs::read_dir).flatten().flatten() {
         let (Ok(name), folder) = (entry.file_name().into_string(), entry.path()) else { continue };
         if folder.is_dir() && !text::is_junk(&name) && !found.contains_key(&name) {
-            let title = text::read_settings(&folder.join(native::SETTINGS)).ok();
+            let title = text::read_toml(&folder.join(native::SETTINGS)).ok();
             found.insert(name, (title.and_then(|text| native::title(&text)), Some(folder)));
         }
     }

@@ -14,8 +14,8 @@ pub const MAX_PROCESSES: u64 = 256;
 pub const OPEN_FILES: u64 = 1024;
 /// The bytes that it may keep in scratch space.
 pub const MAX_SCRATCH_BYTES: u64 = 256 * MIB;
-/// How much of its own files is copied for a run. The rest are symlinked, and so are read-only.
-pub const MAX_COPIED_BYTES: u64 = 64 * MIB;
+/// The most that its own files, which are copied for each run, may hold.
+pub const MAX_COPIED_BYTES: u64 = 256 * MIB;
 /// The files and folders that it may keep in scratch space, and as many in its writable folders.
 pub const MAX_SCRATCH_FILES: u64 = 10_000;
 

@@ -14,6 +14,17 @@ pub enum Error {
     CannotStart { program: PathBuf, cause: io::Error },
     #[error("cannot show {} to a confined program: {cause}", path.display())]
     CannotShow { path: PathBuf, cause: io::Error },
+    #[error(
+        "the disk that holds {} is full; make room there, or choose another with TMPDIR or, for the cache, XDG_CACHE_HOME",
+        .0.display()
+    )]
+    DiskFull(PathBuf),
+    #[error("this host allows a program {what}; raise `ulimit -{flag}`, or the container's limit")]
+    HostLimit { what: String, flag: char },
+    #[error(
+        "cannot tell whether the program kept to its time limit: it ignores SIGCHLD, which hides its children's CPU time"
+    )]
+    UncountedTime,
     #[error("the sandbox failed: {0}")]
     Failed(#[from] io::Error),
     #[error("interrupted")]

@@ -27,6 +27,7 @@ mod launcher;
 mod connection;
 mod host;
 mod runs;
+mod shortage;
 
 pub use command::{Command, Exit, MAX_PROCESSES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, Stop, Termination};
 pub use error::Error;

@@ -5,14 +5,14 @@ use std::ffi::{CString, OsStr, OsString};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{OFlags, fcntl_setfl};
 
 use super::command::{Command, Exit, Stop, Termination};
 use super::connection::Connection;
 use super::error::{Error, Step};
-use super::host;
+use super::{host, shortage};
 use super::interrupt::is_interrupted;
 use super::layout::{Layout, View};
 use super::protocol::{Report, Request, RunSpec, Setup};
@@ -107,7 +107,7 @@ impl Sandbox {
         let sent = self.connection.send(&Request::Run(job), &[stdin, stdout]);
         self.broken = sent.is_err();
         sent.map_err(failure)?;
-        Ok(Running { sandbox: self, program, folder, ended: false })
+        Ok(Running { sandbox: self, program, folder, memory: command.limits.memory, ended: false })
     }
 }
 
@@ -116,6 +116,7 @@ pub struct Running<'a> {
     sandbox: &'a mut Sandbox,
     program: PathBuf,
     folder: Option<PathBuf>,
+    memory: u64,
     ended: bool,
 }
 
@@ -127,7 +128,11 @@ impl Running<'_> {
     }
 
     pub fn wait(mut self) -> Result<Exit, Error> {
-        self.finish()
+        let exit = self.finish()?;
+        let Sandbox { setup, layout, scratch, .. } = &*self.sandbox;
+        let scratch = (setup.level != Level::Full).then(|| Path::new(scratch));
+        shortage::check(&exit, self.memory, layout.writable().chain(scratch))?;
+        Ok(exit)
     }
 
     fn finish(&mut self) -> Result<Exit, Error> {
@@ -141,6 +146,8 @@ impl Running<'_> {
                 let stderr = self.sandbox.connection.stderr.take(stderr_length)?;
                 Ok(Exit { termination, usage, stderr, starved })
             }
+            Report::DiskFull { folder } => Err(Error::DiskFull(folder.into())),
+            Report::UncountedTime => Err(Error::UncountedTime),
             Report::NotStarted { errno } => Err(cannot_start(io::Error::from_raw_os_error(errno))),
             Report::NoFolder { errno } => {
                 let folder = self.folder.as_deref().unwrap_or(self.sandbox.scratch.as_ref()).display();

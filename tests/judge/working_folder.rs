@@ -93,12 +93,12 @@ fn outside_a_package_a_leftover_input_does_not_take_the_place_of_stdin() {
 fn the_files_that_it_starts_among_leave_a_program_all_of_its_room() {
     let desk = package(&[("double/include/default/factor.txt", "2")]);
     let files =
-        [("include/default/copied", 40), ("include/default/linked", 65), ("data/secret/2.files/more", 10)];
+        [("include/default/copied", 40), ("include/default/large", 65), ("data/secret/2.files/more", 10)];
     for (name, mebibytes) in files {
         desk.write(&format!("double/{name}"), vec![0; mebibytes << 20]);
     }
     for (mebibytes, verdict) in [(252, "AC"), (260, "RTE")] {
-        let finds = format!("[ $(wc -c < linked) = {} ] && echo >> copied || exit 0", 65 << 20);
+        let finds = format!("[ $(wc -c < large) = {} ] && echo >> large && echo >> copied || exit 0", 65 << 20);
         desk.write("sol.sh", format!("{finds}; head -c {mebibytes}M /dev/zero > mine; {BY_FACTOR}"));
         for setting in settings() {
             earns(verdict, &mut run_as(setting, &desk, &["sol.sh", "-j1"]));

@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
-use super::{Cache, Lock, evict, open_lock, remove, size_of};
+use super::{Cache, Lock, clear_for_file, evict, make_folder, open_lock, remove, size_of};
 use crate::base::folders;
 use crate::base::key::{self, Key};
 
@@ -61,6 +61,7 @@ impl Entry {
         }
         let json = serde_json::to_vec(&(manifest, record))?;
         let done = [blake3::hash(&json).as_bytes(), &json[..]].concat();
+        clear_for_file(&self.folder.join("done"))?;
         folders::write_atomic(&self.folder.join("done"), |file| file.write_all(&done))?;
         self.cache.count(size_of(&self.folder));
         Ok(())
@@ -119,6 +120,7 @@ impl Entry {
 
     /// Counts one more request for it, and returns how many there were before.
     pub fn count_request(&self) -> io::Result<u64> {
+        clear_for_file(&self.folder.join("wanted"))?;
         let mut marks = File::options().append(true).create(true).open(self.folder.join("wanted"))?;
         marks.write_all(b".")?;
         Ok(marks.stream_position()? - 1)
@@ -133,14 +135,16 @@ impl Entry {
 
     /// Adds a single file. It is named by its content, so it never changes while someone reads it.
     pub fn add_file(&self, key: &Key, mut content: impl Read) -> io::Result<PathBuf> {
-        fs::create_dir_all(self.files())?;
+        make_folder(&self.files())?;
         let mut draft = tempfile::NamedTempFile::new_in(self.files())?;
         let bytes = io::copy(&mut content, &mut draft)?;
         let hash = key::of_file(draft.path())?.to_string();
-        draft.persist(self.files().join(&hash))?;
-        fs::write(self.files().join(format!("{key}.key")), &hash)?;
+        let (path, pointer) = (self.files().join(&hash), self.files().join(format!("{key}.key")));
+        clear_for_file(&path).and_then(|()| clear_for_file(&pointer))?;
+        draft.persist(&path)?;
+        fs::write(pointer, &hash)?;
         self.cache.count(bytes + 2 * super::BLOCK_BYTES);
-        Ok(self.files().join(hash))
+        Ok(path)
     }
 
     fn files(&self) -> PathBuf {

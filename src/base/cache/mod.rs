@@ -57,8 +57,9 @@ impl Cache {
         let path = folder.join("use");
         loop {
             let file = match open_lock(&path) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                    fs::create_dir_all(&folder)?;
+                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                    make_folder(&self.folder)?;
+                    make_folder(&folder)?;
                     continue;
                 }
                 opened => opened?,
@@ -121,9 +122,30 @@ impl Cache {
     }
 }
 
+/// Makes a folder, in place of any file or broken link that has its name.
+fn make_folder(path: &Path) -> io::Result<()> {
+    if !path.is_dir() {
+        _ = fs::remove_file(path);
+    }
+    match fs::create_dir_all(path) {
+        // It was made and evicted meanwhile, which the caller finds out.
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists && !path.is_symlink() && !path.is_file() => Ok(()),
+        made => made,
+    }
+}
+
+/// Removes a folder that stands where a file belongs.
+fn clear_for_file(path: &Path) -> io::Result<()> {
+    if path.is_dir() { remove(path) } else { Ok(()) }
+}
+
 /// Opens for writing, which locks on NFS need.
 fn open_lock(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
+    let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
+    match open() {
+        Err(error) if error.kind() == io::ErrorKind::IsADirectory => clear_for_file(path).and_then(|()| open()),
+        opened => opened,
+    }
 }
 
 fn is_at(file: &File, path: &Path) -> bool {

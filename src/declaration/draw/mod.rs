@@ -81,6 +81,9 @@ impl Params {
         if let Some(cause) = generator.lookahead.why_impossible() {
             return Err(Failure::Impossible(cause));
         }
+        if generator.lookahead.least_items(&spec.steps) > MAX_INPUT_ITEMS as i128 {
+            return Err(Failure::TooLarge);
+        }
         let (mut failure, mut waste) = (Failure::Stuck, 0);
         for attempt in 0..MAX_ATTEMPTS {
             generator.restart(attempt);

@@ -6,13 +6,13 @@ use std::io;
 use std::path::PathBuf;
 
 use rustix::fs::{Mode, OFlags};
-use tempfile::TempDir;
 
+use crate::base::temporary::TempFolder;
 use crate::engine::{JudgeError, Spool};
 
 pub struct CheckerDirs {
     root: PathBuf,
-    _removed_on_drop: TempDir,
+    _removed_on_drop: TempFolder,
 }
 
 impl CheckerDirs {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-use tempfile::TempDir;
 
+use crate::base::temporary::TempFolder;
 use crate::base::key::{self, Key};
 use crate::base::{folders, text};
 use crate::engine::tool::{BuiltTool, Tool};
@@ -38,7 +38,7 @@ struct Built {
     passing: &'static [i32],
     takes_arguments: bool,
     /// Holds the script that the program interprets, since no program sees the problem's folder.
-    script_folder: Option<TempDir>,
+    script_folder: Option<TempFolder>,
 }
 
 impl Judge {
@@ -154,7 +154,7 @@ fn title(name: &str) -> String {
     format!("the validator {name}")
 }
 
-fn clean_copy(script: &Files) -> Result<TempDir, JudgeError> {
+fn clean_copy(script: &Files) -> Result<TempFolder, JudgeError> {
     let folder = folders::temporary("checktestdata").map_err(JudgeError::temporary_file)?;
     let unreadable = |cause| JudgeError::new(format!("cannot read {}: {cause}", script.path.display()));
     let content = text::read_settings(&script.path).map_err(unreadable)?;

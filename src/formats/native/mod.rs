@@ -29,7 +29,7 @@ pub fn title(settings: &str) -> Option<String> {
 /// The problem may have no cases yet.
 pub fn load(folder: &Path) -> Result<Problem, Error> {
     let path = folder.join(SETTINGS);
-    let text = text::read_settings(&path).map_err(Error::reading(&path))?;
+    let text = text::read_toml(&path).map_err(Error::reading(&path))?;
     let Settings { mut problem, comparison, subtasks } =
         settings::read(&text, folder).map_err(|fault| Error::Settings { path, fault })?;
     find_cases(&mut problem, CaseSettings { comparison, ..CaseSettings::default() })?;

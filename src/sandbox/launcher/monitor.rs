@@ -72,6 +72,13 @@ impl<'a> Monitor<'a> {
             .filter(|stop| *stop != Stop::Asked || own == Termination::Signalled(libc::SIGKILL))
             .or(self.passed_limit())
             .or((overflowed || own == Termination::Signalled(libc::SIGXFSZ)).then_some(Stop::Scratch));
+        // A program that passed its own limit on space is at fault, however full the disk is.
+        if let Some(folder) = self.space.take_full_folder().filter(|_| stop != Some(Stop::Scratch)) {
+            return Ok(Report::DiskFull { folder: folder.into() });
+        }
+        if stop.is_none() && self.meter.cpu() + self.meter.uncounted_cpu() > self.job.cpu {
+            return Ok(Report::UncountedTime);
+        }
         Ok(Report::Ended {
             termination: stop.map_or(own, Termination::Stopped),
             usage: Usage { cpu: self.meter.cpu(), wall, memory: self.meter.memory() },
@@ -149,6 +156,7 @@ impl<'a> Monitor<'a> {
             return Some(Stop::Processes);
         }
         self.meter.add_sample(&processes, self.job.memory);
+        self.space.watch_disks();
         if Instant::now() >= self.next_space_check {
             let (overflows, cost) = cpu_timed(|| self.space.overflows(self.job.writable_space, &processes));
             if overflows {

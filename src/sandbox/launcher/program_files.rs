@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
+use crate::base::units::show_size;
 use crate::sandbox::command::MAX_COPIED_BYTES;
 
 /// The least space that a copied file takes.
@@ -23,13 +24,12 @@ pub fn copy_program_files(from: &Path, into: &Path) -> io::Result<()> {
             Ok(_) => {}
             Err(_) if kind.is_dir() => fs::create_dir(target)?,
             Err(_) if kind.is_symlink() => symlink(fs::read_link(entry.path())?, target)?,
-            Err(_) if kind.is_file() => match bytes_left.checked_sub(entry.metadata()?.len().max(PAGE)) {
-                Some(left) => {
-                    bytes_left = left;
-                    fs::copy(entry.path(), target)?;
-                }
-                None => symlink(entry.path(), target)?,
-            },
+            Err(_) if kind.is_file() => {
+                let too_large =
+                    || io::Error::other(format!("they are past the limit of {}", show_size(MAX_COPIED_BYTES)));
+                bytes_left = bytes_left.checked_sub(entry.metadata()?.len().max(PAGE)).ok_or_else(too_large)?;
+                fs::copy(entry.path(), target)?;
+            }
             Err(_) => {}
         }
     }
@@ -39,6 +39,14 @@ pub fn copy_program_files(from: &Path, into: &Path) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn files_past_the_limit_are_refused() {
+        let [from, into] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        fs::File::create(from.path().join("large")).unwrap().set_len(MAX_COPIED_BYTES + 1).unwrap();
+        let error = copy_program_files(from.path(), into.path()).unwrap_err();
+        assert_eq!(error.to_string(), "they are past the limit of 256 MiB");
+    }
 
     #[test]
     fn a_link_is_copied_as_a_link() {

@@ -104,8 +104,9 @@ pub fn serve(judge: &JudgeLink, confinement: &Confinement) -> io::Result<()> {
         let (stderr, stderr_of_program) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_of_program.as_fd()];
         if let Some(own_files) = &job.own_files {
-            copy_program_files(own_files.as_ref(), OsStr::from_bytes(job.folder.as_bytes()).as_ref())
-                .step("copy the program's files to its working folder")?;
+            let folder = Path::new(OsStr::from_bytes(job.folder.as_bytes()));
+            copy_program_files(own_files.as_ref(), folder)
+                .step(format_args!("copy the program's files to {}", folder.display()))?;
         }
         if job.own_files.is_some() || job.has_case_files {
             space.exempt_existing_files();

@@ -1,11 +1,9 @@
 //! The supervisor: forks the launcher, serves it from outside the confinement, and cleans up when it ends.
 
-use std::fs::{self, Permissions};
-use std::io;
+use std::{fs, io};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustix::fs::Mode;
 use rustix::process::{self, Pid, Signal, WaitOptions};
@@ -13,6 +11,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use super::serve::{self, Confinement, JudgeLink};
 use super::signals::{self, ChildSignal};
 use crate::base::Level;
+use crate::base::temporary::Maker;
 use crate::sandbox::confine::broker::Broker;
 use crate::sandbox::confine::identity::Identity;
 use crate::sandbox::confine::root::Root;
@@ -86,6 +85,7 @@ fn supervise_in_namespaces(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
 fn supervise_on_host(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
     let layout = judge.ask_for_layout(|| Ok(()))?;
     tree::adopt_orphans()?;
+    let maker = Maker::current();
     if setup.level == Level::Basic {
         let identity = Identity::choose()?;
         layout.writable().for_each(|folder| identity.chown_tree(folder));
@@ -93,25 +93,19 @@ fn supervise_on_host(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
         identity.drop_privileges()?;
     }
     let temporary = Path::new(&setup.temporary);
-    let scratch = make_scratch(temporary)
+    let scratch = maker.folder_in(temporary, "domare-scratch-")
         .step(format_args!("make a scratch folder in {} (TMPDIR chooses the place)", temporary.display()))?;
-    let result = launch_on_host(judge, setup, layout, &scratch);
+    let result = launch_on_host(judge, setup, layout, scratch.path());
     tree::kill_and_reap_all(drop);
-    let _ = Folder::destroy(&scratch);
+    let _ = Folder::destroy(scratch.path());
     result
-}
-
-fn make_scratch(temporary: &Path) -> io::Result<PathBuf> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix("domare-scratch-").permissions(Permissions::from_mode(0o700));
-    Ok(builder.tempdir_in(temporary.canonicalize()?)?.keep())
 }
 
 fn launch_on_host(judge: &JudgeLink, setup: &Setup, layout: Layout, scratch: &Path) -> io::Result<()> {
     let (work, shared) = (scratch.join("work"), scratch.join("shared"));
     let confined = setup.level == Level::Basic;
     let folders = &[work.as_path(), shared.as_path()][..if confined { 2 } else { 1 }];
-    folders.iter().try_for_each(fs::create_dir)?;
+    folders.iter().try_for_each(fs::create_dir).step(format_args!("write in {} (TMPDIR chooses the place)", scratch.display()))?;
     let (launcher, channel) = fork(0, judge, |supervisor| {
         serve::prepare_process(setup.level)?;
         let rules = confined.then(|| rules::for_files(&layout, &work, setup.landlock)).transpose()?;

@@ -21,6 +21,8 @@ pub struct Meter {
     seen: BTreeMap<(i32, u64), Duration>,
     /// The same, summed over those that have gone since.
     vanished: Duration,
+    /// For each of those, the interval in which it went: about what the samples miss of it and of unseen ones.
+    unsampled: Duration,
     /// The highest total that a sample has shown.
     sampled: Duration,
     /// When a process other than the first last came or went.
@@ -45,6 +47,7 @@ impl Meter {
             reaped: Duration::ZERO,
             seen: BTreeMap::new(),
             vanished: Duration::ZERO,
+            unsampled: Duration::ZERO,
             sampled: Duration::ZERO,
             changed: None,
             peak: 0,
@@ -60,6 +63,15 @@ impl Meter {
 
     pub fn cpu(&self) -> Duration {
         self.reaped.max(self.sampled)
+    }
+
+    /// Once all is reaped: a high estimate of the CPU time that [`Self::cpu`] lacks.
+    ///
+    /// `rusage` is exact unless it missed a process, and then the samples have seen more than it has.
+    pub fn uncounted_cpu(&self) -> Duration {
+        const ROUNDING: Duration = Duration::from_micros(100);
+        let by_samples = self.vanished + self.seen.values().sum();
+        if by_samples > self.reaped + ROUNDING { 2 * self.unsampled } else { Duration::ZERO }
     }
 
     pub fn memory(&self) -> u64 {
@@ -89,8 +101,8 @@ impl Meter {
         if self.is_busy(processes) || now - self.last_sample > SUSPENSION_GAP {
             self.busy += now - self.last_sample;
         }
-        self.last_sample = now;
-        self.add_cpu(processes);
+        let interval = now - std::mem::replace(&mut self.last_sample, now);
+        self.add_cpu(processes, interval);
         self.add_resident(processes, memory_limit);
         self.add_shared(processes, memory_limit);
     }
@@ -111,7 +123,7 @@ impl Meter {
 
     /// Takes the larger of two totals. `rusage` misses a child whose parent ignores `SIGCHLD`, and sampling
     /// misses the last moments of each process. Neither counts anything twice.
-    fn add_cpu(&mut self, processes: &[Process]) {
+    fn add_cpu(&mut self, processes: &[Process], interval: Duration) {
         let key = |process: &Process| (process.pid.as_raw_pid(), process.started);
         let mut present: BTreeMap<_, _> =
             processes.iter().map(|process| (key(process), process.cpu)).collect();
@@ -122,7 +134,10 @@ impl Meter {
             match present.get_mut(&key) {
                 Some(cpu) => *cpu = earlier.max(*cpu),
                 None if tree::exists(key.0, key.1) => drop(present.insert(key, earlier)),
-                None => self.vanished += earlier,
+                None => {
+ self.vanished += earlier;
+ self.unsampled += interval;
+}
             }
         }
         self.seen = present;

@@ -5,7 +5,7 @@ use std::ffi::CString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{self, Mode, Stat, Timespec, Timestamps};
+use rustix::fs::{self, Mode, Stat, StatVfs, Timespec, Timestamps};
 
 use super::folder::{DiskUsage, Folder};
 use super::tree::Process;
@@ -18,6 +18,10 @@ pub const SLACK_BYTES: u64 = 32 * MIB;
 pub const SCRATCH_CEILING: u64 = MAX_COPIED_BYTES + MAX_SCRATCH_BYTES + SLACK_BYTES;
 pub const SCRATCH_FILES_CEILING: u64 = 2 * MAX_SCRATCH_FILES;
 const MAX_EXEMPT_FILES: u64 = 1_000_000;
+/// A disk with less room is full, unless that is a sixteenth of it. Writes fail before the last block is taken.
+const MIN_FREE_BYTES: u64 = MIB;
+/// A program can fill this much between two samples, and free it again.
+const UNSEEN_BYTES: u64 = 32 * MIB;
 
 pub struct Space {
     scratch: Vec<Scratch>,
@@ -26,6 +30,10 @@ pub struct Space {
     writable: Vec<Folder>,
     /// What scratch space and the writable folders held before this run, where that is not charged to the program.
     exempt: [DiskUsage; 2],
+    /// The paths of `writable`.
+    writable_paths: Vec<PathBuf>,
+    /// A folder whose disk was full at some time in this run.
+    full_folder: Option<PathBuf>,
 }
 
 impl Space {
@@ -35,10 +43,13 @@ impl Space {
         writable: impl Iterator<Item = &'a Path>,
     ) -> io::Result<Self> {
         let open = |path: &Path| Folder::open(path).step(format_args!("open {}", path.display()));
+        let writable_paths = Vec::from_iter(writable.map(Path::to_owned));
         Ok(Self {
             scratch: scratch.iter().map(|path| Scratch::new(path, open(path)?)).collect::<io::Result<_>>()?,
             mounted,
-            writable: writable.map(open).collect::<io::Result<_>>()?,
+            writable: writable_paths.iter().map(|path| open(path)).collect::<io::Result<_>>()?,
+            writable_paths,
+            full_folder: None,
             exempt: Default::default(),
         })
     }
@@ -70,8 +81,39 @@ impl Space {
             || scratch.files.max(writable.files) > MAX_SCRATCH_FILES
     }
 
+    /// Notes whether one of the host's disks that the program writes to is full now.
+    pub fn watch_disks(&mut self) {
+        let is_full = |disk: &StatVfs| {
+            free_bytes(disk) < MIN_FREE_BYTES.min(disk.f_blocks * disk.f_frsize / 16)
+                || disk.f_files > 0 && disk.f_favail == 0
+        };
+        let scratch = self.scratch_on_disk().map(|scratch| (&scratch.path, &scratch.folder));
+        let mut folders = scratch.into_iter().chain(self.writable_paths.iter().zip(&self.writable));
+        if let Some((path, _)) = folders.find(|(_, folder)| fs::fstatvfs(folder).is_ok_and(|it| is_full(&it))) {
+            self.full_folder = Some(path.clone());
+        }
+    }
+
+    /// A folder whose disk was, or may have been, full during the run that was just cleaned up after.
+    pub fn take_full_folder(&mut self) -> Option<PathBuf> {
+        self.full_folder.take()
+    }
+
+    /// Scratch space, if the program has removed what it wrote there and may have run out of room before that.
+    fn filled_unseen(&self) -> Option<PathBuf> {
+        let scratch = self.scratch_on_disk()?;
+        let disk = fs::fstatvfs(&scratch.folder).ok()?;
+        let is_tight = disk.f_blocks > 0 && free_bytes(&disk) < UNSEEN_BYTES;
+        (is_tight && self.in_scratch(0).files == 0).then(|| scratch.path.clone())
+    }
+
+    fn scratch_on_disk(&self) -> Option<&Scratch> {
+        self.scratch.first().filter(|_| !self.mounted)
+    }
+
     /// Empties scratch space and makes the writable folders safe. Returns whether they had overflowed.
     pub fn clean_up(&mut self, writable_space: u64) -> io::Result<bool> {
+        self.watch_disks();
         let untouched = self.scratch.iter().all(Scratch::is_untouched);
         if untouched && self.writable.is_empty() {
             return Ok(false);
@@ -79,6 +121,7 @@ impl Space {
         let overflowed = self.overflows(writable_space, &[]);
         self.exempt = Default::default();
         if !untouched {
+            self.full_folder = self.full_folder.take().or_else(|| self.filled_unseen());
             self.scratch.iter_mut().try_for_each(Scratch::reset).step("empty the scratch folder")?;
         }
         self.writable.iter().try_for_each(Folder::make_safe).step("check what the program wrote")?;
@@ -98,6 +141,10 @@ impl Space {
             None => measure(self.scratch.iter().map(|scratch| &scratch.folder), max_files),
         }
     }
+}
+
+fn free_bytes(disk: &StatVfs) -> u64 {
+    disk.f_bavail.saturating_mul(disk.f_frsize)
 }
 
 fn measure<'a>(folders: impl IntoIterator<Item = &'a Folder>, max_files: u64) -> DiskUsage {

@@ -1,18 +1,16 @@
 //! The directory of one build, and running the compiler there in the sandbox.
 
-use std::fs::{self, File};
-use std::io;
+use std::{fs, io};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::FallocateFlags;
 use rustix::io::Errno;
 use walkdir::WalkDir;
 
 use super::precompiled::Precompiled;
 use super::recipe::Recipe;
 use super::{Builder, Error};
-use crate::base::cache;
+use crate::base::{cache, folders};
 use crate::base::units::{KIB, Limits, MIB, show_size, show_time};
 use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, Termination};
 use crate::toolchain::language::{self, Values};
@@ -164,14 +162,10 @@ impl BuildDir {
 
     /// CE, unless the disk is full. That is tested directly, since a source can make a compiler print anything.
     fn failure(&self, message: String) -> Error {
-        let free_space = File::create(self.0.with_file_name("room")).and_then(|file| {
-            _ = fs::remove_file(self.0.with_file_name("room"));
-            match rustix::fs::fallocate(file, FallocateFlags::empty(), 0, MIN_FREE_BYTES) {
-                Err(error @ (Errno::NOSPC | Errno::DQUOT)) => Err(error.into()),
-                _ => Ok(()),
-            }
-        });
-        free_space.map_or_else(Error::Cache, |()| Error::Compile(message))
+        match folders::is_short_of(&self.0, MIN_FREE_BYTES) {
+            true => Error::Cache(Errno::NOSPC.into()),
+            false => Error::Compile(message),
+        }
     }
 }
 

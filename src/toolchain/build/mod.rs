@@ -38,6 +38,7 @@ pub use program::{Identity, Program};
 use recipe::Recipe;
 
 use crate::base::cache::Cache;
+use crate::base::temporary::Maker;
 use crate::base::units::{Limits, MIB};
 use crate::base::{Level, folders, key};
 use crate::model::{Files, Source};
@@ -75,6 +76,7 @@ impl Builder {
         let hidden = hidden.iter().filter_map(|path| path.canonicalize().ok());
         let builder = Self::with(languages, Cache::open()?, hidden.chain([folder]).collect(), shown);
         builder.trim_cache();
+        Maker::current().remove_abandoned(&folders::temp_dir());
         Ok(builder)
     }
 

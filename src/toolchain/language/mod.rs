@@ -29,6 +29,9 @@ pub enum Error {
     Missing { program: String, remedy: String },
     #[error("{} does not work: {cause}; {remedy}", program.display())]
     Unusable { program: PathBuf, cause: String, remedy: String },
+    /// The host is at fault, and not the tool.
+    #[error("{0}")]
+    Host(String),
 }
 
 /// The built-in table, merged with the user's `languages.toml`.
@@ -39,7 +42,7 @@ impl Languages {
     pub fn load() -> Result<Self, Error> {
         let path = Self::settings_path();
         let invalid = |cause| Error::Settings { path: path.clone(), cause };
-        let own = match folders::config().map(|_| text::read_settings(&path)) {
+        let own = match folders::config().map(|_| text::read_toml(&path)) {
             Some(Ok(text)) => Some(text),
             // Ignore an inaccessible folder: under `sudo` or in a batch job, HOME is often another user's.
             Some(Err(error)) if path.symlink_metadata().is_ok() => return Err(invalid(error.to_string())),

@@ -18,17 +18,15 @@ use crate::base::units::{self, MIB};
 const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// `folder` is where a shim looks for its version file. The error says why the tool is unusable.
-pub fn probe(tool: &Tool, found: &Path, uses: &[Toolchain], folder: &Path) -> Result<Toolchain, String> {
+pub fn probe(tool: &Tool, found: &Path, uses: &[Toolchain], folder: &Path, scratch: &Path) -> Result<Toolchain, String> {
     let mut installation = locate(tool, found, folder)?;
     installation.add_matching(&tool.reads);
     let mut toolchain = Toolchain::unprobed(installation);
-    let scratch = crate::base::folders::temporary("probe")
-        .map_err(|cause| format!("there is no folder to try it in: {cause}"))?;
     let run = |toolchain: &Toolchain, args: &[String], input: &str| {
         let mut command = Command::new(toolchain.program());
-        command.args(args).current_dir(&scratch).env_clear();
+        command.args(args).current_dir(scratch).env_clear();
         command.envs(environment(&[std::slice::from_ref(toolchain), uses].concat()));
-        command.env("LC_ALL", "C.UTF-8").env("HOME", scratch.path()).env("TMPDIR", scratch.path());
+        command.env("LC_ALL", "C.UTF-8").env("HOME", scratch).env("TMPDIR", scratch);
         output_of(&mut command, input)
     };
 

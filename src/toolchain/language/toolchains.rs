@@ -14,6 +14,7 @@ use tracing::debug;
 
 use super::format::Tool;
 use super::{Error, Installation, Languages, probe};
+use crate::base::folders;
 use crate::base::cache::{Cache, Entry};
 use crate::base::key::{self, Key};
 
@@ -45,6 +46,8 @@ const MAX_SHIM_RECORD_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 /// Compiler wrappers, which are skipped on `PATH` since they keep a cache of their own.
 const WRAPPERS: [&str; 3] = ["ccache", "sccache", "distcc"];
 const MAX_USES_DEPTH: usize = 4;
+/// The room that trying a tool takes.
+const PROBE_BYTES: u64 = 256 << 10;
 
 /// A tool as it is installed here.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -151,10 +154,16 @@ impl Toolchains {
             debug!("{key} is {:?}, {} (from the cache)", toolchain.program(), toolchain.version);
             return Ok([vec![toolchain], uses].concat());
         }
+        // A trial that fails for lack of room would be recorded as a flag that the tool lacks.
+        let no_room = |cause| Error::Host(folders::explain_temporary(&cause));
+        let scratch = folders::temporary("probe").map_err(no_room)?;
+        if folders::is_short_of(scratch.path(), PROBE_BYTES) {
+            return Err(no_room(rustix::io::Errno::NOSPC.into()));
+        }
         // Take the first candidate that works, since a shim fails if its version is not selected.
         let mut first_failure = None;
         for found in &candidates {
-            match probe::probe(&tool, found, &uses, &folder) {
+            match probe::probe(&tool, found, &uses, &folder, scratch.path()) {
                 Ok(toolchain) => {
                     debug!("{key} is {:?}, {} (probed now)", toolchain.program(), toolchain.version);
                     let is_behind_shim = stamp(found) != toolchain.stamp() || first_failure.is_some();

@@ -2,7 +2,6 @@
 
 mod hazards;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::thread;
 
@@ -151,9 +150,11 @@ fn look_for(builder: &Builder, language: &Language) -> LanguageFinding {
 
 /// Builds and runs the language's sample program. `None` means that it works.
 fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<Option<Failure>, build::Error> {
-    let mut file = tempfile::NamedTempFile::new()?;
-    file.write_all(language.sample.as_bytes())?;
-    let files = Files { language: Some(language.key.clone()), ..Files::at(file.path()) };
+    let unwritable = |cause| build::Error::Host(folders::explain_temporary(&cause));
+    let folder = folders::temporary("sample").map_err(unwritable)?;
+    let file = folder.path().join("sample");
+    std::fs::write(&file, &language.sample).map_err(unwritable)?;
+    let files = Files { language: Some(language.key.clone()), ..Files::at(&file) };
     let program = builder.build(&Source::from(files), None)?;
     let (command, mut stdout) =
         (program.command(Limits { memory: Limits::default().memory, ..Limits::GENEROUS }), Vec::new());

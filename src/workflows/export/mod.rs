@@ -16,6 +16,7 @@ use std::{fs, io};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::temporary::Maker;
 use crate::base::text;
 use crate::engine::{self, Judge, JudgeError, Stage};
 use crate::model::{Problem, Scoring};
@@ -89,7 +90,8 @@ pub fn export(
     }
 
     fs::create_dir_all(out).map_err(Error::file("make", out))?;
-    let staging = tempfile::Builder::new().prefix(".domare-export-").tempdir_in(out);
+    Maker::current().remove_abandoned(out);
+    let staging = Maker::current().folder_in(out, ".domare-export-");
     let staging = staging.map_err(Error::file("write in", out))?;
     let mut package = Package {
         builder: judge.builder(),
@@ -104,10 +106,12 @@ pub fn export(
     metadata::write(&mut package, &prepared.problem, &validation)?;
     let submissions = submissions::write(&mut package, judge, &prepared, step)?;
 
+    let old = staging.path().join("old.package");
     if folder.symlink_metadata().is_ok() {
-        fs::rename(&folder, staging.path().join("old.package")).map_err(Error::file("replace", &folder))?;
+        fs::rename(&folder, &old).map_err(Error::file("replace", &folder))?;
     }
-    fs::rename(&package.root, &folder).map_err(Error::file("write", &folder))?;
+    let moved = fs::rename(&package.root, &folder).inspect_err(|_| _ = fs::rename(&old, &folder));
+    moved.map_err(Error::file("write", &folder))?;
     Ok(Exported {
         folder,
         cases: prepared.problem.cases.len(),

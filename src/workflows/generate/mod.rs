@@ -1,19 +1,23 @@
 //! Works out a problem's generated cases and missing answers, and then writes them.
+//!
+//! Only a case that is still as it was written is removed or overwritten.
 
 mod inputs;
+mod record;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
 pub use self::inputs::has_inputs;
-use crate::base::{folders, text};
+use self::record::Record;
+use crate::base::folders;
 use crate::declaration;
 use crate::engine::{self, Judge, JudgeError, OnFailure, Spool};
 use crate::model::{AnswerSource, Case, Problem};
 
-/// The folder in the test data whose cases are written, replaced and removed here.
+/// The folder in the test data that generated cases are written to.
 const GENERATED: &str = "generated";
 
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +34,8 @@ pub enum Error {
     Rejected { name: String, rejection: String },
     #[error("{} is a link, and what it leads to would be replaced; make it a folder", .0.display())]
     Linked(PathBuf),
+    #[error("{} is in the way, and `judge gen` did not write it; give it another name", .0.display())]
+    Taken(PathBuf),
     #[error("cannot change {}: {cause}", path.display())]
     Change { path: PathBuf, cause: io::Error },
 }
@@ -40,6 +46,11 @@ pub struct Update {
     pub generated: usize,
     pub changes: Vec<Change>,
     pub notices: Vec<String>,
+    folder: PathBuf,
+    old_record: Option<Record>,
+    record: Record,
+    /// Files that may be the user's work, and the names that they get before they are replaced.
+    pub backups: Vec<(PathBuf, PathBuf)>,
 }
 
 pub struct Change {
@@ -52,51 +63,102 @@ pub struct Change {
 impl Update {
     /// Writes nothing outside the cache.
     pub fn find(judge: &Judge, problem: &Problem) -> Result<Self, Error> {
-        let folder = has_inputs(problem).then(|| problem.data.join(GENERATED));
-        if let Some(link) = folder.as_ref().filter(|folder| folder.is_symlink()) {
-            return Err(Error::Linked(link.clone()));
+        let folder = problem.data.join(GENERATED);
+        if has_inputs(problem) && folder.is_symlink() {
+            return Err(Error::Linked(folder));
         }
         let mut notices = Vec::new();
         let generated = inputs::all(judge, problem, &mut notices)?;
-        let lacking = problem
-            .cases
-            .iter()
-            .filter(|case| case.answer.is_none() && case.input.parent() != folder.as_deref());
-        let cases = Vec::from_iter(generated.iter().chain(lacking));
-        let mut update = Self { generated: generated.len(), changes: Vec::new(), notices };
+        let mut update = Self {
+            generated: generated.len(),
+            changes: Vec::new(),
+            notices,
+            old_record: Record::read(&folder).filter(|_| has_inputs(problem)),
+            record: Record::default(),
+            backups: Vec::new(),
+            folder,
+        };
+        let input_path = |case: &Case| problem.data.join(format!("{}.in", case.name));
+        let wanted = HashSet::from_iter(generated.iter().map(input_path));
+        // They go first: where letter cases are not told apart, a new file may have an old one's name.
+        let stale = update.stale_files(&wanted);
+        update.changes.extend(stale.iter().map(|path| Change { path: path.clone(), content: None, is_new: false }));
 
-        let mut wanted = HashSet::new();
+        let is_lacking =
+            |case: &&Case| case.answer.is_none() && !wanted.contains(&case.input) && !stale.contains(&case.input);
+        let cases = Vec::from_iter(generated.iter().chain(problem.cases.iter().filter(is_lacking)));
         for (index, (case, answer)) in iter::zip(&cases, answers(judge, problem, &cases)?).enumerate() {
-            let is_generated = index < generated.len();
-            let input =
-                is_generated.then(|| (problem.data.join(format!("{}.in", case.name)), case.input.clone()));
-            for (path, content) in
-                input.into_iter().chain(answer.map(|answer| (answer_path(problem, case), answer)))
-            {
-                wanted.insert(path.clone());
-                if !has_same_text(&path, &content) {
-                    let is_new = path.symlink_metadata().is_err();
-                    update.changes.push(Change { path, content: Some(content), is_new });
+            if index < generated.len() {
+                update.add_case(input_path(case), case.input.clone(), answer)?;
+            } else if let Some(answer) = answer {
+                let path = answer_path(problem, case);
+                if exists(&path) {
+                    return Err(Error::Taken(path));
                 }
+                update.changes.push(Change { path, content: Some(answer), is_new: true });
             }
         }
-        let stale = folder.iter().flat_map(|folder| case_files(folder)).filter(|path| !wanted.contains(path));
-        // They go first: where letter cases are not told apart, a new file may have an old one's name.
-        update.changes.splice(..0, stale.map(|path| Change { path, content: None, is_new: false }));
         Ok(update)
+    }
+
+    /// The files of the cases that are no longer wanted. A case that was edited has become the user's.
+    fn stale_files(&self, wanted: &HashSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let Some(record) = &self.old_record else { return BTreeSet::new() };
+        let is_stale = |path: &PathBuf| {
+            let files = ["in", "ans"].map(|extension| path.with_extension(extension));
+            files.contains(path)
+                && !wanted.contains(&files[0])
+                && files.iter().all(|file| !exists(file) || record.matches(file))
+        };
+        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(is_stale).collect()
+    }
+
+    fn add_case(&mut self, path: PathBuf, input: PathBuf, answer: Option<PathBuf>) -> Result<(), Error> {
+        let is_own = has_same_text(&path, &input) || self.old_record.as_ref().is_some_and(|it| it.matches(&path));
+        let is_foreign = exists(&path) && !is_own;
+        // Without a record it may be from a release that kept none, so a backup has to do.
+        if is_foreign && self.old_record.as_ref().is_some_and(|record| !record.names(&path)) {
+            return Err(Error::Taken(path));
+        }
+        let answer = answer.map(|answer| (path.with_extension("ans"), answer));
+        for (path, content) in iter::once((path, input)).chain(answer) {
+            self.record.add(&path, &content);
+            if !has_same_text(&path, &content) {
+                let is_new = !exists(&path);
+                self.backups.extend((is_foreign && !is_new).then(|| (path.clone(), backup_path(&path))));
+                self.changes.push(Change { path, content: Some(content), is_new });
+            }
+        }
+        Ok(())
     }
 
     /// Each file is replaced whole, and no input ever stands beside the answer to another.
     pub fn write(&self) -> Result<(), Error> {
-        let old_answers = self
-            .changes
-            .iter()
-            .filter(|change| !change.is_new && change.path.extension() == Some("ans".as_ref()));
-        let failed = |change: &Change, cause| Error::Change { path: change.path.clone(), cause };
-        for change in old_answers.filter(|change| change.content.is_some()) {
-            fs::remove_file(&change.path).map_err(|cause| failed(change, cause))?;
+        let failed = |path: &Path, cause| Error::Change { path: path.to_owned(), cause };
+        let old_record = self.old_record.clone().unwrap_or_default();
+        let save = |record: &Record| match self.record == old_record {
+            true => Ok(()),
+            false => record.write(&self.folder).map_err(|cause| failed(&self.folder.join(record::FILE_NAME), cause)),
+        };
+        if self.changes.is_empty() {
+            // A folder that is up to date may be read-only.
+            _ = save(&self.record);
+            return Ok(());
         }
-        self.changes.iter().try_for_each(|change| change.make().map_err(|cause| failed(change, cause)))
+        // Records both states first, so that a run that is killed leaves no file unaccounted for.
+        save(&self.record.union(&old_record))?;
+        for (path, backup) in self.backups.iter().rev() {
+            fs::rename(path, backup).map_err(|cause| failed(path, cause))?;
+        }
+        let is_old_answer = |change: &&Change| {
+            change.content.is_some() && change.path.extension() == Some("ans".as_ref()) && exists(&change.path)
+        };
+        for change in self.changes.iter().filter(|change| !change.is_new).filter(is_old_answer) {
+            fs::remove_file(&change.path).map_err(|cause| failed(&change.path, cause))?;
+        }
+        self.changes.iter().try_for_each(|change| change.make().map_err(|cause| failed(&change.path, cause)))?;
+        save(&self.record)
     }
 }
 
@@ -141,17 +203,20 @@ fn answer_path(problem: &Problem, case: &Case) -> PathBuf {
     }
 }
 
-/// Whether two files have the same text, whatever line endings a checkout gave them.
 fn has_same_text(path: &Path, content: &Path) -> bool {
-    let [on_disk, wanted] = [path, content].map(|path| text::open_regular(path).and_then(text::digest).ok());
-    on_disk.is_some() && on_disk == wanted
+    record::digest(path).is_some_and(|digest| Some(digest) == record::digest(content))
 }
 
-fn case_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_case_file =
-        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "in" || extension == "ans");
-    let mut paths = Vec::from_iter(paths.filter(|path| is_case_file(path) && !path.is_dir()));
-    paths.sort();
-    paths
+/// A broken link exists too.
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// A free name that ends in `~`, which is never a case's.
+fn backup_path(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    while exists(name.as_ref()) {
+        name.push("~");
+    }
+    name.into()
 }

@@ -24,8 +24,13 @@ pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
 }
 
 /// Gives the input's path. The answer goes first, so that the case is never without one.
+///
+/// A case that was saved before is left as it is, since its answer may have been corrected by hand.
 pub fn save_case(failure: &Failure, folder: &Path) -> io::Result<PathBuf> {
     let input = folder.join(file_name(failure));
+    if input.exists() {
+        return Ok(input);
+    }
     folders::write_atomic(&input.with_extension("ans"), |file| {
         io::copy(&mut failure.expected.reader()?, file).map(drop)
     })?;
