@@ -52,10 +52,12 @@ impl Maker {
     /// Removes its folders in `parent` that are no longer in use. What fails is left for next time.
     pub fn remove_abandoned(&self, parent: &Path) {
         let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-        for entry in entries.filter(|it| it.file_name().as_encoded_bytes().ends_with(self.suffix.as_bytes())) {
+        for entry in entries.filter(|it| it.file_name().as_encoded_bytes().ends_with(self.suffix.as_bytes()))
+        {
             let Ok(folder) = open(&entry.path()) else { continue };
             // Root gives some of its folders to the user that programs run as.
-            let is_own = geteuid().is_root() || folder.metadata().is_ok_and(|it| it.uid() == geteuid().as_raw());
+            let is_own =
+                geteuid().is_root() || folder.metadata().is_ok_and(|it| it.uid() == geteuid().as_raw());
             if is_own && folder.try_lock().is_ok() {
                 tracing::debug!("removing {}, which a killed judge left", entry.path().display());
                 remove(&entry.path());

@@ -61,8 +61,8 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
                 Err(error) => console::error(&error),
             }
             if console::has_reader_left() {
- return Ok(Exit::Fault);
-}
+                return Ok(Exit::Fault);
+            }
             console::note("watching for changes; Ctrl-C stops\n");
         }
         if !wait_for_save(&events) {

@@ -134,7 +134,8 @@ impl<'a> Lookahead<'a> {
             Step::Values(group) => group.variables.iter().map(of_variable).fold(0, i128::saturating_add),
             Step::Repeat(at) => {
                 let repeat = &self.spec.repeats[*at];
-                least(&repeat.count.expression).saturating_mul(self.least_items(&repeat.steps).saturating_add(1))
+                least(&repeat.count.expression)
+                    .saturating_mul(self.least_items(&repeat.steps).saturating_add(1))
             }
             Step::LineEnd => 0,
         };

@@ -41,6 +41,9 @@ pub use self::plan::Plan;
 use self::read::Event;
 use self::spec::Spec;
 
+/// Each subtask is checked against a copy of all the others.
+const MAX_SUBTASKS: usize = 1000;
+
 /// The declared format of a problem's input, with its subtasks.
 #[derive(Debug, Clone)]
 pub struct Declaration {
@@ -97,6 +100,10 @@ impl Declaration {
     }
 
     pub fn add_subtask(&mut self, name: &str, condition: &str) -> Result<(), Error> {
+        if self.spec.subtasks.len() == MAX_SUBTASKS {
+            let cause = format!("it is past the limit of {MAX_SUBTASKS} subtasks with a `where`");
+            return Err(Error::Subtask { name: name.to_owned(), cause });
+        }
         let mut spec = self.spec.clone();
         spec.subtasks.push(name.to_owned());
         let subtask = self.spec.subtasks.len();

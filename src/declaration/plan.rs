@@ -10,6 +10,7 @@ use super::{Declaration, Error, parse};
 
 /// The most cases that one table may cross, and the most random ones.
 const MAX_CASES: usize = 1000;
+const MAX_CROSSED_IN_ALL: usize = 20_000;
 pub const MAX_NAME_BYTES: usize = 100;
 
 /// Which cases to generate besides the edge cases.
@@ -80,11 +81,17 @@ impl Plan {
 
     /// For each `cross` table, its variables in the order of the input.
     pub(super) fn crosses(&self, spec: &Spec) -> Result<Vec<Vec<Axis>>, Error> {
+        let mut in_all = 0_usize;
         let table = |table: &BTreeMap<String, toml::Value>| {
             let mut axes: Vec<Axis> =
                 table.iter().map(|(name, values)| axis(spec, name, values)).collect::<Result<_, _>>()?;
             axes.sort_by_key(|axis| axis.variable);
-            match axes.iter().fold(1, |cases, axis| axis.targets.len().saturating_mul(cases)) {
+            let cases = axes.iter().fold(1, |cases, axis| axis.targets.len().saturating_mul(cases));
+            in_all = in_all.saturating_add(cases);
+            match cases {
+                1..=MAX_CASES if in_all > MAX_CROSSED_IN_ALL => {
+                    Err(format!("the `cross` tables are past the limit of {MAX_CROSSED_IN_ALL} cases in all"))
+                }
                 0 => Err("a list in `cross` is empty".to_owned()),
                 1..=MAX_CASES => Ok(axes),
                 _ => Err(format!("a `cross` table is past the limit of {MAX_CASES} cases")),

@@ -23,7 +23,7 @@ pub enum Error {
     TooManyFiles { folder: PathBuf, limit: usize },
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
-    #[error("cannot unpack the problem into the cache: {0}")]
+    #[error("cannot unpack the problem into the cache; free some space, or set XDG_CACHE_HOME")]
     Cache(#[from] io::Error),
     #[error("{}: {fault}", path.display())]
     Settings { path: PathBuf, fault: native::Fault },

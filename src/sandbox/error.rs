@@ -25,10 +25,19 @@ pub enum Error {
         "cannot tell whether the program kept to its time limit: it ignores SIGCHLD, which hides its children's CPU time"
     )]
     UncountedTime,
-    #[error("the sandbox failed: {0}")]
+    #[error("the sandbox failed: {}", explain_exhaustion(&.0.to_string()).unwrap_or_else(|| .0.to_string()))]
     Failed(#[from] io::Error),
     #[error("interrupted")]
     Interrupted,
+}
+
+/// The message with a remedy, if it says that the judge ran out of processes or files. It takes text, since
+/// that is how errors come from the launcher and from tools.
+pub fn explain_exhaustion(message: &str) -> Option<String> {
+    let flags = [(libc::EAGAIN, 'u'), (libc::EMFILE, 'n')];
+    let says = |errno| message.contains(&io::Error::from_raw_os_error(errno).to_string());
+    let (_, flag) = flags.into_iter().find(|(errno, _)| says(*errno))?;
+    Some(format!("{message}; raise `ulimit -{flag}` or the container's limit, or lower -j"))
 }
 
 /// Adds context to an OS error: "cannot {attempt}: {cause}".

@@ -8,7 +8,7 @@ use rustix::process::{Resource, getrlimit};
 
 use super::confine::{filter, rules};
 use super::connection::Connection;
-use super::error::Error;
+use super::error::{Error, explain_exhaustion};
 use super::interrupt::is_interrupted;
 use super::layout::Layout;
 use super::protocol::Setup;
@@ -54,7 +54,11 @@ impl Level {
             Self::Off => return None,
         };
         let log = |reason: &String| tracing::debug!("the `{self}` sandbox is not available: {reason}");
-        cached.get_or_init(|| probe().err().map(|reason| reason.to_string()).inspect(log)).as_deref()
+        // Running out of processes or files is no reason to confine programs less. Starting one will report it.
+        let is_lasting = |reason: &String| explain_exhaustion(reason).is_none();
+        cached
+            .get_or_init(|| probe().err().map(|reason| reason.to_string()).filter(is_lasting).inspect(log))
+            .as_deref()
     }
 }
 

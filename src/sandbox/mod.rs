@@ -30,7 +30,7 @@ mod runs;
 mod shortage;
 
 pub use command::{Command, Exit, MAX_PROCESSES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, Stop, Termination};
-pub use error::Error;
+pub use error::{Error, explain_exhaustion};
 pub use host::stack_ceiling;
 pub use interrupt::{interrupt, is_interrupted};
 pub use layout::View;

@@ -62,13 +62,24 @@ pub struct RunSpec {
 
 #[derive(Serialize, Deserialize)]
 pub enum Report {
-    Ended { termination: Termination, usage: Usage, starved: bool, stderr_length: u64 },
+    Ended {
+        termination: Termination,
+        usage: Usage,
+        starved: bool,
+        stderr_length: u64,
+    },
     /// It ran, but how it ended may be due to the host's disk.
-    DiskFull { folder: OsString },
+    DiskFull {
+        folder: OsString,
+    },
     /// It was within its CPU limit as far as that was counted, but may have passed it.
     UncountedTime,
-    NoFolder { errno: i32 },
-    NotStarted { errno: i32 },
+    NoFolder {
+        errno: i32,
+    },
+    NotStarted {
+        errno: i32,
+    },
 }
 
 pub struct Channel(pub UnixStream);

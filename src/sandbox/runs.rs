@@ -12,11 +12,11 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use super::command::{Command, Exit, Stop, Termination};
 use super::connection::Connection;
 use super::error::{Error, Step};
-use super::{host, shortage};
 use super::interrupt::is_interrupted;
 use super::layout::{Layout, View};
 use super::protocol::{Report, Request, RunSpec, Setup};
 use super::streams::{Input, Output, pipe, readable};
+use super::{host, shortage};
 use crate::base::Level;
 
 const ENVIRONMENT: [(&str, &str); 4] = [

@@ -18,7 +18,8 @@ const NO_DISK: &[&str] = &["No space left on device", "no space left on device",
 const NO_FILES: &[&str] = &["oo many open files", "Error 24"];
 const NO_PROCESSES: &[&str] =
     &["esource temporarily unavailable", "annot fork", "native thread", "new thread", "new OS thread"];
-const NO_ADDRESSES: &[&str] = &["annot allocate", "bad_alloc", "MemoryError", "ut of memory", "failed to map"];
+const NO_ADDRESSES: &[&str] =
+    &["annot allocate", "bad_alloc", "MemoryError", "ut of memory", "failed to map"];
 /// The address space that runtimes reserve beyond what they use.
 const RESERVED_BYTES: u64 = 4 * GIB;
 const MAX_SEARCHED_BYTES: usize = 64 * KIB as usize;

@@ -83,7 +83,7 @@ fn it_mends_generated_and_touches_nothing_else_but_missing_answers() {
     assert_eq!((&*expected["own/1.ans"], &*expected["generated/notes.md"]), ("wrong", "mine"));
 
     for (name, text) in [
-        ("generated/old.in", "0"),
+        ("generated/mine.in", "3"),
         ("generated/edge-n_max.ans", "1"),
         ("lone.in", "21"),
         ("own/input7.txt", "4"),
@@ -91,13 +91,55 @@ fn it_mends_generated_and_touches_nothing_else_but_missing_answers() {
         desk.write(&format!("testdata/p/{name}"), text);
     }
     let before = files(&desk);
-    desk.judge(&["gen", "p", "--check"]).assert().code(1).stdout(contains("remove  generated/old.in"));
+    desk.judge(&["gen", "p", "--check"]).assert().code(1).stdout(contains("add     generated/mine.ans"));
     assert_eq!(files(&desk), before);
     desk.judge(&["gen", "p"]).assert().success();
     let added = [("lone.in", "21"), ("lone.ans", "42\n"), ("own/input7.txt", "4"), ("own/input7.ans", "8\n")];
-    expected.extend(added.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    let dropped = [("generated/mine.in", "3"), ("generated/mine.ans", "6\n")];
+    expected.extend(added.into_iter().chain(dropped).map(|(name, text)| (name.to_owned(), text.to_owned())));
     assert_eq!(files(&desk), expected);
     desk.judge(&["gen", "p", "--check"]).assert().success();
+}
+
+#[test]
+fn only_cases_that_are_as_it_wrote_them_are_removed() {
+    let desk = desk(DOUBLE);
+    desk.judge(&["gen", "p"]).assert().success();
+    desk.write("testdata/p/generated/random-02.in", "7\n");
+    desk.write("testdata/p/generated/random-03.in", "8\n");
+    desk.write("problems/p/problem.toml", DOUBLE.replace("random = 2", "random = 0"));
+    desk.judge(&["gen", "p"]).assert().success().stdout(contains("remove  generated/random-01.ans"));
+    assert_eq!(inputs(&desk)[2..], ["generated/random-02.in 7", "generated/random-03.in 8"]);
+
+    let before = files(&desk);
+    desk.write("problems/p/problem.toml", DOUBLE);
+    desk.judge(&["gen", "p"]).assert().code(2).stderr(contains("random-02.in is in the way"));
+    assert_eq!(files(&desk), before);
+}
+
+#[test]
+fn an_edited_input_is_kept_as_a_backup() {
+    let desk = desk(DOUBLE);
+    desk.judge(&["gen", "p"]).assert().success();
+    for (edit, backup) in [("5\n", "edge-n_max.in~"), ("6\n", "edge-n_max.in~~")] {
+        desk.write("testdata/p/generated/edge-n_max.in", edit);
+        desk.judge(&["gen", "p"]).assert().success().stderr(contains(backup));
+        assert_eq!(desk.read(&format!("testdata/p/generated/{backup}")), edit);
+    }
+    let (code, report) = desk.json(&["run", "p", "problems/p/double"]);
+    assert_eq!((code, report["cases"].as_array().unwrap().len()), (0, 4));
+}
+
+#[test]
+fn a_folder_without_a_record_is_up_to_date_and_gets_one() {
+    let desk = desk(DOUBLE);
+    desk.judge(&["gen", "p"]).assert().success();
+    let with_record = files(&desk);
+    fs::remove_file(desk.path("testdata/p/generated/.written")).unwrap();
+    desk.judge(&["gen", "p", "--check"]).assert().success();
+    assert_eq!(files(&desk).len(), 8);
+    desk.judge(&["gen", "p"]).assert().success().stdout(contains("up to date"));
+    assert_eq!(files(&desk), with_record);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod export;
 mod folders;
 mod generate;
 mod guesses;
+mod host;
 mod interactive;
 mod killed;
 mod languages;

@@ -98,7 +98,8 @@ fn the_files_that_it_starts_among_leave_a_program_all_of_its_room() {
         desk.write(&format!("double/{name}"), vec![0; mebibytes << 20]);
     }
     for (mebibytes, verdict) in [(252, "AC"), (260, "RTE")] {
-        let finds = format!("[ $(wc -c < large) = {} ] && echo >> large && echo >> copied || exit 0", 65 << 20);
+        let finds =
+            format!("[ $(wc -c < large) = {} ] && echo >> large && echo >> copied || exit 0", 65 << 20);
         desk.write("sol.sh", format!("{finds}; head -c {mebibytes}M /dev/zero > mine; {BY_FACTOR}"));
         for setting in settings() {
             earns(verdict, &mut run_as(setting, &desk, &["sol.sh", "-j1"]));

@@ -57,7 +57,9 @@ impl Cache {
         let path = folder.join("use");
         loop {
             let file = match open_lock(&path) {
-                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                Err(error)
+                    if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+                {
                     make_folder(&self.folder)?;
                     make_folder(&folder)?;
                     continue;
@@ -129,7 +131,11 @@ fn make_folder(path: &Path) -> io::Result<()> {
     }
     match fs::create_dir_all(path) {
         // It was made and evicted meanwhile, which the caller finds out.
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists && !path.is_symlink() && !path.is_file() => Ok(()),
+        Err(error)
+            if error.kind() == io::ErrorKind::AlreadyExists && !path.is_symlink() && !path.is_file() =>
+        {
+            Ok(())
+        }
         made => made,
     }
 }
@@ -143,7 +149,9 @@ fn clear_for_file(path: &Path) -> io::Result<()> {
 fn open_lock(path: &Path) -> io::Result<File> {
     let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
     match open() {
-        Err(error) if error.kind() == io::ErrorKind::IsADirectory => clear_for_file(path).and_then(|()| open()),
+        Err(error) if error.kind() == io::ErrorKind::IsADirectory => {
+            clear_for_file(path).and_then(|()| open())
+        }
         opened => opened,
     }
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-
-use crate::base::temporary::TempFolder;
 use crate::base::key::{self, Key};
+use crate::base::temporary::TempFolder;
 use crate::base::{folders, text};
 use crate::engine::tool::{BuiltTool, Tool};
 use crate::engine::{Judge, JudgeError, Spool};

@@ -25,9 +25,11 @@ pub fn copy_program_files(from: &Path, into: &Path) -> io::Result<()> {
             Err(_) if kind.is_dir() => fs::create_dir(target)?,
             Err(_) if kind.is_symlink() => symlink(fs::read_link(entry.path())?, target)?,
             Err(_) if kind.is_file() => {
-                let too_large =
-                    || io::Error::other(format!("they are past the limit of {}", show_size(MAX_COPIED_BYTES)));
-                bytes_left = bytes_left.checked_sub(entry.metadata()?.len().max(PAGE)).ok_or_else(too_large)?;
+                let too_large = || {
+                    io::Error::other(format!("they are past the limit of {}", show_size(MAX_COPIED_BYTES)))
+                };
+                bytes_left =
+                    bytes_left.checked_sub(entry.metadata()?.len().max(PAGE)).ok_or_else(too_large)?;
                 fs::copy(entry.path(), target)?;
             }
             Err(_) => {}

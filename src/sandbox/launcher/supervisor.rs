@@ -1,9 +1,9 @@
 //! The supervisor: forks the launcher, serves it from outside the confinement, and cleans up when it ends.
 
-use std::{fs, io};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
+use std::{fs, io};
 
 use rustix::fs::Mode;
 use rustix::process::{self, Pid, Signal, WaitOptions};
@@ -93,7 +93,8 @@ fn supervise_on_host(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
         identity.drop_privileges()?;
     }
     let temporary = Path::new(&setup.temporary);
-    let scratch = maker.folder_in(temporary, "domare-scratch-")
+    let scratch = maker
+        .folder_in(temporary, "domare-scratch-")
         .step(format_args!("make a scratch folder in {} (TMPDIR chooses the place)", temporary.display()))?;
     let result = launch_on_host(judge, setup, layout, scratch.path());
     tree::kill_and_reap_all(drop);
@@ -105,7 +106,10 @@ fn launch_on_host(judge: &JudgeLink, setup: &Setup, layout: Layout, scratch: &Pa
     let (work, shared) = (scratch.join("work"), scratch.join("shared"));
     let confined = setup.level == Level::Basic;
     let folders = &[work.as_path(), shared.as_path()][..if confined { 2 } else { 1 }];
-    folders.iter().try_for_each(fs::create_dir).step(format_args!("write in {} (TMPDIR chooses the place)", scratch.display()))?;
+    folders
+        .iter()
+        .try_for_each(fs::create_dir)
+        .step(format_args!("write in {} (TMPDIR chooses the place)", scratch.display()))?;
     let (launcher, channel) = fork(0, judge, |supervisor| {
         serve::prepare_process(setup.level)?;
         let rules = confined.then(|| rules::for_files(&layout, &work, setup.landlock)).transpose()?;

@@ -71,7 +71,7 @@ impl Meter {
     pub fn uncounted_cpu(&self) -> Duration {
         const ROUNDING: Duration = Duration::from_micros(100);
         let by_samples = self.vanished + self.seen.values().sum();
-        if by_samples > self.reaped + ROUNDING { 2 * self.unsampled } else { Duration::ZERO }
+        if by_samples > self.reaped + ROUNDING { self.unsampled * 3 / 2 } else { Duration::ZERO }
     }
 
     pub fn memory(&self) -> u64 {
@@ -135,9 +135,9 @@ impl Meter {
                 Some(cpu) => *cpu = earlier.max(*cpu),
                 None if tree::exists(key.0, key.1) => drop(present.insert(key, earlier)),
                 None => {
- self.vanished += earlier;
- self.unsampled += interval;
-}
+                    self.vanished += earlier;
+                    self.unsampled += interval;
+                }
             }
         }
         self.seen = present;

@@ -89,7 +89,8 @@ impl Space {
         };
         let scratch = self.scratch_on_disk().map(|scratch| (&scratch.path, &scratch.folder));
         let mut folders = scratch.into_iter().chain(self.writable_paths.iter().zip(&self.writable));
-        if let Some((path, _)) = folders.find(|(_, folder)| fs::fstatvfs(folder).is_ok_and(|it| is_full(&it))) {
+        if let Some((path, _)) = folders.find(|(_, folder)| fs::fstatvfs(folder).is_ok_and(|it| is_full(&it)))
+        {
             self.full_folder = Some(path.clone());
         }
     }

@@ -1,8 +1,8 @@
 //! The directory of one build, and running the compiler there in the sandbox.
 
-use std::{fs, io};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use rustix::io::Errno;
 use walkdir::WalkDir;
@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 use super::precompiled::Precompiled;
 use super::recipe::Recipe;
 use super::{Builder, Error};
-use crate::base::{cache, folders};
 use crate::base::units::{KIB, Limits, MIB, show_size, show_time};
+use crate::base::{cache, folders};
 use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, Termination};
 use crate::toolchain::language::{self, Values};
 

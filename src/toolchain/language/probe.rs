@@ -18,7 +18,13 @@ use crate::base::units::{self, MIB};
 const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// `folder` is where a shim looks for its version file. The error says why the tool is unusable.
-pub fn probe(tool: &Tool, found: &Path, uses: &[Toolchain], folder: &Path, scratch: &Path) -> Result<Toolchain, String> {
+pub fn probe(
+    tool: &Tool,
+    found: &Path,
+    uses: &[Toolchain],
+    folder: &Path,
+    scratch: &Path,
+) -> Result<Toolchain, String> {
     let mut installation = locate(tool, found, folder)?;
     installation.add_matching(&tool.reads);
     let mut toolchain = Toolchain::unprobed(installation);

@@ -14,8 +14,8 @@ use tracing::debug;
 
 use super::format::Tool;
 use super::{Error, Installation, Languages, probe};
-use crate::base::folders;
 use crate::base::cache::{Cache, Entry};
+use crate::base::folders;
 use crate::base::key::{self, Key};
 
 /// What version managers read: variables (by prefix), files in the home folder, and project files.
@@ -176,6 +176,9 @@ impl Toolchains {
             }
         }
         let cause = first_failure.unwrap_or_default();
+        if let Some(cause) = crate::sandbox::explain_exhaustion(&cause) {
+            return Err(Error::Host(format!("cannot start {}: {cause}", candidates[0].display())));
+        }
         Err(Error::Unusable { program: candidates[0].clone(), cause, remedy: remedy("repair") })
     }
 }

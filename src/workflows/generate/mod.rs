@@ -82,10 +82,15 @@ impl Update {
         let wanted = HashSet::from_iter(generated.iter().map(input_path));
         // They go first: where letter cases are not told apart, a new file may have an old one's name.
         let stale = update.stale_files(&wanted);
-        update.changes.extend(stale.iter().map(|path| Change { path: path.clone(), content: None, is_new: false }));
+        update.changes.extend(stale.iter().map(|path| Change {
+            path: path.clone(),
+            content: None,
+            is_new: false,
+        }));
 
-        let is_lacking =
-            |case: &&Case| case.answer.is_none() && !wanted.contains(&case.input) && !stale.contains(&case.input);
+        let is_lacking = |case: &&Case| {
+            case.answer.is_none() && !wanted.contains(&case.input) && !stale.contains(&case.input)
+        };
         let cases = Vec::from_iter(generated.iter().chain(problem.cases.iter().filter(is_lacking)));
         for (index, (case, answer)) in iter::zip(&cases, answers(judge, problem, &cases)?).enumerate() {
             if index < generated.len() {
@@ -115,7 +120,8 @@ impl Update {
     }
 
     fn add_case(&mut self, path: PathBuf, input: PathBuf, answer: Option<PathBuf>) -> Result<(), Error> {
-        let is_own = has_same_text(&path, &input) || self.old_record.as_ref().is_some_and(|it| it.matches(&path));
+        let is_own =
+            has_same_text(&path, &input) || self.old_record.as_ref().is_some_and(|it| it.matches(&path));
         let is_foreign = exists(&path) && !is_own;
         // Without a record it may be from a release that kept none, so a backup has to do.
         if is_foreign && self.old_record.as_ref().is_some_and(|record| !record.names(&path)) {
@@ -139,7 +145,9 @@ impl Update {
         let old_record = self.old_record.clone().unwrap_or_default();
         let save = |record: &Record| match self.record == old_record {
             true => Ok(()),
-            false => record.write(&self.folder).map_err(|cause| failed(&self.folder.join(record::FILE_NAME), cause)),
+            false => record
+                .write(&self.folder)
+                .map_err(|cause| failed(&self.folder.join(record::FILE_NAME), cause)),
         };
         if self.changes.is_empty() {
             // A folder that is up to date may be read-only.
@@ -152,12 +160,16 @@ impl Update {
             fs::rename(path, backup).map_err(|cause| failed(path, cause))?;
         }
         let is_old_answer = |change: &&Change| {
-            change.content.is_some() && change.path.extension() == Some("ans".as_ref()) && exists(&change.path)
+            change.content.is_some()
+                && change.path.extension() == Some("ans".as_ref())
+                && exists(&change.path)
         };
         for change in self.changes.iter().filter(|change| !change.is_new).filter(is_old_answer) {
             fs::remove_file(&change.path).map_err(|cause| failed(&change.path, cause))?;
         }
-        self.changes.iter().try_for_each(|change| change.make().map_err(|cause| failed(&change.path, cause)))?;
+        self.changes
+            .iter()
+            .try_for_each(|change| change.make().map_err(|cause| failed(&change.path, cause)))?;
         save(&self.record)
     }
 }

@@ -17,7 +17,8 @@ impl Record {
     /// `None` if the folder has none.
     pub fn read(folder: &Path) -> Option<Self> {
         let text = text::read_settings(&folder.join(FILE_NAME)).ok()?;
-        let lines = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '));
+        let lines =
+            text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '));
         Some(Self(lines.map(|(digest, name)| (name.to_owned(), digest.to_owned())).collect()))
     }
 
