@@ -133,6 +133,8 @@ fn the_generated_cases_are_what_gen_makes() {
         desk.judge(&["gen", problem]).assert().success();
         let files = fs::read_dir(desk.path(&folder)).unwrap().map(|entry| entry.unwrap().file_name());
         let mut edges = String::new();
+        // The bundled test data holds cases alone, with no record of what `gen` wrote.
+        let files = files.filter(|name| name != ".written");
         for file in BTreeSet::from_iter(files.map(|name| name.into_string().unwrap())) {
             let path = format!("{folder}/{file}");
             let kept = fs::read_to_string(Path::new(PROJECT).join(&path)).unwrap_or_default();
