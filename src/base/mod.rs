@@ -7,6 +7,7 @@ mod level;
 pub mod spelling;
 pub mod temporary;
 pub mod text;
+pub mod threads;
 pub mod units;
 
 pub use level::Level;

@@ -13,7 +13,7 @@ use super::out::Out;
 use super::standings::{Fetch, Row, Standings, Warning};
 use super::store::Scores;
 use super::{Error, html, listing, ranking};
-use crate::base::folders;
+use crate::base::{folders, threads};
 
 pub const JSON: &str = "results.json";
 pub const JUNIT: &str = "junit.xml";
@@ -75,14 +75,15 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
     }
     std::thread::scope(|scope| {
         // The HTML report takes as long as all the others together, so it gets its own thread.
-        let report = scope.spawn(|| write(out, REPORT, |file| html::write_report(&standings, &fetch, file)));
+        let report =
+            threads::start(scope, || write(out, REPORT, |file| html::write_report(&standings, &fetch, file)));
         write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
         write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
         write(out, JSON, |file| json::write(&standings, &fetch, counts, &mut notices, file))?;
         if options.feedback {
             feedback::write(out, &standings, &fetch)?;
         }
-        report.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        report()
     })?;
     let has_old_feedback = !options.feedback
         && (counts.run > 0 || before != now)

@@ -37,7 +37,7 @@ impl Transcript {
     ) -> io::Result<Link> {
         let (Link { read: mut heard, write }, Link { read, write: mut passed_on }) =
             (Link::new()?, Link::new()?);
-        scope.spawn(move || {
+        std::thread::Builder::new().spawn_scoped(scope, move || {
             let (mut buffer, mut line) = (vec![0; 1 << 16], Vec::new());
             while let Ok(length @ 1..) = heard.read(&mut buffer) {
                 for &byte in &buffer[..length] {
@@ -52,7 +52,7 @@ impl Transcript {
                 }
             }
             self.record(speaker, &line);
-        });
+        })?;
         Ok(Link { read, write })
     }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use hazards::Hazard;
 
 use crate::base::units::Limits;
-use crate::base::{Level, folders, text};
+use crate::base::{Level, folders, text, threads};
 use crate::engine;
 use crate::model::{Files, Source};
 use crate::sandbox::{self, Input, Sandbox, Termination};
@@ -93,12 +93,12 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
     let stronger = [Level::Full, Level::Basic].into_iter().take_while(|stronger| *stronger != level);
     let builder = Builder::new(Vec::new(), Vec::new())?.at(level).probing_again();
     let mut languages = thread::scope(|scope| {
-        let searches: Vec<_> =
-            builder.languages().all().map(|language| scope.spawn(|| look_for(&builder, language))).collect();
-        searches
-            .into_iter()
-            .map(|search| search.join().expect("looking for a language does not panic"))
-            .collect::<Vec<_>>()
+        let searches: Vec<_> = builder
+            .languages()
+            .all()
+            .map(|language| threads::start(scope, || look_for(&builder, language)))
+            .collect();
+        searches.into_iter().map(|search| search()).collect::<Vec<_>>()
     });
     for (language, finding) in builder.languages().all().zip(&mut languages) {
         if tries_samples && finding.status == Status::Found && !language.sample.is_empty() {
