@@ -5,7 +5,9 @@ pub mod folders;
 pub mod key;
 mod level;
 pub mod spelling;
+pub mod temporary;
 pub mod text;
+pub mod threads;
 pub mod units;
 
 pub use level::Level;

@@ -2,7 +2,6 @@
 
 mod hazards;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::thread;
 
@@ -11,7 +10,7 @@ use serde::Serialize;
 use hazards::Hazard;
 
 use crate::base::units::Limits;
-use crate::base::{Level, folders, text};
+use crate::base::{Level, folders, text, threads};
 use crate::engine;
 use crate::model::{Files, Source};
 use crate::sandbox::{self, Input, Sandbox, Termination};
@@ -94,12 +93,12 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
     let stronger = [Level::Full, Level::Basic].into_iter().take_while(|stronger| *stronger != level);
     let builder = Builder::new(Vec::new(), Vec::new())?.at(level).probing_again();
     let mut languages = thread::scope(|scope| {
-        let searches: Vec<_> =
-            builder.languages().all().map(|language| scope.spawn(|| look_for(&builder, language))).collect();
-        searches
-            .into_iter()
-            .map(|search| search.join().expect("looking for a language does not panic"))
-            .collect::<Vec<_>>()
+        let searches: Vec<_> = builder
+            .languages()
+            .all()
+            .map(|language| threads::start(scope, || look_for(&builder, language)))
+            .collect();
+        searches.into_iter().map(|search| search()).collect::<Vec<_>>()
     });
     for (language, finding) in builder.languages().all().zip(&mut languages) {
         if tries_samples && finding.status == Status::Found && !language.sample.is_empty() {
@@ -151,9 +150,11 @@ fn look_for(builder: &Builder, language: &Language) -> LanguageFinding {
 
 /// Builds and runs the language's sample program. `None` means that it works.
 fn try_sample(builder: &Builder, level: Level, language: &Language) -> Result<Option<Failure>, build::Error> {
-    let mut file = tempfile::NamedTempFile::new()?;
-    file.write_all(language.sample.as_bytes())?;
-    let files = Files { language: Some(language.key.clone()), ..Files::at(file.path()) };
+    let unwritable = |cause| build::Error::Host(folders::explain_temporary(&cause));
+    let folder = folders::temporary("sample").map_err(unwritable)?;
+    let file = folder.path().join("sample");
+    std::fs::write(&file, &language.sample).map_err(unwritable)?;
+    let files = Files { language: Some(language.key.clone()), ..Files::at(&file) };
     let program = builder.build(&Source::from(files), None)?;
     let (command, mut stdout) =
         (program.command(Limits { memory: Limits::default().memory, ..Limits::GENEROUS }), Vec::new());
