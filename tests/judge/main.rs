@@ -19,6 +19,7 @@ mod fair_verdicts;
 mod folders;
 mod generate;
 mod guesses;
+mod host;
 mod interactive;
 mod killed;
 mod languages;
