@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::import::{Imported, Importer, Submission, list, normalized};
+use super::import::{Imported, Importer, Submission, Takes, list, normalized};
 use super::manifest::{Manifest, ShardInfo};
 use super::out::Out;
 use super::shard::Shard;
@@ -13,7 +13,7 @@ use super::store::{self, Results};
 use super::{Error, listing, multiple_mains};
 use crate::base::{Level, key, spelling};
 use crate::engine::{Event, Job, Judge, Prepared, RULES_VERSION, Settings, SkipPolicy, Stage};
-use crate::model::{Problem, Source, Verdict};
+use crate::model::{Problem, Source, TaskType, Verdict};
 
 pub struct Request {
     pub problems: Vec<Problem>,
@@ -105,6 +105,10 @@ impl Request {
         let importer = Importer {
             submissions: &self.submissions,
             problems: &names,
+            takes: &Vec::from_iter(self.problems.iter().map(|problem| Takes {
+                outputs: matches!(problem.task, TaskType::OutputOnly(_)),
+                headers: problem.submissions.grader.is_some(),
+            })),
             languages: judge.builder().languages(),
             any_name: self.any_name,
             ignored: &ignored,

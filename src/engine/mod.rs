@@ -40,6 +40,7 @@ pub use rerun::RerunHistory;
 pub use result_cache::ResultCache;
 pub use runner::{Runner, WallLimit};
 pub use spool::Spool;
+pub use task::OUTPUT_EXTENSIONS;
 pub use verdict::describe;
 pub use workers::{Progress, started};
 

@@ -3,11 +3,10 @@
 use std::io;
 use std::path::Path;
 
-use tempfile::TempDir;
-
 use super::{JudgeError, Spool};
+use crate::base::Level;
+use crate::base::folders::{self, TempFolder};
 use crate::base::units::Limits;
-use crate::base::{Level, folders};
 use crate::sandbox::{Command, Exit, Sandbox, Stop, Termination, View};
 
 pub struct ProgramSandbox {
@@ -18,7 +17,7 @@ pub struct ProgramSandbox {
 }
 
 /// A temporary folder that one run starts in, and may write.
-pub struct WorkDir(TempDir);
+pub struct WorkDir(TempFolder);
 
 impl ProgramSandbox {
     pub fn new(level: Level, view: View) -> Self {

@@ -46,10 +46,19 @@ pub struct Submission {
     pub path: Result<PathBuf, String>,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub struct Takes {
+    pub outputs: bool,
+    /// A lone header, which its grader includes.
+    pub headers: bool,
+}
+
 pub struct Importer<'a> {
     /// The folder, zip or list, as the user gave it.
     pub submissions: &'a Path,
     pub problems: &'a [String],
+    /// What each problem takes besides sources.
+    pub takes: &'a [Takes],
     pub languages: &'a Languages,
     /// With one problem: whether a file in a contestant's folder counts whatever it is called.
     pub any_name: bool,

@@ -13,9 +13,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::fs::{CWD, Mode};
 use rustix::io::Errno;
-use tempfile::TempDir;
 
-use crate::base::folders;
+use crate::base::folders::{self, TempFolder};
 
 /// Sides are numbered: the manager is 0, and copy `i` is `i + 1`.
 pub const MANAGER: usize = 0;
@@ -28,7 +27,7 @@ pub struct Fifos {
     /// The sides in the order in which they first closed a FIFO that they wrote, or ended.
     hung_up: Vec<usize>,
     ended: Vec<usize>,
-    _own_links: TempDir,
+    _own_links: TempFolder,
 }
 
 struct Fifo {

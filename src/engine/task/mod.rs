@@ -17,7 +17,7 @@ use batch::Batch;
 use communication::Communication;
 use interactive::Interactive;
 use multi_pass::MultiPass;
-pub use output_only::Outputs;
+pub use output_only::{OUTPUT_EXTENSIONS, Outputs};
 pub use transcript::Transcript;
 use two_step::TwoStep;
 

@@ -15,7 +15,7 @@ use crate::model::{Case, CaseResult, Evidence, Problem, Source, TaskType, Verdic
 use crate::toolchain::build;
 
 /// Of two files for one case, the one whose extension comes first here counts.
-const EXTENSIONS: [&str; 3] = ["out", "txt", "ans"];
+pub const OUTPUT_EXTENSIONS: [&str; 3] = ["out", "txt", "ans"];
 const MAX_FILES: usize = 100_000;
 
 pub struct Outputs {
@@ -53,7 +53,8 @@ impl Outputs {
         let (mut best, mut unmatched) = (vec![None; cases.len()], Vec::new());
         for name in names {
             let Some((stem, extension)) = name.rsplit_once('.') else { continue };
-            let Some(rank) = EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known)) else {
+            let Some(rank) = OUTPUT_EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))
+            else {
                 continue;
             };
             let own = parts(stem);

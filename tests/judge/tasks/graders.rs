@@ -51,6 +51,21 @@ fn the_reference_is_built_with_the_grader_if_its_language_has_one() {
 }
 
 #[test]
+fn grade_and_verify_use_the_grader() {
+    let files = [
+        ("double/grader/grader.c", IN_C),
+        ("double/submissions/accepted/a.c", TWICE),
+        ("in/owls/double.h", TWICE),
+    ];
+    let desk = problem(GRADER, &files);
+    assert_eq!(desk.json(&["verify", "double"]).1["problems"][0]["submissions"][0]["status"], "met");
+    assert_eq!(
+        desk.json(&["grade", "double", "--submissions", "in", "--out", "out"]).1["results"][0]["score"],
+        100
+    );
+}
+
+#[test]
 fn rust_has_graders() {
     let grader = "mod twice;\nfn main() { println!(\"{}\", twice::twice(21)); }";
     assert_all_accepted(

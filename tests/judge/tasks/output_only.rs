@@ -44,3 +44,29 @@ fn a_link_to_the_answer_is_no_output() {
     std::os::unix::fs::symlink(desk.path("double/1.ans"), desk.path("o/1.out")).unwrap();
     assert_verdict(&desk, &["o"], "WA", "has no output for this case");
 }
+
+#[test]
+fn grade_takes_outputs_and_notices_a_changed_one() {
+    let desk = two_cases(&[
+        ("in/a/double/1.out", "42"),
+        ("in/a/double/2.out", "8"),
+        ("in/b/output_1.txt", "42"),
+        ("in/c/double/2.out", "8"),
+        ("in/d/double.sh", "read n; echo $((n * 2))"),
+    ]);
+    let scores = || {
+        let (code, report) = desk.json(&["grade", "double", "--submissions", "in", "--out", "out"]);
+        assert_eq!(code, 0, "{report}");
+        Vec::from_iter(
+            report["results"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|one| format!("{}{}", one["contestant"].as_str().unwrap(), one["score"])),
+        )
+    };
+    let sorted = || std::collections::BTreeSet::from_iter(scores()).into_iter().collect::<Vec<_>>().join(" ");
+    assert_eq!(sorted(), "a100 b50 c50 d100");
+    desk.write("in/a/double/2.out", "9");
+    assert_eq!(sorted(), "a50 b50 c50 d100");
+}

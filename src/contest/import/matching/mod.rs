@@ -114,6 +114,14 @@ impl<'a> Matcher<'a> {
     fn add_items(&mut self, shown: &str, items: Vec<Item>, any_name: bool) {
         let (named_before, unmatched_before) = (self.named[0].len(), self.unmatched.len());
         self.classify(items.clone(), 1);
+        let takes_outputs = self.importer.has_one_problem() && self.importer.takes[0].outputs;
+        if takes_outputs && self.named[0].len() == named_before && self.has_outputs(&items) {
+            self.unmatched.truncate(unmatched_before);
+            return match self.combine(shown, &self.importer.problems[0], items) {
+                Ok(outputs) => self.add_candidate(0, outputs, "it holds outputs for the only problem"),
+                Err(reason) => self.read_error = Some(format!("cannot read {shown}: {reason}")),
+            };
+        }
         if !any_name || self.named[0][named_before..].iter().any(|item| self.could_run(item)) {
             return;
         }
@@ -260,7 +268,7 @@ impl<'a> Matcher<'a> {
         self.outranked.extend(others);
         let (shown, path) = match candidates.as_slice() {
             [] => (String::new(), Err(self.read_error.clone()?)),
-            [only] => match self.stage(only.clone(), name) {
+            [only] => match self.stage(only.clone(), problem) {
                 Ok(Some((shown, path))) => (shown, Ok(path)),
                 Ok(None) => {
                     self.warn(&only.shown, "is empty".to_owned());

@@ -6,6 +6,7 @@ use super::{MAX_NAMED_FILES, Matcher};
 use crate::contest::import::entry_point::{EntryPoint, entry_point};
 use crate::contest::import::item::{Item, Kind};
 use crate::contest::import::reader::{self, NOT_FOLLOWED};
+use crate::engine::OUTPUT_EXTENSIONS;
 use crate::toolchain::build;
 
 const KNOWN: &str = "a language that `judge doctor` lists";
@@ -15,12 +16,16 @@ impl Matcher<'_> {
     pub(super) fn stage(
         &mut self,
         mut item: Item,
-        problem: &str,
+        problem: usize,
     ) -> Result<Option<(String, PathBuf)>, String> {
+        let (takes, problem) = (self.importer.takes[problem], &self.importer.problems[problem]);
         while item.kind != Kind::File {
             let mut inside = self.try_open(&item)?;
             if inside.iter().all(Item::is_libraries) {
                 return Ok(None);
+            }
+            if takes.outputs && self.has_outputs(&inside) {
+                return Ok(Some((item.shown.clone(), self.combine(&item.shown, problem, inside)?.path)));
             }
             if inside.len() > 1
                 && !inside.iter().any(|entry| entry.kind == Kind::Folder || self.importer.is_program(entry))
@@ -40,7 +45,7 @@ impl Matcher<'_> {
             item = inside.swap_remove(0);
         }
         self.require_readable(&item.path)?;
-        if !self.importer.is_program(&item) {
+        if !(self.importer.is_program(&item) || takes.headers && self.importer.is_header(&item)) {
             return Err(format!("{} is not a program in {KNOWN}; replace or remove it", item.name));
         }
         let is_in_shared_folder = self.in_shared_folder.iter().any(|other| other.path == item.path);
@@ -56,6 +61,11 @@ impl Matcher<'_> {
             self.copy_alone(&item, beside)?
         };
         Ok(Some((item.shown, path)))
+    }
+
+    /// Whether any of these, or of the files in those that are folders, is named as an output is.
+    pub(super) fn has_outputs(&self, items: &[Item]) -> bool {
+        self.reader.files(items).iter().any(|file| file.has_extension(&OUTPUT_EXTENSIONS))
     }
 
     fn require_readable(&self, path: &Path) -> Result<(), String> {
