@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Judge;
+use super::checker::SubmittedFiles;
 use crate::base::units::Limits;
 use crate::model::{Files, Problem, Source};
 use crate::toolchain::build::{self, Identity, Program};
@@ -13,6 +14,8 @@ use crate::toolchain::build::{self, Identity, Program};
 pub struct Submission {
     pub program: Arc<Program>,
     pub limits: Limits,
+    /// Set if the problem's checkers start among them.
+    pub files: Option<Arc<SubmittedFiles>>,
 }
 
 impl Judge {
@@ -30,7 +33,14 @@ impl Judge {
         let source = as_submitted(problem, source);
         let program = self.gate.shared(|| self.builder.build(&source, problem.build_limits))?;
         let limits = self.limits(problem, program.identity.language.as_deref(), time_limit);
-        Ok(Submission { program: Arc::new(program), limits })
+        let files = match &source {
+            Source::Files(files) if problem.policy.checkers_see_submission => {
+                let (own, built) = (self.builder.gather(files)?.tree, program.command(limits).own_files);
+                Some(Arc::new(SubmittedFiles { own, built }))
+            }
+            _ => None,
+        };
+        Ok(Submission { program: Arc::new(program), limits, files })
     }
 
     /// A submission's language and fingerprint. It builds nothing.

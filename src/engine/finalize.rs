@@ -39,7 +39,7 @@ impl Judge {
         let mut scorer = None;
         let mut run_scorer = |source: &Source, args: &[String], stdin: &str| {
             let mut stdout = Vec::new();
-            started(&mut scorer, || self.build_tool(&source.name(), source, problem)?.start())
+            started(&mut scorer, || self.build_tool(&source.name(), source)?.start())
                 .and_then(|scorer| scorer.run_ok(args, Input::Bytes(stdin.as_bytes()), &mut stdout))
                 .map_err(|error: JudgeError| error.message)?;
             Ok(String::from_utf8_lossy(&stdout).into_owned())

@@ -17,7 +17,7 @@ pub const RULES_VERSION: u32 = 5;
 encode_as! {
     |tool: &BuiltTool| (tool.program.identity.fingerprint, tool.limits, tool.level.to_string());
     |checker: &Checker<BuiltChecker>| {
-        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _ } = &checker.program;
+        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _, submitted: _ } = &checker.program;
         (tool, checker.convention, points_are_shares, crash_reports)
     };
 }
@@ -53,9 +53,14 @@ impl Prepared {
 
     fn case_keys(&self) -> &[Option<Key>] {
         self.case_keys.get_or_init(|| {
-            let (task, verbatim) = (&self.task, self.problem.policy.verbatim_files);
+            let (task, policy) = (&self.task, self.problem.policy);
             let compares_written = task.interactor().is_some() && task.compares();
-            let manner = (self.level.to_string(), verbatim, compares_written, task.max_passes());
+            let manner = (
+                self.level.to_string(),
+                (policy.cleaning, policy.checkers_see_submission),
+                compares_written,
+                task.max_passes(),
+            );
             let programs = vec![Vec::from_iter(task.checkers()), Vec::from_iter(task.interactor())];
             let task = key::of("task", (RULES_VERSION, manner, programs));
             let mut keys: Vec<Option<Key>> = Vec::new();

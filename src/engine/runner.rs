@@ -42,7 +42,9 @@ pub struct Runner {
 
 impl Runner {
     pub fn start(prepared: &Prepared, submission: &Submission) -> Result<Self, JudgeError> {
-        Self::with_executor(prepared.level, submission.clone(), task::start(&prepared.task)?)
+        let with_files = submission.files.as_ref().map(|files| files.give_to(&prepared.task)).transpose()?;
+        let executor = task::start(with_files.as_ref().unwrap_or(&prepared.task))?;
+        Self::with_executor(prepared.level, submission.clone(), executor)
     }
 
     pub(super) fn with_executor(
@@ -96,7 +98,7 @@ impl Runner {
     }
 
     fn conclude(&mut self, execution: Execution, [input, answer]: [&Spool; 2]) -> CaseRun {
-        let (Execution { mut result, exit, output, later_input, .. }, Submission { program, limits }) =
+        let (Execution { mut result, exit, output, later_input, .. }, Submission { program, limits, .. }) =
             (execution, &self.submission);
         result.near_limit = verdict::is_near_limit(&result, *limits);
         if result.verdict != Verdict::Accepted {

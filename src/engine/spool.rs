@@ -7,6 +7,7 @@ use std::path::Path;
 use super::JudgeError;
 use crate::base::text::{self, Clean, Form};
 use crate::base::units::MIB;
+use crate::model::Cleaning;
 use crate::sandbox::Input;
 
 const MAX_IN_MEMORY: usize = MIB as usize;
@@ -30,8 +31,8 @@ impl Spool {
         lines.any(|line| memchr::memmem::find(&line, text.as_bytes()).is_some())
     }
 
-    /// Reads a case's file. Unless it is wanted `verbatim`, it becomes clean text; the file is untouched.
-    pub fn of_case_file(path: &Path, verbatim: bool) -> Result<Self, JudgeError> {
+    /// Reads a case's file. The file is untouched.
+    pub fn of_case_file(path: &Path, cleaning: Cleaning) -> Result<Self, JudgeError> {
         let read = || {
             let (file, length) = text::open_sized(path)?;
             let spool = Self::of_file(file, length)?;
@@ -40,7 +41,11 @@ impl Spool {
                     "it is a Git LFS pointer, and not the data; run `git lfs pull`",
                 ));
             }
-            if verbatim { Ok(spool) } else { spool.cleaned() }
+            match cleaning {
+                Cleaning::Text => spool.cleaned(),
+                Cleaning::LineEnds => spool.without_crlf(),
+                Cleaning::None => Ok(spool),
+            }
         };
         read().map_err(|cause| JudgeError::new(format!("cannot read {}: {cause}", path.display())))
     }
@@ -72,6 +77,30 @@ impl Spool {
             Form::UnmarkedUtf16 => {
                 Err(io::Error::other("it looks like UTF-16 with no byte-order mark; save it as UTF-8"))
             }
+        }
+    }
+
+    /// With LF for each CRLF, unless it is binary.
+    fn without_crlf(self) -> io::Result<Self> {
+        if text::form(BufReader::new(self.reader()?))? != Form::Unclean {
+            return Ok(self);
+        }
+        let (mut reader, mut line) = (BufReader::new(self.reader()?), Vec::new());
+        let mut converted = io::BufWriter::new(Self::default());
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            if line.ends_with(b"\r\n") {
+                line.remove(line.len() - 2);
+            }
+            converted.write_all(&line)?;
+            line.clear();
+        }
+        converted.into_inner().map_err(io::IntoInnerError::into_error)
+    }
+
+    pub fn length(&self) -> io::Result<u64> {
+        match self {
+            Self::Memory(bytes) => Ok(bytes.len() as u64),
+            Self::File(file) => Ok(file.metadata()?.len()),
         }
     }
 

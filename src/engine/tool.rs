@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use super::program_sandbox::ProgramSandbox;
 use super::{Judge, JudgeError, verdict};
 use crate::base::Level;
 use crate::base::units::{Limits, show_time};
-use crate::model::{Problem, Source, Verdict};
+use crate::model::{Source, Verdict};
 use crate::sandbox::{Command, Exit, Input, Stop, Termination, View};
 use crate::toolchain::build::{self, Program};
 
@@ -27,23 +27,20 @@ pub struct BuiltTool {
 pub struct Tool {
     built: BuiltTool,
     pub(super) sandbox: ProgramSandbox,
+    /// A folder in its view. It starts in a copy of that, in place of one of its own files.
+    pub(super) working_files: Option<PathBuf>,
 }
 
 impl Judge {
     /// Builds one of a problem's own programs, for which even a compile error is a judge error.
-    pub(super) fn build_tool(
-        &self,
-        title: &str,
-        source: &Source,
-        problem: &Problem,
-    ) -> Result<BuiltTool, JudgeError> {
-        let program = self.builder.build(source, problem.build_limits).map_err(|error| match error {
+    pub(super) fn build_tool(&self, title: &str, source: &Source) -> Result<BuiltTool, JudgeError> {
+        let program = self.builder.build(source, None).map_err(|error| match error {
             build::Error::Compile(message) => {
                 JudgeError::new(format!("{title} does not compile:\n{message}"))
             }
             other => JudgeError::from(other).during(title),
         })?;
-        let limits = problem.tool_limits.unwrap_or(Limits::GENEROUS);
+        let limits = Limits::GENEROUS;
         Ok(BuiltTool { title: title.to_owned(), program: Arc::new(program), limits, level: self.level })
     }
 }
@@ -54,7 +51,11 @@ impl BuiltTool {
     }
 
     pub fn start_with_view(&self, view: View) -> Result<Tool, JudgeError> {
-        Ok(Tool { sandbox: ProgramSandbox::start(self.level, view)?, built: self.clone() })
+        Ok(Tool {
+            sandbox: ProgramSandbox::start(self.level, view)?,
+            built: self.clone(),
+            working_files: None,
+        })
     }
 }
 
@@ -62,6 +63,7 @@ impl Tool {
     pub(super) fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
         let mut command = self.built.program.command(self.built.limits);
         command.args.extend(args.iter().map(|arg| arg.as_ref().to_owned()));
+        command.own_files = self.working_files.clone().or(command.own_files);
         // A hang is a judge error whether it spins or idles, so the wall limit is barely above the CPU limit.
         command.wall = self.built.limits.cpu + Duration::from_secs(1);
         command

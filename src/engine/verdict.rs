@@ -57,6 +57,14 @@ pub fn classify(exit: &Exit, limits: Limits, out_of_memory: bool) -> Option<Fail
     })
 }
 
+/// `OLE` if stderr takes a run that `printed` so many bytes on stdout past the limit.
+pub fn of_all_output(exit: &Exit, printed: u64, limits: Limits) -> Option<Failure> {
+    (!exit.stderr.is_empty() && printed + exit.stderr.len() as u64 > limits.output).then(|| {
+        let limit = show_size(limits.output);
+        (Verdict::OutputLimit, format!("printed more than the output limit of {limit}, counting stderr"))
+    })
+}
+
 /// What a result under the limits `then` says of a run under the limits `now`, which differ only in time.
 /// `None` where only a new run can tell.
 pub fn carry_over(result: &CaseResult, then: Limits, now: Limits) -> Option<CaseResult> {

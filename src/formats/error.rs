@@ -29,6 +29,9 @@ pub enum Error {
     Invalid { path: PathBuf, fault: String },
     #[error("{}: {what} is not supported; {remedy}", path.display())]
     Unsupported { path: PathBuf, what: String, remedy: &'static str },
+    /// The remedy is to change the problem's folder, or to name one inside it.
+    #[error("{}: {fault}; {remedy}", path.display())]
+    Unread { path: PathBuf, fault: String, remedy: String },
     #[error("{} leads outside the package, to {}; put a copy in its place", path.display(), target.display())]
     Outside { path: PathBuf, target: PathBuf },
     #[error("in {}: {cause}", zip.display())]

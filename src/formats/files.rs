@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use regex_lite::Regex;
 use walkdir::WalkDir;
 
 use crate::base::text;
+use crate::base::units::MIB;
 
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 /// Any other extension is tried as a program, so that a language which the judge lacks is reported.
@@ -14,10 +16,28 @@ const OTHER_EXTENSIONS: [&str; 23] = [
     "ans", "bak", "desc", "disabled", "gif", "in", "jpeg", "jpg", "json", "log", "md", "old", "orig", "pdf",
     "png", "rst", "svg", "template", "tex", "toml", "txt", "yaml", "yml",
 ];
+const SOURCES: [&str; 24] = [
+    "c", "c++", "cc", "cpp", "cs", "cxx", "dpr", "pp", "py2", "py3", "go", "hs", "java", "js", "kt", "ml",
+    "pas", "php", "pl", "py", "rb", "rs", "scala", "sh",
+];
+/// Notes and pictures about a case, builds, and the outputs that `--keep` saves.
+const COMPANIONS: [&str; 16] = [
+    "class", "desc", "exe", "gif", "hint", "html", "jpeg", "jpg", "md", "o", "pdf", "png", "stderr",
+    "stdout", "svg", "tex",
+];
 const NAMES: [&str; 4] = ["readme", "license", "licence", "makefile"];
 
 pub fn is_header(path: &Path) -> bool {
     has_extension(path, &HEADERS)
+}
+
+pub fn has_source_extension(path: &Path) -> bool {
+    has_extension(path, &SOURCES)
+}
+
+/// Whether a file that is named after a case is plainly neither its input nor its answer.
+pub fn is_companion(path: &Path) -> bool {
+    has_source_extension(path) || is_header(path) || has_extension(path, &COMPANIONS)
 }
 
 /// Whether it is a header, or a folder with one at any depth.
@@ -50,6 +70,12 @@ pub fn file_name(path: &Path) -> Cow<'_, str> {
 pub fn has_magic<const N: usize>(path: &Path, magic: &[u8; N]) -> bool {
     let mut start = [0; N];
     text::open_regular(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *magic
+}
+
+/// Whether the start of a text file matches a regular expression.
+pub fn has_match(path: &Path, pattern: &str) -> bool {
+    let start = text::open_regular(path).and_then(|file| text::read_clean(file.take(MIB)));
+    start.is_ok_and(|start| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&start)))
 }
 
 /// In any letter case.

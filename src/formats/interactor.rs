@@ -39,7 +39,7 @@ fn uses_testlib(program: &Path) -> bool {
     })
 }
 
-fn includes_testlib(source: &str) -> bool {
+pub fn includes_testlib(source: &str) -> bool {
     Regex::new(INCLUDE).is_ok_and(|pattern| pattern.captures_iter(source).any(|found| found.get(1).is_some()))
 }
 

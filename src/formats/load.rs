@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::files::is_non_source;
 use super::locate::{Place, locate};
-use super::{Error, Overrides, archive, bundled, loose, table};
+use super::{Error, Overrides, archive, bundled, loose, table, unread};
 use crate::base::cache::{Cache, Entry};
 use crate::base::key::{self, Key};
 use crate::base::text;
@@ -38,7 +38,13 @@ pub fn load_draft(name_or_path: &Path, overrides: &Overrides) -> Result<Problem,
 
 fn from_anywhere(name_or_path: &Path) -> Result<Problem, Error> {
     match locate(name_or_path)? {
-        Place::Folder(folder) => from_folder(&folder),
+        Place::Folder(folder) => {
+            let mut problem = from_folder(&folder)?;
+            if table::detect(&folder).is_none() {
+                problem.notices.extend(unread::above(&folder));
+            }
+            Ok(problem)
+        }
         Place::Bundled(name) => {
             let copy = unpacked(&bundled::key(name), |folder| bundled::unpack(name, folder))?;
             let problem = from_folder(&copy.work().join("problems").join(name))?;
@@ -67,8 +73,12 @@ fn unpacked(key: &Key, unpack: impl FnOnce(&Path) -> Result<(), Error>) -> Resul
 
 pub(super) fn from_folder(folder: &Path) -> Result<Problem, Error> {
     let format = table::detect(folder);
-    tracing::debug!("reading {} as {}", folder.display(), format.map_or("loose cases", |format| format.name));
-    format.map_or_else(|| loose::load(folder), |format| (format.load)(folder))
+    tracing::debug!(
+        "reading {} as {}",
+        folder.display(),
+        format.map_or("loose cases", |found| found.format.name)
+    );
+    format.map_or_else(|| loose::load(folder), |found| found.load(folder))
 }
 
 /// Finds the problem in the unpacked `copy` of a zip.
@@ -83,11 +93,18 @@ fn from_zip(zip: &Path, copy: PathBuf) -> Result<Problem, Error> {
     let enclosing = only_folder_in(&copy, |_| false).filter(|folder| !loose::names_a_role(folder));
 
     let mut problem = from_folder(named.or(enclosing.as_ref()).unwrap_or(&copy))
-        .map_err(|cause| Error::InZip { zip: zip.to_owned(), cause: Box::new(cause) })?;
+        .map_err(|cause| Error::InZip { zip: zip.to_owned(), cause: Box::new(in_zip(cause, &copy)) })?;
     if named.is_none_or(|folder| *folder == copy) {
         problem.name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     }
     Ok(problem)
+}
+
+/// Keeps a remedy from pointing at the copy in the cache.
+fn in_zip(cause: Error, copy: &Path) -> Error {
+    let Error::Unread { path, fault, remedy } = cause else { return cause };
+    let path = path.strip_prefix(copy).unwrap_or(&path).to_owned();
+    Error::Unread { path, fault, remedy: format!("unpack the zip, then {remedy}") }
 }
 
 fn only_folder_in(folder: &Path, is_ignored: fn(&Path) -> bool) -> Option<PathBuf> {

@@ -6,6 +6,7 @@ mod error;
 mod files;
 #[cfg(test)]
 pub mod fixtures;
+mod foreign;
 mod interactor;
 mod kattis;
 mod load;
@@ -17,6 +18,7 @@ mod package;
 mod polygon;
 mod submissions;
 mod table;
+mod unread;
 
 pub use error::Error;
 pub use load::{load, load_draft};

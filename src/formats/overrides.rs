@@ -86,6 +86,10 @@ impl Overrides {
 
     pub fn applied(&self, settings: &CaseSettings) -> CaseSettings {
         let mut settings = settings.clone();
+        // They suit the package's own testlib, and another checker's may be older.
+        if self.checker.is_some() && settings.has_testlib_args {
+            (settings.checker_args, settings.has_testlib_args) = (Vec::new(), false);
+        }
         if let Some(CheckerChoice::BuiltIn(mode)) = self.checker {
             // Falls back to the default tolerance if the package names none.
             let tolerance = settings.comparison.tolerance_in_force().cloned().unwrap_or_default();

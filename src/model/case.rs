@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Source;
+use super::{Convention, Source};
 use crate::compare::Comparison;
 
 #[derive(Debug, Clone, Default)]
@@ -38,6 +38,8 @@ pub struct CaseSettings {
     pub comparison: Comparison,
     /// For checkers and the interactor.
     pub checker_args: Vec<String>,
+    /// Whether `checker_args` are testlib's options, which only a checker takes. Otherwise they are Kattis flags.
+    pub has_testlib_args: bool,
     /// For every validator.
     pub validator_args: Vec<String>,
     /// For the validator of that name, ahead of `validator_args`.
@@ -46,4 +48,14 @@ pub struct CaseSettings {
     pub args: Vec<String>,
     /// A folder whose files the submission finds in its working folder.
     pub files: Option<PathBuf>,
+    /// Whether the submission's stderr counts toward the output limit.
+    pub limits_stderr: bool,
+}
+
+impl CaseSettings {
+    /// A checker of another convention would misread them: testlib takes a stray word for the name of a report.
+    pub fn checker_args_for(&self, convention: Convention) -> &[String] {
+        let meant = if self.has_testlib_args { Convention::Testlib } else { Convention::Kattis };
+        if convention == meant { &self.checker_args } else { &[] }
+    }
 }

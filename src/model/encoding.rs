@@ -1,7 +1,7 @@
 //! How the parts of a problem go into cache keys. A change here makes every stored result run again.
 
 use super::scoring::*;
-use super::{CaseSettings, Convention};
+use super::{CaseSettings, Cleaning, Convention};
 use crate::base::key::{self, encode_as};
 use crate::compare::{Bound, Comparison};
 
@@ -13,7 +13,11 @@ encode_as! {
         (mode.name(), &tolerance.absolute, &tolerance.relative, kattis)
     };
     // Only what can change a verdict. The content of `files` is hashed apart.
-    |settings: &CaseSettings| (&settings.comparison, &settings.checker_args, &settings.args);
+    |settings: &CaseSettings| {
+        let checker_args = (&settings.checker_args, settings.has_testlib_args);
+        (&settings.comparison, checker_args, &settings.args, settings.limits_stderr)
+    };
+    |cleaning: &Cleaning| *cleaning as u32;
     |convention: &Convention| convention.name();
 
     |scoring: &Scoring| match scoring {

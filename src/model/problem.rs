@@ -37,9 +37,11 @@ pub struct Problem {
     /// For submissions.
     pub limits: Limits,
     pub timing: Timing,
-    /// For checkers, validators, generators and the reference, where not [`Limits::GENEROUS`].
-    pub tool_limits: Option<Limits>,
-    /// For compilers, where not the usual ones.
+    /// For checkers and the interactor, where not [`Limits::GENEROUS`].
+    pub checker_limits: Option<Limits>,
+    /// For input validators, likewise.
+    pub validator_limits: Option<Limits>,
+    /// For compiling submissions, where not the usual ones.
     pub build_limits: Option<Limits>,
 
     /// A file among loose cases that looks like their checker. It runs only if the user names it.
@@ -53,8 +55,9 @@ pub struct Problem {
 /// The points on which formats differ. The loader sets them, and the default is that of our own format.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Policy {
-    /// Inputs and answers are used byte for byte. Otherwise BOMs, UTF-16 and CRLF are cleaned first.
-    pub verbatim_files: bool,
+    pub cleaning: Cleaning,
+    /// Checkers and the interactor start among the submission's files.
+    pub checkers_see_submission: bool,
     /// Submissions are run even on an input that a validator rejects, as they were in its contest.
     pub trusts_inputs: bool,
     /// A checker's points mean what the scoring says. Otherwise they are a share of the case's worth.
@@ -63,6 +66,17 @@ pub struct Policy {
     pub answers_may_be_hints: bool,
     /// Each folder of cases is a test group, so a case may be repeated in several.
     pub folders_are_groups: bool,
+}
+
+/// What is changed in an input or an answer as it is read. Binary data is never changed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Cleaning {
+    /// It becomes text with no BOM or UTF-16, and with LF after every line.
+    #[default]
+    Text = 0,
+    None = 1,
+    /// CRLF becomes LF, as it does for a program on Windows.
+    LineEnds = 2,
 }
 
 /// How submissions are built. The fields but `languages` are those of [`Files`].

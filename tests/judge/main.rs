@@ -24,6 +24,7 @@ mod languages;
 mod layers;
 mod library;
 mod new;
+mod package_rules;
 mod packages;
 mod run;
 mod running;

@@ -1,14 +1,11 @@
 //! Tells a checker's convention by trying it on a case's own answer, and on nonsense.
 
 use super::result::{self, KATTIS_ACCEPTED, KATTIS_REJECTED};
-use super::{BuiltChecker, CheckerResult, SandboxedChecker};
+use super::{BuiltChecker, CheckerResult, SandboxedChecker, testlib};
 use crate::engine::{JudgeError, Spool};
-use crate::model::{Checker, Convention, Points};
+use crate::model::{CaseSettings, Checker, Convention, Points};
 use crate::sandbox::{Exit, Termination};
 
-/// How testlib starts its messages.
-const TESTLIB_OPENINGS: [&str; 6] =
-    ["ok", "wrong answer", "wrong output format", "points", "FAIL", "partially"];
 const NONSENSE: &[u8] = b"-987654321 nonsense\n";
 
 /// A checker, and the case that it is tried on.
@@ -17,17 +14,18 @@ struct TrialRuns<'a> {
     input: &'a Spool,
     answer: &'a Spool,
     nonsense: &'a Spool,
-    args: &'a [String],
+    settings: &'a CaseSettings,
 }
 
 /// A wrong guess would misjudge every submission, so a checker that contradicts the guess is refused.
 pub fn detect_convention(
     built: &Checker<BuiltChecker>,
     [input, answer]: [&Spool; 2],
-    args: &[String],
+    settings: &CaseSettings,
 ) -> Result<Convention, JudgeError> {
     let nonsense = &Spool::Memory(NONSENSE.to_vec());
-    let mut trials = TrialRuns { checker: SandboxedChecker::start(built)?, input, answer, nonsense, args };
+    let mut trials =
+        TrialRuns { checker: SandboxedChecker::start(built)?, input, answer, nonsense, settings };
     let (convention, own) = trials.guess()?;
     let refusal = |flaw: String| {
         let name = convention.name();
@@ -73,9 +71,7 @@ impl TrialRuns<'_> {
         if succeeded && stdout.lines().next().is_some_and(|line| result::number(line, "").is_ok()) {
             return Ok((Convention::Cms, self.checker.read_result(&exit, &stdout, answer)?));
         }
-        let said = result::stderr(&exit);
-        let speaks_testlib = TESTLIB_OPENINGS.iter().any(|opening| said.starts_with(opening));
-        if speaks_testlib
+        if testlib::has_verdict(&exit.stderr)
             || succeeded
                 && matches!(
                     self.call(Convention::Testlib, answer, nonsense)?.0.termination,
@@ -105,6 +101,6 @@ impl TrialRuns<'_> {
     ) -> Result<(Exit, String), JudgeError> {
         self.checker.convention = convention;
         self.checker.begin_case()?;
-        self.checker.call(self.input, answer, output, self.args)
+        self.checker.call(self.input, answer, output, self.settings.checker_args_for(convention))
     }
 }

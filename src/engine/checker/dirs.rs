@@ -1,4 +1,4 @@
-//! The two folders through which the judge and a checker hand each other files.
+//! The folders through which the judge and a checker hand each other files.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -32,6 +32,17 @@ impl CheckerDirs {
     /// Where the checker writes.
     pub fn feedback(&self) -> PathBuf {
         self.root.join("feedback")
+    }
+
+    /// What the checker's working folder is a copy of, if it starts among a submission's files.
+    pub fn working(&self) -> PathBuf {
+        self.root.join("working")
+    }
+
+    pub fn feedback_bytes(&self) -> u64 {
+        let entries = walkdir::WalkDir::new(self.feedback()).into_iter().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
     }
 
     /// Puts a file where the checker can read it, and gives its path.

@@ -5,15 +5,20 @@ mod detect;
 pub mod dirs;
 mod output;
 pub mod result;
+mod submitted;
+pub mod testlib;
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
 pub use detect::detect_convention;
 pub use output::OutputChecker;
 pub use result::CheckerResult;
+pub use submitted::SubmittedFiles;
 
 use super::tool::{BuiltTool, Tool};
 use super::{JudgeError, Spool};
+use crate::base::units::show_size;
 use crate::model::{Checker, Convention};
 use crate::sandbox::{Exit, Input, Termination};
 use dirs::CheckerDirs;
@@ -31,6 +36,8 @@ pub struct BuiltChecker {
     pub expected_messages: Vec<String>,
     /// Patterns for the lines on stderr that show that it crashed.
     pub crash_reports: Vec<String>,
+    /// Files that it finds in its working folder.
+    pub submitted: Option<Arc<SubmittedFiles>>,
 }
 
 /// A checker or an interactor in a sandbox of its own, which sees one case's files and no others.
@@ -50,9 +57,16 @@ impl SandboxedChecker {
         let mut view = built.tool.program.view();
         view.readable.push(dirs.files());
         view.writable.push(dirs.feedback());
-        let (tool, convention) =
-            (built.tool.start_with_view(view)?, convention.unwrap_or(Convention::Kattis));
-        Ok(Self { tool, built: built.clone(), convention, dirs })
+        let mut working_files = None;
+        if let Some(submitted) = &built.submitted {
+            let own = built.tool.program.command(built.tool.limits).own_files;
+            submitted.write(&dirs.working(), own.as_deref()).map_err(JudgeError::temporary_file)?;
+            view.readable.push(dirs.working());
+            working_files = Some(dirs.working());
+        }
+        let mut tool = built.tool.start_with_view(view)?;
+        tool.working_files = working_files;
+        Ok(Self { tool, built: built.clone(), convention: convention.unwrap_or(Convention::Kattis), dirs })
     }
 
     /// Forgets the last case. Between the passes of one case, the feedback stays.
@@ -81,6 +95,7 @@ impl SandboxedChecker {
 
     /// An interactor's verdict, once it has ended.
     pub fn interactor_result(&self, exit: &Exit) -> Result<CheckerResult, JudgeError> {
+        self.check_output_limit(exit, &Spool::default())?;
         self.scaled(self.read_result(exit, "", &Spool::default())?, None)
     }
 
@@ -110,7 +125,8 @@ impl SandboxedChecker {
             Convention::Cms => ([input, answer, self.dirs.write_file("output", output)?], Input::Empty),
         };
         let mut stdout = Spool::default();
-        let exit = self.tool.run(None, &self.with_args(files, args), stdin, &mut stdout)?;
+        let exit = self.tool.run(None, &with_args(files, args), stdin, &mut stdout)?;
+        self.check_output_limit(&exit, &stdout)?;
         Ok((exit, stdout.excerpt()))
     }
 
@@ -132,7 +148,8 @@ impl SandboxedChecker {
                 ));
             }
         };
-        Ok(self.with_args(files, args))
+        // testlib's interactors, unlike its checkers, take no options.
+        Ok(with_args(files, if self.convention == Convention::Kattis { args } else { &[] }))
     }
 
     /// The terminations after which the program may run on.
@@ -175,9 +192,18 @@ impl SandboxedChecker {
         self.dirs.feedback().join("").into()
     }
 
-    /// A package's flags are for a Kattis validator. testlib would take one for the name of a report.
-    fn with_args(&self, files: [OsString; 3], args: &[String]) -> Vec<OsString> {
-        let args = args.iter().filter(|_| self.convention == Convention::Kattis);
-        files.into_iter().chain(args.map(OsString::from)).collect()
+    /// Its output limit covers stdout, stderr and the feedback files together.
+    fn check_output_limit(&self, exit: &Exit, stdout: &Spool) -> Result<(), JudgeError> {
+        let printed = stdout.length().map_err(JudgeError::temporary_file)? + exit.stderr.len() as u64;
+        let limit = self.built.tool.limits.output;
+        if printed + self.dirs.feedback_bytes() <= limit {
+            return Ok(());
+        }
+        let (title, limit) = (self.tool.title(), show_size(limit));
+        Err(JudgeError::new(format!("{title} printed and wrote more than its output limit of {limit}")))
     }
+}
+
+fn with_args(files: [OsString; 3], args: &[String]) -> Vec<OsString> {
+    files.into_iter().chain(args.iter().map(OsString::from)).collect()
 }

@@ -35,7 +35,8 @@ impl OutputChecker {
         }
         let mut all = CheckerResult::default();
         for checker in &mut self.checkers {
-            let one = checker.check(input, answer, output, &case.settings.checker_args)?;
+            let args = case.settings.checker_args_for(checker.convention);
+            let one = checker.check(input, answer, output, args)?;
             if !one.accepted {
                 return Ok(one.into_result(case, "checker"));
             }

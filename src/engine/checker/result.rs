@@ -1,6 +1,7 @@
 //! Reads a checker's verdict. Each function gives `None` for an exit code that its convention lacks.
 
 use super::dirs::CheckerDirs;
+use super::testlib;
 use crate::base::text;
 use crate::engine::{JudgeError, Spool};
 use crate::model::Points;
@@ -109,17 +110,12 @@ pub fn kattis(
     Ok(Some(CheckerResult { accepted, message, points, next_input }))
 }
 
-/// Whether it starts as testlib's `_pc(5)` does, with `partially correct (5)`.
-fn is_partially_correct(message: &str) -> bool {
-    let figure = message.strip_prefix("partially correct (").and_then(|rest| rest.split_once(')'));
-    figure.is_some_and(|(figure, _)| figure.parse::<i32>().is_ok())
-}
-
 pub fn testlib(exit: &Exit) -> Result<Option<CheckerResult>, JudgeError> {
-    let message = stderr(exit);
+    let said = String::from_utf8_lossy(&exit.stderr);
+    let message = testlib::message(&said);
     let (accepted, points) = match exit.termination {
         // It exits with its figure, which may be 0 or any other verdict's code.
-        _ if is_partially_correct(&message) => {
+        _ if testlib::is_partially_correct(&said) => {
             return Err(JudgeError::new(format!(
                 "testlib's `_pc` is not supported, since each judge has its own scale; use `quitp`\n{message}"
             )));
@@ -128,9 +124,8 @@ pub fn testlib(exit: &Exit) -> Result<Option<CheckerResult>, JudgeError> {
         // 2, 4 and 8 are a bad format, extra output and an early end.
         Termination::Exited(1 | 2 | 4 | 8 | KATTIS_REJECTED) => (false, None),
         Termination::Exited(TESTLIB_POINTS) => {
-            let figure = message.strip_prefix("points").unwrap_or(&message).split_whitespace().next();
             // Only the scoring knows whether these are full points, and then makes it `AC`.
-            (false, Some(Points::Absolute(number(figure.unwrap_or(""), "its points")?)))
+            (false, Some(Points::Absolute(number(testlib::points(&said), "its points")?)))
         }
         _ => return Ok(None),
     };
@@ -156,6 +151,6 @@ pub fn number(text: &str, place: &str) -> Result<f64, JudgeError> {
     value.ok_or_else(|| JudgeError::new(format!("{place} should be a number, but is `{}`", text.trim())))
 }
 
-pub fn stderr(exit: &Exit) -> String {
+fn stderr(exit: &Exit) -> String {
     text::excerpt(&exit.stderr[..]).unwrap_or_default().trim().to_owned()
 }

@@ -2,6 +2,7 @@
 
 use super::Prepared;
 use crate::engine::checker::{self, BuiltChecker};
+use crate::engine::tool::BuiltTool;
 use crate::engine::{Judge, JudgeError, Spool};
 use crate::model::{Case, Checker, JurySubmission, Problem};
 
@@ -13,8 +14,10 @@ impl Judge {
         problem: &Problem,
     ) -> Result<Checker<BuiltChecker>, JudgeError> {
         let messages = problem.authoring.jury_submissions.iter().flat_map(JurySubmission::messages);
+        let tool = self.build_tool(&format!("the {role} {}", program.name()), program)?;
         let program = BuiltChecker {
-            tool: self.build_tool(&format!("the {role} {}", program.name()), program, problem)?,
+            tool: BuiltTool { limits: problem.checker_limits.unwrap_or(tool.limits), ..tool },
+            submitted: None,
             points_are_shares: !problem.policy.absolute_points,
             expected_messages: messages.map(str::to_owned).collect(),
             crash_reports: self.builder.languages().crash_reports().to_vec(),
@@ -38,8 +41,7 @@ impl Judge {
             if checker.convention.is_some() {
                 return Ok(checker.clone());
             }
-            let convention =
-                checker::detect_convention(checker, [&input, &answer], &case.settings.checker_args)?;
+            let convention = checker::detect_convention(checker, [&input, &answer], &case.settings)?;
             guesses.push(format!(
                 "{} is called in the {} convention, as trial runs suggest; `convention` in problem.toml or \
                  --checker-convention overrides that",

@@ -10,16 +10,12 @@ use crate::sandbox::Input;
 pub struct Generator(Tool);
 
 impl Judge {
-    pub(super) fn build_generator(
-        &self,
-        source: &Source,
-        problem: &Problem,
-    ) -> Result<BuiltTool, JudgeError> {
-        self.build_tool(&title(source), source, problem)
+    pub(super) fn build_generator(&self, source: &Source) -> Result<BuiltTool, JudgeError> {
+        self.build_tool(&title(source), source)
     }
 
-    pub fn generator(&self, source: &Source, problem: &Problem) -> Result<Generator, JudgeError> {
-        Generator::start(&self.build_generator(source, problem)?)
+    pub fn generator(&self, source: &Source) -> Result<Generator, JudgeError> {
+        Generator::start(&self.build_generator(source)?)
     }
 }
 

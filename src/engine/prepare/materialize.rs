@@ -25,7 +25,7 @@ pub enum OnFailure {
 
 impl Judge {
     /// Gives each case that has a recipe its input, or else a fault.
-    pub fn materialize_inputs(&self, problem: &Problem, cases: &mut [Case]) -> Result<(), JudgeError> {
+    pub fn materialize_inputs(&self, cases: &mut [Case]) -> Result<(), JudgeError> {
         let recipes =
             Vec::from_iter(cases.iter().filter_map(|case| Some((&case.name, case.recipe.as_ref()?))));
         let mut built = HashMap::new();
@@ -33,7 +33,7 @@ impl Judge {
             if let InputRecipe::Generated { generator, .. } = recipe
                 && !built.contains_key(generator)
             {
-                built.insert(generator, (self.build_generator(generator, problem)?, OnceLock::new()));
+                built.insert(generator, (self.build_generator(generator)?, OnceLock::new()));
             }
         }
         let made = self.each(
@@ -81,11 +81,11 @@ impl Judge {
         cases: &[&Case],
         on_failure: OnFailure,
     ) -> Result<Vec<Option<Result<PathBuf, JudgeError>>>, JudgeError> {
-        let (verbatim, is_stopped) = (problem.policy.verbatim_files, AtomicBool::new(false));
-        let entry = key::of("computed answers", (reference.key(), verbatim));
+        let (cleaning, is_stopped) = (problem.policy.cleaning, AtomicBool::new(false));
+        let entry = key::of("computed answers", (reference.key(), cleaning));
         Ok(self.each("computing answers", cases, |runner, case| {
             let mut answer = || {
-                let input = Spool::of_case_file(&case.input, verbatim)?;
+                let input = Spool::of_case_file(&case.input, cleaning)?;
                 let key = input_key(case).map_err(|cause| JudgeError::new(cause.to_string()))?;
                 let key = key::of("answer", (key, &case.settings.args, &case.settings.checker_args));
                 self.cached_file(entry, key, &case.name, || reference.answer(runner, case, &input))
@@ -146,7 +146,9 @@ impl Judge {
     pub(super) fn lease(&self, key: Key) -> Result<Arc<cache::Entry>, JudgeError> {
         Ok(match self.leases.lock().entry(key) {
             Occupied(held) => held.get().clone(),
-            Vacant(free) => free.insert(self.builder.cache().entry(&key).map_err(JudgeError::cache)?.into()).clone(),
+            Vacant(free) => {
+                free.insert(self.builder.cache().entry(&key).map_err(JudgeError::cache)?.into()).clone()
+            }
         })
     }
 }

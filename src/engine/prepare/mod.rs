@@ -80,12 +80,7 @@ impl Judge {
         for stage in stages {
             (prepared.duplicate_of, prepared.case_keys) = Default::default();
             let done = match stage {
-                Stage::Inputs => {
-                    let mut cases = std::mem::take(&mut prepared.problem.cases);
-                    let made = self.materialize_inputs(&prepared.problem, &mut cases);
-                    prepared.problem.cases = cases;
-                    made
-                }
+                Stage::Inputs => self.materialize_inputs(&mut prepared.problem.cases),
                 _ if prepared.fault.is_some() => break,
                 Stage::Validation => self.reject_invalid_inputs(&mut prepared.problem),
                 Stage::Answers => self.add_missing_answers(&mut prepared.problem).map(|()| {
@@ -106,7 +101,7 @@ impl Prepared {
         if let Some(fault) = &case.fault {
             return Err(JudgeError::new(fault));
         }
-        let read = |path| Spool::of_case_file(path, self.problem.policy.verbatim_files);
+        let read = |path| Spool::of_case_file(path, self.problem.policy.cleaning);
         let answer = match &case.answer {
             Some(path) => read(path)?,
             None if self.task.interactor().is_some() && !self.task.compares() => Spool::default(),

@@ -34,7 +34,7 @@ impl Judge {
                 files.path.display()
             )));
         }
-        let mut tool = self.build_tool(&format!("the reference {}", source.name()), source, problem)?;
+        let mut tool = self.build_tool(&format!("the reference {}", source.name()), source)?;
         tool.limits = Limits {
             cpu: tool.limits.cpu.max(problem.limits.cpu),
             memory: tool.limits.memory.max(problem.limits.memory),
@@ -67,7 +67,7 @@ impl Reference {
                 self.tool.clone().ok_or_else(|| JudgeError::new("the problem has no reference"))?;
             Runner::with_executor(
                 level,
-                Submission { program, limits },
+                Submission { program, limits, files: None },
                 task::start_unchecked(self.interactor.as_ref())?,
             )
         })

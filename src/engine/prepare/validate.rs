@@ -40,7 +40,7 @@ impl Judge {
             validators.rejection(
                 sandboxes,
                 &case.settings,
-                &Spool::of_case_file(&case.input, validators.verbatim)?,
+                &Spool::of_case_file(&case.input, validators.cleaning)?,
             )
         })?;
         let found: HashMap<_, _> = unknown.iter().map(|(key, _)| *key).zip(found).collect();

@@ -10,7 +10,7 @@ use crate::base::key::{self, Key};
 use crate::base::{folders, text};
 use crate::engine::tool::{BuiltTool, Tool};
 use crate::engine::{Judge, JudgeError, Spool};
-use crate::model::{CaseSettings, Files, Problem, Source, Validator, ValidatorKind};
+use crate::model::{CaseSettings, Cleaning, Files, Problem, Source, Validator, ValidatorKind};
 use crate::sandbox::Termination;
 use crate::toolchain::build;
 
@@ -23,7 +23,7 @@ pub struct Validators {
     built: Vec<Built>,
     /// The name of each that cannot be run here, and why.
     pub not_run: Vec<(String, String)>,
-    pub(super) verbatim: bool,
+    pub(super) cleaning: Cleaning,
     /// The first timeout. A validator that hangs would take its whole time limit on every input.
     timeout: OnceLock<JudgeError>,
 }
@@ -46,7 +46,8 @@ impl Judge {
         let (mut built, mut not_run) = (Vec::new(), Vec::new());
         for Validator { name, kind } in &problem.authoring.validators {
             let build = |source: &Source, passing, takes_arguments, script_folder| {
-                let tool = self.build_tool(&title(name), source, problem)?;
+                let mut tool = self.build_tool(&title(name), source)?;
+                tool.limits = problem.validator_limits.unwrap_or(tool.limits);
                 Ok::<_, JudgeError>(Built {
                     name: name.clone(),
                     tool,
@@ -74,7 +75,7 @@ impl Judge {
                 ValidatorKind::Unsupported(reason) => not_run.push((name.clone(), reason.clone())),
             }
         }
-        Ok(Validators { built, not_run, verbatim: problem.policy.verbatim_files, timeout: OnceLock::new() })
+        Ok(Validators { built, not_run, cleaning: problem.policy.cleaning, timeout: OnceLock::new() })
     }
 }
 
@@ -113,7 +114,7 @@ impl Validators {
             let script = built.script().and_then(|script| key::of_file(&script).ok());
             (&built.name, &built.tool, built.passing, script)
         });
-        key::of("validators", (Vec::from_iter(parts), self.verbatim))
+        key::of("validators", (Vec::from_iter(parts), self.cleaning))
     }
 }
 

@@ -28,7 +28,7 @@ impl Executor for Batch {
                 )?)
             },
         )?;
-        let failure = context.failure(&exit);
+        let failure = context.failure_after(&exit, output.length().map_err(JudgeError::temporary_file)?);
         context.conclude(exit, output, failure, |output| match &mut self.checker {
             Some(checker) => checker.check_pass(case, [input, answer, output]),
             None => Ok((CaseResult::new(&case.name, Verdict::Accepted, ""), None)),

@@ -80,7 +80,7 @@ pub fn start_unchecked(interactor: Option<&Checker<BuiltChecker>>) -> Result<Box
 
 impl Context<'_> {
     fn command(&self) -> Command {
-        let Submission { program, limits } = self.submission;
+        let Submission { program, limits, .. } = self.submission;
         let mut command = program.command(*limits);
         command.args.extend(self.case.settings.args.iter().map(Into::into));
         command.limits.cpu = limits.cpu.mul_f64(verdict::NEAR_MISS);
@@ -89,10 +89,17 @@ impl Context<'_> {
     }
 
     fn failure(&self, exit: &Exit) -> Option<Failure> {
-        let Submission { program, limits } = self.submission;
+        self.failure_after(exit, 0)
+    }
+
+    /// For a run that `printed` so many bytes on stdout.
+    fn failure_after(&self, exit: &Exit, printed: u64) -> Option<Failure> {
+        let Submission { program, limits, .. } = self.submission;
+        let with_stderr =
+            self.case.settings.limits_stderr.then(|| verdict::of_all_output(exit, printed, *limits));
         let out_of_memory =
             exit.termination != Termination::Exited(0) && program.reports_out_of_memory(&exit.stderr);
-        verdict::classify(exit, *limits, out_of_memory)
+        with_stderr.flatten().or_else(|| verdict::classify(exit, *limits, out_of_memory))
     }
 
     /// The result of a run is its `failure` if it has one. Otherwise `check` judges the output.

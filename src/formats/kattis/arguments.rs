@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::metadata::{Package, Version};
 use super::yaml::Value;
 use crate::compare::Comparison;
 use crate::formats::Error;
@@ -49,7 +50,7 @@ impl Arguments {
     /// `origin` is the file to blame for flags that the default validator does not know.
     pub fn settings(
         &self,
-        problem_flags: &[String],
+        package: &Package,
         problem: &Problem,
         origin: &Path,
     ) -> Result<CaseSettings, Error> {
@@ -57,16 +58,26 @@ impl Arguments {
             validator_args: [&self.input_validators[..], &self.submission].concat(),
             named_validator_args: self.by_input_validator.clone(),
             args: self.submission.clone(),
+            limits_stderr: package.version == Version::New,
             ..CaseSettings::default()
         };
-        let flags = [problem_flags, &self.output_validator].concat();
+        let flags = [&package.validator_flags[..], &self.output_validator].concat();
         if problem.task.programs().next().is_none() {
+            if package.version == Version::New && repeats_a_tolerance(&self.output_validator) {
+                let fault = "a tolerance is set twice; give `float_tolerance`, or each of the other two once";
+                return Err(Error::invalid(origin, fault));
+            }
             settings.comparison =
                 Comparison::from_kattis_flags(&flags).map_err(|fault| Error::invalid(origin, fault))?;
         }
         settings.checker_args = flags;
         Ok(settings)
     }
+}
+
+fn repeats_a_tolerance(flags: &[String]) -> bool {
+    let count = |name| flags.iter().filter(|flag| *flag == name || *flag == "float_tolerance").count();
+    count("float_absolute_tolerance").max(count("float_relative_tolerance")) > 1
 }
 
 /// Reads the legacy form `{name, flags}`.

@@ -10,7 +10,8 @@ use super::metadata::{Package, Version};
 use super::yaml::Document;
 use super::{GROUP_SETTINGS, aggregation, grading};
 use crate::formats::Error;
-use crate::formats::files::has_extension;
+use crate::formats::files::{has_extension, is_companion};
+use crate::formats::loose::notice;
 use crate::formats::package::{Entry, is_broken_link, may_be_a_folder};
 use crate::model::{Case, CaseSettings, Problem, ValidatorTest, ValidatorTestKind};
 
@@ -116,7 +117,8 @@ impl<'a> Reader<'a> {
     fn members<'e>(&mut self, group: &str, entries: &'e [Entry], files: &Files) -> Vec<(&'e str, &'e Entry)> {
         let has_input = |base: &str| files.contains_key(format!("{base}.in").as_str());
         let is_new = self.package.version == Version::New;
-        let mut members = Vec::new();
+        let top = group.split('/').next().unwrap_or_default();
+        let (mut members, mut unread) = (Vec::new(), Vec::new());
         for entry in entries {
             let base = match entry.name.rsplit_once('.') {
                 Some((base, "files")) if entry.is_folder && has_input(base) => continue,
@@ -129,6 +131,12 @@ impl<'a> Reader<'a> {
                 _ => {
                     if let Some(reason) = misnamed_reason(&entry.name, files) {
                         self.ignore(entry, &reason);
+                    } else if let Some((base, extension)) = entry.name.rsplit_once('.')
+                        && has_input(base)
+                        && !is_part_of_a_case(extension, is_new || validator_test_folder(top).is_some())
+                        && !is_companion(&entry.path)
+                    {
+                        unread.push(self.package.contents.relative(&entry.path));
                     }
                     continue;
                 }
@@ -139,12 +147,15 @@ impl<'a> Reader<'a> {
             if base.starts_with('-') || (is_new && !is_plain) {
                 let reason = "the format allows only letters, digits and _.- in a name, and no - first";
                 self.ignore(entry, reason);
+            } else if group.is_empty() && entry.is_folder && base == "bad" {
+                self.ignore(entry, "it is where older BAPCtools keeps invalid cases");
             } else if is_new && group.is_empty() && !is_expected {
                 self.ignore(entry, "cases belong in data/sample or data/secret");
             } else {
                 members.push((base, entry));
             }
         }
+        self.problem.notices.extend(notice("a file that is named after a case is not read", unread));
         members.sort_by_key(|(base, _)| *base);
         members
     }
@@ -205,6 +216,14 @@ impl<'a> Reader<'a> {
             self.problem.authoring.validator_tests.push(ValidatorTest { case, kind });
             return Ok(None);
         }
+        // A case's `.out` is what a statement shows, so it must pass too.
+        let is_batch = !self.package.is_interactive && !self.package.is_multi_pass;
+        if let Some(entry) = beside("out").filter(|_| is_batch && self.package.version == Version::New)
+            && let Ok(shown) = self.package.contents.case_file(entry)?
+        {
+            let kind = ValidatorTestKind::ValidOutput(shown);
+            self.problem.authoring.validator_tests.push(ValidatorTest { case: case.clone(), kind });
+        }
         self.problem.cases.push(case);
         Ok(Some(self.problem.cases.len() - 1))
     }
@@ -249,7 +268,7 @@ impl<'a> Reader<'a> {
     }
 
     fn settings(&self, arguments: &Arguments, origin: &Path) -> Result<Arc<CaseSettings>, Error> {
-        arguments.settings(&self.package.validator_flags, self.problem, origin).map(Arc::new)
+        arguments.settings(self.package, self.problem, origin).map(Arc::new)
     }
 
     fn ignore(&mut self, entry: &Entry, reason: &str) {
@@ -274,6 +293,10 @@ fn misnamed_reason(name: &str, files: &Files) -> Option<String> {
         None => GROUP_SETTINGS.into_iter().find(is_settings)?.to_owned(),
     };
     (!files.contains_key(meant.as_str())).then(|| format!("the format reads only a plain file named {meant}"))
+}
+
+fn is_part_of_a_case(extension: &str, is_new: bool) -> bool {
+    matches!(extension, "ans" | "files" | "interaction") || (is_new && matches!(extension, "out" | "yaml"))
 }
 
 fn validator_test_folder(name: &str) -> Option<&'static str> {

@@ -31,6 +31,7 @@ const KEYS: [&str; 14] = [
 const DEFAULT_MEMORY: u64 = 2 * GIB;
 const DEFAULT_OUTPUT: u64 = 8 * MIB;
 const DEFAULT_CODE_BYTES: u64 = 128 * KIB;
+const DEFAULT_TOOL_TIME: Duration = Duration::from_secs(60);
 const DEFAULT_PASSES: u32 = 2;
 const LEGACY_MARGINS: TimeMargins = TimeMargins { accepted: 5.0, too_slow: 2.0 };
 
@@ -58,7 +59,9 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<(), Error> {
         output: limits.read("output", size)?.unwrap_or(DEFAULT_OUTPUT),
     };
     problem.timing.margins = margins(limits, package.version)?;
-    problem.tool_limits = tool_limits(limits, "validation")?;
+    problem.checker_limits = tool_limits(limits, "validation")?;
+    // 2025-09 exempts input validators. The legacy format does not say.
+    problem.validator_limits = problem.checker_limits.filter(|_| package.version == Version::Legacy);
     problem.build_limits = tool_limits(limits, "compilation")?;
     let passes = limits.read("validation_passes", |value| {
         value.parse("a whole number from 1 to 1000", |text| {
@@ -96,7 +99,7 @@ fn tool_limits(limits: Value, stage: &str) -> Result<Option<Limits>, Error> {
     let memory = limits.read(&format!("{stage}_memory"), size)?;
     let output = limits.read(&format!("{stage}_output"), size)?;
     Ok((cpu.is_some() || memory.or(output).is_some()).then(|| Limits {
-        cpu: cpu.unwrap_or(Limits::GENEROUS.cpu),
+        cpu: cpu.unwrap_or(DEFAULT_TOOL_TIME),
         memory: memory.unwrap_or(Limits::GENEROUS.memory),
         output: output.unwrap_or(Limits::GENEROUS.output),
     }))

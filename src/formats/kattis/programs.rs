@@ -48,6 +48,8 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<(), Error> {
     let mut checkers = checkers.into_iter().map(|files| Checker::new(files, Some(Convention::Kattis)));
     let interactor = if package.is_interactive { checkers.next() } else { None };
     problem.task = TaskType::new(interactor, Checking::by(checkers), None);
+    problem.policy.checkers_see_submission =
+        package.version == Version::New && problem.task.programs().next().is_some();
     for folder in ["input_format_validators", "input_validators"] {
         let programs = tools_in(package, folder)?;
         problem.authoring.validators.extend(programs.into_iter().map(input_validator));

@@ -8,6 +8,9 @@ const ANSWER_WORDS: [&str; 7] = ["out", "output", "outputs", "ans", "answer", "a
 const OUTPUT_WORDS: [&str; 3] = ["out", "output", "outputs"];
 /// These mean an answer only at the end of a name.
 const ANSWER_EXTENSIONS: [&str; 4] = ["sol", "ok", "a", "exp"];
+/// Others use these for an input or an answer, but they are too rare or too vague to read.
+const UNREAD_EXTENSIONS: [&str; 9] =
+    ["res", "result", "ut", "ou", "rez", "cor", "correct", "indata", "utdata"];
 /// These leave the role to the rest of the path.
 const PLAIN_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 const COMPRESSED_EXTENSIONS: [&str; 6] = ["gz", "xz", "bz2", "zst", "zip", "7z"];
@@ -162,6 +165,17 @@ pub fn may_be_an_input(path: &str) -> bool {
         && !stem.eq_ignore_ascii_case("readme")
         && is_one_of(extension, &PLAIN_EXTENSIONS)
         && read_folder(folder).1 == Some(Role::Input)
+}
+
+/// Whether a file that is in no case is named as people name one's files: `a.res`, `a.ans.new`, `answer_big.txt`.
+pub fn hints_at_a_role(path: &str) -> bool {
+    let (stem, extension) = split_extension(split_folder(path).1);
+    let is_copy =
+        is_one_of(extension, &COMPRESSED_EXTENSIONS) || is_one_of(extension, &["bak", "old", "orig"]);
+    is_one_of(extension, &UNREAD_EXTENSIONS)
+        || (!is_copy && role_of_word(split_extension(stem).1).is_some())
+        || (is_one_of(extension, &PLAIN_EXTENSIONS)
+            && classify(path).is_some_and(|class| class.role == Role::Answer))
 }
 
 pub fn is_sample(name: &str) -> bool {

@@ -8,15 +8,16 @@ mod tests;
 mod walk;
 mod zipped;
 
+use std::collections::HashSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::pairing::{Candidate, Pair};
 use self::walk::{FileFault, Listed};
-use super::files::{file_name, has_extension};
+use super::files::{file_name, has_extension, is_companion};
 use super::locate::intended_settings_file;
-use super::{Error, submissions};
+use super::{Error, submissions, unread};
 use crate::base::text;
 use crate::base::units::show_some;
 use crate::model::{Case, CaseSettings, Problem};
@@ -24,6 +25,8 @@ use crate::model::{Case, CaseSettings, Problem};
 pub struct Found {
     pub cases: Vec<Case>,
     pub notices: Vec<String>,
+    /// The files that are no part of a case, below the folder.
+    pub others: Vec<PathBuf>,
 }
 
 pub fn load(folder: &Path) -> Result<Problem, Error> {
@@ -32,7 +35,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
     refuse_unread_settings(folder, &files)?;
     let unused_checker = files.iter().map(|file| &file.path).filter(|path| is_checker(path)).min().cloned();
     let has_domjudge_ini = files.iter().any(|file| file.path == Path::new("domjudge-problem.ini"));
-    let Found { cases, mut notices } = Files::new(folder, files).into_cases(Arc::default());
+    let Found { cases, mut notices, others } = Files::new(folder, files).into_cases(Arc::default());
     if has_domjudge_ini {
         let notice = "domjudge-problem.ini is not read beside loose cases; use --time-limit and --checker";
         notices.push(notice.to_owned());
@@ -47,6 +50,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
         unused_checker,
         ..Problem::default()
     };
+    problem.notices.extend(unread::check(&problem, &others, &[])?);
     if jury_folder.is_some() {
         submissions::add_jury_submissions(&mut problem)?;
     }
@@ -138,16 +142,33 @@ impl<'a> Files<'a> {
         let broken_links = unused(&|file| matches!(self.listed[file].fault, Some(FileFault::BrokenLink(_))));
         let zips = unused(&|file| zipped::has_packed_cases(&self.path(file)));
         let archives = unused(&|file| zipped::is_other_archive(&self.path(file)));
-        let ambiguous = text_files(&pairing.ambiguous);
+        let [orphans, ambiguous]: [Vec<String>; 2] =
+            [text_files(&pairing.orphans), text_files(&pairing.ambiguous)];
+        let reported = HashSet::<&String>::from_iter(
+            [&orphans, &ambiguous, &broken_links, &zips, &archives].into_iter().flatten(),
+        );
+        let used = (0..self.names.len()).filter(|&file| is_used[file]);
+        let stems = HashSet::<&str>::from_iter(used.map(|file| stem(&self.names[file])));
+        let unread = unused(&|file| {
+            let (name, path) = (&self.names[file], self.path(file));
+            (stems.contains(stem(name)) || classify::hints_at_a_role(name))
+                && !(reported.contains(name) || is_companion(&path) || walk::is_compiled(&path))
+        });
         let notices = [
             notice("two files claim one case", outranked),
-            notice("an answer with no input is not judged", text_files(&pairing.orphans)),
+            notice("an answer with no input is not judged", orphans),
             notice("a link that leads nowhere is not judged", broken_links),
             notice("the cases in a zip are not judged unless it is unpacked, or named as the problem", zips),
             notice("an archive is not looked into, so unpack any cases in it", archives),
             notice("a file is not judged unless it is named as an input, like NAME.in", ambiguous),
+            notice(
+                "a file is not read unless it is named as an input or an answer, like NAME.in or NAME.ans",
+                unread,
+            ),
         ];
-        Found { cases, notices: notices.into_iter().flatten().collect() }
+        let others =
+            self.listed.into_iter().zip(is_used).filter(|(_, is_used)| !is_used).map(|(file, _)| file.path);
+        Found { cases, notices: notices.into_iter().flatten().collect(), others: others.collect() }
     }
 
     /// Checks that the first candidate is readable, and that those of equal rank have the same text. `Err` is the case's fault.
@@ -173,6 +194,12 @@ impl<'a> Files<'a> {
     fn path(&self, file: usize) -> PathBuf {
         self.root.join(&self.listed[file].path)
     }
+}
+
+/// A path without its extension.
+fn stem(path: &str) -> &str {
+    let (folder, file) = classify::split_folder(path);
+    &path[..folder.len() + classify::split_extension(file).0.len()]
 }
 
 fn have_same_text(a: &Path, b: &Path) -> bool {

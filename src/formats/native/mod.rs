@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use self::fault::Fault;
 use self::settings::Settings;
-use super::{Error, loose, submissions};
+use super::{Error, loose, submissions, unread};
 use crate::base::text;
 use crate::model::{CaseSettings, Problem, Source};
 
@@ -50,7 +50,8 @@ fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error
 
     let mut skipped = programs(problem);
     skipped.extend([root.join(submissions::FOLDER)].into_iter().chain(separate.cloned()));
-    let own = loose::find(root, &skipped, settings.clone())?;
+    let mut own = loose::find(root, &skipped, settings.clone())?;
+    let mut others = std::mem::take(&mut own.others);
     let (data, found) = match separate {
         Some(data) => {
             let what = format!("a case outside {} is not judged", data.display());
@@ -61,9 +62,11 @@ fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error
         None if own.cases.is_empty() => (beside.unwrap_or_else(|| root.clone()), own),
         None => (root.clone(), own),
     };
+    others.extend(found.others.iter().map(|file| data.join(file)));
     problem.data = data;
     problem.cases = found.cases;
     problem.notices.extend(found.notices);
+    problem.notices.extend(unread::check(problem, &others, &programs(problem))?);
     Ok(())
 }
 

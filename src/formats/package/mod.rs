@@ -9,11 +9,12 @@ use std::path::Path;
 pub use self::contents::*;
 use super::Error;
 use super::files::file_name;
-use crate::model::{Policy, Problem};
+use crate::model::{Cleaning, Policy, Problem};
 
 /// Packages keep the rules of the system that they were made for.
 const POLICY: Policy = Policy {
-    verbatim_files: true,
+    cleaning: Cleaning::None,
+    checkers_see_submission: false,
     trusts_inputs: true,
     absolute_points: true,
     answers_may_be_hints: true,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::element::Element;
+use super::source_type;
 use super::testset::{self, PathPattern};
 use crate::formats::Error;
 use crate::formats::package::Contents;
@@ -90,17 +91,9 @@ fn source_path<'a>(contents: &Contents, element: Element<'a>) -> Result<&'a str,
     }
 }
 
-/// The extension gives the language, and Polygon's `type` picks the Python version.
 fn program(contents: &Contents, element: Element) -> Result<Files, Error> {
-    let source = element.require("source")?;
-    let pythons: &[&str] = match source.attribute("type").and_then(|kind| kind.strip_prefix("python.")) {
-        Some("2") => &["python2", "pypy2"],
-        Some(kind) if kind.starts_with("pypy2") => &["pypy2", "python2"],
-        Some(kind) if kind.starts_with("pypy") => &["pypy3", "python3"],
-        _ => &[],
-    };
-    let prefer = pythons.iter().map(|&key| key.to_owned()).collect();
-    Ok(Files { prefer, ..contents.program(source_path(contents, element)?)? })
+    let kind = element.require("source")?.attribute("type").unwrap_or_default();
+    Ok(source_type::apply(kind, contents.program(source_path(contents, element)?)?))
 }
 
 fn invalid_inputs(contents: &Contents, validator: Element) -> Result<Vec<ValidatorTest>, Error> {

@@ -1,7 +1,9 @@
 //! Loads a package exported from Polygon.
 
 mod assets;
+mod checker;
 mod element;
+mod source_type;
 #[cfg(test)]
 mod tests;
 mod testset;
@@ -9,7 +11,7 @@ mod testset;
 use super::Error;
 use super::package::Contents;
 use crate::base::text;
-use crate::model::Problem;
+use crate::model::{Cleaning, Problem};
 use element::Element;
 
 pub const DESCRIPTOR: &str = "problem.xml";
@@ -21,6 +23,9 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     let root = Element::root(&path, &document);
     let judging = root.require("judging")?;
     refuse_unsupported(root, judging)?;
+
+    // Polygon judges on Windows, and its packages keep that system's line ends.
+    problem.policy.cleaning = Cleaning::LineEnds;
 
     let names = root.all("names/name");
     let english = names.iter().find(|name| name.attribute("language") == Some("english"));
@@ -36,7 +41,9 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     tracing::debug!("the testset `{}` gives the tests and the limits", testset::name(testset));
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     testset::load(contents, testset, is_percent, problem)?;
-    assets::load(contents, root, testset, problem)
+    assets::load(contents, root, testset, problem)?;
+    checker::pass_groups(problem);
+    Ok(())
 }
 
 fn refuse_unsupported(root: Element, judging: Element) -> Result<(), Error> {

@@ -72,7 +72,7 @@ pub fn write(
                 }
             } else {
                 for (extension, content) in ["in", "ans"].into_iter().zip(prepared.files(case)?) {
-                    // Polygon's cases are judged as they are, but often have CRLF, which Kattis forbids.
+                    // A package's cases may have a BOM or lack the last newline, which Kattis forbids.
                     let content = content.cleaned().map_err(Error::file("read", &case.input))?;
                     package.create(&path(extension), |file| content.save(file))?;
                 }

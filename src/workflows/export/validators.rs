@@ -155,7 +155,7 @@ fn declared(
     let mut strict_layout = "True";
     for case in &prepared.problem.cases {
         let (input, mut bytes) =
-            (Spool::of_case_file(&case.input, prepared.problem.policy.verbatim_files)?, Vec::new());
+            (Spool::of_case_file(&case.input, prepared.problem.policy.cleaning)?, Vec::new());
         input
             .reader()
             .and_then(|mut reader| reader.read_to_end(&mut bytes))

@@ -3,7 +3,7 @@
 use super::{Error, GENERATED};
 use crate::declaration::Cases;
 use crate::engine::{Judge, JudgeError, Spool, checked_input};
-use crate::model::{Authoring, Case, InputRecipe, Problem};
+use crate::model::{Authoring, Case, Cleaning, InputRecipe, Problem};
 
 /// Whether the problem says how to make inputs.
 pub fn has_inputs(Problem { authoring, .. }: &Problem) -> bool {
@@ -23,10 +23,11 @@ pub fn all(judge: &Judge, problem: &Problem, notices: &mut Vec<String>) -> Resul
                 InputRecipe::Generated { generator: generator.clone(), args: vec![seed.to_string()] },
             )
         };
-        for (seed, case) in plan.seeds().zip(materialized(judge, problem, plan.seeds().map(seeded))?) {
-            let printed = case
-                .fault
-                .map_or_else(|| Spool::of_case_file(&case.input, true), |fault| Err(JudgeError::new(fault)));
+        for (seed, case) in plan.seeds().zip(materialized(judge, plan.seeds().map(seeded))?) {
+            let printed = case.fault.map_or_else(
+                || Spool::of_case_file(&case.input, Cleaning::None),
+                |fault| Err(JudgeError::new(fault)),
+            );
             planned.add_written(&case.name, checked_input(problem, generator, seed, printed)?)?;
         }
     } else if let Some(declaration) = declaration {
@@ -35,7 +36,7 @@ pub fn all(judge: &Judge, problem: &Problem, notices: &mut Vec<String>) -> Resul
     notices.append(&mut planned.notices);
     let are_drawn = Vec::from_iter(planned.inputs.iter().map(|input| input.is_drawn));
     let recipes = planned.inputs.into_iter().map(|input| (input.name, InputRecipe::Text(input.text)));
-    let cases = materialized(judge, problem, recipes)?;
+    let cases = materialized(judge, recipes)?;
     if let Some(fault) = cases.iter().find_map(|case| case.fault.as_ref()) {
         return Err(JudgeError::new(fault).into());
     }
@@ -64,11 +65,10 @@ pub fn all(judge: &Judge, problem: &Problem, notices: &mut Vec<String>) -> Resul
 
 fn materialized(
     judge: &Judge,
-    problem: &Problem,
     recipes: impl Iterator<Item = (String, InputRecipe)>,
 ) -> Result<Vec<Case>, JudgeError> {
     let mut cases =
         Vec::from_iter(recipes.map(|(name, recipe)| Case { name, recipe: Some(recipe), ..Case::default() }));
-    judge.materialize_inputs(problem, &mut cases)?;
+    judge.materialize_inputs(&mut cases)?;
     Ok(cases)
 }

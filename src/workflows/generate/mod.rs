@@ -11,7 +11,7 @@ pub use self::inputs::has_inputs;
 use crate::base::{folders, text};
 use crate::declaration;
 use crate::engine::{self, Judge, JudgeError, OnFailure, Spool};
-use crate::model::{AnswerSource, Case, Problem};
+use crate::model::{AnswerSource, Case, Cleaning, Problem};
 
 /// The folder in the test data whose cases are written, replaced and removed here.
 const GENERATED: &str = "generated";
@@ -123,7 +123,7 @@ fn answers(judge: &Judge, problem: &Problem, cases: &[&Case]) -> Result<Vec<Opti
     let answers = judge.materialize_answers(problem, &reference, cases, OnFailure::Stop)?;
     let explain = |(case, answer): (&&Case, Option<Result<_, JudgeError>>)| {
         answer.transpose().map_err(|error| {
-            let input = Spool::of_case_file(&case.input, true).unwrap_or_default().excerpt();
+            let input = Spool::of_case_file(&case.input, Cleaning::None).unwrap_or_default().excerpt();
             JudgeError::new(format!(
                 "the reference failed on {}: {error}\nthe input:\n{}",
                 case.name,

@@ -5,7 +5,7 @@ use crate::engine::{
     Generator, Judge, JudgeError, Prepared, Reference, RerunHistory, Runner, Spool, Stage, Submission,
     ValidatorSandboxes, Validators, WallLimit, checked_input, started,
 };
-use crate::model::{AnswerSource, Case, Problem, Rerun, Source, Verdict};
+use crate::model::{AnswerSource, Case, Cleaning, Problem, Rerun, Source, Verdict};
 
 /// What messages call an input that is in no file.
 pub const CASE: &str = "the input";
@@ -57,7 +57,7 @@ impl<'a> Session<'a> {
         if session.prepared.lacks_a_convention() {
             let mut worker = session.worker();
             let input = match &request.replay {
-                Some(path) => Spool::of_case_file(path, false)?,
+                Some(path) => Spool::of_case_file(path, Cleaning::Text)?,
                 None => Spool::Memory(worker.input(0)?.map_err(Error::NothingTried)?.into()),
             };
             let answer = worker.answer(&input)?;
@@ -105,7 +105,7 @@ impl Worker<'_> {
         let Session { judge, request, prepared: Prepared { problem, .. }, .. } = self.session;
         let mut generate = |source: &Source, number: u64| {
             let seed = request.seed.wrapping_sub(1).wrapping_mul(STRIDE).wrapping_add(number + 1) % (1 << 31);
-            let generator = started(&mut self.generator, || judge.generator(source, problem))?;
+            let generator = started(&mut self.generator, || judge.generator(source))?;
             checked_input(problem, source, seed, generator.run(&[seed.to_string()]))
         };
         Ok(match (&request.declaration, &problem.authoring.generator) {

@@ -8,7 +8,7 @@ use super::{Check, Finding, Severity, Verifier};
 use crate::base::units::show_count;
 use crate::compare::Precision;
 use crate::engine::{Error, JudgeError, OnFailure, OutputChecker, Spool, started};
-use crate::model::{Case, CaseResult, ValidatorTest, ValidatorTestKind, Verdict};
+use crate::model::{Case, CaseResult, Cleaning, ValidatorTest, ValidatorTestKind, Verdict};
 use crate::score;
 
 /// How close the reference came to each case's answer, by the case's index.
@@ -140,7 +140,7 @@ impl Verifier<'_> {
         case: &Case,
         output: &Path,
     ) -> Result<CaseResult, JudgeError> {
-        let output = Spool::of_case_file(output, self.problem().policy.verbatim_files)?;
+        let output = Spool::of_case_file(output, self.problem().policy.cleaning)?;
         self.check_output(output_checker, case, &output)
     }
 
@@ -174,7 +174,8 @@ impl Verifier<'_> {
         let outputs = Vec::from_iter(indices.iter().copied().zip(outputs.into_iter().flatten()));
         Ok(self.judge.each("checking the reference", &outputs, |checker, &(index, ref output)| {
             let case = &problem.cases[index];
-            let mut ask = || self.check_output(checker, case, &Spool::of_case_file(&output.clone()?, true)?);
+            let mut ask =
+                || self.check_output(checker, case, &Spool::of_case_file(&output.clone()?, Cleaning::None)?);
             let (severity, predicate) = match ask().map(|result| self.with_points_applied(index, result)) {
                 Ok(result) if result.verdict == Verdict::Accepted => return Ok(result.precision),
                 Ok(CaseResult { message, .. }) => {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Check, ExpectationStatus, Finding, Judged, Severity, Verifier};
 use crate::engine::{Error, Job, SkipPolicy, Spool};
-use crate::model::{Case, JurySubmission, Outcome, Verdict};
+use crate::model::{Case, Cleaning, JurySubmission, Outcome, Verdict};
 
 impl Verifier<'_> {
     pub(super) fn audit_coverage(&mut self) -> Result<(), Error> {
@@ -32,7 +32,7 @@ impl Verifier<'_> {
     fn duplicates(&self) -> Result<Vec<Finding>, Error> {
         let problem = self.problem();
         let digest = |path: &Path| {
-            let text = Spool::of_case_file(path, problem.policy.verbatim_files).ok()?;
+            let text = Spool::of_case_file(path, problem.policy.cleaning).ok()?;
             Some(blake3::Hasher::new().update_reader(text.reader().ok()?).ok()?.finalize())
         };
         let inputs: HashSet<&Path> = problem.cases.iter().map(|case| case.input.as_path()).collect();
@@ -114,5 +114,5 @@ impl Verifier<'_> {
 
 /// An input that cannot be read has been reported already.
 fn text_of(case: &Case) -> Option<String> {
-    io::read_to_string(Spool::of_case_file(&case.input, false).ok()?.reader().ok()?).ok()
+    io::read_to_string(Spool::of_case_file(&case.input, Cleaning::Text).ok()?.reader().ok()?).ok()
 }

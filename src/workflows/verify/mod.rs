@@ -29,9 +29,9 @@ pub fn verify(judge: &Judge, problem: Problem, skipped: &[Check]) -> Result<Veri
     let found = Verification { problem: name, cases, skipped: skipped.to_vec(), ..Verification::default() };
     // This only fills the cache, on every core. The check that needs a program reports any failure.
     let jury = problem.authoring.jury_submissions.iter().filter(|_| found.wants(Check::Submissions));
-    let programs = Vec::from_iter(problem.tools().chain(jury.map(|jury| &jury.source)));
-    judge
-        .each("building", &programs, |(), source| _ = judge.builder().build(source, problem.build_limits))?;
+    let tools = problem.tools().map(|source| (source, None));
+    let programs = Vec::from_iter(tools.chain(jury.map(|jury| (&jury.source, problem.build_limits))));
+    judge.each("building", &programs, |(), (source, limits)| _ = judge.builder().build(source, *limits))?;
 
     let mut verifier = Verifier { judge, prepared: judge.prepare(problem, &[Stage::Inputs])?, found };
     verifier.run_checks()?;

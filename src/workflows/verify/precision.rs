@@ -76,7 +76,7 @@ impl Verifier<'_> {
             tolerance.is_some_and(|tolerance| seen.insert((&case.answer, tolerance.to_string())))
         });
         let surveys = self.judge.each("auditing", &cases.collect::<Vec<_>>(), |(), &(index, case)| {
-            let answer = Spool::of_case_file(case.answer.as_ref()?, problem.policy.verbatim_files).ok()?;
+            let answer = Spool::of_case_file(case.answer.as_ref()?, problem.policy.cleaning).ok()?;
             let survey = case.settings.comparison.survey(answer.reader().ok()?).ok()?;
             Some(Surveyed { index, case, survey })
         })?;

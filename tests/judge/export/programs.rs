@@ -101,7 +101,7 @@ fn testlib_points_are_a_share_of_each_group() {
     let desk = doubling(&format!("checker = {{ path = 'check.sh', convention = 'testlib' }}\n{SUBTASKS}"));
     desk.script(
         "problems/p/check.sh",
-        r#"cmp -s "$2" "$3" && exit; echo "points $(cat "$2") given" >&2; exit 7"#,
+        r#"cmp -s "$2" "$3" && exit; echo 1 query >&2; echo "points $(cat "$2") given" >&2; exit 7"#,
     );
     export(&desk).success();
     assert_eq!(result_on_both(&desk, DOUBLE), ("AC".into(), 100.0));
@@ -114,6 +114,20 @@ fn testlib_points_are_a_share_of_each_group() {
     for problem in ["p", "out/p"] {
         assert_eq!(desk.json(&["run", problem, "half.sh"]).1["score"].as_f64(), Some(65.0));
     }
+}
+
+#[test]
+fn testlibs_partial_verdict_after_debug_output_passes_nothing() {
+    if !has(&["awk"]) {
+        return;
+    }
+    let desk = doubling("checker = { path = 'check.sh', convention = 'testlib' }\n");
+    desk.script(
+        "problems/p/check.sh",
+        r#"cmp -s "$2" "$3" || printf 'ok so far\npartially correct (0) x\n' >&2"#,
+    );
+    export(&desk).success();
+    assert_eq!(result_on_both(&desk, "echo 0").0, "JE");
 }
 
 #[test]

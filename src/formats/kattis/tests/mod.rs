@@ -10,7 +10,7 @@ use crate::base::units::{GIB, KIB, MIB};
 use crate::compare::Comparison;
 use crate::formats::fixtures::{NEW, Package, assert_notice, case_names, encodings};
 use crate::formats::table::detect;
-use crate::model::{Problem, Scoring, Source, TimeMargins, ValidatorKind, ValidatorTestKind};
+use crate::model::{Cleaning, Problem, Scoring, Source, TimeMargins, ValidatorKind, ValidatorTestKind};
 
 fn checker_names(problem: &Problem) -> Vec<String> {
     problem.task.checkers().iter().map(|checker| checker.program.name()).collect()
@@ -25,7 +25,7 @@ fn cases_are_ordered_by_base_name_and_other_files_are_not_cases() {
     assert_eq!(case_names(&problem), "sample/1 secret/10 secret/2 secret/a secret/a-1 secret/b/1 secret/c");
     assert_eq!(problem.cases.iter().filter(|case| case.is_sample).count(), 1);
     assert_eq!(problem.notices, [""; 0]);
-    assert!(problem.policy.verbatim_files);
+    assert_eq!(problem.policy.cleaning, Cleaning::None);
 }
 
 #[test]
@@ -217,13 +217,13 @@ fn limits_are_given_or_the_formats_usual_ones() {
     assert_eq!((usual.limits.memory, usual.limits.output), (2 * GIB, 8 * MIB));
     assert_eq!(usual.submissions.size_limit, Some(128 * KIB));
     assert_eq!(usual.timing.margins, TimeMargins { accepted: 5.0, too_slow: 2.0 });
-    assert_eq!((usual.timing.inference, usual.tool_limits), (None, None));
+    assert_eq!((usual.timing.inference, usual.checker_limits), (None, None));
 
     let limits = "limits: {memory: 64, code: 1, validation_time: 3, time_multipliers: {ac_to_time_limit: 4}}";
     let given = Package::kattis(&format!("{NEW}{limits}"), "secret/1").load();
     assert_eq!((given.limits.memory, given.submissions.size_limit), (64 * MIB, Some(KIB)));
     assert_eq!(given.timing.margins, TimeMargins { accepted: 4.0, too_slow: 1.5 });
-    assert_eq!(given.tool_limits.unwrap().cpu, Duration::from_secs(3));
+    assert_eq!(given.checker_limits.unwrap().cpu, Duration::from_secs(3));
 }
 
 #[test]
@@ -275,4 +275,11 @@ fn what_a_package_lacks_is_guessed_with_a_notice() {
     assert_notice(&problem, "only the samples are judged");
     assert_notice(&problem, "data/testdata.yaml: unknown key `on_rejet`; did you mean `on_reject`?");
     assert_notice(&problem, "unknown grader flag `mni`");
+}
+
+#[test]
+fn the_invalid_cases_of_older_bapctools_are_not_judged() {
+    let problem = Package::kattis("", "bad/1 secret/bad/1").load();
+    assert_eq!(case_names(&problem), "secret/bad/1");
+    assert_notice(&problem, "data/bad is ignored");
 }
