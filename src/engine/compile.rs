@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Judge;
+use super::checker::SubmittedFiles;
 use crate::base::units::Limits;
 use crate::model::{Files, Problem, Source};
 use crate::toolchain::build::{self, Identity, Program};
@@ -17,6 +18,8 @@ pub struct Submission {
     pub has_default_output_limit: bool,
     /// Why the time limit may be too low. A `TLE` is then a judge error.
     pub time_limit_flaw: Option<String>,
+    /// Set if the problem's checkers start among them.
+    pub files: Option<Arc<SubmittedFiles>>,
 }
 
 impl Judge {
@@ -34,7 +37,15 @@ impl Judge {
         let source = self.in_encoding_of(problem, as_submitted(problem, source));
         let program = self.gate.shared(|| self.builder.build(&source, problem.build_limits))?;
         let limits = self.limits(problem, program.identity.language.as_deref(), time_limit);
+        let files = match &source {
+            Source::Files(files) if problem.policy.checkers_see_submission => {
+                let (own, built) = (self.builder.gather(files)?.tree, program.command(limits).own_files);
+                Some(Arc::new(SubmittedFiles { own, built }))
+            }
+            _ => None,
+        };
         Ok(Submission {
+            files,
             program: Arc::new(program),
             limits,
             has_default_output_limit: !problem.states_output_limit,

@@ -30,7 +30,7 @@ impl Judge {
 fn needs_utf8(problem: &Problem) -> bool {
     let read = |path: &Path| {
         let mut bytes = Vec::new();
-        Spool::of_case_file(path, problem.policy.verbatim_files)
+        Spool::of_case_file(path, problem.policy.cleaning)
             .map_err(io::Error::other)?
             .reader()?
             .read_to_end(&mut bytes)?;

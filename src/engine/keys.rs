@@ -17,7 +17,7 @@ pub const RULES_VERSION: u32 = 6;
 encode_as! {
     |tool: &BuiltTool| (tool.program.identity.fingerprint, tool.limits, tool.level.to_string());
     |checker: &Checker<BuiltChecker>| {
-        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _ } = &checker.program;
+        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _, submitted: _ } = &checker.program;
         (tool, checker.convention, points_are_shares, crash_reports)
     };
 }
@@ -53,11 +53,11 @@ impl Prepared {
 
     fn case_keys(&self) -> &[Option<Key>] {
         self.case_keys.get_or_init(|| {
-            let (task, verbatim) = (&self.task, self.problem.policy.verbatim_files);
+            let (task, policy) = (&self.task, self.problem.policy);
             let compares_written = task.interactor().is_some() && task.compares();
             let rules = (
                 self.level.to_string(),
-                verbatim,
+                (policy.cleaning, policy.checkers_see_submission),
                 self.problem.states_output_limit,
                 compares_written,
                 task.max_passes(),

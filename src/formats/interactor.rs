@@ -43,6 +43,10 @@ fn uses_testlib(program: &Path) -> bool {
     })
 }
 
+pub fn includes_testlib(source: &str) -> bool {
+    has_testlib_code(source, true)
+}
+
 /// Whether it includes the header, or has the usage message in a string, as when the header is pasted in.
 fn has_testlib_code(source: &str, is_c: bool) -> bool {
     let is_sign = |token: regex_lite::Captures| {

@@ -106,12 +106,12 @@ impl Judge {
         reuse: Reuse,
         on_failure: OnFailure,
     ) -> Result<Vec<Option<Result<PathBuf, JudgeError>>>, JudgeError> {
-        let (verbatim, is_stopped) = (problem.policy.verbatim_files, AtomicBool::new(false));
+        let (cleaning, is_stopped) = (problem.policy.cleaning, AtomicBool::new(false));
         let (entry, reuse) =
-            (key::of("computed answers", (reference.key(), verbatim)), self.may_reuse(reuse));
+            (key::of("computed answers", (reference.key(), cleaning)), self.may_reuse(reuse));
         Ok(self.each("computing answers", cases, |runner, case| {
             let mut answer = || {
-                let input = Spool::of_case_file(&case.input, verbatim)?;
+                let input = Spool::of_case_file(&case.input, cleaning)?;
                 let key = input_key(case).map_err(|cause| JudgeError::new(cause.to_string()))?;
                 let key = key::of("answer", (key, &case.settings.args, &case.settings.checker_args));
                 self.cached_file(entry, key, reuse, &case.name, || reference.answer(runner, case, &input))

@@ -106,7 +106,7 @@ impl Prepared {
         if let Some(fault) = &case.fault {
             return Err(JudgeError::new(fault));
         }
-        let read = |path| Spool::of_case_file(path, self.problem.policy.verbatim_files);
+        let read = |path| Spool::of_case_file(path, self.problem.policy.cleaning);
         let answer = match &case.answer {
             Some(path) => read(path)?,
             None if self.task.interactor().is_some() && !self.task.compares() => Spool::default(),

@@ -95,12 +95,12 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
     let mut languages = thread::scope(|scope| {
         let searches: Vec<_> = builder
             .languages()
-            .all()
+            .distinct()
             .map(|language| threads::start(scope, || look_for(&builder, language)))
             .collect();
         searches.into_iter().map(|search| search()).collect::<Vec<_>>()
     });
-    for (language, finding) in builder.languages().all().zip(&mut languages) {
+    for (language, finding) in builder.languages().distinct().zip(&mut languages) {
         if tries_samples && finding.status == Status::Found && !language.sample.is_empty() {
             let tried = try_sample(&builder, level, language);
             finding.failure = tried.unwrap_or_else(|error| Some(Failure::Other(error.to_string())));

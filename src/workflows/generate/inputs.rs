@@ -3,7 +3,7 @@
 use super::{Error, GENERATED};
 use crate::declaration::Cases;
 use crate::engine::{Judge, JudgeError, Reuse, Spool, checked_input};
-use crate::model::{Authoring, Case, InputRecipe, Problem};
+use crate::model::{Authoring, Case, Cleaning, InputRecipe, Problem};
 
 /// Whether the problem says how to make inputs.
 pub fn has_inputs(Problem { authoring, .. }: &Problem) -> bool {
@@ -24,9 +24,10 @@ pub fn all(judge: &Judge, problem: &Problem, notices: &mut Vec<String>) -> Resul
             )
         };
         for (seed, case) in plan.seeds().zip(materialized(judge, problem, plan.seeds().map(seeded))?) {
-            let printed = case
-                .fault
-                .map_or_else(|| Spool::of_case_file(&case.input, true), |fault| Err(JudgeError::new(fault)));
+            let printed = case.fault.map_or_else(
+                || Spool::of_case_file(&case.input, Cleaning::None),
+                |fault| Err(JudgeError::new(fault)),
+            );
             planned.add_written(&case.name, checked_input(problem, generator, seed, printed)?)?;
         }
     } else if let Some(declaration) = declaration {
