@@ -17,7 +17,7 @@ pub const RULES_VERSION: u32 = 6;
 encode_as! {
     |tool: &BuiltTool| (tool.program.identity.fingerprint, tool.limits, tool.level.to_string());
     |checker: &Checker<BuiltChecker>| {
-        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _ } = &checker.program;
+        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _, submitted: _ } = &checker.program;
         (tool, checker.convention, points_are_shares, crash_reports)
     };
     |task: &TaskType<BuiltChecker>| {
@@ -69,7 +69,7 @@ impl Prepared {
         self.case_keys.get_or_init(|| {
             let rules = (
                 self.level.to_string(),
-                self.problem.policy.verbatim_files,
+                (self.problem.policy.cleaning, self.problem.policy.checkers_see_submission),
                 self.problem.states_output_limit,
             );
             let task = key::of("task", (RULES_VERSION, rules, &self.task));

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::{JudgeError, Spool};
 use crate::base::Level;
-use crate::base::folders::{self, TempFolder};
+use crate::base::folders;
+use crate::base::temporary::TempFolder;
 use crate::base::units::Limits;
 use crate::sandbox::{Command, Exit, Sandbox, Stop, Termination, View};
 

@@ -42,7 +42,9 @@ pub struct Runner {
 
 impl Runner {
     pub fn start(prepared: &Prepared, submission: &Submission) -> Result<Self, JudgeError> {
-        Self::with_executor(prepared.level, submission.clone(), task::start(&prepared.task, Checks::All)?)
+        let with_files = submission.files.as_ref().map(|files| files.give_to(&prepared.task)).transpose()?;
+        let executor = task::start(with_files.as_ref().unwrap_or(&prepared.task), Checks::All)?;
+        Self::with_executor(prepared.level, submission.clone(), executor)
     }
 
     pub(super) fn with_executor(

@@ -6,6 +6,7 @@ mod error;
 mod files;
 #[cfg(test)]
 pub mod fixtures;
+mod foreign;
 mod inclusion;
 mod interactor;
 mod kattis;
@@ -18,6 +19,7 @@ mod package;
 mod polygon;
 mod submissions;
 mod table;
+mod unread;
 
 pub use error::Error;
 use inclusion::include_cases;

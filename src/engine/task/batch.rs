@@ -28,7 +28,7 @@ impl Executor for Batch {
         let missing = self.files.output.as_ref().filter(|_| output.is_none());
         let missing =
             missing.map(|name| (Verdict::WrongAnswer, format!("it did not write the output file {name}")));
-        let failure = context.failure(&exit).or(missing);
+        let failure = context.failure_after(&exit, output.as_ref().map_or(0, Spool::len)).or(missing);
         context.conclude(exit, output.unwrap_or_default(), failure, |output| {
             context.check(&mut self.checker, output)
         })

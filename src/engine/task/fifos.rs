@@ -14,7 +14,8 @@ use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::fs::{CWD, Mode};
 use rustix::io::Errno;
 
-use crate::base::folders::{self, TempFolder};
+use crate::base::folders;
+use crate::base::temporary::TempFolder;
 
 /// Sides are numbered: the manager is 0, and copy `i` is `i + 1`.
 pub const MANAGER: usize = 0;

@@ -136,10 +136,17 @@ impl Context<'_> {
     }
 
     fn failure(&self, exit: &Exit) -> Option<Failure> {
-        let program = &self.submission.program;
+        self.failure_after(exit, 0)
+    }
+
+    /// For a run that `printed` so many bytes on stdout.
+    fn failure_after(&self, exit: &Exit, printed: u64) -> Option<Failure> {
+        let (program, limits) = (&self.submission.program, self.limits());
+        let with_stderr =
+            self.case.settings.limits_stderr.then(|| verdict::of_all_output(exit, printed, limits));
         let out_of_memory =
             exit.termination != Termination::Exited(0) && program.reports_out_of_memory(&exit.stderr);
-        verdict::classify(exit, self.limits(), out_of_memory)
+        with_stderr.flatten().or_else(|| verdict::classify(exit, limits, out_of_memory))
     }
 
     /// The result of a run is its `failure` if it has one. Otherwise `check` judges the output.

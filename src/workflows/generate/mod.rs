@@ -15,7 +15,7 @@ use self::record::Record;
 use crate::base::folders;
 use crate::declaration;
 use crate::engine::{self, Judge, JudgeError, OnFailure, Reuse, Spool};
-use crate::model::{AnswerSource, Case, Problem};
+use crate::model::{AnswerSource, Case, Cleaning, Problem};
 
 /// The folder in the test data that generated cases are written to.
 const GENERATED: &str = "generated";
@@ -197,7 +197,7 @@ fn answers(judge: &Judge, problem: &Problem, cases: &[&Case]) -> Result<Vec<Opti
     let answers = judge.materialize_answers(problem, &reference, cases, Reuse::Never, OnFailure::Stop)?;
     let explain = |(case, answer): (&&Case, Option<Result<_, JudgeError>>)| {
         answer.transpose().map_err(|error| {
-            let input = Spool::of_case_file(&case.input, true).unwrap_or_default().excerpt();
+            let input = Spool::of_case_file(&case.input, Cleaning::None).unwrap_or_default().excerpt();
             JudgeError::new(format!(
                 "the reference failed on {}: {error}\nthe input:\n{}",
                 case.name,

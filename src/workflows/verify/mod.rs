@@ -34,7 +34,7 @@ pub fn verify(judge: &Judge, problem: Problem, skipped: &[Check]) -> Result<Veri
     );
     judge.each("building", &programs, |(), &(source, is_submission)| match is_submission {
         true => _ = judge.compile(&problem, source, None),
-        false => _ = judge.builder().build(source, problem.build_limits),
+        false => _ = judge.builder().build(source, None),
     })?;
 
     let mut verifier = Verifier { judge, prepared: judge.prepare(problem, &[Stage::Inputs])?, found };
