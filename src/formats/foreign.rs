@@ -21,6 +21,10 @@ pub fn is_cms(folder: &Path, file: &Path) -> bool {
         && has_any(folder, &["input/input0.txt", "gen/GEN", "gen/cases.gen", "gen/gen.toml", "sol", "cor"]))
 }
 
+pub fn is_terry(folder: &Path, _: &Path) -> bool {
+    ["managers", "solutions"].iter().all(|part| folder.join(part).is_dir())
+}
+
 pub fn lists_subtasks(_: &Path, file: &Path) -> bool {
     has_match(file, r"(?m)^(# *ST:|: *SUBTASK)")
 }

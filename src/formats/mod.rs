@@ -2,6 +2,7 @@
 
 pub mod archive;
 mod bundled;
+mod cms;
 mod error;
 mod files;
 #[cfg(test)]

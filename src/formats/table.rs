@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, foreign, kattis, native, package, polygon};
+use super::{Error, cms, foreign, kattis, native, package, polygon};
 use crate::model::Problem;
 
 pub struct Format {
@@ -48,7 +48,7 @@ const KATTIS: Format = Format {
 };
 
 /// Where a folder has several markers, the first of these wins.
-static FORMATS: [Format; 13] = [
+static FORMATS: [Format; 15] = [
     Format {
         name: "a problem.toml",
         markers: &[native::SETTINGS],
@@ -74,8 +74,15 @@ static FORMATS: [Format; 13] = [
         confirm: |_, _| true,
         reader: Reader::Load(|folder| package::load(folder, polygon::load)),
     },
-    unread("a CMS or task-maker task", &["task.toml", "task.yaml.orig", "task.yaml"], foreign::is_cms, None),
-    unread("a CMS or task-maker task", &["gen/GEN", "gen/cases.gen"], foreign::lists_subtasks, None),
+    unread("a task-maker task with a task.toml", &["task.toml"], foreign::is_cms, None),
+    unread("a Terry task", &cms::SETTINGS, foreign::is_terry, None),
+    Format {
+        name: "a CMS or task-maker task",
+        markers: &cms::SETTINGS,
+        confirm: foreign::is_cms,
+        reader: Reader::Load(|folder| package::load(folder, cms::load)),
+    },
+    unread("a CMS task that lacks a task.yaml", &["gen/GEN", "gen/cases.gen"], foreign::lists_subtasks, None),
     unread("a TPS task", &["problem.json"], foreign::is_tps, Some("tests")),
     unread("a Library Checker problem", &["info.toml"], foreign::is_library_checker, None),
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
@@ -107,6 +114,12 @@ pub fn all() -> impl Iterator<Item = Detected> {
 /// The markers of the formats that are read. A path to one stands for its folder.
 pub fn markers() -> impl Iterator<Item = &'static str> {
     all().filter(|found| found.is_read()).map(|found| found.marker)
+}
+
+/// Whether a file would be read if it had this marker's name. Other tools have a `task.yaml` too.
+pub fn would_read(file: &Path, marker: &str) -> bool {
+    let folder = file.parent().unwrap_or(file);
+    all().any(|found| found.is_read() && found.marker == marker && (found.format.confirm)(folder, file))
 }
 
 impl Detected {

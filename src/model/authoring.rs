@@ -49,6 +49,8 @@ pub struct Validator {
 pub enum ValidatorKind {
     /// Passes an input by exiting with one of these codes.
     Program { source: Source, passing: &'static [i32] },
+    /// Runs once for each of a case's `validator_calls` that names it, and passes the input by exiting with 0.
+    TaskMaker(Source),
     /// A script for the `checktestdata` program.
     Checktestdata(Files),
     /// One that the judge cannot run, and why.

@@ -44,12 +44,26 @@ pub struct CaseSettings {
     pub validator_args: Vec<String>,
     /// For the validator of that name, ahead of `validator_args`.
     pub named_validator_args: BTreeMap<String, Vec<String>>,
+    /// For task-maker's validators.
+    pub validator_calls: Vec<ValidatorCall>,
     /// For the submission.
     pub args: Vec<String>,
     /// A folder whose files the submission finds in its working folder.
     pub files: Option<PathBuf>,
     /// Whether the submission's stderr counts toward the output limit.
     pub limits_stderr: bool,
+}
+
+/// The file in its working folder in which a [`ValidatorCall`] finds the input.
+pub const VALIDATED_FILE: &str = "tm_validation_file";
+
+/// One run of a validator, on behalf of one subtask.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ValidatorCall {
+    /// Its name.
+    pub validator: String,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
 }
 
 impl CaseSettings {

@@ -1,7 +1,7 @@
 //! How the parts of a problem go into cache keys. A change here makes every stored result run again.
 
 use super::scoring::*;
-use super::{CaseSettings, Cleaning, Convention};
+use super::{CaseSettings, Cleaning, Convention, ValidatorCall};
 use crate::base::key::{self, encode_as};
 use crate::compare::{Bound, Comparison};
 
@@ -17,6 +17,7 @@ encode_as! {
         let checker_args = (&settings.checker_args, settings.has_testlib_args);
         (&settings.comparison, checker_args, &settings.args, settings.limits_stderr)
     };
+    |call: &ValidatorCall| (&call.validator, &call.args, &call.env);
     |cleaning: &Cleaning| *cleaning as u32;
     |convention: &Convention| convention.name();
 

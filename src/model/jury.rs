@@ -80,6 +80,7 @@ pub struct Rule {
     pub permitted: Option<Vec<Verdict>>,
     /// Some case gets one of these.
     pub required: Option<Vec<Verdict>>,
+    pub credit: Credit,
     pub score: Option<RangeInclusive<f64>>,
     /// The checker's message on some case contains this.
     pub message: Option<String>,
@@ -87,6 +88,17 @@ pub struct Rule {
     pub is_in_time: bool,
     /// Whether its slowest case bounds the time limit from above.
     pub is_too_slow: bool,
+}
+
+/// What a rule asks of partial credit, since a case that earns a part of its worth is `WA` too.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Credit {
+    #[default]
+    Any,
+    /// Every case earns something.
+    OnEveryCase,
+    /// Only a case that earns nothing counts for `required`.
+    NoneWhereRequired,
 }
 
 impl Rule {

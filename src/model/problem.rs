@@ -150,7 +150,7 @@ impl Problem {
     pub fn tools(&self) -> impl Iterator<Item = &Source> {
         let Authoring { validators, reference, generator, .. } = &self.authoring;
         let validators = validators.iter().filter_map(|validator| match &validator.kind {
-            ValidatorKind::Program { source, .. } => Some(source),
+            ValidatorKind::Program { source, .. } | ValidatorKind::TaskMaker(source) => Some(source),
             _ => None,
         });
         self.task

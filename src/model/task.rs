@@ -204,6 +204,11 @@ impl<P> TaskType<P> {
     }
 }
 
+impl ManagerProtocol {
+    /// Each copy has a sandbox of its own.
+    pub const MAX_PROCESSES: usize = 64;
+}
+
 impl NamedFiles {
     /// Whether a name has no folder in it.
     pub fn is_plain(name: &str) -> bool {

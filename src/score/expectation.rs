@@ -4,7 +4,8 @@ use super::EPSILON;
 use crate::base::units::show_score;
 use crate::model::Verdict::*;
 use crate::model::{
-    CaseResult, Category, Expectation, JurySubmission, Outcome, Problem, Rule, Score, Scoring, Verdict,
+    CaseResult, Category, Credit, Expectation, JurySubmission, Outcome, Points, Problem, Rule, Score,
+    Scoring, Verdict,
 };
 
 /// How a jury submission fell short. Each entry follows its name in a report: `got WA on secret/3, …`.
@@ -115,6 +116,21 @@ fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<Mismatch> {
     {
         errors.push(format!("never got {}{within}, which {origin} requires", list(required)).into());
     }
+    if rule.credit == Credit::OnEveryCase
+        && let Some(CaseResult { name, verdict, .. }) = run.clone().find(|case| !has_credit(case))
+    {
+        let text = format!("got {verdict} and no points on {name}, but {origin} requires some{within}");
+        errors.push(Mismatch { text, case: Some(name.clone()) });
+    }
+    let mut as_required =
+        run.clone().filter(|case| rule.required.iter().flatten().any(|&verdict| verdict == case.verdict));
+    if rule.credit == Credit::NoneWhereRequired
+        && as_required.clone().next().is_some()
+        && as_required.all(has_credit)
+    {
+        errors
+            .push(format!("got only partial scores{within}, but {origin} requires a case with none").into());
+    }
     if let Some(message) = &rule.message
         && !run.any(|case| case.message.contains(message))
     {
@@ -133,6 +149,10 @@ fn rule_errors(rule: &Rule, outcome: &Outcome) -> Vec<Mismatch> {
         }
     }
     errors
+}
+
+fn has_credit(case: &CaseResult) -> bool {
+    case.verdict == Accepted || matches!(case.points, Some(Points::Fraction(share)) if share > 0.0)
 }
 
 fn scores_in_scope(rule: &Rule, outcome: &Outcome) -> Vec<(String, f64)> {

@@ -9,6 +9,7 @@ mod agreement;
 mod bundled;
 mod check;
 mod checkers;
+mod cms;
 mod compile;
 mod confinement;
 mod contest;

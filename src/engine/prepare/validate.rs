@@ -21,8 +21,12 @@ impl Judge {
         let keys = self.each("hashing", cases, |(), case| {
             // An input that cannot be read is keyed by its path, and gets its error when it is validated.
             let input = input_key(case).unwrap_or_else(|_| key::of("unreadable", &case.input));
-            key::of("input", (input, &case.settings.validator_args, &case.settings.named_validator_args))
-                .to_string()
+            let settings = &case.settings;
+            key::of(
+                "input",
+                (input, &settings.validator_args, &settings.named_validator_args, &settings.validator_calls),
+            )
+            .to_string()
         })?;
         let entry = self.lease(key::of("valid inputs", validators.key()))?;
         let mut valid: BTreeSet<String> =

@@ -7,9 +7,12 @@ use std::sync::OnceLock;
 use crate::base::key::{self, Key};
 use crate::base::temporary::TempFolder;
 use crate::base::{folders, text};
+use crate::engine::program_sandbox::WorkDir;
 use crate::engine::tool::{BuiltTool, Tool};
 use crate::engine::{Judge, JudgeError, Spool};
-use crate::model::{CaseSettings, Cleaning, Files, Problem, Source, Validator, ValidatorKind};
+use crate::model::{
+    CaseSettings, Cleaning, Files, Problem, Source, VALIDATED_FILE, Validator, ValidatorKind,
+};
 use crate::sandbox::Termination;
 use crate::toolchain::build;
 
@@ -36,6 +39,8 @@ struct Built {
     tool: BuiltTool,
     passing: &'static [i32],
     takes_arguments: bool,
+    /// Whether the case says how often and how it is run.
+    takes_calls: bool,
     /// Holds the script that the program interprets, since no program sees the problem's folder.
     script_folder: Option<TempFolder>,
 }
@@ -52,11 +57,13 @@ impl Judge {
                     tool,
                     passing,
                     takes_arguments,
+                    takes_calls: matches!(kind, ValidatorKind::TaskMaker(_)),
                     script_folder,
                 })
             };
             match kind {
                 ValidatorKind::Program { source, passing } => built.push(build(source, passing, true, None)?),
+                ValidatorKind::TaskMaker(source) => built.push(build(source, &[0], false, None)?),
                 ValidatorKind::Checktestdata(script) => {
                     if let Ok(interpreter) = which::which("checktestdata") {
                         let source = Source::Command(vec![interpreter.into()]);
@@ -135,6 +142,9 @@ impl Built {
         settings: &CaseSettings,
         input: &Spool,
     ) -> Result<Option<String>, JudgeError> {
+        if self.takes_calls {
+            return self.rejection_by_calls(tool, settings, input);
+        }
         let mut arguments = Vec::from_iter(self.script().map(PathBuf::into_os_string));
         if self.takes_arguments {
             let named = settings.named_validator_args.get(&self.name).into_iter().flatten();
@@ -147,6 +157,33 @@ impl Built {
             Termination::Exited(BROKEN_SCRIPT) if self.script_folder.is_some() => Err(tool.error(&exit)),
             _ => Ok(Some(format!("{}\n{}", tool.error(&exit), stdout.excerpt()).trim_end().to_owned())),
         }
+    }
+
+    fn rejection_by_calls(
+        &self,
+        tool: &Tool,
+        settings: &CaseSettings,
+        input: &Spool,
+    ) -> Result<Option<String>, JudgeError> {
+        for call in settings.validator_calls.iter().filter(|call| call.validator == self.name) {
+            let (dir, mut command, mut stdout) =
+                (WorkDir::new(None)?, tool.command(&call.args), Spool::default());
+            dir.write(VALIDATED_FILE, input)?;
+            command.env.extend(call.env.iter().map(|(name, value)| (name.into(), value.into())));
+            let stdin = input.as_input().map_err(JudgeError::temporary_file)?;
+            let exit = tool.sandbox.starting_in(&dir, &mut command)?.run(&command, stdin, &mut stdout)?;
+            match exit.termination {
+                Termination::Exited(0) => {}
+                Termination::Stopped(_) => return Err(tool.error(&exit)),
+                _ => {
+                    let (error, args) = (tool.error(&exit), call.args.join(" "));
+                    return Ok(Some(
+                        format!("given `{args}`, {error}\n{}", stdout.excerpt()).trim_end().to_owned(),
+                    ));
+                }
+            }
+        }
+        Ok(None)
     }
 }
 

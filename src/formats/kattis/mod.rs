@@ -16,7 +16,7 @@ mod programs;
 mod submissions;
 #[cfg(test)]
 mod tests;
-mod yaml;
+pub(super) mod yaml;
 
 use std::path::Path;
 

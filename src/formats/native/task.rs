@@ -12,8 +12,7 @@ use crate::base::text;
 use crate::formats::files::file_name;
 use crate::model::{Checker, Checking, Convention, Grader, ManagerProtocol, NamedFiles, TaskType};
 
-/// Each copy has a sandbox of its own.
-const MAX_PROCESSES: usize = 64;
+const MAX_PROCESSES: usize = ManagerProtocol::MAX_PROCESSES;
 
 impl Reader<'_> {
     pub(super) fn task(&self, file: &File, checking: Checking) -> Result<TaskType, Fault> {

@@ -10,8 +10,6 @@ fn cases() -> Package {
 #[test]
 fn another_formats_settings_are_refused_and_each_remedy_works() {
     for (marker, content, format) in [
-        ("task.yaml", "name: sum\ntime_limit: 1", "CMS"),
-        ("task.yaml.orig", "\u{feff}infile: ''\r\n", "CMS"),
         ("task.toml", "memory_limit = 256", "task-maker"),
         ("gen/GEN", "#ST: 10\n1", "CMS"),
         ("problem.json", r#"{"type": "Batch"}"#, "TPS"),

@@ -133,6 +133,11 @@ pub fn write_input_validators(
             ValidatorKind::Checktestdata(script) => {
                 package.copy(&script.path, &format!("input_validators/{}", file_name(&validator.name)))?;
             }
+            ValidatorKind::TaskMaker(_) => {
+                package
+                    .notices
+                    .push(format!("the validator {} is left out: it is task-maker's", validator.name));
+            }
             ValidatorKind::Unsupported(reason) => {
                 package.notices.push(format!("the validator {} is left out: {reason}", validator.name));
             }
