@@ -52,7 +52,7 @@ pub enum ValidatorKind {
     /// Runs once for each of a case's `validator_calls` that names it, and passes the input by exiting with 0.
     TaskMaker(Source),
     /// A script for the `checktestdata` program.
-    Checktestdata(Files),
+    Checktestdata(Box<Files>),
     /// One that the judge cannot run, and why.
     Unsupported(String),
 }

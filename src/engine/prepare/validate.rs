@@ -67,8 +67,10 @@ impl Judge {
         validators: &Validators,
         problem: &mut Problem,
     ) -> Result<Vec<(usize, Rejection)>, JudgeError> {
+        // A case still has its recipe if a generator could not be built.
+        let has_input = |case: &Case| case.fault.is_none() && case.recipe.is_none();
         let indices =
-            Vec::from_iter((0..problem.cases.len()).filter(|&index| problem.cases[index].fault.is_none()));
+            Vec::from_iter((0..problem.cases.len()).filter(|&index| has_input(&problem.cases[index])));
         let found =
             self.validate(validators, &Vec::from_iter(indices.iter().map(|&index| &problem.cases[index])))?;
         for (&index, found) in indices.iter().zip(&found).filter(|_| !problem.policy.trusts_inputs) {
