@@ -19,6 +19,7 @@ mod package;
 mod polygon;
 mod submissions;
 mod table;
+mod tps;
 mod unread;
 
 pub use error::Error;

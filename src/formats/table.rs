@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, foreign, kattis, native, package, polygon};
+use super::{Error, foreign, kattis, native, package, polygon, tps};
 use crate::model::Problem;
 
 pub struct Format {
@@ -76,7 +76,12 @@ static FORMATS: [Format; 13] = [
     },
     unread("a CMS or task-maker task", &["task.toml", "task.yaml.orig", "task.yaml"], foreign::is_cms, None),
     unread("a CMS or task-maker task", &["gen/GEN", "gen/cases.gen"], foreign::lists_subtasks, None),
-    unread("a TPS task", &["problem.json"], foreign::is_tps, Some("tests")),
+    Format {
+        name: "a TPS task",
+        markers: &[tps::SETTINGS],
+        confirm: foreign::is_tps,
+        reader: Reader::Load(|folder| package::load(folder, tps::load)),
+    },
     unread("a Library Checker problem", &["info.toml"], foreign::is_library_checker, None),
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
     unread("a Sinol package", &["config.yml"], foreign::is_sinol, None),
@@ -107,6 +112,11 @@ pub fn all() -> impl Iterator<Item = Detected> {
 /// The markers of the formats that are read. A path to one stands for its folder.
 pub fn markers() -> impl Iterator<Item = &'static str> {
     all().filter(|found| found.is_read()).map(|found| found.marker)
+}
+
+/// Whether a file that is named like a marker is that format's, and not another tool's.
+pub fn confirms(marker: &str, file: &Path) -> bool {
+    all().any(|found| found.marker == marker && (found.format.confirm)(file.parent().unwrap_or(file), file))
 }
 
 impl Detected {

@@ -50,6 +50,17 @@ pub struct CaseSettings {
     pub files: Option<PathBuf>,
     /// Whether the submission's stderr counts toward the output limit.
     pub limits_stderr: bool,
+    /// The names of the validators that are for other cases.
+    pub skipped_validators: Vec<String>,
+    /// Set while the input lacks it. The engine adds it in the cache, and sets the case's `input`.
+    pub input_frame: Option<InputFrame>,
+}
+
+/// The files whose content goes before and after an input.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct InputFrame {
+    pub header: Option<PathBuf>,
+    pub footer: Option<PathBuf>,
 }
 
 impl CaseSettings {

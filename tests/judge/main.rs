@@ -32,6 +32,7 @@ mod run;
 mod running;
 mod stress;
 mod tasks;
+mod tps;
 mod verify;
 mod watch;
 mod working_folder;

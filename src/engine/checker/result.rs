@@ -143,6 +143,10 @@ pub fn cms(exit: &Exit, stdout: &str) -> Result<Option<CheckerResult>, JudgeErro
         "translate:partial" => "the output is partly correct".to_owned(),
         other => other.to_owned(),
     };
+    // TPS's testlib reports its own failure so, with an outcome of 0.
+    if message.to_ascii_lowercase().starts_with("judge failure") {
+        return Err(JudgeError::new(format!("it reported a failure: {message}")));
+    }
     // Only the scoring knows whether an outcome above 1 is allowed.
     if fraction > 1.0 {
         return Ok(Some(CheckerResult {

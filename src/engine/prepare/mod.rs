@@ -1,6 +1,7 @@
 //! Readies a problem for judging, in stages that the caller chooses.
 
 mod checkers;
+mod frame;
 mod generator;
 mod materialize;
 mod reference;
@@ -84,7 +85,7 @@ impl Judge {
                     let mut cases = std::mem::take(&mut prepared.problem.cases);
                     let made = self.materialize_inputs(&prepared.problem, &mut cases, Reuse::Allowed);
                     prepared.problem.cases = cases;
-                    made
+                    made.map(|()| self.frame_inputs(&mut prepared.problem))
                 }
                 _ if prepared.fault.is_some() => break,
                 Stage::Validation => self.reject_invalid_inputs(&mut prepared.problem),

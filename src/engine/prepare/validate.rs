@@ -21,6 +21,7 @@ impl Judge {
         let keys = self.each("hashing", cases, |(), case| {
             // An input that cannot be read is keyed by its path, and gets its error when it is validated.
             let input = input_key(case).unwrap_or_else(|_| key::of("unreadable", &case.input));
+            let input = (input, &case.settings.skipped_validators);
             key::of("input", (input, &case.settings.validator_args, &case.settings.named_validator_args))
                 .to_string()
         })?;

@@ -135,6 +135,9 @@ impl Built {
         settings: &CaseSettings,
         input: &Spool,
     ) -> Result<Option<String>, JudgeError> {
+        if settings.skipped_validators.contains(&self.name) {
+            return Ok(None);
+        }
         let mut arguments = Vec::from_iter(self.script().map(PathBuf::into_os_string));
         if self.takes_arguments {
             let named = settings.named_validator_args.get(&self.name).into_iter().flatten();

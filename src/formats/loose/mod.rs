@@ -84,7 +84,8 @@ fn is_checker(path: &Path) -> bool {
 fn refuse_unread_settings(folder: &Path, files: &[Listed]) -> Result<(), Error> {
     let as_settings = |file: &Listed| {
         let meant = intended_settings_file(file.path.file_name()?.to_str()?)?;
-        Some((file.path.components().count(), file.path.clone(), meant))
+        let is_settings = super::table::confirms(meant, &folder.join(&file.path));
+        is_settings.then(|| (file.path.components().count(), file.path.clone(), meant))
     };
     match files.iter().filter_map(as_settings).min() {
         Some((1, path, meant)) => Err(Error::MisnamedSettings { path: folder.join(path), meant }),

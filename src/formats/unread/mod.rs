@@ -7,7 +7,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Error, foreign, native, table};
+use super::{Error, foreign, native, table, tps};
 use crate::model::Problem;
 
 /// As deep as `data/secret/group` lies in a package.
@@ -24,7 +24,9 @@ pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> 
     let mut notices = Vec::new();
     for folder in BTreeSet::from_iter(below.chain([root.clone()])) {
         let shown = |path: &Path| path.strip_prefix(root).unwrap_or(path).display().to_string();
-        match table::marked(&folder).find(|found| !found.is_read()) {
+        let is_passed_over =
+            |found: &table::Detected| !found.is_read() || (has_settings && found.marker == tps::SETTINGS);
+        match table::marked(&folder).find(is_passed_over) {
             Some(found) if !has_settings => _ = found.load(&folder)?,
             Some(found) => notices.push(format!(
                 "{} is not read, so the limits, checker and scoring are those of {}",
@@ -32,9 +34,10 @@ pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> 
                 native::SETTINGS
             )),
             None => {
-                let names = BTreeSet::from_iter(
-                    table::all().filter(|found| !found.is_read()).map(|found| folder.join(found.marker)),
-                );
+                let paths = table::all().map(|found| (found, folder.join(found.marker)));
+                let unread =
+                    paths.filter(|(found, path)| !found.is_read() || !table::confirms(found.marker, path));
+                let names = BTreeSet::from_iter(unread.map(|(_, path)| path));
                 let settings = names.iter().filter(|file| foreign::mentions_judging(file) && !has_settings);
                 notices.extend(settings.map(|file| {
                     format!("{} is not read; give any limits or checker in it as flags", shown(file))

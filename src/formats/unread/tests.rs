@@ -14,7 +14,6 @@ fn another_formats_settings_are_refused_and_each_remedy_works() {
         ("task.yaml.orig", "\u{feff}infile: ''\r\n", "CMS"),
         ("task.toml", "memory_limit = 256", "task-maker"),
         ("gen/GEN", "#ST: 10\n1", "CMS"),
-        ("problem.json", r#"{"type": "Batch"}"#, "TPS"),
         ("info.toml", "timelimit = 2.0", "Library Checker"),
         ("init.yml", "test_cases:\n- {in: 1.in}", "DMOJ"),
         ("config.yml", "scores: {1: 100}", "Sinol"),
@@ -27,6 +26,15 @@ fn another_formats_settings_are_refused_and_each_remedy_works() {
         assert_notice(&load(&task.path("tests"), &Overrides::default()).unwrap(), marker);
         assert_notice(&task.with("problem.toml", "").load(), marker);
     }
+}
+
+#[test]
+fn a_tps_task_without_subtasks_is_refused_and_each_remedy_works() {
+    let task = cases().with("problem.json", r#"{"type": "Batch"}"#);
+    assert_error(task.try_load(), &["problem.json", "TPS", "problem.toml"]);
+    assert_error(load(&task.path(".."), &Overrides::default()), &["problem.json", "own folder"]);
+    assert_notice(&load(&task.path("tests"), &Overrides::default()).unwrap(), "problem.json");
+    assert_notice(&task.with("problem.toml", "").load(), "problem.json");
 }
 
 #[test]

@@ -1,0 +1,259 @@
+//! TPS tasks, as sources and as exports, on the problem of doubling a number.
+
+use serde_json::Value;
+
+use crate::support::{Desk, has};
+
+const SUBTASKS: &str = r#"{
+    "global_validators": ["most.sh 1000"],
+    "subtask_sensitive_validators": ["named.sh {subtask}"],
+    "subtasks": {
+        "samples": {"index": 0, "score": 0},
+        "small": {"index": 1, "score": 30, "validators": ["most.sh 9"]},
+        "large": {"index": 2, "score": 70}
+    }
+}"#;
+const GEN_DATA: &str = "# The tests.\n@subtask samples\nmanual one.in\n@testset tiny\nsay 2\n@testset unused\nabsent\n\
+    @subtask small\n@include tiny samples\nsay '3' #\n@subtask large\n@include small\nsay 50\n";
+const DOUBLE: &str = "read n; echo $((n * 2))";
+const ONLY_SMALL: &str = "read n; echo $((n * 2 % 100))";
+
+fn settings(kind: &str, keys: &str) -> String {
+    format!(r#"{{"name": "double", "type": "{kind}", "time_limit": 5, "memory_limit": 300{keys}}}"#)
+}
+
+/// A source task with no grader or checker, and then these files.
+fn source(files: &[(&str, &str)]) -> Desk {
+    let settings = settings("Batch", r#", "has_grader": false, "has_checker": false"#);
+    let own = [
+        ("t/problem.json", &*settings),
+        ("t/subtasks.json", SUBTASKS),
+        ("t/gen/data", GEN_DATA),
+        ("t/gen/manual/one.in", "1\r\n"),
+        ("t/gen/say.sh", "[ $1 != 3 -o \"$2\" = '#' ] && echo $1"),
+        ("t/validator/most.sh", "read n; [ $n -le $1 ]"),
+        ("t/validator/named.sh", "read n; [ $1 != samples -o $n = 1 ]"),
+        ("t/solutions.json", r#"{"model.sh": {"verdict": "model_solution"}}"#),
+        ("t/solution/model.sh", DOUBLE),
+        ("t/solution/small.sh", ONLY_SMALL),
+    ];
+    Desk::with(&[&own, files].concat())
+}
+
+/// An export with one test in each of two subtasks, and then these files.
+fn export(kind: &str, parameters: &str, files: &[(&str, &str)]) -> Desk {
+    let settings = format!(
+        r#"{{"code": "double", "name": "Double", "task_type": "{kind}", "time_limit": 5,
+        "memory_limit": 314572800, "task_type_params": {parameters}}}"#
+    );
+    let own = [
+        ("t/problem.json", &*settings),
+        ("t/subtasks/01-small.json", r#"{"score": 30, "testcases": ["1-01"]}"#),
+        ("t/subtasks/02-large.json", r#"{"score": 70, "testcases": ["1-01", "2-01"]}"#),
+        ("t/tests/1-01.in", "3\n"),
+        ("t/tests/1-01.out", "6\n"),
+        ("t/tests/2-01.in", "50\n"),
+        ("t/tests/2-01.out", "100\n"),
+    ];
+    Desk::with(&[&own, files].concat())
+}
+
+#[track_caller]
+fn assert_run(desk: &Desk, submission: &str, verdict: &str, score: f64) -> Value {
+    let (_, report) = desk.json(&["run", "t", submission]);
+    assert!(report["verdict"] == verdict && report["score"].as_f64() == Some(score), "{report}");
+    report
+}
+
+#[track_caller]
+fn assert_says(desk: &Desk, args: &[&str], code: i32, phrases: &[&str]) {
+    let run = desk.judge(args).output().unwrap();
+    let said = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
+    assert!(
+        run.status.code() == Some(code) && phrases.iter().all(|words| said.contains(words)),
+        "{phrases:?}: {said}"
+    );
+}
+
+fn case_names(report: &Value) -> Vec<&str> {
+    report["cases"].as_array().unwrap().iter().map(|case| case["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn tests_are_generated_named_and_scored_by_subtask() {
+    let desk = source(&[]);
+    let report = assert_run(&desk, "t/solution/small.sh", "WA", 30.0);
+    assert_eq!(case_names(&report), ["0-01", "tiny-01", "1-01", "2-01"]);
+    assert!(!desk.path("t/tests").exists());
+    // A stored test wins over its generator.
+    desk.write("t/tests/2-01.in", "20\n");
+    assert_run(&desk, "t/solution/small.sh", "AC", 100.0);
+}
+
+#[test]
+fn a_built_task_is_judged_by_its_mapping() {
+    let desk = source(&[
+        ("t/tests/mapping", "small a\nlarge a\nlarge b\n"),
+        ("t/tests/a.in", "3\n"),
+        ("t/tests/b.in", "4\n"),
+        ("t/tests/b.out", "9\n"),
+    ]);
+    assert_eq!(case_names(&assert_run(&desk, "t/solution/model.sh", "WA", 30.0)), ["a", "b"]);
+}
+
+#[test]
+fn the_header_and_footer_wrap_every_input_that_is_not_stored() {
+    let desk = source(&[
+        ("t/gen/input.header", "top\n"),
+        ("t/gen/input.footer", "end\n"),
+        ("t/tests/2-01.in", "top\n7\nend\n"),
+        ("t/solution/model.sh", "cat"),
+        ("a.sh", "read first; read n; echo top; echo $((n)); echo end"),
+    ]);
+    assert_run(&desk, "a.sh", "AC", 100.0);
+    desk.write("t/gen/input.footer", "other\n");
+    assert_run(&desk, "a.sh", "WA", 0.0);
+}
+
+#[test]
+fn verify_holds_inputs_and_solutions_to_their_own_subtasks() {
+    let filed = |small: &str| {
+        format!(
+            r#"{{"model.sh": {{"verdict": "model_solution"}}, "small.sh": {small}, "../gen/say.sh": {{"verdict": "odd"}}}}"#
+        )
+    };
+    let desk = source(&[]);
+    for (small, code, words) in [
+        (r#"{"verdict": "incorrect", "except": {"small": "correct"}}"#, 0, "2 of 2 submissions as expected"),
+        (r#"{"verdict": "partially_correct"}"#, 0, "TPS has no verdict `odd`"),
+        (r#"{"verdict": "incorrect", "except": {"large": "correct"}}"#, 1, "only AC in the subtask large"),
+        (r#"{"verdict": "correct", "except": {"samples": "correct"}}"#, 1, "only AC in the other subtasks"),
+        (r#"{"verdict": "time_limit"}"#, 1, "never got TLE"),
+    ] {
+        desk.write("t/solutions.json", filed(small));
+        assert_says(&desk, &["verify", "t"], code, &[words]);
+    }
+    let too_large = source(&[("t/gen/data", &GEN_DATA.replace("say 2", "say 10"))]);
+    assert_says(&too_large, &["verify", "t"], 1, &["tiny-01", "the validator most.sh 9"]);
+}
+
+#[test]
+fn an_output_only_task_numbers_its_tests() {
+    let settings = settings("OutputOnly", r#", "has_checker": false"#);
+    // The test in no subtask takes the number 03.
+    let outputs = [("o/01.out", "2"), ("o/02.out", "4"), ("o/04.out", "6")];
+    assert_run(&source(&[&[("t/problem.json", &*settings)], &outputs[..]].concat()), "o", "WA", 30.0);
+}
+
+#[test]
+fn an_export_gives_its_files_and_its_solutions() {
+    let small = "read n <in.txt; echo $((n * 2 % 100)) >out.txt";
+    let desk = export(
+        "Batch",
+        r#"["alone", ["in.txt", "out.txt"], "diff"]"#,
+        &[
+            ("t/solutions/model_solution/a.sh", &small.replace(" % 100", "")),
+            ("t/solutions/correct/small.sh", small),
+        ],
+    );
+    let report = assert_run(&desk, "t/solutions/correct/small.sh", "WA", 30.0);
+    assert!(report.to_string().contains("large"), "{report}");
+    assert_says(&desk, &["verify", "t"], 0, &["2 of 2 submissions as expected"]);
+    desk.write("t/solutions/correct/idle.sh", ":");
+    assert_says(&desk, &["verify", "t"], 1, &["idle.sh", "requires 30 to 100"]);
+}
+
+#[test]
+fn a_grader_is_built_in_and_a_checkers_failure_is_not_the_contestants() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let checker = r#"#include <cstdio>
+        int main(int, char **argv) {
+            int want, got;
+            fscanf(fopen(argv[2], "r"), "%d", &want), fscanf(fopen(argv[3], "r"), "%d", &got);
+            puts(got == want ? "1" : got ? "0.5" : "0");
+            fputs(got ? "Fine" : "Judge Failure; Contact staff!", stderr);
+        }"#;
+    let grader = "#include <stdio.h>\n#include \"double.h\"\n\
+        int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }";
+    let desk = export(
+        "Batch",
+        r#""{\"task_type_parameters_Batch_compilation\": \"grader\"}""#,
+        &[
+            ("t/checker/checker.cpp", checker),
+            ("t/graders/grader.c", grader),
+            ("t/graders/double.h", "int twice(int n);"),
+            ("six.c", "#ifdef EVAL\nint twice(int n) { return 6; }\n#endif"),
+            ("zero.c", "int twice(int n) { return 0; }"),
+        ],
+    );
+    assert_run(&desk, "six.c", "WA", 65.0);
+    assert_says(&desk, &["run", "t", "zero.c"], 2, &["JE", "Judge Failure"]);
+}
+
+#[test]
+fn a_stub_shows_how_it_reaches_the_manager() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let manager = r#"#include <cstdio>
+        int main(int, char **argv) {
+            FILE *down = fopen(argv[2], "w"), *up = fopen(argv[1], "r");
+            int n, got = 0;
+            scanf("%d", &n), fprintf(down, "%d\n", n), fflush(down), fscanf(up, "%d", &got);
+            printf("%d\n", got == 2 * n);
+        }"#;
+    let settings = settings("Communication", r#", "grader_name": "stub""#);
+    for (open, words) in [
+        ("", "standard streams"),
+        (r#"freopen(argv[1], "r", stdin); freopen(argv[2], "w", stdout);"#, "FIFOs"),
+    ] {
+        let stub = format!(
+            "#include <stdio.h>\nint twice(int n);\n\
+             int main(int argc, char **argv) {{ int n; {open} scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }}"
+        );
+        let desk = source(&[
+            ("t/problem.json", &settings),
+            ("t/grader/manager.cpp", manager),
+            ("t/grader/c/stub.c", &stub),
+            ("a.c", "int twice(int n) { return n * 2 % 100; }"),
+        ]);
+        let report = assert_run(&desk, "a.c", "WA", 30.0);
+        assert!(report.to_string().contains(words), "{report}");
+    }
+}
+
+#[test]
+fn what_is_not_understood_is_refused_by_name() {
+    let with =
+        |keys: &str| settings("Batch", &format!(r#", "has_grader": false, "has_checker": false, {keys}"#));
+    let with_line = |line: &str| format!("{GEN_DATA}{line}");
+    for (file, content, words) in [
+        ("problem.json", settings("Quiz", ""), "the task type `Quiz`"),
+        ("problem.json", settings("Batch", ""), "no source named `grader`"),
+        ("problem.json", settings("Batch", r#", "has_grader": false"#), "checker.cpp"),
+        ("problem.json", with(r#""score_type": "GroupMul""#), "GroupMul"),
+        ("problem.json", with(r#""has_manager": true"#), "has_manager"),
+        ("problem.json", with(r#""user_io": "socket""#), "socket"),
+        ("problem.json", with(r#""num_processes": 0"#), "num_processes"),
+        ("problem.json", with(r#""type_params": {"task_type_parameters_Batch_odd": 1}"#), "`odd`"),
+        ("problem.json", with("]"), "line 1"),
+        ("gen/data", with_line("@include later"), "line 14: no earlier set is named `later`"),
+        ("gen/data", with_line("@repeat 3"), "@repeat"),
+        ("gen/data", with_line("say 'a"), "quote"),
+        ("gen/data", with_line("absent"), "gen/absent.sh"),
+        ("gen/data", with_line("manual two.in"), "gen/manual/two.in is missing"),
+        ("gen/data", with_line("copy ../../outside"), "leads outside"),
+        ("gen/data", with_line("say manual/one.in"), "uses other files"),
+        ("gen/data", with_line("@subtask extra\nsay 1"), "`extra` has tests, but is not listed"),
+        ("gen/data", "@subtask small\nsay 1".to_owned(), "`large` has a score, but no tests"),
+        ("scripts/templates/pre_compile.sh", "sed -i s/a/b/ $1".to_owned(), "build step"),
+    ] {
+        let desk = source(&[(&format!("t/{file}"), &content), ("outside", "1")]);
+        assert_says(&desk, &["run", "t", "--", "cat"], 2, &[words]);
+    }
+    let printed = source(&[("t/gen/data.py", "")]);
+    std::fs::remove_file(printed.path("t/gen/data")).unwrap();
+    assert_says(&printed, &["run", "t", "--", "cat"], 2, &["python3 data.py > data"]);
+}
