@@ -25,7 +25,7 @@ impl<'a> Matcher<'a> {
         Self {
             tolerance,
             approx: FloatTolerance::new(tolerance.unwrap_or(&comparison.tolerance)),
-            case_sensitive: comparison.mode == Mode::Exact
+            case_sensitive: matches!(comparison.mode, Mode::Exact | Mode::WhiteDiff)
                 || comparison.kattis.is_some_and(|k| k.case_sensitive),
             own_rules: comparison.kattis.is_none(),
             forgiven: false,

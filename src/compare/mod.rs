@@ -48,6 +48,9 @@ pub enum Mode {
     LastNumber,
     /// Byte by byte, except for line endings and trailing whitespace.
     Exact,
+    /// Line by line, where all runs of blanks are equal. It is CMS's, and only its tasks get it.
+    #[serde(skip)]
+    WhiteDiff,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -117,7 +120,7 @@ impl Comparison {
         let (mut answer, mut output) =
             (Stream::new(answer, "answer", sizes), Stream::new(output, "output", sizes));
         let compared = match self.mode {
-            Mode::Tokens | Mode::Exact => tokens::compare(self, &mut answer, &mut output),
+            Mode::Tokens | Mode::Exact | Mode::WhiteDiff => tokens::compare(self, &mut answer, &mut output),
             Mode::LastNumber => last_number::compare(self, &mut answer, &mut output, sizes),
         };
         answer.finish().and(output.finish()).and(compared)
@@ -130,7 +133,7 @@ impl Comparison {
         match self.mode {
             Mode::Tokens => given,
             Mode::LastNumber => given.or(Some(&Tolerance::DEFAULT)),
-            Mode::Exact => None,
+            Mode::Exact | Mode::WhiteDiff => None,
         }
     }
 }
@@ -150,6 +153,7 @@ impl Mode {
             Self::Tokens => "tokens",
             Self::LastNumber => "last-number",
             Self::Exact => "exact",
+            Self::WhiteDiff => "white-diff",
         }
     }
 }

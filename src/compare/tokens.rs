@@ -6,13 +6,16 @@ use super::{Compared, Comparison, Error, Mode, message};
 
 pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream) -> Result<Compared, Error> {
     let mut matcher = Matcher::new(comparison);
-    let by_lines = comparison.mode == Mode::Exact;
+    let by_lines = matches!(comparison.mode, Mode::Exact | Mode::WhiteDiff);
     let by_bytes = comparison.kattis.is_some_and(|rules| rules.space_change_sensitive);
     let mut is_first = true;
     loop {
         if by_lines || by_bytes {
-            let difference =
-                if by_lines { match_lines(answer, output)? } else { match_bytes(answer, output)? };
+            let difference = if by_lines {
+                match_lines(answer, output, comparison.mode)?
+            } else {
+                match_bytes(answer, output)?
+            };
             if let Some(difference) = difference {
                 return Ok(Compared::rejected(difference));
             }
@@ -44,7 +47,7 @@ fn match_bytes(answer: &mut Stream, output: &mut Stream) -> Result<Option<String
 }
 
 /// The same, but any line ending will do, and whitespace that ends a line or the text is free.
-fn match_lines(answer: &mut Stream, output: &mut Stream) -> Result<Option<String>, Error> {
+fn match_lines(answer: &mut Stream, output: &mut Stream, mode: Mode) -> Result<Option<String>, Error> {
     let is_break = |byte| matches!(byte, b'\n' | b'\r');
     let is_blank = |byte| is_space(byte) && !is_break(byte);
     loop {
@@ -56,6 +59,7 @@ fn match_lines(answer: &mut Stream, output: &mut Stream) -> Result<Option<String
                 skip_line_ending(answer)?;
                 skip_line_ending(output)?;
             }
+            [Some(false), Some(false)] if mode == Mode::WhiteDiff => return Ok(None),
             [Some(false), Some(false)] => {
                 let differs = expected.is_some_and(is_blank) || got.is_some_and(is_blank);
                 return Ok(differs.then(|| describe(position, expected, got)));

@@ -114,6 +114,10 @@ impl Overrides {
             settings.comparison = Comparison::new(mode, tolerance);
         }
         if let Some(tolerance) = &self.tolerance {
+            // CMS's comparison knows no numbers.
+            if settings.comparison.mode == Mode::WhiteDiff {
+                settings.comparison.mode = Mode::Tokens;
+            }
             settings.comparison.tolerance = tolerance.clone();
         }
         settings

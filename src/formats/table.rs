@@ -114,9 +114,10 @@ pub fn markers() -> impl Iterator<Item = &'static str> {
     all().filter(|found| found.is_read()).map(|found| found.marker)
 }
 
-/// Whether a file that is named like a marker is that format's, and not another tool's.
-pub fn confirms(marker: &str, file: &Path) -> bool {
-    all().any(|found| found.marker == marker && (found.format.confirm)(file.parent().unwrap_or(file), file))
+/// Whether a file would be read if it had this marker's name. Other tools have a `task.yaml` too.
+pub fn would_read(file: &Path, marker: &str) -> bool {
+    let folder = file.parent().unwrap_or(file);
+    all().any(|found| found.is_read() && found.marker == marker && (found.format.confirm)(folder, file))
 }
 
 impl Detected {

@@ -102,6 +102,17 @@ fn a_built_task_is_judged_by_its_mapping() {
 }
 
 #[test]
+fn with_no_checker_lines_matter_and_runs_of_blanks_do_not() {
+    let desk = source(&[("t/solution/model.sh", "echo a 1")]);
+    for (output, verdict, score) in
+        [("a  1 ", "AC", 100.0), (r"a\n1", "WA", 0.0), ("A 1", "WA", 0.0), ("a 1.0", "WA", 0.0)]
+    {
+        desk.write("a.sh", format!("printf '{output}'"));
+        assert_run(&desk, "a.sh", verdict, score);
+    }
+}
+
+#[test]
 fn the_header_and_footer_wrap_every_input_that_is_not_stored() {
     let desk = source(&[
         ("t/gen/input.header", "top\n"),
@@ -204,7 +215,7 @@ fn a_stub_shows_how_it_reaches_the_manager() {
             scanf("%d", &n), fprintf(down, "%d\n", n), fflush(down), fscanf(up, "%d", &got);
             printf("%d\n", got == 2 * n);
         }"#;
-    let settings = settings("Communication", r#", "grader_name": "stub""#);
+    let with_stub = settings("Communication", r#", "grader_name": "stub""#);
     for (open, words) in [
         ("", "standard streams"),
         (r#"freopen(argv[1], "r", stdin); freopen(argv[2], "w", stdout);"#, "FIFOs"),
@@ -214,7 +225,7 @@ fn a_stub_shows_how_it_reaches_the_manager() {
              int main(int argc, char **argv) {{ int n; {open} scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }}"
         );
         let desk = source(&[
-            ("t/problem.json", &settings),
+            ("t/problem.json", &with_stub),
             ("t/grader/manager.cpp", manager),
             ("t/grader/c/stub.c", &stub),
             ("a.c", "int twice(int n) { return n * 2 % 100; }"),
@@ -222,6 +233,17 @@ fn a_stub_shows_how_it_reaches_the_manager() {
         let report = assert_run(&desk, "a.c", "WA", 30.0);
         assert!(report.to_string().contains(words), "{report}");
     }
+
+    // Early copies of TPS pass no index.
+    let keys = r#", "has_grader": false, "has_checker": false, "user_io": "std_io""#;
+    let desk = source(&[
+        ("t/problem.json", &settings("Communication", keys)),
+        ("t/grader/manager.cpp", manager),
+        ("a.sh", "read n; echo $((n * 2 * $#))"),
+    ]);
+    assert_run(&desk, "a.sh", "AC", 100.0);
+    desk.write("t/scripts/internal/problem_data.sh", "HAS_GRADER=true");
+    assert_run(&desk, "a.sh", "WA", 0.0);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use self::pairing::{Candidate, Pair};
 use self::walk::{FileFault, Listed};
 use super::files::{file_name, has_extension, is_companion};
 use super::locate::intended_settings_file;
-use super::{Error, submissions, unread};
+use super::{Error, submissions, table, unread};
 use crate::base::text;
 use crate::base::units::show_some;
 use crate::model::{Case, CaseSettings, Problem};
@@ -84,8 +84,8 @@ fn is_checker(path: &Path) -> bool {
 fn refuse_unread_settings(folder: &Path, files: &[Listed]) -> Result<(), Error> {
     let as_settings = |file: &Listed| {
         let meant = intended_settings_file(file.path.file_name()?.to_str()?)?;
-        let is_settings = super::table::confirms(meant, &folder.join(&file.path));
-        is_settings.then(|| (file.path.components().count(), file.path.clone(), meant))
+        table::would_read(&folder.join(&file.path), meant)
+            .then(|| (file.path.components().count(), file.path.clone(), meant))
     };
     match files.iter().filter_map(as_settings).min() {
         Some((1, path, meant)) => Err(Error::MisnamedSettings { path: folder.join(path), meant }),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::gen_data::{self, Test};
 use super::{programs, read_text};
-use crate::compare::{Comparison, KattisRules, Mode, Tolerance};
+use crate::compare::{Comparison, Mode, Tolerance};
 use crate::formats::Error;
 use crate::formats::files::has_match;
 use crate::formats::package::Contents;
@@ -54,14 +54,12 @@ pub fn stored(contents: &Contents, listed: Vec<Membership>, problem: &mut Proble
     Ok(members)
 }
 
-/// With no checker, words are compared as text, in their own letter case.
+/// With no checker, outputs are compared as CMS would.
 pub fn settings() -> CaseSettings {
-    let comparison = Comparison {
-        mode: Mode::Tokens,
-        tolerance: Tolerance { absolute: None, relative: None },
-        kattis: Some(KattisRules { case_sensitive: true, space_change_sensitive: false }),
-    };
-    CaseSettings { comparison, ..CaseSettings::default() }
+    CaseSettings {
+        comparison: Comparison::new(Mode::WhiteDiff, Tolerance::default()),
+        ..CaseSettings::default()
+    }
 }
 
 fn input_path(test: &str) -> String {

@@ -35,6 +35,7 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
         problem.policy.cleaning = Cleaning::LineEnds;
     }
     problem.data = contents.find(cases::FOLDER)?.unwrap_or_else(|| contents.root.clone());
+    problem.case_settings = cases::settings();
     programs::load(contents, &settings, problem)?;
     let subtasks = match layout {
         Layout::Source => subtasks::of_source(contents, problem)?,

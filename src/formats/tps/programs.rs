@@ -34,11 +34,12 @@ pub fn load(contents: &Contents, settings: &Settings, problem: &mut Problem) -> 
         Kind::OutputOnly => TaskType::OutputOnly(TaskType::Batch(checking, NamedFiles::default()).into()),
         Kind::TwoSteps => TaskType::TwoStep(checking),
         Kind::Communication => {
+            let has_extra_args = settings.layout == Layout::Source && !has_early_scripts(contents);
             let protocol = ManagerProtocol {
                 processes: settings.processes,
                 channel: settings.channel.unwrap_or_else(|| guess_channel(problem)),
-                always_passes_index: settings.layout == Layout::Source,
-                passes_log_file: settings.layout == Layout::Source,
+                always_passes_index: has_extra_args,
+                passes_log_file: has_extra_args,
             };
             TaskType::Communication {
                 manager: as_in_cms(&format!("{folder}/manager.cpp"))?,
@@ -87,12 +88,15 @@ fn has_checker(contents: &Contents, settings: &Settings) -> Result<bool, Error> 
     Ok(match (settings.has_checker, settings.layout) {
         (Some(declared), _) => declared,
         (None, Layout::Export) => contents.find_unbroken("checker")?.is_some(),
-        (None, Layout::Source) => {
-            // Before TPS had the key, it checked every manager's output.
-            let script = contents.root.join("scripts/internal/problem_data.sh");
-            settings.kind != Kind::Communication || (script.is_file() && !has_match(&script, "HAS_CHECKER"))
-        }
+        (None, Layout::Source) => settings.kind != Kind::Communication || has_early_scripts(contents),
     })
+}
+
+/// Whether the task's own copy of TPS is from before `has_checker`. That one checks every manager's output, and passes
+/// no arguments but the two FIFOs.
+fn has_early_scripts(contents: &Contents) -> bool {
+    let script = contents.root.join("scripts/internal/problem_data.sh");
+    script.is_file() && !has_match(&script, "HAS_CHECKER")
 }
 
 fn grader(contents: &Contents, settings: &Settings, folder: &str) -> Result<Option<Grader>, Error> {

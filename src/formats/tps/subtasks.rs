@@ -10,7 +10,7 @@ use super::cases::{self, Members};
 use super::{gen_data, programs, read_json};
 use crate::formats::Error;
 use crate::formats::package::Contents;
-use crate::model::{Problem, Subtask, Validator, ValidatorKind};
+use crate::model::{CaseSettings, Problem, Subtask, Validator, ValidatorKind};
 
 pub const LIST: &str = "subtasks.json";
 /// An export's, with a file for each subtask.
@@ -118,13 +118,16 @@ fn add_validators(
         } else {
             ValidatorKind::Unsupported(format!("there is no file {path}"))
         };
-        for (index, case) in problem.cases.iter_mut().enumerate() {
-            let settings = Arc::make_mut(&mut case.settings);
-            if cases.contains(&index) {
+        let apply = |settings: &mut CaseSettings, is_validated: bool| {
+            if is_validated {
                 settings.named_validator_args.insert(name.clone(), args.clone());
             } else {
                 settings.skipped_validators.push(name.clone());
             }
+        };
+        apply(&mut problem.case_settings, list.global_validators.contains(&name));
+        for (index, case) in problem.cases.iter_mut().enumerate() {
+            apply(Arc::make_mut(&mut case.settings), cases.contains(&index));
         }
         problem.authoring.validators.push(Validator { name, kind });
     }

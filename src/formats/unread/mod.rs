@@ -34,10 +34,9 @@ pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> 
                 native::SETTINGS
             )),
             None => {
-                let paths = table::all().map(|found| (found, folder.join(found.marker)));
                 let unread =
-                    paths.filter(|(found, path)| !found.is_read() || !table::confirms(found.marker, path));
-                let names = BTreeSet::from_iter(unread.map(|(_, path)| path));
+                    table::all().filter(|found| !table::would_read(&folder.join(found.marker), found.marker));
+                let names = BTreeSet::from_iter(unread.map(|found| folder.join(found.marker)));
                 let settings = names.iter().filter(|file| foreign::mentions_judging(file) && !has_settings);
                 notices.extend(settings.map(|file| {
                     format!("{} is not read; give any limits or checker in it as flags", shown(file))

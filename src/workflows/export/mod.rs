@@ -18,6 +18,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::temporary::Maker;
 use crate::base::text;
+use crate::compare::Mode;
 use crate::engine::{self, Judge, JudgeError, Stage};
 use crate::model::{NamedFiles, Problem, Scoring, SubtaskScoring, TaskType};
 use crate::toolchain::build::Builder;
@@ -140,6 +141,7 @@ fn inexpressible(problem: &Problem) -> Option<&'static str> {
         {
             Some("a `scoring` other than `min`")
         }
+        _ if problem.case_settings.comparison.mode == Mode::WhiteDiff => Some("the rules of a CMS task"),
         _ => None,
     }
 }
