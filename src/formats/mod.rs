@@ -20,6 +20,7 @@ mod package;
 mod polygon;
 mod submissions;
 mod table;
+mod tps;
 mod unread;
 
 pub use error::Error;

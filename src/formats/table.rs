@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, cms, foreign, kattis, native, package, polygon};
+use super::{Error, cms, foreign, kattis, native, package, polygon, tps};
 use crate::model::Problem;
 
 pub struct Format {
@@ -83,7 +83,12 @@ static FORMATS: [Format; 15] = [
         reader: Reader::Load(|folder| package::load(folder, cms::load)),
     },
     unread("a CMS task that lacks a task.yaml", &["gen/GEN", "gen/cases.gen"], foreign::lists_subtasks, None),
-    unread("a TPS task", &["problem.json"], foreign::is_tps, Some("tests")),
+    Format {
+        name: "a TPS task",
+        markers: &[tps::SETTINGS],
+        confirm: foreign::is_tps,
+        reader: Reader::Load(|folder| package::load(folder, tps::load)),
+    },
     unread("a Library Checker problem", &["info.toml"], foreign::is_library_checker, None),
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
     unread("a Sinol package", &["config.yml"], foreign::is_sinol, None),

@@ -142,6 +142,9 @@ impl Built {
         settings: &CaseSettings,
         input: &Spool,
     ) -> Result<Option<String>, JudgeError> {
+        if settings.skipped_validators.contains(&self.name) {
+            return Ok(None);
+        }
         if self.takes_calls {
             return self.rejection_by_calls(tool, settings, input);
         }
