@@ -10,6 +10,7 @@ mod foreign;
 mod inclusion;
 mod interactor;
 mod kattis;
+mod library_checker;
 mod load;
 mod locate;
 mod loose;

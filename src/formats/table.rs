@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, foreign, kattis, native, package, polygon};
+use super::{Error, foreign, kattis, library_checker, native, package, polygon};
 use crate::model::Problem;
 
 pub struct Format {
@@ -56,9 +56,11 @@ static FORMATS: [Format; 13] = [
         reader: Reader::Load(native::load),
     },
     Format {
-        name: "a BAPCtools package",
+        name: "a BAPCtools package with no problem.yaml",
         markers: &["generators/generators.yaml"],
-        confirm: kattis::lacks_listed_cases,
+        confirm: |folder, list| {
+            !folder.join(kattis::METADATA).exists() && kattis::lacks_listed_cases(folder, list)
+        },
         reader: Reader::Ungenerated("run `bt generate` in the package"),
     },
     Format {
@@ -77,7 +79,12 @@ static FORMATS: [Format; 13] = [
     unread("a CMS or task-maker task", &["task.toml", "task.yaml.orig", "task.yaml"], foreign::is_cms, None),
     unread("a CMS or task-maker task", &["gen/GEN", "gen/cases.gen"], foreign::lists_subtasks, None),
     unread("a TPS task", &["problem.json"], foreign::is_tps, Some("tests")),
-    unread("a Library Checker problem", &["info.toml"], foreign::is_library_checker, None),
+    Format {
+        name: "a Library Checker problem",
+        markers: &[library_checker::INFO],
+        confirm: foreign::is_library_checker,
+        reader: Reader::Load(|folder| package::load(folder, library_checker::load)),
+    },
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
     unread("a Sinol package", &["config.yml"], foreign::is_sinol, None),
     unread("a Hydro or SYZOJ problem", &["config.yaml", "config.yml", "data.yml"], foreign::is_hydro, None),
@@ -112,6 +119,11 @@ pub fn markers() -> impl Iterator<Item = &'static str> {
 impl Detected {
     pub fn is_read(self) -> bool {
         matches!(self.format.reader, Reader::Load(_))
+    }
+
+    /// Whether the marker's name alone shows the format. Other tools use names such as `info.toml` too.
+    pub fn is_distinctive(self) -> bool {
+        [native::SETTINGS, kattis::METADATA, polygon::DESCRIPTOR].contains(&self.marker)
     }
 
     pub fn load(self, folder: &Path) -> Result<Problem, Error> {

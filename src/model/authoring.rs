@@ -1,5 +1,6 @@
 //! What a problem's setters made it with, and check it with.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{AnswerSource, Case, Files, JurySubmission, Source};
@@ -19,6 +20,19 @@ pub struct Authoring {
     pub validators: Vec<Validator>,
     pub validator_tests: Vec<ValidatorTest>,
     pub jury_submissions: Vec<JurySubmission>,
+    /// The answers that are text in its settings, by case name.
+    pub written_answers: BTreeMap<String, String>,
+    /// By case name.
+    pub checksums: BTreeMap<String, Checksums>,
+}
+
+/// The SHA-256, in hex, that a case's input and answer must have.
+#[derive(Debug, Clone)]
+pub struct Checksums {
+    pub input: String,
+    pub answer: String,
+    /// The file that says so.
+    pub origin: PathBuf,
 }
 
 /// A case that tests the problem's own programs. No submission is run on it.

@@ -30,6 +30,26 @@ pub enum InputRecipe {
         generator: Source,
         args: Vec<String>,
     },
+    Invoked(Invocation),
+}
+
+/// A run of a generator in an empty folder, which gives an input that is not empty.
+#[derive(Debug, Clone)]
+pub struct Invocation {
+    pub generator: Source,
+    pub args: Vec<String>,
+    /// The first of these that it writes is the input.
+    pub files: Vec<String>,
+    /// Whether the input is otherwise what it prints.
+    pub may_print: bool,
+    /// Files that would change how the case is judged. They are not read, so writing one is a fault.
+    pub unread: Vec<String>,
+}
+
+impl Invocation {
+    pub fn printing(generator: Source, args: Vec<String>) -> Self {
+        Self { generator, args, files: Vec::new(), may_print: true, unread: Vec::new() }
+    }
 }
 
 /// What the cases of a group have in common.

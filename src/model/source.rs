@@ -36,6 +36,10 @@ pub struct Files {
     pub include: Option<PathBuf>,
     /// Files that the build may need beside its own, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
+    /// Whether a C or C++ source finds the resources from any subfolder.
+    pub has_resources_on_include_path: bool,
+    /// The text of headers that the format would write before a build, by real path. They replace any stored there.
+    pub written_headers: BTreeMap<PathBuf, String>,
     /// Values for `{{name}}` in the source text.
     pub constants: BTreeMap<String, String>,
     /// Whether it starts in a copy of its own and the included files, as one with scripts always does.

@@ -18,6 +18,7 @@ mod export;
 mod fair_verdicts;
 mod folders;
 mod generate;
+mod generated;
 mod guesses;
 mod host;
 mod interactive;

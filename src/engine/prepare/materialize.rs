@@ -8,12 +8,13 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use super::generator::invoke;
 use super::{Generator, Reference};
 use crate::base::cache;
 use crate::base::key::{self, Key};
 use crate::engine::keys::input_key;
 use crate::engine::{Judge, JudgeError, Spool};
-use crate::model::{AnswerSource, Case, InputRecipe, Problem, Source};
+use crate::model::{AnswerSource, Case, InputRecipe, Invocation, Problem, Source};
 
 /// What to do with the other cases once the reference has failed on one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,48 +44,47 @@ impl Judge {
         }
         let recipes =
             Vec::from_iter(cases.iter().filter_map(|case| Some((&case.name, case.recipe.as_ref()?))));
-        let (mut built, reuse) = (HashMap::new(), self.may_reuse(reuse));
+        let (mut generators, reuse) = (Vec::new(), self.may_reuse(reuse));
         for (_, recipe) in &recipes {
-            if let InputRecipe::Generated { generator, .. } = recipe
-                && !built.contains_key(generator)
+            if let InputRecipe::Generated { generator, .. }
+            | InputRecipe::Invoked(Invocation { generator, .. }) = recipe
+                && !generators.contains(&generator)
             {
-                built.insert(generator, (self.build_generator(generator, problem)?, OnceLock::new()));
+                generators.push(generator);
             }
         }
+        let built = self.each("building generators", &generators, |(), &generator| {
+            self.build_generator(generator, problem).map(|tool| (generator, (tool, OnceLock::new())))
+        })?;
+        let built = built.into_iter().collect::<Result<HashMap<_, _>, JudgeError>>()?;
         let made = self.each(
             "generating",
             &recipes,
             |started: &mut HashMap<Source, Generator>, &(name, recipe)| {
-                let (generator, args) = match recipe {
-                    InputRecipe::Text(text) => {
-                        let make = || Ok(Spool::Memory(text.clone().into()));
-                        return self.cached_file(
-                            key::of("written inputs", &problem.root),
-                            key::of("text", text),
-                            true,
-                            name,
-                            make,
-                        );
+                let (generator, file) = match recipe {
+                    InputRecipe::Text(text) => return self.cached_text(problem, name, text),
+                    InputRecipe::Generated { generator, args } => (generator, key::of("arguments", args)),
+                    InputRecipe::Invoked(Invocation { generator, args, files, may_print, unread }) => {
+                        (generator, key::of("invocation", (args, files, may_print, unread)))
                     }
-                    InputRecipe::Generated { generator, args } => (generator, args),
                 };
                 let (tool, timeout) = &built[generator];
-                self.cached_file(
-                    key::of("generated inputs", tool),
-                    key::of("arguments", args),
-                    reuse,
-                    name,
-                    || {
-                        // A generator that hangs would take its whole time limit on every case.
-                        timeout.get().cloned().map_or(Ok(()), Err)?;
-                        let mut running =
-                            started.remove(generator).map_or_else(|| Generator::start(tool), Ok)?;
-                        let printed = running.run(args);
-                        started.insert(generator.clone(), running);
-                        printed
-                            .inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
-                    },
-                )
+                self.cached_file(key::of("generated inputs", tool), file, reuse, name, || {
+                    // A generator that hangs would take its whole time limit on every case.
+                    timeout.get().cloned().map_or(Ok(()), Err)?;
+                    let printed = match recipe {
+                        InputRecipe::Invoked(invocation) => invoke(tool, invocation),
+                        InputRecipe::Text(text) => Ok(Spool::Memory(text.clone().into())),
+                        InputRecipe::Generated { args, .. } => {
+                            let mut running =
+                                started.remove(generator).map_or_else(|| Generator::start(tool), Ok)?;
+                            let printed = running.run(args);
+                            started.insert(generator.clone(), running);
+                            printed
+                        }
+                    };
+                    printed.inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
+                })
             },
         )?;
         for (case, made) in cases.iter_mut().filter(|case| case.recipe.is_some()).zip(made) {
@@ -95,6 +95,22 @@ impl Judge {
             }
         }
         Ok(())
+    }
+
+    /// Puts the answers that are text in the problem's settings in files.
+    pub(super) fn add_written_answers(&self, problem: &mut Problem) -> Result<(), JudgeError> {
+        for index in 0..problem.cases.len() {
+            let name = &problem.cases[index].name;
+            if let Some(text) = problem.authoring.written_answers.get(name) {
+                problem.cases[index].answer = Some(self.cached_text(problem, name, text)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn cached_text(&self, problem: &Problem, case: &str, text: &str) -> Result<PathBuf, JudgeError> {
+        let make = || Ok(Spool::Memory(text.into()));
+        self.cached_file(key::of("written inputs", &problem.root), key::of("text", text), true, case, make)
     }
 
     /// The file with the reference's answer to each case. `None` for one that was not tried.

@@ -1,6 +1,7 @@
 //! Readies a problem for judging, in stages that the caller chooses.
 
 mod checkers;
+mod checksums;
 mod generator;
 mod materialize;
 mod reference;
@@ -18,6 +19,7 @@ pub use time_limit::{Measurement, slowest_in_time};
 pub use validate::Rejection;
 pub use validators::{ValidatorSandboxes, Validators};
 
+use self::checksums::Part;
 use super::checker::BuiltChecker;
 use super::workers::check_interrupt;
 use super::{Error, Judge, JudgeError, Spool};
@@ -84,12 +86,14 @@ impl Judge {
                     let mut cases = std::mem::take(&mut prepared.problem.cases);
                     let made = self.materialize_inputs(&prepared.problem, &mut cases, Reuse::Allowed);
                     prepared.problem.cases = cases;
-                    made
+                    made.and_then(|()| self.add_written_answers(&mut prepared.problem))
+                        .and_then(|()| self.check_checksums(&mut prepared.problem, Part::Input))
                 }
                 _ if prepared.fault.is_some() => break,
                 Stage::Validation => self.reject_invalid_inputs(&mut prepared.problem),
-                Stage::Answers => self.add_missing_answers(&mut prepared.problem).map(|()| {
+                Stage::Answers => self.add_missing_answers(&mut prepared.problem).and_then(|()| {
                     prepared.problem.notices.extend(interactor_warnings(&prepared.problem));
+                    self.check_checksums(&mut prepared.problem, Part::Answer)
                 }),
                 Stage::Conventions => self.detect_conventions(prepared, None),
                 Stage::TimeLimit => self.infer_time_limit(prepared),

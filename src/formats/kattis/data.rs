@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::group::{Group, Item};
+use super::listed::{Answer, Folder, Listing};
 use super::metadata::{Package, Version};
 use super::yaml::Document;
 use super::{GROUP_SETTINGS, aggregation, grading};
@@ -40,6 +41,7 @@ const VALIDATOR_TEST_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "v
 
 pub struct Reader<'a> {
     package: &'a Package<'a>,
+    listing: &'a Listing,
     problem: &'a mut Problem,
     /// The real paths of the folders being read, the outermost first.
     ancestors: Vec<PathBuf>,
@@ -53,8 +55,8 @@ struct Inherited {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(package: &'a Package<'a>, problem: &'a mut Problem) -> Self {
-        Self { package, problem, ancestors: Vec::new() }
+    pub fn new(package: &'a Package<'a>, listing: &'a Listing, problem: &'a mut Problem) -> Self {
+        Self { package, listing, problem, ancestors: Vec::new() }
     }
 
     /// Adds the cases and validator tests to the problem, whose validators must be loaded.
@@ -77,10 +79,20 @@ impl<'a> Reader<'a> {
         if self.ancestors.len() > MAX_DEPTH {
             return Err(Error::invalid(&path, format!("it is past the limit of {MAX_DEPTH} nested folders")));
         }
-        let entries = self.package.contents.list_following(&path)?;
+        let mut entries = self.package.contents.list_following(&path)?;
         self.note_broken_links(&name, &entries)?;
+        let listed = self.listing.folders.get(&name);
+        entries.extend(listed.map(|listed| absent_entries(listed, &path, &entries)).unwrap_or_default());
         let files: Files = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
-        let settings = self.group_settings(&files)?;
+        let settings =
+            match (self.group_settings(&files)?, listed.and_then(|listed| listed.settings.as_ref())) {
+                (None, Some(listed)) => Some(self.checked(
+                    listed.clone(),
+                    &group_keys(),
+                    self.package.version == Version::Legacy,
+                )?),
+                (stored, _) => stored,
+            };
         let inherited = self.inherit(inherited, settings.as_ref())?;
         let (mut members, first) = (Vec::new(), self.problem.cases.len());
         self.ancestors.push(path.clone());
@@ -194,7 +206,15 @@ impl<'a> Reader<'a> {
                 entry.path.clone()
             })))
         };
-        let (input, answer) = (file("in")?.unwrap_or_default(), file("ans")?);
+        let group = name.rsplit_once('/').map_or("", |(group, _)| group);
+        let listed = self.listing.folders.get(group).and_then(|folder| folder.cases.get(base));
+        let (input, answer) = match listed {
+            Some(listed) if let Answer::File(answer) = &listed.answer => {
+                (listed.input.clone(), Some(answer.clone()))
+            }
+            Some(listed) => (listed.input.clone(), None),
+            None => (file("in")?.unwrap_or_default(), file("ans")?),
+        };
         let folder = name.split('/').next().unwrap_or_default();
         let mut output =
             || file("out")?.ok_or_else(|| Error::invalid(&input, format!("it needs {base}.out beside it")));
@@ -207,18 +227,27 @@ impl<'a> Reader<'a> {
         let own_settings = beside("yaml").filter(|entry| !GROUP_SETTINGS.contains(&&*entry.name));
         let own_settings = own_settings.filter(|_| self.package.version == Version::New);
         let document = own_settings.map(|entry| self.document(entry, &KEYS, &BTreeMap::new())).transpose()?;
+        let document = match (document, listed.and_then(|listed| listed.settings.as_ref())) {
+            (None, Some(listed)) => Some(self.checked(listed.clone(), &KEYS, false)?),
+            (stored, _) => stored,
+        };
+        if let Some(Answer::Text(text)) = listed.map(|listed| &listed.answer) {
+            self.problem.authoring.written_answers.insert(name.clone(), text.clone());
+        }
+        let recipe = listed.and_then(|listed| listed.recipe.clone());
         let mut settings = self.inherit(inherited, document.as_ref())?.settings;
         if let Some(entry) = beside("files") {
             Arc::make_mut(&mut settings).files = self.package.contents.find_checked_folder(&entry.path)?;
         }
-        let case = Case { recipe: None, is_sample: folder == "sample", name, input, answer, fault, settings };
+        let case = Case { recipe, is_sample: folder == "sample", name, input, answer, fault, settings };
         if let Some(kind) = test_kind {
             self.problem.authoring.validator_tests.push(ValidatorTest { case, kind });
             return Ok(None);
         }
         // A case's `.out` is what a statement shows, so it must pass too.
         let is_batch = !self.package.is_interactive && !self.package.is_multi_pass;
-        if let Some(entry) = beside("out").filter(|_| is_batch && self.package.version == Version::New)
+        if let Some(entry) =
+            beside("out").filter(|_| is_batch && listed.is_none() && self.package.version == Version::New)
             && let Ok(shown) = self.package.contents.case_file(entry)?
         {
             let kind = ValidatorTestKind::ValidOutput(shown);
@@ -235,7 +264,7 @@ impl<'a> Reader<'a> {
             let unused = if used.name == legacy.name { new } else { legacy };
             self.ignore(unused, &format!("{} beside it is read instead", used.name));
         }
-        let known = [&KEYS[..], &grading::KEYS, &aggregation::KEYS].concat();
+        let known = group_keys();
         let package = self.package;
         entry.map(|entry| self.document(entry, &known, &package.constants)).transpose()
     }
@@ -248,15 +277,20 @@ impl<'a> Reader<'a> {
     ) -> Result<Document, Error> {
         let path = self.package.contents.find_settings(&entry.path)?;
         let document = Document::read(path.as_ref().unwrap_or(&entry.path), constants)?;
-        if document.root().get("static_validation_score").is_some() {
-            let remedy = "remove the key to judge by the test data alone";
-            return Err(Error::unsupported(&entry.path, "`static_validation_score`", remedy));
-        }
         // The legacy tools only warn here, so packages in use have such keys.
-        if entry.name != LEGACY_SETTINGS {
-            document.root().refuse_unknown_keys(known)?;
-        } else if let Some(unknown) = document.root().unknown_key(known)? {
-            self.notice(format!("{}: {unknown}", self.package.contents.relative(&entry.path)));
+        self.checked(document, known, entry.name == LEGACY_SETTINGS)
+    }
+
+    fn checked(&mut self, document: Document, known: &[&str], only_warns: bool) -> Result<Document, Error> {
+        let file = document.root();
+        if file.get("static_validation_score").is_some() {
+            let remedy = "remove the key to judge by the test data alone";
+            return Err(Error::unsupported(file.path, "`static_validation_score`", remedy));
+        }
+        if !only_warns {
+            file.refuse_unknown_keys(known)?;
+        } else if let Some(unknown) = file.unknown_key(known)? {
+            self.notice(format!("{}: {unknown}", self.package.contents.relative(file.path)));
         }
         Ok(document)
     }
@@ -282,6 +316,19 @@ impl<'a> Reader<'a> {
 
 /// A folder's entries by name.
 type Files<'a> = BTreeMap<&'a str, &'a Entry>;
+
+fn group_keys() -> Vec<&'static str> {
+    [&KEYS[..], &grading::KEYS, &aggregation::KEYS].concat()
+}
+
+/// The inputs and subfolders that a folder would have besides, once its listed cases were generated.
+fn absent_entries(listed: &Folder, folder: &Path, stored: &[Entry]) -> Vec<Entry> {
+    let inputs = listed.cases.keys().map(|base| (format!("{base}.in"), false));
+    let all = inputs.chain(listed.subfolders.iter().map(|name| (name.clone(), true)));
+    all.filter(|(name, _)| stored.iter().all(|entry| entry.name != *name))
+        .map(|(name, is_folder)| Entry { path: folder.join(&name), name, is_link: false, is_folder })
+        .collect()
+}
 
 /// Why a file is not read, if it looks meant as an input or as a group's settings.
 fn misnamed_reason(name: &str, files: &Files) -> Option<String> {

@@ -42,7 +42,7 @@ fn children(folder: Value<'_>) -> Vec<Value<'_>> {
 }
 
 /// Matches names without their numbers, which have changed between versions of BAPCtools.
-fn is_complete(node: Value, folder: &Path) -> bool {
+pub fn is_complete(node: Value, folder: &Path) -> bool {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let names = Vec::from_iter(entries.filter_map(|entry| entry.file_name().into_string().ok()));
     let case_of = |name| {
@@ -71,7 +71,7 @@ fn is_complete(node: Value, folder: &Path) -> bool {
 }
 
 /// Whether a name is the key, with any number before it and any value of `count` after it.
-fn is_named(name: &str, key: &str) -> bool {
+pub fn is_named(name: &str, key: &str) -> bool {
     let is_number = |part: &str| part.chars().all(|c| c.is_ascii_digit() || c == '-');
     name.match_indices(key).any(|(at, _)| is_number(&name[..at]) && is_number(&name[at + key.len()..]))
 }

@@ -51,6 +51,7 @@ pub struct Package<'a> {
     pub is_scored: bool,
     pub is_interactive: bool,
     pub is_multi_pass: bool,
+    pub is_output_only: bool,
     /// `None` means that the output validator is used if the package has one.
     pub has_checker: Option<bool>,
     pub checker_gives_score: bool,
@@ -70,9 +71,11 @@ impl<'a> Package<'a> {
         let validation =
             words_among(file, "validation", &["default", "custom", "score", "interactive", "multi-pass"])?;
         let says = |word: &str| kinds.iter().chain(&validation).any(|said| said == word);
-        if says("submit-answer") {
-            let remedy = "only programs can be judged";
-            return Err(Error::unsupported(file.path, "`type: submit-answer`", remedy));
+        if says("submit-answer") && (says("interactive") || says("multi-pass")) {
+            return Err(Error::invalid(
+                file.path,
+                "`type` cannot be submit-answer and also interactive or multi-pass",
+            ));
         }
         if says("pass-fail") && says("scoring") {
             return Err(Error::invalid(file.path, "`type` cannot be both pass-fail and scoring"));
@@ -87,6 +90,7 @@ impl<'a> Package<'a> {
             is_scored: says("scoring"),
             is_interactive: says("interactive"),
             is_multi_pass: says("multi-pass"),
+            is_output_only: says("submit-answer"),
             has_checker: (needs_checker || says("default") || version == Version::Legacy)
                 .then_some(needs_checker),
             checker_gives_score: says("score"),

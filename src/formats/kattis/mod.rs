@@ -11,6 +11,7 @@ mod generated;
 mod grading;
 mod group;
 mod limits;
+mod listed;
 mod metadata;
 mod programs;
 mod submissions;
@@ -27,6 +28,7 @@ use crate::model::{Problem, Scoring};
 use data::Reader;
 pub use generated::{lacks_listed_cases, lacks_scripted_cases};
 use group::Group;
+use listed::Listing;
 use metadata::{Package, Version};
 use yaml::Document;
 
@@ -75,7 +77,8 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     }
     package.describe(problem)?;
     programs::load(&package, problem)?;
-    let data = Reader::new(&package, problem).read()?;
+    let listing = Listing::read(&package, problem)?;
+    let data = Reader::new(&package, &listing, problem).read()?;
     if !has_metadata {
         package.is_scored = data.sets_any(&grading::POINT_KEYS) || data.sets_any(&aggregation::KEYS);
         let kind = if package.is_scored { "scoring" } else { "pass-fail" };
@@ -86,6 +89,7 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     }
     problem.scoring = scoring(&package, &data, problem)?;
     problem.authoring.jury_submissions = submissions::load(&package, &data, problem)?;
+    listing.set_reference(&package, problem)?;
     limits::load(&package, problem)
 }
 

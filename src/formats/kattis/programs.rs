@@ -48,6 +48,9 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<(), Error> {
     let mut checkers = checkers.into_iter().map(|files| Checker::new(files, Some(Convention::Kattis)));
     let interactor = if package.is_interactive { checkers.next() } else { None };
     problem.task = TaskType::new(interactor, Checking::by(checkers), None);
+    if package.is_output_only {
+        problem.task = TaskType::OutputOnly(std::mem::take(&mut problem.task).into());
+    }
     problem.policy.checkers_see_submission =
         package.version == Version::New && problem.task.programs().next().is_some();
     for folder in ["input_format_validators", "input_validators"] {
@@ -130,7 +133,7 @@ fn tools_in(package: &Package, folder: &str) -> Result<Vec<Files>, Error> {
     entries.iter().filter(|entry| is_program(contents, entry)).map(program).collect()
 }
 
-fn tool(package: &Package, path: &Path) -> Result<Files, Error> {
+pub fn tool(package: &Package, path: &Path) -> Result<Files, Error> {
     let pythons = if package.version == Version::Legacy { &["python3", "python2"][..] } else { &[] };
     Ok(Files {
         prefer: pythons.iter().map(|&key| key.to_owned()).collect(),

@@ -1,4 +1,4 @@
-//! What the loaders of Kattis and Polygon packages share.
+//! What the loaders of packages share.
 
 mod contents;
 #[cfg(test)]

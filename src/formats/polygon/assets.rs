@@ -9,8 +9,8 @@ use crate::formats::Error;
 use crate::formats::package::Contents;
 use crate::model::Verdict::*;
 use crate::model::{
-    Case, Checker, Checking, Convention, Expectation, Files, JurySubmission, Problem, Rule, Scope, Source,
-    TaskType, Validator, ValidatorKind, ValidatorTest, ValidatorTestKind, Verdict,
+    Case, Checker, Checking, Convention, Expectation, Files, Grader, JurySubmission, Problem, Rule, Scope,
+    Source, TaskType, Validator, ValidatorKind, ValidatorTest, ValidatorTestKind, Verdict,
 };
 
 /// Resources that programs include or import. The rest belong to the statement.
@@ -23,10 +23,7 @@ pub fn load(
     testset: Element,
     problem: &mut Problem,
 ) -> Result<(), Error> {
-    let resources = resources(contents, root)?;
-    let tool = |element| {
-        Ok::<_, Error>(Source::from(Files { resources: resources.clone(), ..program(contents, element)? }))
-    };
+    let tool = |element| tool(contents, root, element);
     let checker = |element| Ok::<_, Error>(Checker::new(tool(element)?, Some(Convention::Testlib)));
     let interactor = root.first("assets/interactor").map(checker).transpose()?;
     let declared = root.first("assets/checker");
@@ -58,6 +55,11 @@ pub fn load(
         return Err(Error::unsupported(&case.input, what, "download the full Linux package from Polygon"));
     }
     Ok(())
+}
+
+/// A program of the jury's, with the package's libraries.
+pub fn tool(contents: &Contents, root: Element, element: Element) -> Result<Source, Error> {
+    Ok(Files { resources: resources(contents, root)?, ..program(contents, element)? }.into())
 }
 
 fn resources(contents: &Contents, root: Element) -> Result<Vec<PathBuf>, Error> {
@@ -130,7 +132,9 @@ fn add_solution(
     if is_missing(contents, solution, problem)? {
         return Ok(());
     }
-    let source = Source::from(program(contents, solution)?);
+    // Polygon builds a solution alone if its language has no grader.
+    let grader = problem.submissions.grader.clone().map(|grader| Grader { is_optional: true, ..grader });
+    let source = Source::from(Files { grader, ..program(contents, solution)? });
     if tag == "main" && problem.task.interactor().is_none() {
         problem.authoring.reference = Some(source.clone());
     }

@@ -3,7 +3,9 @@
 mod assets;
 mod checker;
 mod element;
+mod script;
 mod source_type;
+mod task;
 #[cfg(test)]
 mod tests;
 mod testset;
@@ -11,7 +13,7 @@ mod testset;
 use super::Error;
 use super::package::Contents;
 use crate::base::text;
-use crate::model::{Cleaning, Problem};
+use crate::model::{Cleaning, Problem, TaskType};
 use element::Element;
 
 pub const DESCRIPTOR: &str = "problem.xml";
@@ -40,32 +42,21 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     }
     tracing::debug!("the testset `{}` gives the tests and the limits", testset::name(testset));
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    testset::load(contents, testset, is_percent, problem)?;
+    let files = task::named_files(root, judging)?;
+    problem.submissions.grader = task::grader(contents, root)?;
+    testset::load(contents, root, testset, is_percent, problem)?;
     assets::load(contents, root, testset, problem)?;
+    if let TaskType::Batch(_, named) = &mut problem.task {
+        *named = files;
+    }
     checker::pass_groups(problem);
     Ok(())
 }
 
 fn refuse_unsupported(root: Element, judging: Element) -> Result<(), Error> {
-    for (attribute, standard) in [("input-file", "stdin"), ("output-file", "stdout")] {
-        if let Some(file) = judging.attribute(attribute).filter(|file| *file != standard) {
-            let remedy = "empty the attribute to judge solutions that use stdin and stdout";
-            return Err(Error::unsupported(root.path, format!("`{attribute}=\"{file}\"`"), remedy));
-        }
-    }
     if let Some(runs) = judging.attribute("run-count").filter(|runs| *runs != "1") {
         let remedy = "convert the problem to a multi-pass Kattis package";
         return Err(Error::unsupported(root.path, format!("`run-count=\"{runs}\"`"), remedy));
     }
-    let is_grader = |file: &Element| {
-        file.all("assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
-    };
-    match root.all("files/resources/file").into_iter().find(is_grader) {
-        Some(file) => {
-            let what =
-                format!("building solutions with the grader {}", file.attribute("path").unwrap_or_default());
-            Err(Error::unsupported(root.path, what, "convert the problem to a Kattis package with `include`"))
-        }
-        None => Ok(()),
-    }
+    Ok(())
 }

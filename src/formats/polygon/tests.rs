@@ -77,7 +77,7 @@ fn the_width_of_a_pattern_is_only_a_minimum() {
 
 #[test]
 fn missing_tests_are_refused_with_the_remedy() {
-    package().without("tests/02").is_refused("`gen 5` is not supported; download the full Linux package");
+    package().without("tests/02").is_refused("`gen 5`, whose generator is not among the executables");
     package().without("tests/01").is_refused("tests/01: problem.xml lists this test");
     package().without("files/check.cpp").is_refused("check.cpp: this program is missing");
     let interactor = r#"<assets><interactor><source path="files/check.cpp"/></interactor>"#;
@@ -89,15 +89,15 @@ fn missing_tests_are_refused_with_the_remedy() {
 
 #[test]
 fn what_is_unsupported_or_wrong_is_refused_by_name() {
-    let grader = r#"<files><resources><file path="files/grader.cpp"><assets><asset name="solution"/></assets>
+    let grader = r#"<files><resources><file path="files/grader.py"><assets><asset name="solution"/></assets>
                     </file></resources></files><assets>"#;
     let dependency =
         r#"<groups><group name="1"><dependencies><dependency group="0"/></dependencies></group>"#;
     let nested = r#"<a b="/>"><!-- </a> -->"#.repeat(100_000);
     for (old, new, refusal) in [
-        (r#"input-file="""#, r#"input-file="sum.in""#, r#"`input-file="sum.in"` is not supported"#),
+        (r#"input-file="""#, r#"input-file="a/sum.in""#, "a plain file name in `input-file`"),
         ("<judging", r#"<judging run-count="2""#, "run-count"),
-        ("<assets>", grader, "the grader files/grader.cpp"),
+        ("<assets>", grader, "the grader files/grader.py"),
         (r#"type="testlib""#, r#"type="pcms""#, "a checker of type `pcms`"),
         (">1500<", ">soon<", "<time-limit> on line 5 must be a number of milliseconds"),
         ("<test-count>2", "<test-count>3", "2 are listed"),

@@ -1,10 +1,10 @@
 //! Reads a Polygon testset: its limits, tests, groups and points.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::element::Element;
+use super::script;
 use crate::base::units;
 use crate::compare::Comparison;
 use crate::formats::Error;
@@ -21,6 +21,7 @@ pub fn name(testset: Element<'_>) -> &str {
 
 pub fn load(
     contents: &Contents,
+    root: Element,
     testset: Element,
     is_percent: bool,
     problem: &mut Problem,
@@ -49,14 +50,18 @@ pub fn load(
     problem.data = contents.find(folder)?.unwrap_or_else(|| contents.root.join(folder));
     for index in 0..count {
         let (test, path) = (tests.get(index), inputs.path(index));
-        let Some(input) = contents.find(&path)?.filter(|input| input.is_file()) else {
-            return Err(missing(&contents.root.join(path), test.and_then(|test| test.attribute("cmd"))));
-        };
+        let stored = contents.find(&path)?.filter(|input| input.is_file());
+        let input = stored.clone().unwrap_or_else(|| contents.root.join(&path));
+        let recipe =
+            stored.is_none().then(|| script::recipe(contents, root, &tests, index, &input)).transpose()?;
+        // An input that is made here may differ from the one that Polygon validated and answered.
+        problem.policy.trusts_inputs &= recipe.is_none();
+        let answers = answers.as_ref().filter(|_| recipe.is_none());
         problem.cases.push(Case {
-            recipe: None,
+            recipe,
             name: path[folder.len()..].trim_start_matches('/').to_owned(),
             input,
-            answer: answers.as_ref().map(|answers| contents.find(answers.path(index))).transpose()?.flatten(),
+            answer: answers.map(|answers| contents.find(answers.path(index))).transpose()?.flatten(),
             is_sample: test.and_then(|test| test.attribute("sample")) == Some("true"),
             fault: None,
             settings: settings(name(testset), test.and_then(|test| test.attribute("group"))),
@@ -70,17 +75,6 @@ pub fn load(
             Scoring::TestPoints(TestPoints { worth, groups, checker_gives_percent: is_percent });
     }
     Ok(())
-}
-
-fn missing(path: &Path, command: Option<&str>) -> Error {
-    match command {
-        Some(command) => Error::unsupported(
-            path,
-            format!("generating this missing test with `{command}`"),
-            "download the full Linux package from Polygon, or run the package's doall.sh",
-        ),
-        None => Error::invalid(path, "problem.xml lists this test, but it is missing"),
-    }
 }
 
 /// Passes the testset and group to validators, from which testlib picks the bounds that apply.

@@ -24,7 +24,11 @@ pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> 
     let mut notices = Vec::new();
     for folder in BTreeSet::from_iter(below.chain([root.clone()])) {
         let shown = |path: &Path| path.strip_prefix(root).unwrap_or(path).display().to_string();
-        match table::marked(&folder).find(|found| !found.is_read()) {
+        match table::marked(&folder).find(|found| !found.is_distinctive()) {
+            Some(found) if !has_settings && found.is_read() => {
+                let inner = shown(&folder.join(found.marker)).into();
+                return Err(Error::HoldsProblems { folder: root.clone(), inner });
+            }
             Some(found) if !has_settings => _ = found.load(&folder)?,
             Some(found) => notices.push(format!(
                 "{} is not read, so the limits, checker and scoring are those of {}",
@@ -33,7 +37,9 @@ pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> 
             )),
             None => {
                 let names = BTreeSet::from_iter(
-                    table::all().filter(|found| !found.is_read()).map(|found| folder.join(found.marker)),
+                    table::all()
+                        .filter(|found| !found.is_distinctive())
+                        .map(|found| folder.join(found.marker)),
                 );
                 let settings = names.iter().filter(|file| foreign::mentions_judging(file) && !has_settings);
                 notices.extend(settings.map(|file| {

@@ -15,7 +15,6 @@ fn another_formats_settings_are_refused_and_each_remedy_works() {
         ("task.toml", "memory_limit = 256", "task-maker"),
         ("gen/GEN", "#ST: 10\n1", "CMS"),
         ("problem.json", r#"{"type": "Batch"}"#, "TPS"),
-        ("info.toml", "timelimit = 2.0", "Library Checker"),
         ("init.yml", "test_cases:\n- {in: 1.in}", "DMOJ"),
         ("config.yml", "scores: {1: 100}", "Sinol"),
         ("config.yaml", "time: 1s\nmemory: 256m", "Hydro"),
@@ -30,11 +29,21 @@ fn another_formats_settings_are_refused_and_each_remedy_works() {
 }
 
 #[test]
+fn a_library_checker_problem_is_never_taken_for_loose_cases() {
+    let task = cases().with("info.toml", "timelimit = 2.0");
+    assert_error(task.try_load(), &["info.toml", "Library Checker"]);
+    assert_error(load(&task.path(".."), &Overrides::default()), &["info.toml", "the problem's own folder"]);
+    assert_notice(&load(&task.path("tests"), &Overrides::default()).unwrap(), "info.toml");
+    assert_notice(&task.with("problem.toml", "").load(), "info.toml");
+}
+
+#[test]
 fn files_of_the_same_names_from_other_tools_are_left_in_peace() {
     let folder = cases()
         .with("problem.json", r#"{"name": "Sum"}"#)
         .with("config.yaml", "theme: dark\nbuild:\n  time: 1\n  memory: 2")
         .with("task.yaml", "kind: Task\nspec:\n  timeout: 1h")
+        .with("info.toml", "author = 'me'")
         .with("other/init.yml", "test_cases: []")
         .with_files("", "include/debug.h include/bits/stdc++.h main.cpp sol/main.cpp tests/1.py tests/1.png");
     assert_eq!(folder.load().notices, [""; 0]);
@@ -59,15 +68,16 @@ fn a_grader_is_refused_and_what_may_be_one_gets_a_notice() {
 }
 
 #[test]
-fn a_package_is_refused_until_all_its_cases_are_generated() {
+fn a_package_is_refused_if_it_lacks_cases_that_cannot_be_generated() {
     let list = "data:\n  secret:\n    data:\n    - small:\n        data:\n        - '': gen.py 1\n        \
         - random: {generate: 'gen.py {seed}', count: 2}\n    - large: {include: [small]}";
     let bapc = |cases| Package::kattis(NEW, cases).with("generators/generators.yaml", list);
     let some = "sample/1 secret/1-small/1 secret/1-small/2-random-1 secret/2-large/1";
     let masked = format!("{some} secret/1-small/mine");
     for lacking in ["sample/1", some, &masked] {
-        assert_error(bapc(lacking).try_load(), &["generators.yaml", "bt generate"]);
+        assert_error(bapc(lacking).try_load(), &["generators/gen.py", "missing"]);
     }
+    assert_error(bapc("sample/1").without("problem.yaml").try_load(), &["generators.yaml", "bt generate"]);
     assert_eq!(bapc(some).with_cases("secret/1-small/3-random-2").load().cases.len(), 5);
 
     let script = ". ../../testdata_tools/gen.sh\ngroup g1 30\ngroup g2 70\n";

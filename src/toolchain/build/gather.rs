@@ -166,7 +166,9 @@ impl<'a> Reader<'a> {
                         && !(self.languages.is_source(&real) && self.may_be_test_data(&real, folder))
                 };
                 let is_new = searched.insert(wanted.clone()) && !found.contains_key(&wanted);
-                if is_new && wanted.canonicalize().is_ok_and(is_allowed) {
+                if let Some(written) = self.files.written_headers.get(&wanted) {
+                    found.insert(wanted, written.clone().into_bytes());
+                } else if is_new && wanted.canonicalize().is_ok_and(is_allowed) {
                     self.count_entry()?;
                     found.insert(wanted.clone(), self.read(&wanted)?);
                     unread.push(wanted);

@@ -49,6 +49,9 @@ impl<'a> Plan<'a> {
                 recipe.tree.entry(name.clone()).or_insert_with(|| content.clone());
             }
         }
+        if files.has_resources_on_include_path {
+            recipes.iter_mut().for_each(Recipe::include_from_top);
+        }
         debug!("{:?} is {}, and starts at {:?}", files.path, recipes[0].language_name(), recipes[0].main);
         Ok(Self { recipes, own, missing_dialect })
     }

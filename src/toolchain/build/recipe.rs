@@ -116,12 +116,22 @@ impl<'a> Recipe<'a> {
 
     /// Defines macros, in a language that has a preprocessor.
     pub fn defining(mut self, names: &[String]) -> Self {
-        if !self.build.is_empty()
-            && self.language.is_some_and(|language| language.is_called("c") || language.is_called("cpp"))
-        {
+        if self.has_preprocessor() {
             self.build.splice(1..1, names.iter().map(|name| format!("-D{name}")));
         }
         self
+    }
+
+    /// Puts the top of the tree, where the compiler starts, on the include path.
+    pub fn include_from_top(&mut self) {
+        if self.has_preprocessor() {
+            self.build.insert(1, "-I.".to_owned());
+        }
+    }
+
+    fn has_preprocessor(&self) -> bool {
+        !self.build.is_empty()
+            && self.language.is_some_and(|language| language.is_called("c") || language.is_called("cpp"))
     }
 
     pub fn starts_a_class(&self) -> bool {

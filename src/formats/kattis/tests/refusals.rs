@@ -14,7 +14,7 @@ fn bad_metadata_is_refused_by_name() {
         ("name: [", "not YAML"),
         ("limits:\n\tmemory: 1\n  code: 2", "not YAML"),
         ("problem_format_version: 2031-01", "`problem_format_version: 2031-01` is not supported"),
-        ("type: submit-answer", "`type: submit-answer` is not supported"),
+        ("type: [submit-answer, interactive]", "`type` cannot be submit-answer and also interactive"),
         ("type: scored", "`type` has `scored`, which is not one of"),
         ("validation: custom", "output_validators holds no program"),
         ("validator_flags: float_tolerence 1e-6", "float_tolerence"),

@@ -12,7 +12,7 @@ use crate::formats::Error;
 use crate::formats::package::Contents;
 use parse::{MAX_YAML_BYTES, Node, explain, parse};
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Document {
     path: PathBuf,
     root: Node,
@@ -53,7 +53,7 @@ impl Document {
 }
 
 /// `None` if the result is too large.
-fn substitute(text: &str, constants: &BTreeMap<String, String>) -> Option<String> {
+pub fn substitute(text: &str, constants: &BTreeMap<String, String>) -> Option<String> {
     let mut pieces = text.split("{{");
     let mut result = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -67,6 +67,19 @@ fn substitute(text: &str, constants: &BTreeMap<String, String>) -> Option<String
         }
     }
     (result.len() as u64 <= MAX_YAML_BYTES).then_some(result)
+}
+
+/// `None` if a text becomes too large.
+fn substitute_in(node: &Node, constants: &BTreeMap<String, String>) -> Option<Node> {
+    let inner = |node| substitute_in(node, constants);
+    Some(match node {
+        Node::Null => Node::Null,
+        Node::Text(text) => Node::Text(substitute(text, constants)?),
+        Node::List(items) => Node::List(items.iter().map(inner).collect::<Option<_>>()?),
+        Node::Map(entries) => Node::Map(
+            entries.iter().map(|(key, node)| Some((key.clone(), inner(node)?))).collect::<Option<_>>()?,
+        ),
+    })
 }
 
 impl<'a> Value<'a> {
@@ -89,6 +102,27 @@ impl<'a> Value<'a> {
 
     pub fn is_map(self) -> bool {
         matches!(self.node, Node::Map(_))
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.node, Node::List(_))
+    }
+
+    /// Whether its key has no value.
+    pub fn is_empty(self) -> bool {
+        matches!(self.node, Node::Null)
+    }
+
+    /// The file whose content this is, as a map or as text, with `{{name}}` replaced by its constant.
+    pub fn embedded(self, constants: &BTreeMap<String, String>) -> Result<Document, Error> {
+        let root = match substitute_in(self.node, constants).ok_or_else(|| self.invalid("is too large"))? {
+            Node::Text(text) => {
+                parse(&text).map_err(|cause| self.invalid(format!("is wrong: {}", explain(&cause))))?
+            }
+            root => root,
+        };
+        Value { node: &root, ..self }.entries()?;
+        Ok(Document { path: self.path.to_owned(), root })
     }
 
     pub fn entries(self) -> Result<Vec<Self>, Error> {

@@ -15,7 +15,7 @@ const MAX_ALIASES: usize = 1000;
 /// Counted after aliases are expanded.
 const MAX_VALUES: usize = 100_000;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Node {
     Null,
     Text(String),

@@ -1,0 +1,94 @@
+//! BAPCtools' `generators.yaml`, and Kattis's `submit-answer`.
+
+use super::{DOUBLE, assert_fault, assert_refused, run, verdicts};
+use crate::support::Desk;
+
+fn package(data: &str) -> Desk {
+    let desk = Desk::with(&[
+        ("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 10}\nconstants: {most: 9}"),
+        ("p/generators/generators.yaml", &format!("solution: /submissions/accepted/a.sh\ndata:\n{data}")),
+        ("p/generators/manual/five.in", "5\n"),
+    ]);
+    desk.script("p/generators/stdout.py", "echo $1");
+    desk.script("p/generators/file.sh", "echo $2 >$1; echo noise");
+    desk.script("p/submissions/accepted/a.sh", DOUBLE);
+    desk
+}
+
+#[test]
+fn cases_are_numbered_generated_copied_and_included() {
+    let desk = package(
+        "  sample:
+    data:
+    - '': {in: '1', ans: '2'}
+  secret:
+    data:
+    - small:
+        data:
+        - file: file.sh {name}.in {{most}}
+        - old: manual/five.in
+        - stored: file.sh {name}.in 1000
+    - large:
+        include: [old]
+        test_group.yaml: {output_validator_args: [float_absolute_tolerance, '1']}
+        data:
+        - range: {generate: 'file.sh {name}.in {count}', count: 9..=10}
+  invalid_input:
+    data:
+    - '': {in: x, count: 4}",
+    );
+    desk.write("p/data/secret/1-small/04-stored.in", "3\n");
+    let by_heart = "read n; case $n in 1) echo 2;; 9) echo 18;; 5) echo 11;; 3) echo 6;; 10) echo 20;; esac";
+    assert_eq!(
+        verdicts(&run(&desk, "p", by_heart)),
+        "sample/01:AC secret/1-small/02-file:AC secret/1-small/03-old:WA secret/1-small/04-stored:AC \
+         secret/2-large/03-old:AC secret/2-large/05-range-09:AC secret/2-large/06-range-10:AC"
+    );
+    assert!(!desk.path("p/data/sample").exists());
+}
+
+#[test]
+fn a_generator_gets_the_seed_that_bapctools_gives() {
+    if !crate::support::has(&["python3"]) {
+        return;
+    }
+    let desk = package("  secret:\n    random_salt: bob\n    data:\n      a: stdout.py {seed:42}");
+    desk.write("p/generators/stdout.py", "import sys\nprint(sys.argv[1])");
+    assert_eq!(verdicts(&run(&desk, "p", "echo $((2 * 593058468))")), "secret/a:AC");
+}
+
+#[test]
+fn what_cannot_be_generated_rightly_is_named() {
+    for (case, words) in [
+        ("{in: '1', solution: }", "no answer and no `solution`"),
+        ("{in: '1', solution: /generators/file.sh}", "more than one `solution`"),
+        ("{in: '1', count: 101}", "of 1 to 100 cases"),
+        ("{in: '1', salt: a}", "unknown key `salt`"),
+        ("{copy: manual/six}", "the input of secret/2-b is missing"),
+        ("{include: [c]}", "one earlier case or folder"),
+        ("../../elsewhere.sh", "missing from the package"),
+    ] {
+        assert_refused(
+            &package(&format!("  secret:\n    data:\n    - a: {{in: '1'}}\n    - b: {case}")),
+            "p",
+            words,
+        );
+    }
+    let desk = package("  secret:\n    data:\n    - a: {in: '1'}\n    - b: file.sh {name}.ans 1");
+    assert_fault(&run(&desk, "p", DOUBLE), &["wrote testcase.ans"]);
+    desk.write("p/data/secret/01-a.in", "1\n");
+    assert_refused(&desk, "p", "numbered otherwise");
+}
+
+#[test]
+fn a_submit_answer_package_takes_outputs_or_a_program() {
+    let desk = package("  secret:\n    data:\n      a: {in: '1'}\n      b: {in: '2'}");
+    desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\ntype: submit-answer\nlimits: {time_limit: 10}",
+    );
+    desk.write("mine/a.out", "2\n");
+    desk.write("mine/b.out", "5\n");
+    assert_eq!(verdicts(&desk.json(&["run", "p", "mine"]).1), "secret/a:AC secret/b:WA");
+    assert_eq!(verdicts(&run(&desk, "p", DOUBLE)), "secret/a:AC secret/b:AC");
+}
