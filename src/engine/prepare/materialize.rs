@@ -61,29 +61,28 @@ impl Judge {
             "generating",
             &recipes,
             |started: &mut HashMap<Source, Generator>, &(name, recipe)| {
-                let (generator, file) = match recipe {
+                let (generator, args, invocation) = match recipe {
                     InputRecipe::Text(text) => return self.cached_text(problem, name, text),
-                    InputRecipe::Generated { generator, args } => (generator, key::of("arguments", args)),
-                    InputRecipe::Invoked(Invocation { generator, args, files, may_print, unread }) => {
-                        (generator, key::of("invocation", (args, files, may_print, unread)))
-                    }
+                    InputRecipe::Generated { generator, args } => (generator, args, None),
+                    InputRecipe::Invoked(run) => (&run.generator, &run.args, Some(run)),
                 };
                 let (tool, timeout) = &built[generator];
+                let file = invocation.map_or(key::of("arguments", args), |run| {
+                    key::of("invocation", (args, &run.files, run.may_print, &run.unread))
+                });
                 self.cached_file(key::of("generated inputs", tool), file, reuse, name, || {
                     // A generator that hangs would take its whole time limit on every case.
                     timeout.get().cloned().map_or(Ok(()), Err)?;
-                    let printed = match recipe {
-                        InputRecipe::Invoked(invocation) => invoke(tool, invocation),
-                        InputRecipe::Text(text) => Ok(Spool::Memory(text.clone().into())),
-                        InputRecipe::Generated { args, .. } => {
-                            let mut running =
-                                started.remove(generator).map_or_else(|| Generator::start(tool), Ok)?;
-                            let printed = running.run(args);
-                            started.insert(generator.clone(), running);
-                            printed
-                        }
+                    let made = if let Some(invocation) = invocation {
+                        invoke(tool, invocation)
+                    } else {
+                        let mut running =
+                            started.remove(generator).map_or_else(|| Generator::start(tool), Ok)?;
+                        let printed = running.run(args);
+                        started.insert(generator.clone(), running);
+                        printed
                     };
-                    printed.inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
+                    made.inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
                 })
             },
         )?;

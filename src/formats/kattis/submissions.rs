@@ -28,7 +28,10 @@ pub fn load(package: &Package, data: &Group, problem: &mut Problem) -> Result<Ve
     for folder in folders {
         let mut has_unknown = false;
         let entries = contents.list_following(&folder.path)?;
-        for entry in entries.into_iter().filter(|entry| programs::is_program(contents, entry)) {
+        let is_submission = |entry: &Entry| {
+            (package.is_output_only && entry.is_folder) || programs::is_program(contents, entry)
+        };
+        for entry in entries.into_iter().filter(is_submission) {
             let name = format!("{}/{}", folder.name, entry.name);
             let rule_sets: Vec<&RuleSet> = rule_sets.iter().filter(|set| set.covers(&name)).collect();
             let Some(expectation) = expectation(&folder.name, &rule_sets, problem) else {

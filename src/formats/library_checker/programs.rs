@@ -24,9 +24,9 @@ pub struct Solution {
     allow_wa: bool,
     allow_re: bool,
     allow_tle: bool,
-    /// Some problems still have it, and Library Checker no longer reads it.
-    #[serde(rename = "wrong")]
-    _wrong: Option<IgnoredAny>,
+    /// Real problems have these keys, which Library Checker does not read.
+    #[serde(rename = "wrong", alias = "number")]
+    _unread: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -20,7 +20,7 @@ fn cases_are_numbered_generated_copied_and_included() {
     let desk = package(
         "  sample:
     data:
-    - '': {in: '1', ans: '2'}
+    - : {in: '1', ans: '2'}
   secret:
     data:
     - small:
@@ -91,4 +91,11 @@ fn a_submit_answer_package_takes_outputs_or_a_program() {
     desk.write("mine/b.out", "5\n");
     assert_eq!(verdicts(&desk.json(&["run", "p", "mine"]).1), "secret/a:AC secret/b:WA");
     assert_eq!(verdicts(&run(&desk, "p", DOUBLE)), "secret/a:AC secret/b:AC");
+
+    desk.write("p/submissions/accepted/by_hand/a.ans", "2\n");
+    let (code, report) = desk.json(&["verify", "p"]);
+    assert!(code == 1 && report.to_string().contains("accepted/by_hand"), "{report}");
+    desk.write("p/submissions/accepted/by_hand/b.ans", "4\n");
+    let (code, report) = desk.json(&["verify", "p"]);
+    assert_eq!(code, 0, "{report}");
 }

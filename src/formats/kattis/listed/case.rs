@@ -1,7 +1,5 @@
 //! Reads one case of `generators.yaml`: where its input and its answer come from.
 
-use std::path::Path;
-
 use super::{Answer, ListedCase, REMEDY, command};
 use crate::formats::Error;
 use crate::formats::kattis::metadata::Package;
@@ -148,8 +146,7 @@ impl Context<'_> {
 
     fn is_only_shown(&self, node: Value, copy: Option<&str>) -> bool {
         let generators = self.package.contents.root.join("generators");
-        let is_copied =
-            |kind| copy.is_some_and(|stem| Path::exists(&generators.join(format!("{stem}.{kind}"))));
+        let is_copied = |kind| copy.is_some_and(|stem| generators.join(format!("{stem}.{kind}")).exists());
         ["interaction", "in.statement"].into_iter().any(|kind| node.get(kind).is_some() || is_copied(kind))
     }
 }

@@ -100,7 +100,7 @@ impl<'de> Visitor<'de> for AnyShape {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Shape, A::Error> {
-        let entries = std::iter::from_fn(|| map.next_entry::<String, Shape>().transpose());
+        let entries = std::iter::from_fn(|| map.next_entry::<Option<String>, Shape>().transpose());
         entries.map(|entry| Ok(entry?.1)).collect::<Result<_, _>>().map(Shape::Map)
     }
 }
@@ -138,9 +138,10 @@ impl<'de> Visitor<'de> for Known<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
         let mut entries = Vec::new();
-        while let Some(key) = map.next_key()? {
+        // BAPCtools lets a numbered case have no key.
+        while let Some(key) = map.next_key::<Option<String>>()? {
             let shape = self.0.get(entries.len()).ok_or_else(|| de::Error::custom("a key is repeated"))?;
-            entries.push((key, map.next_value_seed(shape)?));
+            entries.push((key.unwrap_or_default(), map.next_value_seed(shape)?));
         }
         Ok(Node::Map(entries))
     }
