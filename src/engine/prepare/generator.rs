@@ -43,6 +43,12 @@ pub(super) fn invoke(built: &BuiltTool, invocation: &Invocation) -> Result<Spool
     let run = || {
         let (tool, dir, mut printed) = (built.start()?, WorkDir::new(None)?, Spool::default());
         let mut command = tool.command(args);
+        if command.args.len() == args.len() {
+            // A compiled validator that uses BAPCtools' header generates if its path has `generat` in it.
+            let link = dir.path().join(".generator");
+            std::os::unix::fs::symlink(&command.program, &link).map_err(JudgeError::temporary_file)?;
+            command.program = link;
+        }
         let mut sandbox = tool.sandbox.starting_in(&dir, &mut command)?;
         let mut exit = sandbox.run(&command, Input::Empty, &mut printed)?;
         let mut written = files.iter().map(|name| dir.take_output(name.as_ref(), &mut exit, built.limits));

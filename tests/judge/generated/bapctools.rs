@@ -38,6 +38,8 @@ fn cases_are_numbered_generated_copied_and_included() {
     - '': {in: x, count: 4}",
     );
     desk.write("p/data/secret/1-small/04-stored.in", "3\n");
+    assert_refused(&desk, "p", "both a generator and an input");
+    desk.write("p/data/secret/1-small/04-stored.ans", "6\n");
     let by_heart = "read n; case $n in 1) echo 2;; 9) echo 18;; 5) echo 11;; 3) echo 6;; 10) echo 20;; esac";
     assert_eq!(
         verdicts(&run(&desk, "p", by_heart)),
@@ -55,6 +57,15 @@ fn a_generator_gets_the_seed_that_bapctools_gives() {
     let desk = package("  secret:\n    random_salt: bob\n    data:\n      a: stdout.py {seed:42}");
     desk.write("p/generators/stdout.py", "import sys\nprint(sys.argv[1])");
     assert_eq!(verdicts(&run(&desk, "p", "echo $((2 * 593058468))")), "secret/a:AC");
+}
+
+#[test]
+fn a_compiled_generator_can_tell_from_its_path_that_it_is_one() {
+    let desk = package("  secret:\n    data:\n      a: both");
+    let code = "#include <stdio.h>\n#include <string.h>\n\
+        int main(int count, char **args) { puts(strstr(args[0], \"generat\") ? \"1\" : \"0\"); }";
+    desk.write("p/generators/both/both.c", code);
+    assert_eq!(verdicts(&run(&desk, "p", "echo 2")), "secret/a:AC");
 }
 
 #[test]
