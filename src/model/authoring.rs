@@ -64,7 +64,7 @@ pub enum ValidatorKind {
     /// Passes an input by exiting with one of these codes.
     Program { source: Source, passing: &'static [i32] },
     /// A script for the `checktestdata` program.
-    Checktestdata(Files),
+    Checktestdata(Box<Files>),
     /// One that the judge cannot run, and why.
     Unsupported(String),
 }

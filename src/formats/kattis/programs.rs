@@ -98,7 +98,7 @@ fn refuse_unread_validator(contents: &Contents) -> Result<(), Error> {
 
 fn input_validator(files: Files) -> Validator {
     let kind = match extension(&files.path) {
-        Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.clone()),
+        Some("ctd") if files.path.is_file() => ValidatorKind::Checktestdata(files.clone().into()),
         Some("viva") => ValidatorKind::Unsupported("VIVA scripts are not supported".to_owned()),
         _ => ValidatorKind::Program { source: Source::from(files.clone()), passing: &[42] },
     };

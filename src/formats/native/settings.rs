@@ -203,7 +203,7 @@ impl Reader<'_> {
 fn validator(source: Source) -> Validator {
     let name = source.name();
     let kind = match source {
-        Source::Files(files) if name.ends_with(".ctd") => ValidatorKind::Checktestdata(*files),
+        Source::Files(files) if name.ends_with(".ctd") => ValidatorKind::Checktestdata(files),
         // testlib's validators pass with 0, and Kattis's with 42.
         source => ValidatorKind::Program { source, passing: &[0, 42] },
     };
