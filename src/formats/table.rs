@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, cms, foreign, kattis, native, package, polygon, tps};
+use super::{Error, cms, foreign, kattis, library_checker, native, package, polygon, tps};
 use crate::model::Problem;
 
 pub struct Format {
@@ -56,9 +56,11 @@ static FORMATS: [Format; 15] = [
         reader: Reader::Load(native::load),
     },
     Format {
-        name: "a BAPCtools package",
+        name: "a BAPCtools package with no problem.yaml",
         markers: &["generators/generators.yaml"],
-        confirm: kattis::lacks_listed_cases,
+        confirm: |folder, list| {
+            !folder.join(kattis::METADATA).exists() && kattis::lacks_listed_cases(folder, list)
+        },
         reader: Reader::Ungenerated("run `bt generate` in the package"),
     },
     Format {
@@ -89,7 +91,12 @@ static FORMATS: [Format; 15] = [
         confirm: foreign::is_tps,
         reader: Reader::Load(|folder| package::load(folder, tps::load)),
     },
-    unread("a Library Checker problem", &["info.toml"], foreign::is_library_checker, None),
+    Format {
+        name: "a Library Checker problem",
+        markers: &[library_checker::INFO],
+        confirm: foreign::is_library_checker,
+        reader: Reader::Load(|folder| package::load(folder, library_checker::load)),
+    },
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
     unread("a Sinol package", &["config.yml"], foreign::is_sinol, None),
     unread("a Hydro or SYZOJ problem", &["config.yaml", "config.yml", "data.yml"], foreign::is_hydro, None),
@@ -130,6 +137,11 @@ pub fn would_read(file: &Path, marker: &str) -> bool {
 impl Detected {
     pub fn is_read(self) -> bool {
         matches!(self.format.reader, Reader::Load(_))
+    }
+
+    /// Whether the marker's name alone shows the format. Other tools use names such as `info.toml` too.
+    pub fn is_distinctive(self) -> bool {
+        [native::SETTINGS, kattis::METADATA, polygon::DESCRIPTOR].contains(&self.marker)
     }
 
     pub fn load(self, folder: &Path) -> Result<Problem, Error> {
