@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 const SETTINGS: &str = "name: twice\ntime_limit: 2\nmemory_limit: 256\n";
 const STREAMS: &str = "infile: ''\noutfile: ''\n";
@@ -22,8 +22,8 @@ const WEAK: &str = "int twice(int n) { return n < 9 ? 2 * n : 0; }";
 const CHECKER: &str = "#include <stdio.h>\nint main(int n, char **args) { double outcome;\n\
     fscanf(fopen(args[3], \"r\"), \"%lf\", &outcome); printf(\"%f\\n\", outcome); }";
 
-fn unbuilt() -> Desk {
-    Desk::with(&[
+fn unbuilt() -> TestDir {
+    TestDir::with(&[
         ("t/task.yaml", SETTINGS),
         ("t/gen/GEN", LIST),
         ("t/gen/one.txt", "1\n"),
@@ -37,38 +37,38 @@ fn unbuilt() -> Desk {
 }
 
 /// A task with these inputs and answers, on the standard streams.
-fn built(settings: &str, tests: &[(&str, &str)]) -> Desk {
-    let desk = Desk::with(&[("t/task.yaml", &format!("{SETTINGS}{STREAMS}{settings}"))]);
+fn built(settings: &str, tests: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::with(&[("t/task.yaml", &format!("{SETTINGS}{STREAMS}{settings}"))]);
     for (test, (input, answer)) in tests.iter().enumerate() {
-        desk.write(&format!("t/input/input{test}.txt"), input);
-        desk.write(&format!("t/output/output{test}.txt"), answer);
+        dir.write(&format!("t/input/input{test}.txt"), input);
+        dir.write(&format!("t/output/output{test}.txt"), answer);
     }
-    desk
+    dir
 }
 
 #[track_caller]
-fn assert_verified(desk: &Desk, code: i32, words: &str) {
-    let (found, report) = desk.json(&["verify", "t"]);
+fn assert_verified(dir: &TestDir, code: i32, words: &str) {
+    let (found, report) = dir.json(&["verify", "t"]);
     assert!(found == code && report.to_string().contains(words), "{found}: {report}");
 }
 
 #[test]
 fn a_task_is_generated_judged_and_verified_as_it_lies() {
-    let desk = unbuilt();
-    assert_eq!(desk.json(&["run", "t", "t/sol/weak.c"]).1["score"], 30);
-    assert!(!desk.path("t/input").exists());
-    assert_verified(&desk, 0, "sol/weak.c");
-    desk.write("t/gen/GEN", LIST.replace("\n2\n", "\n10\n"));
-    assert_verified(&desk, 1, "gen/valida.c exited with code 1");
-    assert_verified(&desk, 1, "@check-accepted permits only AC in subtask small");
+    let dir = unbuilt();
+    assert_eq!(dir.json(&["run", "t", "t/sol/weak.c"]).1["score"], 30);
+    assert!(!dir.path("t/input").exists());
+    assert_verified(&dir, 0, "sol/weak.c");
+    dir.write("t/gen/GEN", LIST.replace("\n2\n", "\n10\n"));
+    assert_verified(&dir, 1, "gen/valida.c exited with code 1");
+    assert_verified(&dir, 1, "@check-accepted permits only AC in subtask small");
 }
 
 #[test]
 fn with_no_checker_only_blanks_are_free() {
     let outputs =
         [" a \t b \r\n1\n\n", "a b\n1", "a\nb\n1\n", "A b\n1\n", "a b\n\n1\n", "a b\n1.0\n", "ab\n1\n"];
-    let desk = built("", &outputs.map(|output| (output, "a b\n1\n")));
-    let (_, report) = desk.json(&["run", "t", "--", "cat"]);
+    let dir = built("", &outputs.map(|output| (output, "a b\n1\n")));
+    let (_, report) = dir.json(&["run", "t", "--", "cat"]);
     let verdicts = report["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap());
     assert_eq!(Vec::from_iter(verdicts), ["AC", "AC", "WA", "WA", "WA", "WA", "WA"]);
 }
@@ -77,19 +77,19 @@ fn with_no_checker_only_blanks_are_free() {
 fn a_threshold_takes_outcomes_as_measures() {
     let settings =
         "n_input: 3\nscore_type: GroupThreshold\nscore_type_parameters: [[1, 1, 5], [10, 1, 5], [100, 1, 5]]";
-    let desk = built(settings, &[("5", ""), ("6", ""), ("0", "")]);
-    desk.write("t/check/checker.c", CHECKER);
-    assert_eq!(desk.json(&["run", "t", "--", "cat"]).1["score"], 1);
+    let dir = built(settings, &[("5", ""), ("6", ""), ("0", "")]);
+    dir.write("t/check/checker.c", CHECKER);
+    assert_eq!(dir.json(&["run", "t", "--", "cat"]).1["score"], 1);
 }
 
 #[test]
 fn checks_tell_a_partial_score_from_a_wrong_answer() {
-    let desk = built("", &[("1", "1")]);
-    desk.write("t/check/checker.c", CHECKER);
+    let dir = built("", &[("1", "1")]);
+    dir.write("t/check/checker.c", CHECKER);
     for (kind, outcome, code) in [("partial-score", "0.5", 0), ("partial-score", "0", 1), ("zero", "0.5", 1)]
     {
-        desk.write("t/sol/a.sh", format!("# @check-{kind}: *\necho {outcome}"));
-        assert_verified(&desk, code, "sol/a.sh");
+        dir.write("t/sol/a.sh", format!("# @check-{kind}: *\necho {outcome}"));
+        assert_verified(&dir, code, "sol/a.sh");
     }
 }
 
@@ -100,11 +100,11 @@ fn a_manager_talks_to_the_stub() {
         fscanf(up, \"%d\", &got); printf(\"%d\\n\", got == 2 * n); }";
     let stub = "#include <stdio.h>\nint twice(int);\nint main(int n, char **args) {\n\
         FILE *up = fopen(args[2], \"w\"); fscanf(fopen(args[1], \"r\"), \"%d\", &n); fprintf(up, \"%d\\n\", twice(n)); }";
-    let desk = built("", &[("1", ""), ("50", "")]);
+    let dir = built("", &[("1", ""), ("50", "")]);
     for (name, source) in [("t/cor/manager.c", manager), ("t/sol/stub.c", stub), ("a.c", WEAK)] {
-        desk.write(name, source);
+        dir.write(name, source);
     }
-    assert_eq!(desk.json(&["run", "t", "a.c"]).1["score"], 50);
+    assert_eq!(dir.json(&["run", "t", "a.c"]).1["score"], 50);
 }
 
 #[test]
@@ -112,15 +112,15 @@ fn a_link_out_of_the_task_must_lead_to_a_tracked_file() {
     if !has(&["git"]) {
         return;
     }
-    let desk = unbuilt();
-    desk.write("t/gen/generatore.c", "#include \"common.h\"");
-    symlink(desk.write("common.h", GENERATOR), desk.path("t/gen/common.h")).unwrap();
+    let dir = unbuilt();
+    dir.write("t/gen/generatore.c", "#include \"common.h\"");
+    symlink(dir.write("common.h", GENERATOR), dir.path("t/gen/common.h")).unwrap();
     let git = |args: &[&str]| {
-        assert!(Command::new("git").args(args).current_dir(desk.root()).output().unwrap().status.success());
+        assert!(Command::new("git").args(args).current_dir(dir.root()).output().unwrap().status.success());
     };
     git(&["init"]);
-    let refused = desk.judge(&["run", "t", "t/sol/weak.c"]).output().unwrap();
+    let refused = dir.judge(&["run", "t", "t/sol/weak.c"]).output().unwrap();
     assert!(String::from_utf8_lossy(&refused.stderr).contains("common.h leads outside"), "{refused:?}");
     git(&["add", "common.h"]);
-    assert_eq!(desk.json(&["run", "t", "t/sol/weak.c"]).1["score"], 30);
+    assert_eq!(dir.json(&["run", "t", "t/sol/weak.c"]).1["score"], 30);
 }

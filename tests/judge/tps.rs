@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 const SUBTASKS: &str = r#"{
     "global_validators": ["most.sh 1000"],
@@ -23,7 +23,7 @@ fn settings(kind: &str, keys: &str) -> String {
 }
 
 /// A source task with no grader or checker, and then these files.
-fn source(files: &[(&str, &str)]) -> Desk {
+fn source(files: &[(&str, &str)]) -> TestDir {
     let settings = settings("Batch", r#", "has_grader": false, "has_checker": false"#);
     let own = [
         ("t/problem.json", &*settings),
@@ -37,11 +37,11 @@ fn source(files: &[(&str, &str)]) -> Desk {
         ("t/solution/model.sh", DOUBLE),
         ("t/solution/small.sh", ONLY_SMALL),
     ];
-    Desk::with(&[&own, files].concat())
+    TestDir::with(&[&own, files].concat())
 }
 
 /// An export with one test in each of two subtasks, and then these files.
-fn export(kind: &str, parameters: &str, files: &[(&str, &str)]) -> Desk {
+fn export(kind: &str, parameters: &str, files: &[(&str, &str)]) -> TestDir {
     let settings = format!(
         r#"{{"code": "double", "name": "Double", "task_type": "{kind}", "time_limit": 5,
         "memory_limit": 314572800, "task_type_params": {parameters}}}"#
@@ -55,19 +55,19 @@ fn export(kind: &str, parameters: &str, files: &[(&str, &str)]) -> Desk {
         ("t/tests/2-01.in", "50\n"),
         ("t/tests/2-01.out", "100\n"),
     ];
-    Desk::with(&[&own, files].concat())
+    TestDir::with(&[&own, files].concat())
 }
 
 #[track_caller]
-fn assert_run(desk: &Desk, submission: &str, verdict: &str, score: f64) -> Value {
-    let (_, report) = desk.json(&["run", "t", submission]);
+fn assert_run(dir: &TestDir, submission: &str, verdict: &str, score: f64) -> Value {
+    let (_, report) = dir.json(&["run", "t", submission]);
     assert!(report["verdict"] == verdict && report["score"].as_f64() == Some(score), "{report}");
     report
 }
 
 #[track_caller]
-fn assert_says(desk: &Desk, args: &[&str], code: i32, phrases: &[&str]) {
-    let run = desk.judge(args).output().unwrap();
+fn assert_says(dir: &TestDir, args: &[&str], code: i32, phrases: &[&str]) {
+    let run = dir.judge(args).output().unwrap();
     let said = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
     assert!(
         run.status.code() == Some(code) && phrases.iter().all(|words| said.contains(words)),
@@ -81,49 +81,49 @@ fn case_names(report: &Value) -> Vec<&str> {
 
 #[test]
 fn tests_are_generated_named_and_scored_by_subtask() {
-    let desk = source(&[]);
-    let report = assert_run(&desk, "t/solution/small.sh", "WA", 30.0);
+    let dir = source(&[]);
+    let report = assert_run(&dir, "t/solution/small.sh", "WA", 30.0);
     assert_eq!(case_names(&report), ["0-01", "tiny-01", "1-01", "2-01"]);
-    assert!(!desk.path("t/tests").exists());
+    assert!(!dir.path("t/tests").exists());
     // A stored test wins over its generator.
-    desk.write("t/tests/2-01.in", "20\n");
-    assert_run(&desk, "t/solution/small.sh", "AC", 100.0);
+    dir.write("t/tests/2-01.in", "20\n");
+    assert_run(&dir, "t/solution/small.sh", "AC", 100.0);
 }
 
 #[test]
 fn a_built_task_is_judged_by_its_mapping() {
-    let desk = source(&[
+    let dir = source(&[
         ("t/tests/mapping", "small a\nlarge a\nlarge b\n"),
         ("t/tests/a.in", "3\n"),
         ("t/tests/b.in", "4\n"),
         ("t/tests/b.out", "9\n"),
     ]);
-    assert_eq!(case_names(&assert_run(&desk, "t/solution/model.sh", "WA", 30.0)), ["a", "b"]);
+    assert_eq!(case_names(&assert_run(&dir, "t/solution/model.sh", "WA", 30.0)), ["a", "b"]);
 }
 
 #[test]
 fn with_no_checker_lines_matter_and_runs_of_blanks_do_not() {
-    let desk = source(&[("t/solution/model.sh", "echo a 1")]);
+    let dir = source(&[("t/solution/model.sh", "echo a 1")]);
     for (output, verdict, score) in
         [("a  1 ", "AC", 100.0), (r"a\n1", "WA", 0.0), ("A 1", "WA", 0.0), ("a 1.0", "WA", 0.0)]
     {
-        desk.write("a.sh", format!("printf '{output}'"));
-        assert_run(&desk, "a.sh", verdict, score);
+        dir.write("a.sh", format!("printf '{output}'"));
+        assert_run(&dir, "a.sh", verdict, score);
     }
 }
 
 #[test]
 fn the_header_and_footer_wrap_every_input_that_is_not_stored() {
-    let desk = source(&[
+    let dir = source(&[
         ("t/gen/input.header", "top\n"),
         ("t/gen/input.footer", "end\n"),
         ("t/tests/2-01.in", "top\n7\nend\n"),
         ("t/solution/model.sh", "cat"),
         ("a.sh", "read first; read n; echo top; echo $((n)); echo end"),
     ]);
-    assert_run(&desk, "a.sh", "AC", 100.0);
-    desk.write("t/gen/input.footer", "other\n");
-    assert_run(&desk, "a.sh", "WA", 0.0);
+    assert_run(&dir, "a.sh", "AC", 100.0);
+    dir.write("t/gen/input.footer", "other\n");
+    assert_run(&dir, "a.sh", "WA", 0.0);
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn verify_holds_inputs_and_solutions_to_their_own_subtasks() {
             r#"{{"model.sh": {{"verdict": "model_solution"}}, "small.sh": {small}, "../gen/say.sh": {{"verdict": "odd"}}}}"#
         )
     };
-    let desk = source(&[]);
+    let dir = source(&[]);
     for (small, code, words) in [
         (r#"{"verdict": "incorrect", "except": {"small": "correct"}}"#, 0, "2 of 2 submissions as expected"),
         (r#"{"verdict": "partially_correct"}"#, 0, "TPS has no verdict `odd`"),
@@ -141,8 +141,8 @@ fn verify_holds_inputs_and_solutions_to_their_own_subtasks() {
         (r#"{"verdict": "correct", "except": {"samples": "correct"}}"#, 1, "only AC in the other subtasks"),
         (r#"{"verdict": "time_limit"}"#, 1, "never got TLE"),
     ] {
-        desk.write("t/solutions.json", filed(small));
-        assert_says(&desk, &["verify", "t"], code, &[words]);
+        dir.write("t/solutions.json", filed(small));
+        assert_says(&dir, &["verify", "t"], code, &[words]);
     }
     let too_large = source(&[("t/gen/data", &GEN_DATA.replace("say 2", "say 10"))]);
     assert_says(&too_large, &["verify", "t"], 1, &["tiny-01", "the validator most.sh 9"]);
@@ -159,7 +159,7 @@ fn an_output_only_task_numbers_its_tests() {
 #[test]
 fn an_export_gives_its_files_and_its_solutions() {
     let small = "read n <in.txt; echo $((n * 2 % 100)) >out.txt";
-    let desk = export(
+    let dir = export(
         "Batch",
         r#"["alone", ["in.txt", "out.txt"], "diff"]"#,
         &[
@@ -167,11 +167,11 @@ fn an_export_gives_its_files_and_its_solutions() {
             ("t/solutions/correct/small.sh", small),
         ],
     );
-    let report = assert_run(&desk, "t/solutions/correct/small.sh", "WA", 30.0);
+    let report = assert_run(&dir, "t/solutions/correct/small.sh", "WA", 30.0);
     assert!(report.to_string().contains("large"), "{report}");
-    assert_says(&desk, &["verify", "t"], 0, &["2 of 2 submissions as expected"]);
-    desk.write("t/solutions/correct/idle.sh", ":");
-    assert_says(&desk, &["verify", "t"], 1, &["idle.sh", "requires 30 to 100"]);
+    assert_says(&dir, &["verify", "t"], 0, &["2 of 2 submissions as expected"]);
+    dir.write("t/solutions/correct/idle.sh", ":");
+    assert_says(&dir, &["verify", "t"], 1, &["idle.sh", "requires 30 to 100"]);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn a_grader_is_built_in_and_a_checkers_failure_is_not_the_contestants() {
         }"#;
     let grader = "#include <stdio.h>\n#include \"double.h\"\n\
         int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }";
-    let desk = export(
+    let dir = export(
         "Batch",
         r#""{\"task_type_parameters_Batch_compilation\": \"grader\"}""#,
         &[
@@ -199,8 +199,8 @@ fn a_grader_is_built_in_and_a_checkers_failure_is_not_the_contestants() {
             ("zero.c", "int twice(int n) { return 0; }"),
         ],
     );
-    assert_run(&desk, "six.c", "WA", 65.0);
-    assert_says(&desk, &["run", "t", "zero.c"], 2, &["JE", "Judge Failure"]);
+    assert_run(&dir, "six.c", "WA", 65.0);
+    assert_says(&dir, &["run", "t", "zero.c"], 2, &["JE", "Judge Failure"]);
 }
 
 #[test]
@@ -224,26 +224,26 @@ fn a_stub_shows_how_it_reaches_the_manager() {
             "#include <stdio.h>\nint twice(int n);\n\
              int main(int argc, char **argv) {{ int n; {open} scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }}"
         );
-        let desk = source(&[
+        let dir = source(&[
             ("t/problem.json", &with_stub),
             ("t/grader/manager.cpp", manager),
             ("t/grader/c/stub.c", &stub),
             ("a.c", "int twice(int n) { return n * 2 % 100; }"),
         ]);
-        let report = assert_run(&desk, "a.c", "WA", 30.0);
+        let report = assert_run(&dir, "a.c", "WA", 30.0);
         assert!(report.to_string().contains(words), "{report}");
     }
 
     // Early copies of TPS pass no index.
     let keys = r#", "has_grader": false, "has_checker": false, "user_io": "std_io""#;
-    let desk = source(&[
+    let dir = source(&[
         ("t/problem.json", &settings("Communication", keys)),
         ("t/grader/manager.cpp", manager),
         ("a.sh", "read n; echo $((n * 2 * $#))"),
     ]);
-    assert_run(&desk, "a.sh", "AC", 100.0);
-    desk.write("t/scripts/internal/problem_data.sh", "HAS_GRADER=true");
-    assert_run(&desk, "a.sh", "WA", 0.0);
+    assert_run(&dir, "a.sh", "AC", 100.0);
+    dir.write("t/scripts/internal/problem_data.sh", "HAS_GRADER=true");
+    assert_run(&dir, "a.sh", "WA", 0.0);
 }
 
 #[test]
@@ -272,8 +272,8 @@ fn what_is_not_understood_is_refused_by_name() {
         ("gen/data", "@subtask small\nsay 1".to_owned(), "`large` has a score, but no tests"),
         ("scripts/templates/pre_compile.sh", "sed -i s/a/b/ $1".to_owned(), "build step"),
     ] {
-        let desk = source(&[(&format!("t/{file}"), &content), ("outside", "1")]);
-        assert_says(&desk, &["run", "t", "--", "cat"], 2, &[words]);
+        let dir = source(&[(&format!("t/{file}"), &content), ("outside", "1")]);
+        assert_says(&dir, &["run", "t", "--", "cat"], 2, &[words]);
     }
     let printed = source(&[("t/gen/data.py", "")]);
     std::fs::remove_file(printed.path("t/gen/data")).unwrap();

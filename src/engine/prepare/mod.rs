@@ -1,8 +1,8 @@
 //! Readies a problem for judging, in stages that the caller chooses.
 
 mod checkers;
-mod frame;
 mod checksums;
+mod frame;
 mod generator;
 mod materialize;
 mod reference;
@@ -87,7 +87,8 @@ impl Judge {
                     let mut cases = std::mem::take(&mut prepared.problem.cases);
                     let made = self.materialize_inputs(&prepared.problem, &mut cases, Reuse::Allowed);
                     prepared.problem.cases = cases;
-                    made.map(|()| self.frame_inputs(&mut prepared.problem)).and_then(|()| self.add_written_answers(&mut prepared.problem))
+                    made.map(|()| self.frame_inputs(&mut prepared.problem))
+                        .and_then(|()| self.add_written_answers(&mut prepared.problem))
                         .and_then(|()| self.check_checksums(&mut prepared.problem, Part::Input))
                 }
                 _ if prepared.fault.is_some() => break,

@@ -1,7 +1,7 @@
 //! Library Checker's `info.toml` and `hash.json`.
 
 use super::{DOUBLE, assert_fault, assert_refused, edit, run, verdicts};
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 const FOLDER: &str = "sample/double";
 const INFO: &str = "timelimit = 10\ntests = [{name = 'example.in', number = 1}, {name = 'big.cpp', number = 1}]\n\
@@ -13,10 +13,10 @@ const HASHES: &str = r#"{
 "big_00.in": "83c02ac2d48c863dab2ccf6870455aadfc2cec073b8db269b517c879d76aa6d9",
 "big_00.out": "1d8fa3c8ab49d50b30fccbbd901735d5896a5d7959a5ad7ccecb79c1c849cc66"}"#;
 
-fn repository() -> Desk {
+fn repository() -> TestDir {
     let common = "#include <stdio.h>\n#include <stdlib.h>\n\
         inline long number(FILE *file) { long n = -1; fscanf(file, \"%ld\", &n); return n; }";
-    let desk = Desk::with(&[("common/number.h", common)]);
+    let dir = TestDir::with(&[("common/number.h", common)]);
     let program = |includes: &str, body: &str| {
         format!("#include \"number.h\"\n{includes}\nint main(int, char **args) {{ {body} }}")
     };
@@ -31,9 +31,9 @@ fn repository() -> Desk {
         ("grader/grader.cpp", program("long solve(long);", r#"printf("%ld\n", solve(number(stdin)));"#)),
         ("sol/wa.cpp", "long solve(long n) { return n + 1; }".to_owned()),
     ] {
-        desk.write(&format!("{FOLDER}/{name}"), content);
+        dir.write(&format!("{FOLDER}/{name}"), content);
     }
-    desk
+    dir
 }
 
 #[test]
@@ -41,16 +41,16 @@ fn cases_are_generated_and_held_to_their_hashes() {
     if !has(&["g++"]) {
         return;
     }
-    let desk = repository();
-    assert_eq!(verdicts(&run(&desk, FOLDER, "echo 2000")), "example_00:WA big_00:AC");
-    let (code, report) = desk.json(&["verify", FOLDER]);
+    let dir = repository();
+    assert_eq!(verdicts(&run(&dir, FOLDER, "echo 2000")), "example_00:WA big_00:AC");
+    let (code, report) = dir.json(&["verify", FOLDER]);
     assert!(code == 0 && report.to_string().contains("sol/wa.cpp"), "{report}");
-    assert!(!desk.path("sample/double/params.h").exists() && !desk.path("sample/double/in").exists());
+    assert!(!dir.path("sample/double/params.h").exists() && !dir.path("sample/double/in").exists());
 
-    desk.write("sample/double/out/big_00.out", "2001\n");
-    assert_fault(&run(&desk, FOLDER, DOUBLE), &["the answer of big_00", "hash.json"]);
-    edit(&desk, "sample/double/info.toml", "1_000", "999");
-    assert_fault(&run(&desk, FOLDER, DOUBLE), &["the input of big_00", "hash.json"]);
+    dir.write("sample/double/out/big_00.out", "2001\n");
+    assert_fault(&run(&dir, FOLDER, DOUBLE), &["the answer of big_00", "hash.json"]);
+    edit(&dir, "sample/double/info.toml", "1_000", "999");
+    assert_fault(&run(&dir, FOLDER, DOUBLE), &["the input of big_00", "hash.json"]);
 }
 
 #[test]
@@ -61,12 +61,12 @@ fn what_is_missing_or_unknown_is_refused_by_name() {
         ("big.cpp", "big.py", "the test `big.py` is not supported"),
         ("timelimit = 10", "timelimit = 10\ninteractor = 'a.cpp'", "interactor"),
     ] {
-        let desk = repository();
-        edit(&desk, "sample/double/info.toml", old, new);
-        assert_refused(&desk, FOLDER, words);
+        let dir = repository();
+        edit(&dir, "sample/double/info.toml", old, new);
+        assert_refused(&dir, FOLDER, words);
     }
-    let desk = repository();
-    std::fs::rename(desk.path("common"), desk.path("elsewhere")).unwrap();
-    std::os::unix::fs::symlink("elsewhere", desk.path("common")).unwrap();
-    assert_refused(&desk, FOLDER, "its repository's folder `common`");
+    let dir = repository();
+    std::fs::rename(dir.path("common"), dir.path("elsewhere")).unwrap();
+    std::os::unix::fs::symlink("elsewhere", dir.path("common")).unwrap();
+    assert_refused(&dir, FOLDER, "its repository's folder `common`");
 }

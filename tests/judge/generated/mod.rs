@@ -6,13 +6,13 @@ mod polygon;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const DOUBLE: &str = "read n; echo $((2 * n))";
 
 /// Judges a shell command on the problem in `folder`.
-fn run(desk: &Desk, folder: &str, script: &str) -> Value {
-    desk.json(&["run", folder, "--", "sh", "-c", script]).1
+fn run(dir: &TestDir, folder: &str, script: &str) -> Value {
+    dir.json(&["run", folder, "--", "sh", "-c", script]).1
 }
 
 /// Each case as `name:verdict`.
@@ -30,14 +30,14 @@ fn assert_fault(report: &Value, words: &[&str]) {
 }
 
 #[track_caller]
-fn assert_refused(desk: &Desk, folder: &str, words: &str) {
-    let run = desk.judge(&["run", folder, "--", "cat"]).output().unwrap();
+fn assert_refused(dir: &TestDir, folder: &str, words: &str) {
+    let run = dir.judge(&["run", folder, "--", "cat"]).output().unwrap();
     let message = String::from_utf8_lossy(&run.stderr);
     assert!(run.status.code() == Some(2) && message.contains(words), "{words}: {message}");
 }
 
-fn edit(desk: &Desk, name: &str, old: &str, new: &str) {
-    let text = desk.read(name);
+fn edit(dir: &TestDir, name: &str, old: &str, new: &str) {
+    let text = dir.read(name);
     assert!(text.contains(old), "{name} lacks {old}");
-    desk.write(name, text.replace(old, new));
+    dir.write(name, text.replace(old, new));
 }

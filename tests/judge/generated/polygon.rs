@@ -1,9 +1,9 @@
 //! Polygon's standard package, with named files and graders.
 
 use super::{DOUBLE, assert_fault, edit, run, verdicts};
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn package(tests: &str) -> Desk {
+fn package(tests: &str) -> TestDir {
     let descriptor = format!(
         r#"<problem><judging input-file="" output-file=""><testset name="tests">
 <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
@@ -12,25 +12,25 @@ fn package(tests: &str) -> Desk {
 <assets><validators><validator><source path="files/check.sh"/></validator></validators>
 <solutions><solution tag="main"><source path="main.sh"/></solution></solutions></assets></problem>"#
     );
-    let desk = Desk::with(&[("p/problem.xml", &descriptor), ("p/tests/01", "1\r\n")]);
+    let dir = TestDir::with(&[("p/problem.xml", &descriptor), ("p/tests/01", "1\r\n")]);
     let generator = "case $1 in files) echo 30 >3; echo 40 >04; echo noise;; fail) echo oops >&2; exit 3;; \
         silent) ;; *) echo $1;; esac";
-    desk.script("p/files/gen.sh", generator);
-    desk.script("p/files/check.sh", "read n; [ $n -lt 100 ]");
-    desk.script("p/main.sh", DOUBLE);
-    desk
+    dir.script("p/files/gen.sh", generator);
+    dir.script("p/files/check.sh", "read n; [ $n -lt 100 ]");
+    dir.script("p/main.sh", DOUBLE);
+    dir
 }
 
 #[test]
 fn missing_tests_are_printed_or_written_and_stored_ones_win() {
-    let desk =
+    let dir =
         package(r#"<test cmd="gen 20"/><test cmd="gen files"/><test cmd="gen files"/><test cmd="gen 50"/>"#);
-    desk.write("p/tests/05", "7\n");
-    desk.write("p/tests/02.a", "the answer to another input\n");
+    dir.write("p/tests/05", "7\n");
+    dir.write("p/tests/02.a", "the answer to another input\n");
     let by_heart =
         "read n; case $n in 1) echo 2;; 20) echo 40;; 30) echo 60;; 40) echo 81;; 7) echo 14;; esac";
-    assert_eq!(verdicts(&run(&desk, "p", by_heart)), "01:AC 02:AC 03:AC 04:WA 05:AC");
-    assert!(!desk.path("p/tests/02").exists());
+    assert_eq!(verdicts(&run(&dir, "p", by_heart)), "01:AC 02:AC 03:AC 04:WA 05:AC");
+    assert!(!dir.path("p/tests/02").exists());
 }
 
 #[test]
@@ -47,28 +47,28 @@ fn a_generators_fault_is_never_the_submissions() {
 
 #[test]
 fn named_files_serve_the_main_solution_and_submissions() {
-    let desk = package(r#"<test cmd="gen 20"/>"#);
+    let dir = package(r#"<test cmd="gen 20"/>"#);
     edit(
-        &desk,
+        &dir,
         "p/problem.xml",
         r#"input-file="" output-file="""#,
         r#"input-file="a.in" output-file="a.out""#,
     );
-    desk.script("p/main.sh", "read n <a.in; echo $((2 * n)) >a.out");
-    assert_eq!(verdicts(&run(&desk, "p", "read n <a.in; echo $((n + 1)) >a.out")), "01:AC 02:WA");
-    assert_eq!(verdicts(&run(&desk, "p", "echo 2")), "01:WA 02:WA");
+    dir.script("p/main.sh", "read n <a.in; echo $((2 * n)) >a.out");
+    assert_eq!(verdicts(&run(&dir, "p", "read n <a.in; echo $((n + 1)) >a.out")), "01:AC 02:WA");
+    assert_eq!(verdicts(&run(&dir, "p", "echo 2")), "01:WA 02:WA");
 }
 
 #[test]
 fn a_grader_is_built_with_the_main_solution_and_submissions() {
-    let desk = package(r#"<test cmd="gen 20"/>"#);
+    let dir = package(r#"<test cmd="gen 20"/>"#);
     let grader = r#"<resources><file path="files/grader.c" for-types="c.*"><stages><stage name="compile"/></stages>
         <assets><asset name="solution"/></assets></file></resources>"#;
-    edit(&desk, "p/problem.xml", "<resources/>", grader);
-    edit(&desk, "p/problem.xml", "main.sh", "good.c");
+    edit(&dir, "p/problem.xml", "<resources/>", grader);
+    edit(&dir, "p/problem.xml", "main.sh", "good.c");
     let code = "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }";
-    desk.write("p/files/grader.c", code);
-    desk.write("p/good.c", "int twice(int n) { return 2 * n; }");
-    desk.write("mine.c", "int twice(int n) { return n + 1; }");
-    assert_eq!(verdicts(&desk.json(&["run", "p", "mine.c"]).1), "01:AC 02:WA");
+    dir.write("p/files/grader.c", code);
+    dir.write("p/good.c", "int twice(int n) { return 2 * n; }");
+    dir.write("mine.c", "int twice(int n) { return n + 1; }");
+    assert_eq!(verdicts(&dir.json(&["run", "p", "mine.c"]).1), "01:AC 02:WA");
 }

@@ -15,7 +15,7 @@ const AS_CMS: &str = "exec 3<\"$1\" 4>\"$2\"";
 const PLAY: &str = "read n <&3; echo $((n * 2)) >&4";
 const OPEN: &str = "exec 4>\"$2\" 3<\"$1\"";
 
-fn task(keys: &str, manager: &str, copy: &str) -> Desk {
+fn task(keys: &str, manager: &str, copy: &str) -> TestDir {
     let settings = format!("time_limit = 0.5\nmanager = {{ path = 'm.sh'{keys} }}");
     problem(&settings, &[("double/m.sh", manager), ("a.sh", copy)])
 }
@@ -27,8 +27,8 @@ fn copies_talk_over_fifos_or_streams_in_every_setting() {
         for (keys, copy) in
             [(", processes = 3", &*by_fifo), (", processes = 2, io = 'std'", "read n; echo $((n * 2))")]
         {
-            let desk = task(keys, &manager(AS_CMS), copy);
-            let report = report_of(&mut setting.judge(&desk, &["run", "double", "a.sh", "--format", "json"]));
+            let dir = task(keys, &manager(AS_CMS), copy);
+            let report = report_of(&mut setting.judge(&dir, &["run", "double", "a.sh", "--format", "json"]));
             assert_eq!(report["verdict"], "AC", "{keys}: {report}");
         }
     }
@@ -74,21 +74,21 @@ fn the_cpu_time_of_the_copies_is_summed() {
     let source = "#include <stdio.h>\n#include <time.h>\nint main(void) { int n; scanf(\"%d\", &n);\n\
         while (clock() < CLOCKS_PER_SEC / 5) {} printf(\"%d\\n\", 2 * n); }";
     for (processes, expected) in [(1, "AC"), (3, "TLE")] {
-        let desk = task(&format!(", processes = {processes}, io = 'std'"), &manager(AS_CMS), "");
-        desk.write("a.c", source);
-        assert_verdict(&desk, &["a.c"], expected, "");
+        let dir = task(&format!(", processes = {processes}, io = 'std'"), &manager(AS_CMS), "");
+        dir.write("a.c", source);
+        assert_verdict(&dir, &["a.c"], expected, "");
     }
 }
 
 #[test]
 fn with_a_checker_the_managers_output_is_what_is_checked() {
     let manager = format!("{AS_CMS}; cat >&4; read n <&3; echo $n");
-    let desk = task("", &manager, &format!("{OPEN}; {PLAY}"));
-    desk.write("double/2.in", "5\n");
-    desk.write("wrong.sh", format!("{OPEN}; read n <&3; echo 42 >&4"));
-    assert_verdict(&desk, &["a.sh", "--checker", "exact", "--reference", "a.sh"], "AC", "");
+    let dir = task("", &manager, &format!("{OPEN}; {PLAY}"));
+    dir.write("double/2.in", "5\n");
+    dir.write("wrong.sh", format!("{OPEN}; read n <&3; echo 42 >&4"));
+    assert_verdict(&dir, &["a.sh", "--checker", "exact", "--reference", "a.sh"], "AC", "");
     assert_verdict(
-        &desk,
+        &dir,
         &["wrong.sh", "--checker", "exact", "--reference", "a.sh"],
         "WA",
         "expected 10, got 42",

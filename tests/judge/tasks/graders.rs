@@ -8,10 +8,10 @@ const IN_C: &str = "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { i
 const TWICE: &str = "int twice(int n) { return 2 * n; }\n";
 
 fn assert_all_accepted(grader: &[(&str, &str)], submissions: &[(&str, &str)]) {
-    let desk = problem(GRADER, submissions);
-    grader.iter().for_each(|(name, content)| _ = desk.write(&format!("double/grader/{name}"), content));
+    let dir = problem(GRADER, submissions);
+    grader.iter().for_each(|(name, content)| _ = dir.write(&format!("double/grader/{name}"), content));
     for (name, _) in submissions {
-        assert_verdict(&desk, &[name.split('/').next().unwrap()], "AC", "");
+        assert_verdict(&dir, &[name.split('/').next().unwrap()], "AC", "");
     }
 }
 
@@ -30,23 +30,23 @@ fn a_source_of_any_name_or_a_lone_header_is_linked_or_included() {
 fn what_would_get_past_the_grader_is_refused() {
     let own_main = format!("#include <stdio.h>\n{TWICE}int main(void) {{ puts(\"42\"); }}");
     let files = [("double/grader/grader.c", IN_C), ("double/grader/twice.h", "int twice(int);")];
-    let desk = problem(
+    let dir = problem(
         GRADER,
         &[&files[..], &[("a.sh", "echo 42"), ("b/run", "echo 42"), ("c.c", &own_main)]].concat(),
     );
     for submission in ["a.sh", "b", crate::support::SOLVER] {
-        assert_verdict(&desk, &[submission], "CE", "must be a source in C,");
+        assert_verdict(&dir, &[submission], "CE", "must be a source in C,");
     }
-    assert_verdict(&desk, &["c.c"], "CE", "main");
+    assert_verdict(&dir, &["c.c"], "CE", "main");
 }
 
 #[test]
 fn the_reference_is_built_with_the_grader_if_its_language_has_one() {
     for (name, reference) in [("r.c", TWICE), ("r.sh", "read n; echo $((n * 2))")] {
         let files = [("double/grader/grader.c", IN_C), ("double/2.in", "4\n"), ("a.c", TWICE)];
-        let desk = problem(&format!("{GRADER}reference = '{name}'"), &files);
-        desk.write(&format!("double/{name}"), reference);
-        assert_verdict(&desk, &["a.c"], "AC", "");
+        let dir = problem(&format!("{GRADER}reference = '{name}'"), &files);
+        dir.write(&format!("double/{name}"), reference);
+        assert_verdict(&dir, &["a.c"], "AC", "");
     }
 }
 
@@ -57,10 +57,10 @@ fn grade_and_verify_use_the_grader() {
         ("double/submissions/accepted/a.c", TWICE),
         ("in/owls/double.h", TWICE),
     ];
-    let desk = problem(GRADER, &files);
-    assert_eq!(desk.json(&["verify", "double"]).1["problems"][0]["submissions"][0]["status"], "met");
+    let dir = problem(GRADER, &files);
+    assert_eq!(dir.json(&["verify", "double"]).1["problems"][0]["submissions"][0]["status"], "met");
     assert_eq!(
-        desk.json(&["grade", "double", "--submissions", "in", "--out", "out"]).1["results"][0]["score"],
+        dir.json(&["grade", "double", "--submissions", "in", "--out", "out"]).1["results"][0]["score"],
         100
     );
 }

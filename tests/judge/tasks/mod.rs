@@ -8,18 +8,18 @@ mod scoring;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// The problem `double`, with one case, and these files.
-fn problem(settings: &str, files: &[(&str, &str)]) -> Desk {
+fn problem(settings: &str, files: &[(&str, &str)]) -> TestDir {
     let own = [("double/problem.toml", settings), ("double/1.in", "21\n"), ("double/1.ans", "42\n")];
-    Desk::with(&[&own, files].concat())
+    TestDir::with(&[&own, files].concat())
 }
 
 /// The verdict must be `expected`, and the report must hold `words`.
 #[track_caller]
-fn assert_verdict(desk: &Desk, args: &[&str], expected: &str, words: &str) -> Value {
-    let (_, report) = desk.json(&[&["run", "double"], args].concat());
+fn assert_verdict(dir: &TestDir, args: &[&str], expected: &str, words: &str) -> Value {
+    let (_, report) = dir.json(&[&["run", "double"], args].concat());
     assert!(report["verdict"] == expected && report.to_string().contains(words), "{args:?}: {report}");
     report
 }

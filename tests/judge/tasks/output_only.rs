@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::*;
 
-fn two_cases(files: &[(&str, &str)]) -> Desk {
+fn two_cases(files: &[(&str, &str)]) -> TestDir {
     let second = [("double/02.in", "4\n"), ("double/02.ans", "8\n")];
     problem("output_only = true\nscoring = 'sum'\noutput_limit = 1", &[&second, files].concat())
 }
@@ -25,29 +25,29 @@ fn outputs_are_matched_to_cases_by_name_and_may_be_partial() {
 
 #[test]
 fn a_zip_or_a_program_is_a_submission_too() {
-    let desk = two_cases(&[("a.sh", "read n; echo $((n * 2))")]);
-    assert_verdict(&desk, &["a.sh"], "AC", "");
+    let dir = two_cases(&[("a.sh", "read n; echo $((n * 2))")]);
+    assert_verdict(&dir, &["a.sh"], "AC", "");
     for (second, expected) in [(b"8".to_vec(), "AC"), (vec![b' '; 2 << 20], "OLE")] {
-        let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("o.zip")).unwrap());
+        let mut zip = zip::ZipWriter::new(std::fs::File::create(dir.path("o.zip")).unwrap());
         for (name, content) in [("mine/1.out", &b"42"[..]), ("mine/2.out", &second)] {
             zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
             zip.write_all(content).unwrap();
         }
         zip.finish().unwrap();
-        assert_verdict(&desk, &["o.zip"], expected, "");
+        assert_verdict(&dir, &["o.zip"], expected, "");
     }
 }
 
 #[test]
 fn a_link_to_the_answer_is_no_output() {
-    let desk = two_cases(&[("o/2.out", "8")]);
-    std::os::unix::fs::symlink(desk.path("double/1.ans"), desk.path("o/1.out")).unwrap();
-    assert_verdict(&desk, &["o"], "WA", "has no output for this case");
+    let dir = two_cases(&[("o/2.out", "8")]);
+    std::os::unix::fs::symlink(dir.path("double/1.ans"), dir.path("o/1.out")).unwrap();
+    assert_verdict(&dir, &["o"], "WA", "has no output for this case");
 }
 
 #[test]
 fn grade_takes_outputs_and_notices_a_changed_one() {
-    let desk = two_cases(&[
+    let dir = two_cases(&[
         ("in/a/double/1.out", "42"),
         ("in/a/double/2.out", "8"),
         ("in/b/output_1.txt", "42"),
@@ -55,7 +55,7 @@ fn grade_takes_outputs_and_notices_a_changed_one() {
         ("in/d/double.sh", "read n; echo $((n * 2))"),
     ]);
     let scores = || {
-        let (code, report) = desk.json(&["grade", "double", "--submissions", "in", "--out", "out"]);
+        let (code, report) = dir.json(&["grade", "double", "--submissions", "in", "--out", "out"]);
         assert_eq!(code, 0, "{report}");
         Vec::from_iter(
             report["results"]
@@ -67,6 +67,6 @@ fn grade_takes_outputs_and_notices_a_changed_one() {
     };
     let sorted = || std::collections::BTreeSet::from_iter(scores()).into_iter().collect::<Vec<_>>().join(" ");
     assert_eq!(sorted(), "a100 b50 c50 d100");
-    desk.write("in/a/double/2.out", "9");
+    dir.write("in/a/double/2.out", "9");
     assert_eq!(sorted(), "a50 b50 c50 d100");
 }

@@ -4,15 +4,15 @@ use super::*;
 
 /// The checker gives each case the outcome that its input holds.
 fn score(settings: &str, flags: &[&str]) -> Value {
-    let desk = problem(
+    let dir = problem(
         &format!("checker = {{ path = 'c.sh', convention = 'cms' }}\n{settings}"),
         &[("double/c.sh", "cat \"$3\"")],
     );
     for (case, outcome) in [("1", "1"), ("2", "0.5"), ("3", "0.5"), ("4", "0")] {
-        desk.write(&format!("double/{case}.in"), outcome);
-        desk.write(&format!("double/{case}.ans"), "");
+        dir.write(&format!("double/{case}.in"), outcome);
+        dir.write(&format!("double/{case}.ans"), "");
     }
-    desk.json(&[&["run", "double"], flags, &["--", "cat"]].concat()).1["score"].clone()
+    dir.json(&[&["run", "double"], flags, &["--", "cat"]].concat()).1["score"].clone()
 }
 
 #[test]
