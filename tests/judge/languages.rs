@@ -157,6 +157,17 @@ fn a_folder_starts_at_the_file_that_no_other_imports_unless_told() {
 }
 
 #[test]
+fn a_standard_can_be_asked_for_and_counts_as_its_language() {
+    let source = "#include <cstdio>\nint main() { std::printf(\"%d\", __cplusplus == 201402 ? 42 : 0); }";
+    let desk = desk(&[("sol.cpp", source)]);
+    if has(&["g++"]) {
+        let flags = ["sol.cpp", "--language", "cpp14", "--time-factor", "cpp=3"];
+        assert_eq!(earns("AC", &mut run(&desk, &flags))["time_limit_s"], 90.0);
+        earns("WA", &mut run(&desk, &["sol.cpp"]));
+    }
+}
+
+#[test]
 fn a_missing_compiler_is_je_with_the_remedy() {
     let desk = desk(&[("sol.c", IN_C)]);
     let mut command = run(&desk, &["sol.c"]);

@@ -15,6 +15,8 @@ pub struct Table {
     pub prefer: Vec<String>,
     /// Extensions of programs in languages that the table lacks. A command line may name them.
     pub scripts: Vec<String>,
+    /// Names of languages that the table lacks, which a package may still mention.
+    pub other_languages: Vec<String>,
     /// Patterns for the lines on stderr that show that a checker crashed.
     pub crash_reports: Vec<String>,
     pub builds: Builds,
@@ -45,6 +47,8 @@ pub struct Language {
     pub like: String,
     /// Replaces the first word of `build` and `run`.
     pub tool: String,
+    /// The compiler's flag for one standard of the language that it is `like`, whose names then cover it too.
+    pub standard: String,
     pub name: String,
     pub aliases: Vec<String>,
     #[serde(rename = "endings")]

@@ -73,6 +73,11 @@ impl Languages {
         self.0.languages.values()
     }
 
+    /// All but those that are only a standard of another, such as `cpp17`.
+    pub fn distinct(&self) -> impl Iterator<Item = &Language> {
+        self.all().filter(|language| language.standard.is_empty())
+    }
+
     pub fn get(&self, key: &str) -> Option<&Language> {
         self.0.languages.get(key)
     }
@@ -82,8 +87,10 @@ impl Languages {
         self.get(name).or_else(|| self.first(|language| language.is_called(name)))
     }
 
+    /// Whether this names a language, even one that the judge cannot run.
     pub fn knows(&self, name: &str) -> bool {
         self.named(name).is_some()
+            || self.0.other_languages.iter().any(|other| other.eq_ignore_ascii_case(name))
     }
 
     /// Whether `name` covers the language with this key, as `python` covers every Python.
@@ -221,7 +228,25 @@ mod tests {
         assert_eq!(covered("java"), ["java"]);
         assert_eq!(languages.named("python").unwrap().key, "python3");
         assert_eq!(languages.named("C++").unwrap().key, "cpp");
-        assert!(!languages.knows("cobol"));
+        assert_eq!(covered("c++"), ["cpp", "cpp11", "cpp14", "cpp17", "cpp20", "cpp23"]);
+        assert_eq!(covered("cpp"), covered("c++"));
+        assert_eq!(covered("C++17"), ["cpp17"]);
+        assert!(!languages.knows("klingon"));
+    }
+
+    #[test]
+    fn every_code_of_the_kattis_specification_is_known() {
+        let languages = Languages::with_overrides("");
+        let codes = "ada algol68 apl bash c cgmp cobol cpp cppgmp crystal csharp d dart elixir erlang forth \
+            fortran fsharp gerbil go haskell java javaalgs4 javascript julia kotlin lisp lua modula2 nim \
+            objectivec ocaml octave odin pascal perl php prolog python2 python3 python3numpy racket ruby \
+            rust scala simula smalltalk snobol swift typescript visualbasic zig";
+        codes.split(' ').for_each(|code| assert!(languages.knows(code), "{code}"));
+        for (code, key) in
+            [("cgmp", "c"), ("cppgmp", "cpp"), ("javaalgs4", "java"), ("python3numpy", "python3")]
+        {
+            assert!(languages.matches(code, key), "{code}");
+        }
     }
 
     #[test]

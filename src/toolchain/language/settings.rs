@@ -31,6 +31,7 @@ pub fn read(own: Option<&str>) -> Result<Table, String> {
     }
     let mut table: Table = keys.try_into().map_err(|error| error.to_string())?;
     table.languages.iter_mut().for_each(|(key, language)| complete(language, key.clone(), ranks[key]));
+    add_names_to_standards(&mut table.languages);
     if own.is_some() {
         check_values(&table)?;
     }
@@ -129,7 +130,22 @@ fn complete(language: &mut Language, key: String, rank: usize) {
             command[0].clone_from(&language.tool);
         }
     }
+    if !language.standard.is_empty() {
+        // It goes last, so that it overrides the standard in `{flags}`.
+        for command in [&mut language.build, &mut language.precompiled.build] {
+            command.extend((!command.is_empty()).then(|| language.standard.clone()));
+        }
+    }
     (language.key, language.rank) = (key, rank);
+}
+
+/// Lets `cpp17` count as `cpp`, for time factors, allowed languages and include folders.
+fn add_names_to_standards(languages: &mut BTreeMap<String, Language>) {
+    let names = |language: &Language| [vec![language.key.clone()], language.aliases.clone()].concat();
+    let names = BTreeMap::from_iter(languages.iter().map(|(key, language)| (key.clone(), names(language))));
+    for language in languages.values_mut().filter(|language| !language.standard.is_empty()) {
+        language.aliases.extend(names.get(&language.like).into_iter().flatten().cloned());
+    }
 }
 
 fn check_values(table: &Table) -> Result<(), String> {

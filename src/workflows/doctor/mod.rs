@@ -94,14 +94,17 @@ pub fn examine(tries_samples: bool) -> Result<Findings, build::Error> {
     let stronger = [Level::Full, Level::Basic].into_iter().take_while(|stronger| *stronger != level);
     let builder = Builder::new(Vec::new(), Vec::new())?.at(level).probing_again();
     let mut languages = thread::scope(|scope| {
-        let searches: Vec<_> =
-            builder.languages().all().map(|language| scope.spawn(|| look_for(&builder, language))).collect();
+        let searches: Vec<_> = builder
+            .languages()
+            .distinct()
+            .map(|language| scope.spawn(|| look_for(&builder, language)))
+            .collect();
         searches
             .into_iter()
             .map(|search| search.join().expect("looking for a language does not panic"))
             .collect::<Vec<_>>()
     });
-    for (language, finding) in builder.languages().all().zip(&mut languages) {
+    for (language, finding) in builder.languages().distinct().zip(&mut languages) {
         if tries_samples && finding.status == Status::Found && !language.sample.is_empty() {
             let tried = try_sample(&builder, level, language);
             finding.failure = tried.unwrap_or_else(|error| Some(Failure::Other(error.to_string())));
