@@ -20,7 +20,11 @@ fi
 "$linters/bin/ruff" check --no-cache src/export/programs
 "$linters/bin/mypy" --strict --cache-dir "$linters/cache" src/export/programs
 
-# Only this build compiles src/fuzzing.rs.
+# Only this build compiles src/fuzzing.rs. With the project's lock file, profile and target folder, it reuses the
+# dependencies that were checked above.
 cp Cargo.lock fuzz/
 cargo fmt --check --manifest-path fuzz/Cargo.toml
-RUSTFLAGS="--cfg fuzzing" cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings
+target=${CARGO_TARGET_DIR:-target}
+sed -n '/^\[profile\.dev/,/^$/p' Cargo.toml > "$target/dev-profile.toml"
+cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir "$target" \
+    --config "$target/dev-profile.toml" -- -D warnings

@@ -55,6 +55,6 @@ pub use verdict::Verdict;
 
 #[doc(hidden)]
 pub mod cli;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;

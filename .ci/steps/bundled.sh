@@ -2,11 +2,6 @@
 # Holds the solver and football's examples to independent answers, the official test data and the editorials.
 set -euo pipefail
 
-if ! command -v javac > /dev/null || ! command -v jq > /dev/null; then
-    apt-get update -qq
-    apt-get install -y -qq default-jdk-headless jq
-fi
-
 PATH=$(dirname "$JUDGE"):$PATH
 examples=problems/football/submissions
 package=$DOMARE_SHARED_DATA/fotbollsmatchen

@@ -4,7 +4,6 @@ set -euo pipefail
 
 # shellcheck source-path=SCRIPTDIR source=../languages/try.sh
 source .ci/languages/try.sh
-install jq:jq gcc:gcc g++:g++ javac:default-jdk-headless python3:python3 node:nodejs go:golang-go
 
 # The ordinary user gets a rustup of their own, and Node where nvm keeps it.
 home=$scratch/home

@@ -7,24 +7,32 @@ crates_io_limit=$((10 * 1000 * 1000))
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
-# With the debug profile, all of these reuse the dependencies that the tests built.
-export CARGO_TARGET_DIR=$PWD/target
 
-cargo package --locked --allow-dirty
-crate=target/package/domare-$(cargo metadata --no-deps --format-version 1 | jq -r ".packages[0].version").crate
+# With the debug profile, all builds here reuse the tests' dependencies. Cargo does not tell copies of a project
+# apart, and would skip the build of one after that of another. So each copy gets a harmless setting of its own.
+as_crate=(--config profile.dev.package.domare.codegen-units=4)
+as_git=(--config profile.dev.package.domare.codegen-units=5)
+
+# Installing it is what verifies it.
+cargo package --locked --allow-dirty --no-verify
+crate=$CARGO_TARGET_DIR/package/domare-$(cargo metadata --no-deps --format-version 1 | jq -r ".packages[0].version").crate
 echo "$crate: $(stat -c %s "$crate") bytes"
 (($(stat -c %s "$crate") < crates_io_limit))
 mkdir "$scratch/crate"
-tar -xf "$crate" -C "$scratch/crate" --strip-components 1
+tar -xf "$crate" -C "$scratch/crate" --strip-components 1 --touch
 
-cp -r examples/library "$scratch/user"
-cp Cargo.lock "$scratch/user"
-sed -i "s|^domare = .*|domare = { path = \"$scratch/crate\" }|" "$scratch/user/Cargo.toml"
-sed -n '/^\[profile/,/^$/p' Cargo.toml >> "$scratch/user/Cargo.toml"
-(cd "$scratch/user" && cargo test && cargo clippy --all-targets -- -D warnings)
+cargo install "${as_crate[@]}" --debug --locked --root "$scratch/from-crate" --path "$scratch/crate"
+cargo install "${as_git[@]}" --debug --locked --root "$scratch/from-git" \
+    --git "file://$PWD" --rev "$(git rev-parse HEAD)" domare
 
-cargo install --debug --locked --root "$scratch/from-crate" --path "$scratch/crate"
-cargo install --debug --locked --root "$scratch/from-git" --git "file://$PWD" --rev "$(git rev-parse HEAD)" domare
+# In one workspace with the crate, the example reuses the library that was just built.
+cp -r examples/library "$scratch/crate/examples"
+(
+    cd "$scratch/crate"
+    printf '\n[workspace]\nmembers = ["examples/library"]\n' >> Cargo.toml
+    cargo test "${as_crate[@]}" --package mean
+    cargo clippy "${as_crate[@]}" --package mean --all-targets --no-deps -- -D warnings
+)
 rm -r "$scratch/crate"
 
 for root in "$scratch/from-crate" "$scratch/from-git"; do

@@ -2,14 +2,6 @@
 # Lints the report's script, and uses the report and the feedback pages in headless Chromium.
 set -euo pipefail
 
-missing=()
-for program in chromium npm; do
-    command -v "$program" > /dev/null || missing+=("$program")
-done
-if ((${#missing[@]})); then
-    apt-get update -qq
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" fonts-liberation > /dev/null
-fi
 CHROMIUM=$(command -v chromium)
 export CHROMIUM
 

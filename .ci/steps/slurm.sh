@@ -2,11 +2,6 @@
 # Runs examples/cluster on a real one-node Slurm on loopback, and holds it to an unsharded run.
 set -euo pipefail
 
-if ! hash slurmctld slurmd sbatch munged 2> /dev/null; then
-    apt-get update -qq
-    apt-get install -y -qq --no-install-recommends slurmctld slurmd slurm-client munge > /dev/null
-fi
-
 submit=$PWD/examples/cluster/submit.sh
 scratch=$(mktemp -d)
 daemons=()
