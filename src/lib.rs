@@ -37,6 +37,6 @@ pub use model::Verdict;
 
 #[doc(hidden)]
 pub mod cli;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
