@@ -4,6 +4,8 @@ set -euo pipefail
 
 # shellcheck source-path=SCRIPTDIR source=../languages/try.sh
 source .ci/languages/try.sh
+# shellcheck source-path=SCRIPTDIR source=../languages/habits.sh
+source .ci/languages/habits.sh
 
 # The ordinary user gets a rustup of their own, and Node where nvm keeps it.
 home=$scratch/home
@@ -21,6 +23,20 @@ own_path=$home/.cargo/bin:$nvm
 for language in c cpp rust java python3 javascript go bash; do
     try "$language"
 done
+
+# The cheap part of the matrix that .ci/more-languages.sh runs whole.
+for extension in c cpp rs py go sh; do
+    habits 128 "array output large-array" "habits.$extension"
+    habits 1048576 nothing "habits.$extension"
+done
+for extension in java js; do
+    habits 128 "array objects array+garbage output deep+garbage large-array many-objects" "habits.$extension"
+    habits 3072 deep "habits.$extension"
+    habits 1048576 nothing "habits.$extension"
+done
+make_jar
+habits 128 "array+garbage deep large-array" -- java -jar habits.jar
+habits 128 "array output deep" -- node habits.js
 
 # With -H, g++ marks a precompiled header that it uses with `!`.
 mkdir "$scratch/settings/domare"

@@ -29,7 +29,7 @@ pub type Failure = (Verdict, String);
 /// `None` if it ended well.
 ///
 /// `out_of_memory` is whether its runtime said so on stderr.
-pub fn classify(exit: &Exit, limits: Limits, out_of_memory: bool) -> Option<Failure> {
+pub fn classify(exit: &Exit, limits: Limits, overhead: u64, out_of_memory: bool) -> Option<Failure> {
     let (time, memory) = (|| show_time(limits.cpu), || show_size(limits.memory));
     let too_large = || (Verdict::MemoryLimit, format!("used more than the memory limit of {}", memory()));
     Some(match exit.termination {
@@ -38,7 +38,7 @@ pub fn classify(exit: &Exit, limits: Limits, out_of_memory: bool) -> Option<Fail
             Verdict::OutputLimit,
             format!("printed more than the output limit of {}", show_size(limits.output)),
         ),
-        _ if exit.usage.memory > limits.memory => too_large(),
+        _ if exit.usage.memory.saturating_sub(overhead) > limits.memory => too_large(),
         Termination::Stopped(Stop::Cpu) => {
             (Verdict::TimeLimit, format!("stopped past the time limit of {}", time()))
         }
@@ -145,7 +145,7 @@ mod tests {
         };
         let exit = Exit { termination: termination, usage, stderr: Vec::new(), starved: false };
         let limits = Limits { cpu: Duration::from_secs(1), memory: 256 * MIB, output: MIB };
-        classify(&exit, limits, out_of_memory).map(|(verdict, _)| verdict)
+        classify(&exit, limits, 0, out_of_memory).map(|(verdict, _)| verdict)
     }
 
     #[test]

@@ -86,6 +86,60 @@ fn node_opens_the_standard_streams_by_name_in_every_setting() {
 }
 
 #[test]
+fn node_loses_no_output_when_it_exits_abruptly_in_every_setting() {
+    // One write of many times a pipe's capacity.
+    let source =
+        "console.log(' '.repeat(4e6)); require('fs').writeSync(1, ' '.repeat(4e6) + 42); process.exit(0);";
+    let desk = desk(&[("sol.js", source)]);
+    for setting in settings().into_iter().filter(|setting| setting.reaches("node")) {
+        earns("AC", &mut run_as(setting, &desk, &["sol.js", "--memory-limit", "3G"]));
+    }
+}
+
+#[test]
+fn node_loses_no_output_to_a_slow_interactor() {
+    let desk = desk(&[("sol.js", "console.log('x'.repeat(999999)); process.exit(0);")]);
+    desk.script("talk.sh", "sleep 0.3; [ $(head -n 1 | wc -c) = 1000000 ] && exit 42; exit 43");
+    if has(&["node", "bash"]) {
+        earns(
+            "AC",
+            &mut run(&desk, &["sol.js", "--interactor", "talk.sh", "--checker-convention", "kattis"]),
+        );
+    }
+}
+
+#[test]
+fn stdout_stays_blocking_and_a_template_sees_an_online_judge_in_every_setting() {
+    let source = "#include <fcntl.h>\n#include <stdlib.h>\n#include <unistd.h>\nchar all[1 << 20] = \"42\";\n\
+        int main(void) { for (int i = 2; i < sizeof all; i++) all[i] = ' ';\n\
+        return !ONLINE_JUDGE || !getenv(\"ONLINE_JUDGE\") || fcntl(1, F_SETFL, O_NONBLOCK)\n\
+        || write(1, all, sizeof all) != sizeof all || fsync(1); }";
+    let desk = desk(&[("sol.c", source)]);
+    for setting in settings().into_iter().filter(|setting| setting.reaches("gcc")) {
+        earns("AC", &mut run_as(setting, &desk, &["sol.c"]));
+    }
+}
+
+#[test]
+fn python_reads_and_prints_long_integers() {
+    let source = format!("print(len(str(int('9' * 5000) + {})) - 4959)", "1".repeat(4999));
+    if has(&["python3"]) {
+        earns("AC", &mut run(&desk(&[("sol.py", &source)]), &["sol.py"]));
+    }
+}
+
+#[test]
+fn an_array_too_large_to_store_is_ce_naming_the_size_limit() {
+    let source = "int all[3000000] = {1}; int main(int count, char **words) { return all[count]; }";
+    let desk = desk(&[("sol.c", source), ("domare/languages.toml", "builds.size_mib = 8")]);
+    if has(&["gcc"]) {
+        let message = &earns("CE", &mut run(&desk, &["sol.c"]))["compile_message"];
+        says(message, "size limit of 8 MiB");
+        assert!(!message.to_string().contains("internal compiler error"), "{message}");
+    }
+}
+
+#[test]
 fn a_jvm_out_of_heap_is_mle_even_in_a_thread_that_nobody_waits_for() {
     let source = "class Hoard { static int[] all; public static void main(String[] a) {\n\
         new Thread() { public void run() { all = new int[100000000]; } }.start(); } }";

@@ -92,7 +92,7 @@ impl Context<'_> {
         let Submission { program, limits } = self.submission;
         let out_of_memory =
             exit.termination != Termination::Exited(0) && program.reports_out_of_memory(&exit.stderr);
-        verdict::classify(exit, *limits, out_of_memory)
+        verdict::classify(exit, *limits, program.overhead, out_of_memory)
     }
 
     /// The result of a run is its `failure` if it has one. Otherwise `check` judges the output.

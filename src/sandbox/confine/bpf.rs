@@ -65,6 +65,16 @@ impl Filter {
         ])
     }
 
+    /// Allows every call through another architecture's ABI.
+    pub fn lenient() -> Self {
+        Self(vec![
+            load(offset_of!(seccomp_data, arch)),
+            jump(BPF_JEQ, NATIVE, 1, 0),
+            ret(Action::Allow),
+            load(offset_of!(seccomp_data, nr)),
+        ])
+    }
+
     pub fn always(&mut self, calls: &[c_long], action: Action) {
         for &call in calls {
             self.0.extend([jump(BPF_JEQ, call as u32, 0, 1), ret(action)]);

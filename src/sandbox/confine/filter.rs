@@ -65,6 +65,14 @@ pub fn install_for_basic(landlock: i32) -> io::Result<OwnedFd> {
     install_with_listener(&filter)
 }
 
+/// Forbids nothing, and only keeps the output streams blocking.
+pub fn install_for_off() -> io::Result<()> {
+    let mut filter = Filter::lenient();
+    keep_output_blocking(&mut filter);
+    rustix::thread::set_no_new_privs(true)?;
+    filter.install(0).map(drop)
+}
+
 /// Whether this kernel has the filters that `full` needs.
 pub fn probe_seccomp() -> io::Result<()> {
     let action = SECCOMP_RET_KILL_PROCESS;
@@ -103,6 +111,7 @@ fn common_filter(local_sockets: bool) -> Filter {
     filter.when(SYS_prctl, &[ArgTest::is(0, PR_SET_DUMPABLE)], Fail(EPERM));
 
     guard_sockets(&mut filter, local_sockets);
+    keep_output_blocking(&mut filter);
 
     // Allowed only on the caller (pid 0): they could target any process of the same user, such as the launcher.
     for call in [SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setattr] {
@@ -129,6 +138,19 @@ fn common_filter(local_sockets: bool) -> Filter {
     // Allows only terminal and pipe requests (type `T`). Others can change a file that is open read-only.
     filter.when(SYS_ioctl, &[ArgTest::masked(1, 0xFF00, c_int::from(b'T') << 8).negated()], Fail(ENOTTY));
     filter
+}
+
+/// Makes the pipes on stdout and stderr take every write whole, as a file does, however slowly they are read.
+///
+/// Node makes a pipe non-blocking and queues what does not fit, so it would lose output at `process.exit`.
+fn keep_output_blocking(filter: &mut Filter) {
+    for stream in [STDOUT_FILENO, STDERR_FILENO].map(|stream| ArgTest::is(0, stream)) {
+        filter.when(SYS_ioctl, &[stream, ArgTest::is(1, FIONBIO as c_int)], Skip);
+        filter.when(SYS_fcntl, &[stream, ArgTest::is(1, F_SETFL), ArgTest::has_any(2, O_NONBLOCK)], Skip);
+        // A pipe refuses these, which some programs call to flush.
+        filter.when(SYS_fsync, &[stream], Skip);
+        filter.when(SYS_fdatasync, &[stream], Skip);
+    }
 }
 
 /// Allows only Unix sockets. A read-only mount does not block connecting to one, nor a network namespace vsock.

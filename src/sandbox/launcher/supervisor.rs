@@ -117,6 +117,9 @@ fn launch_on_host(judge: &JudgeLink, setup: &Setup, layout: Layout, scratch: &Pa
         let rules = confined.then(|| rules::for_files(&layout, &work, setup.landlock)).transpose()?;
         if confined {
             supervisor.send(&(), &[filter::install_for_basic(setup.landlock)?.as_fd()])?;
+        } else {
+            // This level must work on a kernel without seccomp too.
+            _ = filter::install_for_off();
         }
         drop(supervisor);
         let broker = process::getppid().filter(|_| confined);

@@ -28,6 +28,9 @@ const RETRY_WALL_FACTOR: u32 = 10;
 /// What gcc, Clang, rustc, Go and shells print when one of their subprocesses is killed.
 const KILLED_MESSAGES: [&str; 6] =
     ["Killed", "Terminated", "SIGKILL", "SIGTERM", "signal: killed", "signal: terminated"];
+/// What they print when a subprocess passes the limit on a file's size. They then delete the file.
+const TOO_LARGE_MESSAGES: [&str; 4] =
+    ["File size limit exceeded", "file size limit exceeded", "SIGXFSZ", "file too large"];
 const MAX_COPIED_BYTES: u64 = KIB;
 
 pub struct BuildDir(pub PathBuf);
@@ -116,8 +119,11 @@ impl BuildDir {
             .with("main", as_argument(&recipe.main))
             .with_all("sources", recipe.sources.iter().map(|name| as_argument(name)))
             .with_all("prepared", precompiled.iter().flat_map(|precompiled| &precompiled.args))
-            .with_memory(limits.memory, COMPILER_RESERVE_MIB);
-        let mut words = values.fill_all(&recipe.build).into_iter();
+            .with_heap(limits.memory, COMPILER_RESERVE_MIB)
+            .with_stack(limits.memory);
+        let script = recipe.table_language().map(|language| language.build_script.as_str());
+        let shell = script.filter(|script| !script.is_empty()).map(|script| ["/bin/sh", "-c", script]);
+        let mut words = shell.into_iter().flatten().map(Into::into).chain(values.fill_all(&recipe.build));
         let mut command = Command::new(words.next()?, Limits { output: MAX_OUTPUT_BYTES, ..limits });
         command.writable_space = limits.output;
         command.args = words.collect();
@@ -153,6 +159,11 @@ impl BuildDir {
             }
             Termination::Signalled(signal) => {
                 return Err(self.failure(format!("the compiler died of signal {signal}\n{message}")));
+            }
+            // The message is left out, since gcc calls this an internal compiler error.
+            Termination::Exited(_) if TOO_LARGE_MESSAGES.iter().any(|text| message.contains(text)) => {
+                let hint = "a large array with initial values is stored whole in the program";
+                return Err(self.failure(format!("the build was stopped at its {size_limit}; {hint}")));
             }
             Termination::Exited(code) if message.is_empty() => {
                 return Err(self.failure(format!("the build exited with {code}")));

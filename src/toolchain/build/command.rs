@@ -56,13 +56,13 @@ pub fn resolve(builder: &Builder, words: &[OsString]) -> Result<Program, Error> 
     let language = dependencies.languages.iter().copied().min_by_key(|language| language.shell);
     debug!("the command's language is {}", language.map_or("unknown", |language| &language.name));
     let versions = Vec::from_iter(toolchains.iter().map(|toolchain| &toolchain.version));
-    let settings = language.map(|language| (&language.command_args, &language.env, language.reserve_mib));
+    let settings = language.map(|own| (&own.command_args, &own.env, own.reserve_mib, own.overhead_mib));
     let files = dependencies.files.iter().map(|path| key::of_file(path).map_err(Error::unreadable(path)));
     let files = files.collect::<Result<Vec<_>, _>>()?;
     let content = key::of("command", (builder.exposed_key(), versions, settings, files));
 
     let mut built = Program::new(builder, Identity::new(language, content, &words), &toolchains, language);
-    built.values = built.values.with("main", program);
+    built.values = built.values.with("main", program).with_all("flags", &toolchains[0].flags);
     built.words = vec!["{main}".to_owned()];
     built.words.extend(own_language.into_iter().flat_map(|language| language.command_args.clone()));
     built.view.readable.extend(dependencies.files);

@@ -9,7 +9,7 @@ use super::plan::MissingDialect;
 use super::recipe::Recipe;
 use super::{Builder, Error};
 use crate::base::cache::Entry;
-use crate::base::units::Limits;
+use crate::base::units::{Limits, MIB};
 use crate::sandbox::{Command, View};
 use crate::toolchain::language::{self, Language, Toolchain, Values};
 
@@ -36,6 +36,8 @@ pub struct Program {
     pub message: String,
     /// What was guessed about it, each with the flag that overrides it.
     pub guesses: Vec<String>,
+    /// The bytes that its runtime takes for itself, which it gets on top of a memory limit.
+    pub overhead: u64,
     pub(super) view: View,
     /// The program and its first arguments, with placeholders.
     pub(super) words: Vec<String>,
@@ -67,6 +69,7 @@ impl Program {
             identity,
             message: String::new(),
             guesses: Vec::new(),
+            overhead: language.map_or(0, |language| u64::from(language.overhead_mib) * MIB),
             view: builder.view(toolchains),
             words: Vec::new(),
             values: Values::default(),
@@ -88,9 +91,10 @@ impl Program {
     }
 
     pub fn command(&self, limits: Limits) -> Command {
-        let values = self.values.clone().with_memory(limits.memory, self.reserve_mib);
+        let memory = limits.memory.saturating_add(self.overhead);
+        let values = self.values.clone().with_heap(limits.memory, self.reserve_mib).with_stack(memory);
         let mut words = values.fill_all(&self.words).into_iter().chain(self.args.iter().cloned());
-        let mut command = Command::new(words.next().unwrap_or_default(), limits);
+        let mut command = Command::new(words.next().unwrap_or_default(), Limits { memory, ..limits });
         command.args = words.collect();
         command.env = [self.toolchain_env.clone(), values.fill_variables(&self.env)].concat();
         command.folder.clone_from(&self.folder);

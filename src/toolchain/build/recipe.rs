@@ -251,9 +251,10 @@ impl<'a> Recipe<'a> {
             let tool = command.first().map(|path| name_of(path.as_ref()).to_owned());
             tool.into_iter().chain(command.iter().skip(1).cloned()).collect()
         };
-        let settings = self
-            .language
-            .map(|lang| (&lang.key, &lang.env, &lang.build_env, lang.reserve_mib, &lang.out_of_memory));
+        let settings = self.language.map(|lang| {
+            let memory = (lang.reserve_mib, lang.overhead_mib, &lang.out_of_memory);
+            (&lang.key, &lang.env, &lang.build_env, &lang.build_script, memory)
+        });
         let versions: Vec<_> = self.toolchains.iter().map(|toolchain| &toolchain.version).collect();
         let commands = (portable(&self.build), portable(&self.run));
         key::of("recipe", (settings, commands, versions, &self.main, &self.class, &self.sources, &self.tree))

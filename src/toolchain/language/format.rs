@@ -67,13 +67,19 @@ pub struct Language {
     /// Whether a source counts as ASCII unless it starts with a BOM or declares its encoding.
     pub needs_bom: bool,
     pub build: Vec<String>,
+    /// A shell script to run in place of `build`, whose words become `$0`, `$1` and so on.
+    pub build_script: String,
     pub build_env: BTreeMap<String, String>,
     pub build_seconds: u32,
     #[serde(rename = "prepared")]
     pub precompiled: Precompilation,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
-    /// The memory that the runtime needs beside its heap.
+    /// The runtime's options, which `{options}` stands for in `run`, `command_args` and `env`.
+    pub options: Vec<String>,
+    /// The memory that the runtime takes for itself, which a run gets on top of its limit.
+    pub overhead_mib: u32,
+    /// The part of the limit that is kept out of the heap.
     pub reserve_mib: u32,
     /// Programs that mean this language in a command line or a `#!` line.
     pub commands: Vec<String>,

@@ -11,6 +11,7 @@ use super::template::{self, PLACEHOLDERS};
 use crate::base::spelling;
 
 const BUILT_IN: &str = include_str!("languages.toml");
+const OPTIONS: &str = "{options}";
 
 /// The error says what is wrong with `own`.
 pub fn read(own: Option<&str>) -> Result<Table, String> {
@@ -129,6 +130,14 @@ fn complete(language: &mut Language, key: String, rank: usize) {
         for command in commands.into_iter().filter(|command| super::tool_in(command).is_some()) {
             command[0].clone_from(&language.tool);
         }
+    }
+    for words in [&mut language.run, &mut language.command_args] {
+        if let Some(at) = words.iter().position(|word| word == OPTIONS) {
+            words.splice(at..=at, language.options.clone());
+        }
+    }
+    for value in language.env.values_mut() {
+        *value = value.replace(OPTIONS, &language.options.join(" "));
     }
     if !language.standard.is_empty() {
         // It goes last, so that it overrides the standard in `{flags}`.

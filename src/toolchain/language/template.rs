@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use crate::base::units::{GIB, KIB, MIB};
 
-pub const PLACEHOLDERS: [&str; 13] = [
+pub const PLACEHOLDERS: [&str; 15] = [
     "sources",
     "main",
     "class",
@@ -18,12 +18,20 @@ pub const PLACEHOLDERS: [&str; 13] = [
     "memory_mib",
     "heap_mib",
     "heap_kib",
+    "initial_heap_mib",
+    "nursery_mib",
     "stack_kib",
 ];
 
-/// The JVM refuses a larger stack.
+/// The JVM refuses a larger stack, and V8 overflows at twice this.
 const MAX_STACK_BYTES: u64 = GIB;
-const MIN_HEAP_BYTES: u64 = 8 * MIB;
+const MIN_HEAP_BYTES: u64 = 16 * MIB;
+/// A runtime commits its initial heap, and the kernel refuses more than the host has.
+const MAX_INITIAL_HEAP_BYTES: u64 = GIB;
+/// A collector's own tables grow with the heap, so one part in this many is kept for them.
+const COLLECTOR_SHARE: u64 = 32;
+/// The space for new objects grows with the limit too, up to this. A larger one gains little.
+const MAX_NURSERY_MIB: u64 = 16;
 
 /// What each placeholder stands for: any number of words.
 #[derive(Debug, Clone, Default)]
@@ -39,13 +47,20 @@ impl Values {
         self
     }
 
-    /// Sets the heap and stack sizes, so that a runtime collects garbage before the process reaches `memory`.
-    pub fn with_memory(self, memory: u64, reserve_mib: u32) -> Self {
-        let heap = memory.saturating_sub(u64::from(reserve_mib) * MIB).max(memory / 2).max(MIN_HEAP_BYTES);
+    /// Sets the heap sizes, so that a runtime collects garbage before the process reaches `memory`.
+    pub fn with_heap(self, memory: u64, reserve_mib: u32) -> Self {
+        let reserve = u64::from(reserve_mib) * MIB + memory / COLLECTOR_SHARE;
+        let heap = memory.saturating_sub(reserve).max(memory / 2).max(MIN_HEAP_BYTES);
         self.with("memory_mib", (memory / MIB).to_string())
             .with("heap_mib", (heap / MIB).to_string())
             .with("heap_kib", (heap / KIB).to_string())
-            .with("stack_kib", (memory.clamp(MIB, MAX_STACK_BYTES) / KIB).to_string())
+            .with("initial_heap_mib", ((heap / 2).min(MAX_INITIAL_HEAP_BYTES) / MIB).to_string())
+            .with("nursery_mib", (memory / COLLECTOR_SHARE / MIB).clamp(1, MAX_NURSERY_MIB).to_string())
+    }
+
+    /// Lets the stack fill `memory`, so that endless recursion exceeds the limit and does not crash.
+    pub fn with_stack(self, memory: u64) -> Self {
+        self.with("stack_kib", (memory.clamp(MIB, MAX_STACK_BYTES) / KIB).to_string())
     }
 
     /// A placeholder that is a whole word becomes all of its words.
@@ -98,10 +113,14 @@ mod tests {
     }
 
     #[test]
-    fn the_heap_leaves_room_for_the_runtime() {
-        let sizes = |memory| Values::default().with_memory(memory, 48).fill("{heap_mib} {stack_kib}");
-        assert_eq!(sizes(256 * MIB), "208 262144");
-        assert_eq!(sizes(64 * MIB), "32 65536");
-        assert_eq!(sizes(2 * GIB), "2000 1048576");
+    fn sizes_leave_room_for_the_runtime_and_stay_in_its_range() {
+        let sizes = |memory| {
+            let values = Values::default().with_heap(memory, 48).with_stack(memory);
+            values.fill("{heap_mib} {initial_heap_mib} {nursery_mib} {stack_kib}")
+        };
+        assert_eq!(sizes(KIB), "16 8 1 1024");
+        assert_eq!(sizes(64 * MIB), "32 16 2 65536");
+        assert_eq!(sizes(256 * MIB), "200 100 8 262144");
+        assert_eq!(sizes(1024 * GIB), "1015760 1024 16 1048576");
     }
 }

@@ -45,6 +45,8 @@ const MAX_SHIM_RECORD_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 /// Compiler wrappers, which are skipped on `PATH` since they keep a cache of their own.
 const WRAPPERS: [&str; 3] = ["ccache", "sccache", "distcc"];
 const MAX_USES_DEPTH: usize = 4;
+/// What contestants' templates assume. Every language gets them, since a script may start any runtime.
+const CONTEST_VARIABLES: [(&str, &str); 2] = [("ONLINE_JUDGE", "1"), ("PYTHONINTMAXSTRDIGITS", "0")];
 
 /// A tool as it is installed here.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -72,9 +74,10 @@ impl Toolchain {
     }
 }
 
-/// The environment variables that these tools need to find each other and their own files.
+/// The variables of every build and run, and those that these tools need to find each other and their own files.
 pub fn environment(toolchains: &[Toolchain]) -> Vec<(OsString, OsString)> {
     let mut variables = vec![("PATH".into(), super::search_path(toolchains.iter().map(Toolchain::program)))];
+    variables.extend(CONTEST_VARIABLES.map(|(name, value)| (name.into(), value.into())));
     let libraries = toolchains.iter().find_map(|toolchain| toolchain.libraries.as_ref());
     variables.extend(libraries.map(|folders| ("LD_LIBRARY_PATH".into(), folders.into())));
     let mut homes = toolchains.iter().map(|toolchain| &toolchain.installation.home);

@@ -1,0 +1,1 @@
+let () = Scanf.scanf " %d" (fun n -> print_int (Twice.twice n))

@@ -1,0 +1,3 @@
+<?php
+require "twice.php";
+echo twice((int) fgets(STDIN));

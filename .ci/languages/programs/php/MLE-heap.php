@@ -1,0 +1,1 @@
+<?php for (;;) $all[] = str_repeat("x", 1000000);

@@ -1,0 +1,1 @@
+<?php echo intdiv(1, 0);

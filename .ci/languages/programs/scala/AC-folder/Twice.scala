@@ -1,0 +1,2 @@
+package contest
+object Twice { def of(n: Int): Int = 2 * n }
