@@ -30,7 +30,7 @@ for extension in c cpp rs py go sh; do
     habits 1048576 nothing "habits.$extension"
 done
 for extension in java js; do
-    habits 128 "array objects array+garbage output deep+garbage large-array many-objects" "habits.$extension"
+    habits 128 "array objects garbage output deep+garbage large-array many-objects" "habits.$extension"
     habits 3072 deep "habits.$extension"
     habits 1048576 nothing "habits.$extension"
 done
