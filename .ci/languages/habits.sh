@@ -56,7 +56,7 @@ habits() {
 cannot() {
     case $1/$2 in
         bash/*) echo deep deep+garbage ;;
-        go/* | javascript/512) echo objects+garbage ;;
+        go/* | javascript/512 | haskell/512) echo objects+garbage ;;
         pypy3/128) echo deep deep+garbage objects+garbage ;;
         pypy3/512 | python2/128 | python2/512 | python3/128 | php/128) echo deep deep+garbage ;;
         ruby/128) echo deep+garbage ;;

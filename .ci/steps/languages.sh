@@ -30,12 +30,12 @@ for extension in c cpp rs py go sh; do
     habits 1048576 nothing "habits.$extension"
 done
 for extension in java js; do
-    habits 128 "array objects garbage output deep+garbage large-array many-objects" "habits.$extension"
+    habits 128 "array objects garbage output deep large-array many-objects" "habits.$extension"
     habits 3072 deep "habits.$extension"
     habits 1048576 nothing "habits.$extension"
 done
 make_jar
-habits 128 "array+garbage deep large-array" -- java -jar habits.jar
+habits 128 "array+garbage deep+garbage large-array" -- java -jar habits.jar
 habits 128 "array output deep" -- node habits.js
 
 # With -H, g++ marks a precompiled header that it uses with `!`.
