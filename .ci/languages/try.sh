@@ -7,9 +7,11 @@ trap 'rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
 cp -r "$(dirname "${BASH_SOURCE[0]}")/programs" "$scratch/programs"
 cp "$JUDGE" "$scratch/judge"
-mkdir "$scratch/double" "$scratch/home" "$scratch/settings"
-echo 21 > "$scratch/double/1.in"
+mkdir "$scratch/double" "$scratch/swedish" "$scratch/home" "$scratch/settings"
+echo 21 | tee "$scratch/swedish/1.in" > "$scratch/double/1.in"
 echo 42 > "$scratch/double/1.ans"
+# A source in a code page is recoded only for data that is UTF-8 beyond ASCII.
+echo 'Två gånger: 42' > "$scratch/swedish/1.ans"
 chmod -R a+rX "$scratch"
 ordinary=65534
 chown "$ordinary" "$scratch/home"
@@ -29,15 +31,19 @@ install() {
     fi
 }
 
-# earns VERDICT USER LEVEL ARGUMENT...: leaves the report in $scratch/report.json.
-earns() {
+# assert_verdict VERDICT USER LEVEL ARGUMENT...: leaves the report in $scratch/report.json.
+assert_verdict() {
     local wanted=$1 user=$2 level=$3 as=(env "XDG_CACHE_HOME=$scratch/cache")
+    local problem=(double)
     shift 3
+    if [[ $1 == *'Windows 1252'* ]]; then
+        problem=(swedish --checker last-number)
+    fi
     if [[ $user != root ]]; then
         as=(setpriv --reuid "$ordinary" --regid "$ordinary" --clear-groups
             env -i "HOME=$scratch/home" "PATH=$own_path:/usr/local/bin:/usr/bin:/bin")
     fi
-    (cd "$scratch" && "${as[@]}" "XDG_CONFIG_HOME=$scratch/settings" LANG=sv_SE.UTF-8 ./judge run double \
+    (cd "$scratch" && "${as[@]}" "XDG_CONFIG_HOME=$scratch/settings" LANG=sv_SE.UTF-8 ./judge run "${problem[@]}" \
         --sandbox "$level" --memory-limit 256 --time-limit 20 --format json "$@") \
         > "$scratch/report.json" 2> "$scratch/said" || true
     if [[ $(jq -r .verdict "$scratch/report.json") != "$wanted" ]]; then
@@ -65,7 +71,7 @@ try() {
         name=${program##*/}
         for user in ${USERS:-root ordinary}; do
             for level in ${LEVELS:-full basic}; do
-                earns "${name%%-*}" "$user" "$level" "$program" "$@"
+                assert_verdict "${name%%-*}" "$user" "$level" "$program" "$@"
             done
         done
     done

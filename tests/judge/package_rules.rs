@@ -55,14 +55,17 @@ fn a_polygon_checker_is_told_the_group_only_if_its_testlib_takes_it() {
         return;
     }
     let desk = polygon("check.c");
-    let main = "int main(int count, char **args) { while (count > 4) fprintf(stderr, \"%s \", args[--count]); return 1; }";
+    let main = r#"int main(int count, char **args) {
+        while (count > 4) fprintf(stderr, "%s ", args[--count]);
+        return fgetc(fopen(args[2], "r")) != '2';
+    }"#;
     desk.write("p/files/check.c", format!("#include <stdio.h>\n#include \"testlib.h\"\n{main}"));
     for (function, message) in [
         ("registerTestlibCmd", "big --group tests --testset"),
         ("registerValidation", "the checker rejected the output"),
     ] {
         desk.write("p/files/testlib.h", format!("void {function}(void) {{\n    puts(\"--group\");\n}}\n"));
-        assert_eq!(run(&desk, "echo 2")["cases"][0]["message"], message);
+        assert_eq!(run(&desk, "echo 3")["cases"][0]["message"], message);
     }
 }
 
