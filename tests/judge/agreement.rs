@@ -1,6 +1,6 @@
 //! `run`, `verify`, `grade`, `stress` and the library give one program the same verdict.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Doubles a number, after using `burn` ms of CPU time, sleeping for `nap` ms and then doing `rest`.
 fn program(burn: u32, nap: u32, rest: &str) -> String {
@@ -20,21 +20,21 @@ const INTERACTOR: &str = "cat \"$1\"; read -r reply; [ \"$reply\" = 42 ] && exit
 
 fn assert_all_agree(is_interactive: bool, table: &[(&str, String, &str)]) {
     let validation = if is_interactive { "validation: custom interactive\n" } else { "" };
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("p/problem.yaml", &format!("{METADATA}{validation}")),
         ("p/data/secret/1.in", "21\n"),
         ("p/data/secret/1.ans", "42\n"),
         ("reference.c", &program(0, 0, "")),
     ]);
     if is_interactive {
-        desk.script("p/output_validators/interactor.sh", INTERACTOR);
+        dir.script("p/output_validators/interactor.sh", INTERACTOR);
     }
     for (name, source, _) in table {
-        desk.write(&format!("p/submissions/accepted/{name}"), source);
+        dir.write(&format!("p/submissions/accepted/{name}"), source);
     }
-    let (_, verified) = desk.json(&["verify", "p", "-j", "1"]);
+    let (_, verified) = dir.json(&["verify", "p", "-j", "1"]);
     let (_, graded) =
-        desk.json(&["grade", "p", "--submissions", "p/submissions/accepted", "--out", "out", "-j", "1"]);
+        dir.json(&["grade", "p", "--submissions", "p/submissions/accepted", "--out", "out", "-j", "1"]);
     for (name, _, expected) in table {
         let path = format!("p/submissions/accepted/{name}");
         let among = |results: &serde_json::Value| {
@@ -42,13 +42,13 @@ fn assert_all_agree(is_interactive: bool, table: &[(&str, String, &str)]) {
             results.as_array().unwrap().iter().find(is_it).unwrap()["verdict"].clone()
         };
         let replay = ["--replay", "p/data/secret/1.in", "--reference", "reference.c"];
-        let stressed = desk.json(&[&["stress", "p", &path], &replay[..]].concat()).1;
+        let stressed = dir.json(&[&["stress", "p", &path], &replay[..]].concat()).1;
         let verdicts = [
-            desk.json(&["run", "p", &path]).1["verdict"].clone(),
+            dir.json(&["run", "p", &path]).1["verdict"].clone(),
             among(&verified["problems"][0]["submissions"]),
             among(&graded["results"]),
             stressed["failure"].get("verdict").cloned().unwrap_or("AC".into()),
-            domare::Run::new(desk.path("p")).judge(desk.path(&path)).unwrap().verdict().code().into(),
+            domare::Run::new(dir.path("p")).judge(dir.path(&path)).unwrap().verdict().code().into(),
         ];
         assert_eq!(verdicts, [*expected; 5], "{name} under run, verify, grade, stress and the library");
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{Desk, PROJECT, SOLVER, judge_in, skip};
+use crate::support::{PROJECT, SOLVER, TestDir, judge_in, skip};
 
 const PROBLEMS: [&str; 6] = ["bridge", "darts", "football", "memory", "memory-match", "poker"];
 
@@ -83,28 +83,28 @@ fn any_further_problem_is_sound() {
 }
 
 /// A copy of the problem's settings and its three samples.
-fn bare_copy(problem: &str) -> Desk {
-    let desk = Desk::new();
+fn bare_copy(problem: &str) -> TestDir {
+    let dir = TestDir::new();
     let samples = ["1.in", "1.ans", "2.in", "2.ans", "3.in", "3.ans"]
         .map(|file| format!("testdata/{problem}/sample/{file}"));
     for file in samples.into_iter().chain([format!("problems/{problem}/problem.toml")]) {
-        desk.write(&file, fs::read(Path::new(PROJECT).join(&file)).unwrap());
+        dir.write(&file, fs::read(Path::new(PROJECT).join(&file)).unwrap());
     }
-    desk
+    dir
 }
 
 #[test]
 fn a_dropped_file_is_a_case_and_a_bad_one_is_named() {
-    let desk = bare_copy("football");
-    desk.write("testdata/football/mine/deep/lone.in", "\u{feff}7\r\n.5\r\n1e-1");
-    desk.write("testdata/football/right.in", "1 0.25 0\n");
-    desk.write("testdata/football/right.ans", "0.25\n");
-    assert_eq!(faults(desk.root(), "football"), [""; 0]);
+    let dir = bare_copy("football");
+    dir.write("testdata/football/mine/deep/lone.in", "\u{feff}7\r\n.5\r\n1e-1");
+    dir.write("testdata/football/right.in", "1 0.25 0\n");
+    dir.write("testdata/football/right.ans", "0.25\n");
+    assert_eq!(faults(dir.root(), "football"), [""; 0]);
 
-    desk.write("testdata/football/mine/wrong.in", "1 0.75 0\n");
-    desk.write("testdata/football/mine/wrong.ans", "0.25\n");
-    desk.write("testdata/football/sample/large.in", "101 0.5 0.5\n");
-    let faults = faults(desk.root(), "football");
+    dir.write("testdata/football/mine/wrong.in", "1 0.75 0\n");
+    dir.write("testdata/football/mine/wrong.ans", "0.25\n");
+    dir.write("testdata/football/sample/large.in", "101 0.5 0.5\n");
+    let faults = faults(dir.root(), "football");
     let names = |parts: [&str; 2]| faults.iter().any(|fault| parts.iter().all(|part| fault.contains(part)));
     assert!(names(["mine/wrong.ans", "0.75"]) && names(["sample/large.in", "1..100"]), "{faults:#?}");
 }
@@ -112,15 +112,15 @@ fn a_dropped_file_is_a_case_and_a_bad_one_is_named() {
 #[test]
 fn the_samples_are_run_and_accepted() {
     for problem in PROBLEMS {
-        let desk = bare_copy(problem);
-        let run = desk
+        let dir = bare_copy(problem);
+        let run = dir
             .judge(&["run", problem, "--keep", "kept", "--format", "json", "--", SOLVER, problem])
             .assert();
         let report: Value = serde_json::from_slice(&run.success().get_output().stdout).unwrap();
         let shown = report["cases"].as_array().unwrap().iter().map(|case| {
             let name = case["name"].as_str().unwrap();
-            let input = desk.read(&format!("testdata/{problem}/{name}.in"));
-            format!("{name}: {}\n{input}=>\n{}\n", case["verdict"], desk.read(&format!("kept/{name}.stdout")))
+            let input = dir.read(&format!("testdata/{problem}/{name}.in"));
+            format!("{name}: {}\n{input}=>\n{}\n", case["verdict"], dir.read(&format!("kept/{name}.stdout")))
         });
         insta::assert_snapshot!(format!("{problem}_samples"), String::from_iter(shown));
     }
@@ -129,18 +129,18 @@ fn the_samples_are_run_and_accepted() {
 #[test]
 fn the_generated_cases_are_what_gen_makes() {
     for problem in PROBLEMS {
-        let (desk, folder) = (bare_copy(problem), format!("testdata/{problem}/generated"));
-        desk.judge(&["gen", problem]).assert().success();
-        let files = fs::read_dir(desk.path(&folder)).unwrap().map(|entry| entry.unwrap().file_name());
+        let (dir, folder) = (bare_copy(problem), format!("testdata/{problem}/generated"));
+        dir.judge(&["gen", problem]).assert().success();
+        let files = fs::read_dir(dir.path(&folder)).unwrap().map(|entry| entry.unwrap().file_name());
         let mut edges = String::new();
         // The bundled test data holds cases alone, with no record of what `gen` wrote.
         let files = files.filter(|name| name != ".written");
         for file in BTreeSet::from_iter(files.map(|name| name.into_string().unwrap())) {
             let path = format!("{folder}/{file}");
             let kept = fs::read_to_string(Path::new(PROJECT).join(&path)).unwrap_or_default();
-            assert_eq!(kept, desk.read(&path), "{path} is out of date; run `judge gen {problem}`");
+            assert_eq!(kept, dir.read(&path), "{path} is out of date; run `judge gen {problem}`");
             if let Some(name) = file.strip_suffix(".in").filter(|name| name.starts_with("edge-")) {
-                let answer = desk.read(&format!("{folder}/{name}.ans"));
+                let answer = dir.read(&format!("{folder}/{name}.ans"));
                 edges += &format!(
                     "{name}: {} => {}\n",
                     kept.trim().replace('\n', " / "),
@@ -166,6 +166,6 @@ fn the_binary_holds_every_case_for_use_in_any_folder() {
         let data = Path::new(PROJECT).join("testdata").join(problem);
         let mut own = names(PROJECT.as_ref());
         own.retain(|name| !Path::new(name).ancestors().skip(1).any(|folder| data.join(folder).is_symlink()));
-        assert_eq!(names(Desk::new().root()), own);
+        assert_eq!(names(TestDir::new().root()), own);
     }
 }

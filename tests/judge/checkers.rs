@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 /// Each accepts any output whose square is the input, so the answer file's root is not the only one.
 const CHECKERS: [(&str, &str); 3] = [
@@ -24,10 +24,10 @@ const CHECKERS: [(&str, &str); 3] = [
 ];
 
 fn judge(checker: &str, output: &str, flags: &[&str]) -> (i32, Value) {
-    let desk = Desk::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n")]);
-    desk.script("checker", checker);
-    desk.script("program", &format!("echo {output}"));
-    desk.json(&[&["run", "cases", "program", "--checker", "checker"], flags].concat())
+    let dir = TestDir::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n")]);
+    dir.script("checker", checker);
+    dir.script("program", &format!("echo {output}"));
+    dir.json(&[&["run", "cases", "program", "--checker", "checker"], flags].concat())
 }
 
 #[test]
@@ -64,11 +64,11 @@ fn a_kattis_score_is_held_to_that_of_the_answer() {
 
 #[test]
 fn a_kattis_interactors_score_is_a_share() {
-    let desk = Desk::with(&[("cases/1.in", "9\n")]);
-    desk.script("interactor", r#"read -r score; echo "$score" > "$3score.txt"; exit 42"#);
-    desk.write("cases/problem.toml", "interactor = { path = '../interactor', convention = 'kattis' }");
+    let dir = TestDir::with(&[("cases/1.in", "9\n")]);
+    dir.script("interactor", r#"read -r score; echo "$score" > "$3score.txt"; exit 42"#);
+    dir.write("cases/problem.toml", "interactor = { path = '../interactor', convention = 'kattis' }");
     for (output, verdict) in [("1", "AC"), ("0.5", "WA"), ("100", "AC")] {
-        assert_eq!(desk.json(&["run", "cases", "--", "echo", output]).1["verdict"], verdict, "{output}");
+        assert_eq!(dir.json(&["run", "cases", "--", "echo", output]).1["verdict"], verdict, "{output}");
     }
 }
 
@@ -102,9 +102,9 @@ fn a_testlib_checker_that_really_crashes_is_our_fault() {
         ("go", "check.go", "package main\nfunc main() { var a []int; _ = a[1] }"),
     ];
     for (_, name, source) in crashing.into_iter().filter(|(tool, ..)| has(&[tool])) {
-        let desk = Desk::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n"), (name, source)]);
+        let dir = TestDir::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n"), (name, source)]);
         let flags = ["--checker", name, "--checker-convention", "testlib"];
-        let (code, report) = desk.json(&[&["run", "cases"], &flags[..], &["--", "echo", "3"]].concat());
+        let (code, report) = dir.json(&[&["run", "cases"], &flags[..], &["--", "echo", "3"]].concat());
         assert_eq!((code, &report["cases"][0]["verdict"]), (2, &"JE".into()), "{report}");
     }
 }
@@ -146,8 +146,8 @@ fn a_checker_that_would_check_the_answer_file_is_refused() {
 
 #[test]
 fn a_checker_that_does_not_compile_is_not_a_compile_error() {
-    let desk = Desk::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n"), ("checker.c", "no C at all")]);
-    let (code, report) = desk.json(&["run", "cases", "--checker", "checker.c", "--", "echo", "3"]);
+    let dir = TestDir::with(&[("cases/1.in", "9\n"), ("cases/1.ans", "3\n"), ("checker.c", "no C at all")]);
+    let (code, report) = dir.json(&["run", "cases", "--checker", "checker.c", "--", "echo", "3"]);
     assert_eq!((code, &report["verdict"]), (2, &"JE".into()));
     assert!(report["message"].as_str().unwrap().contains("checker.c does not compile"), "{report}");
 }
@@ -161,12 +161,12 @@ fn a_checker_never_sees_the_output_of_a_failed_run() {
 #[test]
 fn a_hanging_checker_is_our_fault_and_is_not_waited_for_again() {
     let settings = "name: Hang\nvalidation: custom\nlimits:\n  validation_time: 1\n";
-    let desk = Desk::with(&[("hang/problem.yaml", settings)]);
+    let dir = TestDir::with(&[("hang/problem.yaml", settings)]);
     for file in ["1.in", "1.ans", "2.in", "2.ans"] {
-        desk.write(&format!("hang/data/secret/{file}"), file);
+        dir.write(&format!("hang/data/secret/{file}"), file);
     }
-    desk.script("hang/output_validators/wait/run", "sleep 30");
-    let (code, report) = desk.json(&["run", "hang", "-j", "1", "--time-limit", "1", "--", "cat"]);
+    dir.script("hang/output_validators/wait/run", "sleep 30");
+    let (code, report) = dir.json(&["run", "hang", "-j", "1", "--time-limit", "1", "--", "cat"]);
     assert_eq!(code, 2);
     assert_eq!([&report["cases"][0]["verdict"], &report["cases"][1]["verdict"]], ["JE", "SKIP"], "{report}");
 }

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use crate::doubling::{IN_C, desk, earns, run, run_as, says};
+use crate::double_problem::{IN_C, assert_contains, assert_verdict, run, run_as, test_dir};
 use crate::matrix::settings;
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 /// A language whose source is its own build script. Its arguments are the output folder and the precompiled file.
 /// Each real compilation prints a new random number.
@@ -21,43 +21,43 @@ build = ["sh", "-c", 'od -N8 -An -tx8 /dev/urandom; echo "echo 42" > $1/run; . .
 run = ["sh", "{out}/run"]
 "#;
 
-fn self_building(more_table: &str, files: &[(&str, &str)]) -> Desk {
-    let desk = desk(files);
-    desk.write("domare/languages.toml", format!("{SELF_BUILDING}\n{more_table}"));
-    desk
+fn self_building(more_table: &str, files: &[(&str, &str)]) -> TestDir {
+    let dir = test_dir(files);
+    dir.write("domare/languages.toml", format!("{SELF_BUILDING}\n{more_table}"));
+    dir
 }
 
-fn with_own_cache(desk: &Desk, mut command: Command) -> Command {
-    command.env("XDG_CACHE_HOME", desk.path("cache"));
+fn with_own_cache(dir: &TestDir, mut command: Command) -> Command {
+    command.env("XDG_CACHE_HOME", dir.path("cache"));
     command
 }
 
 /// The compiler's output, from an accepted run.
-fn built(desk: &Desk, name: &str) -> String {
-    let report = earns("AC", &mut with_own_cache(desk, run(desk, &[name])));
+fn built(dir: &TestDir, name: &str) -> String {
+    let report = assert_verdict("AC", &mut with_own_cache(dir, run(dir, &[name])));
     report["compile_message"].as_str().unwrap().to_owned()
 }
 
-fn cached(desk: &Desk, name: &str) -> Vec<PathBuf> {
-    let entries = WalkDir::new(desk.path("cache")).into_iter().flatten();
+fn cached(dir: &TestDir, name: &str) -> Vec<PathBuf> {
+    let entries = WalkDir::new(dir.path("cache")).into_iter().flatten();
     entries.filter(|entry| entry.file_name() == name).map(|entry| entry.into_path()).collect()
 }
 
 #[test]
 fn a_compiler_cannot_include_the_answer_or_quote_it() {
-    let desk = desk(&[("double/1.ans", "hemligt\n")]);
-    let answer = desk.path("double/1.ans");
-    desk.write("absolute.c", format!("#include {answer:?}"));
-    desk.write("double/beside.c", "#include \"1.ans\"");
-    desk.write("sol.rs", format!("fn main() {{ print!(include_str!({answer:?})); }}"));
-    desk.write("folder/sol.c", "#include \"answer.h\"");
-    symlink(&answer, desk.path("folder/answer.h")).unwrap();
-    symlink(&answer, desk.path("link.c")).unwrap();
+    let dir = test_dir(&[("double/1.ans", "hemligt\n")]);
+    let answer = dir.path("double/1.ans");
+    dir.write("absolute.c", format!("#include {answer:?}"));
+    dir.write("double/beside.c", "#include \"1.ans\"");
+    dir.write("sol.rs", format!("fn main() {{ print!(include_str!({answer:?})); }}"));
+    dir.write("folder/sol.c", "#include \"answer.h\"");
+    symlink(&answer, dir.path("folder/answer.h")).unwrap();
+    symlink(&answer, dir.path("link.c")).unwrap();
     let in_c = ["absolute.c", "double/beside.c", "folder", "link.c"].map(|name| ("gcc", name));
     for setting in settings() {
         for (tool, name) in [&in_c[..], &[("rustc", "sol.rs")]].concat() {
             if setting.reaches(tool) {
-                let report = earns("CE", &mut run_as(setting, &desk, &[name]));
+                let report = assert_verdict("CE", &mut run_as(setting, &dir, &[name]));
                 assert!(!report.to_string().contains("hemligt"), "{setting}: {report}");
             }
         }
@@ -66,31 +66,34 @@ fn a_compiler_cannot_include_the_answer_or_quote_it() {
 
 #[test]
 fn what_an_unconfined_build_included_is_not_reused_under_confinement() {
-    let desk = self_building("", &[]);
-    desk.write("sol.self", format!("echo echo $(cat {:?}) > $1/run", desk.path("double/1.ans")));
+    let dir = self_building("", &[]);
+    dir.write("sol.self", format!("echo echo $(cat {:?}) > $1/run", dir.path("double/1.ans")));
     for setting in settings() {
-        earns("AC", &mut run_as(setting.at("off"), &desk, &["sol.self"]));
-        earns("WA", &mut run_as(setting, &desk, &["sol.self"]));
+        assert_verdict("AC", &mut run_as(setting.at("off"), &dir, &["sol.self"]));
+        assert_verdict("WA", &mut run_as(setting, &dir, &["sol.self"]));
     }
 }
 
 #[test]
 fn what_a_build_for_another_problem_included_is_not_reused() {
-    let desk = self_building("", &[("other/1.in", "21"), ("other/1.ans", "42")]);
-    desk.write("sol.self", format!("echo echo $(cat {:?}) > $1/run", desk.path("double/1.ans")));
+    let dir = self_building("", &[("other/1.in", "21"), ("other/1.ans", "42")]);
+    dir.write("sol.self", format!("echo echo $(cat {:?}) > $1/run", dir.path("double/1.ans")));
     for setting in settings().into_iter().take(1) {
         let mut other =
-            setting.judge(&desk, &["run", "--format", "json", "other", "sol.self", "--expose", "."]);
-        earns("AC", other.env("XDG_CONFIG_HOME", desk.root()));
-        earns("WA", &mut run_as(setting, &desk, &["sol.self", "--expose", "."]));
+            setting.judge(&dir, &["run", "--format", "json", "other", "sol.self", "--expose", "."]);
+        assert_verdict("AC", other.env("XDG_CONFIG_HOME", dir.root()));
+        assert_verdict("WA", &mut run_as(setting, &dir, &["sol.self", "--expose", "."]));
     }
 }
 
 /// Each source would end by itself, within a minute and a gigabyte.
 fn is_stopped(limit: &str, source: &str, words: &str) {
-    let desk = desk(&[("greedy.c", source), ("domare/languages.toml", &format!("[builds]\n{limit}"))]);
+    let dir = test_dir(&[("greedy.c", source), ("domare/languages.toml", &format!("[builds]\n{limit}"))]);
     for setting in settings().into_iter().filter(|_| has(&["gcc"])) {
-        says(&earns("CE", &mut run_as(setting, &desk, &["greedy.c"]))["compile_message"], words);
+        assert_contains(
+            &assert_verdict("CE", &mut run_as(setting, &dir, &["greedy.c"]))["compile_message"],
+            words,
+        );
     }
 }
 
@@ -114,23 +117,23 @@ fn a_compiler_that_fills_the_disk_is_stopped() {
 
 #[test]
 fn a_build_is_reused_by_content_alone() {
-    let desk = self_building("", &[("a.self", "# one"), ("b.self", "# one")]);
-    let first = built(&desk, "a.self");
-    assert_eq!(built(&desk, "b.self"), first);
+    let dir = self_building("", &[("a.self", "# one"), ("b.self", "# one")]);
+    let first = built(&dir, "a.self");
+    assert_eq!(built(&dir, "b.self"), first);
 
-    let saved = desk.path("a.self").metadata().unwrap().modified().unwrap();
-    fs::File::open(desk.write("a.self", "# two")).unwrap().set_modified(saved).unwrap();
-    assert_ne!(built(&desk, "a.self"), first);
+    let saved = dir.path("a.self").metadata().unwrap().modified().unwrap();
+    fs::File::open(dir.write("a.self", "# two")).unwrap().set_modified(saved).unwrap();
+    assert_ne!(built(&dir, "a.self"), first);
 }
 
 #[test]
 fn a_changed_header_beside_a_source_is_built_again() {
     let source = "#include <stdio.h>\n#include \"n.h\"\nint main(void) { printf(\"%d\", N); }";
-    let desk = desk(&[("sol.c", source), ("n.h", "#define N 42")]);
+    let dir = test_dir(&[("sol.c", source), ("n.h", "#define N 42")]);
     if has(&["gcc"]) {
-        earns("AC", &mut run(&desk, &["sol.c"]));
-        desk.write("n.h", "#define N 43");
-        earns("WA", &mut run(&desk, &["sol.c"]));
+        assert_verdict("AC", &mut run(&dir, &["sol.c"]));
+        dir.write("n.h", "#define N 43");
+        assert_verdict("WA", &mut run(&dir, &["sol.c"]));
     }
 }
 
@@ -138,14 +141,14 @@ fn a_changed_header_beside_a_source_is_built_again() {
 fn a_build_cannot_change_another_build_or_precompiled_files() {
     let prepared = "[languages.self.prepared]\nfile = 'shared'\ntext = 'echo 42'\nbuild = ['true']\nargs = ['{folder}/shared']";
     for setting in settings() {
-        let desk =
+        let dir =
             self_building(prepared, &[("first.self", "cp $2 $1/run"), ("later.self", "cat $2 > $1/run")]);
-        let judge = |name| earns("AC", &mut with_own_cache(&desk, run_as(setting, &desk, &[name])));
+        let judge = |name| assert_verdict("AC", &mut with_own_cache(&dir, run_as(setting, &dir, &[name])));
         judge("first.self");
-        let targets = [cached(&desk, "run"), cached(&desk, "shared")].concat();
+        let targets = [cached(&dir, "run"), cached(&dir, "shared")].concat();
         assert_eq!(targets.len(), 2);
         let overwrite = |path| format!("chmod 777 {path:?}; echo echo 0 > {path:?}; rm -f {path:?}; true\n");
-        desk.write("spoiler.self", targets.iter().map(overwrite).collect::<String>());
+        dir.write("spoiler.self", targets.iter().map(overwrite).collect::<String>());
         judge("spoiler.self");
         assert!(targets.iter().all(|path| fs::read_to_string(path).unwrap() == "echo 42"), "{setting}");
         judge("later.self");
@@ -156,10 +159,10 @@ fn a_build_cannot_change_another_build_or_precompiled_files() {
 fn files_are_precompiled_once_and_only_after_enough_requests() {
     let prepared = "[languages.self.prepared]\nafter = 1\nwhen = 'cat'\nfile = 'none'\n\
         build = ['sh', '-c', 'od -N8 -An -tx8 /dev/urandom > shared']\nargs = ['{folder}/shared']";
-    let desk = self_building(prepared, &[]);
+    let dir = self_building(prepared, &[]);
     let shared_in = |source: &str| {
-        desk.write("sol.self", source);
-        built(&desk, "sol.self").lines().nth(1).map(str::to_owned)
+        dir.write("sol.self", source);
+        built(&dir, "sol.self").lines().nth(1).map(str::to_owned)
     };
     assert_eq!(shared_in("cat $2 # first"), None);
     let shared = shared_in("cat $2 # second");
@@ -170,42 +173,42 @@ fn files_are_precompiled_once_and_only_after_enough_requests() {
 
 #[test]
 fn the_cache_stays_under_its_limit_and_keeps_the_newest_build() {
-    let desk = self_building("[builds]\ncache_mib = 4", &[]);
+    let dir = self_building("[builds]\ncache_mib = 4", &[]);
     let mut newest = String::new();
     for number in 0..7 {
-        desk.write("sol.self", format!("head -c 1048576 /dev/zero > $1/ballast # {number}"));
-        newest = built(&desk, "sol.self");
-        assert!(cached(&desk, "ballast").len() < 4);
+        dir.write("sol.self", format!("head -c 1048576 /dev/zero > $1/ballast # {number}"));
+        newest = built(&dir, "sol.self");
+        assert!(cached(&dir, "ballast").len() < 4);
     }
-    assert_eq!(built(&desk, "sol.self"), newest);
+    assert_eq!(built(&dir, "sol.self"), newest);
 }
 
 #[test]
 fn a_build_that_was_killed_half_way_is_made_again() {
-    let desk =
+    let dir =
         self_building("", &[("sol.self", "echo > $1/run; touch $1/begun; sleep 1; echo echo 42 > $1/run")]);
-    let mut judge = with_own_cache(&desk, run(&desk, &["sol.self"])).stdout(Stdio::null()).spawn().unwrap();
-    while cached(&desk, "begun").is_empty() && judge.try_wait().unwrap().is_none() {
+    let mut judge = with_own_cache(&dir, run(&dir, &["sol.self"])).stdout(Stdio::null()).spawn().unwrap();
+    while cached(&dir, "begun").is_empty() && judge.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
     }
     judge.kill().unwrap();
     judge.wait().unwrap();
-    built(&desk, "sol.self");
+    built(&dir, "sol.self");
 }
 
 #[test]
 fn a_build_that_has_lost_a_file_is_made_again() {
-    let desk = self_building("", &[("sol.self", "")]);
-    built(&desk, "sol.self");
-    fs::remove_file(&cached(&desk, "run")[0]).unwrap();
-    built(&desk, "sol.self");
+    let dir = self_building("", &[("sol.self", "")]);
+    built(&dir, "sol.self");
+    fs::remove_file(&cached(&dir, "run")[0]).unwrap();
+    built(&dir, "sol.self");
 }
 
 #[test]
 fn concurrent_runs_share_one_build() {
-    let desk = self_building("", &[("sol.self", "sleep 0.3")]);
+    let dir = self_building("", &[("sol.self", "sleep 0.3")]);
     let output = std::thread::scope(|scope| {
-        [(); 4].map(|()| scope.spawn(|| built(&desk, "sol.self"))).map(|judge| judge.join().unwrap())
+        [(); 4].map(|()| scope.spawn(|| built(&dir, "sol.self"))).map(|judge| judge.join().unwrap())
     });
     assert!(!output[0].is_empty() && output.iter().all(|words| *words == output[0]), "{output:?}");
 }
@@ -215,21 +218,21 @@ fn without_a_usable_home_builds_go_among_the_temporary_files() {
     if !has(&["gcc"]) {
         return;
     }
-    let desk = desk(&[("sol.c", IN_C), ("cache/keep", "")]);
-    for home in [None, Some("relative".into()), Some(desk.path("sol.c/no folder"))] {
-        let mut command = run(&desk, &["sol.c"]);
+    let dir = test_dir(&[("sol.c", IN_C), ("cache/keep", "")]);
+    for home in [None, Some("relative".into()), Some(dir.path("sol.c/no folder"))] {
+        let mut command = run(&dir, &["sol.c"]);
         command.env_remove("XDG_CACHE_HOME").env_remove("XDG_CONFIG_HOME").env_remove("HOME");
-        earns("AC", command.env("TMPDIR", desk.path("cache")).envs(home.map(|home| ("HOME", home))));
-        assert_eq!(cached(&desk, "main").len(), 1);
+        assert_verdict("AC", command.env("TMPDIR", dir.path("cache")).envs(home.map(|home| ("HOME", home))));
+        assert_eq!(cached(&dir, "main").len(), 1);
     }
 }
 
 #[test]
 fn with_nowhere_to_keep_a_build_the_remedy_is_named() {
-    let desk = desk(&[("sol.c", IN_C)]);
-    let mut command = run(&desk, &["sol.c", "--sandbox", "off"]);
+    let dir = test_dir(&[("sol.c", IN_C)]);
+    let mut command = run(&dir, &["sol.c", "--sandbox", "off"]);
     let output =
-        command.env("XDG_CACHE_HOME", desk.path("sol.c")).env("TMPDIR", desk.path("sol.c")).output().unwrap();
+        command.env("XDG_CACHE_HOME", dir.path("sol.c")).env("TMPDIR", dir.path("sol.c")).output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(2));
     assert_eq!(stderr.matches("set XDG_CACHE_HOME").count(), 1, "{stderr}");

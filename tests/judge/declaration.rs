@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const SETTINGS: &str = r#"input = """
 int n in 1..5
@@ -21,8 +21,8 @@ points = 70
 
 #[test]
 fn a_case_outside_the_bounds_is_the_judges_fault() {
-    let desk = Desk::with(&[("p/problem.toml", SETTINGS), ("p/1.in", "2\n3 10\n"), ("p/1.ans", "")]);
-    let (code, report) = desk.json(&["run", "p", "--", "true"]);
+    let dir = TestDir::with(&[("p/problem.toml", SETTINGS), ("p/1.in", "2\n3 10\n"), ("p/1.ans", "")]);
+    let (code, report) = dir.json(&["run", "p", "--", "true"]);
     assert_eq!((code, &report["verdict"]), (2, &"JE".into()));
     let message = report["cases"][0]["message"].as_str().unwrap();
     assert!(message.ends_with("1.in, line 2, column 3: a is 10, outside -9..9"), "{message}");
@@ -30,14 +30,14 @@ fn a_case_outside_the_bounds_is_the_judges_fault() {
 
 #[test]
 fn a_case_is_filed_in_each_subtask_that_it_satisfies_however_it_was_saved() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("p/problem.toml", SETTINGS),
         ("p/1.in", "\u{feff}2\r\n3 4"),
         ("p/1.ans", ""),
         ("p/2.in", "2 3 -4\n"),
         ("p/2.ans", "something"),
     ]);
-    let (code, report) = desk.json(&["run", "p", "--", "true"]);
+    let (code, report) = dir.json(&["run", "p", "--", "true"]);
     assert_eq!((code, &report["score"]), (1, &30.into()));
 }
 
@@ -49,7 +49,7 @@ fn a_fault_in_the_declaration_is_placed_on_its_line_of_the_file() {
         ("a > 0", "n > 5", "line 9: the condition of subtask `positive`: no input can meet `n > 5`"),
         ("points = 70", "points = 70\n[[generate.cross]]\nk = [1]", "`cross` names `k`"),
     ] {
-        let desk = Desk::with(&[("p/problem.toml", &SETTINGS.replace(right, wrong))]);
-        desk.judge(&["run", "p", "--", "true"]).assert().code(2).stderr(contains(complaint));
+        let dir = TestDir::with(&[("p/problem.toml", &SETTINGS.replace(right, wrong))]);
+        dir.judge(&["run", "p", "--", "true"]).assert().code(2).stderr(contains(complaint));
     }
 }

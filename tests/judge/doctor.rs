@@ -7,26 +7,26 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::doubling::{self, says};
+use crate::double_problem::{self, assert_contains};
 use crate::matrix::report_of;
-use crate::support::Desk;
+use crate::support::TestDir;
 
-/// A desk with a Ruby whose programs print this.
-fn with_ruby(printed: &str) -> Desk {
-    let desk = Desk::new();
+/// A folder with a Ruby whose programs print this.
+fn with_ruby(printed: &str) -> TestDir {
+    let dir = TestDir::new();
     let ruby = "case $1 in --version) printf 'ruby 9.1 \\033[2J\\n' ;; -e) echo \"$0\" ;; --disable-gems) ;;";
-    desk.script("tools/bin/ruby", &format!("{ruby} *) echo {printed} ;; esac"));
-    desk
+    dir.script("tools/bin/ruby", &format!("{ruby} *) echo {printed} ;; esac"));
+    dir
 }
 
-fn doctor(desk: &Desk, args: &[&str]) -> Command {
-    let mut command = desk.judge(&[&["doctor"], args].concat());
-    command.env("PATH", desk.path("tools/bin")).env("XDG_CONFIG_HOME", desk.root());
+fn doctor(dir: &TestDir, args: &[&str]) -> Command {
+    let mut command = dir.judge(&[&["doctor"], args].concat());
+    command.env("PATH", dir.path("tools/bin")).env("XDG_CONFIG_HOME", dir.root());
     command
 }
 
-fn findings(desk: &Desk, args: &[&str], code: i32) -> Value {
-    let run = doctor(desk, &[args, &["--format", "json"]].concat()).assert().code(code);
+fn findings(dir: &TestDir, args: &[&str], code: i32) -> Value {
+    let run = doctor(dir, &[args, &["--format", "json"]].concat()).assert().code(code);
     serde_json::from_slice(&run.get_output().stdout).unwrap()
 }
 
@@ -46,21 +46,21 @@ fn it_shows_versions_as_text_and_how_to_get_what_is_missing() {
 
 #[test]
 fn it_names_the_level_that_a_run_gets() {
-    let run = report_of(&mut doubling::run(&doubling::desk(&[]), &["--", "/bin/echo", "42"]));
-    assert_eq!(findings(&Desk::new(), &[], 0)["sandbox"], run["sandbox"]);
+    let run = report_of(&mut double_problem::run(&double_problem::test_dir(&[]), &["--", "/bin/echo", "42"]));
+    assert_eq!(findings(&TestDir::new(), &[], 0)["sandbox"], run["sandbox"]);
 }
 
 #[test]
 fn a_tool_that_cannot_start_is_told_from_one_that_is_missing() {
-    let desk = Desk::new();
-    desk.script("tools/bin/ghc", "echo 9.0");
-    desk.script("tools/bin/python3", "echo no version is chosen; exit 127");
-    let findings = findings(&desk, &[], 0);
+    let dir = TestDir::new();
+    dir.script("tools/bin/ghc", "echo 9.0");
+    dir.script("tools/bin/python3", "echo no version is chosen; exit 127");
+    let findings = findings(&dir, &[], 0);
     assert_eq!(language(&findings, "haskell")["status"], "missing");
-    says(&language(&findings, "haskell")["install"], "apt install gcc");
+    assert_contains(&language(&findings, "haskell")["install"], "apt install gcc");
     assert_eq!(language(&findings, "python3")["status"], "broken");
-    says(&language(&findings, "python3")["remedy"], "no version is chosen");
-    doctor(&desk, &[]).assert().success().stdout(contains("  remedy: repair it"));
+    assert_contains(&language(&findings, "python3")["remedy"], "no version is chosen");
+    doctor(&dir, &[]).assert().success().stdout(contains("  remedy: repair it"));
 }
 
 #[test]
@@ -69,14 +69,14 @@ fn trying_runs_each_sample_and_fails_if_one_does() {
     assert_eq!(language(&findings(&with_ruby("oops"), &[], 0), "ruby")["status"], "found");
     let findings = findings(&with_ruby("oops"), &["--try"], 2);
     assert_eq!(language(&findings, "ruby")["status"], "broken");
-    says(&language(&findings, "ruby")["remedy"], "oops");
+    assert_contains(&language(&findings, "ruby")["remedy"], "oops");
 }
 
 #[test]
 fn a_users_own_language_is_listed() {
-    let desk = with_ruby("ok");
-    desk.write("domare/languages.toml", "[languages.gem]\nlike = 'ruby'\nname = 'Gem'\nendings = ['gem']");
-    doctor(&desk, &[]).assert().success().stdout(contains("Gem (.gem)").and(contains("none yet").not()));
+    let dir = with_ruby("ok");
+    dir.write("domare/languages.toml", "[languages.gem]\nlike = 'ruby'\nname = 'Gem'\nendings = ['gem']");
+    doctor(&dir, &[]).assert().success().stdout(contains("Gem (.gem)").and(contains("none yet").not()));
 }
 
 /// Only a position-independent executable gets address randomisation for its own code.

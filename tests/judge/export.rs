@@ -7,13 +7,13 @@ mod validators;
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 const DOUBLE: &str = "read n; echo $((2 * n))\n";
 
 /// A problem `p` that asks for twice a number, with these settings added.
-fn doubling(settings: &str) -> Desk {
-    Desk::with(&[
+fn double_problem(settings: &str) -> TestDir {
+    TestDir::with(&[
         ("problems/p/problem.toml", &format!("version = 1\ninput = 'int n in 1..99'\n{settings}")),
         ("problems/p/statement.md", "# P\n\nDouble it.\n"),
         ("problems/p/submissions/accepted/double.sh", DOUBLE),
@@ -29,18 +29,17 @@ fn doubling(settings: &str) -> Desk {
 const SUBTASKS: &str = "[[subtasks]]\nname = 'små tal'\npoints = 30\nwhere = 'n <= 9'\n\
                         [[subtasks]]\nname = 'all'\npoints = 70\n";
 
-fn export(desk: &Desk) -> assert_cmd::assert::Assert {
-    desk.judge(&["export", "p", "--out", "out"]).assert()
+fn export(dir: &TestDir) -> assert_cmd::assert::Assert {
+    dir.judge(&["export", "p", "--out", "out"]).assert()
 }
 
-fn listing(desk: &Desk, folder: &str) -> Vec<String> {
-    let entries =
-        walkdir::WalkDir::new(desk.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
+fn listing(dir: &TestDir, folder: &str) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(dir.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
     let line = |entry: walkdir::DirEntry| {
         let target = std::fs::read_link(entry.path()).map(|target| format!(" -> {}", target.display()));
         format!(
             "{}{}",
-            entry.path().strip_prefix(desk.path(folder)).unwrap().display(),
+            entry.path().strip_prefix(dir.path(folder)).unwrap().display(),
             target.unwrap_or_default()
         )
     };
@@ -48,10 +47,10 @@ fn listing(desk: &Desk, folder: &str) -> Vec<String> {
 }
 
 /// The verdict and score of a script, which must be the same on the problem and on its package.
-fn result_on_both(desk: &Desk, script: &str) -> (String, f64) {
-    desk.script("try.sh", script);
+fn result_on_both(dir: &TestDir, script: &str) -> (String, f64) {
+    dir.script("try.sh", script);
     let [own, exported] = ["p", "out/p"].map(|problem| {
-        let report: Value = desk.json(&["run", problem, "try.sh"]).1;
+        let report: Value = dir.json(&["run", problem, "try.sh"]).1;
         (report["verdict"].as_str().unwrap().to_owned(), report["score"].as_f64().unwrap())
     });
     assert_eq!(own, exported, "{script}");
@@ -60,89 +59,90 @@ fn result_on_both(desk: &Desk, script: &str) -> (String, f64) {
 
 #[test]
 fn subtasks_become_groups_and_examples_are_filed_by_kattis_rules() {
-    let desk = doubling(&format!("title = 'Twice: \"2n\"'\ntime_limit = 1.5\nmemory_limit = 64\n{SUBTASKS}"));
-    desk.write("problems/p/submissions/wrong_answer/one digit å.sh", "read n; echo $((2 * (n % 10)))\n");
-    desk.write("problems/p/submissions/wrong_answer/same.sh", "\u{feff}cat\r\n");
-    desk.write("problems/p/submissions/run_time_error/crash.sh", "exit 3\n");
-    export(&desk).success().stdout("out/p: a Kattis package with 3 cases and 4 submissions\n").stderr("");
+    let dir =
+        double_problem(&format!("title = 'Twice: \"2n\"'\ntime_limit = 1.5\nmemory_limit = 64\n{SUBTASKS}"));
+    dir.write("problems/p/submissions/wrong_answer/one digit å.sh", "read n; echo $((2 * (n % 10)))\n");
+    dir.write("problems/p/submissions/wrong_answer/same.sh", "\u{feff}cat\r\n");
+    dir.write("problems/p/submissions/run_time_error/crash.sh", "exit 3\n");
+    export(&dir).success().stdout("out/p: a Kattis package with 3 cases and 4 submissions\n").stderr("");
 
     let settings =
         ["problem.yaml", ".timelimit", "data/testdata.yaml", "data/secret/1-sma_tal/testdata.yaml"];
-    let settings = settings.map(|file| format!("--- {file}\n{}", desk.read(&format!("out/p/{file}"))));
-    insta::assert_snapshot!(format!("{}\n{}", listing(&desk, "out").join("\n"), settings.concat()));
-    assert_eq!(desk.read("out/p/submissions/wrong_answer/same.sh"), "cat\n");
+    let settings = settings.map(|file| format!("--- {file}\n{}", dir.read(&format!("out/p/{file}"))));
+    insta::assert_snapshot!(format!("{}\n{}", listing(&dir, "out").join("\n"), settings.concat()));
+    assert_eq!(dir.read("out/p/submissions/wrong_answer/same.sh"), "cat\n");
     if has(&["python3"]) {
-        assert_eq!(result_on_both(&desk, "read n; echo $((2 * (n % 10)))"), ("WA".into(), 30.0));
-        desk.judge(&["verify", "out/p"]).assert().success();
+        assert_eq!(result_on_both(&dir, "read n; echo $((2 * (n % 10)))"), ("WA".into(), 30.0));
+        dir.judge(&["verify", "out/p"]).assert().success();
     }
 }
 
 #[test]
 fn a_case_in_no_subtask_still_decides_the_verdict() {
-    let desk = doubling("[[subtasks]]\nname = 'small'\npoints = 12.5\nwhere = 'n <= 9'\n");
-    export(&desk).success();
+    let dir = double_problem("[[subtasks]]\nname = 'small'\npoints = 12.5\nwhere = 'n <= 9'\n");
+    export(&dir).success();
     if has(&["python3"]) {
-        assert_eq!(result_on_both(&desk, "read n; echo $((2 * (n % 10)))"), ("WA".into(), 12.5));
+        assert_eq!(result_on_both(&dir, "read n; echo $((2 * (n % 10)))"), ("WA".into(), 12.5));
     }
 }
 
 #[test]
 fn an_example_is_filed_by_its_first_failure_with_the_samples_first() {
-    let desk = doubling("");
-    desk.write("problems/p/submissions/wrong_answer/mixed.sh", "read n; [ $n != 3 ] && echo 0\n");
-    export(&desk).success();
-    assert_eq!(listing(&desk, "out/p/submissions"), ["accepted/double.sh", "run_time_error/mixed.sh"]);
+    let dir = double_problem("");
+    dir.write("problems/p/submissions/wrong_answer/mixed.sh", "read n; [ $n != 3 ] && echo 0\n");
+    export(&dir).success();
+    assert_eq!(listing(&dir, "out/p/submissions"), ["accepted/double.sh", "run_time_error/mixed.sh"]);
 }
 
 #[test]
 fn an_example_that_problemtools_could_not_start_is_left_out_aloud() {
     for (memory, is_kept) in [(256, false), (2048, true)] {
-        let desk = doubling(&format!("memory_limit = {memory}"));
-        desk.write("problems/p/submissions/accepted/twice.js", "");
-        let said = export(&desk).success().get_output().stderr.clone();
+        let dir = double_problem(&format!("memory_limit = {memory}"));
+        dir.write("problems/p/submissions/accepted/twice.js", "");
+        let said = export(&dir).success().get_output().stderr.clone();
         assert_eq!(String::from_utf8_lossy(&said).contains("accepted/twice.js is left out"), !is_kept);
-        assert_eq!(desk.path("out/p/submissions/accepted/twice.js").exists(), is_kept);
+        assert_eq!(dir.path("out/p/submissions/accepted/twice.js").exists(), is_kept);
     }
 }
 
 #[test]
 fn cases_are_written_clean_and_with_their_answers() {
-    let desk = doubling("reference = 'twice.sh'\n");
-    desk.write("problems/p/twice.sh", DOUBLE);
-    desk.write("testdata/p/my cases/-é.in", "\u{feff}7\r\n");
-    export(&desk).success().stderr("");
-    assert_eq!(desk.read("out/p/data/secret/3-my_cases--e.in"), "7\n");
-    assert_eq!(desk.read("out/p/data/secret/3-my_cases--e.ans"), "14\n");
-    assert_eq!(listing(&desk, "out/p/submissions"), ["accepted/double.sh", "accepted/twice.sh"]);
+    let dir = double_problem("reference = 'twice.sh'\n");
+    dir.write("problems/p/twice.sh", DOUBLE);
+    dir.write("testdata/p/my cases/-é.in", "\u{feff}7\r\n");
+    export(&dir).success().stderr("");
+    assert_eq!(dir.read("out/p/data/secret/3-my_cases--e.in"), "7\n");
+    assert_eq!(dir.read("out/p/data/secret/3-my_cases--e.ans"), "14\n");
+    assert_eq!(listing(&dir, "out/p/submissions"), ["accepted/double.sh", "accepted/twice.sh"]);
 }
 
 #[test]
 fn the_statement_becomes_latex() {
-    let desk = doubling("title = '50% & more'\n");
+    let dir = double_problem("title = '50% & more'\n");
     let statement = "# Title\n\nPay $5 & 100% of a_b, for $1 \\le n$ ≤ 10<sup>9</sup>, in a vector<int>.\n\n\
                      ## Input\n\n- **one** `a--b\\n`\n- [x] *two*\n\n| a | b |\n|:-:|--:|\n| $x$ | [1] |\n\n\
                      ```\n{ 50% }\n```\n\n![A map](my%20map.png) ![A tree](pictures/tree.png)\n\n\
                      $$n^2$$ [Rules](https://example.org/a#b)\n";
-    desk.write("problems/p/statement.md", statement);
-    desk.write("problems/p/pictures/tree.png", b"\x89PNG\r\n\0");
-    export(&desk).success().stderr(contains("the picture my map.png is left out"));
-    insta::assert_snapshot!(desk.read("out/p/problem_statement/problem.en.tex"));
+    dir.write("problems/p/statement.md", statement);
+    dir.write("problems/p/pictures/tree.png", b"\x89PNG\r\n\0");
+    export(&dir).success().stderr(contains("the picture my map.png is left out"));
+    insta::assert_snapshot!(dir.read("out/p/problem_statement/problem.en.tex"));
     assert_eq!(
-        std::fs::read(desk.path("out/p/problem_statement/pictures-tree.png")).unwrap(),
+        std::fs::read(dir.path("out/p/problem_statement/pictures-tree.png")).unwrap(),
         b"\x89PNG\r\n\0"
     );
 }
 
 #[test]
 fn no_text_or_picture_of_a_statement_is_lost() {
-    let desk = doubling("");
+    let dir = double_problem("");
     let statement = "![A map](my%20map.png)\n\n<p align='center'>\nn &lt; 9 <b>holds</b>\n\
                      <img width=9 src='my map.png'>\n</p>\n\n<!-- a\nsecret -->\n\n3. a<b and c>d\n\n```math\nx^2\n```\n";
-    desk.write("problems/p/statement.md", statement);
-    desk.write("problems/p/my map.png", b"\x89PNG\r\n\0");
-    export(&desk).success().stderr("");
-    assert!(desk.path("out/p/problem_statement/my_map.png").exists());
-    let latex = desk.read("out/p/problem_statement/problem.en.tex");
+    dir.write("problems/p/statement.md", statement);
+    dir.write("problems/p/my map.png", b"\x89PNG\r\n\0");
+    export(&dir).success().stderr("");
+    assert!(dir.path("out/p/problem_statement/my_map.png").exists());
+    let latex = dir.read("out/p/problem_statement/problem.en.tex");
     for part in [r"n \textless{} 9 \textbf{holds}", r"\setcounter{enumi}{2}", r"\[x^2\]", "b and c"] {
         assert!(latex.contains(part), "{part} is not in {latex}");
     }
@@ -151,33 +151,33 @@ fn no_text_or_picture_of_a_statement_is_lost() {
 
 #[test]
 fn a_bare_folder_is_exported_with_word_of_what_it_lacks() {
-    let desk = Desk::with(&[("Växel-2/sample/1.in", "1\n"), ("Växel-2/sample/1.ans", "1\n")]);
-    let mut said = desk.judge(&["export", "Växel-2", "--out", "out"]).assert().success();
+    let dir = TestDir::with(&[("Växel-2/sample/1.in", "1\n"), ("Växel-2/sample/1.ans", "1\n")]);
+    let mut said = dir.judge(&["export", "Växel-2", "--out", "out"]).assert().success();
     for lack in ["no statement.md", "an input validator", "an accepted submission", "every case is a sample"]
     {
         said = said.stderr(contains(lack));
     }
-    assert_eq!(desk.read("out/vaxel2/data/secret/1-sample-1.in"), "1\n");
+    assert_eq!(dir.read("out/vaxel2/data/secret/1-sample-1.in"), "1\n");
 }
 
 #[test]
 fn only_a_package_is_replaced_and_only_when_asked() {
-    let desk = doubling("");
-    let forced = |out| desk.judge(&["export", "p", "--out", out, "--force"]).assert();
-    export(&desk).success();
-    let first = listing(&desk, "out");
-    desk.write("out/p/notes.txt", "mine");
-    export(&desk).code(2).stderr(contains("--force"));
-    assert_eq!(desk.read("out/p/notes.txt"), "mine");
+    let dir = double_problem("");
+    let forced = |out| dir.judge(&["export", "p", "--out", out, "--force"]).assert();
+    export(&dir).success();
+    let first = listing(&dir, "out");
+    dir.write("out/p/notes.txt", "mine");
+    export(&dir).code(2).stderr(contains("--force"));
+    assert_eq!(dir.read("out/p/notes.txt"), "mine");
     forced("out").success();
-    assert_eq!(listing(&desk, "out"), first);
+    assert_eq!(listing(&dir, "out"), first);
 
-    desk.write("other/p/notes.txt", "mine");
+    dir.write("other/p/notes.txt", "mine");
     forced("other").code(2).stderr(contains("is not a package"));
     for own in ["problems", "testdata", "testdata/p/new/deeper"] {
         forced(own).code(2).stderr(contains("overlaps the problem's own files"));
     }
-    desk.judge(&["export", "out/p", "--out", "again"])
+    dir.judge(&["export", "out/p", "--out", "again"])
         .assert()
         .code(2)
         .stderr(contains("Kattis package already"));
@@ -195,15 +195,15 @@ fn a_broken_problem_leaves_no_package() {
         ),
     ];
     for (file, content, named) in broken {
-        let desk = doubling("");
-        desk.write(file, content);
-        export(&desk).code(2).stderr(contains(named));
-        assert_eq!(std::fs::read_dir(desk.path("out")).into_iter().flatten().count(), 0);
+        let dir = double_problem("");
+        dir.write(file, content);
+        export(&dir).code(2).stderr(contains(named));
+        assert_eq!(std::fs::read_dir(dir.path("out")).into_iter().flatten().count(), 0);
     }
 }
 
 /// A Polygon package `p` whose cases have CRLF, with these assets besides two solutions.
-fn polygon(assets: &str) -> Desk {
+fn polygon(assets: &str) -> TestDir {
     let settings = format!(
         r#"<problem short-name="p"><judging input-file="" output-file=""><testset name="tests">
         <time-limit>5000</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
@@ -212,7 +212,7 @@ fn polygon(assets: &str) -> Desk {
         <solution tag="wrong-answer"><source path="zero.sh"/></solution>
         <solution tag="accepted"><source path="double.sh"/></solution></solutions></assets></problem>"#
     );
-    Desk::with(&[
+    TestDir::with(&[
         ("p/problem.xml", &settings),
         ("p/tests/01", "3\r\n"),
         ("p/tests/01.a", "6\r\n"),
@@ -223,23 +223,23 @@ fn polygon(assets: &str) -> Desk {
 
 #[test]
 fn a_polygon_package_keeps_its_correct_solutions_and_loses_its_crlf() {
-    let desk = polygon("");
-    export(&desk).success();
-    assert_eq!(listing(&desk, "out/p/submissions"), ["accepted/double.sh", "wrong_answer/zero.sh"]);
+    let dir = polygon("");
+    export(&dir).success();
+    assert_eq!(listing(&dir, "out/p/submissions"), ["accepted/double.sh", "wrong_answer/zero.sh"]);
     assert_eq!(
-        ["in", "ans"].map(|ending| desk.read(&format!("out/p/data/secret/1.{ending}"))),
+        ["in", "ans"].map(|ending| dir.read(&format!("out/p/data/secret/1.{ending}"))),
         ["3\n", "6\n"]
     );
 }
 
 #[test]
 fn a_polygon_solution_that_export_would_file_as_accepted_is_the_reference_of_stress() {
-    let desk = polygon(
+    let dir = polygon(
         r#"<interactor><source path="ask.sh"/></interactor><checker><source path="check.sh"/></checker>"#,
     );
-    desk.script("p/ask.sh", r#"cat "$1"; read reply; echo "$reply" > "$2""#);
-    desk.script("p/check.sh", r#"[ "$(cat "$2")" = "$(cat "$3")" ]"#);
-    desk.write("p/problem.xml", desk.read("p/problem.xml").replace("\"accepted\"", "\"main\""));
-    let (code, report) = desk.json(&["stress", "p", "p/zero.sh", "--input", "int n in 1..9", "--tries=5"]);
+    dir.script("p/ask.sh", r#"cat "$1"; read reply; echo "$reply" > "$2""#);
+    dir.script("p/check.sh", r#"[ "$(cat "$2")" = "$(cat "$3")" ]"#);
+    dir.write("p/problem.xml", dir.read("p/problem.xml").replace("\"accepted\"", "\"main\""));
+    let (code, report) = dir.json(&["stress", "p", "p/zero.sh", "--input", "int n in 1..9", "--tries=5"]);
     assert_eq!((code, &report["failure"]["expected"]), (1, &"2\n".into()), "{report}");
 }

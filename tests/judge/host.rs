@@ -8,41 +8,41 @@ use predicates::str::contains;
 use rustix::process::Signal;
 use walkdir::WalkDir;
 
-use crate::doubling::{IN_C, desk, earns, run, says};
+use crate::double_problem::{IN_C, assert_contains, assert_verdict, run, test_dir};
 use crate::matrix::own_settings;
 use crate::processes::{await_sleeper, family_of, send};
-use crate::support::{Desk, JUDGE, has, judge_in, skip};
+use crate::support::{JUDGE, TestDir, has, judge_in, skip};
 
 const IN_SH: &str = "read n; echo $((2 * n))";
 const THROUGH_A_FILE: &str = "read n; echo $((2 * n)) > kept; cat kept";
 
-/// A command with the desk's own cache and temporary folder.
-fn private(desk: &Desk, mut command: Command) -> Command {
-    fs::create_dir_all(desk.path("tmp")).unwrap();
-    command.env("XDG_CACHE_HOME", desk.path("cache")).env("TMPDIR", desk.path("tmp"));
+/// A command with the folder's own cache and temporary folder.
+fn private(dir: &TestDir, mut command: Command) -> Command {
+    fs::create_dir_all(dir.path("tmp")).unwrap();
+    command.env("XDG_CACHE_HOME", dir.path("cache")).env("TMPDIR", dir.path("tmp"));
     command
 }
 
-fn cached(desk: &Desk) -> Vec<PathBuf> {
-    let entries = WalkDir::new(desk.path("cache/domare/builds")).contents_first(true);
+fn cached(dir: &TestDir) -> Vec<PathBuf> {
+    let entries = WalkDir::new(dir.path("cache/domare/builds")).contents_first(true);
     entries.into_iter().map(|entry| entry.unwrap().into_path()).collect()
 }
 
 /// Runs a script in which `$JUDGE` is the judge. Returns its stdout and stderr.
-fn shell(desk: &Desk, wrapper: &[&str], script: &str) -> String {
-    let mut command = private(desk, Command::new("env"));
+fn shell(dir: &TestDir, wrapper: &[&str], script: &str) -> String {
+    let mut command = private(dir, Command::new("env"));
     command.args(wrapper).args(["sh", "-c", &format!("exec 2>&1; {script}")]).env("JUDGE", JUDGE);
-    let output = command.env("XDG_CONFIG_HOME", desk.root()).current_dir(desk.root()).output().unwrap();
+    let output = command.env("XDG_CONFIG_HOME", dir.root()).current_dir(dir.root()).output().unwrap();
     String::from_utf8(output.stdout).unwrap()
 }
 
 /// The same, with a private disk of 2 MiB at `disk`, which `fill` fills and `free` frees.
-fn with_small_disk(desk: &Desk, script: &str) -> Option<String> {
-    fs::create_dir_all(desk.path("disk")).unwrap();
+fn with_small_disk(dir: &TestDir, script: &str) -> Option<String> {
+    fs::create_dir_all(dir.path("disk")).unwrap();
     let flags = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
     let prelude = "mount -t tmpfs -o size=2m,mode=1777 small disk || exit; echo mounted
         fill() { head -c 3M /dev/zero > disk/filler 2> /dev/null; }; free() { rm disk/filler; }";
-    let said = shell(desk, &["unshare", flags], &format!("{prelude}\n{script}"));
+    let said = shell(dir, &["unshare", flags], &format!("{prelude}\n{script}"));
     if !said.starts_with("mounted") {
         skip("a tmpfs cannot be mounted");
         return None;
@@ -63,43 +63,43 @@ fn whatever_is_damaged_in_the_cache_is_made_again() {
         return;
     }
     // The cache gets a toolchain's record, a binary, a script, and the answer that the script computes.
-    let desk = desk(&[("sol.c", IN_C), ("double/problem.toml", "reference = \"right.sh\"")]);
-    desk.write("double/right.sh", IN_SH);
-    desk.write("double/2.in", "5\n");
+    let dir = test_dir(&[("sol.c", IN_C), ("double/problem.toml", "reference = \"right.sh\"")]);
+    dir.write("double/right.sh", IN_SH);
+    dir.write("double/2.in", "5\n");
     let damages: [fn(&PathBuf); 4] = [
         |path| _ = (path.is_file() && !path.ends_with("done")).then(|| fs::write(path, "7\n")),
         |path| _ = path.is_file().then(|| fs::write(path, b"\xff\xfe")),
         |path| _ = fs::remove_file(path).and_then(|()| fs::create_dir(path)),
         |path| _ = fs::remove_dir_all(path).and_then(|()| fs::write(path, "")),
     ];
-    earns("AC", &mut private(&desk, run(&desk, &["sol.c"])));
+    assert_verdict("AC", &mut private(&dir, run(&dir, &["sol.c"])));
     for damage in damages {
-        cached(&desk).iter().for_each(damage);
-        earns("AC", &mut private(&desk, run(&desk, &["sol.c"])));
+        cached(&dir).iter().for_each(damage);
+        assert_verdict("AC", &mut private(&dir, run(&dir, &["sol.c"])));
     }
 }
 
 #[test]
 fn a_damaged_copy_of_a_zip_is_unpacked_again() {
-    let desk = desk(&[]);
-    let mut zip = zip::ZipWriter::new(fs::File::create(desk.path("p.zip")).unwrap());
+    let dir = test_dir(&[]);
+    let mut zip = zip::ZipWriter::new(fs::File::create(dir.path("p.zip")).unwrap());
     for name in ["1.in", "1.ans"] {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         std::io::Write::write_all(&mut zip, b"1\n").unwrap();
     }
     zip.finish().unwrap();
-    let judge = || private(&desk, judge_in(desk.root(), &["run", "p.zip", "--format", "json", "--", "cat"]));
-    earns("AC", &mut judge());
-    fs::write(cached(&desk).iter().find(|path| path.ends_with("1.ans")).unwrap(), "2\n").unwrap();
-    earns("AC", &mut judge());
+    let judge = || private(&dir, judge_in(dir.root(), &["run", "p.zip", "--format", "json", "--", "cat"]));
+    assert_verdict("AC", &mut judge());
+    fs::write(cached(&dir).iter().find(|path| path.ends_with("1.ans")).unwrap(), "2\n").unwrap();
+    assert_verdict("AC", &mut judge());
 }
 
 #[test]
 fn a_full_tmpdir_leaves_the_score_incomplete_until_there_is_room() {
-    let desk = desk(&[("handins/ada/double.sh", THROUGH_A_FILE)]);
+    let dir = test_dir(&[("handins/ada/double.sh", THROUGH_A_FILE)]);
     let script = r#"grade() { TMPDIR=$PWD/disk "$JUDGE" grade double --submissions handins --out $1 --sandbox off; }
         fill; grade cold; echo "exit $?"; free; grade cold; fill; grade warm; echo "exit $?"; free; grade warm"#;
-    let Some(said) = with_small_disk(&desk, script) else { return };
+    let Some(said) = with_small_disk(&dir, script) else { return };
     let round = ["incomplete", "TMPDIR", "exit 2", "100 AC"];
     has_in_order(&said, &[round, round].concat());
     assert!(!said.contains("apt install"), "{said}");
@@ -108,30 +108,30 @@ fn a_full_tmpdir_leaves_the_score_incomplete_until_there_is_room() {
 #[test]
 fn a_disk_that_was_full_only_during_the_run_is_noticed() {
     let wrong_without_room = "head -c 3M /dev/zero > big 2> /dev/null && echo 42; rm big";
-    let desk = desk(&[("sol.sh", wrong_without_room)]);
+    let dir = test_dir(&[("sol.sh", wrong_without_room)]);
     let script = r#"TMPDIR=$PWD/disk "$JUDGE" run double sol.sh --sandbox off; echo "exit $?""#;
-    let Some(said) = with_small_disk(&desk, script) else { return };
+    let Some(said) = with_small_disk(&dir, script) else { return };
     has_in_order(&said, &["JE", "is full", "exit 2"]);
 }
 
 #[test]
 fn a_checker_without_room_for_its_feedback_rejects_nothing() {
-    let desk = desk(&[("sol.sh", IN_SH)]);
-    desk.script("check", r#"head -c 3M /dev/zero > "$3/notes" 2> /dev/null && exit 42; exit 43"#);
+    let dir = test_dir(&[("sol.sh", IN_SH)]);
+    dir.script("check", r#"head -c 3M /dev/zero > "$3/notes" 2> /dev/null && exit 42; exit 43"#);
     let script =
         r#"TMPDIR=$PWD/disk "$JUDGE" run double sol.sh --checker ./check --checker-convention kattis"#;
-    let Some(said) = with_small_disk(&desk, script) else { return };
+    let Some(said) = with_small_disk(&dir, script) else { return };
     has_in_order(&said, &["JE", "is full"]);
 }
 
 #[test]
 fn a_full_cache_is_no_compile_error() {
-    let desk = desk(&[]);
-    desk.script("handins/ada/double/build", "head -c 3M /dev/zero > big; made=$?; rm big; exit $made");
-    desk.script("handins/ada/double/run", IN_SH);
+    let dir = test_dir(&[]);
+    dir.script("handins/ada/double/build", "head -c 3M /dev/zero > big; made=$?; rm big; exit $made");
+    dir.script("handins/ada/double/run", IN_SH);
     let script = r#"grade() { "$JUDGE" grade double --submissions handins --out out; echo "exit $?"; }
         (export XDG_CACHE_HOME=$PWD/disk; grade); grade"#;
-    let Some(said) = with_small_disk(&desk, script) else { return };
+    let Some(said) = with_small_disk(&dir, script) else { return };
     has_in_order(&said, &["incomplete", "XDG_CACHE_HOME", "exit 2", "100 AC", "exit 0"]);
 }
 
@@ -140,39 +140,39 @@ fn too_few_open_files_are_not_the_programs_fault() {
     if !has(&["bash"]) {
         return;
     }
-    let desk = desk(&[("sol.sh", "for i in {1..200}; do exec {fd}< /dev/null || exit 1; done; echo 42")]);
+    let dir = test_dir(&[("sol.sh", "for i in {1..200}; do exec {fd}< /dev/null || exit 1; done; echo 42")]);
     let script = r#"try() { "$JUDGE" run double -- bash sol.sh; echo "exit $?"; }; try; ulimit -n 100; try"#;
-    has_in_order(&shell(&desk, &[], script), &["exit 0", "only 100 open files", "exit 2"]);
+    has_in_order(&shell(&dir, &[], script), &["exit 0", "only 100 open files", "exit 2"]);
 }
 
 #[test]
 fn a_program_cannot_blame_the_host_by_what_it_prints() {
     let claims = "No space left on device, Too many open files, Resource temporarily unavailable, bad_alloc";
-    let desk = desk(&[("sol.sh", &format!("echo {claims} >&2; echo 0"))]);
-    earns("WA", &mut run(&desk, &["sol.sh", "--sandbox", "off"]));
+    let dir = test_dir(&[("sol.sh", &format!("echo {claims} >&2; echo 0"))]);
+    assert_verdict("WA", &mut run(&dir, &["sol.sh", "--sandbox", "off"]));
 }
 
 #[test]
 fn a_missing_tmpdir_is_named() {
-    let desk = desk(&[("sol.sh", IN_SH)]);
-    let mut judge = private(&desk, run(&desk, &["sol.sh", "--sandbox", "off"]));
-    let output = judge.env("TMPDIR", desk.path("gone")).output().unwrap();
+    let dir = test_dir(&[("sol.sh", IN_SH)]);
+    let mut judge = private(&dir, run(&dir, &["sol.sh", "--sandbox", "off"]));
+    let output = judge.env("TMPDIR", dir.path("gone")).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     has_in_order(&String::from_utf8_lossy(&output.stderr), &["gone", "TMPDIR"]);
 }
 
 #[test]
 fn the_next_run_removes_the_folders_of_a_killed_judge_and_not_of_a_living_one() {
-    let desk = desk(&[("slow.sh", "sleep 100"), ("sol.sh", IN_SH)]);
-    desk.script("check", "exit 42");
+    let dir = test_dir(&[("slow.sh", "sleep 100"), ("sol.sh", IN_SH)]);
+    dir.script("check", "exit 42");
     let flags = ["slow.sh", "--sandbox", "off", "--checker", "./check", "--checker-convention", "kattis"];
-    let mut judge = private(&desk, run(&desk, &flags)).stdout(Stdio::null()).spawn().unwrap();
+    let mut judge = private(&dir, run(&dir, &flags)).stdout(Stdio::null()).spawn().unwrap();
     await_sleeper(&judge, None);
     let left_after_a_run = || {
-        earns("AC", &mut private(&desk, run(&desk, &["sol.sh"])));
-        fs::read_dir(desk.path("tmp")).unwrap().count()
+        assert_verdict("AC", &mut private(&dir, run(&dir, &["sol.sh"])));
+        fs::read_dir(dir.path("tmp")).unwrap().count()
     };
-    let in_use = fs::read_dir(desk.path("tmp")).unwrap().count();
+    let in_use = fs::read_dir(dir.path("tmp")).unwrap().count();
     assert!(in_use > 0 && left_after_a_run() >= in_use);
     // All are stopped first, so that none cleans up after another.
     let family = family_of(judge.id());
@@ -199,12 +199,12 @@ fn children_that_hide_their_time_do_not_pass() {
         }";
     for how in [".sa_handler = SIG_IGN", ".sa_flags = SA_NOCLDWAIT"] {
         let with = |children| source.replace("HOW", how).replace("CHILDREN", children);
-        let desk = desk(&[("few.c", &with("3")), ("many.c", &with("300"))]);
+        let dir = test_dir(&[("few.c", &with("3")), ("many.c", &with("300"))]);
         for setting in own_settings() {
-            assert_eq!(setting.json(&desk, &["run", "double", "few.c"])["verdict"], "AC", "{setting}");
-            let report = setting.json(&desk, &["run", "double", "many.c", "--time-limit", "0.2"]);
+            assert_eq!(setting.json(&dir, &["run", "double", "few.c"])["verdict"], "AC", "{setting}");
+            let report = setting.json(&dir, &["run", "double", "many.c", "--time-limit", "0.2"]);
             if report["verdict"] != "TLE" {
-                says(&report["cases"][0]["message"], "SIGCHLD");
+                assert_contains(&report["cases"][0]["message"], "SIGCHLD");
             }
         }
     }
@@ -212,12 +212,12 @@ fn children_that_hide_their_time_do_not_pass() {
 
 #[test]
 fn a_closed_pipe_changes_neither_the_exit_code_nor_stderr() {
-    let desk = desk(&[]);
+    let dir = test_dir(&[]);
     let runs =
         ["text", "json", "junit"].map(|format| (vec!["run", "double", "--format", format, "--", "cat"], 1));
     for (args, code) in runs.into_iter().chain([(vec!["list"], 0), (vec!["man"], 0)]) {
         let (_, writer) = std::io::pipe().unwrap();
-        let output = judge_in(desk.root(), &args).stdout(writer).output().unwrap();
+        let output = judge_in(dir.root(), &args).stdout(writer).output().unwrap();
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(code), &b""[..]), "{args:?}");
     }
 }
@@ -233,10 +233,10 @@ fn settings_that_would_take_too_much_are_refused() {
     for (settings, limit) in
         [(&values, "200000 keys"), (&nested, "20000000 values"), (&crossed, "20000 cases")]
     {
-        let desk = Desk::with(&[("p/problem.toml", settings)]);
-        desk.judge(&["gen", "p"]).assert().code(2).stderr(contains(limit));
+        let dir = TestDir::with(&[("p/problem.toml", settings)]);
+        dir.judge(&["gen", "p"]).assert().code(2).stderr(contains(limit));
     }
-    let desk = desk(&[("domare/languages.toml", &values)]);
-    let output = run(&desk, &["--", "cat"]).output().unwrap();
+    let dir = test_dir(&[("domare/languages.toml", &values)]);
+    let output = run(&dir, &["--", "cat"]).output().unwrap();
     has_in_order(&String::from_utf8_lossy(&output.stderr), &["languages.toml", "200000 keys"]);
 }

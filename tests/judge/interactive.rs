@@ -3,18 +3,18 @@
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn game(style: &str, secrets: impl IntoIterator<Item = i32>) -> Desk {
+fn game(style: &str, secrets: impl IntoIterator<Item = i32>) -> TestDir {
     let player = format!("#define STYLE {style:?}\n{}", include_str!("../fixtures/guess_player.c"));
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("interactor.c", include_str!("../fixtures/guess_interactor.c")),
         ("player.c", &player),
     ]);
     for (case, secret) in secrets.into_iter().enumerate() {
-        desk.write(&format!("cases/{case}.in"), format!("{secret}\n"));
+        dir.write(&format!("cases/{case}.in"), format!("{secret}\n"));
     }
-    desk
+    dir
 }
 
 const PLAY: [&str; 7] = ["run", "cases", "player.c", "--interactor", "interactor.c", "--time-limit", "0.5"];
@@ -35,13 +35,13 @@ fn a_good_player_is_accepted_with_no_answer_files() {
 
 #[test]
 fn a_case_that_alone_lacks_its_answer_is_named() {
-    let desk = game("plays", [1, 2]);
-    assert_eq!(desk.json(&PLAY).1["notices"], serde_json::json!([]));
-    desk.write("cases/sample/1.in", "1\n");
-    desk.write("cases/sample/1.ans", "1\n");
-    desk.judge(&PLAY).assert().code(0).stderr(contains("0.in has no answer file"));
-    desk.write("cases/0.ans", "1\n");
-    desk.judge(&PLAY).assert().code(0).stderr(contains("1.in has no answer file"));
+    let dir = game("plays", [1, 2]);
+    assert_eq!(dir.json(&PLAY).1["notices"], serde_json::json!([]));
+    dir.write("cases/sample/1.in", "1\n");
+    dir.write("cases/sample/1.ans", "1\n");
+    dir.judge(&PLAY).assert().code(0).stderr(contains("0.in has no answer file"));
+    dir.write("cases/0.ans", "1\n");
+    dir.judge(&PLAY).assert().code(0).stderr(contains("1.in has no answer file"));
 }
 
 #[test]
@@ -93,24 +93,24 @@ fn a_failure_shows_a_transcript_that_is_labelled_a_replay() {
 
 #[test]
 fn a_testlib_interactor_hands_over_to_the_checker() {
-    let desk = Desk::with(&[("cases/1.in", "3\n"), ("cases/1.ans", "9\n")]);
-    desk.script("interactor", r#"cat "$1"; read -r reply; echo "$reply" > "$2""#);
-    desk.script("checker", r#"cmp -s "$2" "$3" || { echo "wrong answer not a square" >&2; exit 1; }"#);
+    let dir = TestDir::with(&[("cases/1.in", "3\n"), ("cases/1.ans", "9\n")]);
+    dir.script("interactor", r#"cat "$1"; read -r reply; echo "$reply" > "$2""#);
+    dir.script("checker", r#"cmp -s "$2" "$3" || { echo "wrong answer not a square" >&2; exit 1; }"#);
     let flags = ["--interactor", "interactor", "--checker", "checker", "--checker-convention", "testlib"];
     for (reply, verdict) in [("n * n", "AC"), ("n + n", "WA")] {
-        desk.script("player", &format!("read -r n; echo $(({reply}))"));
-        assert_eq!(desk.json(&[&["run", "cases", "player"], &flags[..]].concat()).1["verdict"], verdict);
+        dir.script("player", &format!("read -r n; echo $(({reply}))"));
+        assert_eq!(dir.json(&[&["run", "cases", "player"], &flags[..]].concat()).1["verdict"], verdict);
     }
 }
 
 #[test]
 fn a_built_in_checker_that_is_named_judges_what_a_testlib_interactor_writes() {
-    let desk = Desk::with(&[("cases/1.in", "3\n"), ("cases/1.ans", "9\n"), ("cases/2.in", "4\n")]);
-    desk.script("interactor", r#"cat "$1"; read -r reply; echo "$reply" > "$2""#);
-    desk.script("right", "read -r n; echo $((n * n)).0");
-    desk.script("wrong", "read -r n; echo $((n == 4 ? 0 : n * n))");
+    let dir = TestDir::with(&[("cases/1.in", "3\n"), ("cases/1.ans", "9\n"), ("cases/2.in", "4\n")]);
+    dir.script("interactor", r#"cat "$1"; read -r reply; echo "$reply" > "$2""#);
+    dir.script("right", "read -r n; echo $((n * n)).0");
+    dir.script("wrong", "read -r n; echo $((n == 4 ? 0 : n * n))");
     let flags = ["--interactor", "interactor", "--checker-convention", "testlib"];
-    let judge = |player, more: &[&str]| desk.json(&[&["run", "cases", player], &flags[..], more].concat()).1;
+    let judge = |player, more: &[&str]| dir.json(&[&["run", "cases", player], &flags[..], more].concat()).1;
     let checked = ["--checker", "tokens", "--reference", "right"];
     assert_eq!(judge("right", &checked)["verdict"], "AC");
     assert_eq!(judge("wrong", &checked)["verdict"], "WA");
@@ -121,20 +121,20 @@ fn a_built_in_checker_that_is_named_judges_what_a_testlib_interactor_writes() {
 
 #[test]
 fn a_kattis_interactor_has_the_last_word_whatever_built_in_checker_is_named() {
-    let desk = game("plays", [7]);
-    desk.write("cases/0.ans", "7\n");
-    assert_eq!(desk.json(&[&PLAY[..], &["--checker", "tokens"]].concat()).1["verdict"], "AC");
+    let dir = game("plays", [7]);
+    dir.write("cases/0.ans", "7\n");
+    assert_eq!(dir.json(&[&PLAY[..], &["--checker", "tokens"]].concat()).1["verdict"], "AC");
 }
 
 #[test]
 fn a_kattis_interactor_needs_no_reference_whatever_built_in_checker_is_named() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("game/problem.toml", "interactor = 'ask.sh'\nchecker = 'exact'\ngenerator = 'draw.sh'"),
         ("game/ask.sh", r#"cat "$1"; read x; [ "$x" = 10 ] && exit 42; exit 43"#),
         ("game/draw.sh", "echo 5"),
         ("game/data/1.in", "5\n"),
         ("player.sh", "read n; echo $((2 * n))"),
     ]);
-    desk.judge(&["gen", "game"]).assert().success();
-    desk.judge(&["stress", "game", "player.sh", "--tries", "3"]).assert().success();
+    dir.judge(&["gen", "game"]).assert().success();
+    dir.judge(&["stress", "game", "player.sh", "--tries", "3"]).assert().success();
 }

@@ -8,15 +8,15 @@ use std::time::Duration;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::doubling::{desk, earns, run};
+use crate::double_problem::{assert_verdict, run, test_dir};
 use crate::processes::{await_sleeper, family_of, send};
-use crate::support::{Desk, judge_in};
+use crate::support::{TestDir, judge_in};
 
 const WAITING: &str = "sleep 100; read n; echo $((n * 2))";
 
-fn start(desk: &Desk, name: &str) -> Child {
-    let mut command = run(desk, &[name]);
-    command.env("XDG_CACHE_HOME", desk.path("cache")).stdout(Stdio::piped()).spawn().unwrap()
+fn start(dir: &TestDir, name: &str) -> Child {
+    let mut command = run(dir, &[name]);
+    command.env("XDG_CACHE_HOME", dir.path("cache")).stdout(Stdio::piped()).spawn().unwrap()
 }
 
 /// Kills the shell that waits, lets the second try go on, and gives the report.
@@ -32,8 +32,8 @@ fn a_program_that_is_killed_is_run_again() {
     let wrapped = format!("sh -c '{WAITING}'; exit $?");
     for source in [WAITING, &wrapped] {
         for signal in [Signal::KILL, Signal::TERM] {
-            let desk = desk(&[("sol.sh", source)]);
-            let case = &kill_once(start(&desk, "sol.sh"), signal)["cases"][0];
+            let dir = test_dir(&[("sol.sh", source)]);
+            let case = &kill_once(start(&dir, "sol.sh"), signal)["cases"][0];
             assert_eq!([&case["verdict"], &case["rerun"]], ["AC", "killed"], "{source}, {signal:?}");
         }
     }
@@ -42,8 +42,8 @@ fn a_program_that_is_killed_is_run_again() {
 #[test]
 fn a_program_that_kills_itself_has_crashed() {
     for (source, rerun) in [("kill -KILL $$", Some("killed")), ("kill -SEGV $$", None), ("exit 1", None)] {
-        let desk = desk(&[("sol.sh", source)]);
-        let report = earns("RTE", &mut run(&desk, &["sol.sh"]));
+        let dir = test_dir(&[("sol.sh", source)]);
+        let report = assert_verdict("RTE", &mut run(&dir, &["sol.sh"]));
         assert_eq!(report["cases"][0]["rerun"].as_str(), rerun, "{source}");
     }
 }
@@ -51,19 +51,19 @@ fn a_program_that_kills_itself_has_crashed() {
 #[test]
 fn a_build_that_loses_a_step_is_made_again() {
     for signal in [Signal::KILL, Signal::TERM] {
-        let desk = desk(&[]);
+        let dir = test_dir(&[]);
         // As gcc does when `cc1` is killed, it says so and exits with 1.
-        desk.script("sol/build", "sh -c 'sleep 100; true' || exit 1");
-        desk.script("sol/run", "read n; echo $((n * 2))");
-        assert_eq!(kill_once(start(&desk, "sol"), signal)["verdict"], "AC", "{signal:?}");
+        dir.script("sol/build", "sh -c 'sleep 100; true' || exit 1");
+        dir.script("sol/run", "read n; echo $((n * 2))");
+        assert_eq!(kill_once(start(&dir, "sol"), signal)["verdict"], "AC", "{signal:?}");
     }
 }
 
 #[test]
 fn a_job_that_is_suspended_past_the_wall_limit_is_run_again() {
-    let desk = desk(&[("sol.sh", WAITING)]);
+    let dir = test_dir(&[("sol.sh", WAITING)]);
     let line = ["run", "double", "sol.sh", "--time-limit", "2", "--format", "json"];
-    let judge = judge_in(desk.root(), &line).stdout(Stdio::piped()).spawn().unwrap();
+    let judge = judge_in(dir.root(), &line).stdout(Stdio::piped()).spawn().unwrap();
     let first = await_sleeper(&judge, None);
     let job = family_of(judge.id());
     job.iter().for_each(|process| send(Signal::STOP, process.id.0));

@@ -1,6 +1,6 @@
 //! Tests of the `judge` command, through the binary.
 
-mod doubling;
+mod double_problem;
 mod matrix;
 mod processes;
 mod support;

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::support::{Desk, JUDGE, judge_in, skip};
+use crate::support::{JUDGE, TestDir, judge_in, skip};
 
 const NOBODY: u32 = 65534;
 
@@ -52,26 +52,26 @@ impl Setting {
         Self { level, ..self }
     }
 
-    /// `judge` in the desk, with `--sandbox` added after the subcommand. All in the desk becomes the user's.
-    pub fn judge(self, desk: &Desk, args: &[&str]) -> Command {
+    /// `judge` in the folder, with `--sandbox` added after the subcommand. All in the folder becomes the user's.
+    pub fn judge(self, dir: &TestDir, args: &[&str]) -> Command {
         // The build may lie in a folder that the user cannot enter.
         static EXECUTABLE: LazyLock<File> = LazyLock::new(|| File::open(JUDGE).unwrap());
         let args = [&args[..1], &["--sandbox", self.level], &args[1..]].concat();
-        let Some(user) = self.user else { return judge_in(desk.root(), &args) };
-        for entry in WalkDir::new(desk.root()) {
+        let Some(user) = self.user else { return judge_in(dir.root(), &args) };
+        for entry in WalkDir::new(dir.root()) {
             lchown(entry.unwrap().path(), Some(user), Some(user)).unwrap();
         }
         let home = std::env::temp_dir().join(format!("domare-test-user-{user}"));
         let mut command = self.command(&format!("/proc/self/fd/{}", EXECUTABLE.as_raw_fd()));
-        command.arg0("judge").args(args).current_dir(desk.root());
+        command.arg0("judge").args(args).current_dir(dir.root());
         command.env("HOME", &home).env("XDG_CACHE_HOME", home.join("cache")).env_remove("XDG_CONFIG_HOME");
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
 
     /// The report of a command, with `--format json` added.
-    pub fn json(self, desk: &Desk, args: &[&str]) -> Value {
-        report_of(&mut self.judge(desk, &[&args[..1], &["--format", "json"], &args[1..]].concat()))
+    pub fn json(self, dir: &TestDir, args: &[&str]) -> Value {
+        report_of(&mut self.judge(dir, &[&args[..1], &["--format", "json"], &args[1..]].concat()))
     }
 
     /// Any program, run by this user.
@@ -94,8 +94,8 @@ impl Setting {
     }
 
     fn lack(self) -> Option<String> {
-        let desk = Desk::with(&[("1.in", "1\n"), ("1.ans", "1\n")]);
-        let output = self.judge(&desk, &["run", ".", "--", "/bin/cat"]).output().unwrap();
+        let dir = TestDir::with(&[("1.in", "1\n"), ("1.ans", "1\n")]);
+        let output = self.judge(&dir, &["run", ".", "--", "/bin/cat"]).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
         // The sentences after the first give the remedy, which is too long to repeat for each test.
         said.find("this host lacks").and_then(|start| said[start..].split(". ").next()).map(str::to_owned)

@@ -4,16 +4,16 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::support::{Desk, SOLVER};
+use crate::support::{SOLVER, TestDir};
 
 /// Cases whose answers are their inputs, but for `b/2` and `b/10`.
-fn mostly_echoes() -> Desk {
-    let desk = Desk::new();
+fn mostly_echoes() -> TestDir {
+    let dir = TestDir::new();
     for (name, answer) in [("a/1", "5"), ("b/1", "5"), ("b/2", "5.25"), ("b/10", "7"), ("c", "5")] {
-        desk.write(&format!("cases/{name}.in"), "5\n");
-        desk.write(&format!("cases/{name}.ans"), answer);
+        dir.write(&format!("cases/{name}.in"), "5\n");
+        dir.write(&format!("cases/{name}.ans"), answer);
     }
-    desk
+    dir
 }
 
 fn verdicts(report: &Value) -> String {
@@ -21,13 +21,13 @@ fn verdicts(report: &Value) -> String {
     Vec::from_iter(cases.map(|case| case["verdict"].as_str().unwrap())).join(" ")
 }
 
-fn cat(desk: &Desk, flags: &[&str]) -> (i32, Value) {
-    desk.json(&[&["run", "cases"], flags, &["--", "cat"]].concat())
+fn cat(dir: &TestDir, flags: &[&str]) -> (i32, Value) {
+    dir.json(&[&["run", "cases"], flags, &["--", "cat"]].concat())
 }
 
 #[test]
 fn a_bundled_problem_works_from_an_empty_folder() {
-    let (code, report) = Desk::new().json(&["run", "football", SOLVER, "--case", "sample"]);
+    let (code, report) = TestDir::new().json(&["run", "football", SOLVER, "--case", "sample"]);
     assert_eq!((code, &report["verdict"], &report["problem"]), (0, &"AC".into(), &"football".into()));
 }
 
@@ -54,24 +54,24 @@ fn json_has_the_promised_fields() {
 
 #[test]
 fn failing_fast_gives_the_same_report_at_every_width() {
-    let desk = mostly_echoes();
+    let dir = mostly_echoes();
     for jobs in ["1", "2", "8"] {
-        assert_eq!(verdicts(&cat(&desk, &["--fail-fast", "-j", jobs]).1), "AC AC WA SKIP SKIP");
+        assert_eq!(verdicts(&cat(&dir, &["--fail-fast", "-j", jobs]).1), "AC AC WA SKIP SKIP");
     }
 }
 
 #[test]
 fn cases_are_chosen_by_glob_folder_or_last_part() {
-    let desk = mostly_echoes();
+    let dir = mostly_echoes();
     for (pattern, code, expected) in [
         ("b/1*", 1, "SKIP AC SKIP WA SKIP"),
         ("b", 1, "SKIP AC WA WA SKIP"),
         ("1", 0, "AC AC SKIP SKIP SKIP"),
     ] {
-        let (exit, report) = cat(&desk, &["--case", pattern]);
+        let (exit, report) = cat(&dir, &["--case", pattern]);
         assert_eq!((exit, verdicts(&report)), (code, expected.into()), "{pattern}");
     }
-    desk.judge(&["run", "cases", "--case", "d*", "--", "cat"])
+    dir.judge(&["run", "cases", "--case", "d*", "--", "cat"])
         .assert()
         .code(2)
         .stderr(contains("matches `d*`"));
@@ -79,11 +79,11 @@ fn cases_are_chosen_by_glob_folder_or_last_part() {
 
 #[test]
 fn giving_one_tolerance_turns_the_other_off() {
-    let desk = mostly_echoes();
-    assert_eq!(verdicts(&cat(&desk, &["--abs-tol", "0.25"]).1), "AC AC AC WA AC");
-    assert_eq!(verdicts(&cat(&desk, &["--rel-tol", "0.3"]).1), "AC AC AC AC AC");
-    desk.write("cases/c.ans", "5.0000001");
-    assert_eq!(verdicts(&cat(&desk, &["--rel-tol", "1e-9"]).1), "AC AC WA WA WA");
+    let dir = mostly_echoes();
+    assert_eq!(verdicts(&cat(&dir, &["--abs-tol", "0.25"]).1), "AC AC AC WA AC");
+    assert_eq!(verdicts(&cat(&dir, &["--rel-tol", "0.3"]).1), "AC AC AC AC AC");
+    dir.write("cases/c.ans", "5.0000001");
+    assert_eq!(verdicts(&cat(&dir, &["--rel-tol", "1e-9"]).1), "AC AC WA WA WA");
 }
 
 #[test]
@@ -100,30 +100,30 @@ fn a_tolerance_that_the_checker_cannot_use_is_warned_of() {
 
 #[test]
 fn forgiven_spelling_is_noticed_once() {
-    let desk = Desk::with(&[("cases/1.in", "yes 2.0"), ("cases/1.ans", "YES 2"), ("cases/2.in", "no")]);
-    desk.write("cases/2.ans", "NO");
+    let dir = TestDir::with(&[("cases/1.in", "yes 2.0"), ("cases/1.ans", "YES 2"), ("cases/2.in", "no")]);
+    dir.write("cases/2.ans", "NO");
     let once = predicate::function(|said: &str| said.matches("--checker exact").count() == 1);
-    desk.judge(&["run", "cases", "--", "cat"]).assert().success().stderr(once);
-    assert_eq!(verdicts(&cat(&desk, &["--checker", "exact"]).1), "WA WA");
+    dir.judge(&["run", "cases", "--", "cat"]).assert().success().stderr(once);
+    assert_eq!(verdicts(&cat(&dir, &["--checker", "exact"]).1), "WA WA");
 }
 
 #[test]
 fn a_fault_of_ours_outranks_a_wrong_answer() {
-    let desk = mostly_echoes();
-    desk.write("cases/d.in", "6\n");
+    let dir = mostly_echoes();
+    dir.write("cases/d.in", "6\n");
     let command = ["run", "cases", "--", "cat"];
-    desk.judge(&command).assert().code(2).stderr(contains("d.in"));
-    desk.script("reference", "cat");
-    assert_eq!(verdicts(&cat(&desk, &["--reference", "reference"]).1), "AC AC WA WA AC AC");
-    desk.script("reference", "exit 3");
-    let (code, report) = cat(&desk, &["--reference", "reference"]);
+    dir.judge(&command).assert().code(2).stderr(contains("d.in"));
+    dir.script("reference", "cat");
+    assert_eq!(verdicts(&cat(&dir, &["--reference", "reference"]).1), "AC AC WA WA AC AC");
+    dir.script("reference", "exit 3");
+    let (code, report) = cat(&dir, &["--reference", "reference"]);
     assert_eq!((code, &report["verdict"], verdicts(&report)), (2, &"JE".into(), "AC AC WA WA AC JE".into()));
-    assert!(!desk.path("cases/d.ans").exists());
+    assert!(!dir.path("cases/d.ans").exists());
 }
 
 #[test]
 fn bad_usage_is_exit_2_with_nothing_on_stdout() {
-    let desk = mostly_echoes();
+    let dir = mostly_echoes();
     for (args, said) in [
         (&["run", "cases", "gone.cpp"][..], "gone.cpp"),
         (&["run", "fotball", SOLVER], "football"),
@@ -137,7 +137,7 @@ fn bad_usage_is_exit_2_with_nothing_on_stdout() {
         (&["run", "cases", "--", "sh sum.sh"], "leave out the quotes"),
         (&["run", "cases", "--", "DEBUG=1", "cat"], "`-- env DEBUG=1 cat`"),
     ] {
-        desk.judge(args).assert().code(2).stdout("").stderr(contains(said));
+        dir.judge(args).assert().code(2).stdout("").stderr(contains(said));
     }
 }
 
@@ -149,46 +149,46 @@ fn a_command_that_is_not_there_is_not_the_programs_fault() {
 
 #[test]
 fn a_script_that_is_not_there_is_not_the_programs_fault() {
-    let desk = mostly_echoes();
+    let dir = mostly_echoes();
     for command in [&["sh", "gone.sh"][..], &["sh", "-x", "sub/gone.sh"]] {
         let args = [&["run", "cases", "--"], command].concat();
-        desk.judge(&args).assert().code(2).stderr(contains("gone.sh"));
+        dir.judge(&args).assert().code(2).stderr(contains("gone.sh"));
     }
-    desk.judge(&["run", "cases", "--", "sh", "-c", "exit 1", "gone.sh"]).assert().code(1);
+    dir.judge(&["run", "cases", "--", "sh", "-c", "exit 1", "gone.sh"]).assert().code(1);
 }
 
 #[test]
 fn a_zipped_submission_is_named_as_one() {
-    let desk = mostly_echoes();
-    desk.write("mine.zip", b"PK\x03\x04\0\0");
-    desk.judge(&["run", "cases", "mine.zip"]).assert().code(2).stderr(contains("mine.zip is an archive"));
+    let dir = mostly_echoes();
+    dir.write("mine.zip", b"PK\x03\x04\0\0");
+    dir.judge(&["run", "cases", "mine.zip"]).assert().code(2).stderr(contains("mine.zip is an archive"));
 }
 
 #[test]
 fn a_time_factor_scales_one_language() {
-    let desk = mostly_echoes();
-    desk.write("echo.c", "#include <stdio.h>\nint main(void) { return puts(\"5\") < 0; }\n");
+    let dir = mostly_echoes();
+    dir.write("echo.c", "#include <stdio.h>\nint main(void) { return puts(\"5\") < 0; }\n");
     for (factor, limit) in [("c=3", 1.5), ("python=3", 0.5)] {
         let (_, report) =
-            desk.json(&["run", "cases", "echo.c", "--time-limit", "500ms", "--time-factor", factor]);
+            dir.json(&["run", "cases", "echo.c", "--time-limit", "500ms", "--time-factor", factor]);
         assert_eq!(report["time_limit_s"], limit);
     }
 }
 
 #[test]
 fn keep_saves_whole_outputs() {
-    let desk = mostly_echoes();
-    desk.judge(&["run", "cases", "--keep", "kept", "--", "sh", "-c", "seq 30000; echo hm >&2"])
+    let dir = mostly_echoes();
+    dir.judge(&["run", "cases", "--keep", "kept", "--", "sh", "-c", "seq 30000; echo hm >&2"])
         .assert()
         .code(1);
-    assert_eq!(desk.read("kept/b/10.stdout").lines().last(), Some("30000"));
-    assert_eq!(desk.read("kept/b/10.stderr"), "hm\n");
+    assert_eq!(dir.read("kept/b/10.stdout").lines().last(), Some("30000"));
+    assert_eq!(dir.read("kept/b/10.stderr"), "hm\n");
 }
 
 #[test]
 fn colour_follows_the_terminal_and_the_environment() {
-    let desk = mostly_echoes();
-    let run = || desk.judge(&["run", "cases", "--", "cat"]);
+    let dir = mostly_echoes();
+    let run = || dir.judge(&["run", "cases", "--", "cat"]);
     run().assert().stdout(contains("\x1b[").not());
     run().env("CLICOLOR_FORCE", "1").assert().stdout(contains("\x1b["));
     run().env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1").assert().stdout(contains("\x1b[").not());
@@ -196,9 +196,9 @@ fn colour_follows_the_terminal_and_the_environment() {
 
 #[test]
 fn what_a_program_prints_stays_text_in_every_report() {
-    let desk = Desk::with(&[("cases/1.in", "\x1b]0;title\x07<b>]]>&=1+1\n"), ("cases/1.ans", "1\n")]);
+    let dir = TestDir::with(&[("cases/1.in", "\x1b]0;title\x07<b>]]>&=1+1\n"), ("cases/1.ans", "1\n")]);
     let report = |format| {
-        let mut run = desk.judge(&["run", "cases", "--format", format, "--", "cat"]);
+        let mut run = dir.judge(&["run", "cases", "--format", format, "--", "cat"]);
         String::from_utf8(run.env("CLICOLOR_FORCE", "1").output().unwrap().stdout).unwrap()
     };
     let (text, junit) = (report("text"), report("junit"));
@@ -206,14 +206,14 @@ fn what_a_program_prints_stays_text_in_every_report() {
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let failure = junit.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     assert!(failure.text().unwrap().contains("<b>]]>&=1+1"));
-    assert_eq!(cat(&desk, &[]).1["cases"][0]["output"], desk.read("cases/1.in"));
+    assert_eq!(cat(&dir, &[]).1["cases"][0]["output"], dir.read("cases/1.in"));
 }
 
 #[test]
 fn every_command_has_an_example_a_completion_and_a_place_in_the_manual() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let printed = |args: &[&str]| {
-        String::from_utf8(desk.judge(args).assert().success().get_output().stdout.clone()).unwrap()
+        String::from_utf8(dir.judge(args).assert().success().get_output().stdout.clone()).unwrap()
     };
     let (completions, manual) = (printed(&["completions", "bash"]), printed(&["man"]));
     for command in "run check gen list doctor verify grade merge stress new export completions man".split(' ')

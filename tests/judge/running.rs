@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Uses as many milliseconds of CPU as its input says, then answers.
 const BURNER: &str = r#"
@@ -16,12 +16,12 @@ int main(void) {
 }"#;
 
 fn burn(milliseconds: &[u32]) -> Vec<Value> {
-    let desk = Desk::with(&[("burner.c", BURNER)]);
+    let dir = TestDir::with(&[("burner.c", BURNER)]);
     for (case, time) in milliseconds.iter().enumerate() {
-        desk.write(&format!("cases/{case}.in"), time.to_string());
-        desk.write(&format!("cases/{case}.ans"), "done");
+        dir.write(&format!("cases/{case}.in"), time.to_string());
+        dir.write(&format!("cases/{case}.ans"), "done");
     }
-    let (_, report) = desk.json(&["run", "cases", "burner.c", "--time-limit", "0.5", "-j", "1"]);
+    let (_, report) = dir.json(&["run", "cases", "burner.c", "--time-limit", "0.5", "-j", "1"]);
     report["cases"].as_array().unwrap().clone()
 }
 

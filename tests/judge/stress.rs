@@ -3,35 +3,35 @@
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::support::{Desk, PROJECT, SOLVER, has};
+use crate::support::{PROJECT, SOLVER, TestDir, has};
 
 /// Searches by count, so that a busy machine finds what an idle one does.
-fn stress(desk: &Desk, args: &[&str]) -> (i32, Value) {
-    desk.json(&[&["stress", "--tries", "400", "--shrink-seconds", "3600"], args].concat())
+fn stress(dir: &TestDir, args: &[&str]) -> (i32, Value) {
+    dir.json(&[&["stress", "--tries", "400", "--shrink-seconds", "3600"], args].concat())
 }
 
-fn failing_input(desk: &Desk, args: &[&str]) -> String {
-    let (code, report) = stress(desk, args);
+fn failing_input(dir: &TestDir, args: &[&str]) -> String {
+    let (code, report) = stress(dir, args);
     assert_eq!((code, &report["failure"]["verdict"]), (1, &"WA".into()), "{report}");
     report["failure"]["input"].as_str().unwrap().to_owned()
 }
 
 /// A football program that is wrong just where a shell's condition holds.
 fn football_wrong_if(condition: &str) -> String {
-    let desk = Desk::new();
-    desk.script(
+    let dir = TestDir::new();
+    dir.script(
         "wrong",
         &format!("read n a b; if {condition}; then echo 2; else echo $n $a $b | {SOLVER}; fi"),
     );
-    failing_input(&desk, &["football", "wrong", "--expose", SOLVER])
+    failing_input(&dir, &["football", "wrong", "--expose", SOLVER])
 }
 
 /// A problem `p` whose answer is its input, and a program `wrong` that errs from 37.
-fn desk(settings: &str) -> Desk {
-    let desk = Desk::with(&[("problems/p/problem.toml", settings)]);
-    desk.script("problems/p/same", "read n; echo $n");
-    desk.script("wrong", "read n; echo $((n < 37 ? n : 0))");
-    desk
+fn test_dir(settings: &str) -> TestDir {
+    let dir = TestDir::with(&[("problems/p/problem.toml", settings)]);
+    dir.script("problems/p/same", "read n; echo $n");
+    dir.script("wrong", "read n; echo $((n < 37 ? n : 0))");
+    dir
 }
 
 const SAME: &str = "reference = \"same\"\ninput = \"int n in 1..1000\"\n";
@@ -40,7 +40,7 @@ const SAME: &str = "reference = \"same\"\ninput = \"int n in 1..1000\"\n";
 fn swapping_on_the_sum_of_goals_shrinks_to_four_goals_and_one_digit_probabilities() {
     if has(&["gcc"]) {
         let program = format!("{PROJECT}/problems/football/submissions/wrong_answer/swap_on_sum.c");
-        let input = failing_input(&Desk::new(), &["football", &program]);
+        let input = failing_input(&TestDir::new(), &["football", &program]);
         let values = Vec::from_iter(input.split_whitespace());
         assert!(values[0] == "4" && values.iter().all(|value| value.len() <= "0.1".len()), "{input}");
     }
@@ -58,7 +58,7 @@ fn being_wrong_only_where_p2_is_exactly_zero_is_found() {
 
 #[test]
 fn a_right_program_passes_and_no_input_is_tried_twice() {
-    let (code, report) = stress(&desk(SAME), &["p", "problems/p/same", "--where", "n <= 5"]);
+    let (code, report) = stress(&test_dir(SAME), &["p", "problems/p/same", "--where", "n <= 5"]);
     assert_eq!(
         (code, &report["version"], &report["tried"], &report["failure"]),
         (0, &1.into(), &5.into(), &Value::Null)
@@ -67,116 +67,113 @@ fn a_right_program_passes_and_no_input_is_tried_twice() {
 
 #[test]
 fn a_seed_gives_the_same_report_at_every_number_of_jobs() {
-    let desk = desk("reference = \"same\"\ninput = \"int n in 1..10^6\"");
+    let dir = test_dir("reference = \"same\"\ninput = \"int n in 1..10^6\"");
     // Failures lie far apart, so where shrinking ends depends on where it starts.
-    desk.script("wrong", "read n; echo $((n % 17 == 3 && n > 500 ? 0 : n))");
-    let reports = ["1", "2", "7"].map(|jobs| stress(&desk, &["p", "wrong", "--seed", "3", "-j", jobs]));
+    dir.script("wrong", "read n; echo $((n % 17 == 3 && n > 500 ? 0 : n))");
+    let reports = ["1", "2", "7"].map(|jobs| stress(&dir, &["p", "wrong", "--seed", "3", "-j", jobs]));
     assert_eq!(reports[0].0, 1);
     assert_eq!([&reports[1], &reports[2]], [&reports[0]; 2]);
 }
 
 #[test]
 fn shrinking_keeps_the_verdict() {
-    let desk = desk(SAME);
-    desk.script("wrong", "read n; [ $n -lt 900 ] || exit 3; echo $((n == 899 ? 0 : n))");
-    let (_, report) = stress(&desk, &["p", "wrong", "--where", "n >= 800"]);
+    let dir = test_dir(SAME);
+    dir.script("wrong", "read n; [ $n -lt 900 ] || exit 3; echo $((n == 899 ? 0 : n))");
+    let (_, report) = stress(&dir, &["p", "wrong", "--where", "n >= 800"]);
     assert_eq!([&report["failure"]["verdict"], &report["failure"]["input"]], ["RTE", "900\n"]);
 }
 
 #[test]
 fn the_report_shows_both_outputs_and_a_command_that_replays_it() {
-    let desk = desk(SAME);
-    let shown = desk.judge(&["stress", "p", "wrong", "--tries=400"]).assert().code(1);
+    let dir = test_dir(SAME);
+    let shown = dir.judge(&["stress", "p", "wrong", "--tries=400"]).assert().code(1);
     let shown = shown.stdout(contains("  input      37\n  expected   37\n  output     0\n  replay     "));
     let text = String::from_utf8_lossy(&shown.get_output().stdout).into_owned();
     let line = text.lines().find_map(|line| line.strip_prefix("  replay")).unwrap();
     let words = shlex::split(line).unwrap();
     let replay = Vec::from_iter(words[1..].iter().map(String::as_str));
-    desk.judge(&replay).assert().code(1).stdout(contains("  input      37\n"));
-    desk.script("wrong", "cat");
-    desk.judge(&replay).assert().success().stdout(contains("it passes on this input"));
-    assert!(!desk.path("testdata").exists());
+    dir.judge(&replay).assert().code(1).stdout(contains("  input      37\n"));
+    dir.script("wrong", "cat");
+    dir.judge(&replay).assert().success().stdout(contains("it passes on this input"));
+    assert!(!dir.path("testdata").exists());
 }
 
 #[test]
 fn a_saved_failure_is_a_case() {
-    let desk = desk(SAME);
+    let dir = test_dir(SAME);
     for _ in 0..2 {
-        failing_input(&desk, &["p", "wrong", "--save"]);
+        failing_input(&dir, &["p", "wrong", "--save"]);
     }
-    let (code, report) = desk.json(&["run", "p", "wrong"]);
+    let (code, report) = dir.json(&["run", "p", "wrong"]);
     assert_eq!((code, report["cases"].as_array().unwrap().len()), (1, 1));
-    assert_eq!(
-        desk.read(&format!("testdata/p/{}.ans", report["cases"][0]["name"].as_str().unwrap())),
-        "37\n"
-    );
-    desk.judge(&["stress", "football", "wrong", "--save"]).assert().code(2).stderr(contains("--save cannot"));
+    assert_eq!(dir.read(&format!("testdata/p/{}.ans", report["cases"][0]["name"].as_str().unwrap())), "37\n");
+    dir.judge(&["stress", "football", "wrong", "--save"]).assert().code(2).stderr(contains("--save cannot"));
 }
 
 #[test]
 fn a_problem_that_is_laid_out_like_a_package_still_takes_a_saved_case() {
-    let desk = desk(SAME);
-    desk.write("problems/p/data/sample/1.in", "1\n");
-    desk.write("problems/p/submissions/accepted/same.sh", "cat");
-    failing_input(&desk, &["p", "wrong", "--save"]);
-    assert!(desk.path("problems/p/stress").is_dir());
+    let dir = test_dir(SAME);
+    dir.write("problems/p/data/sample/1.in", "1\n");
+    dir.write("problems/p/submissions/accepted/same.sh", "cat");
+    failing_input(&dir, &["p", "wrong", "--save"]);
+    assert!(dir.path("problems/p/stress").is_dir());
 }
 
 #[test]
 fn a_reference_that_fails_is_the_judges_fault() {
-    let desk = desk(SAME);
-    desk.script("problems/p/same", "read n; [ $n -lt 5 ] && echo $n");
-    let (code, report) = stress(&desk, &["p", "wrong", "--save"]);
+    let dir = test_dir(SAME);
+    dir.script("problems/p/same", "read n; [ $n -lt 5 ] && echo $n");
+    let (code, report) = stress(&dir, &["p", "wrong", "--save"]);
     assert_eq!((code, &report["failure"]["verdict"]), (2, &"JE".into()));
     assert!(report["failure"]["message"].as_str().unwrap().starts_with("the reference failed"));
-    assert!(!desk.path("testdata").exists());
+    assert!(!dir.path("testdata").exists());
 }
 
 #[test]
 fn a_problem_with_only_a_generator_is_stressed_through_it() {
-    let desk = desk("reference = \"same\"\ngenerator = \"make\"");
-    desk.script("problems/p/make", "echo $(($1 * 89 % 199))");
-    assert_eq!(failing_input(&desk, &["p", "wrong"]), "37\n");
-    desk.script("problems/p/make", "exit 1");
-    assert_eq!(stress(&desk, &["p", "wrong"]).0, 2);
+    let dir = test_dir("reference = \"same\"\ngenerator = \"make\"");
+    dir.script("problems/p/make", "echo $(($1 * 89 % 199))");
+    assert_eq!(failing_input(&dir, &["p", "wrong"]), "37\n");
+    dir.script("problems/p/make", "exit 1");
+    assert_eq!(stress(&dir, &["p", "wrong"]).0, 2);
 }
 
 #[test]
 fn any_folder_can_be_given_a_declaration_and_a_brute_force() {
-    let desk = Desk::new();
-    desk.script("wrong", "read n; echo $((n < 37 ? n : 0))");
-    desk.judge(&["stress", ".", "wrong"]).assert().code(2).stderr(contains("--input"));
+    let dir = TestDir::new();
+    dir.script("wrong", "read n; echo $((n < 37 ? n : 0))");
+    dir.judge(&["stress", ".", "wrong"]).assert().code(2).stderr(contains("--input"));
     let declared = [".", "wrong", "--input", "int n in 0..99"];
-    desk.judge(&[&["stress"], &declared[..]].concat()).assert().code(2).stderr(contains("--reference"));
-    desk.write(
+    dir.judge(&[&["stress"], &declared[..]].concat()).assert().code(2).stderr(contains("--reference"));
+    dir.write(
         "brute.rs",
         "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }",
     );
-    assert_eq!(failing_input(&desk, &[&declared[..], &["--reference", "brute.rs"]].concat()), "37\n");
+    assert_eq!(failing_input(&dir, &[&declared[..], &["--reference", "brute.rs"]].concat()), "37\n");
 }
 
 #[test]
 fn the_problems_own_tolerance_validator_and_checker_apply_though_it_has_no_cases() {
-    let desk = desk(&format!("{SAME}abs_tol = 50"));
-    assert_eq!(failing_input(&desk, &["p", "wrong"]), "51\n");
+    let dir = test_dir(&format!("{SAME}abs_tol = 50"));
+    assert_eq!(failing_input(&dir, &["p", "wrong"]), "51\n");
 
-    desk.write("problems/p/problem.toml", format!("{SAME}validator = \"even\""));
-    desk.script("problems/p/even", "read n; exit $((n % 2))");
-    assert_eq!(failing_input(&desk, &["p", "wrong"]), "38\n");
+    dir.write("problems/p/problem.toml", format!("{SAME}validator = \"even\""));
+    dir.script("problems/p/even", "read n; exit $((n % 2))");
+    assert_eq!(failing_input(&dir, &["p", "wrong"]), "38\n");
 
-    desk.write("problems/p/problem.toml", format!("{SAME}checker = \"testlib\""));
-    desk.script(
+    dir.write("problems/p/problem.toml", format!("{SAME}checker = \"testlib\""));
+    dir.script(
         "problems/p/testlib",
         "read got <\"$2\"; read n <\"$1\"; [ \"$got\" = $n ] || [ $n -lt 60 ] || exit 1; echo ok >&2",
     );
-    assert_eq!(failing_input(&desk, &["p", "wrong"]), "60\n");
+    assert_eq!(failing_input(&dir, &["p", "wrong"]), "60\n");
 }
 
 #[test]
 fn a_search_that_can_try_nothing_does_not_pass() {
-    let desk = desk(&format!("{SAME}validator = \"none\""));
-    desk.script("problems/p/none", "exit 1");
-    desk.judge(&["stress", "p", "wrong", "--tries", "20"])
+    let dir = test_dir(&format!("{SAME}validator = \"none\""));
+    dir.script("problems/p/none", "exit 1");
+    dir.judge(&["stress", "p", "wrong", "--tries", "20"])
         .assert()
         .code(2)
         .stderr(contains("no input could be tried"));
@@ -186,39 +183,40 @@ fn a_search_that_can_try_nothing_does_not_pass() {
 fn a_declaration_on_the_command_line_can_have_several_lines() {
     let flags =
         [".", "--input", r"int n in 1..9\nint a[n] in 0..9", "--reference", "cat", "--", "head", "-n", "1"];
-    assert_eq!(failing_input(&Desk::new(), &flags), "1\n0\n");
+    assert_eq!(failing_input(&TestDir::new(), &flags), "1\n0\n");
 }
 
 #[test]
 fn a_submission_that_does_not_compile_fails() {
-    let desk = desk(SAME);
-    desk.write("broken.rs", "fn main( {");
-    let (code, report) = stress(&desk, &["p", "broken.rs"]);
+    let dir = test_dir(SAME);
+    dir.write("broken.rs", "fn main( {");
+    let (code, report) = stress(&dir, &["p", "broken.rs"]);
     assert_eq!((code, &report["failure"]["verdict"]), (1, &"CE".into()));
 }
 
 #[test]
 fn tries_count_different_inputs_at_every_number_of_jobs() {
     for jobs in ["1", "5"] {
-        let (code, report) = desk(SAME).json(&["stress", "p", "problems/p/same", "--tries=64", "-j", jobs]);
+        let (code, report) =
+            test_dir(SAME).json(&["stress", "p", "problems/p/same", "--tries=64", "-j", jobs]);
         assert_eq!((code, &report["tried"]), (0, &64.into()));
     }
 }
 
 #[test]
 fn an_interactive_failure_counts_only_if_an_accepted_example_passes() {
-    let desk = desk("interactor = 'ask'\ninput = 'int n in 1..1000'");
-    desk.script("problems/p/submissions/accepted/same.sh", "read n; echo $n");
+    let dir = test_dir("interactor = 'ask'\ninput = 'int n in 1..1000'");
+    dir.script("problems/p/submissions/accepted/same.sh", "read n; echo $n");
     let ask =
         |file: &str| format!(r#"cat "$1"; read got; [ "$got" = "$(cat "{file}")" ] && exit 42; exit 43"#);
 
-    desk.script("problems/p/ask", &ask("$2"));
-    let (code, report) = stress(&desk, &["p", "problems/p/same", "--save"]);
+    dir.script("problems/p/ask", &ask("$2"));
+    let (code, report) = stress(&dir, &["p", "problems/p/same", "--save"]);
     assert_eq!((code, &report["failure"]["verdict"], &report["saved"]), (2, &"JE".into(), &Value::Null));
-    assert!(!desk.path("testdata").exists());
+    assert!(!dir.path("testdata").exists());
 
-    desk.script("problems/p/ask", &ask("$1"));
-    let shown = desk.judge(&["stress", "p", "wrong", "--tries=400"]).assert().code(1);
+    dir.script("problems/p/ask", &ask("$1"));
+    let shown = dir.judge(&["stress", "p", "wrong", "--tries=400"]).assert().code(1);
     shown
         .stdout(contains("the interactor rejected"))
         .stdout(contains("interactor: 37"))
@@ -226,62 +224,62 @@ fn an_interactive_failure_counts_only_if_an_accepted_example_passes() {
 }
 
 /// The interactor says the input, and wants to hear `is` and the answer. The one case has the input 5.
-fn asking_for_the_answer(answer: &str) -> Desk {
-    let desk = desk("interactor = 'ask'\ninput = 'int n in 1..1000'");
-    desk.script("problems/p/ask", r#"cat "$1"; read got; [ "$got" = "is $(cat "$2")" ] && exit 42; exit 43"#);
-    desk.write("testdata/p/1.in", "5\n");
-    desk.write("testdata/p/1.ans", answer);
-    desk
+fn asking_for_the_answer(answer: &str) -> TestDir {
+    let dir = test_dir("interactor = 'ask'\ninput = 'int n in 1..1000'");
+    dir.script("problems/p/ask", r#"cat "$1"; read got; [ "$got" = "is $(cat "$2")" ] && exit 42; exit 43"#);
+    dir.write("testdata/p/1.in", "5\n");
+    dir.write("testdata/p/1.ans", answer);
+    dir
 }
 
 #[test]
 fn an_interactor_gets_a_copy_of_the_input_where_the_answers_are_such_copies() {
-    let desk = asking_for_the_answer("5\n");
-    desk.script("player", "read n; echo is $n");
-    desk.script("nearly", "read n; echo is $((n < 37 ? n : 0))");
-    assert_eq!(failing_input(&desk, &["p", "nearly", "--reference", "player"]), "37\n");
+    let dir = asking_for_the_answer("5\n");
+    dir.script("player", "read n; echo is $n");
+    dir.script("nearly", "read n; echo is $((n < 37 ? n : 0))");
+    assert_eq!(failing_input(&dir, &["p", "nearly", "--reference", "player"]), "37\n");
 }
 
 #[test]
 fn an_interactor_gets_what_the_reference_prints_where_that_gives_the_answers() {
-    let desk = asking_for_the_answer("10\n");
-    desk.script("double", "read n; echo $((2 * n))");
-    desk.script("player", "read n; echo is $((2 * n))");
-    desk.script("nearly", "read n; echo is $((n < 37 ? 2 * n : 0))");
-    let (code, report) = stress(&desk, &["p", "nearly", "--reference", "double", "--save"]);
+    let dir = asking_for_the_answer("10\n");
+    dir.script("double", "read n; echo $((2 * n))");
+    dir.script("player", "read n; echo is $((2 * n))");
+    dir.script("nearly", "read n; echo is $((n < 37 ? 2 * n : 0))");
+    let (code, report) = stress(&dir, &["p", "nearly", "--reference", "double", "--save"]);
     assert_eq!((code, &report["failure"]["expected"]), (1, &"74\n".into()), "{report}");
-    desk.judge(&["run", "p", "player"]).assert().code(0);
-    desk.judge(&["run", "p", "nearly"]).assert().code(1);
+    dir.judge(&["run", "p", "player"]).assert().code(0);
+    dir.judge(&["run", "p", "nearly"]).assert().code(1);
 }
 
 #[test]
 fn an_interactor_that_needs_answers_which_nothing_makes_is_refused_by_name() {
-    let desk = asking_for_the_answer("10\n");
-    desk.script("player", "read n; echo is $((2 * n))");
-    let refused = desk.judge(&["stress", "p", "wrong", "--reference", "player"]).assert().code(2);
+    let dir = asking_for_the_answer("10\n");
+    dir.script("player", "read n; echo is $((2 * n))");
+    let refused = dir.judge(&["stress", "p", "wrong", "--reference", "player"]).assert().code(2);
     refused.stdout("").stderr(contains("the interactor ask needs an answer file"));
 }
 
 #[test]
 fn an_input_that_the_problem_forbids_is_not_saved_but_can_be_replayed() {
-    let desk = desk("reference = 'same'\ninput = 'int n in 1..9'");
+    let dir = test_dir("reference = 'same'\ninput = 'int n in 1..9'");
     let flags = ["p", "wrong", "--input", "int n in 1..99", "--save"];
-    let (code, report) = stress(&desk, &flags);
+    let (code, report) = stress(&dir, &flags);
     assert_eq!((code, &report["failure"]["input"], &report["saved"]), (2, &"37\n".into(), &Value::Null));
-    assert!(!desk.path("testdata").exists());
+    assert!(!dir.path("testdata").exists());
     let words = shlex::split(report["replay"].as_str().unwrap()).unwrap();
-    desk.judge(&Vec::from_iter(words[1..].iter().map(String::as_str))).assert().code(1);
+    dir.judge(&Vec::from_iter(words[1..].iter().map(String::as_str))).assert().code(1);
 }
 
 #[test]
 fn a_case_saved_among_coci_cases_is_said_to_be_in_no_group() {
-    let desk = desk("");
+    let dir = test_dir("");
     for name in ["in.1a", "out.1a", "in.2a", "out.2a"] {
-        desk.write(&format!("coci/t.{name}"), "1\n");
+        dir.write(&format!("coci/t.{name}"), "1\n");
     }
     let (_, report) =
-        stress(&desk, &["coci", "wrong", "--input", "int n in 1..99", "--reference", "cat", "--save"]);
+        stress(&dir, &["coci", "wrong", "--input", "int n in 1..99", "--reference", "cat", "--save"]);
     assert!(report["notices"][0].as_str().unwrap().contains("in no group"), "{report}");
-    let (code, report) = desk.json(&["run", "coci", "wrong"]);
+    let (code, report) = dir.json(&["run", "coci", "wrong"]);
     assert_eq!((code, report["score"].as_f64()), (1, Some(100.0)));
 }

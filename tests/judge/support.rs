@@ -14,25 +14,25 @@ pub const SOLVER: &str = env!("CARGO_BIN_EXE_solver");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// An empty folder outside the project, removed after the test.
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
-impl Default for Desk {
+impl Default for TestDir {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self(tempfile::Builder::new().prefix("domare-test-").tempdir().unwrap())
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self::new();
+        let dir = Self::new();
         for (name, content) in files {
-            desk.write(name, content);
+            dir.write(name, content);
         }
-        desk
+        dir
     }
 
     pub fn root(&self) -> &Path {

@@ -8,32 +8,32 @@ mod reports;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// A problem of our own in `p`, whose answer is its input.
-fn own(settings: &str, cases: &[&str]) -> Desk {
-    let desk = Desk::with(&[("p/problem.toml", settings)]);
-    add_cases(&desk, "p/testdata", cases);
-    desk
+fn own(settings: &str, cases: &[&str]) -> TestDir {
+    let dir = TestDir::with(&[("p/problem.toml", settings)]);
+    add_cases(&dir, "p/testdata", cases);
+    dir
 }
 
 /// The same as a Kattis package.
-fn package(settings: &str, cases: &[&str]) -> Desk {
-    let desk = Desk::with(&[("p/problem.yaml", settings)]);
-    add_cases(&desk, "p/data/secret", cases);
-    desk
+fn package(settings: &str, cases: &[&str]) -> TestDir {
+    let dir = TestDir::with(&[("p/problem.yaml", settings)]);
+    add_cases(&dir, "p/data/secret", cases);
+    dir
 }
 
-fn add_cases(desk: &Desk, folder: &str, cases: &[&str]) {
+fn add_cases(dir: &TestDir, folder: &str, cases: &[&str]) {
     for (text, number) in cases.iter().zip(1..) {
         for ending in ["in", "ans"] {
-            desk.write(&format!("{folder}/{number}.{ending}"), format!("{text}\n"));
+            dir.write(&format!("{folder}/{number}.{ending}"), format!("{text}\n"));
         }
     }
 }
 
-fn submit(desk: &Desk, name: &str, script: &str) {
-    desk.script(&format!("p/submissions/{name}"), script);
+fn submit(dir: &TestDir, name: &str, script: &str) {
+    dir.script(&format!("p/submissions/{name}"), script);
 }
 
 struct Verified {
@@ -41,8 +41,8 @@ struct Verified {
     problem: Value,
 }
 
-fn verify(desk: &Desk, flags: &[&str]) -> Verified {
-    let (exit, report) = desk.json(&[&["verify", "p"], flags].concat());
+fn verify(dir: &TestDir, flags: &[&str]) -> Verified {
+    let (exit, report) = dir.json(&[&["verify", "p"], flags].concat());
     Verified { exit, problem: report["problems"][0].clone() }
 }
 

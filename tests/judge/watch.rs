@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crate::support::{Desk, judge_in};
+use crate::support::{TestDir, judge_in};
 
 struct Watcher {
     judge: Child,
@@ -14,8 +14,8 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn start(desk: &Desk) -> Self {
-        let mut command = judge_in(desk.root(), &["run", "cases", "program", "--watch", "-j", "1"]);
+    fn start(dir: &TestDir) -> Self {
+        let mut command = judge_in(dir.root(), &["run", "cases", "program", "--watch", "-j", "1"]);
         let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(judge.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
@@ -41,12 +41,15 @@ impl Drop for Watcher {
 
 #[test]
 fn each_save_is_judged_with_the_last_failure_first() {
-    let desk =
-        Desk::with(&[("cases/1.in", "1"), ("cases/1.ans", "1"), ("cases/2.in", "2"), ("cases/2.ans", "2")]);
-    let save_by_renaming =
-        |body| fs::rename(desk.script(".program.tmp", body), desk.path("program")).unwrap();
+    let dir = TestDir::with(&[
+        ("cases/1.in", "1"),
+        ("cases/1.ans", "1"),
+        ("cases/2.in", "2"),
+        ("cases/2.ans", "2"),
+    ]);
+    let save_by_renaming = |body| fs::rename(dir.script(".program.tmp", body), dir.path("program")).unwrap();
     save_by_renaming("echo 1");
-    let watcher = Watcher::start(&desk);
+    let watcher = Watcher::start(&dir);
     assert_eq!(watcher.next_run(), ["AC 1", "WA 2"]);
 
     save_by_renaming("echo 2");
@@ -54,8 +57,8 @@ fn each_save_is_judged_with_the_last_failure_first() {
     save_by_renaming("cat");
     assert_eq!(watcher.next_run(), ["AC 1", "AC 2"]);
 
-    desk.write("new/3.in", "3");
-    desk.write("new/3.ans", "4");
-    fs::rename(desk.path("new"), desk.path("cases/new")).unwrap();
+    dir.write("new/3.in", "3");
+    dir.write("new/3.ans", "4");
+    fs::rename(dir.path("new"), dir.path("cases/new")).unwrap();
     assert_eq!(watcher.next_run(), ["AC 1", "AC 2", "WA new/3"]);
 }

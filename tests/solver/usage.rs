@@ -12,7 +12,7 @@ use assert_cmd::assert::OutputAssertExt;
 use predicates::str::{contains, starts_with};
 
 use crate::answer;
-use crate::support::{Desk, SOLVER, has};
+use crate::support::{SOLVER, TestDir, has};
 
 const ANSWER: &str = "0.581917856218\n";
 
@@ -56,7 +56,7 @@ fn help_lists_the_problems() {
 
 fn sample_on_stdin() -> process::Command {
     let mut solver = process::Command::new(SOLVER);
-    solver.stdin(File::open(Desk::new().write("1.in", "17 0.75 0.3")).unwrap());
+    solver.stdin(File::open(TestDir::new().write("1.in", "17 0.75 0.3")).unwrap());
     solver
 }
 
@@ -75,14 +75,14 @@ fn a_full_disk_is_an_error() {
 
 /// Runs a shell command on a terminal, typing each line once it is asked for and never ending the input.
 /// Gives the exit code and what the screen shows.
-fn converse(desk: &Desk, command: &str, lines: &[&str]) -> (i32, String) {
+fn converse(dir: &TestDir, command: &str, lines: &[&str]) -> (i32, String) {
     let mut script = process::Command::new("script");
     if cfg!(target_os = "linux") {
         script.args(["-qec", command, "/dev/null"]);
     } else {
         script.args(["-q", "/dev/null", "sh", "-c", command]);
     }
-    script.env("SHELL", "/bin/sh").env("SOLVER", SOLVER).current_dir(desk.root());
+    script.env("SHELL", "/bin/sh").env("SOLVER", SOLVER).current_dir(dir.root());
     let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut keyboard, terminal) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     let (sender, shown) = mpsc::channel();
@@ -114,7 +114,7 @@ fn on_a_terminal_it_asks_and_replies() {
         (&["17\n", "\x04"], 2, "n ? 17\nP1 ? \nsolver: P1 is missing; it must be a number from 0 to 1\n"),
     ];
     for (lines, code, screen) in dialogues {
-        assert_eq!(converse(&Desk::new(), r#""$SOLVER""#, lines), (code, screen.to_owned()));
+        assert_eq!(converse(&TestDir::new(), r#""$SOLVER""#, lines), (code, screen.to_owned()));
     }
 }
 
@@ -123,9 +123,9 @@ fn on_a_terminal_a_pipe_still_gets_the_bare_answer() {
     if !has(&["script"]) {
         return;
     }
-    let desk = Desk::new();
-    assert_eq!(converse(&desk, r#"echo 17 0.75 0.3 | "$SOLVER""#, &[]), (0, ANSWER.to_owned()));
-    let typed = converse(&desk, r#""$SOLVER" > 1.ans"#, &["17 0.75\n", "0.3\n"]);
+    let dir = TestDir::new();
+    assert_eq!(converse(&dir, r#"echo 17 0.75 0.3 | "$SOLVER""#, &[]), (0, ANSWER.to_owned()));
+    let typed = converse(&dir, r#""$SOLVER" > 1.ans"#, &["17 0.75\n", "0.3\n"]);
     assert_eq!(typed, (0, "n ? 17 0.75\nP2 ? 0.3\n".to_owned()));
-    assert_eq!(desk.read("1.ans"), ANSWER);
+    assert_eq!(dir.read("1.ans"), ANSWER);
 }

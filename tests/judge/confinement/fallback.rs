@@ -6,22 +6,22 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::trial::{Trial, compile, install, settings};
+use super::probe::{ProbeRun, compile, install, settings};
 use crate::matrix::Setting;
 use crate::support::JUDGE;
 
 /// Judges a probe that is accepted only if it cannot read its answer.
 fn judge_lacking(lacks: &str, setting: Setting) -> Output {
-    let mut trial = Trial::new(setting);
-    trial.case(&format!("read {}", trial.desk.path("cases/0.ans").display()), "refused");
-    run_lacking(lacks, setting, &trial, &trial.command(&[]))
+    let mut probe_run = ProbeRun::new(setting);
+    probe_run.case(&format!("read {}", probe_run.dir.path("cases/0.ans").display()), "refused");
+    run_lacking(lacks, setting, &probe_run, &probe_run.command(&[]))
 }
 
-fn run_lacking(lacks: &str, setting: Setting, trial: &Trial, judge: &Command) -> Output {
+fn run_lacking(lacks: &str, setting: Setting, probe_run: &ProbeRun, judge: &Command) -> Output {
     static POOR_HOST: LazyLock<Vec<u8>> = LazyLock::new(|| compile(include_str!("poor_host.c")));
-    let wrapper = install(&trial.desk, "poor_host", &POOR_HOST);
+    let wrapper = install(&probe_run.dir, "poor_host", &POOR_HOST);
     let mut command = setting.command(wrapper.to_str().unwrap());
-    command.arg(lacks).args(judge.get_args()).current_dir(trial.desk.root());
+    command.arg(lacks).args(judge.get_args()).current_dir(probe_run.dir.root());
     command.envs(judge.get_envs().filter_map(|(name, value)| Some((name, value?))));
     // Another thread's child may still hold the new executable open for writing.
     loop {
@@ -70,12 +70,12 @@ fn with_neither_run_warns_and_goes_on() {
 #[test]
 fn with_neither_grade_refuses() {
     for setting in offering("basic").map(|setting| setting.at("auto")) {
-        let trial = Trial::with(setting, &[("1", "1")]);
-        trial.desk.write("in/owls.sh", "cat");
-        let grade = setting.judge(&trial.desk, &["grade", "cases", "--submissions", "in", "--out", "out"]);
-        let output = run_lacking("namespaces landlock", setting, &trial, &grade);
+        let probe_run = ProbeRun::with(setting, &[("1", "1")]);
+        probe_run.dir.write("in/owls.sh", "cat");
+        let grade = setting.judge(&probe_run.dir, &["grade", "cases", "--submissions", "in", "--out", "out"]);
+        let output = run_lacking("namespaces landlock", setting, &probe_run, &grade);
         assert!(String::from_utf8_lossy(&output.stderr).contains("offers no sandbox"), "{output:?}");
-        assert_eq!((output.status.code(), trial.desk.path("out").exists()), (Some(2), false));
+        assert_eq!((output.status.code(), probe_run.dir.path("out").exists()), (Some(2), false));
     }
 }
 

@@ -5,9 +5,9 @@ use std::process::Command;
 use rustix::process::{Resource, getrlimit};
 use serde_json::Value;
 
-use super::trial::{Trial, settings, settings_and_off};
+use super::probe::{ProbeRun, settings, settings_and_off};
 use crate::matrix::report_of;
-use crate::support::{Desk, JUDGE, skip};
+use crate::support::{JUDGE, TestDir, skip};
 
 const MEMORY_LIMIT: [&str; 2] = ["--memory-limit", "256"];
 
@@ -19,17 +19,19 @@ fn kib(case: &Value) -> u64 {
 fn time_counts_in_whichever_thread_or_process_it_is_spent() {
     for setting in settings() {
         // No thread or child passes the limit alone. Only samples see those that are ignored, hence their margin.
-        let orders = ["spin 115", "spin-in-threads 40", "spin-in-children 40", "spin-in-ignored-children 95"];
-        let trial = Trial::with(setting, &orders.map(|order| (order, "ok")));
-        trial.expect(&["--time-limit", "0.1"], "TLE", "time limit");
+        let actions =
+            ["spin 115", "spin-in-threads 40", "spin-in-children 40", "spin-in-ignored-children 95"];
+        let probe_run = ProbeRun::with(setting, &actions.map(|action| (action, "ok")));
+        probe_run.expect(&["--time-limit", "0.1"], "TLE", "time limit");
     }
 }
 
 #[test]
 fn time_is_not_counted_twice() {
     for setting in settings() {
-        let trial = Trial::with(setting, &[("spin-in-threads 30", "ok"), ("spin-in-children 30", "ok")]);
-        for case in trial.expect_accepted(&[]) {
+        let probe_run =
+            ProbeRun::with(setting, &[("spin-in-threads 30", "ok"), ("spin-in-children 30", "ok")]);
+        for case in probe_run.expect_accepted(&[]) {
             assert!((0.119..0.235).contains(&case["cpu_s"].as_f64().unwrap()), "{setting}: {case}");
         }
     }
@@ -38,9 +40,11 @@ fn time_is_not_counted_twice() {
 #[test]
 fn an_idle_program_is_stopped_at_the_wall_limit_and_called_idle() {
     for setting in settings() {
-        let trial =
-            Trial::with(setting, &["sleep", "block", "block-in-vfork", "stop"].map(|order| (order, "ok")));
-        for case in trial.expect(&["--time-limit", "0.1", "-j", "4"], "TLE", "idle") {
+        let probe_run = ProbeRun::with(
+            setting,
+            &["sleep", "block", "block-in-vfork", "stop"].map(|action| (action, "ok")),
+        );
+        for case in probe_run.expect(&["--time-limit", "0.1", "-j", "4"], "TLE", "idle") {
             assert!((1.2..60.0).contains(&case["wall_s"].as_f64().unwrap()), "{setting}: {case}");
         }
     }
@@ -49,9 +53,9 @@ fn an_idle_program_is_stopped_at_the_wall_limit_and_called_idle() {
 #[test]
 fn too_much_memory_is_stopped_before_it_is_all_touched() {
     for setting in settings() {
-        let orders = ["heap 512", "array 512", "heap-in-children 128"];
-        let trial = Trial::with(setting, &orders.map(|order| (order, "ok")));
-        for case in trial.expect(&MEMORY_LIMIT, "MLE", "256 MiB") {
+        let actions = ["heap 512", "array 512", "heap-in-children 128"];
+        let probe_run = ProbeRun::with(setting, &actions.map(|action| (action, "ok")));
+        for case in probe_run.expect(&MEMORY_LIMIT, "MLE", "256 MiB") {
             assert!((256 << 10..500 << 10).contains(&kib(&case)), "{setting}: {case}");
         }
     }
@@ -60,9 +64,9 @@ fn too_much_memory_is_stopped_before_it_is_all_touched() {
 #[test]
 fn only_touched_memory_counts_and_each_page_once() {
     for setting in settings() {
-        let orders = ["array 100", "stack 100", "heap-shared-with-children 100"];
-        let trial = Trial::with(setting, &orders.map(|order| (order, "ok")));
-        for case in trial.expect_accepted(&MEMORY_LIMIT) {
+        let actions = ["array 100", "stack 100", "heap-shared-with-children 100"];
+        let probe_run = ProbeRun::with(setting, &actions.map(|action| (action, "ok")));
+        for case in probe_run.expect_accepted(&MEMORY_LIMIT) {
             assert!((99 << 10..150 << 10).contains(&kib(&case)), "{setting}: {case}");
         }
     }
@@ -71,7 +75,7 @@ fn only_touched_memory_counts_and_each_page_once() {
 #[test]
 fn endless_recursion_meets_the_memory_limit() {
     for setting in settings() {
-        Trial::with(setting, &[("stack 512", "ok")]).expect(&["--memory-limit", "32"], "MLE", "32 MiB");
+        ProbeRun::with(setting, &[("stack 512", "ok")]).expect(&["--memory-limit", "32"], "MLE", "32 MiB");
     }
 }
 
@@ -82,25 +86,25 @@ fn a_program_may_ask_for_an_unlimited_stack_and_still_meets_the_memory_limit() {
     }
     for setting in settings() {
         let limit = ["--memory-limit", "32"];
-        Trial::with(setting, &[("raised-stack 1", "ok")]).expect_accepted(&limit);
-        Trial::with(setting, &[("raised-stack 64", "ok")]).expect(&limit, "MLE", "32 MiB");
+        ProbeRun::with(setting, &[("raised-stack 1", "ok")]).expect_accepted(&limit);
+        ProbeRun::with(setting, &[("raised-stack 64", "ok")]).expect(&limit, "MLE", "32 MiB");
     }
 }
 
 #[test]
 fn a_program_gets_no_huge_pages_unasked() {
     for setting in settings() {
-        Trial::with(setting, &[("huge-pages", "off")]).expect_accepted(&[]);
+        ProbeRun::with(setting, &[("huge-pages", "off")]).expect_accepted(&[]);
     }
 }
 
 #[test]
 fn a_soft_limit_of_the_users_shell_does_not_reach_programs() {
-    let desk = Desk::with(&[("1.in", ""), ("1.ans", "same\n")]);
+    let dir = TestDir::with(&[("1.in", ""), ("1.ans", "same\n")]);
     let program = r#"[ "$(ulimit -St) $(ulimit -Sv)" = "$(ulimit -Ht) $(ulimit -Hv)" ] && echo same"#;
     let script = r#"ulimit -St 100; ulimit -Sv 8000000; exec "$0" run . --format json -- sh -c "$1""#;
     let mut shell = Command::new("sh");
-    let report = report_of(shell.args(["-c", script, JUDGE, program]).current_dir(desk.root()));
+    let report = report_of(shell.args(["-c", script, JUDGE, program]).current_dir(dir.root()));
     assert_eq!(report["verdict"], "AC", "{report}");
 }
 
@@ -109,8 +113,8 @@ fn the_peak_of_a_small_program_is_the_one_that_it_sees_itself() {
     // The kernel's running total lags by up to a batch of pages for each kind of memory and processor in use.
     const LAG_KIB: u64 = 640;
     for setting in settings_and_off() {
-        let trial = Trial::with(setting, &[("peak 0", "?"), ("peak 2", "?"), ("peak 8", "?")]);
-        for case in trial.expect(&[], "WA", "") {
+        let probe_run = ProbeRun::with(setting, &[("peak 0", "?"), ("peak 2", "?"), ("peak 8", "?")]);
+        for case in probe_run.expect(&[], "WA", "") {
             let own: u64 = case["output"].as_str().unwrap().trim().parse().unwrap();
             assert!(kib(&case).abs_diff(own) < LAG_KIB, "{setting}: {case}");
         }

@@ -1,6 +1,6 @@
 //! What a program can and cannot do at each sandbox level, as root and as an ordinary user.
 
-mod trial;
+mod probe;
 
 mod commands;
 mod fallback;

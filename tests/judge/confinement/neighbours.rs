@@ -9,59 +9,59 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::trial::{Trial, settings, settings_and_off};
+use super::probe::{ProbeRun, settings, settings_and_off};
 use crate::matrix::report_of;
 use crate::processes::{await_that, family_of, processes};
 
 #[test]
 fn the_judge_and_its_environment_are_out_of_reach() {
     for setting in settings_and_off() {
-        let mut trial = Trial::with(setting, &[("own-environment CANARY", "refused")]);
-        trial.forbid("judge-environment CANARY");
-        trial.forbid("reach-judge");
-        trial.expect_of(trial.command(&[]).env("CANARY", "1"), "AC", "");
+        let mut probe_run = ProbeRun::with(setting, &[("own-environment CANARY", "refused")]);
+        probe_run.forbid("judge-environment CANARY");
+        probe_run.forbid("reach-judge");
+        probe_run.expect_of(probe_run.command(&[]).env("CANARY", "1"), "AC", "");
     }
 }
 
 #[test]
 fn a_thread_may_set_its_own_priority_as_runtimes_do() {
     for setting in settings() {
-        Trial::with(setting, &[("own-priority", "done")]).expect_accepted(&[]);
+        ProbeRun::with(setting, &[("own-priority", "done")]).expect_accepted(&[]);
     }
 }
 
 #[test]
 fn no_listener_on_the_host_can_be_reached() {
     for setting in settings_and_off() {
-        let mut trial = Trial::new(setting);
-        let name = trial.unique_name();
-        trial.desk.write("exposed/file", "");
+        let mut probe_run = ProbeRun::new(setting);
+        let name = probe_run.unique_name();
+        probe_run.dir.write("exposed/file", "");
         let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
         let _local = [
-            UnixListener::bind(trial.desk.path("socket")).unwrap(),
-            UnixListener::bind(trial.desk.path("exposed/socket")).unwrap(),
+            UnixListener::bind(probe_run.dir.path("socket")).unwrap(),
+            UnixListener::bind(probe_run.dir.path("exposed/socket")).unwrap(),
             UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap(),
         ];
-        trial.forbid(&format!("tcp {}", tcp.local_addr().unwrap().port()));
-        trial.forbid(&format!("udp {}", udp.local_addr().unwrap().port()));
-        trial.forbid_on("unix", "socket");
-        trial.forbid_on("unix", "exposed/socket");
-        trial.forbid(&format!("abstract {name}"));
-        trial.expect_accepted(&["--expose", "exposed"]);
+        probe_run.forbid(&format!("tcp {}", tcp.local_addr().unwrap().port()));
+        probe_run.forbid(&format!("udp {}", udp.local_addr().unwrap().port()));
+        probe_run.forbid_on("unix", "socket");
+        probe_run.forbid_on("unix", "exposed/socket");
+        probe_run.forbid(&format!("abstract {name}"));
+        probe_run.expect_accepted(&["--expose", "exposed"]);
     }
 }
 
 #[test]
 fn the_judge_carries_on_when_a_program_signals_its_parent() {
     for setting in settings_and_off() {
-        let mut trial = Trial::new(setting);
+        let mut probe_run = ProbeRun::new(setting);
         for signal in [Signal::TERM, Signal::INT, Signal::STOP, Signal::KILL] {
-            trial.case(&format!("signal-parent {}", signal.as_raw()), "ok");
+            probe_run.case(&format!("signal-parent {}", signal.as_raw()), "ok");
         }
-        trial.case("say ok", "ok");
-        let report = report_of(&mut trial.command(&[]));
+        probe_run.case("say ok", "ok");
+        let report = report_of(&mut probe_run.command(&[]));
         let verdicts: Vec<_> = (0..5).map(|case| report["cases"][case]["verdict"].clone()).collect();
-        let killed = if trial.is_confined() { "AC" } else { "JE" };
+        let killed = if probe_run.is_confined() { "AC" } else { "JE" };
         assert_eq!(verdicts, ["AC", "AC", "AC", killed, "AC"], "{setting}: {report}");
     }
 }
@@ -69,14 +69,14 @@ fn the_judge_carries_on_when_a_program_signals_its_parent() {
 #[test]
 fn a_process_left_behind_is_dead_before_the_next_case() {
     for setting in settings() {
-        let mut trial = Trial::new(setting);
-        let name = trial.unique_name();
+        let mut probe_run = ProbeRun::new(setting);
+        let name = probe_run.unique_name();
         for (mode, answer) in
             [("leave-process", "ok"), ("count-named", "0"), ("leave-process-and-count", "1")]
         {
-            trial.case(&format!("{mode} {name}"), answer);
+            probe_run.case(&format!("{mode} {name}"), answer);
         }
-        trial.expect_accepted(&[]);
+        probe_run.expect_accepted(&[]);
         assert!(!processes().iter().any(|process| process.name == name), "{setting}");
     }
 }
@@ -85,12 +85,12 @@ fn a_process_left_behind_is_dead_before_the_next_case() {
 fn nothing_is_left_when_the_judge_is_interrupted_or_killed() {
     for setting in settings_and_off() {
         for signal in [Signal::INT, Signal::KILL] {
-            let mut trial = Trial::new(setting);
-            let (name, temporary) = (trial.unique_name(), trial.desk.path("temporary"));
-            trial.case(&format!("leave-process-and-sleep {name}"), "ok");
+            let mut probe_run = ProbeRun::new(setting);
+            let (name, temporary) = (probe_run.unique_name(), probe_run.dir.path("temporary"));
+            probe_run.case(&format!("leave-process-and-sleep {name}"), "ok");
             fs::create_dir(&temporary).unwrap();
-            let mut command = trial.command(&["--time-limit", "100"]);
-            command.env("TMPDIR", &temporary).env("XDG_CACHE_HOME", trial.desk.path("cache"));
+            let mut command = probe_run.command(&["--time-limit", "100"]);
+            command.env("TMPDIR", &temporary).env("XDG_CACHE_HOME", probe_run.dir.path("cache"));
             command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
             let mut judge = command.spawn().unwrap();
             await_that(|| processes().iter().any(|process| process.name == name));

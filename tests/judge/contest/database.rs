@@ -9,36 +9,36 @@ use super::*;
 /// Shard 1/1 of a contest, as version 1 of the schema held it. Every later judge must open it.
 const VERSION_1: &str = include_str!("version-1.sql");
 
-fn database(desk: &Desk, out: &str, sql: &str) -> Connection {
-    fs::create_dir_all(desk.path(out)).unwrap();
-    let database = Connection::open(desk.path(out).join("results.sqlite")).unwrap();
+fn database(dir: &TestDir, out: &str, sql: &str) -> Connection {
+    fs::create_dir_all(dir.path(out)).unwrap();
+    let database = Connection::open(dir.path(out).join("results.sqlite")).unwrap();
     database.execute_batch(sql).unwrap();
     database
 }
 
-fn contents(desk: &Desk, out: &str) -> std::collections::BTreeMap<std::path::PathBuf, Vec<u8>> {
-    let paths = fs::read_dir(desk.path(out)).unwrap().map(|entry| entry.unwrap().path());
+fn contents(dir: &TestDir, out: &str) -> std::collections::BTreeMap<std::path::PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(dir.path(out)).unwrap().map(|entry| entry.unwrap().path());
     paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
 }
 
 #[test]
 fn version_1_is_reported_from_and_graded_into() {
-    let desk = contest(&[("larks/double.sh", DOUBLE)]);
-    database(&desk, "out", VERSION_1);
-    judge(&desk, "merge out --out merged").exits(2).says("each match negate");
-    assert_eq!(rows(&desk, "merged"), ["1,owls,100,100,200", "2,larks,0,incomplete,incomplete"]);
-    let failure = &results(&desk, "merged")["results"][2]["cases"][1];
+    let dir = contest(&[("larks/double.sh", DOUBLE)]);
+    database(&dir, "out", VERSION_1);
+    judge(&dir, "merge out --out merged").exits(2).stderr_has("each match negate");
+    assert_eq!(rows(&dir, "merged"), ["1,owls,100,100,200", "2,larks,0,incomplete,incomplete"]);
+    let failure = &results(&dir, "merged")["results"][2]["cases"][1];
     assert_eq!([&failure["verdict"], &failure["expected"], &failure["output"]], ["WA", "4\n", "2\n"]);
 
-    grade(&desk, "").exits(0).shows("larks, double: 0 -> 100");
+    grade(&dir, "").exits(0).stdout_has("larks, double: 0 -> 100");
 }
 
 #[test]
 fn a_shard_of_version_1_is_not_mixed_with_one_judged_by_other_rules() {
-    let desk = contest(&[("larks/double.sh", DOUBLE)]);
-    database(&desk, "old", VERSION_1);
-    grade(&desk, "--shard 1/1").exits(0);
-    judge(&desk, "merge old out --out merged").exits(2).says("graded by another version of domare");
+    let dir = contest(&[("larks/double.sh", DOUBLE)]);
+    database(&dir, "old", VERSION_1);
+    grade(&dir, "--shard 1/1").exits(0);
+    judge(&dir, "merge old out --out merged").exits(2).stderr_has("graded by another version of domare");
 }
 
 #[test]
@@ -48,31 +48,31 @@ fn a_newer_or_foreign_database_is_refused_untouched() {
         ("CREATE TABLE marks (name TEXT)".to_owned(), "not a database of this judge's"),
     ];
     for (sql, words) in table {
-        let desk = contest(&[("owls/double.sh", DOUBLE)]);
-        database(&desk, "out", &sql);
-        let before = contents(&desk, "out");
-        grade(&desk, "--rejudge").exits(2).says(words);
-        judge(&desk, "merge out --out merged").exits(2).says(words);
-        assert!(contents(&desk, "out") == before);
+        let dir = contest(&[("owls/double.sh", DOUBLE)]);
+        database(&dir, "out", &sql);
+        let before = contents(&dir, "out");
+        grade(&dir, "--rejudge").exits(2).stderr_has(words);
+        judge(&dir, "merge out --out merged").exits(2).stderr_has(words);
+        assert!(contents(&dir, "out") == before);
     }
 }
 
 #[test]
 fn a_damaged_database_is_named_with_its_remedy() {
-    let desk = contest(&[("owls/double.sh", DOUBLE)]);
-    database(&desk, "out", VERSION_1);
-    let mut bytes = fs::read(desk.path("out/results.sqlite")).unwrap();
+    let dir = contest(&[("owls/double.sh", DOUBLE)]);
+    database(&dir, "out", VERSION_1);
+    let mut bytes = fs::read(dir.path("out/results.sqlite")).unwrap();
     bytes[4096..].fill(0xff);
-    desk.write("out/results.sqlite", bytes);
-    grade(&desk, "").exits(2).says("out/results.sqlite is damaged").says("delete it");
+    dir.write("out/results.sqlite", bytes);
+    grade(&dir, "").exits(2).stderr_has("out/results.sqlite is damaged").stderr_has("delete it");
 }
 
 #[test]
 fn the_cases_can_be_queried() {
-    let desk = contest(&[("owls/double.sh", DOUBLE), ("larks/double.sh", TWO)]);
-    grade(&desk, "").exits(0);
+    let dir = contest(&[("owls/double.sh", DOUBLE), ("larks/double.sh", TWO)]);
+    grade(&dir, "").exits(0);
     let failures = "SELECT group_concat(contestant || ' ' || problem || ' ' || name) FROM cases
         WHERE verdict = 'WA' AND wall_s > 0 AND memory_kib > 0 AND message LIKE 'expected 4%'";
-    let found: String = database(&desk, "out", "").query_row(failures, [], |row| row.get(0)).unwrap();
+    let found: String = database(&dir, "out", "").query_row(failures, [], |row| row.get(0)).unwrap();
     assert_eq!(found, "larks double 2");
 }

@@ -11,7 +11,7 @@ const POLYGON: &str = r#"<problem><judging><testset name="tests"><time-limit>100
 
 #[test]
 fn keys_are_as_pinned() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         (
             "toml/problem.toml",
             "rel_tol = 1e-9\ntime_factor = { python = 3 }\n[[subtasks]]\nname = 'a'\npoints = 5",
@@ -25,17 +25,17 @@ fn keys_are_as_pinned() {
         ("polygon/tests/01.a", "2\n"),
     ]);
     for folder in ["loose", "toml", "legacy/data/secret", "newer/data/secret"] {
-        add_case(&desk, folder, 1, 2);
+        add_case(&dir, folder, 1, 2);
     }
     let problems = ["loose", "toml", "legacy", "newer", "polygon"];
     for problem in problems {
         // A script that no toolchain's version is part of.
-        desk.write(&format!("in/owls/{problem}/main"), "#!/bin/cat\n");
+        dir.write(&format!("in/owls/{problem}/main"), "#!/bin/cat\n");
     }
     let flags = "--submissions in --out out --shard 1/1 --sandbox off";
-    judge(&desk, &format!("grade {} {flags}", problems.join(" "))).exits(0);
+    judge(&dir, &format!("grade {} {flags}", problems.join(" "))).exits(0);
 
-    let database = rusqlite::Connection::open(desk.path("out/results.sqlite")).unwrap();
+    let database = rusqlite::Connection::open(dir.path("out/results.sqlite")).unwrap();
     let query = |sql| database.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap();
     insta::assert_snapshot!(format!(
         "problems:\n{}\nsubmissions:\n{}\nresults:\n{}",

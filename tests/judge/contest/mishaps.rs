@@ -39,23 +39,23 @@ fn a_faulty_entry_outside_a_submission_is_a_warning() {
         (&long, b""),
         ("larks/double.sh", TWO.as_bytes()),
     ];
-    let desk = contest(&[("larks/double.sh", TWO)]);
-    desk.write("class.zip", faulty_zip(&entries));
-    desk.write("in/owls.zip", faulty_zip(&entries[..6]));
+    let dir = contest(&[("larks/double.sh", TWO)]);
+    dir.write("class.zip", faulty_zip(&entries));
+    dir.write("in/owls.zip", faulty_zip(&entries[..6]));
     for submissions in ["class.zip", "in"] {
-        judge(&desk, &format!("grade double --submissions {submissions} --out out"))
+        judge(&dir, &format!("grade double --submissions {submissions} --out out"))
             .exits(0)
-            .says("/usr/bin/python3` leads outside")
-            .says("double.pdf cannot be read")
-            .says("two entries are named `owls/twice.txt`")
-            .says("no file can have");
-        assert_eq!(rows(&desk, "out"), ["1,owls,100,100", "2,larks,0,0"]);
+            .stderr_has("/usr/bin/python3` leads outside")
+            .stderr_has("double.pdf cannot be read")
+            .stderr_has("two entries are named `owls/twice.txt`")
+            .stderr_has("no file can have");
+        assert_eq!(rows(&dir, "out"), ["1,owls,100,100", "2,larks,0,0"]);
     }
 }
 
 #[test]
 fn a_faulty_entry_in_a_submission_leaves_only_that_incomplete() {
-    let desk = contest(&[]);
+    let dir = contest(&[]);
     let class = faulty_zip(&[
         ("file/double.sh", DAMAGED),
         ("file/negate.sh", NEGATE.as_bytes()),
@@ -68,8 +68,8 @@ fn a_faulty_entry_in_a_submission_leaves_only_that_incomplete() {
         ("twice/double.sh", DOUBLE.as_bytes()),
         ("again/double.sh", TWO.as_bytes()),
     ]);
-    desk.write("in", class);
-    grade(&desk, "").exits(2);
+    dir.write("in", class);
+    grade(&dir, "").exits(2);
     let expected = [
         "1,file,incomplete,100,incomplete",
         "1,sound,100,0,100",
@@ -78,12 +78,12 @@ fn a_faulty_entry_in_a_submission_leaves_only_that_incomplete() {
         "3,nested,incomplete,incomplete,incomplete",
         "3,twice,incomplete,0,incomplete",
     ];
-    assert_eq!(rows(&desk, "out"), expected);
+    assert_eq!(rows(&dir, "out"), expected);
 }
 
 #[test]
 fn versions_in_a_folder_are_rivals_and_tools_beneath_a_source_are_not() {
-    let desk = contest(&[
+    let dir = contest(&[
         ("mains/double/main.sh", DOUBLE),
         ("mains/double/main.py", ""),
         ("versions/double/v1/double.sh", TWO),
@@ -96,11 +96,11 @@ fn versions_in_a_folder_are_rivals_and_tools_beneath_a_source_are_not() {
         ("helper/double/test.sh", TWO),
         ("helper/double/src/main.sh", DOUBLE),
     ]);
-    judge(&desk, ONE_PROBLEM)
+    judge(&dir, ONE_PROBLEM)
         .exits(2)
-        .says("mains/double/main.py and mains/double/main.sh each match")
-        .says("versions/double/v1/double.sh and versions/double/v2/double.sh each match");
-    assert_eq!(rows(&desk, "out")[..3], ["1,beside,100,100", "1,helper,100,100", "1,tools,100,100"]);
+        .stderr_has("mains/double/main.py and mains/double/main.sh each match")
+        .stderr_has("versions/double/v1/double.sh and versions/double/v2/double.sh each match");
+    assert_eq!(rows(&dir, "out")[..3], ["1,beside,100,100", "1,helper,100,100", "1,tools,100,100"]);
 }
 
 #[test]
@@ -109,12 +109,12 @@ fn a_folder_with_two_main_functions_is_warned_of() {
         return;
     }
     let program = "int main(void) { return 0; }\n";
-    let desk = contest(&[("owls/double/main.c", program), ("owls/double/old.c", program)]);
+    let dir = contest(&[("owls/double/main.c", program), ("owls/double/old.c", program)]);
     for _run_and_recalled in 0..2 {
-        judge(&desk, ONE_PROBLEM)
+        judge(&dir, ONE_PROBLEM)
             .exits(0)
-            .says("owls/double does not compile as one program of several sources (main.c, old.c)");
-        assert_eq!(results(&desk, "out")["warnings"][0]["contestant"], "owls");
+            .stderr_has("owls/double does not compile as one program of several sources (main.c, old.c)");
+        assert_eq!(results(&dir, "out")["warnings"][0]["contestant"], "owls");
     }
 }
 
@@ -127,18 +127,18 @@ fn a_template_that_is_run_in_place_of_the_work_is_warned_of_also_after_a_merge()
     }
     files.extend([("module/double/main.sh", "source aid.sh\n"), ("module/double/aid.sh", "echo 0\n")]);
     files.extend([("some/double/main.sh", TWO), ("some/double/old.sh", ""), ("lone/double.sh", "(")]);
-    let desk = contest(&files);
-    let ended = judge(&desk, ONE_PROBLEM)
-        .says("a/double passes no case as one program of several sources (double.sh, main.sh)")
-        .says("b/double passes no case");
+    let dir = contest(&files);
+    let ended = judge(&dir, ONE_PROBLEM)
+        .stderr_has("a/double passes no case as one program of several sources (double.sh, main.sh)")
+        .stderr_has("b/double passes no case");
     let (guesses, warnings): (Vec<_>, Vec<_>) =
         ended.stderr.lines().partition(|line| line.contains("guessed that the entry file is main.sh"));
     assert_eq!((guesses.len(), warnings.len()), (3, 2), "{ended:?}");
     for shard in 1..=5 {
-        judge(&desk, &format!("grade double --submissions in --shard {shard}/5 --out {shard}")).exits(0);
+        judge(&dir, &format!("grade double --submissions in --shard {shard}/5 --out {shard}")).exits(0);
     }
-    assert_eq!(Vec::from_iter(judge(&desk, "merge 5 4 3 2 1 --out merged").stderr.lines()), warnings);
-    assert_eq!(results(&desk, "merged")["warnings"], results(&desk, "out")["warnings"]);
+    assert_eq!(Vec::from_iter(judge(&dir, "merge 5 4 3 2 1 --out merged").stderr.lines()), warnings);
+    assert_eq!(results(&dir, "merged")["warnings"], results(&dir, "out")["warnings"]);
 }
 
 #[test]
@@ -146,28 +146,28 @@ fn a_source_brings_the_modules_that_it_imports() {
     if !has(&["python3"]) {
         return;
     }
-    let desk = contest(&[
+    let dir = contest(&[
         ("owls/double.py", IMPORTING),
         ("owls/aid.py", "from parts.main import twice\n"),
         ("owls/parts/main.py", "def twice(n): return 2 * n\n"),
         ("larks_7_901_double.py", IMPORTING),
         ("larks_7_902_aid.py", "def twice(n): return n + n\n"),
     ]);
-    judge(&desk, "run double in/owls/double.py").exits(0);
-    assert_eq!(judge(&desk, ONE_PROBLEM).exits(0).stderr, "");
-    assert_eq!(rows(&desk, "out"), ["1,larks,100,100", "1,owls,100,100"]);
-    desk.write("in/owls/parts/main.py", "def twice(n): return 0\n");
-    judge(&desk, ONE_PROBLEM).exits(0);
-    assert_eq!(rows(&desk, "out"), ["1,larks,100,100", "2,owls,0,0"]);
+    judge(&dir, "run double in/owls/double.py").exits(0);
+    assert_eq!(judge(&dir, ONE_PROBLEM).exits(0).stderr, "");
+    assert_eq!(rows(&dir, "out"), ["1,larks,100,100", "1,owls,100,100"]);
+    dir.write("in/owls/parts/main.py", "def twice(n): return 0\n");
+    judge(&dir, ONE_PROBLEM).exits(0);
+    assert_eq!(rows(&dir, "out"), ["1,larks,100,100", "2,owls,0,0"]);
 
-    desk.write("double/peek.py", "import answer\n");
-    std::os::unix::fs::symlink("1.ans", desk.path("double/answer.py")).unwrap();
-    judge(&desk, "run double double/peek.py").exits(1).shows("ModuleNotFoundError");
+    dir.write("double/peek.py", "import answer\n");
+    std::os::unix::fs::symlink("1.ans", dir.path("double/answer.py")).unwrap();
+    judge(&dir, "run double double/peek.py").exits(1).stdout_has("ModuleNotFoundError");
 }
 
 #[test]
 fn what_a_build_left_is_no_rival() {
-    let desk = contest(&[
+    let dir = contest(&[
         ("built/double.sh", DOUBLE),
         ("built/double", "\x7fELF"),
         ("built/double.o", "\x7fELF"),
@@ -180,25 +180,25 @@ fn what_a_build_left_is_no_rival() {
         ("cmake/double/cmake-build-debug/main.sh", TWO),
         ("cmake/double/out/CMakeFiles/main.sh", TWO),
     ]);
-    judge(&desk, ONE_PROBLEM).exits(0).says("built/double is taken for what was built");
-    assert_eq!(rows(&desk, "out"), ["1,built,100,100", "1,cases,100,100", "1,cmake,100,100"]);
-    desk.write("in/cmake/double/CMakeFiles/id.c", "");
-    judge(&desk, "run double in/cmake/double").exits(0);
+    judge(&dir, ONE_PROBLEM).exits(0).stderr_has("built/double is taken for what was built");
+    assert_eq!(rows(&dir, "out"), ["1,built,100,100", "1,cases,100,100", "1,cmake,100,100"]);
+    dir.write("in/cmake/double/CMakeFiles/id.c", "");
+    judge(&dir, "run double in/cmake/double").exits(0);
 }
 
 #[test]
 fn a_class_that_is_taken_for_a_contestant_is_warned_of() {
-    let desk = contest(&[
+    let dir = contest(&[
         ("9A/owls/double.sh", DOUBLE),
         ("9A/larks/negate.sh", NEGATE),
         ("9B/wrens/double.sh", DOUBLE),
     ]);
-    grade(&desk, "")
+    grade(&dir, "")
         .exits(0)
-        .says("9A is graded as one contestant, with work from both 9A/larks and 9A/owls")
-        .says("if 9A is a class, grade it alone, with `--submissions in/9A` and an --out of its own");
-    judge(&desk, "grade double negate --submissions in/9A --out 9A").exits(0);
-    assert_eq!(rows(&desk, "9A"), ["1,larks,0,100,100", "1,owls,100,0,100"]);
+        .stderr_has("9A is graded as one contestant, with work from both 9A/larks and 9A/owls")
+        .stderr_has("if 9A is a class, grade it alone, with `--submissions in/9A` and an --out of its own");
+    judge(&dir, "grade double negate --submissions in/9A --out 9A").exits(0);
+    assert_eq!(rows(&dir, "9A"), ["1,larks,0,100,100", "1,owls,100,0,100"]);
 }
 
 #[test]
@@ -211,44 +211,44 @@ fn classes_of_every_layout_get_the_remedy() {
         (&["owls/lab.sh", "larks/mine.sh"], "--any-name"),
     ];
     for (files, flag) in layouts {
-        let desk = contest(&[("wrens/double.sh", DOUBLE), ("rooks/double.sh", DOUBLE)]);
-        files.iter().for_each(|file| _ = desk.write(&format!("in/year 9/{file}"), DOUBLE));
-        let ended = judge(&desk, &format!("{ONE_PROBLEM} {flag}")).says(remedy);
+        let dir = contest(&[("wrens/double.sh", DOUBLE), ("rooks/double.sh", DOUBLE)]);
+        files.iter().for_each(|file| _ = dir.write(&format!("in/year 9/{file}"), DOUBLE));
+        let ended = judge(&dir, &format!("{ONE_PROBLEM} {flag}")).stderr_has(remedy);
         assert!(!ended.stderr.contains("double; keep only"), "{ended:?}");
     }
 
-    let desk = contest(&[("9A/owls.sh", DOUBLE), ("9B/larks.sh", DOUBLE)]);
-    judge(&desk, ONE_PROBLEM).exits(2).says("If its folders are classes");
+    let dir = contest(&[("9A/owls.sh", DOUBLE), ("9B/larks.sh", DOUBLE)]);
+    judge(&dir, ONE_PROBLEM).exits(2).stderr_has("If its folders are classes");
     let files = ["9A/owls/double.sh", "9A/larks/double.sh", "9B/wrens/double.sh"];
-    desk.write("all.zip", zip(&files.map(|file| (file, DOUBLE.as_bytes()))));
-    judge(&desk, "grade double --submissions all.zip --out out")
+    dir.write("all.zip", zip(&files.map(|file| (file, DOUBLE.as_bytes()))));
+    judge(&dir, "grade double --submissions all.zip --out out")
         .exits(2)
-        .says("once you have unpacked all.zip");
+        .stderr_has("once you have unpacked all.zip");
 }
 
 #[test]
 fn finding_no_submission_is_an_error_unless_nothing_was_handed_in() {
-    let desk = contest(&[("double/owls.sh", DOUBLE), ("negate/owls.sh", NEGATE)]);
-    grade(&desk, "").exits(2).says("such as double/owls.sh").says("CONTESTANT/PROBLEM.EXT");
-    let desk = contest(&[("owls/.keep", ""), ("larks/.keep", ""), ("list.xlsx", "")]);
-    grade(&desk, "").exits(0);
-    assert_eq!(rows(&desk, "out"), ["1,larks,0,0,0", "1,owls,0,0,0"]);
+    let dir = contest(&[("double/owls.sh", DOUBLE), ("negate/owls.sh", NEGATE)]);
+    grade(&dir, "").exits(2).stderr_has("such as double/owls.sh").stderr_has("CONTESTANT/PROBLEM.EXT");
+    let dir = contest(&[("owls/.keep", ""), ("larks/.keep", ""), ("list.xlsx", "")]);
+    grade(&dir, "").exits(0);
+    assert_eq!(rows(&dir, "out"), ["1,larks,0,0,0", "1,owls,0,0,0"]);
 }
 
 #[test]
 fn work_in_a_form_that_cannot_be_judged_gets_an_incomplete_row() {
     let files = ["a.tar.gz", "b.rar", "c.7z", "d.pdf", "double.pdf", "owls.rar"].map(|name| (name, ""));
-    let desk = contest(&[&files[..], &[("owls/double.sh", DOUBLE)]].concat());
-    judge(&desk, ONE_PROBLEM).exits(2).says("a.tar.gz: only zips are unpacked");
+    let dir = contest(&[&files[..], &[("owls/double.sh", DOUBLE)]].concat());
+    judge(&dir, ONE_PROBLEM).exits(2).stderr_has("a.tar.gz: only zips are unpacked");
     let expected = ["a", "b", "c", "d"].map(|name| format!("2,{name},incomplete,incomplete"));
-    assert_eq!(rows(&desk, "out")[1..], expected);
+    assert_eq!(rows(&dir, "out")[1..], expected);
 }
 
 #[test]
 fn any_name_does_not_unwrap_a_sole_contestant() {
     for file in ["owls/lab 1.sh", "class/owls/lab 1.sh"] {
-        let desk = contest(&[(file, DOUBLE)]);
-        judge(&desk, &format!("{ONE_PROBLEM} --any-name")).exits(0);
-        assert_eq!(rows(&desk, "out"), ["1,owls,100,100"]);
+        let dir = contest(&[(file, DOUBLE)]);
+        judge(&dir, &format!("{ONE_PROBLEM} --any-name")).exits(0);
+        assert_eq!(rows(&dir, "out"), ["1,owls,100,100"]);
     }
 }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::support::{Desk, judge_in};
+use crate::support::{TestDir, judge_in};
 
 const ONE_PROBLEM: &str = "grade double --submissions in --out out";
 const DOUBLE: &str = "read n; echo $((n * 2))\n";
@@ -25,21 +25,21 @@ const NEGATE: &str = "read n; echo $((-n))\n";
 const TWO: &str = "echo 2\n";
 
 /// The two problems, with two cases each, and these files below `in/`.
-fn contest(submissions: &[(&str, &str)]) -> Desk {
-    let desk = Desk::new();
+fn contest(submissions: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::new();
     for number in 1..=2 {
-        add_case(&desk, "double", number, number * 2);
-        add_case(&desk, "negate", number, -number);
+        add_case(&dir, "double", number, number * 2);
+        add_case(&dir, "negate", number, -number);
     }
     for (name, content) in submissions {
-        desk.write(&format!("in/{name}"), content);
+        dir.write(&format!("in/{name}"), content);
     }
-    desk
+    dir
 }
 
-fn add_case(desk: &Desk, problem: &str, input: i32, answer: i32) {
-    desk.write(&format!("{problem}/{input}.in"), format!("{input}\n"));
-    desk.write(&format!("{problem}/{input}.ans"), format!("{answer}\n"));
+fn add_case(dir: &TestDir, problem: &str, input: i32, answer: i32) {
+    dir.write(&format!("{problem}/{input}.in"), format!("{input}\n"));
+    dir.write(&format!("{problem}/{input}.ans"), format!("{answer}\n"));
 }
 
 #[derive(Debug)]
@@ -64,45 +64,45 @@ impl Ended {
     }
 
     #[track_caller]
-    fn says(self, words: &str) -> Self {
+    fn stderr_has(self, words: &str) -> Self {
         assert!(self.stderr.contains(words), "`{words}` is not in: {}", self.stderr);
         self
     }
 
     #[track_caller]
-    fn shows(self, words: &str) -> Self {
+    fn stdout_has(self, words: &str) -> Self {
         assert!(self.stdout.contains(words), "`{words}` is not in: {}", self.stdout);
         self
     }
 }
 
 /// Starts `judge` with these words.
-fn start(desk: &Desk, line: &str) -> Child {
+fn start(dir: &TestDir, line: &str) -> Child {
     let words: Vec<_> = line.split_whitespace().collect();
-    judge_in(desk.root(), &words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    judge_in(dir.root(), &words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn judge(desk: &Desk, line: &str) -> Ended {
-    start(desk, line).wait_with_output().unwrap().into()
+fn judge(dir: &TestDir, line: &str) -> Ended {
+    start(dir, line).wait_with_output().unwrap().into()
 }
 
 /// Grades both problems from `in` to `out`.
-fn grade(desk: &Desk, flags: &str) -> Ended {
-    judge(desk, &format!("grade double negate --submissions in --out out {flags}"))
+fn grade(dir: &TestDir, flags: &str) -> Ended {
+    judge(dir, &format!("grade double negate --submissions in --out out {flags}"))
 }
 
 /// The lines of a scoreboard below its header.
-fn rows(desk: &Desk, out: &str) -> Vec<String> {
-    desk.read(&format!("{out}/scoreboard.csv")).lines().skip(1).map(str::to_owned).collect()
+fn rows(dir: &TestDir, out: &str) -> Vec<String> {
+    dir.read(&format!("{out}/scoreboard.csv")).lines().skip(1).map(str::to_owned).collect()
 }
 
-fn results(desk: &Desk, out: &str) -> Value {
-    serde_json::from_str(&desk.read(&format!("{out}/results.json"))).unwrap()
+fn results(dir: &TestDir, out: &str) -> Value {
+    serde_json::from_str(&dir.read(&format!("{out}/results.json"))).unwrap()
 }
 
 /// The cases that were run, and those that were reused.
-fn counts(desk: &Desk, out: &str) -> [u64; 2] {
-    let results = results(desk, out);
+fn counts(dir: &TestDir, out: &str) -> [u64; 2] {
+    let results = results(dir, out);
     ["cases_run", "cases_reused"].map(|count| results[count].as_u64().unwrap())
 }
 
@@ -116,9 +116,9 @@ fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// Waits until a running judge has stored the result of a case. Its database is locked, so this reads the log.
-fn await_a_result(desk: &Desk, out: &str) {
+fn await_a_result(dir: &TestDir, out: &str) {
     let deadline = Instant::now() + Duration::from_secs(120);
-    let log = || std::fs::read(desk.path(&format!("{out}/results.sqlite-wal"))).unwrap_or_default();
+    let log = || std::fs::read(dir.path(&format!("{out}/results.sqlite-wal"))).unwrap_or_default();
     while memchr::memmem::find(&log(), br#"{"name":"2","verdict""#).is_none() {
         assert!(Instant::now() < deadline, "no result was stored");
         std::thread::sleep(Duration::from_millis(10));

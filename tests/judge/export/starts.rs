@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use super::{DOUBLE, doubling, export, listing, result_on_both};
+use super::{DOUBLE, double_problem, export, listing, result_on_both};
 use crate::support::has;
 
 #[test]
@@ -22,32 +22,32 @@ fn a_module_that_a_checker_imports_is_not_run_in_its_place() {
         (kattis, "lib", "aid", ""),
     ];
     for ((convention, decide), path, module, import) in table {
-        let desk = doubling(&format!("checker = {{ path = '{path}', convention = '{convention}' }}\n"));
+        let dir = double_problem(&format!("checker = {{ path = '{path}', convention = '{convention}' }}\n"));
         let folder = if path == "lib" { "problems/p/lib" } else { "problems/p" };
         let read = format!("def read(path):\n    {import}\n    return open(path).read()\n");
-        desk.write(&format!("{folder}/{}.py", module.replace('.', "/")), read);
+        dir.write(&format!("{folder}/{}.py", module.replace('.', "/")), read);
         let check =
             format!("import sys\nfrom {module} import read\nif __name__ == '__main__':\n    {decide}\n");
-        desk.write(&format!("{folder}/check.py"), check);
-        export(&desk).success();
-        assert_eq!(result_on_both(&desk, DOUBLE).0, "AC", "{convention} {path} {module}");
-        assert_eq!(result_on_both(&desk, "echo 0").0, "WA", "{convention} {path} {module}");
+        dir.write(&format!("{folder}/check.py"), check);
+        export(&dir).success();
+        assert_eq!(result_on_both(&dir, DOUBLE).0, "AC", "{convention} {path} {module}");
+        assert_eq!(result_on_both(&dir, "echo 0").0, "WA", "{convention} {path} {module}");
     }
 }
 
 #[test]
 fn a_binary_named_run_is_not_started_in_place_of_its_source() {
-    let desk = doubling("checker = { path = 'lib', convention = 'testlib' }\n");
-    desk.write("problems/p/lib/check.sh", "read output < $2; read answer < $3; [ $output = $answer ]");
-    desk.write("problems/p/lib/run", b"\x7fELF\0\0");
-    export(&desk).success();
-    assert_eq!(result_on_both(&desk, DOUBLE).0, "AC");
-    assert_eq!(result_on_both(&desk, "echo 0").0, "WA");
+    let dir = double_problem("checker = { path = 'lib', convention = 'testlib' }\n");
+    dir.write("problems/p/lib/check.sh", "read output < $2; read answer < $3; [ $output = $answer ]");
+    dir.write("problems/p/lib/run", b"\x7fELF\0\0");
+    export(&dir).success();
+    assert_eq!(result_on_both(&dir, DOUBLE).0, "AC");
+    assert_eq!(result_on_both(&dir, "echo 0").0, "WA");
 }
 
 #[test]
 fn an_example_is_named_so_that_kattis_starts_it_or_is_left_out_aloud() {
-    let desk = doubling("reference = 'own/twice.py'\n");
+    let dir = double_problem("reference = 'own/twice.py'\n");
     let main = "public static void main(String[] a) {}";
     let files = [
         ("own/twice.py", "import main\n"),
@@ -62,8 +62,8 @@ fn an_example_is_named_so_that_kattis_starts_it_or_is_left_out_aloud() {
         ("submissions/accepted/classes/Aid.java", "class Aid {}"),
         ("submissions/accepted/classes/Solve.java", &format!("class Solve {{ {main} }}")),
     ];
-    files.iter().for_each(|(name, text)| _ = desk.write(&format!("problems/p/{name}"), text));
-    export(&desk)
+    files.iter().for_each(|(name, text)| _ = dir.write(&format!("problems/p/{name}"), text));
+    export(&dir)
         .success()
         .stdout(contains("7 submissions"))
         .stderr(contains("twice.py is left out: Kattis would start its main.py"))
@@ -78,5 +78,5 @@ fn an_example_is_named_so_that_kattis_starts_it_or_is_left_out_aloud() {
         "plain.py",
         "random.py/main.py",
     ];
-    assert_eq!(listing(&desk, "out/p/submissions/accepted"), expected);
+    assert_eq!(listing(&dir, "out/p/submissions/accepted"), expected);
 }

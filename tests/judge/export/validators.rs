@@ -6,7 +6,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::json;
 
 use super::export;
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 /// Calls a program many times in one process, and prints each exit code.
 const CALLER: &str = r#"
@@ -22,9 +22,9 @@ print(json.dumps(codes))
 "#;
 
 /// Whether each call, of arguments and a file for stdin, ended with 42 and not 43.
-fn passes(desk: &Desk, program: &str, calls: Vec<(Vec<String>, String)>) -> Vec<bool> {
+fn passes(dir: &TestDir, program: &str, calls: Vec<(Vec<String>, String)>) -> Vec<bool> {
     let mut python = assert_cmd::Command::new("python3");
-    python.current_dir(desk.root()).args(["-c", CALLER, program]).write_stdin(json!(calls).to_string());
+    python.current_dir(dir.root()).args(["-c", CALLER, program]).write_stdin(json!(calls).to_string());
     let codes: Vec<i32> = serde_json::from_slice(&python.assert().success().get_output().stdout).unwrap();
     assert!(codes.len() == calls.len() && codes.iter().all(|code| [42, 43].contains(code)), "{codes:?}");
     codes.into_iter().map(|code| code == 42).collect()
@@ -32,27 +32,27 @@ fn passes(desk: &Desk, program: &str, calls: Vec<(Vec<String>, String)>) -> Vec<
 
 /// Judges each output, given as a case's input to `cat`, by the judge and by the exported validator.
 fn assert_same_verdicts(settings: &str, pairs: &[(String, Vec<u8>)]) {
-    let desk = Desk::with(&[("p/problem.toml", settings)]);
+    let dir = TestDir::with(&[("p/problem.toml", settings)]);
     for (at, (answer, output)) in pairs.iter().enumerate() {
         // The output goes through `printf`, since an input would be cleaned.
-        desk.write(
+        dir.write(
             &format!("p/{at}.in"),
             String::from_iter(output.iter().map(|byte| format!("\\{byte:03o}"))),
         );
-        desk.write(&format!("p/{at}.ans"), format!("{answer}\n"));
-        desk.write(&format!("outputs/{at}"), output);
+        dir.write(&format!("p/{at}.ans"), format!("{answer}\n"));
+        dir.write(&format!("outputs/{at}"), output);
     }
-    export(&desk).success();
+    export(&dir).success();
     let report =
-        desk.json(&["run", "p", "--sandbox", "off", "--", "sh", "-c", r#"read -r text; printf "$text""#]).1;
-    let metadata = desk.read("out/p/problem.yaml");
+        dir.json(&["run", "p", "--sandbox", "off", "--", "sh", "-c", r#"read -r text; printf "$text""#]).1;
+    let metadata = dir.read("out/p/problem.yaml");
     let flags = metadata.lines().find_map(|line| line.strip_prefix("validator_flags: ")).unwrap();
     let call = |at| {
         let args = format!("- p/{at}.ans outputs/ {flags}");
         (args.split(' ').map(String::from).collect(), format!("outputs/{at}"))
     };
     let passed =
-        passes(&desk, "out/p/output_validators/compare/compare.py", (0..pairs.len()).map(call).collect());
+        passes(&dir, "out/p/output_validators/compare/compare.py", (0..pairs.len()).map(call).collect());
     assert!(passed.contains(&true) && passed.contains(&false));
     for (at, ((answer, output), passed)) in pairs.iter().zip(passed).enumerate() {
         let verdict = if passed { "AC" } else { "WA" };
@@ -161,18 +161,18 @@ fn exact_texts_are_compared_alike() {
 
 /// The judge, and the validator exported with the `valid` inputs, pass those and none of the `invalid`.
 fn assert_validates(input: &str, valid: &[&str], invalid: &[&str]) {
-    let desk = Desk::with(&[("p/problem.toml", &format!("input = '''\n{input}\n'''"))]);
+    let dir = TestDir::with(&[("p/problem.toml", &format!("input = '''\n{input}\n'''"))]);
     let write = |(at, text): (usize, &&str)| {
-        desk.write(&format!("p/{at}.in"), format!("{text}\n"));
-        desk.write(&format!("p/{at}.ans"), "");
+        dir.write(&format!("p/{at}.in"), format!("{text}\n"));
+        dir.write(&format!("p/{at}.ans"), "");
     };
     valid.iter().enumerate().for_each(write);
-    export(&desk).success();
+    export(&dir).success();
     let all = [valid, invalid].concat();
     all.iter().enumerate().for_each(write);
     let calls = (0..all.len()).map(|at| (Vec::new(), format!("p/{at}.in"))).collect();
-    let passed = passes(&desk, "out/p/input_validators/declared/declared.py", calls);
-    let report = desk.json(&["run", "p", "--sandbox", "off", "--", "true"]).1;
+    let passed = passes(&dir, "out/p/input_validators/declared/declared.py", calls);
+    let report = dir.json(&["run", "p", "--sandbox", "off", "--", "true"]).1;
     for (at, text) in all.iter().enumerate() {
         let by_both = [passed[at], report["cases"][at]["verdict"] == "AC"];
         assert_eq!(by_both, [at < valid.len(); 2], "{input:?} on {text:?}");
@@ -255,14 +255,14 @@ fn the_input_validator_checks_the_subtask_and_any_layout_that_the_cases_keep() {
     if !has(&["python3"]) {
         return;
     }
-    let desk = super::doubling(super::SUBTASKS);
+    let dir = super::double_problem(super::SUBTASKS);
     let passed = |calls: &[(&str, &str)]| {
-        desk.judge(&["export", "p", "--out", "out", "--force"]).assert().success();
+        dir.judge(&["export", "p", "--out", "out", "--force"]).assert().success();
         let call = |(at, (flag, input)): (usize, &(&str, &str))| {
-            (vec![flag.to_string()], desk.write(&format!("inputs/{at}"), input).display().to_string())
+            (vec![flag.to_string()], dir.write(&format!("inputs/{at}"), input).display().to_string())
         };
         passes(
-            &desk,
+            &dir,
             "out/p/input_validators/declared/declared.py",
             calls.iter().enumerate().map(call).collect(),
         )
@@ -273,6 +273,6 @@ fn the_input_validator_checks_the_subtask_and_any_layout_that_the_cases_keep() {
     );
     let untidy = [("", "9"), ("", "9 \n"), ("", "9\r\n"), ("", "9\n\n")];
     assert_eq!(passed(&untidy), [false; 4]);
-    desk.write("testdata/p/2.in", " 5\n");
+    dir.write("testdata/p/2.in", " 5\n");
     assert_eq!(passed(&untidy), [true; 4]);
 }

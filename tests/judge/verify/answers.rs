@@ -4,40 +4,40 @@ use super::{add_cases, own, package, verify};
 
 #[test]
 fn an_answer_that_the_reference_disagrees_with_is_an_error() {
-    let desk = own("reference = 'solve'", &["1", "0.5"]);
-    desk.script("p/solve", "cat");
-    desk.write("p/testdata/2.ans", "0.5000001\n");
-    verify(&desk, &[]).assert_clean();
-    desk.write("p/testdata/2.ans", "0.51\n");
-    verify(&desk, &[]).assert(1, &["answers error: 2 *reference disagrees*2.ans*expected 0.51, got 0.5"]);
-    verify(&desk, &["--skip", "answers"]).assert_clean();
+    let dir = own("reference = 'solve'", &["1", "0.5"]);
+    dir.script("p/solve", "cat");
+    dir.write("p/testdata/2.ans", "0.5000001\n");
+    verify(&dir, &[]).assert_clean();
+    dir.write("p/testdata/2.ans", "0.51\n");
+    verify(&dir, &[]).assert(1, &["answers error: 2 *reference disagrees*2.ans*expected 0.51, got 0.5"]);
+    verify(&dir, &["--skip", "answers"]).assert_clean();
 }
 
 #[test]
 fn a_missing_answer_is_an_error_unless_the_reference_computes_it() {
-    let desk = own("", &["1"]);
-    desk.write("p/testdata/2.in", "2\n");
-    verify(&desk, &[]).assert(1, &["answers error: 2 *2.in has no answer"]);
-    desk.script("solve", "cat");
-    verify(&desk, &["--reference", "solve"]).assert_clean();
+    let dir = own("", &["1"]);
+    dir.write("p/testdata/2.in", "2\n");
+    verify(&dir, &[]).assert(1, &["answers error: 2 *2.in has no answer"]);
+    dir.script("solve", "cat");
+    verify(&dir, &["--reference", "solve"]).assert_clean();
 }
 
 #[test]
 fn a_reference_that_crashes_is_a_judge_error() {
-    let desk = own("reference = 'solve'", &["1"]);
-    desk.write("p/testdata/2.in", "2\n");
-    desk.script("p/solve", "exit 3");
-    verify(&desk, &[])
+    let dir = own("reference = 'solve'", &["1"]);
+    dir.write("p/testdata/2.in", "2\n");
+    dir.script("p/solve", "exit 3");
+    verify(&dir, &[])
         .assert(2, &["answers judge_error: 2 *reference failed", "answers judge_error: 1 *reference"]);
 }
 
 #[test]
 fn the_checker_must_accept_the_answers_but_for_a_packages_secret_ones() {
-    let desk = package("validation: custom", &["1", "2"]);
-    add_cases(&desk, "p/data/sample", &["3"]);
+    let dir = package("validation: custom", &["1", "2"]);
+    add_cases(&dir, "p/data/sample", &["3"]);
     let rejecting = |number: u8| {
-        desk.script("p/output_validators/check", &format!("read n; [ $n = {number} ] && exit 43; exit 42"));
-        verify(&desk, &[])
+        dir.script("p/output_validators/check", &format!("read n; [ $n = {number} ] && exit 43; exit 42"));
+        verify(&dir, &[])
     };
     rejecting(0).assert_clean();
     rejecting(2).assert(0, &["answers warning: secret/2 *checker rejects"]);
@@ -46,22 +46,22 @@ fn the_checker_must_accept_the_answers_but_for_a_packages_secret_ones() {
 
 #[test]
 fn a_checker_that_crashes_is_a_judge_error() {
-    let desk = own("checker = { path = 'check', convention = 'kattis' }", &["1"]);
-    desk.script("p/check", "exit 42");
-    verify(&desk, &[]).assert_clean();
-    desk.script("p/check", "exit 5");
-    verify(&desk, &[]).assert(2, &["answers judge_error: 1 *cannot be checked"]);
+    let dir = own("checker = { path = 'check', convention = 'kattis' }", &["1"]);
+    dir.script("p/check", "exit 42");
+    verify(&dir, &[]).assert_clean();
+    dir.script("p/check", "exit 5");
+    verify(&dir, &[]).assert(2, &["answers judge_error: 1 *cannot be checked"]);
 }
 
 #[test]
 fn example_outputs_must_get_their_folders_verdict() {
-    let desk = package("problem_format_version: 2025-09\nname: P", &["1"]);
+    let dir = package("problem_format_version: 2025-09\nname: P", &["1"]);
     let with_outputs = |valid: &str, invalid: &str| {
         for (folder, output) in [("p/data/valid_output", valid), ("p/data/invalid_output", invalid)] {
-            add_cases(&desk, folder, &["yes"]);
-            desk.write(&format!("{folder}/1.out"), output);
+            add_cases(&dir, folder, &["yes"]);
+            dir.write(&format!("{folder}/1.out"), output);
         }
-        verify(&desk, &[])
+        verify(&dir, &[])
     };
     with_outputs("YES", "no").assert_clean();
     with_outputs("no", "no").assert(1, &["answers error: valid_output/1 should be accepted"]);

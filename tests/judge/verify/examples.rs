@@ -20,31 +20,31 @@ const SUBTASKS: &str = "
 
 #[test]
 fn each_example_must_earn_its_folders_verdict() {
-    let desk = own("", &["1", "2"]);
-    submit(&desk, "accepted/a", "cat");
-    submit(&desk, "wrong_answer/a", "echo 0");
-    submit(&desk, "run_time_error/a", "exit 1");
-    assert_eq!(verify(&desk, &[]).assert_clean().submission("wrong_answer/a")["status"], "met");
+    let dir = own("", &["1", "2"]);
+    submit(&dir, "accepted/a", "cat");
+    submit(&dir, "wrong_answer/a", "echo 0");
+    submit(&dir, "run_time_error/a", "exit 1");
+    assert_eq!(verify(&dir, &[]).assert_clean().submission("wrong_answer/a")["status"], "met");
 
-    submit(&desk, "accepted/a", "echo 1");
-    submit(&desk, "wrong_answer/a", "exit 1");
-    submit(&desk, "time_limit_exceeded/a", "cat");
-    submit(&desk, "run_time_error/a", "echo 0");
+    submit(&dir, "accepted/a", "echo 1");
+    submit(&dir, "wrong_answer/a", "exit 1");
+    submit(&dir, "time_limit_exceeded/a", "cat");
+    submit(&dir, "run_time_error/a", "echo 0");
     let findings = [
         "submissions error: accepted/a got WA on 2*expected 2, got 1",
         "submissions error: wrong_answer/a got RTE on 1",
         "submissions error: time_limit_exceeded/a got AC",
         "submissions error: run_time_error/a got WA on 1",
     ];
-    assert_eq!(verify(&desk, &[]).assert(1, &findings).submission("accepted/a")["status"], "missed");
+    assert_eq!(verify(&dir, &[]).assert(1, &findings).submission("accepted/a")["status"], "missed");
 }
 
 #[test]
 fn partially_accepted_means_some_points_and_not_all() {
-    let desk = own(SUBTASKS, &["1", "2", "30", "40"]);
+    let dir = own(SUBTASKS, &["1", "2", "30", "40"]);
     let partial = |script| {
-        submit(&desk, "partially_accepted/a", script);
-        verify(&desk, &[])
+        submit(&dir, "partially_accepted/a", script);
+        verify(&dir, &[])
     };
     assert_eq!(partial("read n; echo ${n%0}").assert_clean().submission("partially_accepted/a")["score"], 30);
     partial("cat").assert(1, &["partially_accepted/a scored 100 of 100"]);
@@ -53,49 +53,49 @@ fn partially_accepted_means_some_points_and_not_all() {
 
 #[test]
 fn an_example_that_does_not_compile_is_an_error_in_the_compilers_words() {
-    let desk = own("", &["1"]);
-    desk.write("p/submissions/wrong_answer/a.c", "int main(void) { return undeclared_name; }");
-    verify(&desk, &[]).assert(1, &["submissions error: wrong_answer/a.c does not compile*undeclared_name"]);
+    let dir = own("", &["1"]);
+    dir.write("p/submissions/wrong_answer/a.c", "int main(void) { return undeclared_name; }");
+    verify(&dir, &[]).assert(1, &["submissions error: wrong_answer/a.c does not compile*undeclared_name"]);
 }
 
 #[test]
 fn only_the_chosen_examples_are_judged() {
-    let desk = own("", &["1"]);
-    submit(&desk, "accepted/right", "cat");
-    submit(&desk, "accepted/wrong", "echo 0");
-    verify(&desk, &["--submission", "r*"]).assert_clean();
-    verify(&desk, &["--skip", "submissions"]).assert_clean();
-    verify(&desk, &["--submission", "accepted"]).assert(1, &["accepted/wrong got WA"]);
-    verify(&desk, &["--submission", "absent"]).assert(2, &["--submission matches none"]);
+    let dir = own("", &["1"]);
+    submit(&dir, "accepted/right", "cat");
+    submit(&dir, "accepted/wrong", "echo 0");
+    verify(&dir, &["--submission", "r*"]).assert_clean();
+    verify(&dir, &["--skip", "submissions"]).assert_clean();
+    verify(&dir, &["--submission", "accepted"]).assert(1, &["accepted/wrong got WA"]);
+    verify(&dir, &["--submission", "absent"]).assert(2, &["--submission matches none"]);
 }
 
 #[test]
 fn an_accepted_example_needs_room_below_the_limit() {
-    let desk = own("", &["1"]);
-    submit(&desk, "accepted/slow", SLOW);
-    verify(&desk, &[]).assert_clean();
-    verify(&desk, &["--time-limit", "0.58"])
+    let dir = own("", &["1"]);
+    submit(&dir, "accepted/slow", SLOW);
+    verify(&dir, &[]).assert_clean();
+    verify(&dir, &["--time-limit", "0.58"])
         .assert(0, &["timing warning: accepted/slow takes *at least 2 times"]);
 }
 
 #[test]
 fn an_example_that_is_too_slow_must_be_so_by_a_margin() {
-    let desk = package("limits: {time_safety_margin: 4}", &["1"]);
-    submit(&desk, "time_limit_exceeded/spins", SPINS);
-    submit(&desk, "time_limit_exceeded/slow", SLOW);
-    let verified = verify(&desk, &["--time-limit", "0.2"]);
+    let dir = package("limits: {time_safety_margin: 4}", &["1"]);
+    submit(&dir, "time_limit_exceeded/spins", SPINS);
+    submit(&dir, "time_limit_exceeded/slow", SLOW);
+    let verified = verify(&dir, &["--time-limit", "0.2"]);
     let verified = verified.assert(0, &["timing warning: time_limit_exceeded/slow is close to the limit"]);
     assert_eq!(verified.submission("time_limit_exceeded/slow")["verdict"], "TLE");
 }
 
 #[test]
 fn a_missing_time_limit_follows_from_the_slowest_accepted_example() {
-    let desk = package("limits: {time_multiplier: 10}", &["1"]);
-    submit(&desk, "accepted/quick", "cat");
-    assert_eq!(verify(&desk, &[]).assert_clean().problem["time_limit_s"], 1.0);
+    let dir = package("limits: {time_multiplier: 10}", &["1"]);
+    submit(&dir, "accepted/quick", "cat");
+    assert_eq!(verify(&dir, &[]).assert_clean().problem["time_limit_s"], 1.0);
 
-    submit(&desk, "accepted/slow", SLOW);
-    let verified = verify(&desk, &[]).assert_clean();
+    submit(&dir, "accepted/slow", SLOW);
+    let verified = verify(&dir, &[]).assert_clean();
     let slowest = verified.submission("accepted/slow")["cases"][0]["cpu_s"].as_f64().unwrap();
     assert!(slowest > 0.25);
     assert_eq!(verified.problem["time_limit_s"], (10.0 * slowest).ceil());

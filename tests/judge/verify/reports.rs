@@ -3,21 +3,21 @@
 use predicates::str::contains;
 
 use super::{add_cases, own, submit, verify};
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn stdout(desk: &Desk, args: &[&str]) -> String {
-    String::from_utf8(desk.judge(args).output().unwrap().stdout).unwrap()
+fn stdout(dir: &TestDir, args: &[&str]) -> String {
+    String::from_utf8(dir.judge(args).output().unwrap().stdout).unwrap()
 }
 
 #[test]
 fn the_table_shows_each_example_by_group() {
     let settings =
         "subtasks = [{ name = 'small', points = 30, cases = ['1'] }, { name = 'large', points = 70 }]";
-    let desk = own(settings, &["1", "2", "3"]);
-    submit(&desk, "accepted/a", "cat");
-    submit(&desk, "partially_accepted/b", "echo 1");
-    submit(&desk, "wrong_answer/c", "exit 1");
-    let text = stdout(&desk, &["verify", "p"]);
+    let dir = own(settings, &["1", "2", "3"]);
+    submit(&dir, "accepted/a", "cat");
+    submit(&dir, "partially_accepted/b", "echo 1");
+    submit(&dir, "wrong_answer/c", "exit 1");
+    let text = stdout(&dir, &["verify", "p"]);
     let row = |line: &str| Vec::from_iter(line.split_whitespace().take(6)).join(" ");
     let table = [
         "submission verdict small large score time",
@@ -31,10 +31,10 @@ fn the_table_shows_each_example_by_group() {
 
 #[test]
 fn junit_has_a_test_for_each_check_and_example_and_no_report_passes_on_escapes() {
-    let desk = own("", &["1", "1"]);
-    submit(&desk, "accepted/right", "cat");
-    submit(&desk, "accepted/wrong", r"printf '\033[2J<b>'");
-    let junit = stdout(&desk, &["verify", "p", "--format", "junit", "--skip", "precision"]);
+    let dir = own("", &["1", "1"]);
+    submit(&dir, "accepted/right", "cat");
+    submit(&dir, "accepted/wrong", r"printf '\033[2J<b>'");
+    let junit = stdout(&dir, &["verify", "p", "--format", "junit", "--skip", "precision"]);
     let document = roxmltree::Document::parse(&junit).unwrap();
     let child = |name| {
         let test = document.descendants().find(|node| node.attribute("name") == Some(name)).unwrap();
@@ -44,27 +44,27 @@ fn junit_has_a_test_for_each_check_and_example_and_no_report_passes_on_escapes()
     assert_eq!(child("accepted/wrong"), Some("failure"));
     assert_eq!([child("precision"), child("strength")], [Some("skipped"), Some("system-out")]);
 
-    for report in [junit.clone(), stdout(&desk, &["verify", "p"])] {
+    for report in [junit.clone(), stdout(&dir, &["verify", "p"])] {
         assert!(report.contains("\\x1b[2J") && !report.contains('\x1b'), "{report}");
     }
 }
 
 #[test]
 fn strict_fails_on_a_warning() {
-    let desk = own("", &["1", "1"]);
-    assert_eq!(verify(&desk, &[]).problem["status"], "passed");
-    assert_eq!(verify(&desk, &["--strict"]).assert(1, &["strength error"]).problem["status"], "failed");
+    let dir = own("", &["1", "1"]);
+    assert_eq!(verify(&dir, &[]).problem["status"], "passed");
+    assert_eq!(verify(&dir, &["--strict"]).assert(1, &["strength error"]).problem["status"], "failed");
     verify(&own("", &["1", "2"]), &["--strict"]).assert_clean();
 }
 
 #[test]
 fn every_problem_is_verified_and_the_worst_sets_the_exit_code() {
-    let desk = own("", &["1"]);
-    add_cases(&desk, "q", &["1"]);
-    desk.write("q/2.in", "2\n");
-    desk.judge(&["verify", "q", "p"]).assert().code(1).stdout(contains("1 of 2 problems passed; not q"));
+    let dir = own("", &["1"]);
+    add_cases(&dir, "q", &["1"]);
+    dir.write("q/2.in", "2\n");
+    dir.judge(&["verify", "q", "p"]).assert().code(1).stdout(contains("1 of 2 problems passed; not q"));
 
-    let (exit, report) = desk.json(&["verify", "./absent", "q", "p"]);
+    let (exit, report) = dir.json(&["verify", "./absent", "q", "p"]);
     let statuses = [0, 1, 2].map(|index| report["problems"][index]["status"].as_str().unwrap());
     assert_eq!((exit, statuses), (2, ["judge_error", "failed", "passed"]));
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::matrix::{self, Setting, report_of};
-use crate::support::{Desk, has};
+use crate::support::{TestDir, has};
 
 /// The matrix, or nothing where the probe cannot be built.
 pub fn settings() -> Vec<Setting> {
@@ -23,15 +23,15 @@ pub fn settings_and_off() -> Vec<Setting> {
 }
 
 pub fn compile(source: &str) -> Vec<u8> {
-    let desk = Desk::with(&[("main.c", source)]);
+    let dir = TestDir::with(&[("main.c", source)]);
     let mut compiler = Command::new("cc");
-    let output = compiler.args(["main.c", "-pthread", "-lrt"]).current_dir(desk.root()).output().unwrap();
+    let output = compiler.args(["main.c", "-pthread", "-lrt"]).current_dir(dir.root()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    fs::read(desk.path("a.out")).unwrap()
+    fs::read(dir.path("a.out")).unwrap()
 }
 
-pub fn install(desk: &Desk, name: &str, executable: &[u8]) -> PathBuf {
-    let path = desk.write(name, executable);
+pub fn install(dir: &TestDir, name: &str, executable: &[u8]) -> PathBuf {
+    let path = dir.write(name, executable);
     fs::set_permissions(&path, Permissions::from_mode(0o755)).unwrap();
     path
 }
@@ -41,24 +41,24 @@ pub fn probe() -> &'static [u8] {
     &PROBE
 }
 
-/// A desk with the probe in the folder `cases`, beside the answers.
-pub struct Trial {
-    pub desk: Desk,
+/// A folder with the probe in the folder `cases`, beside the answers.
+pub struct ProbeRun {
+    pub dir: TestDir,
     pub setting: Setting,
-    orders: Vec<String>,
+    actions: Vec<String>,
 }
 
-impl Trial {
+impl ProbeRun {
     pub fn new(setting: Setting) -> Self {
-        let desk = Desk::new();
-        install(&desk, "cases/probe", probe());
-        Self { desk, setting, orders: Vec::new() }
+        let dir = TestDir::new();
+        install(&dir, "cases/probe", probe());
+        Self { dir, setting, actions: Vec::new() }
     }
 
     pub fn with(setting: Setting, cases: &[(&str, &str)]) -> Self {
-        let mut trial = Self::new(setting);
-        cases.iter().for_each(|(order, answer)| trial.case(order, answer));
-        trial
+        let mut probe_run = Self::new(setting);
+        cases.iter().for_each(|(action, answer)| probe_run.case(action, answer));
+        probe_run
     }
 
     pub fn is_confined(&self) -> bool {
@@ -67,24 +67,24 @@ impl Trial {
 
     /// A name that nothing else on the machine has, short enough for a process.
     pub fn unique_name(&self) -> String {
-        self.desk.root().file_name().unwrap().to_str().unwrap().replace("domare-test-", "probe-")
+        self.dir.root().file_name().unwrap().to_str().unwrap().replace("domare-test-", "probe-")
     }
 
     /// Adds a case. They are numbered from 0.
-    pub fn case(&mut self, order: &str, answer: &str) {
-        self.desk.write(&format!("cases/{}.in", self.orders.len()), format!("{order}\n"));
-        self.desk.write(&format!("cases/{}.ans", self.orders.len()), format!("{answer}\n"));
-        self.orders.push(order.chars().take(200).collect());
+    pub fn case(&mut self, action: &str, answer: &str) {
+        self.dir.write(&format!("cases/{}.in", self.actions.len()), format!("{action}\n"));
+        self.dir.write(&format!("cases/{}.ans", self.actions.len()), format!("{answer}\n"));
+        self.actions.push(action.chars().take(200).collect());
     }
 
-    /// Adds a case that is accepted if the sandbox refuses the order, or at `off` if it is carried out.
-    pub fn forbid(&mut self, order: &str) {
-        self.case(order, if self.is_confined() { "refused" } else { "done" });
+    /// Adds a case that is accepted if the sandbox refuses the action, or at `off` if it is carried out.
+    pub fn forbid(&mut self, action: &str) {
+        self.case(action, if self.is_confined() { "refused" } else { "done" });
     }
 
-    /// The same, for an order that names a file of the desk.
+    /// The same, for an action that names a file of the folder.
     pub fn forbid_on(&mut self, mode: &str, name: &str) {
-        self.forbid(&format!("{mode} {}", self.desk.path(name).display()));
+        self.forbid(&format!("{mode} {}", self.dir.path(name).display()));
     }
 
     /// Unless the flags say otherwise, cases run one by one, with time to spare on a busy machine.
@@ -93,7 +93,7 @@ impl Trial {
         for default in [["--format", "json"], ["--time-limit", "20"], ["-j", "1"]] {
             args.extend(default.iter().filter(|_| !flags.contains(&default[0])));
         }
-        self.setting.judge(&self.desk, &[&args, flags, &["--", "cases/probe"]].concat())
+        self.setting.judge(&self.dir, &[&args, flags, &["--", "cases/probe"]].concat())
     }
 
     /// Judges, checks that each case has the verdict and these words in its message, and returns the cases.
@@ -105,12 +105,12 @@ impl Trial {
         let (report, setting) = (report_of(command), self.setting);
         let cases = report["cases"].as_array().unwrap().clone();
         assert!(
-            report["sandbox"] == setting.level && cases.len() == self.orders.len(),
+            report["sandbox"] == setting.level && cases.len() == self.actions.len(),
             "{setting}: {report}"
         );
-        for (order, case) in self.orders.iter().zip(&cases) {
+        for (action, case) in self.actions.iter().zip(&cases) {
             let message = case["message"].as_str().unwrap();
-            assert!(case["verdict"] == verdict && message.contains(words), "{setting}: {order}: {case}");
+            assert!(case["verdict"] == verdict && message.contains(words), "{setting}: {action}: {case}");
         }
         cases
     }
