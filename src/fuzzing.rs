@@ -8,7 +8,6 @@ use crate::base::text::{self, Clean, Form};
 use crate::base::{folders, units};
 use crate::compare::{Bound, Comparison, Mode, Tolerance};
 use crate::declaration::{Cases, Declaration};
-use crate::engine::Spool;
 use crate::engine::checker::dirs::CheckerDirs;
 use crate::engine::checker::result as reply;
 use crate::formats::{self, native};
