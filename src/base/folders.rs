@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, FallocateFlags};
 use rustix::io::Errno;
+use rustix::process::{Resource, getrlimit};
 use tempfile::NamedTempFile;
 
 use super::temporary::{Maker, TempFolder};
@@ -67,6 +68,8 @@ pub fn explain_temporary(cause: &io::Error) -> String {
 
 /// Whether the disk or the user's quota lacks room for a new file of this size in the folder.
 pub fn is_short_of(folder: &Path, bytes: u64) -> bool {
+    // Asking for more than the limit on a file's size would raise SIGXFSZ.
+    let bytes = bytes.min(getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX));
     let reserve = |file| Ok(rustix::fs::fallocate(file, FallocateFlags::empty(), 0, bytes)?);
     let error = tempfile::tempfile_in(folder).and_then(reserve).err();
     matches!(error.as_ref().and_then(Errno::from_io_error), Some(Errno::NOSPC | Errno::DQUOT))

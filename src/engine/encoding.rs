@@ -1,10 +1,10 @@
 //! Decides whether a source in a legacy code page is built as it is, or decoded to UTF-8.
 //!
-//! It is decoded only for test data that holds UTF-8 beyond ASCII, which it could not otherwise match. For any other
-//! data it behaves as it does when built by hand.
+//! It is decoded where it could not otherwise match: for test data that holds UTF-8 beyond ASCII, or for another
+//! program's text. For any other data it behaves as it does when built by hand.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Judge, Spool};
 use crate::model::{Files, Problem, Source};
@@ -13,12 +13,10 @@ impl Judge {
     pub(super) fn in_encoding_of(&self, problem: &Problem, source: Source) -> Source {
         match source {
             Source::Files(files) if self.builder.has_legacy_text(&files) => {
-                let recodes =
-                    *self.utf8_data.lock().entry(problem.data.clone()).or_insert_with(|| needs_utf8(problem));
-                tracing::debug!(
-                    "{} is not UTF-8; the test data is UTF-8 beyond ASCII: {recodes}",
-                    files.path.display()
-                );
+                // Computing the missing answers may change the decision.
+                let key = (problem.data.clone(), problem.cases.iter().flat_map(|case| &case.answer).count());
+                let recodes = *self.utf8_data.lock().entry(key).or_insert_with(|| needs_utf8(problem));
+                tracing::debug!("{} is not UTF-8; it is recoded: {recodes}", files.path.display());
                 Files { recodes, ..*files }.into()
             }
             source => source,
@@ -26,7 +24,8 @@ impl Judge {
     }
 }
 
-/// Whether every file that can be read is UTF-8, and not all are ASCII.
+/// The answers decide, or the inputs if every answer is ASCII. If those are ASCII too, any other text comes from the
+/// jury's programs, and is UTF-8.
 fn needs_utf8(problem: &Problem) -> bool {
     let read = |path: &Path| {
         let mut bytes = Vec::new();
@@ -36,8 +35,18 @@ fn needs_utf8(problem: &Problem) -> bool {
             .read_to_end(&mut bytes)?;
         io::Result::Ok(bytes)
     };
-    let files = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
-    let mut beyond_ascii =
-        files.filter_map(|path| read(path).ok()).filter(|bytes| !bytes.is_ascii()).peekable();
-    beyond_ascii.peek().is_some() && beyond_ascii.all(|bytes| std::str::from_utf8(&bytes).is_ok())
+    let are_utf8 = |files: Vec<&PathBuf>| {
+        let mut beyond_ascii =
+            files.into_iter().filter_map(|path| read(path).ok()).filter(|bytes| !bytes.is_ascii()).peekable();
+        beyond_ascii.peek()?;
+        Some(beyond_ascii.all(|bytes| std::str::from_utf8(&bytes).is_ok()))
+    };
+    let Problem { cases, task, .. } = problem;
+    are_utf8(cases.iter().flat_map(|case| &case.answer).collect())
+        .or_else(|| are_utf8(cases.iter().map(|case| &case.input).collect()))
+        .unwrap_or_else(|| {
+            task.interactor().is_some()
+                || !task.checkers().is_empty()
+                || cases.iter().any(|case| case.answer.is_none())
+        })
 }

@@ -64,7 +64,10 @@ impl<'a> JobStart<'a> {
         self.keys = job.prepared.result_keys(identity, limits);
         let mut reused = 0;
         for (case, key) in self.keys.iter().enumerate() {
-            if let Some(result) = key.and_then(|key| cache.get(&key)) {
+            // Under a limit that may be too low, a stored TLE has to become JE.
+            let stands =
+                |result: &CaseResult| result.verdict != Verdict::TimeLimit || problem.timing.flaw.is_none();
+            if let Some(result) = key.and_then(|key| cache.get(&key)).filter(stands) {
                 self.queue.record(case, result, true);
                 reused += 1;
             }

@@ -76,7 +76,7 @@ pub struct Judge {
     /// The cache entries that hold inputs and answers, which must not be evicted while cases point into them.
     leases: Mutex<HashMap<Key, Arc<cache::Entry>>>,
     /// Whether the test data in a folder is UTF-8 beyond ASCII, once that has been asked.
-    utf8_data: Mutex<HashMap<PathBuf, bool>>,
+    utf8_data: Mutex<HashMap<(PathBuf, usize), bool>>,
     on_progress: Box<dyn Fn(Progress) + Send + Sync>,
 }
 

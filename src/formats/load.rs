@@ -60,14 +60,19 @@ fn from_anywhere(name_or_path: &Path) -> Result<Problem, Error> {
 }
 
 /// The cache entry that `unpack` fills, now or in an earlier run.
-fn unpacked(key: &Key, unpack: impl FnOnce(&Path) -> Result<(), Error>) -> Result<Arc<Entry>, Error> {
+fn unpacked(key: &Key, unpack: impl Fn(&Path) -> Result<(), Error>) -> Result<Arc<Entry>, Error> {
     let entry = Cache::open()?.entry(key)?;
+    let count = || walkdir::WalkDir::new(entry.work()).into_iter().count();
     let make = || {
         tracing::debug!("unpacking the problem into {}", entry.work().display());
         fs::create_dir(entry.work())?;
-        unpack(&entry.work())
+        unpack(&entry.work()).map(|()| count())
     };
-    entry.get_or_make(|| false, make)?;
+    // The cache ignores files that appear later, but here one could become a case.
+    if entry.get_or_make(|| false, make)? != count() {
+        entry.claim(|| false).and_then(|_claim| entry.clear())?;
+        entry.get_or_make(|| false, make)?;
+    }
     Ok(Arc::new(entry))
 }
 

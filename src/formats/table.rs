@@ -48,7 +48,7 @@ const KATTIS: Format = Format {
 };
 
 /// Where a folder has several markers, the first of these wins.
-static FORMATS: [Format; 13] = [
+static FORMATS: [Format; 14] = [
     Format {
         name: "a problem.toml",
         markers: &[native::SETTINGS],
@@ -63,7 +63,7 @@ static FORMATS: [Format; 13] = [
     },
     Format {
         name: "a Kodsport package",
-        markers: &["data/generator.sh", "data/generate.sh"],
+        markers: &["data/generator.sh", "data/generate.sh", "data/gen.sh"],
         confirm: kattis::lacks_scripted_cases,
         reader: Reader::Ungenerated("run that script in its folder"),
     },
@@ -74,13 +74,19 @@ static FORMATS: [Format; 13] = [
         confirm: |_, _| true,
         reader: Reader::Load(|folder| package::load(folder, polygon::load)),
     },
-    unread("a CMS or task-maker task", &["task.toml", "task.yaml.orig", "task.yaml"], foreign::is_cms, None),
+    unread(
+        "a CMS or task-maker task",
+        &["task.toml", "task.yaml.orig", "task.yaml", "task.yml"],
+        foreign::is_cms,
+        None,
+    ),
     unread("a CMS or task-maker task", &["gen/GEN", "gen/cases.gen"], foreign::lists_subtasks, None),
     unread("a TPS task", &["problem.json"], foreign::is_tps, Some("tests")),
     unread("a Library Checker problem", &["info.toml"], foreign::is_library_checker, None),
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
     unread("a Sinol package", &["config.yml"], foreign::is_sinol, None),
     unread("a Hydro or SYZOJ problem", &["config.yaml", "config.yml", "data.yml"], foreign::is_hydro, None),
+    unread("an rbx problem", &["problem.rbx.yml"], |_, _| true, None),
     unread("a UOJ problem", &["problem.conf"], foreign::is_uoj, None),
 ];
 

@@ -36,6 +36,7 @@ pub use interrupt::{interrupt, is_interrupted};
 pub use layout::View;
 pub use oom::OomWatcher;
 pub use runs::{Running, Sandbox};
+pub use shortage::TOO_LARGE_MESSAGES;
 pub use streams::{Input, pipe, readable};
 
 #[cfg(test)]

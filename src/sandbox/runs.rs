@@ -131,7 +131,7 @@ impl Running<'_> {
         let exit = self.finish()?;
         let Sandbox { setup, layout, scratch, .. } = &*self.sandbox;
         let scratch = (setup.level != Level::Full).then(|| Path::new(scratch));
-        shortage::check(&exit, self.memory, layout.writable().chain(scratch))?;
+        shortage::check(&exit, self.memory, layout.writable(), scratch)?;
         Ok(exit)
     }
 

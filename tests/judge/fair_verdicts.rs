@@ -10,7 +10,7 @@ fn verdict(dir: &TestDir, args: &[&str]) -> String {
 
 #[test]
 fn a_source_that_matches_its_answer_by_hand_is_accepted_in_any_code_page() {
-    let table: [(&[u8], &[u8], &[u8]); 7] = [
+    let table: [(&[u8], &[u8], &[u8]); 8] = [
         (b"puts(\"Tv\xe5\")", b"", b"Tv\xe5"),
         // GBK, and Windows-1251.
         (b"puts(\"\xb4\xf0\xb0\xb8\")", b"", b"\xb4\xf0\xb0\xb8"),
@@ -20,6 +20,7 @@ fn a_source_that_matches_its_answer_by_hand_is_accepted_in_any_code_page() {
         (b"puts(\"Tv\xc3\xa5\") /* \xe4lg */", b"", "Två".as_bytes()),
         // These do not match by hand, but mean the same as the UTF-8 data.
         (b"puts(\"Tv\xe5\")", b"", "Två".as_bytes()),
+        (b"puts(\"Tv\xe5\")", b"\xe4", "Två".as_bytes()),
         (b"char s[9]; scanf(\"%8s\", s); printf(\"%d\", strcmp(s, \"Tv\xe5\"))", "Två".as_bytes(), b"0"),
     ];
     for (statement, input, answer) in table {
@@ -31,6 +32,24 @@ fn a_source_that_matches_its_answer_by_hand_is_accepted_in_any_code_page() {
         dir.write("p/1.in", input);
         dir.write("p/1.ans", answer);
         assert_eq!(verdict(&dir, &["a.c", "--checker", "exact"]), "AC", "{}", statement.escape_ascii());
+    }
+}
+
+#[test]
+fn a_source_in_a_code_page_agrees_with_other_programs_utf8() {
+    let dir = TestDir::with(&[("p/1.in", "1\n"), ("new.sh", "echo Två")]);
+    dir.write("old.sh", b"echo Tv\xe5");
+    for (reference, submission) in [("old.sh", "new.sh"), ("new.sh", "old.sh"), ("old.sh", "old.sh")] {
+        assert_eq!(verdict(&dir, &[submission, "--reference", reference]), "AC", "{reference} {submission}");
+    }
+    dir.write("p/1.ans", "");
+    dir.script("jury.sh", "read said; [ \"$said\" = Två ] && exit 42; exit 43");
+    for role in ["--checker", "--interactor"] {
+        assert_eq!(
+            verdict(&dir, &["old.sh", role, "jury.sh", "--checker-convention", "kattis"]),
+            "AC",
+            "{role}"
+        );
     }
 }
 
@@ -78,6 +97,12 @@ fn nobody_is_too_slow_for_a_limit_that_a_crash_kept_from_being_measured() {
         .stdout(contains("accepted/crashes.sh did not run to the end"));
     assert_eq!(verdict(&dir, &["slow.sh", "--time-limit", "0.2"]), "TLE");
     dir.judge(&["verify", "p"]).assert().code(1);
+
+    dir.write("p/submissions/accepted/crashes.sh", "echo 1");
+    dir.write("handins/ada/p.sh", dir.read("slow.sh"));
+    let grade = ["grade", "p", "--submissions", "handins", "--out", "out"];
+    dir.judge(&[&grade[..], &["--time-limit", "0.2"]].concat()).assert().code(0).stdout(contains("TLE"));
+    dir.judge(&grade).assert().code(2).stdout(contains("incomplete"));
 }
 
 #[test]
@@ -99,10 +124,15 @@ fn an_interactors_points_stand_only_if_the_checker_accepts_what_it_wrote() {
 fn a_silent_rejection_counts_unless_the_answer_gets_it_too() {
     let dir = TestDir::with(&[("p/1.in", "1\n"), ("p/1.ans", "2\n")]);
     let args = ["--checker", "c.sh", "--checker-convention", "testlib", "--", "cat"];
-    for (checker, expected) in [("cmp -s \"$2\" \"$3\"", "WA"), ("exit 1", "JE"), ("exit 2", "JE")] {
+    for (checker, expected) in
+        [("cmp -s \"$2\" \"$3\"", "WA"), ("exit 1", "JE"), ("exit 2", "JE"), ("exit 8", "JE")]
+    {
         dir.script("c.sh", checker);
         assert_eq!(verdict(&dir, &args), expected, "{checker}");
     }
+    dir.write("p/1.ans", "");
+    dir.script("c.sh", "[ \"$(cat \"$2\")\" = 2 ]");
+    assert_eq!(verdict(&dir, &args), "WA");
 }
 
 #[test]

@@ -95,7 +95,8 @@ fn it_mends_generated_and_touches_nothing_else_but_missing_answers() {
     assert_eq!(files(&dir), before);
     dir.judge(&["gen", "p"]).assert().success();
     let added = [("lone.in", "21"), ("lone.ans", "42\n"), ("own/input7.txt", "4"), ("own/input7.ans", "8\n")];
-    let dropped = [("generated/mine.in", "3"), ("generated/mine.ans", "6\n")];
+    let dropped =
+        [("generated/mine.in", "3"), ("generated/mine.ans", "6\n"), ("generated/edge-n_max.ans~", "1")];
     expected.extend(added.into_iter().chain(dropped).map(|(name, text)| (name.to_owned(), text.to_owned())));
     assert_eq!(files(&dir), expected);
     dir.judge(&["gen", "p", "--check"]).assert().success();

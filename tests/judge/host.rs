@@ -92,6 +92,11 @@ fn a_damaged_copy_of_a_zip_is_unpacked_again() {
     assert_verdict("AC", &mut judge());
     fs::write(cached(&dir).iter().find(|path| path.ends_with("1.ans")).unwrap(), "2\n").unwrap();
     assert_verdict("AC", &mut judge());
+    let input = cached(&dir).into_iter().find(|path| path.ends_with("1.in")).unwrap();
+    for (name, text) in [("9.in", "1\n"), ("9.ans", "2\n")] {
+        fs::write(input.with_file_name(name), text).unwrap();
+    }
+    assert_verdict("AC", &mut judge());
 }
 
 #[test]
@@ -239,4 +244,37 @@ fn settings_that_would_take_too_much_are_refused() {
     let dir = test_dir(&[("domare/languages.toml", &values)]);
     let output = run(&dir, &["--", "cat"]).output().unwrap();
     has_in_order(&String::from_utf8_lossy(&output.stderr), &["languages.toml", "200000 keys"]);
+}
+
+#[test]
+fn a_hard_ulimit_that_ends_a_right_program_is_named() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    for (ulimit, work, named) in [
+        ("-s 8192", "deep(100000)", "of stack"),
+        ("-v 800000", "*(volatile char *)malloc(900 << 20) = 1", "ulimit -v"),
+        ("-d 800000", "*(volatile char *)malloc(900 << 20) = 1", "ulimit -d"),
+        ("-t 1", "while (clock() < 1.3 * CLOCKS_PER_SEC) {}", "1 s of CPU time"),
+    ] {
+        let source = format!(
+            "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n\
+            int deep(int n) {{ volatile char frame[200]; frame[0] = n ? deep(n - 1) : 0; return frame[0]; }}\n\
+            int main(void) {{ {work}; puts(\"42\"); }}"
+        );
+        let dir = test_dir(&[("sol.c", &source)]);
+        let script = format!(
+            r#"try() {{ "$JUDGE" run double sol.c --memory-limit 1G --time-limit 30; echo "exit $?"; }}
+            try; ulimit {ulimit}; try"#
+        );
+        has_in_order(&shell(&dir, &[], &script), &["exit 0", named, "exit 2"]);
+    }
+}
+
+#[test]
+fn a_nearly_full_disk_is_blamed_whatever_the_program_says() {
+    let dir = test_dir(&[("sol.sh", "echo cannot commit >&2; exit 1")]);
+    let script = r#"TMPDIR=$PWD/disk "$JUDGE" run double sol.sh --sandbox off; echo "exit $?""#;
+    let Some(said) = with_small_disk(&dir, script) else { return };
+    has_in_order(&said, &["JE", "is full", "exit 2"]);
 }

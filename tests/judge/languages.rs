@@ -316,3 +316,11 @@ fn a_toolchain_at_home_is_found_behind_its_shim_once_and_shown_alone() {
         assert_verdict("WA", &mut judge);
     }
 }
+
+#[test]
+fn a_users_own_build_replaces_all_of_the_built_in_one() {
+    let table =
+        "[languages.ocaml]\nbuild = ['cp', '{main}', '{out}/main']\nrun = ['sh', '{out}/main']\nsample = ''";
+    let dir = test_dir(&[("domare/languages.toml", table), ("sol.ml", "echo 42")]);
+    assert_verdict("AC", &mut run(&dir, &["sol.ml"]));
+}

@@ -127,3 +127,20 @@ fn a_shown_output_must_pass_and_a_tolerance_is_set_once() {
     );
     dir.judge(&["run", "p", "--", "true"]).assert().code(2).stderr(predicates::str::contains("set twice"));
 }
+
+#[test]
+fn an_output_validator_never_imports_a_submitted_module() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let dir = kattis(NEW, "");
+    dir.script("p/output_validator/run", r#"exec python3 v.py "$@""#);
+    dir.write(
+        "p/output_validator/v.py",
+        "import fractions\nexit(42 if fractions.Fraction(input()) == 2 else 43)",
+    );
+    for (printed, verdict) in [(2, "AC"), (3, "WA")] {
+        dir.write("fractions.py", format!("print({printed})"));
+        assert_eq!(dir.json(&["run", "p", "fractions.py"]).1["verdict"], verdict);
+    }
+}

@@ -24,7 +24,7 @@ pub struct Entry {
     pub(super) _lease: Lock,
 }
 
-/// The name and digest of each file in `work`. Files that appear later, such as `.pyc`s, do no harm.
+/// The name and digest of each file and link in `work`. Files that appear later, such as `.pyc`s, do no harm.
 type Manifest = Vec<(OsString, String)>;
 
 impl Entry {
@@ -55,7 +55,7 @@ impl Entry {
     /// Stores the record, and the digests of the files in `work` as they are now.
     pub fn finish(&self, record: &impl Serialize) -> io::Result<()> {
         let (work, mut manifest) = (self.work(), Manifest::new());
-        for file in WalkDir::new(&work).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        for file in WalkDir::new(&work).into_iter().flatten().filter(|entry| !entry.file_type().is_dir()) {
             let name = file.path().strip_prefix(&work).map_err(io::Error::other)?;
             manifest.push((name.into(), digest(file.path())?));
         }
@@ -158,7 +158,12 @@ impl std::fmt::Debug for Entry {
     }
 }
 
-/// Covers the content, and the owner's permissions.
+/// Covers a file's content and its owner's permissions, or a link's target.
 fn digest(path: &Path) -> io::Result<String> {
-    Ok(format!("{:o} {}", path.metadata()?.mode() & 0o700, key::of_file(path)?))
+    let metadata = path.symlink_metadata()?;
+    Ok(match metadata.file_type() {
+        kind if kind.is_file() => format!("{:o} {}", metadata.mode() & 0o700, key::of_file(path)?),
+        kind if kind.is_symlink() => format!("-> {}", path.read_link()?.display()),
+        _ => String::new(),
+    })
 }

@@ -83,8 +83,8 @@ impl SandboxedChecker {
     ) -> Result<CheckerResult, JudgeError> {
         let (exit, stdout) = self.call(input, answer, output, args)?;
         let reply = self.read_result(&exit, &stdout, output)?;
-        // A silent exit with 1 or 2 is a rejection, unless the checker does the same to the case's own answer.
-        if self.is_silent_rejection(&exit, &stdout) {
+        // A silent exit is a rejection, unless the checker does the same to the case's own answer.
+        if answer.len() > 0 && self.is_silent_rejection(&exit, &stdout) {
             let (exit, stdout) = self.call(input, answer, answer, args)?;
             if self.is_silent_rejection(&exit, &stdout) {
                 return Err(self.tool.error(&exit).during("given the case's own answer as the output"));
@@ -102,7 +102,7 @@ impl SandboxedChecker {
 
     fn is_silent_rejection(&self, exit: &Exit, stdout: &str) -> bool {
         self.convention == Convention::Testlib
-            && matches!(exit.termination, Termination::Exited(1 | 2))
+            && matches!(exit.termination, Termination::Exited(1 | 2 | 4 | 8))
             && exit.stderr.trim_ascii().is_empty()
             && stdout.trim().is_empty()
     }

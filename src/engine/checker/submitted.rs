@@ -1,6 +1,7 @@
 //! A submission's files, for the working folder of a checker that may look at them.
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -28,20 +29,29 @@ impl SubmittedFiles {
         })
     }
 
-    /// The checker's own files come first, so that a submission cannot replace one.
+    /// The checker's own files come first, so that a submission cannot replace one. They are links, so that a script
+    /// that is started here imports from its real folder, and never a submitted module.
     pub(super) fn write(&self, into: &Path, of_checker: Option<&Path>) -> io::Result<()> {
         fs::create_dir(into)?;
-        for folder in of_checker.into_iter().chain(self.built.as_deref()) {
-            for entry in walkdir::WalkDir::new(folder).follow_links(true) {
-                let entry = entry?;
-                let name = entry.path().strip_prefix(folder).map_err(io::Error::other)?;
-                if entry.file_type().is_file() {
-                    add(&into.join(name), |path| fs::copy(entry.path(), path).map(drop))?;
-                }
-            }
+        if let Some(folder) = of_checker {
+            add_folder(folder, into, |from, to| symlink(from, to))?;
+        }
+        if let Some(folder) = &self.built {
+            add_folder(folder, into, |from, to| fs::copy(from, to).map(drop))?;
         }
         self.own.iter().try_for_each(|(name, content)| add(&into.join(name), |path| fs::write(path, content)))
     }
+}
+
+fn add_folder(folder: &Path, into: &Path, write: impl Fn(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(folder).follow_links(true) {
+        let entry = entry?;
+        let name = entry.path().strip_prefix(folder).map_err(io::Error::other)?;
+        if entry.file_type().is_file() {
+            add(&into.join(name), |path| write(entry.path(), path))?;
+        }
+    }
+    Ok(())
 }
 
 /// Writes a file, unless something is in its way.

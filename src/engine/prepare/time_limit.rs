@@ -19,7 +19,7 @@ pub struct Measurement {
     pub slowest: Option<Duration>,
     /// The submissions that did not run to the end.
     unfinished: Vec<String>,
-    /// Those of them that started, and then crashed or were stopped.
+    /// Those of them that started, and then crashed, were stopped, or gave up with a wrong answer.
     cut_short: Vec<String>,
     /// Empty if the measurement came from the cache.
     #[serde(skip)]
@@ -121,7 +121,9 @@ impl Judge {
         let outcomes = self.judge_each("timing", &jobs)?;
         let timed = Vec::from_iter(timed.iter().map(|(jury, _)| *jury).zip(&outcomes));
         let is_cut_short = |jury: &JurySubmission, outcome: &Outcome| {
-            outcome.cases.iter().any(|case| case.verdict == Verdict::TimeLimit)
+            let is_wrong =
+                |case: &CaseResult| case.verdict == Verdict::WrongAnswer && jury.is_meant_to_be_accepted();
+            outcome.cases.iter().any(|case| case.verdict == Verdict::TimeLimit || is_wrong(case))
                 || runs_in_time(jury, outcome).any(|run| was_cut_short(jury, run))
         };
         let names = |is_named: &dyn Fn(&JurySubmission, &Outcome) -> bool| {

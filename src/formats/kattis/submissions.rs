@@ -17,6 +17,15 @@ const PYTHONS: [&str; 4] = ["pypy3", "python3", "pypy2", "python2"];
 pub fn load(package: &Package, data: &Group, problem: &mut Problem) -> Result<Vec<JurySubmission>, Error> {
     let contents = package.contents;
     read_rules(package, &mut problem.submissions)?;
+    if let Some(include) = &problem.submissions.include {
+        let loose = contents.list_following(include)?.into_iter().filter(|entry| !entry.is_folder);
+        problem.notices.extend(loose.map(|entry| {
+            format!(
+                "include/{} is not built with submissions; move it to include/default or a language's folder",
+                entry.name
+            )
+        }));
+    }
     let document = Document::read_or_empty(contents, "submissions/submissions.yaml")?;
     let rule_sets = expectations::read(document.root(), data, problem)?;
     let mut folders = contents.list("submissions")?;

@@ -4,7 +4,7 @@ use crate::formats::files::{has_extension, has_source_extension};
 use crate::model::Files;
 
 /// Each type by how it starts, with the languages to try in turn. The first row that matches counts.
-const TYPES: [(&str, &[&str]); 20] = [
+const TYPES: [(&str, &[&str]); 21] = [
     // Visual C++ is named by its year, and the first of them has none.
     ("cpp.ms20", &["cpp17"]),
     ("cpp.clang", &["cpp17"]),
@@ -17,6 +17,7 @@ const TYPES: [(&str, &[&str]); 20] = [
     ("java", &["java"]),
     ("kotlin", &["kotlin"]),
     ("ocaml", &["ocaml"]),
+    ("pas.dpr", &["delphi"]),
     ("pas.", &["pascal"]),
     ("php", &["php"]),
     ("python.2", &["python2", "pypy2"]),
@@ -62,6 +63,7 @@ mod tests {
             ("cpp.gcc14-64-msys2-g++23", "cpp23"),
             ("cpp.ms", "cpp11"),
             ("cpp.ms2017", "cpp17"),
+            ("pas.dpr", "delphi"),
             ("java21", "java"),
             ("python.3", "python3"),
             ("python.pypy3-64", "pypy3"),

@@ -8,10 +8,10 @@ use crate::base::text;
 use crate::formats::files::{file_name, has_match, has_source_extension, is_header};
 
 /// Where Kattis and TPS keep such code, often with a folder for each language.
-const FOLDERS: [&str; 5] = ["include", "grader", "graders", "stub", "stubs"];
-/// Where CMS and Sinol keep it, among solutions and checkers.
-const MIXED_FOLDERS: [&str; 4] = ["sol", "check", "cor", "prog"];
-const LANGUAGE_FOLDERS: [&str; 16] = [
+const FOLDERS: [&str; 7] = ["include", "grader", "graders", "Grader", "Graders", "stub", "stubs"];
+/// Where CMS, Sinol and Polygon keep it, among other programs.
+const MIXED_FOLDERS: [&str; 6] = ["sol", "check", "cor", "prog", "att", "files"];
+const LANGUAGE_FOLDERS: [&str; 20] = [
     "c",
     "cpp",
     "csharp",
@@ -21,13 +21,17 @@ const LANGUAGE_FOLDERS: [&str; 16] = [
     "java",
     "javascript",
     "kotlin",
+    "ocaml",
     "pas",
     "pascal",
+    "php",
     "py",
     "python",
     "python2",
     "python3",
+    "ruby",
     "rust",
+    "scala",
 ];
 /// A checker or a marking script, which people also call a grader, takes arguments or starts programs.
 const STANDS_ALONE: &str =
@@ -73,8 +77,9 @@ fn classify(name: &Path, file: &Path, folder: &str) -> Option<bool> {
     }
     match file.file_stem()?.to_ascii_lowercase().to_str()? {
         _ if !is_source => None,
-        "stub" => Some(true),
-        "manager" if !folder.is_empty() && folder != "include" => Some(true),
+        // At the top, it is more often a file for students to start from.
+        "stub" => Some(!folder.is_empty()),
+        "manager" if !matches!(folder, "" | "include" | "files") => Some(true),
         "grader" => Some(!has_match(file, STANDS_ALONE)),
         "main" | "driver" if is_own => Some(!has_match(file, STANDS_ALONE)),
         _ => is_own.then_some(false),

@@ -19,6 +19,8 @@ fn another_formats_settings_are_refused_and_each_remedy_works() {
         ("init.yml", "test_cases:\n- {in: 1.in}", "DMOJ"),
         ("config.yml", "scores: {1: 100}", "Sinol"),
         ("config.yaml", "time: 1s\nmemory: 256m", "Hydro"),
+        ("task.yml", "time_limit: 1", "CMS"),
+        ("problem.rbx.yml", "timeLimit: 1000", "rbx"),
         ("problem.conf", "n_tests 1", "UOJ"),
     ] {
         let task = cases().with(marker, content);
@@ -43,9 +45,15 @@ fn files_of_the_same_names_from_other_tools_are_left_in_peace() {
 
 #[test]
 fn a_grader_is_refused_and_what_may_be_one_gets_a_notice() {
-    for grader in
-        ["include/python3/main.py", "include/cpp/sum.h", "grader/cpp/grader.cpp", "sol/stub.c", "grader.cpp"]
-    {
+    for grader in [
+        "include/python3/main.py",
+        "include/cpp/sum.h",
+        "grader/cpp/grader.cpp",
+        "sol/stub.c",
+        "grader.cpp",
+        "att/grader.cpp",
+        "Grader/ruby/a.rb",
+    ] {
         let task = cases().with(grader, "");
         assert_error(task.try_load(), &[grader, "name the folder `tests`"]);
         assert_error(load(&task.path(".."), &Overrides::default()), &[grader]);
@@ -54,6 +62,11 @@ fn a_grader_is_refused_and_what_may_be_one_gets_a_notice() {
     }
     assert_notice(&cases().with("grader.py", "import subprocess").load(), "grader.py is not built");
     assert_notice(&cases().with("include/tree.cpp", "").load(), "include/tree.cpp is not built");
+    assert_notice(&cases().with("stub.py", "").load(), "stub.py is not built");
+    assert_notice(
+        &Package::kattis("", "secret/1").with("include/lib.h", "").load(),
+        "include/lib.h is not built",
+    );
     let own = cases().with("grader.cpp", "").with("problem.toml", "checker = 'grader.cpp'");
     assert_eq!(own.load().notices, [""; 0]);
 }

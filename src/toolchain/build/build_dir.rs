@@ -12,7 +12,7 @@ use super::recipe::Recipe;
 use super::{Builder, Error};
 use crate::base::units::{KIB, Limits, MIB, show_size, show_time};
 use crate::base::{cache, folders};
-use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, Termination};
+use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, TOO_LARGE_MESSAGES, Termination};
 use crate::toolchain::language::{self, Values};
 
 const MAX_MESSAGE_BYTES: usize = 32 * KIB as usize;
@@ -26,9 +26,6 @@ const RETRY_WALL_FACTOR: u32 = 10;
 /// What gcc, Clang, rustc, Go and shells print when one of their subprocesses is killed.
 const KILLED_MESSAGES: [&str; 6] =
     ["Killed", "Terminated", "SIGKILL", "SIGTERM", "signal: killed", "signal: terminated"];
-/// What they print when a subprocess passes the limit on a file's size. They then delete the file.
-const TOO_LARGE_MESSAGES: [&str; 4] =
-    ["File size limit exceeded", "file size limit exceeded", "SIGXFSZ", "file too large"];
 const MAX_COPIED_BYTES: u64 = KIB;
 
 pub struct BuildDir(pub PathBuf);

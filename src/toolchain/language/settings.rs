@@ -89,6 +89,10 @@ fn remedy<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 fn merge(base: &mut Keys, overrides: Keys) {
+    // These belong to the built-in `build`, and would misread another.
+    if overrides.get("build").is_some_and(Value::is_array) {
+        base.retain(|key, _| !matches!(key, "build_script" | "standard"));
+    }
     for (key, value) in overrides {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(base)), Value::Table(overrides)) => merge(base, overrides),

@@ -132,7 +132,10 @@ impl Update {
             self.record.add(&path, &content);
             if !has_same_text(&path, &content) {
                 let is_new = !exists(&path);
-                self.backups.extend((is_foreign && !is_new).then(|| (path.clone(), backup_path(&path))));
+                let is_edited = !self.old_record.as_ref().is_some_and(|record| record.matches(&path));
+                self.backups.extend(
+                    ((is_foreign || is_edited) && !is_new).then(|| (path.clone(), backup_path(&path))),
+                );
                 self.changes.push(Change { path, content: Some(content), is_new });
             }
         }
