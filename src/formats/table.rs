@@ -48,7 +48,7 @@ const KATTIS: Format = Format {
 };
 
 /// Where a folder has several markers, the first of these wins.
-static FORMATS: [Format; 15] = [
+static FORMATS: [Format; 16] = [
     Format {
         name: "a problem.toml",
         markers: &[native::SETTINGS],
@@ -65,7 +65,7 @@ static FORMATS: [Format; 15] = [
     },
     Format {
         name: "a Kodsport package",
-        markers: &["data/generator.sh", "data/generate.sh"],
+        markers: &["data/generator.sh", "data/generate.sh", "data/gen.sh"],
         confirm: kattis::lacks_scripted_cases,
         reader: Reader::Ungenerated("run that script in its folder"),
     },
@@ -76,7 +76,7 @@ static FORMATS: [Format; 15] = [
         confirm: |_, _| true,
         reader: Reader::Load(|folder| package::load(folder, polygon::load)),
     },
-    unread("a task-maker task with a task.toml", &["task.toml"], foreign::is_cms, None),
+    unread("a CMS or task-maker task without a task.yaml", &["task.toml", "task.yml"], foreign::is_cms, None),
     unread("a Terry task", &cms::SETTINGS, foreign::is_terry, None),
     Format {
         name: "a CMS or task-maker task",
@@ -100,6 +100,7 @@ static FORMATS: [Format; 15] = [
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
     unread("a Sinol package", &["config.yml"], foreign::is_sinol, None),
     unread("a Hydro or SYZOJ problem", &["config.yaml", "config.yml", "data.yml"], foreign::is_hydro, None),
+    unread("an rbx problem", &["problem.rbx.yml"], |_, _| true, None),
     unread("a UOJ problem", &["problem.conf"], foreign::is_uoj, None),
 ];
 

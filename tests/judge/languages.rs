@@ -87,6 +87,60 @@ fn node_opens_the_standard_streams_by_name_in_every_setting() {
 }
 
 #[test]
+fn node_loses_no_output_when_it_exits_abruptly_in_every_setting() {
+    // One write of many times a pipe's capacity.
+    let source =
+        "console.log(' '.repeat(4e6)); require('fs').writeSync(1, ' '.repeat(4e6) + 42); process.exit(0);";
+    let dir = test_dir(&[("sol.js", source)]);
+    for setting in settings().into_iter().filter(|setting| setting.reaches("node")) {
+        assert_verdict("AC", &mut run_as(setting, &dir, &["sol.js", "--memory-limit", "3G"]));
+    }
+}
+
+#[test]
+fn node_loses_no_output_to_a_slow_interactor() {
+    let dir = test_dir(&[("sol.js", "console.log('x'.repeat(999999)); process.exit(0);")]);
+    dir.script("talk.sh", "sleep 0.3; [ $(head -n 1 | wc -c) = 1000000 ] && exit 42; exit 43");
+    if has(&["node", "bash"]) {
+        assert_verdict(
+            "AC",
+            &mut run(&dir, &["sol.js", "--interactor", "talk.sh", "--checker-convention", "kattis"]),
+        );
+    }
+}
+
+#[test]
+fn stdout_stays_blocking_and_a_template_sees_an_online_judge_in_every_setting() {
+    let source = "#include <fcntl.h>\n#include <stdlib.h>\n#include <unistd.h>\nchar all[1 << 20] = \"42\";\n\
+        int main(void) { for (int i = 2; i < sizeof all; i++) all[i] = ' ';\n\
+        return !ONLINE_JUDGE || !getenv(\"ONLINE_JUDGE\") || fcntl(1, F_SETFL, O_NONBLOCK)\n\
+        || write(1, all, sizeof all) != sizeof all || fsync(1); }";
+    let dir = test_dir(&[("sol.c", source)]);
+    for setting in settings().into_iter().filter(|setting| setting.reaches("gcc")) {
+        assert_verdict("AC", &mut run_as(setting, &dir, &["sol.c"]));
+    }
+}
+
+#[test]
+fn python_reads_and_prints_long_integers() {
+    let source = format!("print(len(str(int('9' * 5000) + {})) - 4959)", "1".repeat(4999));
+    if has(&["python3"]) {
+        assert_verdict("AC", &mut run(&test_dir(&[("sol.py", &source)]), &["sol.py"]));
+    }
+}
+
+#[test]
+fn an_array_too_large_to_store_is_ce_naming_the_size_limit() {
+    let source = "int all[3000000] = {1}; int main(int count, char **words) { return all[count]; }";
+    let dir = test_dir(&[("sol.c", source), ("domare/languages.toml", "builds.size_mib = 8")]);
+    if has(&["gcc"]) {
+        let message = &assert_verdict("CE", &mut run(&dir, &["sol.c"]))["compile_message"];
+        assert_contains(message, "size limit of 8 MiB");
+        assert!(!message.to_string().contains("internal compiler error"), "{message}");
+    }
+}
+
+#[test]
 fn a_jvm_out_of_heap_is_mle_even_in_a_thread_that_nobody_waits_for() {
     let source = "class Hoard { static int[] all; public static void main(String[] a) {\n\
         new Thread() { public void run() { all = new int[100000000]; } }.start(); } }";
@@ -261,4 +315,12 @@ fn a_toolchain_at_home_is_found_behind_its_shim_once_and_shown_alone() {
         dir.write("home/.pyenv/version", "wrong\n");
         assert_verdict("WA", &mut judge);
     }
+}
+
+#[test]
+fn a_users_own_build_replaces_all_of_the_built_in_one() {
+    let table =
+        "[languages.ocaml]\nbuild = ['cp', '{main}', '{out}/main']\nrun = ['sh', '{out}/main']\nsample = ''";
+    let dir = test_dir(&[("domare/languages.toml", table), ("sol.ml", "echo 42")]);
+    assert_verdict("AC", &mut run(&dir, &["sol.ml"]));
 }

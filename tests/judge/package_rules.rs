@@ -55,14 +55,17 @@ fn a_polygon_checker_is_told_the_group_only_if_its_testlib_takes_it() {
         return;
     }
     let dir = polygon("check.c");
-    let main = "int main(int count, char **args) { while (count > 4) fprintf(stderr, \"%s \", args[--count]); return 1; }";
+    let main = r#"int main(int count, char **args) {
+        while (count > 4) fprintf(stderr, "%s ", args[--count]);
+        return fgetc(fopen(args[2], "r")) != '2';
+    }"#;
     dir.write("p/files/check.c", format!("#include <stdio.h>\n#include \"testlib.h\"\n{main}"));
     for (function, message) in [
         ("registerTestlibCmd", "big --group tests --testset"),
         ("registerValidation", "the checker rejected the output"),
     ] {
         dir.write("p/files/testlib.h", format!("void {function}(void) {{\n    puts(\"--group\");\n}}\n"));
-        assert_eq!(run(&dir, "echo 2")["cases"][0]["message"], message);
+        assert_eq!(run(&dir, "echo 3")["cases"][0]["message"], message);
     }
 }
 
@@ -123,4 +126,21 @@ fn a_shown_output_must_pass_and_a_tolerance_is_set_once() {
         "output_validator_args: [float_tolerance, 1, float_absolute_tolerance, 2]",
     );
     dir.judge(&["run", "p", "--", "true"]).assert().code(2).stderr(predicates::str::contains("set twice"));
+}
+
+#[test]
+fn an_output_validator_never_imports_a_submitted_module() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let dir = kattis(NEW, "");
+    dir.script("p/output_validator/run", r#"exec python3 v.py "$@""#);
+    dir.write(
+        "p/output_validator/v.py",
+        "import fractions\nexit(42 if fractions.Fraction(input()) == 2 else 43)",
+    );
+    for (printed, verdict) in [(2, "AC"), (3, "WA")] {
+        dir.write("fractions.py", format!("print({printed})"));
+        assert_eq!(dir.json(&["run", "p", "fractions.py"]).1["verdict"], verdict);
+    }
 }

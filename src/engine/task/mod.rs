@@ -146,7 +146,7 @@ impl Context<'_> {
             self.case.settings.limits_stderr.then(|| verdict::of_all_output(exit, printed, limits));
         let out_of_memory =
             exit.termination != Termination::Exited(0) && program.reports_out_of_memory(&exit.stderr);
-        with_stderr.flatten().or_else(|| verdict::classify(exit, limits, out_of_memory))
+        with_stderr.flatten().or_else(|| verdict::classify(exit, limits, program.overhead, out_of_memory))
     }
 
     /// The result of a run is its `failure` if it has one. Otherwise `check` judges the output.

@@ -81,5 +81,6 @@ fn programs(problem: &Problem) -> Vec<PathBuf> {
         Source::Files(files) => Some(files.path.clone()),
         Source::Command(_) => None,
     };
-    problem.tools().filter_map(path).collect()
+    let grader = problem.submissions.grader.iter().flat_map(|grader| grader.files.clone());
+    problem.tools().filter_map(path).chain(grader).collect()
 }

@@ -72,8 +72,7 @@ fn owners(files: &[PathBuf]) -> BTreeSet<&Path> {
 }
 
 fn refusal(path: PathBuf, owner: &Path, problem: &Problem) -> Error {
-    let mut remedy =
-        "use a Kattis package, whose `include` is built with them, or move this file away".to_owned();
+    let mut remedy = "name its folder as `grader` in a problem.toml, or move this file away".to_owned();
     let first = problem.cases.first().and_then(|case| case.input.strip_prefix(owner).ok()?.iter().next());
     let holds_all = |folder: &PathBuf| {
         let mut files = problem.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer));

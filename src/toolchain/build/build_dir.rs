@@ -12,7 +12,7 @@ use super::recipe::Recipe;
 use super::{Builder, Error};
 use crate::base::units::{KIB, Limits, MIB, show_size, show_time};
 use crate::base::{cache, folders};
-use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, Termination};
+use crate::sandbox::{Command, Exit, Input, OomWatcher, Sandbox, Stop, TOO_LARGE_MESSAGES, Termination};
 use crate::toolchain::language::{self, Values};
 
 const MAX_MESSAGE_BYTES: usize = 32 * KIB as usize;
@@ -114,8 +114,11 @@ impl BuildDir {
             .with("main", as_argument(&recipe.main))
             .with_all("sources", recipe.sources.iter().map(|name| as_argument(name)))
             .with_all("prepared", precompiled.iter().flat_map(|precompiled| &precompiled.args))
-            .with_memory(limits.memory, COMPILER_RESERVE_MIB);
-        let mut words = values.fill_all(&recipe.build).into_iter();
+            .with_heap(limits.memory, COMPILER_RESERVE_MIB)
+            .with_stack(limits.memory);
+        let script = recipe.table_language().map(|language| language.build_script.as_str());
+        let shell = script.filter(|script| !script.is_empty()).map(|script| ["/bin/sh", "-c", script]);
+        let mut words = shell.into_iter().flatten().map(Into::into).chain(values.fill_all(&recipe.build));
         let mut command = Command::new(words.next()?, Limits { output: MAX_OUTPUT_BYTES, ..limits });
         command.writable_space = limits.output;
         command.args = words.collect();
@@ -151,6 +154,11 @@ impl BuildDir {
             }
             Termination::Signalled(signal) => {
                 return Err(self.failure(format!("the compiler died of signal {signal}\n{message}")));
+            }
+            // The message is left out, since gcc calls this an internal compiler error.
+            Termination::Exited(_) if TOO_LARGE_MESSAGES.iter().any(|text| message.contains(text)) => {
+                let hint = "a large array with initial values is stored whole in the program";
+                return Err(self.failure(format!("the build was stopped at its {size_limit}; {hint}")));
             }
             Termination::Exited(code) if message.is_empty() => {
                 return Err(self.failure(format!("the build exited with {code}")));

@@ -11,6 +11,7 @@ use super::template::{self, PLACEHOLDERS};
 use crate::base::spelling;
 
 const BUILT_IN: &str = include_str!("languages.toml");
+const OPTIONS: &str = "{options}";
 
 /// The error says what is wrong with `own`.
 pub fn read(own: Option<&str>) -> Result<Table, String> {
@@ -88,6 +89,10 @@ fn remedy<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 fn merge(base: &mut Keys, overrides: Keys) {
+    // These belong to the built-in `build`, and would misread another.
+    if overrides.get("build").is_some_and(Value::is_array) {
+        base.retain(|key, _| !matches!(key, "build_script" | "standard"));
+    }
     for (key, value) in overrides {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(base)), Value::Table(overrides)) => merge(base, overrides),
@@ -129,6 +134,14 @@ fn complete(language: &mut Language, key: String, rank: usize) {
         for command in commands.into_iter().filter(|command| super::tool_in(command).is_some()) {
             command[0].clone_from(&language.tool);
         }
+    }
+    for words in [&mut language.run, &mut language.command_args] {
+        if let Some(at) = words.iter().position(|word| word == OPTIONS) {
+            words.splice(at..=at, language.options.clone());
+        }
+    }
+    for value in language.env.values_mut() {
+        *value = value.replace(OPTIONS, &language.options.join(" "));
     }
     if !language.standard.is_empty() {
         // It goes last, so that it overrides the standard in `{flags}`.

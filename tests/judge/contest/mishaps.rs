@@ -131,11 +131,13 @@ fn a_template_that_is_run_in_place_of_the_work_is_warned_of_also_after_a_merge()
     let ended = judge(&dir, ONE_PROBLEM)
         .stderr_has("a/double passes no case as one program of several sources (double.sh, main.sh)")
         .stderr_has("b/double passes no case");
-    assert_eq!(ended.stderr.lines().count(), 2, "{ended:?}");
+    let (guesses, warnings): (Vec<_>, Vec<_>) =
+        ended.stderr.lines().partition(|line| line.contains("guessed that the entry file is main.sh"));
+    assert_eq!((guesses.len(), warnings.len()), (3, 2), "{ended:?}");
     for shard in 1..=5 {
         judge(&dir, &format!("grade double --submissions in --shard {shard}/5 --out {shard}")).exits(0);
     }
-    assert_eq!(judge(&dir, "merge 5 4 3 2 1 --out merged").stderr, ended.stderr);
+    assert_eq!(Vec::from_iter(judge(&dir, "merge 5 4 3 2 1 --out merged").stderr.lines()), warnings);
     assert_eq!(results(&dir, "merged")["warnings"], results(&dir, "out")["warnings"]);
 }
 
