@@ -7,7 +7,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Error, foreign, native, table, tps};
+use super::{Error, foreign, native, table};
 use crate::model::Problem;
 
 /// As deep as `data/secret/group` lies in a package.
