@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Error;
 use super::files::is_non_source;
 use crate::base::{spelling, text};
-use crate::model::{Category, Expectation, JurySubmission, Problem, Source};
+use crate::model::{Category, Expectation, JurySubmission, Problem};
 
 pub const FOLDER: &str = "submissions";
 
@@ -36,7 +36,7 @@ pub fn add_jury_submissions(problem: &mut Problem) -> Result<(), Error> {
         for (name, path) in entries(&path)? {
             problem.authoring.jury_submissions.push(JurySubmission {
                 name: format!("{folder}/{name}"),
-                source: Source::at(path),
+                source: problem.submissions.files_at(path).into(),
                 expectation: Expectation::Category(category),
                 sets_time_limit: category == Category::Accepted,
             });

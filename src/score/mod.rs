@@ -50,7 +50,9 @@ pub fn apply_points(problem: &Problem, case: usize, result: &mut CaseResult) {
         _ if let (Verdict::WrongAnswer, Some(Points::Fraction(share))) = (result.verdict, result.points)
             && share > 1.0 =>
         {
-            Some(format!("gave {share}, which is not between 0 and 1"))
+            let checker = problem.task.checkers().first().or(problem.task.interactor());
+            let name = checker.map_or_else(String::new, |checker| checker.program.name() + " ");
+            Some(format!("{name}gave {share}, which is not between 0 and 1"))
         }
         Scoring::PassFail | Scoring::Subtasks(_) => {
             subtasks::checker_fault(result).filter(|_| problem.policy.absolute_points).map(str::to_owned)
