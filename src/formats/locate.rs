@@ -8,10 +8,9 @@ use super::{Error, archive, bundled, native, table};
 use crate::base::{spelling, text};
 
 /// The marker that a file was meant to be, as with `Problem.yml` or `problem.toml.txt`.
-pub fn intended_settings_file(name: &str) -> Option<&'static str> {
+pub fn intended_settings_file(name: &str) -> Option<table::Detected> {
     let name = name.to_ascii_lowercase().replace(".yml", ".yaml");
-    let mut markers = table::all().filter(|found| found.is_distinctive()).map(|found| found.marker);
-    markers.find(|&known| known == name.strip_suffix(".txt").unwrap_or(&name))
+    table::all().find(|found| found.is_read() && found.marker == name.strip_suffix(".txt").unwrap_or(&name))
 }
 
 pub enum Place {

@@ -122,6 +122,26 @@ fn included_code_starts_the_program_only_if_it_is_a_driver() {
 }
 
 #[test]
+fn included_code_that_would_go_unread_is_a_judge_error() {
+    let driver = "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }";
+    for (file, verdict) in
+        [("C/main.c", "AC"), ("ansi/main.c", "JE"), ("main.c", "JE"), ("ansi/twice.h", "JE")]
+    {
+        let dir = TestDir::with(&[
+            ("twice/problem.yaml", "limits: {time_limit: 10}"),
+            (&format!("twice/include/{file}"), driver),
+            ("twice.c", "int twice(int n) { return 2 * n; }"),
+        ]);
+        add_cases(&dir, &[("secret/1", 4)]);
+        let run = dir.judge(&["run", "twice", "twice.c"]).output().unwrap();
+        let shown = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
+        let expected = if verdict == "AC" { (Some(0), false) } else { (Some(2), true) };
+        assert_eq!((run.status.code(), shown.contains("move it to include/c")), expected, "{file}: {shown}");
+        assert_eq!(judged(&dir, RIGHT)[1], "AC");
+    }
+}
+
+#[test]
 fn an_interactor_ends_the_input_by_closing_its_output() {
     let dir = TestDir::with(&[("twice/problem.yaml", "validation: custom interactive")]);
     add_cases(&dir, &[("secret/1", 4)]);

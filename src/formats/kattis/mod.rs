@@ -69,7 +69,8 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     let document = Document::read_or_empty(contents, METADATA)?;
     let mut package = Package::read(contents, document.root())?;
     if !has_metadata {
-        let is_misnamed = |entry: &Entry| intended_settings_file(&entry.name) == Some(METADATA);
+        let is_misnamed =
+            |entry: &Entry| intended_settings_file(&entry.name).is_some_and(|meant| meant.marker == METADATA);
         if let Some(Entry { path, .. }) = contents.list("")?.into_iter().find(is_misnamed) {
             return Err(Error::MisnamedSettings { path, meant: METADATA });
         }

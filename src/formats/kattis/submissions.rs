@@ -6,8 +6,8 @@ use super::metadata::{Package, Version};
 use super::yaml::Document;
 use super::{limits, programs};
 use crate::base::spelling;
-use crate::formats::Error;
 use crate::formats::package::Entry;
+use crate::formats::{Error, unread};
 use crate::model::{Category, Expectation, Files, JurySubmission, Problem, Scoring, Source, SubmissionRules};
 
 /// Kattis runs Python with PyPy, and old packages hold Python 2 that is not marked as such.
@@ -17,6 +17,9 @@ const PYTHONS: [&str; 4] = ["pypy3", "python3", "pypy2", "python2"];
 pub fn load(package: &Package, data: &Group, problem: &mut Problem) -> Result<Vec<JurySubmission>, Error> {
     let contents = package.contents;
     read_rules(package, &mut problem.submissions)?;
+    if problem.submissions.include.is_none() {
+        unread::refuse_grader_in_package(&problem.root)?;
+    }
     if let Some(include) = &problem.submissions.include {
         let loose = contents.list_following(include)?.into_iter().filter(|entry| !entry.is_folder);
         problem.notices.extend(loose.map(|entry| {

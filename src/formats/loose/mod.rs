@@ -76,7 +76,9 @@ pub fn may_be_case_file(file: &Path) -> bool {
 /// Whether it is named like the checker that contest archives keep beside the cases.
 fn is_checker(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default();
-    ["check", "checker"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+    let is_in_its_folder =
+        ["output_validator", "output_validators"].iter().any(|name| path.starts_with(name));
+    (is_in_its_folder || ["check", "checker"].iter().any(|name| stem.eq_ignore_ascii_case(name)))
         && has_extension(path, &["c", "cc", "cpp", "java", "pas", "py"])
 }
 
@@ -84,8 +86,11 @@ fn is_checker(path: &Path) -> bool {
 fn refuse_unread_settings(folder: &Path, files: &[Listed]) -> Result<(), Error> {
     let as_settings = |file: &Listed| {
         let meant = intended_settings_file(file.path.file_name()?.to_str()?)?;
-        table::would_read(&folder.join(&file.path), meant)
-            .then(|| (file.path.components().count(), file.path.clone(), meant))
+        let depth = file.path.components().count();
+        // A name that other tools use too counts only at the top, and only if it is misspelt.
+        let counts = meant.is_distinctive() || (depth == 1 && file.path != Path::new(meant.marker));
+        (counts && table::would_read(&folder.join(&file.path), meant.marker))
+            .then(|| (depth, file.path.clone(), meant.marker))
     };
     match files.iter().filter_map(as_settings).min() {
         Some((1, path, meant)) => Err(Error::MisnamedSettings { path: folder.join(path), meant }),

@@ -12,6 +12,7 @@ use crate::model::Problem;
 
 /// As deep as `data/secret/group` lies in a package.
 const LEVELS_ABOVE: usize = 3;
+const UNREAD_GRADER: &str = "this looks like code to build submissions with, and it would go unread";
 
 /// Refuses what would change a verdict, and gives a notice for what only may. A relative path in `files` starts at the root.
 pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> Result<Vec<String>, Error> {
@@ -59,6 +60,18 @@ pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> 
     Ok(notices)
 }
 
+/// Refuses a grader where TPS would keep it. A Kattis package has `include` for that, and `graders` for scores.
+pub fn refuse_grader_in_package(root: &Path) -> Result<(), Error> {
+    let is_unread = |grader: &graders::Grader| {
+        let is_in = |name: &&str| grader.path.starts_with(root.join(name));
+        grader.is_certain && ["grader", "Grader", "stub", "stubs"].iter().any(is_in)
+    };
+    graders::find(root).into_iter().find(is_unread).map_or(Ok(()), |grader| {
+        let remedy = "move it to include/LANGUAGE, or out of the package".to_owned();
+        Err(Error::Unread { path: grader.path, fault: UNREAD_GRADER.to_owned(), remedy })
+    })
+}
+
 /// The folders to which a marker or a grader among the files may belong.
 fn owners(files: &[PathBuf]) -> BTreeSet<&Path> {
     let markers = Vec::from_iter(table::all().map(|found| found.marker));
@@ -81,11 +94,7 @@ fn refusal(path: PathBuf, owner: &Path, problem: &Problem) -> Error {
     if let Some(name) = first.filter(|name| holds_all(&owner.join(name))) {
         remedy += &format!(", or name the folder `{}` to judge whole programs on its cases", name.display());
     }
-    Error::Unread {
-        path,
-        fault: "this looks like code to build submissions with, and it would go unread".to_owned(),
-        remedy,
-    }
+    Error::Unread { path, fault: UNREAD_GRADER.to_owned(), remedy }
 }
 
 /// A notice if a folder of loose cases is only a part of a problem.

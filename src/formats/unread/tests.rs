@@ -116,3 +116,27 @@ fn a_file_that_looks_like_part_of_a_case_gets_a_notice() {
         assert_notice(&Package::kattis("", "secret/1").with(file, "2").load(), file);
     }
 }
+
+#[test]
+fn a_misspelt_marker_is_refused_with_the_name_that_it_should_have() {
+    for (file, content, meant) in [
+        ("Task.yaml", "time_limit: 1", "task.yaml"),
+        ("problem.json.txt", r#"{"type": "Batch"}"#, "problem.json"),
+        ("INFO.toml", "timelimit = 2.0", "info.toml"),
+    ] {
+        assert_error(cases().with(file, content).try_load(), &[file, meant]);
+    }
+    assert_eq!(cases().with("Task.yaml", "kind: Task").load().notices, [""; 0]);
+}
+
+#[test]
+fn a_package_is_refused_if_its_grader_is_outside_include() {
+    Package::kattis("", "secret/1").with("grader/cpp/grader.cpp", "").is_refused("grader/cpp/grader.cpp");
+}
+
+#[test]
+fn an_output_validator_beside_loose_cases_gets_a_notice() {
+    let file = "output_validators/compare/main.cpp";
+    let folder = cases().with(file, "");
+    assert_notice(&load(&folder.path(""), &Overrides::default()).unwrap(), file);
+}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::content::{self, Shebang};
-use super::{Error, imports};
+use super::{Error, imports, include};
 use crate::base::text;
 use crate::base::units::{self, MIB};
 use crate::model::{Files, SCRIPTS};
@@ -70,10 +70,7 @@ impl<'a> Reader<'a> {
     /// The problem's include files for this language, which replace the program's files of the same name.
     pub fn included(&mut self, language: Option<&Language>) -> Result<Tree, Error> {
         let Some(include) = &self.files.include else { return Ok(Tree::new()) };
-        let codes =
-            language.into_iter().flat_map(|language| [&language.key].into_iter().chain(&language.aliases));
-        let codes = codes.map(String::as_str).chain(["default"]);
-        let folder = codes.map(|code| include.join(code)).find(|folder| folder.is_dir());
+        let folder = include::folder_for(self.languages, include, language)?;
         folder.map_or(Ok(Tree::new()), |folder| Ok(self.folder(&folder)?.tree))
     }
 

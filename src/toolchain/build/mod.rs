@@ -13,6 +13,7 @@ mod error;
 mod gather;
 mod grader;
 mod imports;
+mod include;
 mod jvm;
 mod plan;
 mod precompiled;
