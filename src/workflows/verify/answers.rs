@@ -22,6 +22,7 @@ impl Verifier<'_> {
             self.problem().cases.iter().zip(as_given).filter(|(case, _)| !self.is_judgeable(case))
         {
             let (check, severity) = match (&given.fault, &case.fault) {
+                _ if self.unmade.contains(&case.name) => (Check::Problem, Severity::JudgeError),
                 (Some(_), _) if self.found.wants(Check::Inputs) => continue,
                 (Some(_), _) => (Check::Problem, Severity::Error),
                 // The reference failed to compute its answer.

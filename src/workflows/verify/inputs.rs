@@ -15,13 +15,15 @@ const GARBAGE: &[u8] = b"\x01\x02 }{ -- \x7f\n\n\t@@ 1e+ \x1f\n";
 impl Verifier<'_> {
     pub(super) fn check_inputs(&mut self) -> Result<(), JudgeError> {
         let (judge, problem, findings) = (self.judge, &mut self.prepared.problem, &mut self.found.findings);
-        findings.extend(problem.cases.iter().filter_map(|case| {
-            Some(Check::Inputs.found_in(
-                Severity::Error,
-                &case.name,
-                format!("is invalid: {}", case.fault.as_ref()?),
-            ))
-        }));
+        findings.extend(problem.cases.iter().filter(|case| !self.unmade.contains(&case.name)).filter_map(
+            |case| {
+                Some(Check::Inputs.found_in(
+                    Severity::Error,
+                    &case.name,
+                    format!("is invalid: {}", case.fault.as_ref()?),
+                ))
+            },
+        ));
         let validators = judge.validators(problem)?;
         for (name, reason) in &validators.not_run {
             findings.push(Check::Inputs.found_in(Severity::Warning, name, format!("was not run: {reason}")));

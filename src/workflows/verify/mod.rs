@@ -13,6 +13,8 @@ mod timing;
 pub use choice::choose_submissions;
 pub use finding::{Check, ExpectationStatus, Finding, Judged, Severity, Verification};
 
+use std::collections::HashSet;
+
 use crate::engine::{Error, Judge, Prepared, Stage};
 use crate::model::{Case, Problem};
 
@@ -20,6 +22,8 @@ use crate::model::{Case, Problem};
 struct Verifier<'a> {
     judge: &'a Judge,
     prepared: Prepared,
+    /// The cases whose input could not be generated, or lacks its checksum. That says nothing of its validity.
+    unmade: HashSet<String>,
     found: Verification,
 }
 
@@ -37,7 +41,12 @@ pub fn verify(judge: &Judge, problem: Problem, skipped: &[Check]) -> Result<Veri
         false => _ = judge.builder().build(source, None),
     })?;
 
-    let mut verifier = Verifier { judge, prepared: judge.prepare(problem, &[Stage::Inputs])?, found };
+    let was_sound = Vec::from_iter(problem.cases.iter().map(|case| case.fault.is_none()));
+    let prepared = judge.prepare(problem, &[Stage::Inputs])?;
+    let cases = prepared.problem.cases.iter().zip(was_sound);
+    let unmade = cases.filter(|(case, was_sound)| *was_sound && case.fault.is_some());
+    let unmade = unmade.map(|(case, _)| case.name.clone()).collect();
+    let mut verifier = Verifier { judge, prepared, unmade, found };
     verifier.run_checks()?;
     Ok(verifier.found)
 }

@@ -92,6 +92,18 @@ fn what_cannot_be_generated_rightly_is_named() {
 }
 
 #[test]
+fn verify_calls_a_failing_generator_a_judge_error() {
+    let dir = package("  secret:\n    data:\n      a: {in: '1'}\n      b: broken.sh 7 'x y'");
+    dir.script("p/generators/broken.sh", "echo no such graph >&2; exit 3");
+    for skipped in ["strength", "inputs"] {
+        let (code, report) = dir.json(&["verify", "p", "--skip", skipped]);
+        let text = report.to_string();
+        assert!(code == 2 && !text.contains("is invalid"), "{report}");
+        assert!(text.contains("`broken.sh 7 'x y'`") && text.contains("no such graph"), "{report}");
+    }
+}
+
+#[test]
 fn a_submit_answer_package_takes_outputs_or_a_program() {
     let dir = package("  secret:\n    data:\n      a: {in: '1'}\n      b: {in: '2'}");
     dir.write(
