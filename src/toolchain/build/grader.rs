@@ -2,16 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use regex_lite::{NoExpand, Regex};
-
 use super::gather::{Gathered, Reader, Tree};
 use super::recipe::Recipe;
-use super::{Builder, Error, imports};
+use super::{Builder, Error, imports, jvm};
 use crate::base::text;
 use crate::model::Grader;
 use crate::toolchain::language::{Language, Languages};
-
-const PACKAGE_LINE: &str = r"(?m)^[ \t]*package[ \t]+[\w.]+[ \t]*;";
 
 /// The grader's entry file in this language.
 pub fn entry<'a>(languages: &Languages, grader: &'a Grader, language: &Language) -> Option<&'a PathBuf> {
@@ -62,6 +58,9 @@ pub fn recipe<'a>(
     let is_source = |name: &Path| languages.extension_among(name, &language.extensions).is_some();
 
     let mut tree = own.tree.clone();
+    if own.single_file.is_none() {
+        remove_own_graders(&mut tree, grader, &entry, is_source);
+    }
     let sources = Vec::from_iter(tree.keys().filter(|name| is_source(name)).cloned());
     let named = sources.iter().find(|name| sources.len() == 1 || has_stem(name, &grader.submission_name));
     let mut not_compiled = None;
@@ -89,19 +88,44 @@ pub fn recipe<'a>(
         });
         tree.insert(name, content);
     }
-    if language.named_after_class
-        && let Ok(line) = Regex::new(PACKAGE_LINE)
-    {
-        // The submission joins the grader's package, whichever its author's editor chose.
-        let package = line.find(&entry_source).map_or("", |found| found.as_str());
+    if language.named_after_class {
+        let main = tree.keys().find(|name| is_source(name) && has_stem(name, &grader.submission_name));
+        let own_package = main.map(|main| package_of(&text::decode(&tree[main])));
         for (_, source) in tree.iter_mut().filter(|(name, _)| is_source(name)) {
-            *source = [package, &line.replace(&text::decode(source), NoExpand(""))].concat().into_bytes();
+            let mut text = text::decode(source).into_owned();
+            // The submission joins the grader's package, whichever its author's editor chose. Its other packages stay.
+            if own_package.as_ref().is_none_or(|own| *own == package_of(&text)) {
+                text.replace_range(
+                    jvm::package_statement(&text).unwrap_or_default(),
+                    &package_of(&entry_source),
+                );
+                *source = text.into_bytes();
+            }
         }
     }
     let own = Gathered { tree, single_file: None, ..own.clone() };
     let mut recipe = Recipe::in_language(builder, language, &own, included, entry.to_str())?;
     recipe.sources.retain(|source| Some(source) != not_compiled.as_ref());
     Ok(recipe)
+}
+
+/// A folder often holds the sample grader, or a `main` with its author's own tests, beside the submission.
+fn remove_own_graders(tree: &mut Tree, grader: &Grader, entry: &Path, is_source: impl Fn(&Path) -> bool) {
+    let is_named = tree.keys().any(|name| is_source(name) && has_stem(name, &grader.submission_name));
+    let is_grader = |name: &Path| {
+        let starts_it = |stem: &String| has_stem(name, stem) && (is_named || has_stem(entry, stem));
+        is_source(name)
+            && !has_stem(name, &grader.submission_name)
+            && grader.entry_names.iter().any(starts_it)
+    };
+    if tree.keys().any(|name| is_source(name) && !is_grader(name)) {
+        tree.retain(|name, _| !is_grader(name));
+    }
+}
+
+/// A Java source's `package` statement, or nothing.
+fn package_of(source: &str) -> String {
+    source[jvm::package_statement(source).unwrap_or_default()].to_owned()
 }
 
 /// The files in the entry file's folder and below it, and in the folders above it, but for other languages' sources.

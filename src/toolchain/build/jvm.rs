@@ -1,6 +1,7 @@
 //! Finds JVM class names: the one that a Java file must be named after, and those that have `main`.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use cafebabe::{MethodAccessFlags, MethodInfo, ParseOptions};
@@ -10,6 +11,7 @@ use super::{Error, Recipe};
 
 /// The class parser recurses into annotations, which a submission can nest deeply.
 const PARSER_STACK_BYTES: usize = 256 << 20;
+const COMMENTS: [(&str, &str); 2] = [("//", "\n"), ("/*", "*/")];
 
 /// The public type at the top level of a Java source.
 pub fn public_class(source: &str) -> Option<&str> {
@@ -24,6 +26,20 @@ pub fn class_with_main(source: &str) -> Option<&str> {
     words.windows(2).rfind(|pair| is_type_keyword(pair[0])).map(|pair| pair[1])
 }
 
+/// Where a Java source's `package` statement is. Only comments may come before it.
+pub fn package_statement(source: &str) -> Option<Range<usize>> {
+    let mut rest = source.trim_start();
+    while let Some((_, end)) = COMMENTS.iter().find(|(start, _)| rest.starts_with(start)) {
+        rest = skip_past(&rest[2..], end, false).trim_start();
+    }
+    let start = source.len() - rest.len();
+    let end = rest
+        .strip_prefix("package")
+        .filter(|name| name.starts_with(char::is_whitespace))
+        .and(rest.find(';'))?;
+    Some(start..start + end + 1)
+}
+
 fn is_type_keyword(word: &str) -> bool {
     matches!(word, "class" | "interface" | "enum" | "record")
 }
@@ -33,7 +49,7 @@ fn top_level_words(mut rest: &str) -> Vec<&str> {
     let is_in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
     let (mut words, mut depth) = (Vec::new(), 0_isize);
     while let Some(first) = rest.chars().next() {
-        let delimiters = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+        let delimiters = [COMMENTS[0], COMMENTS[1], ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
         if let Some((start, end)) = delimiters.iter().find(|(start, _)| rest.starts_with(start)) {
             rest = skip_past(&rest[start.len()..], end, first != '/');
         } else if is_in_word(first) {

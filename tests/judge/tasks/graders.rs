@@ -27,6 +27,17 @@ fn a_source_of_any_name_or_a_lone_header_is_linked_or_included() {
 }
 
 #[test]
+fn a_folder_may_hold_a_main_of_its_own() {
+    let own_main = "int main(void) { return 1; }";
+    let files = [("a/twice.c", TWICE), ("a/main.c", own_main), ("b/mine.c", TWICE), ("b/Grader.c", own_main)];
+    let dir = problem(GRADER, &files);
+    dir.write("double/grader/grader.c", IN_C.replace("#include \"twice.h\"", "int twice(int);"));
+    for folder in ["a", "b"] {
+        assert_verdict(&dir, &[folder], "AC", "");
+    }
+}
+
+#[test]
 fn what_would_get_past_the_grader_is_refused() {
     let own_main = format!("#include <stdio.h>\n{TWICE}int main(void) {{ puts(\"42\"); }}");
     let files = [("double/grader/grader.c", IN_C), ("double/grader/twice.h", "int twice(int);")];
@@ -81,6 +92,7 @@ fn python_has_graders() {
         let grader =
             [("python/main.py", "import twice\nprint(twice.twice(int(input())))"), ("c/main.c", IN_C)];
         assert_all_accepted(&grader, &[("Twice.py", twice), ("main.py", twice)]);
+        assert_all_accepted(&grader, &[("kit/mine.py", twice), ("kit/main.py", "the sample grader")]);
     }
 }
 
@@ -91,5 +103,18 @@ fn java_has_graders_whatever_package_the_submission_is_in() {
         let twice = "package se.lab3;\npublic class Twice { static int twice(int n) { return 2 * n; }\n\
             public static void main(String[] a) { System.out.println(\"my own test\"); } }";
         assert_all_accepted(&[("Grader.java", grader)], &[("Main.java", twice)]);
+        let files = [
+            (
+                "lab/Twice.java",
+                "/* package a; */ package lab; public class Twice { static int twice(int n) { return lab.util.Add.add(n, n); } }",
+            ),
+            (
+                "lab/util/Add.java",
+                "package lab.util; public class Add { public static int add(int a, int b) { return a + b; } }",
+            ),
+        ];
+        let dir = problem(GRADER, &files);
+        dir.write("double/grader/Grader.java", format!("package jury;\n{grader}"));
+        assert_verdict(&dir, &["lab"], "AC", "");
     }
 }
