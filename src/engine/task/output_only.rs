@@ -11,7 +11,7 @@ use crate::base::key::{self, Key};
 use crate::base::text;
 use crate::base::units::{show_size, show_some};
 use crate::engine::{Judge, JudgeError, OutputChecker, Prepared, Spool, started};
-use crate::model::{Case, CaseResult, Evidence, Problem, Source, TaskType, Verdict};
+use crate::model::{CaseResult, Evidence, Problem, Source, TaskType, Verdict};
 use crate::toolchain::build;
 
 /// Of two files for one case, the one whose extension comes first here counts.
@@ -37,27 +37,25 @@ impl Judge {
             path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         let names =
             list(&path, is_zip).map_err(|cause| build::Error::Unreadable { path: path.clone(), cause })?;
-        let outputs = Outputs::assign(&problem.cases, path, is_zip, &names);
-        let is_program =
-            |name: &String| self.builder.languages().is_source(name.as_ref()) || !name.contains('.');
-        let has_outputs =
-            is_zip || outputs.files.iter().any(Option::is_some) || !names.iter().any(is_program);
+        let outputs = Outputs::assign(problem, path, is_zip, &names);
+        let is_program = |name: &String| {
+            self.builder.languages().is_source(name.as_ref()) || !is_zip && !name.contains('.')
+        };
+        let has_outputs = outputs.files.iter().any(Option::is_some) || !names.iter().any(is_program);
         Ok(has_outputs.then_some(outputs))
     }
 }
 
 impl Outputs {
     /// A file goes to the case whose name ends most like its own, and a secret case comes before a sample.
-    fn assign(cases: &[Case], path: PathBuf, is_zip: bool, names: &[String]) -> Self {
-        let case_parts = Vec::from_iter(cases.iter().map(|case| parts(&case.name)));
+    fn assign(problem: &Problem, path: PathBuf, is_zip: bool, names: &[String]) -> Self {
+        let (cases, problem_name) = (&problem.cases, problem.name.to_lowercase());
+        let case_parts = Vec::from_iter(cases.iter().map(|case| parts(&case.name, &problem_name)));
         let (mut best, mut unmatched) = (vec![None; cases.len()], Vec::new());
         for name in names {
-            let Some((stem, extension)) = name.rsplit_once('.') else { continue };
-            let Some(rank) = OUTPUT_EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))
-            else {
-                continue;
-            };
-            let own = parts(stem);
+            let lowercase = name.to_lowercase();
+            let Some((stem, rank)) = as_output(&lowercase) else { continue };
+            let own = parts(stem, &problem_name);
             let likeness = |case: usize| {
                 (
                     own.iter().zip(&case_parts[case]).take_while(|(a, b)| a == b).count(),
@@ -70,7 +68,7 @@ impl Outputs {
                     best[case] = best[case].take().max(Some((
                         closest,
                         Reverse(rank),
-                        name.contains("output"),
+                        stem.contains("out"),
                         Reverse(name),
                     )))
                 }
@@ -173,12 +171,28 @@ fn list(path: &Path, is_zip: bool) -> io::Result<Vec<String>> {
     Ok(names)
 }
 
-/// The parts of a name from the last, without letter case, an `output` or `input` prefix, or leading zeros.
-fn parts(name: &str) -> Vec<String> {
+/// The stem of a lowercase name, and the rank of its extension. `None` for another kind of file, such as an input.
+fn as_output(name: &str) -> Option<(&str, usize)> {
+    // Notepad adds `.txt` to a name.
+    if let Some(found) = name.strip_suffix(".txt").and_then(as_output) {
+        return Some(found);
+    }
+    let (stem, extension) = name.rsplit_once('.')?;
+    let is_input = extension == "txt" && stem.rsplit(['/', '\\']).next()?.starts_with("input");
+    Some((stem, OUTPUT_EXTENSIONS.iter().position(|known| *known == extension && !is_input)?))
+}
+
+/// The parts of a name from the last, without letter case, leading zeros, or a prefix such as `output_` or `PROBLEM.`.
+fn parts(name: &str, problem_name: &str) -> Vec<String> {
     let part = |part: &str| {
         let part = part.to_lowercase();
-        let rest =
-            ["output_", "output", "input_", "input"].iter().find_map(|prefix| part.strip_prefix(prefix));
+        let rest = ["output", "input", problem_name].iter().find_map(|prefix| {
+            // A problem called `1` or `p1` does not turn the case `12` or `p12` into `2`.
+            let splits_a_number =
+                |rest: &&str| prefix.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric);
+            part.strip_prefix(prefix).filter(|rest| !splits_a_number(rest))
+        });
+        let rest = rest.map(|rest| rest.trim_start_matches(['_', '-', '.']));
         let rest = rest.filter(|rest| !rest.is_empty()).unwrap_or(&part);
         rest.parse::<u64>().map_or_else(|_| rest.to_owned(), |number| number.to_string())
     };

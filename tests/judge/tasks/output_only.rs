@@ -70,3 +70,14 @@ fn grade_takes_outputs_and_notices_a_changed_one() {
     dir.write("in/a/double/2.out", "9");
     assert_eq!(sorted(), "a50 b50 c50 d100");
 }
+
+#[test]
+fn an_output_may_be_named_as_people_do_and_an_input_is_none() {
+    for name in ["double1.out", "Double_01.OUT", "double.1.txt", "1.out.txt", "Output1.txt", "out/1.txt"] {
+        let files = [(&*format!("a/{name}"), "42"), ("a/Input1.txt", "21"), ("a/in/1.txt", "21")];
+        let files = if name == "double.1.txt" { &files[..2] } else { &files[..] };
+        assert_verdict(&problem("output_only = true", files), &["a"], "AC", "");
+    }
+    let program = [("a/a.sh", "echo 42"), ("a/input1.txt", "21")];
+    assert_verdict(&problem("output_only = true", &program), &["a"], "AC", "");
+}
