@@ -1,6 +1,8 @@
 //! The sandbox that one program keeps from case to case, and the extra one for a run that starts among files.
 
+use std::fs::{self, Permissions};
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::{JudgeError, Spool};
@@ -84,6 +86,8 @@ impl WorkDir {
             return Ok(None);
         }
         let read = || -> io::Result<_> {
+            // The program may have created it with no permissions.
+            fs::set_permissions(&path, Permissions::from_mode(0o600))?;
             let (file, length) = crate::base::text::open_sized(&path)?;
             Spool::of_file(file, length)
         };
