@@ -139,7 +139,13 @@ pub fn checker_reply(data: &[u8]) {
     let Some((&code, rest)) = data.split_first() else { return };
     let [stderr, points_text, message] = parts(rest);
     let termination = Termination::Exited(code.into());
-    let exit = Exit { termination, usage: Default::default(), stderr: stderr.to_vec(), starved: false };
+    let exit = Exit {
+        termination,
+        usage: Default::default(),
+        stderr: stderr.to_vec(),
+        starved: false,
+        waited: Default::default(),
+    };
     let dirs = CheckerDirs::new().unwrap();
     let score_file = if message.is_empty() { "score.txt" } else { "score_multiplier.txt" };
     for (name, content) in [(score_file, points_text), ("judgemessage.txt", message)] {
@@ -150,7 +156,7 @@ pub fn checker_reply(data: &[u8]) {
     let replies = [
         (reply::kattis(&exit, &dirs, &["!".to_owned()]), &[42][..]),
         (reply::testlib(&exit), &[0, 42]),
-        (reply::cms(&exit, &text::decode(points_text)), &[0]),
+        (reply::cms(&exit, &text::decode(points_text), true), &[0]),
     ];
     for (reply, accepting_codes) in replies {
         let Ok(Some(reply)) = reply else { continue };

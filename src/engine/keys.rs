@@ -8,7 +8,7 @@ use super::tool::BuiltTool;
 use super::{Judge, Prepared};
 use crate::base::key::{self, Key, encode_as};
 use crate::base::units::Limits;
-use crate::model::{Case, Checker, ManagerProtocol, TaskType};
+use crate::model::{Case, Checker, ManagerProtocol, Rounding, TaskType};
 use crate::toolchain::build::Identity;
 
 /// Raise this whenever a verdict rule or a key's encoding changes, so that stored results are judged again.
@@ -17,8 +17,8 @@ pub const RULES_VERSION: u32 = 6;
 encode_as! {
     |tool: &BuiltTool| (tool.program.identity.fingerprint, tool.limits, tool.level.to_string());
     |checker: &Checker<BuiltChecker>| {
-        let BuiltChecker { tool, points_are_shares, crash_reports, expected_messages: _, submitted: _ } = &checker.program;
-        (tool, checker.convention, points_are_shares, crash_reports)
+        let BuiltChecker { tool, points_are_shares, gives_measures, crash_reports, expected_messages: _, submitted: _ } = &checker.program;
+        (tool, checker.convention, points_are_shares, gives_measures, crash_reports)
     };
     |task: &TaskType<BuiltChecker>| {
         let shape = match task {
@@ -43,10 +43,13 @@ impl Judge {
         let names = Vec::from_iter(problem.cases.iter().map(|case| &case.name));
         let scorer =
             problem.scoring.scorer().and_then(|scorer| Some(self.builder.identify(scorer).ok()?.fingerprint));
-        key::of(
+        let exact = key::of(
             "problem",
             (names, prepared.case_keys(), &problem.scoring, scorer, problem.limits, &problem.timing.factors),
-        )
+        );
+        problem.rounding.map_or(exact, |Rounding { decimals, is_by_subtask }| {
+            key::of("rounded problem", (exact, u32::from(decimals), is_by_subtask))
+        })
     }
 }
 

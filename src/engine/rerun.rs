@@ -224,7 +224,13 @@ mod tests {
             (TimeLimit, Termination::Stopped(Stop::Cpu), None),
         ];
         for (verdict, termination, expected) in table {
-            let exit = Exit { termination, usage: Default::default(), stderr: Vec::new(), starved: false };
+            let exit = Exit {
+                termination,
+                usage: Default::default(),
+                stderr: Vec::new(),
+                starved: false,
+                waited: Default::default(),
+            };
             assert_eq!(rerun_reason(verdict, &exit, Limits::GENEROUS, || true), expected, "{verdict:?}");
         }
     }

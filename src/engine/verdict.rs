@@ -151,7 +151,8 @@ mod tests {
             wall: Duration::from_millis(wall),
             memory: memory * MIB,
         };
-        let exit = Exit { termination, usage, stderr: Vec::new(), starved: false };
+        let exit =
+            Exit { termination, usage, stderr: Vec::new(), starved: false, waited: Default::default() };
         let limits = Limits { cpu: Duration::from_secs(1), memory: 256 * MIB, output: MIB };
         classify(&exit, limits, 0, out_of_memory).map(|(verdict, _)| verdict)
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    AnswerSource, Authoring, Case, CaseSettings, Files, Grader, Scoring, Source, TaskType, ValidatorKind,
+    AnswerSource, Authoring, Case, CaseSettings, Files, Grader, Rounding, Scoring, Source, TaskType,
+    ValidatorKind,
 };
 use crate::base::cache;
 use crate::base::units::Limits;
@@ -32,6 +33,8 @@ pub struct Problem {
     /// What a new case would get, where the format says so apart from its cases.
     pub case_settings: CaseSettings,
     pub scoring: Scoring,
+    /// For [`Scoring::Subtasks`].
+    pub rounding: Option<Rounding>,
     pub policy: Policy,
     pub submissions: SubmissionRules,
     pub authoring: Authoring,

@@ -37,10 +37,24 @@ impl Scoring {
         if let Self::Graded(grading) = self { grading.root.custom_scorer() } else { None }
     }
 
+    /// Whether a checker's outcome is a measure to hold to a threshold, and so may be above 1.
+    pub fn has_thresholds(&self) -> bool {
+        let has_one = |subtask: &Subtask| matches!(subtask.rule, SubtaskScoring::Threshold(_));
+        matches!(self, Self::Subtasks(subtasks) if subtasks.iter().any(has_one))
+    }
+
     /// Whether the lowest score is the best.
     pub fn is_minimised(&self) -> bool {
         matches!(self, Self::Graded(Grading { is_minimised: true, .. }))
     }
+}
+
+/// How a problem rounds its scores. A tie goes to the even digit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rounding {
+    pub decimals: u8,
+    /// Whether each subtask is rounded before they are added. Otherwise only the total is.
+    pub is_by_subtask: bool,
 }
 
 /// A case may belong to several.

@@ -36,6 +36,8 @@ pub struct Files {
     pub include: Option<PathBuf>,
     /// Files that the build may need beside its own, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
+    /// Files that it reads as it runs, by their paths from `root`. It starts among copies, in a folder named like `root`.
+    pub data_files: Vec<PathBuf>,
     /// Whether a C or C++ source finds the resources from any subfolder.
     pub has_resources_on_include_path: bool,
     /// The text of headers that the format would write before a build, by real path. They replace any stored there.

@@ -31,6 +31,8 @@ pub struct Command {
     pub folder: Option<PathBuf>,
     /// A folder in its view, copied into the working directory before the run. Existing files are not replaced.
     pub own_files: Option<PathBuf>,
+    /// With `own_files`, the name of a new folder in `folder`, which is then the working directory.
+    pub subfolder: Option<OsString>,
     /// Whether `folder` holds staged test files. Like `own_files`, they do not count against its disk limits.
     pub has_case_files: bool,
     pub limits: Limits,
@@ -47,6 +49,7 @@ impl Command {
             env: Vec::new(),
             folder: None,
             own_files: None,
+            subfolder: None,
             has_case_files: false,
             limits,
             wall: limits.wall(),
@@ -64,6 +67,8 @@ pub struct Exit {
     pub stderr: Vec<u8>,
     /// It was runnable but not running for much of the wall time, because of the machine or the sandbox.
     pub starved: bool,
+    /// For how long it was runnable but not running.
+    pub waited: Duration,
 }
 
 /// How the program's first process ended.

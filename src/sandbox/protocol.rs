@@ -66,6 +66,7 @@ pub enum Report {
         termination: Termination,
         usage: Usage,
         starved: bool,
+        waited: Duration,
         stderr_length: u64,
     },
     /// It ran, but how it ended may be due to the host's disk.

@@ -142,9 +142,9 @@ impl Running<'_> {
         let cannot_start = |cause| Error::CannotStart { program: self.program.clone(), cause };
         match report.map_err(failure)? {
             _ if is_interrupted() => Err(Error::Interrupted),
-            Report::Ended { termination, usage, starved, stderr_length } => {
+            Report::Ended { termination, usage, starved, waited, stderr_length } => {
                 let stderr = self.sandbox.connection.stderr.take(stderr_length)?;
-                Ok(Exit { termination, usage, stderr, starved })
+                Ok(Exit { termination, usage, stderr, starved, waited })
             }
             Report::DiskFull { folder } => Err(Error::DiskFull(folder.into())),
             Report::UncountedTime => Err(Error::UncountedTime),
@@ -190,11 +190,13 @@ fn job(command: &Command, scratch: &OsStr) -> io::Result<RunSpec> {
         std::env::split_paths(env[OsStr::new("PATH")]).map(|folder| folder.join(program)).collect()
     };
     let args = std::iter::once(program).chain(command.args.iter().map(OsString::as_os_str));
+    let mut folder = command.folder.clone().unwrap_or_else(|| scratch.into());
+    folder.extend(&command.subfolder);
     Ok(RunSpec {
         paths: c_strings(paths)?,
         args: c_strings(args)?,
         env: c_strings(env.iter().map(|(name, value)| [*name, *value].join(OsStr::new("="))))?,
-        folder: CString::new(command.folder.as_deref().map_or(scratch, AsRef::as_ref).as_bytes())?,
+        folder: CString::new(folder.as_os_str().as_bytes())?,
         own_files: command.own_files.clone().map(Into::into),
         has_case_files: command.has_case_files,
         cpu: command.limits.cpu,

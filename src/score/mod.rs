@@ -47,13 +47,6 @@ pub fn unscaled_notice(problem: &Problem, results: &[CaseResult]) -> Option<Stri
 pub fn apply_points(problem: &Problem, case: usize, result: &mut CaseResult) {
     let fault = match &problem.scoring {
         Scoring::Subtasks(subtasks) if subtasks::apply_thresholds(subtasks, case, result) => None,
-        _ if let (Verdict::WrongAnswer, Some(Points::Fraction(share))) = (result.verdict, result.points)
-            && share > 1.0 =>
-        {
-            let checker = problem.task.checkers().first().or(problem.task.interactor());
-            let name = checker.map_or_else(String::new, |checker| checker.program.name() + " ");
-            Some(format!("{name}gave {share}, which is not between 0 and 1"))
-        }
         Scoring::PassFail | Scoring::Subtasks(_) => {
             subtasks::checker_fault(result).filter(|_| problem.policy.absolute_points).map(str::to_owned)
         }
@@ -79,7 +72,9 @@ pub fn fold(
     }
     match &problem.scoring {
         Scoring::PassFail => Ok(subtasks::pass_fail(results)),
-        Scoring::Subtasks(subtasks) => Ok(subtasks::fold(subtasks, results)),
+        Scoring::Subtasks(subtasks) => {
+            Ok(subtasks::round(subtasks::fold(subtasks, results), problem.rounding))
+        }
         Scoring::Graded(grading) => graded::fold(grading, results, run_scorer),
         Scoring::Aggregated(aggregation) => aggregated::fold(aggregation, results),
         Scoring::TestPoints(points) => Ok(test_points::fold(points, results)),

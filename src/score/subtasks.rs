@@ -1,7 +1,7 @@
 //! Scores pass-fail problems and plain subtasks.
 
 use super::{FULL_MARKS, rounded, verdict_of_group};
-use crate::model::{CaseResult, GroupResult, Points, Score, Subtask, SubtaskScoring, Verdict};
+use crate::model::{CaseResult, GroupResult, Points, Rounding, Score, Subtask, SubtaskScoring, Verdict};
 
 pub fn pass_fail(results: &[CaseResult]) -> Score {
     let passed = !results.is_empty() && results.iter().all(|result| share(result) == 1.0);
@@ -33,6 +33,22 @@ pub fn fold(subtasks: &[Subtask], results: &[CaseResult]) -> Score {
         });
     }
     Score { earned: rounded(score.earned), max: rounded(score.max), ..score }
+}
+
+/// What can be earned is rounded too, so that passing every case still gives full marks.
+pub fn round(mut score: Score, rounding: Option<Rounding>) -> Score {
+    let Some(Rounding { decimals, is_by_subtask }) = rounding else { return score };
+    // Formatting rounds the exact value, as Python's `round` does for CMS.
+    let round = |points: f64| format!("{points:.0$}", decimals.into()).parse().unwrap_or(points);
+    if is_by_subtask {
+        (score.earned, score.max) = (0.0, 0.0);
+        for group in &mut score.groups {
+            (group.score, group.max_score) = (round(group.score), round(group.max_score));
+            score.earned += group.score;
+            score.max += group.max_score;
+        }
+    }
+    Score { earned: round(score.earned), max: round(score.max), ..score }
 }
 
 /// Until something has failed, even a case in no subtask decides the verdict.

@@ -83,6 +83,47 @@ fn a_threshold_takes_outcomes_as_measures() {
 }
 
 #[test]
+fn an_outcome_above_one_is_a_fault_without_a_threshold() {
+    let dir = built("", &[("2", "")]);
+    dir.write("t/check/checker.c", CHECKER);
+    let (_, report) = dir.json(&["run", "t", "--", "cat"]);
+    assert!(report["verdict"] == "JE" && report.to_string().contains("not between 0 and 1"), "{report}");
+}
+
+#[test]
+fn scores_are_rounded_where_the_task_says_so() {
+    for (settings, expected) in [
+        ("", 25.0),
+        ("score_precision: 0", 25.0),
+        ("score_precision: 0\nscore_mode: max_subtask", 24.0),
+        ("score_precision: 1\nscore_mode: max_subtask", 25.0),
+    ] {
+        let dir = built(settings, &[("0.25", ""), ("0.25", "")]);
+        dir.write("t/gen/GEN", "#ST: 50\n1\n#ST: 50\n2\n");
+        dir.write("t/check/checker.sh", "cat \"$3\"");
+        assert_eq!(dir.json(&["run", "t", "--", "cat"]).1["score"], expected, "{settings}");
+    }
+    let thirds = built("score_precision: 2", &[("1", "1"), ("1", "0"), ("1", "0")]);
+    assert_eq!(thirds.json(&["run", "t", "--", "cat"]).1["score"], 33.33);
+}
+
+#[test]
+fn a_generator_finds_the_statement_and_the_files_that_its_arguments_name() {
+    let dir = TestDir::with(&[
+        ("t/task.yaml", &format!("{SETTINGS}{STREAMS}")),
+        ("t/gen/GEN", "example\nhand/big.txt\n"),
+        ("t/gen/generatore.sh", "[ $1 = example ] && set \"testo/$(basename $(pwd)).tex\"; cat $1"),
+        ("t/testo/t.tex", "1\n"),
+        ("t/hand/big.txt", "50\n"),
+        ("t/output/output0.txt", "1\n"),
+        ("t/output/output1.txt", "50\n"),
+    ]);
+    assert_eq!(dir.json(&["run", "t", "--", "cat"]).1["score"], 100);
+    dir.write("t/hand/big.txt", "51\n");
+    assert_eq!(dir.json(&["run", "t", "--", "cat"]).1["score"], 50);
+}
+
+#[test]
 fn checks_tell_a_partial_score_from_a_wrong_answer() {
     let dir = built("", &[("1", "1")]);
     dir.write("t/check/checker.c", CHECKER);

@@ -35,7 +35,8 @@ mod tests {
 
     fn is_reported(stderr: &[u8], output: &Spool) -> bool {
         let (termination, usage) = (Termination::Exited(1), Default::default());
-        let exit = Exit { termination, usage, stderr: stderr.into(), starved: false };
+        let exit =
+            Exit { termination, usage, stderr: stderr.into(), starved: false, waited: Default::default() };
         super::is_reported(Languages::with_overrides("").crash_reports(), &exit, output)
     }
 

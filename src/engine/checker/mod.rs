@@ -32,6 +32,8 @@ pub struct BuiltChecker {
     pub tool: BuiltTool,
     /// Whether its points or score count as a share of the case. A package has rules of its own for them.
     pub points_are_shares: bool,
+    /// Whether its outcome is held to a threshold, and so may be above 1.
+    pub gives_measures: bool,
     /// Substrings that submissions.yaml expects in its message. Truncation keeps them.
     pub expected_messages: Vec<String>,
     /// Patterns for the lines on stderr that show that it crashed.
@@ -196,7 +198,7 @@ impl SandboxedChecker {
             Convention::Testlib if *points_are_shares => result::testlib(exit)
                 .and_then(|reply| reply.map(CheckerResult::with_points_as_share).transpose()),
             Convention::Testlib => result::testlib(exit),
-            Convention::Cms => result::cms(exit, stdout),
+            Convention::Cms => result::cms(exit, stdout, self.built.gives_measures),
         };
         reply.map_err(|error| error.during(self.tool.title()))?.ok_or_else(|| self.tool.error(exit))
     }

@@ -132,7 +132,8 @@ pub fn testlib(exit: &Exit) -> Result<Option<CheckerResult>, JudgeError> {
     Ok(Some(CheckerResult { accepted, message, points, next_input: None }))
 }
 
-pub fn cms(exit: &Exit, stdout: &str) -> Result<Option<CheckerResult>, JudgeError> {
+/// An outcome that `is_measure` may be above 1, and the scoring holds it to a threshold.
+pub fn cms(exit: &Exit, stdout: &str, is_measure: bool) -> Result<Option<CheckerResult>, JudgeError> {
     if exit.termination != Termination::Exited(0) {
         return Ok(None);
     }
@@ -147,8 +148,7 @@ pub fn cms(exit: &Exit, stdout: &str) -> Result<Option<CheckerResult>, JudgeErro
     if message.to_ascii_lowercase().starts_with("judge failure") {
         return Err(JudgeError::new(format!("it reported a failure: {message}")));
     }
-    // Only the scoring knows whether an outcome above 1 is allowed.
-    if fraction > 1.0 {
+    if is_measure && fraction > 1.0 {
         return Ok(Some(CheckerResult {
             message,
             points: Some(Points::Fraction(fraction)),

@@ -19,6 +19,7 @@ impl Judge {
             tool: BuiltTool { limits: problem.checker_limits.unwrap_or(tool.limits), ..tool },
             submitted: None,
             points_are_shares: !problem.policy.absolute_points,
+            gives_measures: problem.scoring.has_thresholds(),
             expected_messages: messages.map(str::to_owned).collect(),
             crash_reports: self.builder.languages().crash_reports().to_vec(),
         };

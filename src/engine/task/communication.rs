@@ -9,12 +9,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::fifos::{self, Fifos, MANAGER};
 use super::{Context, Execution, Executor, waited_for};
-use crate::base::folders;
+use crate::base::{folders, text};
 use crate::engine::checker::{CheckerResult, result};
 use crate::engine::program_sandbox::{ProgramSandbox, WorkDir};
 use crate::engine::tool::Tool;
 use crate::engine::verdict::Failure;
-use crate::engine::{JudgeError, OutputChecker, Spool};
+use crate::engine::{JudgeError, OutputChecker, Spool, WallLimit};
 use crate::model::{Channel, ManagerProtocol, Verdict};
 use crate::sandbox::{Exit, Running, Stop, Termination};
 
@@ -26,6 +26,8 @@ pub struct Communication {
     pub protocol: ManagerProtocol,
     /// Whether the manager prints the outcome. Otherwise what it prints is the output.
     pub manager_judges: bool,
+    /// Whether that outcome may be above 1.
+    pub gives_measures: bool,
     pub checker: Option<OutputChecker>,
 }
 
@@ -110,7 +112,7 @@ impl Communication {
                     MANAGER => !self
                         .reply(&exit, &read_printed().map_err(broken)?)
                         .is_ok_and(|reply| gives_credit(&reply)),
-                    _ => fifos.hung_up_before_manager(side) && context.failure(&exit).is_some(),
+                    _ => fifos.hung_up_before_manager(side) && own_failure(&exit, context).is_some(),
                 };
                 // A copy that has hung up may be failing at this moment, so it is left to end by itself.
                 let others = running
@@ -132,7 +134,8 @@ impl Communication {
             Termination::Exited(0) if !self.manager_judges => {
                 Some(CheckerResult { accepted: true, ..CheckerResult::default() })
             }
-            _ => result::cms(exit, &printed.excerpt()).map_err(|error| error.during(self.manager.title()))?,
+            _ => result::cms(exit, &printed.excerpt(), self.gives_measures)
+                .map_err(|error| error.during(self.manager.title()))?,
         };
         reply.ok_or_else(|| self.manager.error(exit))
     }
@@ -150,7 +153,7 @@ impl Communication {
         let has_credit = reply.as_ref().is_ok_and(gives_credit);
         let counts = |(exit, was_first): &&(Exit, bool)| {
             exit.termination != Termination::Stopped(Stop::Asked)
-                && context.failure(exit).is_some_and(|(verdict, _)| {
+                && own_failure(exit, context).is_some_and(|(verdict, _)| {
                     *was_first || has_credit || reply.is_ok() && verdict.is_over_a_limit()
                 })
         };
@@ -160,20 +163,45 @@ impl Communication {
             .unwrap_or_else(|| Exit { termination: Termination::Exited(0), ..copies[0].0.clone() });
         exit.usage.cpu = copies.iter().map(|(copy, _)| copy.usage.cpu).sum::<Duration>();
         exit.usage.memory = copies.iter().map(|(copy, _)| copy.usage.memory).max().unwrap_or_default();
-        exit.starved |= manager.starved || copies.iter().any(|(copy, _)| copy.starved);
+        exit.usage.wall = copies.iter().map(|(copy, _)| copy.usage.wall).max().unwrap_or_default();
+        exit.starved = exchange.held_up_for() > exit.usage.wall / 4;
 
-        if waited_for(&exit, manager) {
+        // Until then, being held up earns a second run with more wall time.
+        if context.wall_limit == WallLimit::Extended && waited_for(&exit, manager) {
             return Err(self.manager.took_the_wall_time());
         }
         if let Some(failure) = context.failure(&exit).filter(|_| blamed.is_some() || reply.is_ok()) {
             return Ok((exit, Some(failure), CheckerResult::default()));
         }
-        if manager.termination == Termination::Signalled(libc::SIGPIPE) {
+        if reply.is_err() && exchange.manager_lost_its_reader() {
             let message = "it stopped reading while the manager had more to send".to_owned();
             return Ok((exit, Some((Verdict::WrongAnswer, message)), CheckerResult::default()));
         }
         Ok((exit, None, reply?))
     }
+}
+
+impl Exchange {
+    /// The time that is not the submission's doing. The sides take turns, so one that waits for a processor holds up all.
+    fn held_up_for(&self) -> Duration {
+        let of_copies = self.copies.iter().map(|(copy, _)| copy.waited).sum::<Duration>();
+        self.manager.usage.cpu + self.manager.waited + of_copies
+    }
+
+    /// Python, Java and Rust ignore SIGPIPE, and report the failed write instead.
+    fn manager_lost_its_reader(&self) -> bool {
+        let says_so = || text::last_lines(&self.manager.stderr).to_lowercase().contains("broken pipe");
+        match self.manager.termination {
+            Termination::Signalled(libc::SIGPIPE) => true,
+            Termination::Exited(1..) => self.copies.iter().any(|(_, was_first)| *was_first) && says_so(),
+            _ => false,
+        }
+    }
+}
+
+/// A copy's failure, but for having ended late. Only the whole exchange shows whose doing that is.
+fn own_failure(copy: &Exit, context: &Context) -> Option<Failure> {
+    context.failure(&Exit { starved: true, ..copy.clone() })
 }
 
 fn gives_credit(reply: &CheckerResult) -> bool {

@@ -86,6 +86,7 @@ pub fn start(task: &TaskType<BuiltChecker>, checks: Checks) -> Result<Box<dyn Ex
         TaskType::Communication { manager, protocol, .. } => Box::new(Communication {
             manager: manager.program.tool.start()?,
             protocol: *protocol,
+            gives_measures: manager.program.gives_measures,
             manager_judges: task.interactor_judges_alone(),
             checker: checker()?,
         }),

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Task;
 use super::listing::{Call, Listing, Test, input_name};
+use super::{Task, generators};
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::formats::Error;
 use crate::formats::files::file_name;
@@ -44,7 +44,7 @@ pub fn load(
             }
             (None, Test::Generated(Call { program, args })) => {
                 if !generators.contains_key(&**program) {
-                    generators.insert(program, task.folder.input_tool(program)?);
+                    generators.insert(program, generators::load(task, listing, program)?);
                 }
                 case.recipe = Some(InputRecipe::Generated {
                     generator: generators[&**program].clone(),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Task;
+use super::constraint::Constraint;
 use super::listing::{Call, Listing, Test, read_lines, without_comment, words};
 use crate::formats::Error;
 use crate::model::VALIDATED_FILE;
@@ -15,6 +16,8 @@ struct Reader<'a> {
     validators: Programs,
     /// The name of the current subtask's generator.
     generator: Option<String>,
+    /// Each with the number of subtasks that had started, which is 0 for one on the whole task.
+    constraints: Vec<(usize, Constraint)>,
 }
 
 /// The generators or the validators, each with the parameters of its definition.
@@ -25,8 +28,9 @@ struct Programs {
 }
 
 pub fn read(task: &Task, path: &Path) -> Result<Listing, Error> {
-    let (generators, validators) = Default::default();
-    let mut reader = Reader { task, listing: Listing::at(path), generators, validators, generator: None };
+    let (generators, validators, constraints) = Default::default();
+    let mut reader =
+        Reader { task, listing: Listing::at(path), generators, validators, generator: None, constraints };
     read_lines(path, |line| reader.read_line(without_comment(line)))?;
     Ok(reader.listing)
 }
@@ -56,8 +60,7 @@ impl Reader<'_> {
             "STDEP" => self.listing.current_group()?.includes.extend(words(rest)),
             "COPY" => self.add(Test::Copy(self.task.folder.path(rest)))?,
             "RUN" => self.add_generated(Some(first.to_owned()), others)?,
-            // It holds a generator's arguments to bounds, and changes no test.
-            "CONSTRAINT" => {}
+            "CONSTRAINT" => self.constraints.push((self.listing.groups.len(), Constraint::parse(rest)?)),
             _ => {
                 return Err(format!(
                     "`{command}` is not one of GEN, VAL, SUBTASK, STDEP, COPY, RUN and CONSTRAINT"
@@ -76,8 +79,17 @@ impl Reader<'_> {
     fn add_generated(&mut self, generator: Option<String>, args: &str) -> Result<(), String> {
         self.listing.current_group()?;
         let name = generator.ok_or("this test has no generator; define one with `: GEN name path`")?;
-        let program = self.generators.get(&name)?.program.clone();
+        let Call { program, args: parameters } = self.generators.get(&name)?.clone();
         let args = shlex::split(args).ok_or("a quotation is not closed")?;
+        for (subtask, constraint) in &self.constraints {
+            if [0, self.listing.groups.len()].contains(subtask) && constraint.is_broken_by(&parameters, &args)
+            {
+                let (test, args, bound) = (self.listing.tests.len(), args.join(" "), &constraint.text);
+                self.listing.notices.push(format!(
+                    "gen/cases.gen: the arguments `{args}` of test {test:03} break the constraint `{bound}`"
+                ));
+            }
+        }
         self.add(Test::Generated(Call { program, args }))
     }
 

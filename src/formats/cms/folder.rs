@@ -78,10 +78,15 @@ impl Folder<'_> {
         let is_python = has_extension(path, &["py"]);
         for other in self.files(path.parent().unwrap_or(path))? {
             let may_be_needed = if is_python { has_extension(&other, &["py"]) } else { is_header(&other) };
-            if may_be_needed && other != path && matches!(self.0.find(&other), Err(Error::Outside { .. })) {
+            let is_other = other != path && system_program(&other).is_none();
+            if may_be_needed && is_other && matches!(self.0.find(&other), Err(Error::Outside { .. })) {
                 self.find(&other)?;
                 files.resources.push(other);
             }
+        }
+        if is_python {
+            // To an old task, a plain `python` is Python 2.
+            files.prefer = vec!["python3".to_owned(), "python2".to_owned()];
         }
         // A jury asks for PyPy only for its speed.
         for (line, language, preferred) in
@@ -96,8 +101,7 @@ impl Folder<'_> {
 
     /// A generator or a validator.
     pub fn input_tool(&self, path: &Path) -> Result<Source, Error> {
-        let is_system = |target: &PathBuf| SYSTEM_PROGRAMS.iter().any(|known| target == Path::new(known));
-        if let Some(program) = path.read_link().ok().filter(is_system) {
+        if let Some(program) = system_program(path) {
             return Ok(Source::Command(vec![program.into()]));
         }
         let mut files = self.program(path)?;
@@ -118,6 +122,10 @@ impl Folder<'_> {
         git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         target.is_file() && git.output().is_ok_and(|ended| ended.status.success())
     }
+}
+
+fn system_program(link: &Path) -> Option<PathBuf> {
+    link.read_link().ok().filter(|target| SYSTEM_PROGRAMS.iter().any(|known| target == Path::new(known)))
 }
 
 pub fn has_stem(file: &Path, stems: &[&str]) -> bool {

@@ -15,6 +15,8 @@ pub struct Listing {
     pub groups: Vec<Group>,
     /// Otherwise it has one group, with every test.
     pub has_subtasks: bool,
+    /// Faults that change no test.
+    pub notices: Vec<String>,
 }
 
 /// Where an input comes from if it is not in `input/`.

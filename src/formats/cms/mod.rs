@@ -2,8 +2,10 @@
 
 mod cases;
 mod cases_gen;
+mod constraint;
 mod folder;
 mod gen_file;
+mod generators;
 mod listing;
 mod programs;
 mod scoring;
@@ -54,10 +56,12 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     programs::load(&task, problem)?;
     read_limits(&task, problem)?;
     let listing = listing::read(&task)?;
+    problem.notices.extend(listing.notices.iter().cloned());
     solutions::set_reference(&task, &listing, problem)?;
     let subtasks = listing.subtasks()?;
     cases::load(&task, &listing, &subtasks, problem)?;
     let subtasks = scoring::apply(&task, &listing, subtasks, problem)?;
+    problem.rounding = scoring::rounding(&task)?;
     solutions::load(&task, &subtasks, problem)?;
     problem.scoring = Scoring::Subtasks(subtasks);
     Ok(())

@@ -6,7 +6,7 @@ use super::Task;
 use super::listing::{Listing, stated_count};
 use crate::formats::Error;
 use crate::formats::kattis::yaml::Value;
-use crate::model::{Case, Problem, Subtask, SubtaskScoring};
+use crate::model::{Case, Problem, Rounding, Subtask, SubtaskScoring};
 
 const CMS_TYPES: [&str; 4] = ["Sum", "GroupMin", "GroupMul", "GroupThreshold"];
 const PARAMETERS: &str = "score_type_parameters";
@@ -53,6 +53,15 @@ pub fn apply(
         (subtask.rule, subtask.points) = (rule, total.unwrap_or(subtask.points));
     }
     with_cases(task, listed, problem)
+}
+
+/// task-maker's `score_mode` is `max_subtask` unless it is stated.
+pub fn rounding(task: &Task) -> Result<Option<Rounding>, Error> {
+    let whole = |value: Value| value.parse("a number of decimals", |text| text.parse().ok());
+    let Some(decimals) = task.settings.read("score_precision", whole)? else { return Ok(None) };
+    let mode = task.settings.read("score_mode", Value::text)?;
+    let is_by_subtask = mode.map_or(task.is_task_makers, |mode| mode == "max_subtask");
+    Ok(Some(Rounding { decimals, is_by_subtask }))
 }
 
 /// Refuses a subtask whose points nobody could earn.

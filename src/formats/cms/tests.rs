@@ -103,6 +103,25 @@ fn cases_gen_chooses_programs_and_a_stored_input_wins() {
 }
 
 #[test]
+fn a_constraint_holds_in_the_task_or_in_its_own_subtask() {
+    let list = ": GEN default gen/a.c N M\n: CONSTRAINT 1 <= $N<=$M\n: SUBTASK 1\n: CONSTRAINT 10 > $N\n\
+        9 9\n10 20\n: SUBTASK 1\n10 20\n0 5\n7 many\n3 2";
+    let task = Package::empty().with("task.yaml", "name: a").with("gen/cases.gen", list).with("gen/a.c", "");
+    let expected = [("10 20", 1, "10 > $N"), ("0 5", 3, "1 <= $N<=$M"), ("3 2", 5, "1 <= $N<=$M")].map(
+        |(args, test, bound)| {
+            format!("gen/cases.gen: the arguments `{args}` of test 00{test} break the constraint `{bound}`")
+        },
+    );
+    assert_eq!(task.load().notices, expected);
+}
+
+#[test]
+fn a_validator_that_is_bin_true_is_no_module_of_the_generator() {
+    let task = built("").with("gen/GEN", "1\n2\n3\n4\n5").with("gen/generatore.py", "");
+    assert_eq!(recipes(&task.with_link("gen/valida.py", "/bin/true").load())[4], "generatore.py 5");
+}
+
+#[test]
 fn only_solutions_with_an_expectation_are_the_jurys() {
     let task = built("")
         .with_files("sol/", "solution.c solution.py grader.c slow.c")
@@ -135,6 +154,7 @@ fn what_is_unsupported_or_unsound_is_refused_by_name() {
         ("gen/GEN", "#ST: 1\n#STDEP: a\n1", "`a`"),
         ("gen/GEN", "1\n2\n3\n4\n5", "input4.txt"),
         ("gen/cases.gen", ": SUBTASK 1\n: RUN a 1", "line 2: `a` is not defined"),
+        ("gen/cases.gen", ": CONSTRAINT $N <= many", "not a constraint"),
         ("gen/cases.gen", ": REPEAT 2", "`REPEAT`"),
     ] {
         built("").with(file, content).is_refused(words);

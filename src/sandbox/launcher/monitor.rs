@@ -83,6 +83,7 @@ impl<'a> Monitor<'a> {
             termination: stop.map_or(own, Termination::Stopped),
             usage: Usage { cpu: self.meter.cpu(), wall, memory: self.meter.memory() },
             starved: self.meter.starved(wall),
+            waited: self.meter.waited(),
             stderr_length: self.stderr_length,
         })
     }

@@ -14,6 +14,7 @@ const PAGE: u64 = 4096;
 
 /// Follows no symlink: an untrusted build made `from`, and the launcher may read more than that build could.
 pub fn copy_program_files(from: &Path, into: &Path) -> io::Result<()> {
+    fs::create_dir_all(into)?;
     let mut bytes_left = MAX_COPIED_BYTES;
     let mut entries = WalkDir::new(from).follow_root_links(false).min_depth(1).into_iter();
     while let Some(entry) = entries.next().transpose()? {

@@ -88,7 +88,11 @@ impl Meter {
 
     /// Whether, for a quarter of the time, it was ready to run and did not.
     pub fn starved(&self, wall: Duration) -> bool {
-        self.busy.saturating_sub(self.cpu()) > MIN_STARVATION.max(wall / 4)
+        self.waited() > MIN_STARVATION.max(wall / 4)
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.busy.saturating_sub(self.cpu())
     }
 
     pub fn add_reaped(&mut self, process: &Reaped) {

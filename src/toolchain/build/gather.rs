@@ -83,6 +83,9 @@ impl<'a> Reader<'a> {
                 tree.insert(path.file_name().unwrap_or_default().into(), self.read(path)?);
             }
         }
+        for name in &self.files.data_files {
+            tree.insert(name.clone(), self.read(&self.files.root.clone().unwrap_or_default().join(name))?);
+        }
         Ok(tree)
     }
 

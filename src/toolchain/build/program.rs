@@ -45,6 +45,7 @@ pub struct Program {
     pub(super) args: Vec<OsString>,
     pub(super) folder: Option<PathBuf>,
     pub(super) own_files: Option<PathBuf>,
+    pub(super) subfolder: Option<OsString>,
     pub(super) names: SourceNames,
     pub(super) missing_dialect: Option<MissingDialect>,
     /// Held so that its files are not evicted from the cache.
@@ -76,6 +77,7 @@ impl Program {
             args: Vec::new(),
             folder: None,
             own_files: None,
+            subfolder: None,
             names: SourceNames::default(),
             missing_dialect: None,
             entry: None,
@@ -99,6 +101,7 @@ impl Program {
         command.env = [self.toolchain_env.clone(), values.fill_variables(&self.env)].concat();
         command.folder.clone_from(&self.folder);
         command.own_files.clone_from(&self.own_files);
+        command.subfolder.clone_from(&self.subfolder);
         command
     }
 

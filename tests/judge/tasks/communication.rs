@@ -63,10 +63,31 @@ fn the_side_that_fails_first_is_blamed() {
         (&fragile, format!("{OPEN}; exit 3"), "RTE", "code 3"),
         ("exit 9", format!("{OPEN}; read n <&3 || exit 3"), "JE", "the manager m.sh exited with code 9"),
         (&format!("{AS_CMS}; exit 9"), format!("{OPEN}; read n <&3 || exit 3"), "JE", "code 9"),
+        ("echo 2", ":".to_owned(), "JE", "not between 0 and 1"),
         ("echo fine", ":".to_owned(), "JE", "should be a number"),
     ] {
         assert_verdict(&task("", manager, &copy), &["a.sh"], expected, words);
     }
+}
+
+#[test]
+fn a_manager_that_ignores_sigpipe_is_not_blamed_for_a_copy_that_left() {
+    // It writes until the copy has gone, and then fails as Python would.
+    let manager = format!(
+        "trap '' PIPE; {AS_CMS}; read n <&3; while echo 1 >&4; do :; done; echo Broken pipe >&2; exit 1"
+    );
+    assert_verdict(&task("", &manager, OPEN), &["a.sh"], "WA", "stopped reading");
+}
+
+#[test]
+fn the_time_that_the_manager_computes_is_not_the_submissions() {
+    // The wall limit is 1.2 s.
+    let manager = "#include <stdio.h>\n#include <time.h>\nint main(int n, char **args) { FILE *down = fopen(args[2], \"w\");\n\
+        while (clock() < CLOCKS_PER_SEC * 1.3) {} fputs(\"21\\n\", down); fflush(down);\n\
+        fscanf(fopen(args[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n == 42); }";
+    let files = [("double/m.c", manager), ("a.sh", "read n; echo $((n * 2))")];
+    let dir = problem("time_limit = 0.1\nmanager = { path = 'm.c', io = 'std' }", &files);
+    assert_verdict(&dir, &["a.sh"], "AC", "");
 }
 
 #[test]
