@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use regex_lite::Regex;
+
 use super::gather::{Gathered, Reader, Tree};
 use super::recipe::Recipe;
 use super::{Builder, Error, imports, jvm};
@@ -79,8 +81,10 @@ pub fn recipe<'a>(
             if language.headers.is_empty() { Vec::new() } else { imports::headers(&entry, &entry_source) };
         not_compiled = headers.into_iter().find(|name| wants_it(name) && !is_wanted_by_itself(name));
         let extension = language.extensions.first().cloned().unwrap_or_default();
-        let name =
-            not_compiled.clone().unwrap_or_else(|| format!("{}.{extension}", grader.submission_name).into());
+        let module =
+            language.is_called("rust").then(|| missing_module(&entry_source, &included, &tree)).flatten();
+        let stem = module.unwrap_or(&grader.submission_name);
+        let name = not_compiled.clone().unwrap_or_else(|| format!("{stem}.{extension}").into());
         // The grader's folder may hold a template under that name.
         included.retain(|other, _| {
             *other == entry
@@ -121,6 +125,15 @@ fn remove_own_graders(tree: &mut Tree, grader: &Grader, entry: &Path, is_source:
     if tree.keys().any(|name| is_source(name) && !is_grader(name)) {
         tree.retain(|name, _| !is_grader(name));
     }
+}
+
+/// The one module that a Rust grader declares and no file gives. task-maker's graders call the submission `source`.
+fn missing_module<'a>(source: &'a str, included: &Tree, own: &Tree) -> Option<&'a str> {
+    let declaration = Regex::new(r"(?m)^\s*(?:pub\s+)?mod\s+(\w+)\s*;").ok()?;
+    let is_given =
+        |name: &str| included.keys().chain(own.keys()).any(|file| file.with_extension("").starts_with(name));
+    let declared = declaration.captures_iter(source).filter_map(|found| Some(found.get(1)?.as_str()));
+    if let [only] = Vec::from_iter(declared.filter(|name| !is_given(name)))[..] { Some(only) } else { None }
 }
 
 /// A Java source's `package` statement, or nothing.

@@ -79,7 +79,9 @@ fn guess(judge: &Judge, prepared: &Prepared, program: Option<&Source>) -> Result
 /// Without `answers`, only an interactor that judges alone, and has no answers to read, can do without.
 pub fn need_a_reference(problem: &Problem) -> bool {
     problem.answer_source().runs_reference()
-        || problem.authoring.answers.is_none() && !answered_cases(problem).is_empty()
+        || problem.task.has_transcript()
+            && problem.authoring.answers.is_none()
+            && !answered_cases(problem).is_empty()
 }
 
 /// The cases with an answer that an interactor might read.

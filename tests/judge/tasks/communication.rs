@@ -91,6 +91,14 @@ fn the_time_that_the_manager_computes_is_not_the_submissions() {
 }
 
 #[test]
+fn stress_needs_no_reference_where_the_manager_judges() {
+    let dir = task("", &manager(AS_CMS), &format!("{OPEN}; read n <&3; echo 42 >&4"));
+    let args = ["stress", "double", "a.sh", "--input", "int n in 1..1", "--tries", "1"];
+    let (code, report) = dir.json(&args);
+    assert!(code == 1 && report.to_string().contains("got 42"), "{report}");
+}
+
+#[test]
 fn the_cpu_time_of_the_copies_is_summed() {
     let source = "#include <stdio.h>\n#include <time.h>\nint main(void) { int n; scanf(\"%d\", &n);\n\
         while (clock() < CLOCKS_PER_SEC / 5) {} printf(\"%d\\n\", 2 * n); }";

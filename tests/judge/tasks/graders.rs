@@ -79,10 +79,10 @@ fn grade_and_verify_use_the_grader() {
 #[test]
 fn rust_has_graders() {
     let grader = "mod twice;\nfn main() { println!(\"{}\", twice::twice(21)); }";
-    assert_all_accepted(
-        &[("grader.rs", grader), ("grader.c", IN_C)],
-        &[("A.rs", "pub fn twice(n: i32) -> i32 { 2 * n }")],
-    );
+    let submission = [("A.rs", "pub fn twice(n: i32) -> i32 { 2 * n }")];
+    assert_all_accepted(&[("grader.rs", grader), ("grader.c", IN_C)], &submission);
+    let of_task_maker = "mod input;\nmod source;\nfn main() { println!(\"{}\", source::twice(input::N)); }";
+    assert_all_accepted(&[("grader.rs", of_task_maker), ("input.rs", "pub const N: i32 = 21;")], &submission);
 }
 
 #[test]
