@@ -143,6 +143,7 @@ impl Run {
             time_limit: self.time_limit.map(units::check_time).transpose()?,
             memory_limit: self.memory_mib.map(units::check_mib).transpose()?,
             tolerance: (absolute.is_some() || relative.is_some()).then(|| Tolerance::new(absolute, relative)),
+            host: Some(std::sync::Arc::new(self.settings.clone())),
             ..self.overrides.clone()
         })
     }

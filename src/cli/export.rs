@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let problem = formats::load(&args.problem, &Default::default())?;
+    let problem = formats::load(&args.problem, &args.host.overrides())?;
     let judge = args.host.judge([&problem])?;
     let progress = Progress::new(problem.authoring.jury_submissions.len(), &problem.name);
     let exported = export::export(&judge, problem, &args.out, args.force, || progress.step())?;

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 
 fn generate(args: &Args, given: &Path) -> anyhow::Result<Exit> {
     let reference = args.reference.as_deref().map(options::reference).transpose()?;
-    let problem = formats::load_draft(given, &Overrides { reference, ..Overrides::default() })?;
+    let problem = formats::load_draft(given, &Overrides { reference, ..args.host.overrides() })?;
     let name = printable_line(&problem.name);
     ensure!(
         generate::has_inputs(&problem) || !problem.cases.is_empty(),

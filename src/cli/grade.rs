@@ -97,12 +97,14 @@ fn load_problems(args: &Args) -> anyhow::Result<Vec<Problem>> {
     };
     let mut problems: Vec<Problem> = Vec::new();
     for path in &args.problems {
-        problems.push(args.overrides.load(path).map_err(|error| match follows_rejudge(path) {
-            true => anyhow!(
-                "{}; without it the name is read as a problem: {error:#}",
-                remedy(&path.to_string_lossy())
-            ),
-            false => error,
+        problems.push(args.overrides.load(path, &args.host).map_err(|error| {
+            match follows_rejudge(path) {
+                true => anyhow!(
+                    "{}; without it the name is read as a problem: {error:#}",
+                    remedy(&path.to_string_lossy())
+                ),
+                false => error,
+            }
         })?);
     }
     for (_, problem) in args.problems.iter().zip(&problems).filter(|(path, _)| follows_rejudge(path)) {

@@ -1,6 +1,7 @@
 //! The flags that every command which runs programs shares.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -89,11 +90,11 @@ enum SandboxChoice {
 
 impl ProblemArgs {
     /// Loads a problem with these flags applied.
-    pub fn load(&self, name_or_path: &Path) -> anyhow::Result<Problem> {
-        Ok(formats::load(name_or_path, &self.overrides()?)?)
+    pub fn load(&self, name_or_path: &Path, host: &HostArgs) -> anyhow::Result<Problem> {
+        Ok(formats::load(name_or_path, &self.overrides(host)?)?)
     }
 
-    pub fn overrides(&self) -> anyhow::Result<Overrides> {
+    pub fn overrides(&self, host: &HostArgs) -> anyhow::Result<Overrides> {
         let program = |role: &str, path: &Path| {
             ensure!(path.exists(), "the {role} {} is not there", path.display());
             Ok(given_checker(path.to_owned(), self.checker_convention))
@@ -113,6 +114,7 @@ impl ProblemArgs {
             scoring: self.scoring,
             convention: self.checker_convention,
             reference: self.reference.as_deref().map(reference).transpose()?,
+            ..host.overrides()
         })
     }
 }
@@ -150,6 +152,11 @@ fn time_factor(text: &str) -> anyhow::Result<(String, f64)> {
 }
 
 impl HostArgs {
+    /// What these flags tell a loader.
+    pub fn overrides(&self) -> Overrides {
+        Overrides { host: Some(Arc::new(self.settings([]))), ..Overrides::default() }
+    }
+
     pub fn settings<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) -> Settings {
         let sandbox = match self.sandbox {
             SandboxChoice::Auto => None,

@@ -47,12 +47,12 @@ pub struct Args {
     #[command(flatten)]
     pub overrides: ProblemArgs,
     #[command(flatten)]
-    host: HostArgs,
+    pub host: HostArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let source = args.submission.source()?;
-    let problem = args.overrides.load(&args.problem)?;
+    let problem = args.overrides.load(&args.problem, &args.host)?;
     if args.watch {
         return watch::run(&args, &source, problem);
     }

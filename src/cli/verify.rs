@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     // A mistake in the flags is told once, and not for each problem.
-    args.problem.overrides()?;
+    args.problem.overrides(&args.host)?;
     let globs = GlobSet::new(&args.submission)?;
     let mut verifications = Vec::new();
     for path in &args.problems {
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 }
 
 fn verify_one(args: &Args, path: &Path, globs: &GlobSet) -> anyhow::Result<Verification> {
-    let mut problem = args.problem.load(path)?;
+    let mut problem = args.problem.load(path, &args.host)?;
     if !globs.is_empty() {
         verify::choose_submissions(&mut problem, globs)?;
     }

@@ -68,7 +68,7 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
         if !wait_for_save(&events) {
             return Ok(Exit::Fault);
         }
-        loaded = args.overrides.load(&args.problem);
+        loaded = args.overrides.load(&args.problem, &args.host);
     }
 }
 

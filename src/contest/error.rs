@@ -39,6 +39,8 @@ pub enum Error {
     NoSubmissions { path: PathBuf, file: String, problems: Vec<String> },
     #[error("--out {} is {role}; give the results a folder of their own", path.display())]
     OutIsTaken { path: PathBuf, role: &'static str },
+    #[error("{problem} links to {}, which is among the submissions or in --out; put a copy in the link's place", target.display())]
+    LinkedIn { problem: String, target: PathBuf },
     #[error(
         "--rejudge={name} names no contestant and no problem; {}",
         nearest.as_ref().map_or("write it as the scoreboard does".to_owned(), |name| format!("did you mean `{name}`?"))

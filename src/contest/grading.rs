@@ -95,12 +95,26 @@ impl Request {
         rows.transpose().map_err(|cause| self.unreadable(cause))
     }
 
+    fn refuse_links_into(&self, private: &[PathBuf]) -> Result<(), Error> {
+        let private = Vec::from_iter(private.iter().filter_map(|path| path.canonicalize().ok()));
+        for Problem { name, linked, .. } in &self.problems {
+            if let Some(target) =
+                linked.iter().find(|target| private.iter().any(|path| target.starts_with(path)))
+            {
+                return Err(Error::LinkedIn { problem: name.clone(), target: target.clone() });
+            }
+        }
+        Ok(())
+    }
+
     /// Finds the submissions and builds the problems' own programs.
     pub fn prepare(mut self, out: &Out) -> Result<Grading<'_>, Error> {
         let (names, ignored) = (self.problem_names(), self.reserved_folders(&out.folder));
         let list = self.list(&out.folder)?;
-        self.settings.hidden.extend([self.submissions.clone(), out.real_folder.clone()]);
-        self.settings.hidden.extend(list.iter().flatten().filter_map(list::Row::path_to_hide));
+        let mut private = vec![self.submissions.clone(), out.real_folder.clone()];
+        private.extend(list.iter().flatten().filter_map(list::Row::path_to_hide));
+        self.refuse_links_into(&private)?;
+        self.settings.hidden.extend(private);
         let judge = Judge::new(self.settings)?;
         let importer = Importer {
             submissions: &self.submissions,

@@ -8,6 +8,7 @@ mod compile;
 mod encoding;
 mod error;
 mod finalize;
+mod host;
 mod job;
 mod job_start;
 mod keys;
@@ -65,6 +66,8 @@ impl Settings {
     /// Keeps a problem's own files from every program.
     pub fn hide(&mut self, problem: &Problem) {
         self.hidden.extend([problem.root.clone(), problem.data.clone()]);
+        let case_files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        self.hidden.extend(case_files.filter(|file| problem.linked.contains(*file)).cloned());
         self.hidden.dedup();
     }
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::archive;
 
+const OTHER_LINK_REMEDIES: &str = ", have the package's Git repository track it, or name it with --expose, which shows it to submissions too";
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("there is no file or folder {}", .0.display())]
@@ -32,8 +34,13 @@ pub enum Error {
     /// The remedy is to change the problem's folder, or to name one inside it.
     #[error("{}: {fault}; {remedy}", path.display())]
     Unread { path: PathBuf, fault: String, remedy: String },
-    #[error("{} leads outside the package, to {}; put a copy in its place", path.display(), target.display())]
-    Outside { path: PathBuf, target: PathBuf },
+    #[error(
+        "{} leads outside the package, to {}; put a copy in its place{}",
+        path.display(),
+        target.display(),
+        if *could_be_allowed { OTHER_LINK_REMEDIES } else { "" }
+    )]
+    Outside { path: PathBuf, target: PathBuf, could_be_allowed: bool },
     #[error("in {}: {cause}", zip.display())]
     InZip { zip: PathBuf, cause: Box<Error> },
     #[error(transparent)]

@@ -89,7 +89,7 @@ impl Package {
     }
 
     pub fn try_load(&self) -> Result<Problem, super::Error> {
-        super::load::from_folder(&self.path(""))
+        super::load::from_folder(&self.path(""), super::package::Reach::default(), None)
     }
 
     pub fn load(&self) -> Problem {

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::files::is_non_source;
 use super::locate::{Place, locate};
+use super::package::Reach;
 use super::{Error, Overrides, archive, bundled, loose, table, unread};
 use crate::base::cache::{Cache, Entry};
 use crate::base::key::{self, Key};
 use crate::base::text;
 use crate::base::units::show_count;
-use crate::model::Problem;
+use crate::model::{Host, Problem};
 
 /// Loads the problem at a path or of a bare name. It has at least one case, and its paths are absolute.
 pub fn load(name_or_path: &Path, overrides: &Overrides) -> Result<Problem, Error> {
@@ -25,7 +26,7 @@ pub fn load(name_or_path: &Path, overrides: &Overrides) -> Result<Problem, Error
 
 /// Like [`load`], but the problem may have no cases yet, and then its `data` folder need not exist.
 pub fn load_draft(name_or_path: &Path, overrides: &Overrides) -> Result<Problem, Error> {
-    let mut problem = from_anywhere(name_or_path)?;
+    let mut problem = from_anywhere(name_or_path, overrides.host.clone())?;
     overrides.apply(&mut problem);
     tracing::debug!(
         "{} has {} in {}",
@@ -36,10 +37,11 @@ pub fn load_draft(name_or_path: &Path, overrides: &Overrides) -> Result<Problem,
     Ok(problem)
 }
 
-fn from_anywhere(name_or_path: &Path) -> Result<Problem, Error> {
+fn from_anywhere(name_or_path: &Path, host: Option<Arc<dyn Host>>) -> Result<Problem, Error> {
     match locate(name_or_path)? {
         Place::Folder(folder) => {
-            let mut problem = from_folder(&folder)?;
+            let reach = Reach::around(&folder, host.as_ref().map_or(&[], |host| host.exposed()));
+            let mut problem = from_folder(&folder, reach, host)?;
             if table::detect(&folder).is_none() {
                 problem.notices.extend(unread::above(&folder));
             }
@@ -47,13 +49,13 @@ fn from_anywhere(name_or_path: &Path) -> Result<Problem, Error> {
         }
         Place::Bundled(name) => {
             let copy = unpacked(&bundled::key(name), |folder| bundled::unpack(name, folder))?;
-            let problem = from_folder(&copy.work().join("problems").join(name))?;
+            let problem = from_folder(&copy.work().join("problems").join(name), Reach::default(), host)?;
             Ok(Problem { cached_copy: Some(copy), ..problem })
         }
         Place::Zip(zip) => {
             let key = key::of("zipped problem", key::of_file(&zip).map_err(Error::reading(&zip))?);
             let copy = unpacked(&key, |folder| Ok(archive::unpack(&zip, folder)?))?;
-            let problem = from_zip(&zip, copy.work())?;
+            let problem = from_zip(&zip, copy.work(), host)?;
             Ok(Problem { cached_copy: Some(copy), ..problem })
         }
     }
@@ -76,18 +78,22 @@ fn unpacked(key: &Key, unpack: impl Fn(&Path) -> Result<(), Error>) -> Result<Ar
     Ok(Arc::new(entry))
 }
 
-pub(super) fn from_folder(folder: &Path) -> Result<Problem, Error> {
+pub(super) fn from_folder(
+    folder: &Path,
+    reach: Reach,
+    host: Option<Arc<dyn Host>>,
+) -> Result<Problem, Error> {
     let format = table::detect(folder);
     tracing::debug!(
         "reading {} as {}",
         folder.display(),
         format.map_or("loose cases", |found| found.format.name)
     );
-    format.map_or_else(|| loose::load(folder), |found| found.load(folder))
+    format.map_or_else(|| loose::load(folder), |found| found.load(folder, reach, host))
 }
 
 /// Finds the problem in the unpacked `copy` of a zip.
-fn from_zip(zip: &Path, copy: PathBuf) -> Result<Problem, Error> {
+fn from_zip(zip: &Path, copy: PathBuf, host: Option<Arc<dyn Host>>) -> Result<Problem, Error> {
     let is_problem = |folder: &&PathBuf| table::detect(folder).is_some();
     // A README or a statement often lies beside the problem's folder.
     let is_note = |path: &Path| path.is_file() && is_non_source(path) && !loose::may_be_case_file(path);
@@ -97,7 +103,7 @@ fn from_zip(zip: &Path, copy: PathBuf) -> Result<Problem, Error> {
     let named = nested.iter().chain(&with_test_data).find(is_problem);
     let enclosing = only_folder_in(&copy, |_| false).filter(|folder| !loose::names_a_role(folder));
 
-    let mut problem = from_folder(named.or(enclosing.as_ref()).unwrap_or(&copy))
+    let mut problem = from_folder(named.or(enclosing.as_ref()).unwrap_or(&copy), Reach::default(), host)
         .map_err(|cause| Error::InZip { zip: zip.to_owned(), cause: Box::new(in_zip(cause, &copy)) })?;
     if named.is_none_or(|folder| *folder == copy) {
         problem.name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::files::testlib_of;
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::model::{
-    CaseSettings, Checker, Checking, Convention, Files, Problem, Scoring, Source, SubtaskScoring,
+    CaseSettings, Checker, Checking, Convention, Files, Host, Problem, Scoring, Source, SubtaskScoring,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -23,6 +23,8 @@ pub struct Overrides {
     pub convention: Option<Convention>,
     pub scoring: Option<SubtaskScoring>,
     pub reference: Option<Source>,
+    /// Without one, nothing is exposed, and a loader can run no program.
+    pub host: Option<Arc<dyn Host>>,
 }
 
 #[derive(Debug, Clone)]

@@ -1,9 +1,11 @@
 //! Every format that a problem's folder can be in, whether the judge reads it or refuses it.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use super::package::{Contents, Reach};
 use super::{Error, cms, foreign, kattis, library_checker, native, package, polygon, tps};
-use crate::model::Problem;
+use crate::model::{Host, Problem};
 
 pub struct Format {
     pub name: &'static str,
@@ -16,6 +18,7 @@ pub struct Format {
 
 enum Reader {
     Load(fn(&Path) -> Result<Problem, Error>),
+    Package(package::Read),
     /// The judge has no loader for it. The cases alone can be judged, and some formats have a folder for them.
     Unread {
         cases: Option<&'static str>,
@@ -44,7 +47,7 @@ const KATTIS: Format = Format {
     name: "a Kattis package",
     markers: &[kattis::METADATA],
     confirm: |_, _| true,
-    reader: Reader::Load(|folder| package::load(folder, kattis::load)),
+    reader: Reader::Package(kattis::load),
 };
 
 /// Where a folder has several markers, the first of these wins.
@@ -74,7 +77,7 @@ static FORMATS: [Format; 16] = [
         name: "a Polygon package",
         markers: &[polygon::DESCRIPTOR],
         confirm: |_, _| true,
-        reader: Reader::Load(|folder| package::load(folder, polygon::load)),
+        reader: Reader::Package(polygon::load),
     },
     unread("a CMS or task-maker task without a task.yaml", &["task.toml", "task.yml"], foreign::is_cms, None),
     unread("a Terry task", &cms::SETTINGS, foreign::is_terry, None),
@@ -82,20 +85,20 @@ static FORMATS: [Format; 16] = [
         name: "a CMS or task-maker task",
         markers: &cms::SETTINGS,
         confirm: foreign::is_cms,
-        reader: Reader::Load(|folder| package::load(folder, cms::load)),
+        reader: Reader::Package(cms::load),
     },
     unread("a CMS task that lacks a task.yaml", &["gen/GEN", "gen/cases.gen"], foreign::lists_subtasks, None),
     Format {
         name: "a TPS task",
         markers: &[tps::SETTINGS],
         confirm: foreign::is_tps,
-        reader: Reader::Load(|folder| package::load(folder, tps::load)),
+        reader: Reader::Package(tps::load),
     },
     Format {
         name: "a Library Checker problem",
         markers: &[library_checker::INFO],
         confirm: foreign::is_library_checker,
-        reader: Reader::Load(|folder| package::load(folder, library_checker::load)),
+        reader: Reader::Package(library_checker::load),
     },
     unread("a DMOJ problem", &["init.yml"], foreign::is_dmoj, None),
     unread("a Sinol package", &["config.yml"], foreign::is_sinol, None),
@@ -137,7 +140,7 @@ pub fn would_read(file: &Path, marker: &str) -> bool {
 
 impl Detected {
     pub fn is_read(self) -> bool {
-        matches!(self.format.reader, Reader::Load(_))
+        matches!(self.format.reader, Reader::Load(_) | Reader::Package(_))
     }
 
     /// Whether the marker's name alone shows the format. Other tools use names such as `info.toml` too.
@@ -145,10 +148,11 @@ impl Detected {
         [native::SETTINGS, kattis::METADATA, polygon::DESCRIPTOR].contains(&self.marker)
     }
 
-    pub fn load(self, folder: &Path) -> Result<Problem, Error> {
+    pub fn load(self, folder: &Path, reach: Reach, host: Option<Arc<dyn Host>>) -> Result<Problem, Error> {
         let name = self.format.name;
         let (fault, remedy) = match self.format.reader {
             Reader::Load(load) => return load(folder),
+            Reader::Package(read) => return package::load(Contents::open(folder, reach, host)?, read),
             Reader::Ungenerated(remedy) => {
                 (format!("this is {name} whose cases are not all generated"), remedy.to_owned())
             }

@@ -3,6 +3,7 @@
 mod authoring;
 mod case;
 mod encoding;
+mod host;
 mod jury;
 mod outcome;
 mod problem;
@@ -13,6 +14,7 @@ mod verdict;
 
 pub use authoring::*;
 pub use case::*;
+pub use host::Host;
 pub use jury::*;
 pub use outcome::*;
 pub use problem::*;

@@ -1,6 +1,6 @@
 //! A problem, whatever format it came in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,6 +24,8 @@ pub struct Problem {
     pub root: PathBuf,
     /// The root of its test data.
     pub data: PathBuf,
+    /// The real paths outside a package that it uses through links.
+    pub linked: BTreeSet<PathBuf>,
     /// Set if these folders were unpacked from a zip or the binary. It keeps them from being evicted.
     pub cached_copy: Option<Arc<cache::Entry>>,
 

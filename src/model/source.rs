@@ -1,8 +1,9 @@
 //! Where a program comes from, before it is built.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// The files by which a source folder builds and starts itself.
 pub const SCRIPTS: [&str; 2] = ["build", "run"];
@@ -24,6 +25,8 @@ pub struct Files {
     pub prefer: Vec<String>,
     /// The folder within which links and included headers may lead. Otherwise its own.
     pub root: Option<PathBuf>,
+    /// The real paths outside `root` to which they may lead too.
+    pub linked: Arc<BTreeSet<PathBuf>>,
     /// The main file or class. Otherwise the files decide.
     pub entry: Option<String>,
     /// The problem's own code that it is built with.
@@ -36,8 +39,9 @@ pub struct Files {
     pub include: Option<PathBuf>,
     /// Files that the build may need beside its own, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
-    /// Files that it reads as it runs, by their paths from `root`. It starts among copies, in a folder named like `root`.
+    /// Files that it reads as it runs, by their paths from `data_folder`. It starts among copies, in a folder of that name.
     pub data_files: Vec<PathBuf>,
+    pub data_folder: PathBuf,
     /// Whether a C or C++ source finds the resources from any subfolder.
     pub has_resources_on_include_path: bool,
     /// The text of headers that the format would write before a build, by real path. They replace any stored there.

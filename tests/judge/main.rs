@@ -27,6 +27,7 @@ mod killed;
 mod languages;
 mod layers;
 mod library;
+mod links;
 mod new;
 mod package_rules;
 mod packages;

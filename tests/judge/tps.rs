@@ -200,6 +200,8 @@ fn a_grader_is_built_in_and_a_checkers_failure_is_not_the_contestants() {
         ],
     );
     assert_run(&dir, "six.c", "WA", 65.0);
+    dir.write("t/solutions/incorrect/six.c", dir.read("six.c"));
+    assert_says(&dir, &["verify", "t"], 1, &["six.c got only partial scores"]);
     assert_says(&dir, &["run", "t", "zero.c"], 2, &["JE", "Judge Failure"]);
 }
 
@@ -267,7 +269,8 @@ fn what_is_not_understood_is_refused_by_name() {
         ("gen/data", with_line("absent"), "gen/absent.sh"),
         ("gen/data", with_line("manual two.in"), "gen/manual/two.in is missing"),
         ("gen/data", with_line("copy ../../outside"), "leads outside"),
-        ("gen/data", with_line("say manual/one.in"), "uses other files"),
+        ("gen/data", with_line("say ../problem.json"), "a file outside gen/"),
+        ("gen/say.sh", "./other.exe $1".to_owned(), "calls another program"),
         ("gen/data", with_line("@subtask extra\nsay 1"), "`extra` has tests, but is not listed"),
         ("gen/data", "@subtask small\nsay 1".to_owned(), "`large` has a score, but no tests"),
         ("scripts/templates/pre_compile.sh", "sed -i s/a/b/ $1".to_owned(), "build step"),
@@ -275,7 +278,33 @@ fn what_is_not_understood_is_refused_by_name() {
         let dir = source(&[(&format!("t/{file}"), &content), ("outside", "1")]);
         assert_says(&dir, &["run", "t", "--", "cat"], 2, &[words]);
     }
-    let printed = source(&[("t/gen/data.py", "")]);
-    std::fs::remove_file(printed.path("t/gen/data")).unwrap();
-    assert_says(&printed, &["run", "t", "--", "cat"], 2, &["python3 data.py > data"]);
+}
+
+#[test]
+fn a_program_may_print_the_list_of_tests() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let lister = "for name, n in ('small', 3), ('large', 50): print(f'@subtask {name}\\nsay {n + 1}')";
+    let dir = source(&[("t/gen/data.py", lister)]);
+    assert_eq!(case_names(&assert_run(&dir, "t/solution/small.sh", "WA", 30.0)).len(), 4);
+    std::fs::remove_file(dir.path("t/gen/data")).unwrap();
+    assert_eq!(case_names(&assert_run(&dir, "t/solution/small.sh", "WA", 30.0)), ["0-01", "1-01"]);
+    dir.write("t/gen/data.py", "import absent_module");
+    assert_says(&dir, &["run", "t", "--", "cat"], 2, &["data.py: cannot list the tests", "absent_module"]);
+}
+
+#[test]
+fn a_generator_finds_the_files_that_it_is_given_or_names() {
+    let list = "@subtask small\nadd manual/one.in\n@subtask large\nadd ./large.txt\n";
+    let dir = source(&[
+        ("t/gen/data", list),
+        ("t/gen/add.sh", "echo $(($(tr -d '\\r' <$1) + $(cat offset.txt)))"),
+        ("t/gen/large.txt", "40"),
+        ("t/gen/offset.txt", "2"),
+        ("a.sh", "read n; case $n in 3) echo 6;; 42) echo 84;; esac"),
+    ]);
+    assert_run(&dir, "a.sh", "AC", 100.0);
+    dir.write("t/gen/large.txt", "41");
+    assert_run(&dir, "a.sh", "WA", 30.0);
 }

@@ -73,7 +73,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let overrides = args.overrides.overrides()?;
+    let overrides = args.overrides.overrides(&args.host)?;
     let mut problem = formats::load_draft(&args.problem, &overrides)?;
     let own_declaration = problem.authoring.declaration.clone();
     let request = args.request(&mut problem, &overrides)?;

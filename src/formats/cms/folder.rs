@@ -1,7 +1,6 @@
-//! Finds a task's files and programs. A link may lead out of the task only to a file that its Git repository tracks.
+//! Finds a task's files and programs.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use crate::formats::Error;
 use crate::formats::files::{has_extension, has_match, has_source_extension, is_header, is_non_source};
@@ -24,10 +23,7 @@ impl Folder<'_> {
 
     /// The real path of a file, if it is there.
     pub fn find(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
-        match self.0.find_unbroken(path) {
-            Err(Error::Outside { target, .. }) if self.is_tracked(&target) => Ok(Some(target)),
-            found => found,
-        }
+        self.0.find_unbroken(path)
     }
 
     /// The files in a folder, by name.
@@ -68,20 +64,17 @@ impl Folder<'_> {
         Ok(found.pop())
     }
 
-    /// A source or an executable, with the modules and headers beside it that are links out of the task.
+    /// A source or an executable, once the links among the modules and headers beside it are checked.
     pub fn program(&self, path: &Path) -> Result<Files, Error> {
         if self.find(path)?.is_none() {
             return Err(Error::invalid(path, "this program is missing from the task"));
         }
-        let (root, defines) = (Some(self.0.root.clone()), vec![MACRO.to_owned()]);
-        let mut files = Files { root, defines, ..Files::at(path) };
+        let mut files = Files { defines: vec![MACRO.to_owned()], ..self.0.program(path)? };
         let is_python = has_extension(path, &["py"]);
         for other in self.files(path.parent().unwrap_or(path))? {
             let may_be_needed = if is_python { has_extension(&other, &["py"]) } else { is_header(&other) };
-            let is_other = other != path && system_program(&other).is_none();
-            if may_be_needed && is_other && matches!(self.0.find(&other), Err(Error::Outside { .. })) {
-                self.find(&other)?;
-                files.resources.push(other);
+            if may_be_needed && system_program(&other).is_none() {
+                self.0.find(&other)?;
             }
         }
         if is_python {
@@ -112,15 +105,6 @@ impl Folder<'_> {
             }
         }
         Ok(files.into())
-    }
-
-    fn is_tracked(&self, target: &Path) -> bool {
-        let mut git = Command::new("git");
-        // With no file monitor, this runs no program that the repository's settings name.
-        git.args(["-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--error-unmatch", "--"]);
-        git.arg(target).current_dir(&self.0.root).stdin(Stdio::null());
-        git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-        target.is_file() && git.output().is_ok_and(|ended| ended.status.success())
     }
 }
 

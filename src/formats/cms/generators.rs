@@ -18,6 +18,7 @@ pub fn load(task: &Task, listing: &Listing, program: &Path) -> Result<Source, Er
         let mut wanted = statement_files(task, program)?;
         wanted.extend(arguments(listing, program));
         files.data_files = wanted.into_iter().filter(|name| is_readable(task, name)).collect();
+        files.data_folder.clone_from(&task.folder.0.root);
     }
     Ok(source)
 }

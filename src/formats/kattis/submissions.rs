@@ -56,7 +56,6 @@ pub fn load(package: &Package, data: &Group, problem: &mut Problem) -> Result<Ve
                 continue;
             }
             let files = Files {
-                root: Some(contents.root.clone()),
                 language: rule_sets.iter().rev().find_map(|set| set.language.clone()),
                 entry: rule_sets.iter().rev().find_map(|set| set.entry.clone()),
                 constants: package.constants.clone(),
@@ -68,7 +67,7 @@ pub fn load(package: &Package, data: &Group, problem: &mut Problem) -> Result<Ve
             };
             jury_submissions.push(JurySubmission {
                 name,
-                source: Source::from(files),
+                source: Source::from(contents.program_like(files)?),
                 expectation,
                 sets_time_limit,
             });

@@ -1,21 +1,23 @@
-//! The files of a package, reached without following a link out of it.
+//! The files of a package, reached without following a link that is out of its [`Reach`].
 
-use std::cell::Cell;
-use std::collections::HashSet;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::Reach;
 use crate::base::text;
 use crate::formats::Error;
 use crate::formats::archive::MAX_LINK_STEPS;
 use crate::formats::files::{has_extension, has_non_source_name};
-use crate::model::Files;
+use crate::model::{Host, Problem, Source};
 
 /// Bounds the walk, since links to folders can multiply a few files exponentially.
-const MAX_ENTRIES: usize = 200_000;
+pub(super) const MAX_ENTRIES: usize = 200_000;
 /// A link that was saved as a file is no longer than this.
 const MAX_SAVED_LINK_BYTES: u64 = 256;
 const CASE_EXTENSIONS: [&str; 3] = ["in", "ans", "out"];
@@ -23,6 +25,12 @@ const CASE_EXTENSIONS: [&str; 3] = ["in", "ans", "out"];
 pub struct Contents {
     /// With no links in it.
     pub root: PathBuf,
+    pub(super) reach: Reach,
+    /// The real paths outside the package that have been found so far.
+    pub(super) linked: RefCell<BTreeSet<PathBuf>>,
+    /// The sources and headers outside the package that it links to.
+    pub(super) linked_code: OnceCell<BTreeSet<PathBuf>>,
+    pub(super) host: Option<Arc<dyn Host>>,
     entries_seen: Cell<usize>,
 }
 
@@ -37,7 +45,17 @@ pub struct Entry {
 
 impl Error {
     fn broken_link(path: &Path) -> Self {
-        Self::invalid(path, "it is a link that leads nowhere; fix or remove it")
+        let target = path.read_link().map(|target| path.with_file_name(target)).unwrap_or_default();
+        let nearest = target.ancestors().find_map(|folder| folder.canonicalize().ok());
+        let is_empty =
+            |folder: &PathBuf| fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+        let remedy = nearest.filter(is_empty).map_or("fix or remove it".to_owned(), |folder| {
+            format!(
+                "if {} is a submodule, run `git submodule update --init`, and else fix the link",
+                folder.display()
+            )
+        });
+        Self::invalid(path, format!("it is a link that leads nowhere; {remedy}"))
     }
 
     pub(in crate::formats) fn saved_link(path: &Path) -> Self {
@@ -46,8 +64,10 @@ impl Error {
 }
 
 impl Contents {
-    pub fn open(folder: &Path) -> Result<Self, Error> {
-        Ok(Self { root: folder.canonicalize().map_err(Error::reading(folder))?, entries_seen: Cell::new(0) })
+    pub fn open(folder: &Path, reach: Reach, host: Option<Arc<dyn Host>>) -> Result<Self, Error> {
+        let root = folder.canonicalize().map_err(Error::reading(folder))?;
+        let (linked, linked_code, entries_seen) = Default::default();
+        Ok(Self { root, reach, linked, linked_code, host, entries_seen })
     }
 
     /// The real path of a file or folder. `None` if it is absent, or a link that leads nowhere.
@@ -55,7 +75,13 @@ impl Contents {
         let path = self.root.join(path);
         match path.canonicalize() {
             Ok(target) if target.starts_with(&self.root) => Ok(Some(target)),
-            Ok(target) => Err(Error::Outside { path, target }),
+            Ok(target) if self.reach.allows(&target) => {
+                self.linked.borrow_mut().insert(target.clone());
+                Ok(Some(target))
+            }
+            Ok(target) => {
+                Err(Error::Outside { could_be_allowed: self.reach.could_allow(&target), path, target })
+            }
             Err(cause) if cause.kind() == ErrorKind::PermissionDenied => Err(Error::Read { path, cause }),
             Err(_) => Ok(None),
         }
@@ -95,7 +121,8 @@ impl Contents {
 
     /// Like [`Self::find`], for an entry of a listing.
     pub fn resolve(&self, entry: &Entry) -> Result<Option<PathBuf>, Error> {
-        if entry.is_link { self.find(&entry.path) } else { Ok(Some(entry.path.clone())) }
+        let may_leave = entry.is_link || !entry.path.starts_with(&self.root);
+        if may_leave { self.find(&entry.path) } else { Ok(Some(entry.path.clone())) }
     }
 
     /// The real path of an input or an answer, or else what is wrong with it.
@@ -149,8 +176,12 @@ impl Contents {
         Ok(entries)
     }
 
-    /// The real path of a folder whose files a submission gets, after checking every link in it.
+    /// The real path of a folder whose files a submission gets, after checking that no link in it leaves the package.
     pub fn find_checked_folder(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        Self::open(&self.root, Reach::default(), None)?.checked_folder(folder)
+    }
+
+    fn checked_folder(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
         let Some(found) = self.find_unbroken(&folder)? else { return Ok(None) };
         let Some(folder) = self.find_folder(folder)? else {
             return if saved_link(&found).is_some() { Err(Error::broken_link(&found)) } else { Ok(None) };
@@ -170,14 +201,12 @@ impl Contents {
         Ok(Some(folder))
     }
 
-    /// A program of the package. It keeps its own name even if it is a link, as that tells its language.
-    pub fn program(&self, path: impl AsRef<Path>) -> Result<Files, Error> {
-        let path = self.root.join(path);
-        let path = saved_folder_link(&path).unwrap_or(path);
-        match self.find(&path)? {
-            Some(_) => Ok(Files { root: Some(self.root.clone()), ..Files::at(path) }),
-            None => Err(Error::invalid(&path, "this program is missing from the package")),
-        }
+    /// What one of the package's programs prints, in the sandbox.
+    pub fn output_of(&self, program: &Source, problem: &Problem) -> Result<String, String> {
+        self.host
+            .as_ref()
+            .ok_or("this command runs no program to load a problem")?
+            .output_of(program, problem)
     }
 
     /// A path as a notice shows it.
@@ -210,7 +239,7 @@ pub fn may_be_a_folder(path: &Path) -> bool {
         && !has_extension(path, &["hint", "interaction"])
 }
 
-fn saved_folder_link(path: &Path) -> Option<PathBuf> {
+pub(super) fn saved_folder_link(path: &Path) -> Option<PathBuf> {
     saved_link(path).map(|target| path.with_file_name(target)).filter(|target| target.is_dir())
 }
 

@@ -1,12 +1,13 @@
 //! What the loaders of packages share.
 
 mod contents;
+mod program;
+mod reach;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-
 pub use self::contents::*;
+pub use self::reach::Reach;
 use super::Error;
 use super::files::file_name;
 use crate::model::{Cleaning, Policy, Problem};
@@ -21,12 +22,13 @@ const POLICY: Policy = Policy {
     folders_are_groups: true,
 };
 
-/// Loads a package with its format's `read`.
-pub fn load(folder: &Path, read: fn(&Contents, &mut Problem) -> Result<(), Error>) -> Result<Problem, Error> {
-    let contents = Contents::open(folder)?;
+/// A format's loader.
+pub type Read = fn(&Contents, &mut Problem) -> Result<(), Error>;
+
+pub fn load(contents: Contents, read: Read) -> Result<Problem, Error> {
     let root = contents.root.clone();
     let name = file_name(&root).into_owned();
     let mut problem = Problem { name, root, policy: POLICY, ..Problem::default() };
     read(&contents, &mut problem)?;
-    Ok(problem)
+    Ok(Problem { linked: contents.linked.take(), ..problem })
 }

@@ -50,8 +50,10 @@ pub fn load(
         add_solution(contents, solution, testset, problem)?;
     }
     let lacks_answer = problem.cases.iter().find(|case| case.answer.is_none());
-    if let Some(case) = lacks_answer.filter(|_| problem.task.interactor().is_some()) {
-        let what = "making the missing answer of an interactive test";
+    if let Some(case) =
+        lacks_answer.filter(|_| problem.task.interactor().is_some() && problem.authoring.reference.is_none())
+    {
+        let what = "making the missing answer of an interactive test without the `main` solution";
         return Err(Error::unsupported(&case.input, what, "download the full Linux package from Polygon"));
     }
     Ok(())
@@ -59,7 +61,9 @@ pub fn load(
 
 /// A program of the jury's, with the package's libraries.
 pub fn tool(contents: &Contents, root: Element, element: Element) -> Result<Source, Error> {
-    Ok(Files { resources: resources(contents, root)?, ..program(contents, element)? }.into())
+    let mut files = program(contents, element)?;
+    files.resources.extend(resources(contents, root)?);
+    Ok(files.into())
 }
 
 fn resources(contents: &Contents, root: Element) -> Result<Vec<PathBuf>, Error> {
@@ -135,7 +139,9 @@ fn add_solution(
     // Polygon builds a solution alone if its language has no grader.
     let grader = problem.submissions.grader.clone().map(|grader| Grader { is_optional: true, ..grader });
     let source = Source::from(Files { grader, ..program(contents, solution)? });
-    if tag == "main" && problem.task.interactor().is_none() {
+    // What an interactor writes may depend on the run, so stored answers are not compared with the main solution's.
+    let lacks_answers = || problem.cases.iter().any(|case| case.answer.is_none());
+    if tag == "main" && (problem.task.interactor().is_none() || lacks_answers()) {
         problem.authoring.reference = Some(source.clone());
     }
     let extra =

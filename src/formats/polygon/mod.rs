@@ -3,9 +3,10 @@
 mod assets;
 mod checker;
 mod element;
+mod grader;
+mod named_files;
 mod script;
 mod source_type;
-mod task;
 #[cfg(test)]
 mod tests;
 mod testset;
@@ -42,8 +43,8 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     }
     tracing::debug!("the testset `{}` gives the tests and the limits", testset::name(testset));
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    let files = task::named_files(root, judging)?;
-    problem.submissions.grader = task::grader(contents, root)?;
+    let files = named_files::read(root, judging)?;
+    grader::load(contents, root, problem)?;
     testset::load(contents, root, testset, is_percent, problem)?;
     assets::load(contents, root, testset, problem)?;
     if let TaskType::Batch(_, named) = &mut problem.task {

@@ -24,14 +24,11 @@ pub fn recipe(
     let refusal = |why| {
         Error::unsupported(path, format!("generating this missing test with `{command}`, {why},"), REMEDY)
     };
-    if command.contains(['"', '\'']) {
-        return Err(refusal("which has quotes"));
-    }
-    let mut words = command.split_whitespace();
-    let name = words.next().unwrap_or_default();
+    let words = words(command).ok_or_else(|| refusal("which Windows and a shell would split differently"))?;
+    let (name, args) = words.split_first().ok_or_else(|| test.invalid("has an empty `cmd`"))?;
     let is_named = |executable: &Element| {
         let source = executable.first("source").and_then(|source| source.attribute("path"));
-        source.and_then(|path| Path::new(path).file_stem()).is_some_and(|stem| stem == name)
+        source.and_then(|path| Path::new(path).file_stem()).is_some_and(|stem| stem == &**name)
     };
     let generator = root.all("files/executables/executable").into_iter().find(is_named);
     let generator = generator.ok_or_else(|| refusal("whose generator is not among the executables"))?;
@@ -45,9 +42,20 @@ pub fn recipe(
     let number = named.map_or((index + 1).to_string(), str::to_owned);
     Ok(InputRecipe::Invoked(Invocation {
         generator: assets::tool(contents, root, generator)?,
-        args: words.map(str::to_owned).collect(),
+        args: args.to_vec(),
         files: ["", "0", "00"].map(|zeros| format!("{zeros}{number}")).into(),
         may_print: !is_shared && named.is_none(),
         unread: Vec::new(),
     }))
+}
+
+/// Double quotes join words. Polygon's scripts for Windows and for a shell agree on that, and on no other quoting.
+fn words(command: &str) -> Option<Vec<String>> {
+    if !command.contains(['"', '\'']) {
+        return Some(command.split_whitespace().map(str::to_owned).collect());
+    }
+    let has_single_quotes = command.split('"').step_by(2).any(|unquoted| unquoted.contains('\''));
+    let is_plain =
+        !has_single_quotes && !command.contains(['\\', '$', '`', '%', '#']) && !command.contains("\"\"");
+    shlex::split(command).filter(|_| is_plain)
 }

@@ -84,6 +84,7 @@ fn missing_tests_are_refused_with_the_remedy() {
     package()
         .edited("problem.xml", "<assets>", interactor)
         .without("tests/01.a")
+        .without("solutions/a.py")
         .is_refused("interactive test");
 }
 
@@ -109,6 +110,32 @@ fn what_is_unsupported_or_wrong_is_refused_by_name() {
         ("<groups>", &nested, "limit of 32 nested elements"),
         ("<problem", "<!DOCTYPE a [<!ENTITY b 'c'>]><problem", "not XML"),
     ] {
-        package().with("../check.cpp", "").edited("problem.xml", old, new).is_refused(refusal);
+        package()
+            .with("../check.cpp", "")
+            .with("files/grader.py", "")
+            .edited("problem.xml", old, new)
+            .is_refused(refusal);
     }
+}
+
+#[test]
+fn a_grader_that_calls_a_solution_by_name_is_used_if_the_name_is_known() {
+    let loaded = |python: &str, java: &str| {
+        let resource =
+            |name| format!(r#"<file path="files/{name}"><assets><asset name="solution"/></assets></file>"#);
+        let resources = ["grader.cpp", "sum.h", "grader.py", "grader.java"].map(resource).concat();
+        let package = package().with_files("", "files/grader.cpp files/sum.h");
+        let package = package.with("files/grader.py", python).with("files/grader.java", java);
+        let listed = format!("<files><resources>{resources}</resources></files><assets>");
+        package.edited("problem.xml", "<assets>", &listed).load()
+    };
+    for (python, java, name, files) in [
+        ("import sys, solution", "int n = solution.add(1, 2);", "solution", 4),
+        ("from sum import add", "sum solver = new sum();", "sum", 4),
+        ("import solution", "new Other()", "solution", 3),
+    ] {
+        let grader = loaded(python, java).submissions.grader.unwrap();
+        assert_eq!((&*grader.submission_name, grader.files.len()), (name, files));
+    }
+    assert_notice(&loaded("import solution", ""), "the grader files/grader.java");
 }

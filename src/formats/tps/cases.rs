@@ -4,14 +4,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::gen_data::{self, Test};
-use super::{programs, read_text};
+use super::{generator, read_text};
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::formats::Error;
-use crate::formats::files::has_match;
 use crate::formats::package::Contents;
-use crate::model::{Case, CaseSettings, InputFrame, InputRecipe, NamedFiles, Problem, TaskType};
+use crate::model::{
+    Case, CaseSettings, Files, InputFrame, InputRecipe, NamedFiles, Problem, Source, TaskType,
+};
 
 pub const FOLDER: &str = "tests";
+/// Prints `gen/data`, where that is not stored.
+const LISTER: &str = "gen/data.py";
 const MAPPING: &str = "tests/mapping";
 
 /// A subtask's name and the name of one of its tests.
@@ -24,19 +27,26 @@ pub fn of_source(contents: &Contents, problem: &mut Problem) -> Result<Members, 
     let (mapping, list) = (mapping(contents)?, read_text(contents, gen_data::PATH)?);
     let is_stored = |(_, test): &Membership| contents.root.join(input_path(test)).is_file();
     match (mapping, list) {
-        (Some(mapping), None) => stored(contents, mapping, problem),
-        (Some(mapping), Some(_)) if mapping.iter().all(is_stored) => stored(contents, mapping, problem),
+        (Some(mapping), _) if mapping.iter().all(is_stored) => stored(contents, mapping, problem),
         (_, Some(list)) => generated(contents, &list, problem),
-        (None, None) if contents.find("gen/data.py")?.is_some() => Err(Error::unsupported(
-            &contents.root.join("gen/data.py"),
-            "a list of tests that a program prints",
-            "run `python3 data.py > data` in that folder",
-        )),
+        (_, None) if contents.find(LISTER)?.is_some() => {
+            generated(contents, &printed_list(contents, problem)?, problem)
+        }
+        (Some(mapping), None) => stored(contents, mapping, problem),
         (None, None) => {
             let fault = format!("this TPS task has no tests; add {} or {MAPPING}", gen_data::PATH);
             Err(Error::invalid(&contents.root, fault))
         }
     }
+}
+
+fn printed_list(contents: &Contents, problem: &Problem) -> Result<String, Error> {
+    let lister = Files { language: Some("python3".to_owned()), ..contents.program(LISTER)? };
+    contents.output_of(&lister.into(), problem).map_err(|fault| {
+        let fault =
+            format!("cannot list the tests; fix it, or store what it prints as {}: {fault}", gen_data::PATH);
+        Error::invalid(&contents.root.join(LISTER), fault)
+    })
 }
 
 pub fn stored(contents: &Contents, listed: Vec<Membership>, problem: &mut Problem) -> Result<Members, Error> {
@@ -106,7 +116,7 @@ fn generated(contents: &Contents, list: &str, problem: &mut Problem) -> Result<M
     let settings = Arc::new(CaseSettings { input_frame, ..settings() });
 
     let scored = BTreeSet::from_iter(data.subtasks.iter().flat_map(|name| &data.sets[name]).copied());
-    let mut names = BTreeSet::new();
+    let (mut names, mut generators) = (BTreeSet::new(), HashMap::new());
     for test in scored.iter().map(|&test| &data.tests[test]) {
         if !names.insert(&test.name) {
             let fault =
@@ -115,9 +125,11 @@ fn generated(contents: &Contents, list: &str, problem: &mut Problem) -> Result<M
         }
         problem.cases.push(match stored_case(contents, &test.name)? {
             Some(case) => case,
-            None => {
-                Case { name: test.name.clone(), settings: settings.clone(), ..unbuilt_case(contents, test)? }
-            }
+            None => Case {
+                name: test.name.clone(),
+                settings: settings.clone(),
+                ..unbuilt_case(contents, test, &data.tests, &mut generators)?
+            },
         });
     }
     let case_of: HashMap<usize, usize> = scored.into_iter().zip(0..).collect();
@@ -125,7 +137,14 @@ fn generated(contents: &Contents, list: &str, problem: &mut Problem) -> Result<M
     Ok(data.subtasks.iter().map(members).collect())
 }
 
-fn unbuilt_case(contents: &Contents, Test { name, line, command, args }: &Test) -> Result<Case, Error> {
+/// `generators` has those that have been found, by command.
+fn unbuilt_case(
+    contents: &Contents,
+    test: &Test,
+    tests: &[Test],
+    generators: &mut HashMap<String, Source>,
+) -> Result<Case, Error> {
+    let Test { name, line, command, args } = test;
     let path = contents.root.join(gen_data::PATH);
     let invalid = |fault: String| Error::invalid(&path, format!("line {line}: {fault}"));
     if let "manual" | "copy" = &**command {
@@ -134,21 +153,12 @@ fn unbuilt_case(contents: &Contents, Test { name, line, command, args }: &Test) 
         let input = contents.find_unbroken(&file)?.ok_or_else(|| invalid(format!("{file} is missing")))?;
         return Ok(Case { input, ..Case::default() });
     }
-    let mut sources = ["sh", "py", "cpp"].into_iter().map(|extension| format!("gen/{command}.{extension}"));
-    let source = sources
-        .find(|source| contents.root.join(source).symlink_metadata().is_ok())
-        .ok_or_else(|| invalid(format!("there is no gen/{command}.sh, .py or .cpp")))?;
-    let generator = programs::tool(contents, &source)?;
-    // It runs in an empty folder, where it might miss a file in silence.
-    let is_file = |arg: &String| arg.contains(['.', '/']) && contents.root.join("gen").join(arg).is_file();
-    let is_script = source.ends_with(".sh");
-    if args.iter().any(is_file) || (is_script && has_match(&generator.path, r"\.(exe|py)\b|manual/")) {
-        let what = format!("line {line}: a generator that uses other files in gen/");
-        return Err(Error::unsupported(&path, what, "build the tests with `tps gen`"));
+    if !generators.contains_key(command) {
+        generators.insert(command.clone(), generator::find(contents, test, tests)?);
     }
     Ok(Case {
         input: contents.root.join(input_path(name)),
-        recipe: Some(InputRecipe::Generated { generator: generator.into(), args: args.clone() }),
+        recipe: Some(InputRecipe::Generated { generator: generators[command].clone(), args: args.clone() }),
         ..Case::default()
     })
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod gen_data;
+mod generator;
 mod programs;
 mod settings;
 mod solutions;

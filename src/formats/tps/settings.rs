@@ -7,10 +7,8 @@ use super::{Layout, SETTINGS, read_json};
 use crate::base::units::{self, KIB, Limits};
 use crate::formats::Error;
 use crate::formats::package::Contents;
-use crate::model::{Channel, NamedFiles};
+use crate::model::{Channel, ManagerProtocol, NamedFiles};
 
-/// Each copy has a sandbox of its own.
-const MAX_PROCESSES: usize = 64;
 const REMEDY: &str = "describe the task in a problem.toml";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,8 +120,9 @@ impl Settings {
         settings.has_grader = file.has_grader.or(settings.has_grader);
         settings.has_checker = file.has_checker.or(settings.has_checker);
         settings.processes = file.num_processes.unwrap_or(settings.processes);
-        if !(1..=MAX_PROCESSES).contains(&settings.processes) {
-            let fault = format!("`num_processes` must be from 1 to {MAX_PROCESSES}");
+        let most = ManagerProtocol::MAX_PROCESSES;
+        if !(1..=most).contains(&settings.processes) {
+            let fault = format!("`num_processes` must be from 1 to {most}");
             return Err(Error::invalid(&path, fault));
         }
         Ok(settings)

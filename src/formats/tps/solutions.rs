@@ -10,12 +10,13 @@ use crate::formats::files::is_non_source;
 use crate::formats::package::Contents;
 use crate::model::Verdict::*;
 use crate::model::{
-    Category, Expectation, Files, JurySubmission, Problem, Rule, Scope, Source, Subtask, Verdict,
+    Category, Credit, Expectation, JurySubmission, Problem, Rule, Scope, Source, Subtask, Verdict,
 };
 
 const LIST: &str = "solutions.json";
 const MODEL: &str = "model_solution";
 const CORRECT: &str = "correct";
+const INCORRECT: &str = "incorrect";
 const PARTIAL: &str = "partially_correct";
 
 #[derive(Deserialize)]
@@ -39,8 +40,7 @@ pub fn load(
             problem.notices.push(format!("{path} is ignored: it is missing from the task"));
             continue;
         }
-        let Files { path: file, root, .. } = contents.program(&path)?;
-        let source = Source::from(Files { root, ..problem.submissions.files_at(file) });
+        let source = Source::from(contents.program_like(problem.submissions.files_at((&path).into()))?);
         if filed.verdict == MODEL && problem.authoring.reference.replace(source.clone()).is_some() {
             return Err(Error::invalid(
                 &contents.root.join(path),
@@ -105,9 +105,9 @@ fn expectation(
             cases: subtask.cases.clone(),
             groups: vec![name.clone()],
         };
-        // TPS's testlib gives a partial outcome of at least 0.00001.
-        let score = (verdict == PARTIAL).then_some(subtask.points * 1e-5..=subtask.points);
-        rules.push(Rule { scope: Some(scope), score, ..rule(verdict)? });
+        let rule = rule(verdict)?;
+        let credit = if verdict == PARTIAL { Credit::OnEveryCase } else { rule.credit };
+        rules.push(Rule { scope: Some(scope), credit, ..rule });
     }
     let rest = subtasks.iter().filter(|subtask| !except.contains_key(&subtask.name));
     let rest = rest.filter(|subtask| subtask.points > 0.0 || whole.required.is_none());
@@ -122,7 +122,7 @@ fn expectation(
 fn rule(verdict: &str) -> Result<Rule, String> {
     let failures: &[Verdict] = match verdict {
         MODEL | CORRECT => &[],
-        "incorrect" | PARTIAL => &[WrongAnswer],
+        INCORRECT | PARTIAL => &[WrongAnswer],
         "time_limit" => &[TimeLimit],
         // TPS does not tell a crash from a lack of memory.
         "runtime_error" | "memory_limit" => &[RunTimeError, MemoryLimit, OutputLimit],
@@ -134,6 +134,7 @@ fn rule(verdict: &str) -> Result<Rule, String> {
         origin: format!("the verdict {verdict}"),
         permitted: failures.is_empty().then(|| vec![Accepted]),
         required: (!failures.is_empty()).then(|| failures.to_vec()),
+        credit: if verdict == INCORRECT { Credit::NoneWhereRequired } else { Credit::Any },
         is_in_time: failures.is_empty(),
         is_too_slow: failures == [TimeLimit],
         ..Rule::default()

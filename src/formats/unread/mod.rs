@@ -7,6 +7,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::package::Reach;
 use super::{Error, foreign, native, table};
 use crate::model::Problem;
 
@@ -30,7 +31,7 @@ pub fn check(problem: &Problem, files: &[PathBuf], own_programs: &[PathBuf]) -> 
                 let inner = shown(&folder.join(found.marker)).into();
                 return Err(Error::HoldsProblems { folder: root.clone(), inner });
             }
-            Some(found) if !has_settings => _ = found.load(&folder)?,
+            Some(found) if !has_settings => _ = found.load(&folder, Reach::default(), None)?,
             Some(found) => notices.push(format!(
                 "{} is not read, so the limits, checker and scoring are those of {}",
                 shown(&folder.join(found.marker)),

@@ -56,9 +56,9 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
     program.words.clone_from(&recipe.run);
     program.args.clone_from(&files.args);
     let needs_its_files = recipe.is_scripted || (files.starts_with_own_files && recipe.tree.len() > 1);
-    let copied_root = files.root.as_ref().filter(|_| !files.data_files.is_empty());
-    program.own_files = (needs_its_files || copied_root.is_some()).then(|| dir.folder());
-    program.subfolder = copied_root.and_then(|root| Some(root.file_name()?.to_owned()));
+    let data_folder = Some(&files.data_folder).filter(|_| !files.data_files.is_empty());
+    program.own_files = (needs_its_files || data_folder.is_some()).then(|| dir.folder());
+    program.subfolder = data_folder.and_then(|folder| Some(folder.file_name()?.to_owned()));
     program.names = SourceNames::new(&dir, recipe);
     program.message = with_notes(&plan.own.notes, &program.tidy(&built.message));
     program.missing_dialect = plan.missing_dialect.clone();

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
             }
         }
         for name in &self.files.data_files {
-            tree.insert(name.clone(), self.read(&self.files.root.clone().unwrap_or_default().join(name))?);
+            tree.insert(name.clone(), self.read(&self.files.data_folder.join(name))?);
         }
         Ok(tree)
     }
@@ -103,12 +103,9 @@ impl<'a> Reader<'a> {
             };
             let name = entry.path().strip_prefix(&folder).unwrap_or(entry.path());
             let real = entry.path().canonicalize().map_err(Error::unreadable(entry.path()))?;
-            let escapes = !real.starts_with(&folder) && !real.starts_with(&root);
+            let escapes = !real.starts_with(&root) && !self.files.linked.contains(&real);
             if escapes && !is_junk(&entry) {
-                let name = name.display();
-                gathered
-                    .notes
-                    .push(format!("{name} is left out: it is a link that leads outside the folder"));
+                gathered.notes.push(left_out(name));
             }
             if escapes || is_junk(&entry) || self.may_be_test_data(&real, &folder) {
                 if entry.file_type().is_dir() {
@@ -150,6 +147,9 @@ impl<'a> Reader<'a> {
         let main = folder.join(path.file_name().unwrap_or_default());
         let mut found = Tree::from([(main.clone(), self.read(path)?)]);
         let root = self.root_or(folder);
+        let linked = self.files.linked.clone();
+        let is_in_reach = |real: &Path| real.starts_with(&root) || linked.contains(real);
+        let mut notes = Vec::new();
         let (mut unread, mut searched) = (vec![main.clone()], BTreeSet::new());
         while let (Some(file), Some(language)) = (unread.pop(), self.languages.of_file(path)) {
             let source = text::decode(&found[&file]);
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
                 headers.chain(modules.into_iter().map(|path| (path, &language.extensions)))
             {
                 let is_allowed = |real: PathBuf| {
-                    (real.starts_with(folder) || real.starts_with(&root))
+                    is_in_reach(&real)
                         && real.is_file()
                         && self.languages.extension_among(&real, extensions).is_some()
                         && !(self.languages.is_source(&real) && self.may_be_test_data(&real, folder))
@@ -172,6 +172,11 @@ impl<'a> Reader<'a> {
                     self.count_entry()?;
                     found.insert(wanted.clone(), self.read(&wanted)?);
                     unread.push(wanted);
+                } else if is_new
+                    && wanted.is_symlink()
+                    && wanted.canonicalize().is_ok_and(|real| !is_in_reach(&real))
+                {
+                    notes.push(left_out(wanted.strip_prefix(folder).unwrap_or(&wanted)));
                 }
             }
         }
@@ -179,7 +184,7 @@ impl<'a> Reader<'a> {
             folder.ancestors().find(|base| found.keys().all(|path| path.starts_with(base))).unwrap_or(folder);
         let name = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
         let tree = found.into_iter().map(|(path, content)| (name(&path), content)).collect();
-        Ok(Gathered { tree, single_file: Some(name(&main)), notes: Vec::new(), searched })
+        Ok(Gathered { tree, single_file: Some(name(&main)), notes, searched })
     }
 
     fn root_or(&self, folder: &Path) -> PathBuf {
@@ -217,6 +222,10 @@ impl<'a> Reader<'a> {
         }
         Ok(bytes)
     }
+}
+
+fn left_out(link: &Path) -> String {
+    format!("{} is left out: it is a link that leads outside the folder", link.display())
 }
 
 /// Whether an editor, an operating system or a build tool created it.

@@ -1,6 +1,6 @@
 //! Polygon's standard package, with named files and graders.
 
-use super::{DOUBLE, assert_fault, edit, run, verdicts};
+use super::{DOUBLE, assert_fault, assert_refused, edit, run, verdicts};
 use crate::support::TestDir;
 
 fn package(tests: &str) -> TestDir {
@@ -71,4 +71,25 @@ fn a_grader_is_built_with_the_main_solution_and_submissions() {
     dir.write("p/good.c", "int twice(int n) { return 2 * n; }");
     dir.write("mine.c", "int twice(int n) { return n + 1; }");
     assert_eq!(verdicts(&dir.json(&["run", "p", "mine.c"]).1), "01:AC 02:WA");
+}
+
+#[test]
+fn double_quotes_join_a_commands_words() {
+    let dir = package(r#"<test cmd="gen &quot;a  'b&quot; c"/>"#);
+    dir.script("p/files/gen.sh", "echo ${#1}$#");
+    assert_eq!(verdicts(&run(&dir, "p", "read n; [ $n = 52 ] && echo 104 || echo 0")), "01:WA 02:AC");
+    for command in ["gen 'a b'", "gen &quot;a", r"gen &quot;a\&quot;b&quot;"] {
+        assert_refused(&package(&format!(r#"<test cmd="{command}"/>"#)), "p", "would split differently");
+    }
+}
+
+#[test]
+fn an_interactive_tests_answer_is_what_the_interactor_writes_for_the_main_solution() {
+    let dir = package(r#"<test cmd="gen 20"/>"#);
+    let programs = r#"<assets><interactor><source path="files/talk.sh"/></interactor>
+        <checker><source path="files/same.sh"/></checker>"#;
+    edit(&dir, "p/problem.xml", "<assets>", programs);
+    dir.script("p/files/talk.sh", "cat $1; read reply; echo \"got $reply\" >$2");
+    dir.script("p/files/same.sh", "cmp -s $2 $3");
+    assert_eq!(verdicts(&run(&dir, "p", "read n; echo $((n + 1))")), "01:AC 02:WA");
 }

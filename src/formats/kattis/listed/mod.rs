@@ -71,9 +71,9 @@ impl Listing {
         problem.authoring.reference = match Vec::from_iter(solutions)[..] {
             [] => None,
             [Some(path)] => {
-                let Files { path, root, .. } = package.contents.program(path.trim_start_matches('/'))?;
+                let files = problem.submissions.files_at(path.trim_start_matches('/').into());
                 let constants = package.constants.clone();
-                Some(Source::from(Files { root, constants, ..problem.submissions.files_at(path) }))
+                Some(Source::from(package.contents.program_like(Files { constants, ..files })?))
             }
             [None] => {
                 let accepted =
