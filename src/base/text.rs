@@ -109,6 +109,12 @@ pub fn digest(text: impl Read) -> io::Result<blake3::Hash> {
     Ok(blake3::Hasher::new().update_reader(Clean::new(text))?.finalize())
 }
 
+/// Whether two files can be read, and have the same [`digest`].
+pub fn are_same(a: &Path, b: &Path) -> bool {
+    let [a, b] = [a, b].map(|path| open_regular(path).and_then(digest).ok());
+    a.is_some() && a == b
+}
+
 /// Reads a settings file in any encoding that [`Clean`] and [`decode`] accept.
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let (file, length) = open_sized(path)?;

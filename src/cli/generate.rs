@@ -23,9 +23,12 @@ pub struct Args {
     /// Names from `judge list`, folders of cases, or problems' folders
     #[arg(required = true, value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// Write nothing, and exit with 1 if anything would have changed
+    /// Write nothing, and exit with 1 if anything would have changed or an answer is stale
     #[arg(long)]
     check: bool,
+    /// Replace each answer that disagrees with the reference
+    #[arg(long)]
+    recompute: bool,
     /// A source, executable or command line that computes the answers [default: the problem's own]
     #[arg(long, value_name = "PROGRAM")]
     reference: Option<PathBuf>,
@@ -43,10 +46,13 @@ fn generate(args: &Args, given: &Path) -> anyhow::Result<Exit> {
     let name = printable_line(&problem.name);
     ensure!(
         generate::has_inputs(&problem) || !problem.cases.is_empty(),
-        "{name} has no cases and no way to make them; give its problem.toml an `input` or a `generator`"
+        "{name} has no cases and no way to make them; give its problem.toml an `input`, a `script` or a `generator`"
     );
     let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&name));
-    let update = Update::find(&judge, &problem).context(name.clone())?;
+    let mut update = Update::find(&judge, &problem).context(name.clone())?;
+    if args.recompute {
+        update.recompute();
+    }
     problem.guesses.iter().for_each(|guess| console::note(guess));
     update.notices.iter().for_each(|notice| console::warning(notice));
 
@@ -62,22 +68,32 @@ fn generate(args: &Args, given: &Path) -> anyhow::Result<Exit> {
             console::warning(&format!("{path} may have been your work, so it is kept as {backup}"));
         }
     }
-    let lines: String = update.changes.iter().map(|change| line(change, &problem.data)).collect();
-    let state = match (update.changes.len(), args.check) {
-        (0, _) => "up to date".to_owned(),
-        (files, true) => format!("{} out of date; run `judge gen`", show_count(files, "file")),
-        (files, false) => format!("{} changed in {}", show_count(files, "file"), problem.data.display()),
-    };
+    let changes = update.changes.iter().map(|change| (label(change), &change.path));
+    let stale = update.stale_answers.iter().map(|answer| ("stale", &answer.path));
+    let lines: String = changes.chain(stale).map(|(label, path)| line(label, path, &problem.data)).collect();
+    let of_files = (!update.changes.is_empty()).then(|| match show_count(update.changes.len(), "file") {
+        files if args.check => format!("{files} out of date; run `judge gen`"),
+        files => format!("{files} changed in {}", problem.data.display()),
+    });
+    let of_answers = (!update.stale_answers.is_empty()).then(|| {
+        let answers = show_count(update.stale_answers.len(), "stale answer");
+        format!("{answers} that the reference disagrees with; run `judge gen --recompute`")
+    });
+    let states = Vec::from_iter(of_files.into_iter().chain(of_answers));
+    let state = if states.is_empty() { "up to date".to_owned() } else { states.join(", and ") };
     console::show(&format!("{lines}{name}: {}, {state}\n", show_count(update.generated, "generated case")))?;
-    Ok(if args.check && !update.changes.is_empty() { Exit::Failed } else { Exit::Passed })
+    Ok(if args.check && !states.is_empty() { Exit::Failed } else { Exit::Passed })
 }
 
-fn line(change: &Change, data: &Path) -> String {
-    let label = match change {
+fn label(change: &Change) -> &'static str {
+    match change {
         Change { content: None, .. } => "remove",
         Change { is_new: true, .. } => "add",
         Change { .. } => "replace",
-    };
-    let path = change.path.strip_prefix(data).unwrap_or(&change.path);
+    }
+}
+
+fn line(label: &str, path: &Path, data: &Path) -> String {
+    let path = path.strip_prefix(data).unwrap_or(path);
     format!("{label:7} {}\n", printable_line(&path.to_string_lossy()))
 }

@@ -1,5 +1,6 @@
 //! `judge run`.
 
+use std::collections::HashSet;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -29,6 +30,9 @@ pub struct Args {
     /// Run only the cases whose name, or folder, matches this
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
+    /// Run only the cases of this subtask
+    #[arg(long = "subtask", value_name = "NAME")]
+    subtasks: Vec<String>,
     /// Stop at the first case that fails
     #[arg(long)]
     fail_fast: bool,
@@ -62,6 +66,15 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 /// Judges and reports. The cases named in `first` are run ahead of the others.
 pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) -> anyhow::Result<Outcome> {
     let mut cases = select(&problem, &args.cases)?;
+    if !args.subtasks.is_empty() {
+        let wanted = cases_of_subtasks(&problem, &args.subtasks)?;
+        cases.retain(|case| wanted.contains(case));
+        ensure!(
+            !cases.is_empty(),
+            "no case of {} is selected; check --subtask and --case, or run `judge gen`",
+            problem.name
+        );
+    }
     cases.sort_by_key(|&case| !first.contains(&problem.cases[case].name));
     if let Some(folder) = &args.keep {
         std::fs::create_dir_all(folder)
@@ -110,6 +123,22 @@ fn report(args: &Args, outcome: &Outcome) -> std::io::Result<()> {
         console::error(&anyhow::anyhow!("{}", reason.lines().next().unwrap_or_default()));
     }
     Ok(())
+}
+
+/// A package's group may be named without its `secret/`.
+fn cases_of_subtasks(problem: &Problem, names: &[String]) -> anyhow::Result<HashSet<usize>> {
+    let subtasks = problem.scoring.subtasks();
+    let mut cases = HashSet::new();
+    for name in names {
+        let called = |name: &str| subtasks.iter().find(|(known, _)| *known == name);
+        let (_, own) = called(name).or_else(|| called(&format!("secret/{name}"))).with_context(|| {
+            let known = Vec::from_iter(subtasks.iter().map(|(name, _)| *name)).join(", ");
+            let known = if known.is_empty() { "none; --case selects cases by name" } else { &known };
+            format!("`{name}` is not a subtask of {}, which has {known}", problem.name)
+        })?;
+        cases.extend(own);
+    }
+    Ok(cases)
 }
 
 /// The indices of the cases that match. With no pattern, that is all of them.

@@ -33,7 +33,10 @@ pub fn compare(
     };
     expected.clear().and(got.clear())?;
     // Never `forgiven`: spelling is free in this mode, so suggesting `exact` would be wrong.
-    Ok(matched.map_or_else(Compared::rejected, |()| Compared { forgiven: false, ..matcher.accept() }))
+    Ok(match matched {
+        Ok(()) => Compared { forgiven: false, ..matcher.accept() },
+        Err(difference) => matcher.reject(difference),
+    })
 }
 
 /// Copies the last number in its plain spelling, or describes what was found instead.

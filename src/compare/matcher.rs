@@ -8,6 +8,9 @@ use super::spool::Text;
 use super::stream::Stream;
 use super::{Compared, Comparison, Mode, Precision, Tolerance};
 
+/// Keeps the share finite, as JSON needs.
+const MAX_SHARE: f64 = 1e9;
+
 pub struct Matcher<'a> {
     /// `None` where numbers are text.
     tolerance: Option<&'a Tolerance>,
@@ -90,6 +93,9 @@ impl<'a> Matcher<'a> {
         };
         let distance = Distance::between(&expected, &got, tolerance);
         if !distance.is_within() {
+            if !number::is_integer(answer) {
+                self.precision.share = distance.share.min(MAX_SHARE);
+            }
             return Err(message::mismatch(answer, output, message::off_by(&distance).as_deref()));
         }
         self.record(distance.share, output.len() > answer.len());
@@ -132,6 +138,11 @@ impl<'a> Matcher<'a> {
             self.precision.share = share.min(1.0);
         }
         self.precision.has_more_digits |= is_longer;
+    }
+
+    pub fn reject(self, message: String) -> Compared {
+        let share = if self.precision.share > 1.0 { self.precision.share } else { 0.0 };
+        Compared { precision: Precision { share, ..Precision::default() }, ..Compared::rejected(message) }
     }
 
     pub fn accept(self) -> Compared {

@@ -69,10 +69,10 @@ pub struct Compared {
     pub precision: Precision,
 }
 
-/// How close the numbers of an accepted output came to the bound.
+/// How close the numbers of an output came to the bound.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Precision {
-    /// The largest error as a share of what was allowed, from 0 to 1.
+    /// The largest error as a share of what was allowed. It is over 1 only for a real number that was rejected.
     pub share: f64,
     /// Whether some number was written at greater length than its answer.
     pub has_more_digits: bool,

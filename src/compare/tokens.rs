@@ -31,7 +31,7 @@ pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream
             let Position { line, token } = if is_missing { answer.position } else { output.position };
             let is_only = is_first && (is_missing || output.skip(is_space)?.is_none());
             let position = if is_only { String::new() } else { format!("line {line}, token {token}: ") };
-            return Ok(Compared::rejected(position + &difference));
+            return Ok(matcher.reject(position + &difference));
         } else if !by_bytes {
             matcher.skip_close(answer, output);
         }

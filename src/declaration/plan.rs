@@ -17,13 +17,15 @@ pub const MAX_NAME_BYTES: usize = 100;
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Plan {
-    pub(super) seed: u64,
+    pub seed: u64,
     /// How many random cases, and as many again inside each subtask.
     pub(super) random: usize,
     /// For each table, the values to try for some of the variables.
     cross: Vec<BTreeMap<String, toml::Value>>,
     /// Inputs written out in full, by name.
     pub(super) inputs: BTreeMap<String, String>,
+    /// Generator commands, one on each line.
+    pub script: Option<toml::Spanned<String>>,
 }
 
 /// The value that a case gives a variable, in every round.
@@ -43,7 +45,7 @@ pub struct Axis {
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { seed: 1, random: 10, cross: Vec::new(), inputs: BTreeMap::new() }
+        Self { seed: 1, random: 10, cross: Vec::new(), inputs: BTreeMap::new(), script: None }
     }
 }
 

@@ -84,9 +84,11 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-/// The `testlib.h` of a program that a user named: beside it, or where a Polygon package keeps it.
-pub fn testlib_of(program: &Path) -> Vec<PathBuf> {
-    let mut places = ["testlib.h", "files/testlib.h"].map(|name| program.with_file_name(name)).into_iter();
+/// The `testlib.h` of a program that a user named: beside it, where a Polygon package keeps it, or in the problem's root.
+pub fn testlib_of(program: &Path, root: Option<&Path>) -> Vec<PathBuf> {
+    let folders = program.parent().into_iter().chain(root);
+    let mut places =
+        folders.flat_map(|folder| ["testlib.h", "files/testlib.h"].map(|name| folder.join(name)));
     Vec::from_iter(places.find(|header| header.is_file()))
 }
 
@@ -98,11 +100,11 @@ mod tests {
     fn the_nearest_testlib_is_taken() {
         let folder = tempfile::tempdir().unwrap();
         let checker = folder.path().join("check.cpp");
-        assert!(testlib_of(&checker).is_empty());
+        assert!(testlib_of(&checker, None).is_empty());
         std::fs::create_dir(folder.path().join("files")).unwrap();
         for header in ["files/testlib.h", "testlib.h"].map(|name| folder.path().join(name)) {
             std::fs::write(&header, "").unwrap();
-            assert_eq!(testlib_of(&checker), [header]);
+            assert_eq!(testlib_of(&checker, None), [header]);
         }
     }
 }

@@ -35,13 +35,14 @@ pub enum CheckerChoice {
 
 /// A checker or an interactor that a user named. Its `testlib.h` is part of it.
 pub fn given_checker(path: PathBuf, convention: Option<Convention>) -> Checker {
-    Checker::new(Files { resources: testlib_of(&path), ..Files::at(path) }, convention)
+    Checker::new(Files { resources: testlib_of(&path, None), ..Files::at(path) }, convention)
 }
 
 impl Overrides {
     pub(super) fn apply(&self, problem: &mut Problem) {
         if let Some(cpu) = self.time_limit {
             (problem.limits.cpu, problem.timing.inference) = (cpu, None);
+            problem.timing.is_default = false;
         }
         problem.timing.factors.extend(self.time_factors.iter().cloned());
         problem.limits.memory = self.memory_limit.unwrap_or(problem.limits.memory);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{AnswerSource, Case, Files, JurySubmission, Source};
+use super::{AnswerSource, Case, ExpectedResult, Files, InputRecipe, Invocation, JurySubmission, Source};
 use crate::declaration::{Declaration, Plan};
 
 #[derive(Debug, Clone, Default)]
@@ -17,13 +17,60 @@ pub struct Authoring {
     pub plan: Plan,
     /// Prints one input, given a seed as its last argument.
     pub generator: Option<Source>,
+    /// The lines of the problem's generator script, and then of each subtask's.
+    pub script: Vec<ScriptLine>,
     pub validators: Vec<Validator>,
     pub validator_tests: Vec<ValidatorTest>,
     pub jury_submissions: Vec<JurySubmission>,
+    /// What jury submissions must earn besides their folder's verdict, by name.
+    pub expected: BTreeMap<String, ExpectedResult>,
     /// The answers that are text in its settings, by case name.
     pub written_answers: BTreeMap<String, String>,
     /// By case name.
     pub checksums: BTreeMap<String, Checksums>,
+}
+
+/// The folder in the test data that `judge gen` writes cases to.
+pub const GENERATED: &str = "generated";
+
+/// A command whose output is a case's input.
+#[derive(Debug, Clone)]
+pub struct ScriptLine {
+    /// The name of its case, which no other line changes.
+    pub case: String,
+    /// As it was written.
+    pub text: String,
+    pub generator: Source,
+    /// They may hold [`ScriptLine::SEED`].
+    pub args: Vec<String>,
+    pub seed: u64,
+    /// `None` in the problem's own script.
+    pub subtask: Option<String>,
+}
+
+impl ScriptLine {
+    pub const SEED: &str = "{seed}";
+
+    pub fn has_seed(&self) -> bool {
+        self.args.iter().any(|arg| arg.contains(Self::SEED))
+    }
+
+    /// What to say if its case is outside its subtask's condition. `None` if it is in no subtask's script.
+    pub fn where_fault(&self) -> Option<String> {
+        let subtask = self.subtask.as_ref()?;
+        Some(format!(
+            "`{}` in the script of subtask {subtask} prints an input that breaks its `where`",
+            self.text
+        ))
+    }
+
+    pub fn recipe(&self) -> InputRecipe {
+        InputRecipe::Invoked(Invocation::printing(self.generator.clone(), self.args_with(self.seed)))
+    }
+
+    pub fn args_with(&self, seed: u64) -> Vec<String> {
+        self.args.iter().map(|arg| arg.replace(Self::SEED, &seed.to_string())).collect()
+    }
 }
 
 /// The SHA-256, in hex, that a case's input and answer must have.
@@ -57,6 +104,16 @@ pub enum ValidatorTestKind {
 pub struct Validator {
     pub name: String,
     pub kind: ValidatorKind,
+    /// The only subtask whose cases it checks.
+    pub subtask: Option<String>,
+    /// Whether it runs once for each of a case's subtasks, with testlib's `--group NAME`.
+    pub takes_group: bool,
+}
+
+impl Validator {
+    pub fn new(name: String, kind: ValidatorKind) -> Self {
+        Self { name, kind, subtask: None, takes_group: false }
+    }
 }
 
 #[derive(Debug, Clone)]

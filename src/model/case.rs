@@ -64,6 +64,8 @@ pub struct CaseSettings {
     pub validator_args: Vec<String>,
     /// For the validator of that name, ahead of `validator_args`.
     pub named_validator_args: BTreeMap<String, Vec<String>>,
+    /// The names of the case's subtasks, where a validator needs them.
+    pub subtasks: Vec<String>,
     /// For task-maker's validators.
     pub validator_calls: Vec<ValidatorCall>,
     /// For the submission.

@@ -69,6 +69,14 @@ pub enum Expectation {
     Rules(Vec<Rule>),
 }
 
+/// What `[expect]` says of a jury submission.
+#[derive(Debug, Clone)]
+pub struct ExpectedResult {
+    pub score: Option<RangeInclusive<f64>>,
+    /// For a subtask's name, the verdicts that it may get.
+    pub subtasks: Vec<(String, Vec<Verdict>)>,
+}
+
 /// A condition on a jury submission's results, on all cases or on some.
 #[derive(Debug, Clone, Default)]
 pub struct Rule {

@@ -1,6 +1,6 @@
 //! A problem, whatever format it came in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -106,6 +106,8 @@ pub struct SubmissionRules {
 pub struct Timing {
     /// Set while `limits.cpu` has yet to be measured from the jury submissions.
     pub inference: Option<TimeInference>,
+    /// Whether nobody gave a limit, so that the default applies.
+    pub is_default: bool,
     /// Why the measured limit may be too low.
     pub flaw: Option<String>,
     pub margins: TimeMargins,
@@ -151,9 +153,15 @@ impl Problem {
         }
     }
 
-    /// Its checkers, interactor, validators, reference and generator.
+    /// Otherwise an answer file is a note to the checker, and nothing that a program could print.
+    pub fn answers_are_outputs(&self) -> bool {
+        self.task.interactor().is_none() && self.task.max_passes().is_none()
+    }
+
+    /// Its checkers, interactor, validators, reference and generators.
     pub fn tools(&self) -> impl Iterator<Item = &Source> {
-        let Authoring { validators, reference, generator, .. } = &self.authoring;
+        let Authoring { validators, reference, generator, script, .. } = &self.authoring;
+        let mut seen = HashSet::new();
         let validators = validators.iter().filter_map(|validator| match &validator.kind {
             ValidatorKind::Program { source, .. } | ValidatorKind::TaskMaker(source) => Some(source),
             _ => None,
@@ -164,6 +172,8 @@ impl Problem {
             .chain(validators)
             .chain(reference)
             .chain(generator)
+            .chain(script.iter().map(|line| &line.generator))
+            .filter(move |&source| seen.insert(source))
     }
 }
 

@@ -43,6 +43,21 @@ impl Scoring {
         matches!(self, Self::Subtasks(subtasks) if subtasks.iter().any(has_one))
     }
 
+    /// The name and cases of each subtask or group.
+    pub fn subtasks(&self) -> Vec<(&str, Vec<usize>)> {
+        match self {
+            Self::PassFail => Vec::new(),
+            Self::Subtasks(subtasks) => subtasks.iter().map(|it| (&*it.name, it.cases.clone())).collect(),
+            Self::Graded(grading) => grading.root.descendants(),
+            Self::Aggregated(GroupScoring { groups, .. }) => {
+                groups.iter().map(|it| (&*it.name, it.cases.clone().collect())).collect()
+            }
+            Self::TestPoints(points) => {
+                points.groups.iter().map(|it| (&*it.name, it.cases.clone())).collect()
+            }
+        }
+    }
+
     /// Whether the lowest score is the best.
     pub fn is_minimised(&self) -> bool {
         matches!(self, Self::Graded(Grading { is_minimised: true, .. }))
@@ -137,6 +152,15 @@ impl GradedGroup {
             Member::Group(child) => Some(&**child),
             Member::Case(_) => None,
         })
+    }
+
+    fn descendants(&self) -> Vec<(&str, Vec<usize>)> {
+        let mut found = Vec::new();
+        for group in self.subgroups() {
+            found.push((&*group.name, group.cases.clone().collect()));
+            found.extend(group.descendants());
+        }
+        found
     }
 
     fn custom_scorer(&self) -> Option<&Source> {

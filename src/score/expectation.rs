@@ -4,9 +4,12 @@ use super::EPSILON;
 use crate::base::units::show_score;
 use crate::model::Verdict::*;
 use crate::model::{
-    CaseResult, Category, Credit, Expectation, JurySubmission, Outcome, Points, Problem, Rule, Score,
-    Scoring, Verdict,
+    CaseResult, Category, Credit, Expectation, ExpectedResult, JurySubmission, Outcome, Points, Problem,
+    Rule, Score, Scoring, Verdict,
 };
+
+/// What an expected `RTE` stands for.
+const CRASHES: [Verdict; 3] = [RunTimeError, MemoryLimit, OutputLimit];
 
 /// How a jury submission fell short. Each entry follows its name in a report: `got WA on secret/3, …`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -31,7 +34,7 @@ impl From<String> for Mismatch {
 
 /// Checks an outcome, judged under the problem's own time limit, against its expectation.
 pub fn shortfall(problem: &Problem, jury: &JurySubmission, outcome: &Outcome) -> Shortfall {
-    let errors = match (&jury.expectation, outcome.verdict) {
+    let mut errors = match (&jury.expectation, outcome.verdict) {
         (_, CompileError) => vec!["does not compile".to_owned().into()],
         (_, JudgeError) => {
             let case = first_with(outcome, JudgeError).map(|case| format!("{}: {}", case.name, case.message));
@@ -42,7 +45,31 @@ pub fn shortfall(problem: &Problem, jury: &JurySubmission, outcome: &Outcome) ->
         (Expectation::PackageVerdict(category), _) => return by_package_verdict(problem, *category, outcome),
         (Expectation::Rules(rules), _) => rules.iter().flat_map(|rule| rule_errors(rule, outcome)).collect(),
     };
+    if !matches!(outcome.verdict, CompileError | JudgeError) {
+        errors.extend(
+            problem.authoring.expected.get(&jury.name).iter().flat_map(|it| expected_errors(it, outcome)),
+        );
+    }
     Shortfall { errors, warnings: Vec::new() }
+}
+
+fn expected_errors(expected: &ExpectedResult, outcome: &Outcome) -> Vec<Mismatch> {
+    const ORIGIN: &str = "[expect]";
+    let of_score = Rule { origin: ORIGIN.to_owned(), score: expected.score.clone(), ..Rule::default() };
+    let of_subtasks = outcome.score.groups.iter().filter_map(|group| {
+        let (name, verdicts) = expected.subtasks.iter().find(|(name, _)| *name == group.name)?;
+        let is_crash = verdicts.contains(&RunTimeError) && CRASHES.contains(&group.verdict);
+        let cases = group.cases.iter().map(|&case| &outcome.cases[case]);
+        (!is_crash && !verdicts.contains(&group.verdict)).then(|| Mismatch {
+            text: format!(
+                "got {} in subtask {name}, but {ORIGIN} requires {}",
+                group.verdict,
+                list(verdicts)
+            ),
+            case: cases.clone().find(|case| case.verdict.is_failure()).map(|case| case.name.clone()),
+        })
+    });
+    rule_errors(&of_score, outcome).into_iter().chain(of_subtasks).collect()
 }
 
 fn category_error(category: Category, outcome: &Outcome) -> Option<Mismatch> {
@@ -88,7 +115,7 @@ fn verdict_error(category: Category, verdict: Verdict, outcome: &Outcome) -> Opt
         Category::Accepted | Category::PartiallyAccepted => &[Accepted],
         Category::WrongAnswer => &[WrongAnswer],
         Category::TimeLimitExceeded => &[TimeLimit],
-        Category::RunTimeError => &[RunTimeError, MemoryLimit, OutputLimit],
+        Category::RunTimeError => &CRASHES,
     };
     let wanted_text =
         if category == Category::PartiallyAccepted { "a partial score" } else { wanted[0].code() };

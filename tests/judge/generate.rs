@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use predicates::str::contains;
+use predicates::str::{contains, starts_with};
 
 use crate::support::{PROJECT, TestDir};
 
@@ -99,7 +99,7 @@ fn it_mends_generated_and_touches_nothing_else_but_missing_answers() {
         [("generated/mine.in", "3"), ("generated/mine.ans", "6\n"), ("generated/edge-n_max.ans~", "1")];
     expected.extend(added.into_iter().chain(dropped).map(|(name, text)| (name.to_owned(), text.to_owned())));
     assert_eq!(files(&dir), expected);
-    dir.judge(&["gen", "p", "--check"]).assert().success();
+    dir.judge(&["gen", "p", "--check"]).assert().code(1).stdout(starts_with("stale   own/1.ans\np: "));
 }
 
 #[test]

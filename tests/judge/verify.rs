@@ -2,9 +2,13 @@
 
 mod answers;
 mod audits;
+mod checker;
 mod examples;
+mod expect;
 mod inputs;
 mod reports;
+mod scripts;
+mod subtasks;
 
 use serde_json::Value;
 

@@ -16,7 +16,7 @@ use super::{Exit, console};
 use crate::base::units::{self, show_count};
 use crate::declaration::Declaration;
 use crate::formats::{self, Overrides};
-use crate::model::{AnswerSource, Problem, Verdict};
+use crate::model::{AnswerSource, CaseSettings, Problem, Verdict};
 use crate::workflows::stress::{self, Activity, Failure, Request};
 
 const USUAL_SEARCH: Duration = Duration::from_secs(10);
@@ -169,8 +169,10 @@ impl Args {
         Ok(Request {
             submission: self.submission.source()?,
             declaration,
-            settings: last
-                .map_or_else(|| overrides.applied(&problem.case_settings), |case| (*case.settings).clone()),
+            settings: last.map_or_else(
+                || overrides.applied(&problem.case_settings),
+                |case| CaseSettings { subtasks: Vec::new(), ..(*case.settings).clone() },
+            ),
             seed: self.seed,
             search_time: self.seconds.or(self.tries.is_none().then_some(USUAL_SEARCH)),
             max_inputs: self.tries,

@@ -6,6 +6,8 @@ mod frame;
 mod generator;
 mod materialize;
 mod reference;
+mod seeds;
+mod stale;
 mod time_limit;
 mod validate;
 mod validators;
@@ -16,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 pub use generator::{Generator, checked_input};
 pub use materialize::{OnFailure, Reuse};
 pub use reference::Reference;
+pub use stale::StaleAnswer;
 pub use time_limit::{Measurement, slowest_in_time};
 pub use validate::Rejection;
 pub use validators::{ValidatorSandboxes, Validators};
@@ -23,10 +26,11 @@ pub use validators::{ValidatorSandboxes, Validators};
 use self::checksums::Part;
 use super::checker::BuiltChecker;
 use super::workers::check_interrupt;
-use super::{Error, Judge, JudgeError, Spool};
+use super::{Error, Judge, JudgeError, OutputChecker, Spool, started};
 use crate::base::Level;
 use crate::base::key::{self, Key};
-use crate::model::{Case, Convention, Problem, TaskType};
+use crate::model::{Case, CaseResult, Convention, Problem, TaskType, Verdict};
+use crate::score;
 
 /// In the order in which they depend on each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -124,6 +128,23 @@ impl Prepared {
             }
         };
         Ok([read(&case.input)?, answer])
+    }
+
+    /// What an output earns on a case, which has this index in the problem.
+    pub fn check_output(
+        &self,
+        checker: &mut Option<OutputChecker>,
+        (index, case): (usize, &Case),
+        output: &Spool,
+    ) -> Result<CaseResult, JudgeError> {
+        let [input, answer] = self.files(case)?;
+        let mut result =
+            started(checker, || OutputChecker::start(&self.task))?.check(case, [&input, &answer, output])?;
+        // A checker that gives points gives no verdict, so the scoring has to say whether they are all.
+        if result.verdict == Verdict::WrongAnswer {
+            score::apply_points(&self.problem, index, &mut result);
+        }
+        Ok(result)
     }
 
     /// For each case, the first that has the same files and settings. Such cases are run once.

@@ -22,7 +22,7 @@ impl Judge {
             // An input that cannot be read is keyed by its path, and gets its error when it is validated.
             let input = input_key(case).unwrap_or_else(|_| key::of("unreadable", &case.input));
             let settings = &case.settings;
-            let input = (input, &settings.skipped_validators);
+            let input = (input, &settings.skipped_validators, &settings.subtasks);
             key::of(
                 "input",
                 (input, &settings.validator_args, &settings.named_validator_args, &settings.validator_calls),

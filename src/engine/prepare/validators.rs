@@ -1,5 +1,6 @@
 //! Builds and runs a problem's input validators: programs, and Checktestdata scripts.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -39,6 +40,8 @@ struct Built {
     tool: BuiltTool,
     passing: &'static [i32],
     takes_arguments: bool,
+    subtask: Option<String>,
+    takes_group: bool,
     /// Whether the case says how often and how it is run.
     takes_calls: bool,
     /// Holds the script that the program interprets, since no program sees the problem's folder.
@@ -48,7 +51,7 @@ struct Built {
 impl Judge {
     pub fn validators(&self, problem: &Problem) -> Result<Validators, JudgeError> {
         let (mut built, mut not_run) = (Vec::new(), Vec::new());
-        for Validator { name, kind } in &problem.authoring.validators {
+        for Validator { name, kind, subtask, takes_group } in &problem.authoring.validators {
             let build = |source: &Source, passing, takes_arguments, script_folder| {
                 let mut tool = self.build_tool(&title(name), source, problem)?;
                 tool.limits = problem.validator_limits.unwrap_or(tool.limits);
@@ -57,6 +60,8 @@ impl Judge {
                     tool,
                     passing,
                     takes_arguments,
+                    subtask: subtask.clone(),
+                    takes_group: *takes_group,
                     takes_calls: matches!(kind, ValidatorKind::TaskMaker(_)),
                     script_folder,
                 })
@@ -91,6 +96,15 @@ impl Validators {
         self.built.iter().map(|built| built.name.as_str())
     }
 
+    /// The names of those that check a case with these settings.
+    pub fn names_for(&self, settings: &CaseSettings) -> Vec<&str> {
+        self.built
+            .iter()
+            .filter(|built| built.applies_to(settings))
+            .map(|built| built.name.as_str())
+            .collect()
+    }
+
     /// Why the first validator that rejects the input does so. `None` if all pass it.
     pub fn rejection(
         &self,
@@ -118,7 +132,7 @@ impl Validators {
     pub(super) fn key(&self) -> Key {
         let parts = self.built.iter().map(|built| {
             let script = built.script().and_then(|script| key::of_file(&script).ok());
-            (&built.name, &built.tool, built.passing, script)
+            (&built.name, &built.tool, built.passing, script, built.takes_group)
         });
         key::of("validators", (Vec::from_iter(parts), self.cleaning))
     }
@@ -135,6 +149,12 @@ impl Built {
         self.tool.start_with_view(view)
     }
 
+    fn applies_to(&self, settings: &CaseSettings) -> bool {
+        !settings.skipped_validators.contains(&self.name)
+            && self.subtask.as_ref().is_none_or(|subtask| settings.subtasks.contains(subtask))
+            && (!self.takes_calls || settings.validator_calls.iter().any(|call| call.validator == self.name))
+    }
+
     /// A crash counts as a rejection, since many validators reject by a failed assertion.
     fn rejection(
         &self,
@@ -142,7 +162,7 @@ impl Built {
         settings: &CaseSettings,
         input: &Spool,
     ) -> Result<Option<String>, JudgeError> {
-        if settings.skipped_validators.contains(&self.name) {
+        if !self.applies_to(settings) {
             return Ok(None);
         }
         if self.takes_calls {
@@ -153,8 +173,28 @@ impl Built {
             let named = settings.named_validator_args.get(&self.name).into_iter().flatten();
             arguments.extend(named.chain(&settings.validator_args).map(Into::into));
         }
+        let groups = self.subtask.as_ref().map_or(&settings.subtasks[..], std::slice::from_ref);
+        if !(self.takes_group && self.takes_arguments) || groups.is_empty() {
+            return self.rejection_with(tool, settings, &arguments, input);
+        }
+        for group in groups {
+            let arguments = [&arguments[..], &["--group".into(), group.into()]].concat();
+            if let Some(rejection) = self.rejection_with(tool, settings, &arguments, input)? {
+                return Ok(Some(format!("given `--group {group}`, {rejection}")));
+            }
+        }
+        Ok(None)
+    }
+
+    fn rejection_with(
+        &self,
+        tool: &mut Tool,
+        settings: &CaseSettings,
+        arguments: &[OsString],
+        input: &Spool,
+    ) -> Result<Option<String>, JudgeError> {
         let (stdin, mut stdout) = (input.as_input().map_err(JudgeError::temporary_file)?, Spool::default());
-        let exit = tool.run(settings.files.as_deref(), &arguments, stdin, &mut stdout)?;
+        let exit = tool.run(settings.files.as_deref(), arguments, stdin, &mut stdout)?;
         match exit.termination {
             Termination::Exited(code) if self.passing.contains(&code) => Ok(None),
             Termination::Exited(BROKEN_SCRIPT) if self.script_folder.is_some() => Err(tool.error(&exit)),

@@ -91,7 +91,7 @@ fn add_validators(task: &Task, listing: &Listing, problem: &mut Problem) {
                 Ok(source) => ValidatorKind::TaskMaker(source),
                 Err(error) => ValidatorKind::Unsupported(error.to_string()),
             };
-            validators.push(Validator { name, kind });
+            validators.push(Validator::new(name, kind));
         }
     }
 }

@@ -102,7 +102,7 @@ fn input_validator(files: Files) -> Validator {
         Some("viva") => ValidatorKind::Unsupported("VIVA scripts are not supported".to_owned()),
         _ => ValidatorKind::Program { source: Source::from(files.clone()), passing: &[42] },
     };
-    Validator { name: Source::from(files).name(), kind }
+    Validator::new(Source::from(files).name(), kind)
 }
 
 pub fn scorer(package: &Package) -> Result<Source, Error> {

@@ -64,7 +64,7 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
         TaskType::new(None, Checking::by([Checker::new(checker, Some(Convention::Testlib))]), None);
     let source = Source::from(programs.at(info.verifier.as_deref().unwrap_or("verifier.cpp"))?);
     let (name, kind) = (source.name(), ValidatorKind::Program { source, passing: &[0] });
-    problem.authoring.validators.push(Validator { name, kind });
+    problem.authoring.validators.push(Validator::new(name, kind));
     for solution in [Solution::reference()].iter().chain(&info.solutions) {
         problem.authoring.jury_submissions.push(programs.jury_submission(solution)?);
     }

@@ -50,6 +50,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
         unused_checker,
         ..Problem::default()
     };
+    problem.timing.is_default = true;
     problem.notices.extend(unread::check(&problem, &others, &[])?);
     if jury_folder.is_some() {
         submissions::add_jury_submissions(&mut problem)?;
@@ -185,7 +186,7 @@ impl<'a> Files<'a> {
         }
         for candidate in others {
             let (path, other) = (self.path(first.file), self.path(candidate.file));
-            if candidate.rank == first.rank && !have_same_text(&path, &other) {
+            if candidate.rank == first.rank && !text::are_same(&path, &other) {
                 let (path, other) = (path.display(), other.display());
                 return Err(format!("{path} and {other} claim one case, and differ; remove or rename one"));
             }
@@ -206,11 +207,6 @@ impl<'a> Files<'a> {
 fn stem(path: &str) -> &str {
     let (folder, file) = classify::split_folder(path);
     &path[..folder.len() + classify::split_extension(file).0.len()]
-}
-
-fn have_same_text(a: &Path, b: &Path) -> bool {
-    let [a, b] = [a, b].map(|path| text::open_regular(path).and_then(text::digest).ok());
-    a.is_some() && a == b
 }
 
 /// `what`, followed by the first few of `files`. `None` if there are none.

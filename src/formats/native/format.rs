@@ -76,6 +76,22 @@ pub struct File {
     pub generate: Option<Spanned<Plan>>,
     #[serde(default)]
     pub subtasks: Vec<Subtask>,
+    /// By the jury submission's name.
+    #[serde(default)]
+    pub expect: BTreeMap<String, Expect>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as [expect.\"accepted/a.cpp\"], with the name in quotes"
+)]
+pub struct Expect {
+    /// A number, or a list of the least and the most.
+    pub score: Option<Spanned<toml::Value>>,
+    /// A verdict, or a list of them, for a subtask's name.
+    #[serde(default)]
+    pub subtasks: BTreeMap<String, Spanned<toml::Value>>,
 }
 
 #[derive(Deserialize)]
@@ -88,6 +104,8 @@ pub struct Subtask {
     pub cases: Option<Spanned<Vec<String>>>,
     pub include: Option<Spanned<Vec<String>>>,
     pub scoring: Option<SubtaskScoring>,
+    pub validator: Option<Spanned<Program>>,
+    pub script: Option<Spanned<String>>,
 }
 
 /// A table, or a string that is short for `{ path = "…" }`.

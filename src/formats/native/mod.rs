@@ -1,21 +1,25 @@
 //! Loads a problem in our own format: a folder with a problem.toml.
 
 mod declared;
+mod expect;
 mod fault;
 mod format;
+mod script;
 pub mod settings;
 mod subtasks;
 mod task;
 #[cfg(test)]
 mod tests;
+mod validators;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use self::fault::Fault;
 use self::settings::Settings;
 use super::{Error, loose, submissions, unread};
 use crate::base::text;
-use crate::model::{CaseSettings, Problem, Scoring, Source, SubtaskScoring};
+use crate::model::{Case, CaseSettings, Problem, Scoring, Source, SubtaskScoring};
 
 pub const SETTINGS: &str = "problem.toml";
 pub const STATEMENT: &str = "statement.md";
@@ -34,6 +38,7 @@ pub fn load(folder: &Path) -> Result<Problem, Error> {
     let Settings { mut problem, comparison, subtasks, scoring } =
         settings::read(&text, folder).map_err(|fault| Error::invalid(&path, fault))?;
     find_cases(&mut problem, CaseSettings { comparison, ..CaseSettings::default() })?;
+    add_ungenerated_cases(&mut problem);
     subtasks::validate_and_assign(&mut problem, &subtasks);
     if subtasks.is_empty() && scoring != SubtaskScoring::Min {
         problem.scoring = Scoring::of_all_cases(problem.cases.len(), scoring);
@@ -73,6 +78,26 @@ fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error
     problem.notices.extend(found.notices);
     problem.notices.extend(unread::check(problem, &others, &programs(problem))?);
     Ok(())
+}
+
+/// Without a script's case a wrong answer could pass, so it is listed with a fault until it is written.
+fn add_ungenerated_cases(problem: &mut Problem) {
+    if problem.authoring.script.is_empty() {
+        return;
+    }
+    let mut names = HashSet::<String>::from_iter(problem.cases.iter().map(|case| case.name.clone()));
+    for line in problem.authoring.script.iter().filter(|line| names.insert(line.case.clone())) {
+        problem.cases.push(Case {
+            name: line.case.clone(),
+            input: problem.data.join(format!("{}.in", line.case)),
+            fault: Some(format!(
+                "the case of the script's `{}` is not written yet; run `judge gen`",
+                line.text
+            )),
+            settings: problem.case_settings.clone().into(),
+            ..Case::default()
+        });
+    }
 }
 
 /// The paths of the problem's own programs, which hold no cases.

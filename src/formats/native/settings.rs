@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use globset::GlobSet;
 use toml::Spanned;
 
 use super::Fault;
@@ -14,10 +13,7 @@ use crate::base::spelling;
 use crate::base::units::{self, Limits};
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::formats::files::{file_name, testlib_of};
-use crate::model::{
-    Authoring, Checker, Checking, Files, Problem, Source, SubmissionRules, SubtaskScoring, Validator,
-    ValidatorKind,
-};
+use crate::model::{Authoring, Checker, Checking, Files, Problem, Source, SubmissionRules, SubtaskScoring};
 
 const MAX_POINTS: f64 = 1e9;
 
@@ -59,11 +55,14 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
             reference: tool(&file.reference)?,
             answers: file.answers.as_ref().map(|answers| *answers.get_ref()),
             generator: tool(&file.generator)?,
-            validators: tool(&file.validator)?.into_iter().map(validator).collect(),
+            script: reader.script(&file)?,
+            expected: reader.expected(&file)?,
             ..Authoring::default()
         },
         ..Problem::default()
     };
+    problem.timing.is_default = file.time_limit.is_none();
+    reader.add_validators(&file, &mut problem)?;
     for (language, factor) in &file.time_factor {
         problem.timing.factors.insert(language.clone(), reader.quantity(factor, units::parse_factor)?);
     }
@@ -78,7 +77,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
 }
 
 pub(super) struct Reader<'a> {
-    text: &'a str,
+    pub text: &'a str,
     pub folder: &'a Path,
 }
 
@@ -138,13 +137,14 @@ impl Reader<'_> {
 
     pub fn tool(&self, program: &Spanned<Program>) -> Result<Source, Fault> {
         if program.get_ref().convention.is_some() || program.get_ref().scores.is_some() {
-            let message = "only a checker or an interactor has a `convention` or `scores`";
+            let message =
+                "only a checker or an interactor has `scores`, and only they and a validator a `convention`";
             return Err(self.fault(program.span(), message));
         }
         self.source(program)
     }
 
-    fn source(&self, spanned: &Spanned<Program>) -> Result<Source, Fault> {
+    pub fn source(&self, spanned: &Spanned<Program>) -> Result<Source, Fault> {
         let program = spanned.get_ref();
         let path = match (&program.path, &program.solver) {
             (Some(path), None) if !path.is_empty() => {
@@ -158,8 +158,15 @@ impl Reader<'_> {
             _ => return Err(self.fault(spanned.span(), "give the program either a `path` or a `solver`")),
         };
         let args = program.solver.iter().chain(&program.args).map(Into::into).collect();
-        let resources = testlib_of(&path);
-        Ok(Source::from(Files { args, resources, language: program.language.clone(), ..Files::at(path) }))
+        let resources = testlib_of(&path, Some(self.folder));
+        Ok(Source::from(Files {
+            args,
+            has_resources_on_include_path: !resources.is_empty(),
+            resources,
+            root: Some(self.folder.to_owned()),
+            language: program.language.clone(),
+            ..Files::at(path)
+        }))
     }
 
     fn subtasks(&self, file: &File) -> Result<Vec<SubtaskRule>, Fault> {
@@ -190,24 +197,14 @@ impl Reader<'_> {
                         .ok_or_else(unknown)?,
                 );
             }
-            // With only `include`, it takes no case of its own.
-            let selects_none = subtask.include.is_some() && subtask.condition.is_none();
-            let globs = globs.transpose()?.or(selects_none.then(GlobSet::empty));
+            let has_other_cases = subtask.include.is_some() || subtask.script.is_some();
+            let globs = globs.transpose()?;
+            let selects_all = subtask.condition.is_some() || !has_other_cases;
             let scoring = subtask.scoring.or(file.scoring).unwrap_or_default();
-            rules.push(SubtaskRule { name: name.clone(), points, globs, includes, scoring });
+            rules.push(SubtaskRule { name: name.clone(), points, globs, selects_all, includes, scoring });
         }
         Ok(rules)
     }
-}
-
-fn validator(source: Source) -> Validator {
-    let name = source.name();
-    let kind = match source {
-        Source::Files(files) if name.ends_with(".ctd") => ValidatorKind::Checktestdata(files),
-        // testlib's validators pass with 0, and Kattis's with 42.
-        source => ValidatorKind::Program { source, passing: &[0, 42] },
-    };
-    Validator { name, kind }
 }
 
 /// The `solver` beside this program. Cargo keeps test binaries and examples one folder further down.

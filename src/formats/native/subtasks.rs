@@ -1,7 +1,9 @@
 //! Validates each input against the declaration, and assigns it to every subtask that it satisfies.
 
+use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use globset::{Glob, GlobSet};
 
@@ -10,16 +12,18 @@ use crate::base::units::{self, GIB};
 use crate::declaration::{Declaration, Valid};
 use crate::formats::include_cases;
 use crate::formats::loose::notice;
-use crate::model::{Case, Problem, Scoring, Subtask, SubtaskScoring};
+use crate::model::{Authoring, Case, Problem, Scoring, Subtask, SubtaskScoring};
 
 /// Validation holds a whole input in memory.
 const MAX_INPUT_BYTES: u64 = GIB;
 
-/// Which cases a subtask takes: those that meet its condition, which is in the declaration, and match its globs.
+/// Which cases a subtask takes besides its script's: those that meet its condition, which is in the declaration, and match its globs.
 pub struct SubtaskRule {
     pub name: String,
     pub points: f64,
     pub globs: Option<GlobSet>,
+    /// Whether every case matches if there are no globs.
+    pub selects_all: bool,
     /// The indices of the subtasks whose cases it takes too.
     pub includes: Vec<usize>,
     pub scoring: SubtaskScoring,
@@ -35,9 +39,13 @@ impl SubtaskRule {
         set.build()
     }
 
-    fn selects(&self, case: &Case, valid: Option<&Valid>) -> bool {
-        self.globs.as_ref().is_none_or(|globs| globs.is_match(&case.name))
-            && valid.is_none_or(|valid| valid.is_in(&self.name))
+    /// Whether its `cases` names the case.
+    fn names(&self, case: &Case) -> bool {
+        self.globs.as_ref().is_some_and(|globs| globs.is_match(&case.name))
+    }
+
+    fn matches(&self, case: &Case) -> bool {
+        self.names(case) || (self.globs.is_none() && self.selects_all)
     }
 }
 
@@ -51,18 +59,35 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
             rule: rule.scoring,
         })
         .collect();
-    let mut unassigned = Vec::new();
+    let Authoring { declaration, script, .. } = &problem.authoring;
+    let scripted =
+        HashMap::<_, _>::from_iter(script.iter().map(|line| ((&*line.case, line.subtask.as_deref()), line)));
+    let (mut unassigned, mut excluded) = (Vec::new(), Vec::new());
     for (index, case) in problem.cases.iter_mut().enumerate() {
-        let declaration = problem.authoring.declaration.as_ref().filter(|_| case.fault.is_none());
-        let valid = declaration.and_then(|declaration| {
+        let valid = declaration.as_ref().filter(|_| case.fault.is_none()).and_then(|declaration| {
             validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
         });
-        let matching = rules.iter().zip(&mut subtasks).filter(|(rule, _)| rule.selects(case, valid.as_ref()));
-        if matching.map(|(_, subtask)| subtask.cases.push(index)).count() == 0
-            && !case.is_sample
+        let fits = |rule: &SubtaskRule| valid.as_ref().is_none_or(|valid| valid.is_in(&rule.name));
+        let (mut is_assigned, mut fault) = (false, None);
+        for (rule, subtask) in rules.iter().zip(&mut subtasks) {
+            let line = scripted.get(&(&*case.name, Some(&*rule.name)));
+            if line.is_some() || (rule.matches(case) && fits(rule)) {
+                subtask.cases.push(index);
+                is_assigned = true;
+            }
+            fault = fault.or(line.filter(|_| !fits(rule)).and_then(|line| line.where_fault()));
+        }
+        case.fault = case.fault.take().or(fault);
+        if !is_assigned && !case.is_sample && case.fault.is_none() {
+            unassigned.push(case.name.clone());
+        }
+        // A case that several subtasks name is there for their `where` to sort.
+        let naming = Vec::from_iter(rules.iter().filter(|rule| rule.names(case)));
+        if let [only] = naming[..]
+            && !fits(only)
             && case.fault.is_none()
         {
-            unassigned.push(case.name.clone());
+            excluded.push(format!("{} in {}", case.name, only.name));
         }
     }
     if rules.is_empty() {
@@ -74,6 +99,22 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     let notices = &mut problem.notices;
     notices.extend(notice("a subtask with no case gives no points; add one, or run `judge gen`", empty));
     notices.extend(notice("a case in no subtask counts for the verdict, but not for the score", unassigned));
+    notices.extend(notice(
+        "a case that breaks its subtask's `where` is left out of it; correct or move it",
+        excluded,
+    ));
+    if problem
+        .authoring
+        .validators
+        .iter()
+        .any(|validator| validator.subtask.is_some() || validator.takes_group)
+    {
+        for subtask in &subtasks {
+            for &case in &subtask.cases {
+                Arc::make_mut(&mut problem.cases[case].settings).subtasks.push(subtask.name.clone());
+            }
+        }
+    }
     problem.scoring = Scoring::Subtasks(subtasks);
 }
 

@@ -43,7 +43,7 @@ pub fn load(
         }
         let source = tool(element)?;
         let (name, kind) = (source.name(), ValidatorKind::Program { source, passing: &[0] });
-        problem.authoring.validators.push(Validator { name, kind });
+        problem.authoring.validators.push(Validator::new(name, kind));
         problem.authoring.validator_tests.extend(invalid_inputs(contents, element)?);
     }
     for solution in root.all("assets/solutions/solution") {

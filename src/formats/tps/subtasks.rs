@@ -129,7 +129,7 @@ fn add_validators(
         for (index, case) in problem.cases.iter_mut().enumerate() {
             apply(Arc::make_mut(&mut case.settings), cases.contains(&index));
         }
-        problem.authoring.validators.push(Validator { name, kind });
+        problem.authoring.validators.push(Validator::new(name, kind));
     }
     Ok(())
 }

@@ -18,6 +18,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::temporary::Maker;
 use crate::base::text;
+use crate::base::units::show_some;
 use crate::compare::Mode;
 use crate::engine::{self, Judge, JudgeError, Stage};
 use crate::model::{NamedFiles, Problem, Scoring, SubtaskScoring, TaskType};
@@ -105,6 +106,12 @@ pub fn export(
         notices: prepared.problem.notices.clone(),
         guesses: prepared.problem.guesses.clone(),
     };
+    let stale = judge.stale_answers(&prepared.problem, |_| true);
+    package.notices.extend(stale.failure);
+    if !stale.found.is_empty() {
+        let cases = show_some(&Vec::from_iter(stale.found.iter().map(|answer| &answer.case)));
+        package.notices.push(format!("a stale answer, which the reference disagrees with, is exported; run `judge gen --recompute`: {cases}"));
+    }
     let validation = validators::write_output_validator(&mut package, &prepared)?;
     cases::write(&mut package, &prepared, &groups, &validation)?;
     validators::write_input_validators(&mut package, &prepared, &groups)?;

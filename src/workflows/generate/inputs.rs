@@ -1,13 +1,16 @@
 //! Makes a problem's inputs, from its declaration, its plan and its generator program.
 
-use super::{Error, GENERATED};
+use super::Error;
 use crate::declaration::Cases;
 use crate::engine::{Judge, JudgeError, Reuse, Spool, checked_input};
-use crate::model::{Authoring, Case, Cleaning, InputRecipe, Problem};
+use crate::model::{Authoring, Case, Cleaning, GENERATED, InputRecipe, Problem};
 
 /// Whether the problem says how to make inputs.
 pub fn has_inputs(Problem { authoring, .. }: &Problem) -> bool {
-    authoring.declaration.is_some() || authoring.generator.is_some() || authoring.plan.has_literal_inputs()
+    authoring.declaration.is_some()
+        || authoring.generator.is_some()
+        || authoring.plan.has_literal_inputs()
+        || !authoring.script.is_empty()
 }
 
 /// The cases, with their inputs in the cache. Those that are left out add to `notices`.
@@ -63,7 +66,7 @@ pub fn all(judge: &Judge, problem: &Problem, notices: &mut Vec<String>) -> Resul
     Ok(valid)
 }
 
-fn materialized(
+pub fn materialized(
     judge: &Judge,
     problem: &Problem,
     recipes: impl Iterator<Item = (String, InputRecipe)>,

@@ -4,6 +4,7 @@
 
 mod inputs;
 mod record;
+mod script;
 
 use std::collections::{BTreeSet, HashSet};
 use std::io;
@@ -12,13 +13,10 @@ use std::{fs, iter};
 
 pub use self::inputs::has_inputs;
 use self::record::Record;
-use crate::base::folders;
+use crate::base::{folders, text};
 use crate::declaration;
-use crate::engine::{self, Judge, JudgeError, OnFailure, Reuse, Spool};
-use crate::model::{AnswerSource, Case, Cleaning, Problem};
-
-/// The folder in the test data that generated cases are written to.
-const GENERATED: &str = "generated";
+use crate::engine::{self, Judge, JudgeError, OnFailure, Reuse, Spool, StaleAnswer};
+use crate::model::{AnswerSource, Case, Cleaning, GENERATED, Problem};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -46,6 +44,8 @@ pub struct Update {
     pub generated: usize,
     pub changes: Vec<Change>,
     pub notices: Vec<String>,
+    /// The answers that disagree with the reference. They are changed only by [`Update::recompute`].
+    pub stale_answers: Vec<StaleAnswer>,
     folder: PathBuf,
     old_record: Option<Record>,
     record: Record,
@@ -68,11 +68,13 @@ impl Update {
             return Err(Error::Linked(folder));
         }
         let mut notices = Vec::new();
-        let generated = inputs::all(judge, problem, &mut notices)?;
+        let mut generated = inputs::all(judge, problem, &mut notices)?;
+        generated.extend(script::cases(judge, problem, &mut notices)?);
         let mut update = Self {
             generated: generated.len(),
             changes: Vec::new(),
             notices,
+            stale_answers: Vec::new(),
             old_record: Record::read(&folder).filter(|_| has_inputs(problem)),
             record: Record::default(),
             backups: Vec::new(),
@@ -88,9 +90,8 @@ impl Update {
             is_new: false,
         }));
 
-        let is_lacking = |case: &&Case| {
-            case.answer.is_none() && !wanted.contains(&case.input) && !stale.contains(&case.input)
-        };
+        let is_users = |case: &Case| !wanted.contains(&case.input) && !stale.contains(&case.input);
+        let is_lacking = |case: &&Case| case.answer.is_none() && is_users(case);
         let cases = Vec::from_iter(generated.iter().chain(problem.cases.iter().filter(is_lacking)));
         for (index, (case, answer)) in iter::zip(&cases, answers(judge, problem, &cases)?).enumerate() {
             if index < generated.len() {
@@ -103,7 +104,20 @@ impl Update {
                 update.changes.push(Change { path, content: Some(answer), is_new: true });
             }
         }
+        let stale = judge.stale_answers(problem, is_users);
+        update.stale_answers = stale.found;
+        update.notices.extend(stale.failure);
         Ok(update)
+    }
+
+    /// Also replaces the stale answers, and keeps the old ones as backups.
+    pub fn recompute(&mut self) {
+        for StaleAnswer { path, fresh, .. } in std::mem::take(&mut self.stale_answers) {
+            if !self.backups.iter().any(|(other, _)| *other == path) {
+                self.backups.push((path.clone(), backup_path(&path)));
+                self.changes.push(Change { path, content: Some(fresh), is_new: false });
+            }
+        }
     }
 
     /// The files of the cases that are no longer wanted. A case that was edited has become the user's.
@@ -121,7 +135,7 @@ impl Update {
 
     fn add_case(&mut self, path: PathBuf, input: PathBuf, answer: Option<PathBuf>) -> Result<(), Error> {
         let is_own =
-            has_same_text(&path, &input) || self.old_record.as_ref().is_some_and(|it| it.matches(&path));
+            text::are_same(&path, &input) || self.old_record.as_ref().is_some_and(|it| it.matches(&path));
         let is_foreign = exists(&path) && !is_own;
         // Without a record it may be from a release that kept none, so a backup has to do.
         if is_foreign && self.old_record.as_ref().is_some_and(|record| !record.names(&path)) {
@@ -130,7 +144,7 @@ impl Update {
         let answer = answer.map(|answer| (path.with_extension("ans"), answer));
         for (path, content) in iter::once((path, input)).chain(answer) {
             self.record.add(&path, &content);
-            if !has_same_text(&path, &content) {
+            if !text::are_same(&path, &content) {
                 let is_new = !exists(&path);
                 let is_edited = !self.old_record.as_ref().is_some_and(|record| record.matches(&path));
                 self.backups.extend(
@@ -216,10 +230,6 @@ fn answer_path(problem: &Problem, case: &Case) -> PathBuf {
         Some(extension) if extension.eq_ignore_ascii_case("in") => case.input.with_extension("ans"),
         _ => problem.data.join(format!("{}.ans", case.name)),
     }
-}
-
-fn has_same_text(path: &Path, content: &Path) -> bool {
-    record::digest(path).is_some_and(|digest| Some(digest) == record::digest(content))
 }
 
 /// A broken link exists too.

@@ -120,6 +120,11 @@ pub fn run(
         }
         found.failure.iter_mut().for_each(|failure| session.add_transcript(failure));
         found.notices.extend(session.notices());
+        if let Some(generator) = problem.authoring.generator.as_ref().filter(|_| request.replay.is_none())
+            && let Ok(Some(flaw)) = judge.seed_flaw(problem, generator, |step| vec![(step + 1).to_string()])
+        {
+            found.notices.push(format!("the generator {} {flaw}", generator.name()));
+        }
         Ok(Found { guesses: session.guesses(), ..found })
     });
     let failure = match found {

@@ -9,7 +9,8 @@ use crate::base::units::show_count;
 use crate::compare::Precision;
 use crate::engine::{Error, JudgeError, OnFailure, OutputChecker, Reuse, Spool, started};
 use crate::model::{Case, CaseResult, Cleaning, ValidatorTest, ValidatorTestKind, Verdict};
-use crate::score;
+
+const RECOMPUTE: &str = "if the answer is outdated, `judge gen --recompute` replaces it";
 
 /// How close the reference came to each case's answer, by the case's index.
 pub type Agreement = Vec<(usize, Precision)>;
@@ -39,8 +40,7 @@ impl Verifier<'_> {
     /// `as_given` holds the cases from before the reference computed their missing answers.
     pub(super) fn check_answers(&mut self, as_given: &[Case]) -> Result<Agreement, Error> {
         let problem = self.problem();
-        if problem.task.interactor().is_some() || problem.task.max_passes().is_some() {
-            // Such an answer file is a note to the checker, and nothing that a program could print.
+        if !problem.answers_are_outputs() {
             if problem
                 .authoring
                 .validator_tests
@@ -88,8 +88,9 @@ impl Verifier<'_> {
         let (problem, has_timed_out) = (self.problem(), AtomicBool::new(false));
         let findings = self.judge.each("checking answers", cases, |output_checker, &index| {
             let case = Some(&problem.cases[index]).filter(|_| !has_timed_out.load(Relaxed))?;
-            let checked = self.check_file(output_checker, case, case.answer.as_deref()?);
-            let checked = checked.map(|result| self.with_points_applied(index, result));
+            let answer = Spool::of_case_file(case.answer.as_deref()?, problem.policy.cleaning);
+            let checked =
+                answer.and_then(|answer| self.prepared.check_output(output_checker, (index, case), &answer));
             // A package's secret answer may be only a hint to its checker.
             let most = if problem.policy.answers_may_be_hints && !case.is_sample {
                 Severity::Warning
@@ -142,25 +143,9 @@ impl Verifier<'_> {
         output: &Path,
     ) -> Result<CaseResult, JudgeError> {
         let output = Spool::of_case_file(output, self.problem().policy.cleaning)?;
-        self.check_output(output_checker, case, &output)
-    }
-
-    fn check_output(
-        &self,
-        checker: &mut Option<OutputChecker>,
-        case: &Case,
-        output: &Spool,
-    ) -> Result<CaseResult, JudgeError> {
         let [input, answer] = self.prepared.files(case)?;
-        started(checker, || OutputChecker::start(&self.prepared.task))?.check(case, [&input, &answer, output])
-    }
-
-    /// A checker that gives points gives no verdict, so the scoring has to say whether they are all.
-    fn with_points_applied(&self, case: usize, mut result: CaseResult) -> CaseResult {
-        if result.verdict == Verdict::WrongAnswer {
-            score::apply_points(self.problem(), case, &mut result);
-        }
-        result
+        started(output_checker, || OutputChecker::start(&self.prepared.task))?
+            .check(case, [&input, &answer, &output])
     }
 
     fn compare_with_reference(
@@ -177,14 +162,14 @@ impl Verifier<'_> {
         Ok(self.judge.each("checking the reference", &outputs, |checker, &(index, ref output)| {
             let case = &problem.cases[index];
             let mut ask =
-                || self.check_output(checker, case, &Spool::of_case_file(&output.clone()?, Cleaning::None)?);
-            let (severity, predicate) = match ask().map(|result| self.with_points_applied(index, result)) {
+                || self.prepared.check_output(checker, (index, case), &Spool::of_case_file(&output.clone()?, Cleaning::None)?);
+            let (severity, predicate) = match ask() {
                 Ok(result) if result.verdict == Verdict::Accepted => return Ok(result.precision),
                 Ok(CaseResult { message, .. }) => {
                     let answer = case.answer.as_ref().unwrap_or(&case.input).display();
                     (
                         Severity::Error,
-                        format!("has an answer that the reference disagrees with: {answer}: {message}"),
+                        format!("has an answer that the reference disagrees with: {answer}: {message}\n{RECOMPUTE}"),
                     )
                 }
                 Err(fault) => {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use globset::GlobSet;
 
-use crate::model::{JurySubmission, Problem};
+use crate::model::{Authoring, JurySubmission, Problem};
 
 #[derive(Debug, thiserror::Error)]
 #[error("--submission matches none of its jury submissions, which have names like `accepted/fast.cpp`")]
@@ -35,5 +35,7 @@ pub fn choose_submissions(problem: &mut Problem, globs: &GlobSet) -> Result<(), 
         .authoring
         .jury_submissions
         .retain(|jury| is_chosen(jury) || (needs_timing && jury.sets_time_limit));
+    let Authoring { expected, jury_submissions, .. } = &mut problem.authoring;
+    expected.retain(|name, _| jury_submissions.iter().any(|jury| jury.name == *name));
     Ok(())
 }

@@ -10,21 +10,24 @@ use crate::model::{Case, Cleaning, JurySubmission, Outcome, Verdict};
 
 impl Verifier<'_> {
     pub(super) fn audit_coverage(&mut self) -> Result<(), Error> {
-        let mut findings = Vec::new();
-        let mut covered = Vec::new();
+        let (mut findings, mut passed) = (Vec::new(), Vec::new());
+        let mut add = |found: Vec<Finding>, if_none: &'static str| {
+            passed.extend(found.is_empty().then_some(if_none));
+            findings.extend(found);
+        };
         if let Some(declaration) = &self.problem().authoring.declaration {
             let inputs = self.problem().cases.iter().filter_map(text_of);
             let unreached = declaration.unreached_bounds(inputs).into_iter();
-            findings.extend(unreached.map(|bound| Check::Strength.found(Severity::Warning, bound)));
-            covered.push("bounds reached");
+            add(
+                unreached.map(|bound| Check::Strength.found(Severity::Warning, bound)).collect(),
+                "every bound is reached",
+            );
         }
-        findings.extend(self.duplicates()?);
-        covered.push("duplicates");
+        add(self.duplicates()?, "no case is repeated");
         if !self.found.submissions.is_empty() {
-            findings.extend(self.caught_by_one_case()?);
-            covered.push("wrong submissions that only one case catches");
+            add(self.caught_by_one_case()?, "no submission fails just one case");
         }
-        self.found.covered.push((Check::Strength, covered.join(", ")));
+        self.found.covered.push((Check::Strength, passed.join(", ")));
         self.found.findings.extend(findings);
         Ok(())
     }
@@ -113,6 +116,6 @@ impl Verifier<'_> {
 }
 
 /// An input that cannot be read has been reported already.
-fn text_of(case: &Case) -> Option<String> {
+pub(super) fn text_of(case: &Case) -> Option<String> {
     io::read_to_string(Spool::of_case_file(&case.input, Cleaning::Text).ok()?.reader().ok()?).ok()
 }

@@ -28,7 +28,9 @@ pub enum Check {
     #[value(skip)]
     Problem,
     Inputs,
+    Generators,
     Answers,
+    Checker,
     Submissions,
     #[value(skip)]
     Timing,
@@ -62,7 +64,7 @@ pub struct Finding {
 pub struct Judged {
     pub outcome: Outcome,
     pub status: ExpectationStatus,
-    /// Its largest error as a share of the tolerance, if it is accepted and there is one.
+    /// Its largest error as a share of the tolerance, if there is one and it is or should be accepted.
     pub tolerance_share: Option<f64>,
 }
 
@@ -118,10 +120,12 @@ impl Verification {
 }
 
 impl Check {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Problem,
         Self::Inputs,
+        Self::Generators,
         Self::Answers,
+        Self::Checker,
         Self::Submissions,
         Self::Timing,
         Self::Precision,
@@ -132,7 +136,9 @@ impl Check {
         match self {
             Self::Problem => "problem",
             Self::Inputs => "inputs",
+            Self::Generators => "generators",
             Self::Answers => "answers",
+            Self::Checker => "checker",
             Self::Submissions => "submissions",
             Self::Timing => "timing",
             Self::Precision => "precision",

@@ -4,13 +4,12 @@
 
 use std::collections::HashSet;
 
-use super::{Check, Severity, Verifier};
+use super::coverage::text_of;
+use super::junk::Junk;
+use super::{Check, Finding, Severity, Verifier};
 use crate::base::units::show_count;
-use crate::engine::{JudgeError, Rejection, Spool};
-use crate::model::ValidatorTestKind;
-
-/// No problem's input looks like this.
-const GARBAGE: &[u8] = b"\x01\x02 }{ -- \x7f\n\n\t@@ 1e+ \x1f\n";
+use crate::engine::{Error, JudgeError, Rejection, Spool, ValidatorSandboxes, Validators};
+use crate::model::{Case, CaseSettings, Problem, ValidatorTestKind};
 
 impl Verifier<'_> {
     pub(super) fn check_inputs(&mut self) -> Result<(), JudgeError> {
@@ -59,17 +58,70 @@ impl Verifier<'_> {
                 findings.push(Check::Inputs.found_in(severity, &case.name, predicate));
             }
         }
-        let has_rejected = results.iter().any(|(.., found)| matches!(found, Ok(Some(_))));
-        if let Some((case, ..)) = results.first().filter(|_| all_ran && !has_rejected)
-            && problem.authoring.declaration.is_none()
-            && let Ok(None) =
-                validators.rejection(&mut Default::default(), &case.settings, &Spool::Memory(GARBAGE.into()))
-        {
-            let message = "the validators pass even random bytes, so they may check nothing";
-            findings.push(Check::Inputs.found(Severity::Note, message.to_owned()));
+        if all_ran && !results.iter().any(|(.., found)| matches!(found, Ok(Some(_)))) {
+            findings.extend(lax_validators(&validators, problem));
         }
         Ok(())
     }
+
+    /// A program that reads by the line would misread an input that is not laid out as declared.
+    pub(super) fn check_layout(&mut self) -> Result<(), Error> {
+        let problem = self.problem();
+        let Some(declaration) = &problem.authoring.declaration else { return Ok(()) };
+        let findings = self.judge.each("checking the layout", &problem.cases, |(), case| {
+            let input = text_of(case).filter(|_| case.fault.is_none())?;
+            let tidy = declaration.tidy(&input).ok().filter(|tidy| *tidy != input)?;
+            let line = tidy.lines().zip(input.lines()).take_while(|(tidy, given)| tidy == given).count() + 1;
+            let predicate = format!(
+                "is not laid out as declared, from line {line}; put its values on the declared lines, one space apart"
+            );
+            Some(Check::Inputs.found_in(Severity::Warning, &case.name, predicate))
+        })?;
+        self.found.findings.extend(findings.into_iter().flatten());
+        Ok(())
+    }
+}
+
+/// Tries the problem's own validators together, and each subtask's alone, on junk made from their smallest input.
+fn lax_validators(validators: &Validators, problem: &Problem) -> Vec<Finding> {
+    let all = &problem.authoring.validators;
+    let of_subtasks =
+        all.iter().filter(|it| it.subtask.is_some()).map(|it| (it.subtask.as_ref(), vec![&it.name]));
+    let own = Vec::from_iter(all.iter().filter(|it| it.subtask.is_none()).map(|it| &it.name));
+    let mut sandboxes = ValidatorSandboxes::default();
+    let lax = |(subtask, names): (Option<&String>, Vec<&String>)| {
+        let is_checked = |case: &&Case| {
+            case.fault.is_none()
+                && validators.names_for(&case.settings).iter().any(|it| names.iter().any(|name| name == it))
+        };
+        let size = |case: &&Case| case.input.metadata().map_or(u64::MAX, |file| file.len());
+        let case = problem.cases.iter().filter(is_checked).min_by_key(size)?;
+        let mut settings =
+            CaseSettings { subtasks: Vec::from_iter(subtask.cloned()), ..(*case.settings).clone() };
+        settings
+            .skipped_validators
+            .extend(all.iter().map(|it| it.name.clone()).filter(|it| !names.contains(&it)));
+        let (who, input) = (validators.names_for(&settings).join(", "), text_of(case)?);
+        // Where a declaration or another validator checks the format, this one need not read to the end.
+        let is_alone = subtask.is_none() && problem.authoring.declaration.is_none();
+        let kinds =
+            [Junk::Garbage, Junk::Empty, Junk::Extended].into_iter().take(if is_alone { 3 } else { 1 });
+        let passed = kinds.into_iter().find(|junk| {
+            let passes = |text| {
+                matches!(validators.rejection(&mut sandboxes, &settings, &Spool::Memory(text)), Ok(None))
+            };
+            junk.made_from(&input).is_some_and(passes)
+        })?;
+        let (severity, remark) = match passed {
+            Junk::Garbage => (Severity::Warning, ", so it may check nothing; have it reject junk"),
+            _ => (Severity::Note, ""),
+        };
+        Some(
+            Check::Inputs
+                .found(severity, format!("validation by {who} accepts {}{remark}", passed.describe("input"))),
+        )
+    };
+    [(None, own)].into_iter().chain(of_subtasks).filter_map(lax).collect()
 }
 
 fn mismatch(found: &Rejection, should_pass: bool, all_ran: bool) -> Option<(Severity, String)> {

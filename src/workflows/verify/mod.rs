@@ -1,10 +1,13 @@
 //! Checks a problem itself: its inputs, its answers, its jury submissions and how well they all fit.
 
 mod answers;
+mod checker;
 mod choice;
 mod coverage;
 mod finding;
+mod generators;
 mod inputs;
+mod junk;
 mod precision;
 pub mod report;
 mod submissions;
@@ -58,6 +61,9 @@ impl Verifier<'_> {
         {
             self.add(Check::Inputs.found(Severity::JudgeError, error.message));
         }
+        if self.found.wants(Check::Inputs) {
+            self.check_layout()?;
+        }
         let as_given = self.problem().cases.clone();
         self.judge.run_stages(&mut self.prepared, &[Stage::Answers, Stage::Conventions])?;
         let Prepared { problem, fault, .. } = &self.prepared;
@@ -72,9 +78,15 @@ impl Verifier<'_> {
         }
 
         self.report_unjudgeable_cases(&as_given);
+        if self.found.wants(Check::Generators) {
+            self.check_generators()?;
+        }
         let agreement =
             if self.found.wants(Check::Answers) { self.check_answers(&as_given)? } else { Vec::new() };
         self.found.ran_the_reference = !agreement.is_empty();
+        if self.found.wants(Check::Checker) {
+            self.check_checker()?;
+        }
         if self.found.wants(Check::Submissions) {
             self.check_submissions()?;
         }

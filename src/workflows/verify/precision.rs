@@ -34,9 +34,13 @@ impl Verifier<'_> {
             "by group".to_owned()
         };
         let mut findings = Vec::new();
-        for judged in
-            self.found.submissions.iter_mut().filter(|judged| judged.outcome.verdict == Verdict::Accepted)
-        {
+        let jury = &self.prepared.problem.authoring.jury_submissions;
+        for (jury, judged) in jury.iter().zip(&mut self.found.submissions) {
+            let is_accepted = judged.outcome.verdict == Verdict::Accepted;
+            let is_over = judged.outcome.cases.iter().any(|case| case.precision.share > 1.0);
+            if !(is_accepted || (is_over && jury.is_meant_to_be_accepted())) {
+                continue;
+            }
             let shares = judged.outcome.cases.iter().map(|case| (case.precision.share, &case.name));
             let Some((share, case)) = shares.rev().max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
             judged.tolerance_share = Some(share);
@@ -52,9 +56,11 @@ impl Verifier<'_> {
                 ));
             }
         }
-        let accepted: Vec<_> =
-            self.found.submissions.iter().filter(|judged| judged.tolerance_share.is_some()).collect();
-        if let Some(largest) = accepted.iter().filter_map(|judged| judged.tolerance_share).reduce(f64::max) {
+        let all = self.found.submissions.iter();
+        let accepted = Vec::from_iter(all.clone().filter(|judged| {
+            judged.outcome.verdict == Verdict::Accepted && judged.tolerance_share.is_some()
+        }));
+        if let Some(largest) = all.filter_map(|judged| judged.tolerance_share).reduce(f64::max) {
             covered += &format!(", of which accepted submissions use {}", show_share(largest));
         }
 

@@ -4,10 +4,10 @@
 //! every result that the limit made no difference to, so few cases are run twice.
 
 use super::{Check, ExpectationStatus, Judged, Severity, Verifier};
-use crate::base::text;
 use crate::base::units::show_count;
+use crate::base::{spelling, text};
 use crate::engine::{Error, Job, SkipPolicy};
-use crate::model::{CaseResult, Expectation, JurySubmission, Outcome, Verdict};
+use crate::model::{Authoring, CaseResult, Expectation, JurySubmission, Outcome, Verdict};
 use crate::score::{self, Mismatch, Shortfall};
 use crate::toolchain::build;
 use crate::toolchain::language::Error::{Missing, Unusable};
@@ -15,12 +15,20 @@ use crate::toolchain::language::Error::{Missing, Unusable};
 impl Verifier<'_> {
     pub(super) fn check_submissions(&mut self) -> Result<(), Error> {
         let all = self.problem().authoring.jury_submissions.clone();
+        self.report_unknown_names();
         if all.is_empty() {
             self.add(Check::Submissions.found(Severity::Note, "there are no jury submissions".to_owned()));
             return Ok(());
         }
         let timed = self.check_time_limit();
+        let mut slowest_accepted = None;
         for (jury, [outcome, relaxed]) in all.iter().zip(self.judge_submissions(&timed)?) {
+            if jury.is_meant_to_be_accepted() && relaxed.verdict == Verdict::Accepted {
+                // A language's own factor on the limit is taken out again.
+                let factor = outcome.limits.cpu.div_duration_f64(self.problem().limits.cpu);
+                let slowest = relaxed.cases.iter().map(|case| case.usage.cpu.div_f64(factor)).max();
+                slowest_accepted = slowest_accepted.max(slowest);
+            }
             let own_guesses = outcome.guesses.iter().skip(self.problem().guesses.len());
             let notes = own_guesses
                 .map(|guess| Check::Submissions.found_in(Severity::Note, &jury.name, format!("({guess})")));
@@ -39,7 +47,22 @@ impl Verifier<'_> {
             covered += &format!(", {} not judged", all.len() - met - missed);
         }
         self.found.covered.push((Check::Submissions, covered));
+        self.suggest_time_limit(slowest_accepted);
         Ok(())
+    }
+
+    fn report_unknown_names(&mut self) {
+        let Authoring { expected, jury_submissions, .. } = &self.prepared.problem.authoring;
+        let known = || jury_submissions.iter().map(|jury| jury.name.as_str());
+        for name in expected.keys().filter(|name| !known().any(|known| known == *name)) {
+            let nearest = known().find(|known| known.ends_with(&format!("/{name}")));
+            let remedy = nearest.or_else(|| spelling::nearest(name, known())).map_or_else(
+                || "name it by its path below submissions/".to_owned(),
+                |nearest| format!("did you mean `{nearest}`?"),
+            );
+            let message = format!("[expect] names `{name}`, which is not a jury submission; {remedy}");
+            self.found.findings.push(Check::Submissions.found(Severity::Error, message));
+        }
     }
 
     /// Each submission's outcome under the real limit, and with extra time. `timed` may have run some already.

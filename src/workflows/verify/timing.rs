@@ -1,9 +1,14 @@
 //! Checks that the jury submissions stay clear of the time limit, on both sides.
 
+use std::time::Duration;
+
 use super::{Check, Severity, Verifier};
 use crate::base::units::{show_score, show_time};
 use crate::engine::{Measurement, slowest_in_time};
-use crate::model::{Expectation, JurySubmission, Outcome, Verdict};
+use crate::model::{Expectation, JurySubmission, Outcome, Scoring, Verdict};
+
+/// A suggested limit is so many times the slowest accepted run, rounded up to half a second.
+const SUGGESTED_FACTOR: f64 = 3.0;
 
 impl Verifier<'_> {
     /// Has the limit measured if the problem gives none, and returns the outcomes of doing so.
@@ -52,8 +57,48 @@ impl Verifier<'_> {
                 earned(relaxed),
                 show_time(relaxed.limits.cpu),
             ),
+            _ if let Some(predicate) = self.near_limit_in_a_subtask(outcome, relaxed) => predicate,
             _ => return,
         };
         self.add(Check::Timing.found_in(Severity::Warning, &jury.name, predicate));
+    }
+
+    /// Whether a subtask's verdict would change on a machine that is somewhat faster or slower.
+    fn near_limit_in_a_subtask(&self, outcome: &Outcome, relaxed: &Outcome) -> Option<String> {
+        let Scoring::Subtasks(_) = self.problem().scoring else { return None };
+        let (margin, limit) = (self.problem().timing.margins.too_slow, outcome.limits.cpu);
+        outcome.score.groups.iter().zip(&relaxed.score.groups).find_map(|(group, with_more_time)| {
+            let cases = || group.cases.iter().map(|&case| &relaxed.cases[case]);
+            let slowest = cases().max_by_key(|case| case.usage.cpu)?;
+            let is_near = match group.verdict {
+                Verdict::TimeLimit => {
+                    !cases().any(|case| case.verdict == Verdict::TimeLimit)
+                        && with_more_time.verdict != Verdict::Skipped
+                }
+                _ => {
+                    group.score > 0.0
+                        && slowest.verdict != Verdict::TimeLimit
+                        && slowest.usage.cpu.mul_f64(margin) > limit
+                }
+            };
+            is_near.then(|| {
+                let (time, limit) = (show_time(slowest.usage.cpu), show_time(limit));
+                format!(
+                    "is close to the limit in subtask {}: it takes {time} of {limit} on {}",
+                    group.name, slowest.name
+                )
+            })
+        })
+    }
+
+    pub(super) fn suggest_time_limit(&mut self, slowest_accepted: Option<Duration>) {
+        let Some(slowest) = slowest_accepted.filter(|_| self.problem().timing.is_default) else { return };
+        let halves = (2.0 * SUGGESTED_FACTOR * slowest.as_secs_f64()).ceil().max(1.0);
+        let message = format!(
+            "no time limit is set; the slowest accepted run takes {}, which suggests `time_limit = {}`",
+            show_time(slowest),
+            halves / 2.0
+        );
+        self.add(Check::Timing.found(Severity::Note, message));
     }
 }

@@ -36,7 +36,12 @@ fn the_checker_must_accept_the_answers_but_for_a_packages_secret_ones() {
     let dir = package("validation: custom", &["1", "2"]);
     add_cases(&dir, "p/data/sample", &["3"]);
     let rejecting = |number: u8| {
-        dir.script("p/output_validators/check", &format!("read n; [ $n = {number} ] && exit 43; exit 42"));
+        dir.script(
+            "p/output_validators/check",
+            &format!(
+                "n=$(cat); [ \"$n\" = {number} ] && exit 43; [ \"$n\" = $(cat $2) ] && exit 42; exit 43"
+            ),
+        );
         verify(&dir, &[])
     };
     rejecting(0).assert_clean();
@@ -47,7 +52,7 @@ fn the_checker_must_accept_the_answers_but_for_a_packages_secret_ones() {
 #[test]
 fn a_checker_that_crashes_is_a_judge_error() {
     let dir = own("checker = { path = 'check', convention = 'kattis' }", &["1"]);
-    dir.script("p/check", "exit 42");
+    dir.script("p/check", r#"[ "$(cat)" = 1 ] && exit 42; exit 43"#);
     verify(&dir, &[]).assert_clean();
     dir.script("p/check", "exit 5");
     verify(&dir, &[]).assert(2, &["answers judge_error: 1 *cannot be checked"]);

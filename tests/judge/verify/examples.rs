@@ -79,6 +79,17 @@ fn an_accepted_example_needs_room_below_the_limit() {
 }
 
 #[test]
+fn any_example_needs_room_in_each_subtask_that_it_earns() {
+    let settings =
+        "subtasks = [{ name = 'small', points = 30, cases = ['1'] }, { name = 'large', points = 70 }]";
+    let dir = own(settings, &["1", "22", "33"]);
+    submit(&dir, "partially_accepted/slow", &format!("{SLOW} > all; read n < all; echo ${{n%[23]}}"));
+    verify(&dir, &[]).assert_clean();
+    verify(&dir, &["--time-limit", "0.44"])
+        .assert(0, &["timing warning: partially_accepted/slow is close to the limit in subtask small"]);
+}
+
+#[test]
 fn an_example_that_is_too_slow_must_be_so_by_a_margin() {
     let dir = package("limits: {time_safety_margin: 4}", &["1"]);
     submit(&dir, "time_limit_exceeded/spins", SPINS);

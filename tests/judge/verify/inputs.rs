@@ -81,7 +81,7 @@ fn inputs_that_nothing_checks_get_a_note() {
     let verified = verify(&dir, &[]);
     assert!(!verified.mentions("no declaration or validator") && !verified.mentions("random bytes"));
     dir.script("p/validate", "exit 0");
-    assert!(verify(&dir, &[]).assert_clean().mentions("random bytes"));
+    verify(&dir, &[]).assert(0, &["inputs warning: *accepts random bytes"]);
 }
 
 #[test]

@@ -18,12 +18,13 @@ fn the_table_shows_each_example_by_group() {
     submit(&dir, "partially_accepted/b", "echo 1");
     submit(&dir, "wrong_answer/c", "exit 1");
     let text = stdout(&dir, &["verify", "p"]);
-    let row = |line: &str| Vec::from_iter(line.split_whitespace().take(6)).join(" ");
+    let is_time = |word: &&str| word.contains('.') || *word == "s";
+    let row = |line: &str| Vec::from_iter(line.split_whitespace().filter(|word| !is_time(word))).join(" ");
     let table = [
         "submission verdict small large score time",
-        "ok accepted/a AC AC AC 100",
-        "ok partially_accepted/b WA AC WA 30",
-        "FAIL wrong_answer/c RTE RTE RTE 0",
+        "ok accepted/a AC AC 30 AC 70 100",
+        "ok partially_accepted/b WA AC 30 WA 0 30",
+        "FAIL wrong_answer/c RTE RTE 0 RTE 0 0",
     ];
     assert_eq!(Vec::from_iter(text.lines().skip(1).take(4).map(row)), table, "{text}");
     assert!(text.ends_with("p failed, 1 error\n"), "{text}");

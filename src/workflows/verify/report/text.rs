@@ -29,12 +29,29 @@ pub fn render(verification: &Verification) -> String {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         let covered = verification.coverage(check);
         if covered.is_some() || !findings.is_empty() {
-            let line = format!("  {:12} {}", check.name(), printable_line(covered.unwrap_or_default()));
+            let (mark, style) = match findings.first().map(|finding| finding.severity) {
+                Some(Severity::JudgeError) => ("?", style(Verdict::JudgeError)),
+                Some(Severity::Error) => ("FAIL", style(Verdict::WrongAnswer)),
+                Some(Severity::Warning) => ("warn", style(Verdict::TimeLimit)),
+                _ if covered.is_some()
+                    && verification.wants(check)
+                    && !is_incomplete(verification, check) =>
+                {
+                    ("ok", style(Verdict::Accepted))
+                }
+                _ => ("-", DIM),
+            };
+            let covered = printable_line(covered.unwrap_or_default());
+            let line = format!("  {style}{mark:4}{style:#}  {:12} {covered}", check.name());
             _ = writeln!(text, "{}", line.trim_end());
         }
         text.extend(findings.iter().take(FINDINGS_SHOWN).map(|finding| paragraph(finding)));
         if findings.len() > FINDINGS_SHOWN {
-            _ = writeln!(text, "    and {} more, which --format json lists", findings.len() - FINDINGS_SHOWN);
+            _ = writeln!(
+                text,
+                "          and {} more, which --format json lists",
+                findings.len() - FINDINGS_SHOWN
+            );
         }
     }
     let (word, style) = conclusion(verification.worst());
@@ -50,6 +67,12 @@ pub fn render(verification: &Verification) -> String {
         (false, false) => "; no solution was run",
     };
     format!("{text}{style}{name} {word}{style:#}{tallies}{caveat}\n")
+}
+
+/// Whether some submission had no verdict, for a cause that another check reports.
+fn is_incomplete(verification: &Verification, check: Check) -> bool {
+    check == Check::Submissions
+        && verification.submissions.iter().any(|judged| judged.status != ExpectationStatus::Met)
 }
 
 /// A last line for a run over several problems.
@@ -81,8 +104,8 @@ fn paragraph(finding: &Finding) -> String {
         Severity::Warning => style(Verdict::TimeLimit),
         severity => conclusion(severity).1,
     };
-    let message = printable(finding.message.trim_end()).replace('\n', "\n      ");
-    format!("    {style}{}:{style:#} {message}\n", finding.severity.name())
+    let message = printable(finding.message.trim_end()).replace('\n', "\n            ");
+    format!("          {style}{}:{style:#} {message}\n", finding.severity.name())
 }
 
 fn table(submissions: &[Judged]) -> String {
@@ -118,12 +141,22 @@ fn row(judged: &Judged, columns: &[&str], shows_error: bool) -> Vec<Cell> {
     let groups = groups(outcome);
     row.extend(columns.iter().map(|column| match groups.iter().find(|(name, _)| name == column) {
         None | Some((_, Verdict::Skipped)) => ("-".to_owned(), DIM),
-        Some(&(_, verdict)) => (verdict.to_string(), style(verdict)),
+        Some(&(name, verdict)) => (format!("{verdict}{}", points_and_time(outcome, name)), style(verdict)),
     }));
     row.push((show_score(outcome.score.earned), plain));
     row.push((format!("{:.2} s", judged.slowest().as_secs_f64()), plain));
     row.extend(judged.tolerance_share.filter(|_| shows_error).map(|share| (show_share(share), plain)));
     row
+}
+
+/// Such as ` 30 0.04s`. It is empty for a group that is only a folder.
+fn points_and_time(outcome: &Outcome, name: &str) -> String {
+    let Some(group) = outcome.score.groups.iter().find(|group| group.name == name) else {
+        return String::new();
+    };
+    let slowest = group.cases.iter().map(|&case| outcome.cases[case].usage.cpu).max().unwrap_or_default();
+    let gap = if group.verdict.code().len() < 3 { "  " } else { " " };
+    format!("{gap}{:>2} {:.2}s", show_score(group.score), slowest.as_secs_f64())
 }
 
 /// The scoring's groups, or without any the top folders of the test data.
