@@ -58,6 +58,20 @@ impl BuiltTool {
         self.start_with_view(self.program.view())
     }
 
+    /// Adds what to do, if the message of its failure quotes Python's error for a missing module.
+    pub(super) fn with_module_remedy(&self, message: String) -> String {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let named = message.rsplit_once("No module named ").map(|(_, rest)| rest.trim_start_matches('\''));
+        match named.and_then(|rest| rest.split(|c| !is_in_name(c)).next()) {
+            None | Some("") => message,
+            Some(module) => format!(
+                "{message}\nit needs the Python module {module}; install that for {}, or pass --expose with its \
+                 folder if it is one of the jury's",
+                self.program.command(self.limits).program.display()
+            ),
+        }
+    }
+
     pub fn start_with_view(&self, view: View) -> Result<Tool, JudgeError> {
         Ok(Tool { sandbox: ProgramSandbox::new(self.level, view), built: self.clone(), working_files: None })
     }
@@ -120,7 +134,7 @@ impl Tool {
         let limit = if timed_out { format!(" (it has {})", show_time(limits.cpu)) } else { String::new() };
         let message = format!("{title} {}{limit}", verdict::describe(exit.termination));
         JudgeError {
-            message: program.tidy(&verdict::with_stderr(message, exit)),
+            message: self.built.with_module_remedy(program.tidy(&verdict::with_stderr(message, exit))),
             exceeded: timed_out.then_some(Verdict::TimeLimit),
         }
     }

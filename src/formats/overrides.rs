@@ -48,7 +48,10 @@ impl Overrides {
         problem.limits.memory = self.memory_limit.unwrap_or(problem.limits.memory);
         problem.states_output_limit |= self.output_limit.is_some();
         problem.limits.output = self.output_limit.unwrap_or(problem.limits.output);
-        problem.authoring.reference = self.reference.clone().or(problem.authoring.reference.take());
+        if self.reference.is_some() {
+            problem.authoring.reference = self.reference.clone();
+            problem.authoring.case_references.clear();
+        }
         let gives_program =
             self.interactor.is_some() || matches!(self.checker, Some(CheckerChoice::Program(_)));
         let convention = self.convention.filter(|_| !gives_program);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::{AnswerSource, Case, ExpectedResult, Files, InputRecipe, Invocation, JurySubmission, Source};
 use crate::declaration::{Declaration, Plan};
@@ -10,6 +11,10 @@ use crate::declaration::{Declaration, Plan};
 pub struct Authoring {
     /// Computes the answer of a case that has none.
     pub reference: Option<Source>,
+    /// By name, the cases that another program answers, or that none may answer.
+    pub case_references: BTreeMap<String, Option<Source>>,
+    /// How long a generator or the reference may take on one case, if the problem says.
+    pub generator_time: Option<Duration>,
     /// How an interactive problem's answers are made, if it says.
     pub answers: Option<AnswerSource>,
     pub declaration: Option<Declaration>,
@@ -26,6 +31,8 @@ pub struct Authoring {
     pub expected: BTreeMap<String, ExpectedResult>,
     /// The answers that are text in its settings, by case name.
     pub written_answers: BTreeMap<String, String>,
+    /// The same for the outputs of validator tests.
+    pub written_outputs: BTreeMap<String, String>,
     /// By case name.
     pub checksums: BTreeMap<String, Checksums>,
 }

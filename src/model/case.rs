@@ -42,13 +42,47 @@ pub struct Invocation {
     pub files: Vec<String>,
     /// Whether the input is otherwise what it prints.
     pub may_print: bool,
-    /// Files that would change how the case is judged. They are not read, so writing one is a fault.
-    pub unread: Vec<String>,
+    /// If it writes this file, that is the answer.
+    pub answer_file: Option<String>,
+    /// A YAML file that would change how the case is judged. It is not read, so it may hold only notes for people.
+    pub settings_file: Option<String>,
+    /// Whether the case has its input already, so that the run can add only an answer.
+    pub is_input_stored: bool,
+    pub retries: Retries,
+}
+
+/// The further attempts of a generator that fails, each with the next seed of 31 bits.
+#[derive(Debug, Clone, Default)]
+pub struct Retries {
+    pub count: u32,
+    /// That of the first attempt.
+    pub seed: u32,
+    /// With [`Self::SEED`] where the seed goes.
+    pub args: Vec<String>,
 }
 
 impl Invocation {
     pub fn printing(generator: Source, args: Vec<String>) -> Self {
-        Self { generator, args, files: Vec::new(), may_print: true, unread: Vec::new() }
+        Self {
+            generator,
+            args,
+            files: Vec::new(),
+            may_print: true,
+            answer_file: None,
+            settings_file: None,
+            is_input_stored: false,
+            retries: Retries::default(),
+        }
+    }
+}
+
+impl Retries {
+    pub const SEED: &str = "{seed}";
+
+    /// The arguments after this many failures.
+    pub fn args_after(&self, failures: u32) -> Vec<String> {
+        let seed = (self.seed.wrapping_add(failures) & (u32::MAX >> 1)).to_string();
+        self.args.iter().map(|arg| arg.replace(Self::SEED, &seed)).collect()
     }
 }
 

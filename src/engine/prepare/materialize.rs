@@ -8,13 +8,16 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::generator::invoke;
+use super::generator::{Made, invoke};
 use super::{Generator, Reference};
 use crate::base::cache;
 use crate::base::key::{self, Key};
 use crate::engine::keys::input_key;
 use crate::engine::{Judge, JudgeError, Spool};
-use crate::model::{AnswerSource, Case, InputRecipe, Invocation, Problem, Source};
+use crate::model::{
+    AnswerSource, Authoring, Case, InputRecipe, Invocation, Problem, Retries, Source, ValidatorTest,
+    ValidatorTestKind,
+};
 
 /// What to do with the other cases once the reference has failed on one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,15 +65,13 @@ impl Judge {
             &recipes,
             |started: &mut HashMap<Source, Generator>, &(name, recipe)| {
                 let (generator, args, invocation) = match recipe {
-                    InputRecipe::Text(text) => return self.cached_text(problem, name, text),
+                    InputRecipe::Text(text) => return Ok((self.cached_text(problem, name, text)?, None)),
                     InputRecipe::Generated { generator, args } => (generator, args, None),
                     InputRecipe::Invoked(run) => (&run.generator, &run.args, Some(run)),
                 };
                 let (tool, timeout) = &built[generator];
-                let file = invocation.map_or(key::of("arguments", args), |run| {
-                    key::of("invocation", (args, &run.files, run.may_print, &run.unread))
-                });
-                self.cached_file(key::of("generated inputs", tool), file, reuse, name, || {
+                let file = invocation.map_or(key::of("arguments", args), invocation_key);
+                self.cached_case(key::of("generated inputs", tool), file, reuse, name, || {
                     // A generator that hangs would take its whole time limit on every case.
                     timeout.get().cloned().map_or(Ok(()), Err)?;
                     let made = if let Some(invocation) = invocation {
@@ -80,28 +81,69 @@ impl Judge {
                             started.remove(generator).map_or_else(|| Generator::start(tool), Ok)?;
                         let printed = running.run(args);
                         started.insert(generator.clone(), running);
-                        printed
+                        printed.map(|input| Made { input, answer: None })
                     };
                     made.inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
                 })
             },
         )?;
         for (case, made) in cases.iter_mut().filter(|case| case.recipe.is_some()).zip(made) {
-            case.recipe = None;
+            let is_stored =
+                matches!(case.recipe.take(), Some(InputRecipe::Invoked(run)) if run.is_input_stored);
             match made {
-                Ok(path) => case.input = path,
                 Err(error) => case.fault = Some(error.message),
+                Ok((input, Some(_)))
+                    if is_stored && key::of_file(&input).ok() != key::of_file(&case.input).ok() =>
+                {
+                    case.fault = Some(format!(
+                        "{} has no answer, and its generator writes one for another input; store the answer \
+                         too, or remove the input",
+                        case.input.display()
+                    ));
+                }
+                Ok((input, answer)) => {
+                    case.answer = case.answer.take().or(answer);
+                    if !is_stored {
+                        case.input = input;
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    /// Puts the answers that are text in the problem's settings in files.
-    pub(super) fn add_written_answers(&self, problem: &mut Problem) -> Result<(), JudgeError> {
-        for index in 0..problem.cases.len() {
-            let name = &problem.cases[index].name;
-            if let Some(text) = problem.authoring.written_answers.get(name) {
-                problem.cases[index].answer = Some(self.cached_text(problem, name, text)?);
+    /// Puts the validator tests in files. Takes out those that cannot be made, and says why of each.
+    pub fn materialize_validator_tests(&self, problem: &mut Problem) -> Result<Vec<String>, JudgeError> {
+        let tests = std::mem::take(&mut problem.authoring.validator_tests);
+        let (mut cases, kinds): (Vec<_>, Vec<_>) =
+            tests.into_iter().map(|test| (test.case, test.kind)).unzip();
+        let has_recipe = Vec::from_iter(cases.iter().map(|case| case.recipe.is_some()));
+        self.materialize_inputs(problem, &mut cases, Reuse::Allowed)?;
+        self.add_written_answers(problem, &mut cases)?;
+        let mut faults = Vec::new();
+        for ((case, mut kind), had_recipe) in cases.into_iter().zip(kinds).zip(has_recipe) {
+            if let ValidatorTestKind::InvalidOutput(path) | ValidatorTestKind::ValidOutput(path) = &mut kind
+                && let Some(text) = problem.authoring.written_outputs.get(&case.name)
+            {
+                *path = self.cached_text(problem, &case.name, text)?;
+            }
+            match &case.fault {
+                Some(fault) if had_recipe => faults.push(format!("{} cannot be made: {fault}", case.name)),
+                _ => problem.authoring.validator_tests.push(ValidatorTest { case, kind }),
+            }
+        }
+        Ok(faults)
+    }
+
+    /// Puts the answers that are text in the problem's settings in files, unless a generator wrote one.
+    pub(super) fn add_written_answers(
+        &self,
+        problem: &Problem,
+        cases: &mut [Case],
+    ) -> Result<(), JudgeError> {
+        for case in cases.iter_mut().filter(|case| case.answer.is_none()) {
+            if let Some(text) = problem.authoring.written_answers.get(&case.name) {
+                case.answer = Some(self.cached_text(problem, &case.name, text)?);
             }
         }
         Ok(())
@@ -139,19 +181,38 @@ impl Judge {
 
     /// Gives each case that lacks an answer one, or else a fault.
     pub(super) fn add_missing_answers(&self, problem: &mut Problem) -> Result<(), JudgeError> {
-        let is_missing = |case: &Case| case.answer.is_none() && case.fault.is_none();
-        let missing = Vec::from_iter(problem.cases.iter().filter(|case| is_missing(case)));
-        if missing.is_empty() || problem.answer_source() == AnswerSource::None {
+        if problem.answer_source() == AnswerSource::None {
             return Ok(());
         }
-        let reference =
-            self.reference(problem, problem.authoring.reference.as_ref(), problem.answer_source())?;
+        let Authoring { reference, case_references, .. } = &problem.authoring;
+        let mut missing = Vec::<(Option<Source>, Vec<usize>)>::new();
+        for (index, case) in problem.cases.iter().enumerate() {
+            if case.answer.is_none() && case.fault.is_none() {
+                let program = case_references.get(&case.name).unwrap_or(reference);
+                match missing.iter_mut().find(|(other, _)| other == program) {
+                    Some((_, indices)) => indices.push(index),
+                    None => missing.push((program.clone(), vec![index])),
+                }
+            }
+        }
+        missing.iter().try_for_each(|(program, indices)| self.add_answers(problem, program.as_ref(), indices))
+    }
+
+    fn add_answers(
+        &self,
+        problem: &mut Problem,
+        program: Option<&Source>,
+        indices: &[usize],
+    ) -> Result<(), JudgeError> {
+        let reference = self.reference(problem, program, problem.answer_source())?;
         if !reference.can_answer() {
             return Ok(());
         }
+        let cases = Vec::from_iter(indices.iter().map(|&index| &problem.cases[index]));
         let answers =
-            self.materialize_answers(problem, &reference, &missing, Reuse::Allowed, OnFailure::Continue)?;
-        for (case, answer) in problem.cases.iter_mut().filter(|case| is_missing(case)).zip(answers) {
+            self.materialize_answers(problem, &reference, &cases, Reuse::Allowed, OnFailure::Continue)?;
+        for (&index, answer) in indices.iter().zip(answers) {
+            let case = &mut problem.cases[index];
             match answer.transpose() {
                 Ok(path) => case.answer = path,
                 Err(error) => {
@@ -188,6 +249,42 @@ impl Judge {
         Ok(path)
     }
 
+    /// The input that `make` gives, now or in an earlier run, and the answer if it gives one.
+    fn cached_case(
+        &self,
+        entry: Key,
+        file: Key,
+        may_reuse: bool,
+        case: &str,
+        make: impl FnOnce() -> Result<Made, JudgeError>,
+    ) -> Result<(PathBuf, Option<PathBuf>), JudgeError> {
+        let entry = self.lease(entry)?;
+        // An input that came with an answer has a key of its own, so that a lost answer is made again. The answer is
+        // keyed by the input's name, which is its hash, since two runs of one command may differ.
+        let answered = key::of("answered input", file);
+        let answer_key =
+            |input: &PathBuf| key::of("its answer", (file, input.file_name().map(ToOwned::to_owned)));
+        let earlier = || match entry.file(&file) {
+            Some(input) => Some((input, None)),
+            None => {
+                let input = entry.file(&answered)?;
+                entry.file(&answer_key(&input)).map(|answer| (input, Some(answer)))
+            }
+        };
+        if let Some(paths) = may_reuse.then(earlier).flatten() {
+            tracing::debug!("{case}: reusing {}", paths.0.display());
+            return Ok(paths);
+        }
+        let add = |key: Key, made: &Spool| {
+            made.reader().and_then(|made| entry.add_file(&key, made)).map_err(JudgeError::cache)
+        };
+        let Made { input, answer } = make()?;
+        let input = add(if answer.is_some() { answered } else { file }, &input)?;
+        let answer = answer.map(|answer| add(answer_key(&input), &answer)).transpose()?;
+        tracing::debug!("{case}: made {}", input.display());
+        Ok((input, answer))
+    }
+
     /// The cache entry for a key, which is not evicted for as long as the judge lives.
     pub(super) fn lease(&self, key: Key) -> Result<Arc<cache::Entry>, JudgeError> {
         Ok(match self.leases.lock().entry(key) {
@@ -197,4 +294,10 @@ impl Judge {
             }
         })
     }
+}
+
+fn invocation_key(run: &Invocation) -> Key {
+    let Retries { count, seed, args } = &run.retries;
+    let files = (&run.files, run.may_print, &run.answer_file, &run.settings_file);
+    key::of("invocation", (&run.args, files, (count, seed, args)))
 }

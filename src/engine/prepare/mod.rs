@@ -89,10 +89,11 @@ impl Judge {
             let done = match stage {
                 Stage::Inputs => {
                     let mut cases = std::mem::take(&mut prepared.problem.cases);
-                    let made = self.materialize_inputs(&prepared.problem, &mut cases, Reuse::Allowed);
+                    let made = self
+                        .materialize_inputs(&prepared.problem, &mut cases, Reuse::Allowed)
+                        .and_then(|()| self.add_written_answers(&prepared.problem, &mut cases));
                     prepared.problem.cases = cases;
                     made.map(|()| self.frame_inputs(&mut prepared.problem))
-                        .and_then(|()| self.add_written_answers(&mut prepared.problem))
                         .and_then(|()| self.check_checksums(&mut prepared.problem, Part::Input))
                 }
                 _ if prepared.fault.is_some() => break,

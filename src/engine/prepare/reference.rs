@@ -43,7 +43,11 @@ impl Judge {
             problem,
         )?;
         tool.limits = Limits {
-            cpu: tool.limits.cpu.max(problem.limits.cpu),
+            cpu: tool
+                .limits
+                .cpu
+                .max(problem.limits.cpu)
+                .max(problem.authoring.generator_time.unwrap_or_default()),
             memory: tool.limits.memory.max(problem.limits.memory),
             output: tool.limits.output.max(problem.limits.output),
         };
@@ -119,7 +123,10 @@ impl Reference {
                 return Ok(run.output);
             } else {
                 return Err(JudgeError {
-                    message: run.result.message,
+                    message: match &self.tool {
+                        Some(tool) => tool.with_module_remedy(run.result.message),
+                        None => run.result.message,
+                    },
                     exceeded: verdict.is_over_a_limit().then_some(verdict),
                 });
             }

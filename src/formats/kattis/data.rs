@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::group::{Group, Item};
-use super::listed::{Answer, Folder, Listing};
+use super::listed::{Answer, Content, Folder, Listing};
 use super::metadata::{Package, Version};
 use super::yaml::Document;
 use super::{GROUP_SETTINGS, aggregation, grading};
@@ -209,15 +209,20 @@ impl<'a> Reader<'a> {
         let group = name.rsplit_once('/').map_or("", |(group, _)| group);
         let listed = self.listing.folders.get(group).and_then(|folder| folder.cases.get(base));
         let (input, answer) = match listed {
-            Some(listed) if let Answer::File(answer) = &listed.answer => {
-                (listed.input.clone(), Some(answer.clone()))
+            Some(listed) if let Answer::Given(answer) = &listed.answer => {
+                (listed.input.clone(), answer.file())
             }
             Some(listed) => (listed.input.clone(), None),
             None => (file("in")?.unwrap_or_default(), file("ans")?),
         };
         let folder = name.split('/').next().unwrap_or_default();
-        let mut output =
-            || file("out")?.ok_or_else(|| Error::invalid(&input, format!("it needs {base}.out beside it")));
+        let listed_output = listed.and_then(|listed| listed.output.as_ref());
+        let mut output = || match listed_output {
+            Some(output) => Ok(output.file().unwrap_or_else(|| input.with_extension("out"))),
+            None => {
+                file("out")?.ok_or_else(|| Error::invalid(&input, format!("it needs {base}.out beside it")))
+            }
+        };
         let test_kind = match validator_test_folder(folder) {
             Some("invalid_input") => Some(ValidatorTestKind::InvalidInput),
             Some("invalid_output") => Some(ValidatorTestKind::InvalidOutput(output()?)),
@@ -231,7 +236,10 @@ impl<'a> Reader<'a> {
             (None, Some(listed)) => Some(self.checked(listed.clone(), &KEYS, false)?),
             (stored, _) => stored,
         };
-        if let Some(Answer::Text(text)) = listed.map(|listed| &listed.answer) {
+        if let Some(Content::Text(text)) = listed_output {
+            self.problem.authoring.written_outputs.insert(name.clone(), text.clone());
+        }
+        if let Some(Answer::Given(Content::Text(text))) = listed.map(|listed| &listed.answer) {
             self.problem.authoring.written_answers.insert(name.clone(), text.clone());
         }
         let recipe = listed.and_then(|listed| listed.recipe.clone());

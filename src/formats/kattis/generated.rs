@@ -20,6 +20,14 @@ pub fn lacks_listed_cases(package: &Path, list: &Path) -> bool {
     judged.any(|node| !is_complete(node, &data.join(node.key)))
 }
 
+/// Whether a stored input has no answer beside it.
+pub fn lacks_answers(package: &Path) -> bool {
+    let entries = ["data/sample", "data/secret"].map(|folder| walkdir::WalkDir::new(package.join(folder)));
+    let mut inputs =
+        entries.into_iter().flatten().flatten().filter(|entry| has_extension(entry.path(), &["in"]));
+    inputs.any(|input| input.path().with_extension("ans").symlink_metadata().is_err())
+}
+
 /// For a script that uses Kodsport's `gen.sh`, in which `group NAME POINTS` starts a folder of `secret`.
 pub fn lacks_scripted_cases(package: &Path, script: &Path) -> bool {
     let secret = package.join("data/secret");

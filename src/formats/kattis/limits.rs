@@ -11,7 +11,7 @@ use crate::formats::Error;
 use crate::formats::package::Contents;
 use crate::model::{Problem, TaskType, TimeInference, TimeMargins};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 16] = [
     "time_limit",
     "time_resolution",
     "time_multipliers",
@@ -26,6 +26,9 @@ const KEYS: [&str; 14] = [
     "validation_memory",
     "validation_output",
     "validation_passes",
+    // BAPCtools adds these.
+    "generator_time",
+    "visualizer_time",
 ];
 
 const DEFAULT_MEMORY: u64 = 2 * GIB;
@@ -81,6 +84,11 @@ pub fn code_size(package: &Package) -> Result<u64, Error> {
     let parse = |text: &str| units::parse_size(&format!("{text}k")).ok();
     let given = package.file.section("limits").read("code", |value| value.parse("a number of KiB", parse));
     Ok(given?.unwrap_or(DEFAULT_CODE_BYTES))
+}
+
+/// How long BAPCtools gives a generator or a solution to make one case.
+pub fn generator_time(package: &Package) -> Result<Duration, Error> {
+    Ok(package.file.section("limits").read("generator_time", time)?.unwrap_or(DEFAULT_TOOL_TIME))
 }
 
 fn time(value: Value) -> Result<Duration, Error> {

@@ -90,7 +90,7 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
     }
     problem.scoring = scoring(&package, &data, problem)?;
     problem.authoring.jury_submissions = submissions::load(&package, &data, problem)?;
-    listing.set_reference(&package, problem)?;
+    listing.set_references(&package, problem)?;
     limits::load(&package, problem)
 }
 

@@ -41,11 +41,9 @@ pub fn recipe(
     }
     let number = named.map_or((index + 1).to_string(), str::to_owned);
     Ok(InputRecipe::Invoked(Invocation {
-        generator: assets::tool(contents, root, generator)?,
-        args: args.to_vec(),
         files: ["", "0", "00"].map(|zeros| format!("{zeros}{number}")).into(),
         may_print: !is_shared && named.is_none(),
-        unread: Vec::new(),
+        ..Invocation::printing(assets::tool(contents, root, generator)?, args.to_vec())
     }))
 }
 

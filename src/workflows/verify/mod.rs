@@ -56,6 +56,10 @@ pub fn verify(judge: &Judge, problem: Problem, skipped: &[Check]) -> Result<Veri
 
 impl Verifier<'_> {
     fn run_checks(&mut self) -> Result<(), Error> {
+        let faults = self.judge.materialize_validator_tests(&mut self.prepared.problem);
+        for fault in faults.unwrap_or_else(|error| vec![error.message]) {
+            self.add(Check::Problem.found(Severity::JudgeError, fault));
+        }
         if self.found.wants(Check::Inputs)
             && let Err(error) = self.check_inputs()
         {

@@ -1,6 +1,6 @@
 //! BAPCtools' `generators.yaml`, and Kattis's `submit-answer`.
 
-use super::{DOUBLE, assert_fault, assert_refused, run, verdicts};
+use super::{DOUBLE, assert_fault, assert_refused, edit, run, verdicts};
 use crate::support::TestDir;
 
 fn package(data: &str) -> TestDir {
@@ -38,8 +38,6 @@ fn cases_are_numbered_generated_copied_and_included() {
     - '': {in: x, count: 4}",
     );
     dir.write("p/data/secret/1-small/04-stored.in", "3\n");
-    assert_refused(&dir, "p", "both a generator and an input");
-    dir.write("p/data/secret/1-small/04-stored.ans", "6\n");
     let by_heart = "read n; case $n in 1) echo 2;; 9) echo 18;; 5) echo 11;; 3) echo 6;; 10) echo 20;; esac";
     assert_eq!(
         verdicts(&run(&dir, "p", by_heart)),
@@ -71,8 +69,8 @@ fn a_compiled_generator_can_tell_from_its_path_that_it_is_one() {
 #[test]
 fn what_cannot_be_generated_rightly_is_named() {
     for (case, words) in [
-        ("{in: '1', solution: }", "no answer and no `solution`"),
-        ("{in: '1', solution: /generators/file.sh}", "more than one `solution`"),
+        ("{in: '1', generate: file.sh x 1}", "both a generator and an input"),
+        ("{in: '1', retries: 0}", "a whole number from 1"),
         ("{in: '1', count: 101}", "of 1 to 100 cases"),
         ("{in: '1', salt: a}", "unknown key `salt`"),
         ("{copy: manual/six}", "the input of secret/2-b is missing"),
@@ -85,10 +83,117 @@ fn what_cannot_be_generated_rightly_is_named() {
             words,
         );
     }
-    let dir = package("  secret:\n    data:\n    - a: {in: '1'}\n    - b: file.sh {name}.ans 1");
-    assert_fault(&run(&dir, "p", DOUBLE), &["wrote testcase.ans"]);
+    let dir = package(
+        "  secret:\n    data:\n    - a: {in: '1', solution: }\n    - b: file.sh {name}.yaml 'args: [x]'",
+    );
+    assert_fault(&run(&dir, "p", DOUBLE), &["1-a", "has no answer", "wrote settings in testcase.yaml"]);
     dir.write("p/data/secret/01-a.in", "1\n");
     assert_refused(&dir, "p", "numbered otherwise");
+}
+
+#[test]
+fn an_answer_is_the_written_one_or_the_generators_or_its_own_solutions() {
+    let dir = package(
+        "  secret:
+    data:
+      a: both.sh 1
+      b: {generate: both.sh 2, ans: '20'}
+      c: {in: '3', solution: /generators/triple.sh}
+      d: {in: '4'}
+      e: {in: '5'}
+      f: both.sh 6",
+    );
+    dir.script("p/generators/both.sh", "echo $1; echo -$1 >testcase.ans; echo 'hint: a' >testcase.yaml");
+    dir.script("p/generators/triple.sh", "read n; echo $((3 * n))");
+    dir.write("p/data/secret/f.in", "6\n");
+    dir.write("p/data/secret/unlisted.in", "7\n");
+    let by_heart = "read n; case $n in 1|6) echo -$n;; 2) echo 20;; 3) echo 9;; *) echo $((2 * n));; esac";
+    // The second run takes them from the cache.
+    for _ in 0..2 {
+        assert_eq!(
+            verdicts(&run(&dir, "p", by_heart)),
+            "secret/a:AC secret/b:AC secret/c:AC secret/d:AC secret/e:AC secret/f:AC secret/unlisted:AC"
+        );
+    }
+    dir.write("p/data/secret/f.in", "8\n");
+    assert_fault(&run(&dir, "p", by_heart), &["writes one for another input"]);
+}
+
+#[test]
+fn a_package_that_lacks_only_answers_gets_them() {
+    let dir = package("  secret:\n    data:\n      a:");
+    dir.write("p/data/secret/a.in", "4\n");
+    assert_eq!(verdicts(&run(&dir, "p", "echo 8")), "secret/a:AC");
+}
+
+#[test]
+fn each_retry_has_the_next_seed() {
+    if !crate::support::has(&["python3"]) {
+        return;
+    }
+    let dir = package("  secret:\n    retries: 3\n    data:\n      a: stdout.py {seed}");
+    dir.write("p/generators/stdout.py", "import sys\nassert sys.argv[1] == '162981472'\nprint(1)");
+    assert_eq!(verdicts(&run(&dir, "p", "echo 2")), "secret/a:AC");
+    edit(&dir, "p/generators/generators.yaml", "retries: 3", "retries: 2");
+    assert_fault(&run(&dir, "p", "echo 2"), &["`stdout.py 162981471`, in attempt 2", "AssertionError"]);
+
+    dir.write("p/generators/stdout.py", "import no_such_module");
+    assert_fault(&run(&dir, "p", "echo 2"), &["needs the Python module no_such_module; install"]);
+}
+
+#[test]
+fn a_generator_that_hangs_has_the_packages_generator_time() {
+    let dir = package("  secret:\n    data:\n      a: {generate: hang.sh, retries: 1000}");
+    edit(&dir, "p/problem.yaml", "time_limit: 10", "time_limit: 10, generator_time: 0.1");
+    dir.script("p/generators/hang.sh", "echo stuck >&2; while :; do :; done");
+    assert_fault(&run(&dir, "p", DOUBLE), &["`hang.sh`: ", "(it has 0.1 s)"]);
+}
+
+#[test]
+fn older_files_number_each_list_and_call_the_command_input() {
+    let dir = package(
+        "  sample:
+    type: directory
+    data:
+    - '': manual/five.in
+  secret:
+    type: directory
+    unknown:
+    data:
+    - a: {input: 'file.sh {name}.in 1'}
+    - b:",
+    );
+    dir.write("p/data/secret/2-b.in", "2\n");
+    assert_eq!(verdicts(&run(&dir, "p", DOUBLE)), "sample/1:AC secret/1-a:AC secret/2-b:AC");
+    edit(&dir, "p/generators/generators.yaml", "- b:", "- b:\n      c: manual/five.in");
+    assert_eq!(verdicts(&run(&dir, "p", DOUBLE)), "sample/1:AC secret/1-a:AC secret/2-b:AC secret/2-c:AC");
+}
+
+#[test]
+fn verify_generates_the_cases_that_test_validators() {
+    let dir = package(
+        "  secret:
+    data:
+      a: {in: '1'}
+  invalid_inputs:
+    data:
+      word: file.sh {name}.in x
+  invalid_output:
+    data:
+      off: {in: '1', ans: '2', out: '3'}
+  valid_output:
+    data:
+      spaced: {in: '1', ans: '2', out: ' 2'}",
+    );
+    dir.script("p/input_validators/digit.sh", "read n; case $n in [0-9]) exit 42;; *) exit 43;; esac");
+    let (code, report) = dir.json(&["verify", "p"]);
+    assert!(code == 0 && !report.to_string().contains("not generated"), "{report}");
+    for (old, new) in [(".in x", ".in 7"), ("out: '3'", "out: '2'"), ("' 2'", "'4'")] {
+        edit(&dir, "p/generators/generators.yaml", old, new);
+    }
+    let (code, report) = dir.json(&["verify", "p"]);
+    let missed = ["word should be invalid", "off should be rejected", "spaced should be accepted"];
+    assert!(code == 1 && missed.iter().all(|words| report.to_string().contains(words)), "{report}");
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! Reads one case of `generators.yaml`: where its input and its answer come from.
 
-use super::{Answer, ListedCase, REMEDY, command};
+use std::collections::BTreeMap;
+
+use super::{Answer, Content, ListedCase, REMEDY, Solution, command, is_judged};
 use crate::formats::Error;
 use crate::formats::kattis::metadata::Package;
-use crate::formats::kattis::yaml::Value;
-use crate::model::InputRecipe;
+use crate::formats::kattis::yaml::{Document, Value};
+use crate::model::{InputRecipe, Invocation};
 
 /// Any of these makes a map a case.
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "generate",
+    // The older name of `generate`.
+    "input",
     "copy",
     "count",
     "match",
@@ -25,7 +29,7 @@ const KEYS: [&str; 15] = [
     "ans.download",
 ];
 /// For cases and folders alike.
-pub const SHARED_KEYS: [&str; 5] = ["solution", "random_salt", "retries", "visualizer", "type"];
+const SHARED_KEYS: [&str; 5] = ["solution", "random_salt", "retries", "visualizer", "type"];
 const MAX_COUNT: usize = 100;
 
 pub struct Context<'a> {
@@ -39,18 +43,38 @@ pub struct Context<'a> {
 pub struct Inherited<'a> {
     /// An empty value turns it off.
     solution: Option<Value<'a>>,
-    salt: &'a str,
+    pub salt: &'a str,
+    /// The attempts after the first.
+    pub retries: u32,
 }
 
 impl<'a> Inherited<'a> {
     pub fn overridden_by(self, node: Value<'a>) -> Result<Self, Error> {
         let entry = |key| node.entries().unwrap_or_default().into_iter().rfind(|entry| entry.key == key);
         let salt = entry("random_salt").map(|salt| if salt.is_empty() { Ok("") } else { salt.text() });
+        let retries = node.read("retries", |attempts| {
+            attempts.parse("a whole number from 1", |text| text.parse::<u32>().ok()?.checked_sub(1))
+        })?;
         Ok(Self {
             solution: entry("solution").or(self.solution),
             salt: salt.transpose()?.unwrap_or(self.salt),
+            retries: retries.unwrap_or(self.retries),
         })
     }
+
+    pub fn solution(self) -> Result<Solution, Error> {
+        Ok(match self.solution {
+            None => Solution::Accepted,
+            Some(value) if value.is_empty() => Solution::Off,
+            Some(path) => Solution::At(path.text()?.trim_start_matches('/').to_owned()),
+        })
+    }
+}
+
+/// BAPCtools ignores a key that it does not know. One with a value may be a newer version's, so it is refused.
+pub fn refuse_unknown_keys(node: Value, known: &[&str]) -> Result<(), Error> {
+    let empty = node.entries()?.into_iter().filter(|entry| entry.is_empty()).map(|entry| entry.key);
+    node.refuse_unknown_keys(&Vec::from_iter(known.iter().chain(&SHARED_KEYS).copied().chain(empty)))
 }
 
 pub fn is_case(node: Value) -> bool {
@@ -90,58 +114,69 @@ impl Context<'_> {
     ) -> Result<Option<ListedCase>, Error> {
         let Package { contents, constants, .. } = self.package;
         if node.is_map() {
-            node.refuse_unknown_keys(&[&KEYS[..], &SHARED_KEYS].concat())?;
+            refuse_unknown_keys(node, &KEYS)?;
         }
-        let Inherited { solution, salt } = inherited.overridden_by(node)?;
+        let inherited = inherited.overridden_by(node)?;
         // In older files, a text that ends in `.in` is a copy.
-        let (copy, generate) = match node.text().map(|text| text.strip_suffix(".in")) {
-            Ok(Some(stem)) => (Some(stem), None),
-            Ok(None) => (None, Some(node)),
-            Err(_) => (node.read("copy", Value::text)?, node.get("generate")),
+        let (copy, command) = match node.text().map(|text| text.strip_suffix(".in")) {
+            Ok(Some(stem)) if !stem.contains(' ') => (Some(stem), None),
+            Ok(_) => (None, Some(node)),
+            Err(_) => (node.read("copy", Value::text)?, node.get("generate").or(node.get("input"))),
         };
+        let copy = copy.map(|stem| stem.strip_suffix(".in").unwrap_or(stem));
         let copied = |extension: &str| {
             copy.map_or(Ok(None), |stem| contents.find(format!("generators/{stem}.{extension}")))
         };
         let stored = |extension: &str| contents.find(format!("data/{origin}.{extension}"));
-        let unsupported =
-            |what: &str| Error::unsupported(node.path, format!("the case {origin}, {what},"), REMEDY);
+        let stored_input = stored("in")?;
+        let content = |extension: &str| -> Result<_, Error> {
+            // A stored file is of no use without its input.
+            if let Some(file) = stored(extension)?.filter(|_| stored_input.is_some()) {
+                return Ok(Some(Content::File(file)));
+            }
+            match node.read(extension, literal)? {
+                Some(text) => Ok(Some(Content::Text(text))),
+                None => Ok(copied(extension)?.map(Content::File)),
+            }
+        };
 
+        let (input, answer, output) = (content("in")?, content("ans")?, content("out")?);
+        let invocation = || command.map(|command| command::read(self, command, inherited, count)).transpose();
+        // The generator may write the answer, so it runs for a case that lacks only that.
+        let needs_generator = command.is_some() && answer.is_none() && is_judged(&origin);
         let place = contents.root.join(format!("data/{origin}.in"));
-        let (input, recipe, stored_answer) = if let Some(input) = stored("in")? {
-            (input, None, stored("ans")?)
-        } else if let Some(text) = node.read("in", literal)? {
-            (place, Some(InputRecipe::Text(text)), None)
-        } else if let Some(input) = copied("in")? {
-            (input, None, None)
-        } else if let Some(generate) = generate {
-            (place, Some(InputRecipe::Invoked(command::read(self, generate, salt, count)?)), None)
-        } else if origin.starts_with("sample/") && self.is_only_shown(node, copy) {
-            return Ok(None);
-        } else {
-            return Err(Error::invalid(node.path, format!("the input of {origin} is missing; add it")));
+        let (input, recipe) = match input {
+            Some(_) if needs_generator && (node.get("in").is_some() || copied("in")?.is_some()) => {
+                let what = format!("the case {origin}, which has both a generator and an input,");
+                return Err(Error::unsupported(node.path, what, REMEDY));
+            }
+            Some(Content::Text(text)) => (place, Some(InputRecipe::Text(text))),
+            Some(Content::File(file)) if needs_generator => (
+                file,
+                invocation()?.map(|run| InputRecipe::Invoked(Invocation { is_input_stored: true, ..run })),
+            ),
+            Some(Content::File(file)) => (file, None),
+            None if let Some(run) = invocation()? => {
+                let answer_file = run.answer_file.clone().filter(|_| answer.is_none());
+                (place, Some(InputRecipe::Invoked(Invocation { answer_file, ..run })))
+            }
+            None if origin.starts_with("sample/") && self.is_only_shown(node, copy) => return Ok(None),
+            None => {
+                return Err(Error::invalid(node.path, format!("the input of {origin} is missing; add it")));
+            }
         };
-        if stored_answer.is_none() && copied("yaml")?.is_some() {
-            return Err(unsupported("which copies a .yaml file"));
-        }
-        if stored_answer.is_none() && generate.is_some() && recipe.as_ref().is_none_or(is_text) {
-            // The generator might write the answer.
-            return Err(unsupported("which has both a generator and an input"));
-        }
-        let answer = if let Some(file) = stored_answer {
-            Answer::File(file)
-        } else if let Some(text) = node.read("ans", literal)? {
-            Answer::Text(text)
-        } else if let Some(file) = copied("ans")? {
-            Answer::File(file)
-        } else if self.package.is_interactive || self.package.is_multi_pass {
-            Answer::Text(String::new())
-        } else if solution.is_some_and(Value::is_empty) {
-            return Err(unsupported("which has no answer and no `solution`"));
-        } else {
-            Answer::Solution(solution.map(Value::text).transpose()?.map(str::to_owned))
+        let answer = match answer {
+            Some(content) => Answer::Given(content),
+            None if self.package.is_interactive || self.package.is_multi_pass => {
+                Answer::Given(Content::Text(String::new()))
+            }
+            None => Answer::Computed(inherited.solution()?),
         };
-        let settings = node.read("yaml", |settings| settings.embedded(constants))?;
-        Ok(Some(ListedCase { origin, input, recipe, answer, settings }))
+        let settings = match node.read("yaml", |settings| settings.embedded(constants))? {
+            None => copied("yaml")?.map(|file| Document::read(&file, &BTreeMap::new())).transpose()?,
+            written => written,
+        };
+        Ok(Some(ListedCase { origin, input, recipe, answer, output, settings }))
     }
 
     fn is_only_shown(&self, node: Value, copy: Option<&str>) -> bool {
@@ -149,10 +184,6 @@ impl Context<'_> {
         let is_copied = |kind| copy.is_some_and(|stem| generators.join(format!("{stem}.{kind}")).exists());
         ["interaction", "in.statement"].into_iter().any(|kind| node.get(kind).is_some() || is_copied(kind))
     }
-}
-
-fn is_text(recipe: &InputRecipe) -> bool {
-    matches!(recipe, InputRecipe::Text(_))
 }
 
 fn literal(value: Value) -> Result<String, Error> {

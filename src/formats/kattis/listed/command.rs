@@ -1,35 +1,44 @@
 //! Turns a command of `generators.yaml` into a generator and its arguments, with the seed that BAPCtools gives it.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use sha2::{Digest, Sha512};
 
-use super::case::Context;
+use super::case::{Context, Inherited};
 use crate::formats::Error;
 use crate::formats::kattis::programs;
 use crate::formats::kattis::yaml::{Value, substitute};
-use crate::model::{Files, Invocation};
+use crate::model::{Files, Invocation, Retries};
 
 /// What `{name}` stands for.
 const NAME: &str = "testcase";
 
-pub fn read(context: &Context, value: Value, salt: &str, count: Option<i64>) -> Result<Invocation, Error> {
+pub fn read(
+    context: &Context,
+    value: Value,
+    inherited: Inherited,
+    count: Option<i64>,
+) -> Result<Invocation, Error> {
     let mut command = substitute(value.text()?, &context.package.constants)
         .ok_or_else(|| value.invalid("is too long once its constants are filled in"))?;
     if let Some(count) = count {
         command = command.replace("{count}", &count.to_string());
     }
-    let command = with_seed(&command, seed(salt, count.unwrap_or(1), &command));
+    let seed = seed(inherited.salt, count.unwrap_or(1), &command);
     // No shell runs it, so `#` starts no comment.
-    let words = shlex::split(&command.replace('#', "\0")).unwrap_or_default();
+    let words = shlex::split(&with_plain_seed(&command).replace('#', "\0")).unwrap_or_default();
     let mut words = words.into_iter().map(|word| word.replace('\0', "#"));
     let name = words.next().ok_or_else(|| value.must_be("a command with its quotes closed"))?;
+    let args = words.map(|word| word.replace("{name}", NAME)).collect();
+    let retries = Retries { count: inherited.retries, seed, args };
+    let printing = Invocation::printing(generator(context, &name)?.into(), retries.args_after(0));
     Ok(Invocation {
-        generator: generator(context, &name)?.into(),
-        args: words.map(|word| word.replace("{name}", NAME)).collect(),
         files: vec![format!("{NAME}.in")],
-        may_print: true,
-        unread: ["ans", "yaml"].map(|extension| format!("{NAME}.{extension}")).into(),
+        answer_file: Some(format!("{NAME}.ans")),
+        settings_file: Some(format!("{NAME}.yaml")),
+        retries,
+        ..printing
     })
 }
 
@@ -52,12 +61,10 @@ fn seed(salt: &str, count: i64, command: &str) -> u32 {
     digest.iter().fold(0_u32, |low, &byte| (low << 8) | u32::from(byte)) & (u32::MAX >> 1)
 }
 
-/// Fills in `{seed}` or `{seed:DIGITS}`.
-fn with_seed(command: &str, seed: u32) -> String {
-    match regex_lite::Regex::new(r"\{seed(:[0-9]+)?\}") {
-        Ok(pattern) => pattern.replace_all(command, seed.to_string()).into_owned(),
-        Err(_) => command.to_owned(),
-    }
+/// The digits of `{seed:DIGITS}` count only toward the seed.
+fn with_plain_seed(command: &str) -> Cow<'_, str> {
+    let pattern = regex_lite::Regex::new(r"\{seed:[0-9]+\}");
+    pattern.map_or(command.into(), |pattern| pattern.replace_all(command, Retries::SEED))
 }
 
 #[cfg(test)]

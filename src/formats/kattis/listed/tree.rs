@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::case::{self, Context, Inherited};
-use super::{Folder, ListedCase, Listing, REMEDY};
+use super::{Answer, Folder, ListedCase, Listing, REMEDY, is_judged};
 use crate::formats::Error;
 use crate::formats::kattis::GROUP_SETTINGS;
 use crate::formats::kattis::generated::{is_complete, is_named};
@@ -12,7 +12,8 @@ use crate::formats::kattis::metadata::Package;
 use crate::formats::kattis::yaml::Value;
 use crate::model::NamedFiles;
 
-const JUDGED: [&str; 2] = ["sample", "secret"];
+/// The folders that test validators, in the order in which BAPCtools numbers them. Older files have the plurals.
+const VALIDATOR_TESTS: [&str; 4] = ["invalid_output", "invalid_answer", "invalid_input", "valid_output"];
 const FOLDER_KEYS: [&str; 4] = ["data", "include", GROUP_SETTINGS[0], GROUP_SETTINGS[1]];
 const ROOT_KEYS: [&str; 4] = ["generators", "version", "parallel", "gitignore_generated"];
 /// Each time that a case is included counts.
@@ -21,10 +22,19 @@ const MAX_CASES: usize = 50_000;
 /// Cases by their paths below `data` where they are listed.
 type Cases = BTreeMap<String, Rc<ListedCase>>;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Numbering {
+    /// One counter serves all cases, and each folder has one for its subfolders.
+    AcrossTheFile,
+    /// As before mid-2023: a node has the number of its item in the list, and an item may have several keys.
+    ByItem,
+}
+
 struct Walk<'a> {
     context: Context<'a>,
     listing: Listing,
-    /// One counter serves all numbered cases, and is padded to the width of their total.
+    numbering: Numbering,
+    /// The counter of the numbered cases, which is padded to the width of their total.
     number: usize,
     width: usize,
     cases_seen: usize,
@@ -32,47 +42,50 @@ struct Walk<'a> {
     earlier: HashMap<&'a str, Vec<Cases>>,
 }
 
-pub fn read<'a>(
-    package: &'a Package<'a>,
-    root: Value<'a>,
-    notices: &mut Vec<String>,
-) -> Result<Listing, Error> {
-    let mut walk = Walk {
-        context: Context { package, generators: root.section("generators") },
-        listing: Listing::default(),
-        number: 0,
-        width: numbered_cases(root)?.to_string().len(),
-        cases_seen: 0,
-        earlier: HashMap::new(),
-    };
+/// Gives notices too. A file has no mark of its numbering, so the older one is taken if only that fits.
+pub fn read<'a>(package: &'a Package<'a>, root: Value<'a>) -> Result<(Listing, Vec<String>), Error> {
     if root.section("data").is_list() {
         return Err(root.section("data").must_be("a map of `sample` and `secret` at the top of the file"));
     }
-    walk.folder("", root, Inherited::default())?;
-    for other in children(root)?.into_iter().filter(|child| !JUDGED.contains(&child.key) && child.is_map()) {
-        notices
-            .push(format!("the cases that generators.yaml lists for data/{} are not generated", other.key));
+    let walk = |numbering| {
+        let mut walk = Walk {
+            context: Context { package, generators: root.section("generators") },
+            listing: Listing::default(),
+            numbering,
+            number: 0,
+            width: numbered_cases(root)?.to_string().len(),
+            cases_seen: 0,
+            earlier: HashMap::new(),
+        };
+        walk.folder("", root, Inherited::default())?;
+        let notices = walk.validator_tests(root)?;
+        Ok::<_, Error>((walk.listing, notices))
+    };
+    if has_shared_item(root) {
+        return walk(Numbering::ByItem);
     }
-    Ok(walk.listing)
+    walk(Numbering::AcrossTheFile).or_else(|error| walk(Numbering::ByItem).map_err(|_| error))
 }
 
-/// In the order of a list, or else by key.
-fn children(folder: Value<'_>) -> Result<Vec<Value<'_>>, Error> {
-    let data = folder.section("data");
+/// In the order of a list, or else by key. Each comes with the number of its item.
+fn children(folder: Value<'_>) -> Result<Vec<(usize, Value<'_>)>, Error> {
     let mut children = Vec::new();
-    for item in data.items() {
+    for (index, item) in folder.section("data").items().into_iter().enumerate() {
         let mut entries = item.entries()?;
-        if data.is_list() && entries.len() != 1 {
-            return Err(data.invalid("must have one key in each item of its list"));
-        }
         entries.sort_by_key(|entry| entry.key);
-        children.extend(entries);
+        children.extend(entries.into_iter().map(|entry| (index + 1, entry)));
     }
     Ok(children)
 }
 
+fn has_shared_item(folder: Value) -> bool {
+    let children = children(folder).unwrap_or_default();
+    (folder.section("data").is_list() && children.windows(2).any(|pair| pair[0].0 == pair[1].0))
+        || children.into_iter().any(|(_, child)| has_shared_item(child))
+}
+
 fn numbered_cases(folder: Value) -> Result<usize, Error> {
-    let count = |child| match case::is_case(child) {
+    let count = |(_, child)| match case::is_case(child) {
         true if folder.section("data").is_list() => Ok(case::counts(child)?.len()),
         true => Ok(0),
         false => numbered_cases(child),
@@ -92,22 +105,30 @@ impl<'a> Walk<'a> {
     /// Gives what an include of the folder would bring.
     fn folder(&mut self, path: &str, node: Value<'a>, inherited: Inherited<'a>) -> Result<Cases, Error> {
         let own_keys = if path.is_empty() { &ROOT_KEYS[..] } else { &[] };
-        node.refuse_unknown_keys(&[&FOLDER_KEYS[..], &case::SHARED_KEYS, own_keys].concat())?;
+        case::refuse_unknown_keys(node, &[&FOLDER_KEYS[..], own_keys].concat())?;
         let inherited = inherited.overridden_by(node)?;
         let settings = GROUP_SETTINGS.iter().rev().find_map(|name| node.get(name));
         let settings =
             settings.map(|settings| settings.embedded(&self.context.package.constants)).transpose()?;
-        let (mut folder, mut below) = (Folder { settings, ..Folder::default() }, self.included(node)?);
+        let mut folder = Folder { settings, solution: inherited.solution()?, ..Folder::default() };
+        let mut below = self.included(node)?;
         for case in below.values() {
             self.add(&mut folder, case, node)?;
         }
 
         let mut children = children(node)?;
-        children.retain(|child| !path.is_empty() || (JUDGED.contains(&child.key) && child.is_map()));
+        children.retain(|(_, child)| !path.is_empty() || (is_judged(child.key) && child.is_map()));
         let is_numbered = node.section("data").is_list();
-        let width = children.iter().filter(|child| !case::is_case(**child)).count().to_string().len();
+        let is_by_item = self.numbering == Numbering::ByItem;
+        let item_width = node.section("data").items().len().to_string().len();
+        let width = children.iter().filter(|(_, child)| !case::is_case(*child)).count().to_string().len();
         let mut keys = Vec::new();
-        for child in children {
+        for (item, child) in children {
+            let name = |number, width| match is_numbered {
+                true if is_by_item => numbered(child.key, item, item_width),
+                true => numbered(child.key, number, width),
+                false => child.key.to_owned(),
+            };
             if !(NamedFiles::is_plain(child.key) || (is_numbered && child.key.is_empty())) {
                 return Err(Error::invalid(
                     node.path,
@@ -115,9 +136,7 @@ impl<'a> Walk<'a> {
                 ));
             }
             if !case::is_case(child) {
-                let number = folder.subfolders.len() + 1;
-                let name =
-                    if is_numbered { numbered(child.key, number, width) } else { child.key.to_owned() };
+                let name = name(folder.subfolders.len() + 1, width);
                 let cases = self.folder(&join(path, &name), child, inherited)?;
                 below.extend(cases.clone());
                 self.earlier.entry(child.key).or_default().push(cases);
@@ -127,9 +146,7 @@ impl<'a> Walk<'a> {
             }
             for (count, suffix) in case::counts(child)? {
                 self.number += usize::from(is_numbered);
-                let name =
-                    if is_numbered { numbered(child.key, self.number, self.width) } else { child.key.into() };
-                let name = format!("{name}{suffix}");
+                let name = format!("{}{suffix}", name(self.number, self.width));
                 let Some(case) = self.context.case(join(path, &name), child, count, inherited)? else {
                     continue;
                 };
@@ -143,6 +160,49 @@ impl<'a> Walk<'a> {
         self.leave_out_stored(path, node, &keys, &mut folder)?;
         self.listing.folders.insert(path.to_owned(), folder);
         Ok(below)
+    }
+
+    /// Adds the folders that test validators, after the judged ones. A fault in one is only a notice, since no
+    /// submission is judged on it.
+    fn validator_tests(&mut self, root: Value<'a>) -> Result<Vec<String>, Error> {
+        let (inherited, mut notices) = (Inherited::default().overridden_by(root)?, Vec::new());
+        let kind = |key: &str| {
+            VALIDATOR_TESTS.into_iter().position(|kind| key.strip_suffix('s').unwrap_or(key) == kind)
+        };
+        let mut folders = children(root)?;
+        folders.retain(|(_, folder)| !is_judged(folder.key) && folder.is_map());
+        folders.sort_by_key(|(_, folder)| kind(folder.key));
+        for (_, node) in folders {
+            let read =
+                kind(node.key).map(|kind| (VALIDATOR_TESTS[kind], self.folder(node.key, node, inherited)));
+            let reason = match read {
+                // The latter is read only since the others may include its cases.
+                None | Some(("invalid_answer", _)) => "the judge has no use for them".to_owned(),
+                Some((_, Err(error))) => error.to_string(),
+                Some((kind, Ok(cases))) => {
+                    let lacks_output = |case: &&Rc<ListedCase>| {
+                        case.output.is_none() || matches!(case.answer, Answer::Computed(_))
+                    };
+                    let Some(case) = cases.values().find(lacks_output).filter(|_| kind != "invalid_input")
+                    else {
+                        self.listing
+                            .folders
+                            .entry(String::new())
+                            .or_default()
+                            .subfolders
+                            .push(node.key.to_owned());
+                        continue;
+                    };
+                    format!("{} needs `ans` and `out`", case.origin)
+                }
+            };
+            self.listing.folders.retain(|path, _| path.split('/').next() != Some(node.key));
+            notices.push(format!(
+                "the cases that generators.yaml lists for data/{} are not generated: {reason}",
+                node.key
+            ));
+        }
+        Ok(notices)
     }
 
     fn included(&self, node: Value) -> Result<Cases, Error> {
