@@ -84,7 +84,7 @@ fn what_cannot_be_generated_rightly_is_named() {
         );
     }
     let dir = package(
-        "  secret:\n    data:\n    - a: {in: '1', solution: }\n    - b: file.sh {name}.yaml 'args: [x]'",
+        "  secret:\n    data:\n    - a: {in: '1', solution: }\n    - b: file.sh {name}.yaml args:x",
     );
     assert_fault(&run(&dir, "p", DOUBLE), &["1-a", "has no answer", "wrote settings in testcase.yaml"]);
     dir.write("p/data/secret/01-a.in", "1\n");
