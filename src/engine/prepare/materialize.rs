@@ -83,7 +83,17 @@ impl Judge {
                         started.insert(generator.clone(), running);
                         printed.map(|input| Made { input, answer: None })
                     };
-                    made.inspect_err(|error| _ = error.is_timeout().then(|| timeout.set(error.clone())))
+                    if let Err(error) = &made
+                        && error.is_timeout()
+                    {
+                        let error = error.clone();
+                        _ = timeout.set(if invocation.is_some() {
+                            error.during("skipped after another case")
+                        } else {
+                            error
+                        });
+                    }
+                    made
                 })
             },
         )?;

@@ -7,7 +7,7 @@ use crate::formats::Error;
 use crate::formats::package::Contents;
 use crate::model::Problem;
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 25] = [
     "problem_format_version",
     "type",
     "name",
@@ -30,6 +30,10 @@ const KEYS: [&str; 22] = [
     "languages",
     "allow_file_writing",
     "constants",
+    // BAPCtools adds these.
+    "ans_is_output",
+    "comment",
+    "verified",
 ];
 
 const TYPES: [&str; 5] = ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
@@ -52,6 +56,8 @@ pub struct Package<'a> {
     pub is_interactive: bool,
     pub is_multi_pass: bool,
     pub is_output_only: bool,
+    /// Whether what a solution prints can serve as an answer.
+    pub answers_are_outputs: bool,
     /// `None` means that the output validator is used if the package has one.
     pub has_checker: Option<bool>,
     pub checker_gives_score: bool,
@@ -83,6 +89,7 @@ impl<'a> Package<'a> {
         let needs_checker = ["custom", "score", "interactive", "multi-pass"].into_iter().any(says);
         let grading = file.get("grading").unwrap_or(file.section("scoring"));
         grading.refuse_unknown_keys(&GRADING_KEYS)?;
+        let is_batch = !says("interactive") && !says("multi-pass");
         Ok(Self {
             contents,
             file,
@@ -91,6 +98,7 @@ impl<'a> Package<'a> {
             is_interactive: says("interactive"),
             is_multi_pass: says("multi-pass"),
             is_output_only: says("submit-answer"),
+            answers_are_outputs: file.read("ans_is_output", flag)?.unwrap_or(true) && is_batch,
             has_checker: (needs_checker || says("default") || version == Version::Legacy)
                 .then_some(needs_checker),
             checker_gives_score: says("score"),
@@ -142,11 +150,15 @@ fn words_among(file: Value, key: &str, known: &[&str]) -> Result<Vec<String>, Er
 fn switched_on(map: Value) -> Result<Vec<String>, Error> {
     let mut words = Vec::new();
     for switch in map.entries()? {
-        if switch.choice(&[("true", true), ("false", false)])? {
+        if flag(switch)? {
             words.push(if switch.key == "scoring" { "score" } else { switch.key }.to_owned());
         }
     }
     Ok(words)
+}
+
+fn flag(value: Value) -> Result<bool, Error> {
+    value.choice(&[("true", true), ("false", false)])
 }
 
 fn constants(map: Value) -> Result<BTreeMap<String, String>, Error> {

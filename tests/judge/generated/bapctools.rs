@@ -83,9 +83,8 @@ fn what_cannot_be_generated_rightly_is_named() {
             words,
         );
     }
-    let dir = package(
-        "  secret:\n    data:\n    - a: {in: '1', solution: }\n    - b: file.sh {name}.yaml args:x",
-    );
+    let dir =
+        package("  secret:\n    data:\n    - a: {in: '1', solution: }\n    - b: file.sh {name}.yaml args:x");
     assert_fault(&run(&dir, "p", DOUBLE), &["1-a", "has no answer", "wrote settings in testcase.yaml"]);
     dir.write("p/data/secret/01-a.in", "1\n");
     assert_refused(&dir, "p", "numbered otherwise");
@@ -124,6 +123,13 @@ fn a_package_that_lacks_only_answers_gets_them() {
     let dir = package("  secret:\n    data:\n      a:");
     dir.write("p/data/secret/a.in", "4\n");
     assert_eq!(verdicts(&run(&dir, "p", "echo 8")), "secret/a:AC");
+    edit(
+        &dir,
+        "p/problem.yaml",
+        "constants:",
+        "verified: Ann\ncomment: easy\nans_is_output: false\nconstants:",
+    );
+    assert_fault(&run(&dir, "p", "echo 8"), &["has no answer"]);
 }
 
 #[test]
@@ -143,10 +149,11 @@ fn each_retry_has_the_next_seed() {
 
 #[test]
 fn a_generator_that_hangs_has_the_packages_generator_time() {
-    let dir = package("  secret:\n    data:\n      a: {generate: hang.sh, retries: 1000}");
+    let dir = package("  secret:\n    data:\n      a: {generate: hang.sh, retries: 1000, count: 2}");
     edit(&dir, "p/problem.yaml", "time_limit: 10", "time_limit: 10, generator_time: 0.1");
     dir.script("p/generators/hang.sh", "echo stuck >&2; while :; do :; done");
-    assert_fault(&run(&dir, "p", DOUBLE), &["`hang.sh`: ", "(it has 0.1 s)"]);
+    let (_, report) = dir.json(&["run", "p", "-j1", "--", "cat"]);
+    assert_fault(&report, &["skipped after another case: `hang.sh`: ", "(it has 0.1 s)"]);
 }
 
 #[test]

@@ -78,7 +78,7 @@ impl Listing {
         let root = &package.contents.root;
         let list = root.join(LIST);
         let lacks_cases = list.exists() && lacks_listed_cases(root, &list);
-        let needs_answers = list.exists() && !package.is_interactive && !package.is_multi_pass;
+        let needs_answers = list.exists() && package.answers_are_outputs;
         if !(lacks_cases || (needs_answers && lacks_answers(root))) {
             return Ok(Self::default());
         }
@@ -99,7 +99,7 @@ impl Listing {
 
     /// Picks the solutions that write the missing answers. The cases and the jury submissions must be loaded.
     pub fn set_references(&self, package: &Package, problem: &mut Problem) -> Result<(), Error> {
-        if package.is_interactive || package.is_multi_pass {
+        if !package.answers_are_outputs {
             return Ok(());
         }
         let mut names = BTreeMap::<&Solution, Vec<String>>::new();
