@@ -41,3 +41,20 @@ fn keys_that_do_not_go_together_are_refused_by_name() {
         assert!(run.status.code() == Some(2) && message.contains(words), "{settings}: {message}");
     }
 }
+
+#[test]
+fn the_library_judges_each_type() {
+    let manager = "exec 3<\"$1\" 4>\"$2\"; cat >&4; read n <&3; echo $((n == 42))";
+    let grader = "#include <stdio.h>\nint twice(int);\nint main(void) { printf(\"%d\\n\", twice(21)); }";
+    for (settings, name, submission) in [
+        ("grader = 'grader'", "a.c", "int twice(int n) { return 2 * n; }"),
+        ("input_file = 'i'\noutput_file = 'o'", "a.sh", "read n <i; echo $((n * 2)) >o"),
+        ("output_only = true", "1.out", "42"),
+        ("manager = { path = 'm.sh', io = 'std' }", "a.sh", "read n; echo $((n * 2))"),
+        ("two_step = true", "a.sh", "if [ $1 = 0 ]; then cat >$2; else echo $(($(cat $2) * 2)); fi"),
+    ] {
+        let jurys = if name == "a.c" { ("double/grader/grader.c", grader) } else { ("double/m.sh", manager) };
+        let dir = problem(settings, &[jurys, (name, submission)]);
+        domare::Run::new(dir.path("double")).judge(dir.path(name)).unwrap().assert_accepted();
+    }
+}
