@@ -22,6 +22,7 @@ pub fn load(
     problem: &mut Problem,
 ) -> Result<(), Error> {
     problem.case_settings.comparison = Comparison::new(Mode::WhiteDiff, Tolerance::default());
+    problem.authoring.generator_time = Some(generators::TIME);
     let mut generators = HashMap::<&Path, Source>::new();
     for (index, test) in listing.tests.iter().enumerate() {
         let validator_calls = validator_calls(task, listing, subtasks, index);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
 use super::Task;
 use super::listing::{Listing, Test};
@@ -9,6 +10,8 @@ use crate::formats::Error;
 use crate::formats::files::{has_extension, has_match};
 use crate::model::Source;
 
+/// The format has no limit, and many generators were written for PyPy.
+pub const TIME: Duration = Duration::from_secs(120);
 /// Generators copy the examples out of the statement.
 const STATEMENT_FOLDERS: [&str; 2] = ["testo", "statement"];
 
