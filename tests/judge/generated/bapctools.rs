@@ -177,6 +177,17 @@ fn older_files_number_each_list_and_call_the_command_input() {
 }
 
 #[test]
+fn quotes_join_words_unless_the_file_is_older_than_that() {
+    for (mark, words) in
+        [("", 1), ("version: 2025-12", 1), ("    type: directory", 2), ("version: 2024-11", 2)]
+    {
+        let dir = package(&format!("  secret:\n    data:\n      a: words.sh 'x y'\n{mark}"));
+        dir.script("p/generators/words.sh", "echo $#");
+        assert_eq!(verdicts(&run(&dir, "p", &format!("echo {}", 2 * words))), "secret/a:AC", "{mark}");
+    }
+}
+
+#[test]
 fn verify_generates_the_cases_that_test_validators() {
     let dir = package(
         "  secret:

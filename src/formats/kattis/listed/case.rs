@@ -36,6 +36,7 @@ pub struct Context<'a> {
     pub package: &'a Package<'a>,
     /// The root's `generators`.
     pub generators: Value<'a>,
+    pub has_quoting: bool,
 }
 
 /// What a folder passes on to what is in it.

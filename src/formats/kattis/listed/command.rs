@@ -26,9 +26,7 @@ pub fn read(
         command = command.replace("{count}", &count.to_string());
     }
     let seed = seed(inherited.salt, count.unwrap_or(1), &command);
-    // No shell runs it, so `#` starts no comment.
-    let words = shlex::split(&with_plain_seed(&command).replace('#', "\0")).unwrap_or_default();
-    let mut words = words.into_iter().map(|word| word.replace('\0', "#"));
+    let mut words = words(&with_plain_seed(&command), context.has_quoting).into_iter();
     let name = words.next().ok_or_else(|| value.must_be("a command with its quotes closed"))?;
     let args = words.map(|word| word.replace("{name}", NAME)).collect();
     let retries = Retries { count: inherited.retries, seed, args };
@@ -42,8 +40,25 @@ pub fn read(
     })
 }
 
+/// Whether quotes join words. Until October 2025 they were plain text, so not in a file that shows that it is older.
+pub fn has_quoting(root: Value) -> bool {
+    let version = root.get("version").and_then(|version| version.text().ok());
+    let has_type = |folder| root.section("data").section(folder).get("type").is_some();
+    !has_type("sample") && !has_type("secret") && version.is_none_or(|version| version >= "2025-10")
+}
+
+/// Empty if a quote is not closed.
+fn words(command: &str, has_quoting: bool) -> Vec<String> {
+    if !has_quoting {
+        return command.split_whitespace().map(str::to_owned).collect();
+    }
+    // No shell runs it, so `#` starts no comment.
+    let words = shlex::split(&command.replace('#', "\0")).unwrap_or_default();
+    words.into_iter().map(|word| word.replace('\0', "#")).collect()
+}
+
 /// A key of `generators`, whose first file is the entry point, or else a file or folder.
-fn generator(Context { package, generators }: &Context, name: &str) -> Result<Files, Error> {
+fn generator(Context { package, generators, .. }: &Context, name: &str) -> Result<Files, Error> {
     let program = |name: &str| programs::tool(package, &Path::new("generators").join(name));
     let listed = generators.read(name, Value::words)?.unwrap_or_default();
     let others = listed.iter().skip(1).map(|name| Ok(program(name)?.path));

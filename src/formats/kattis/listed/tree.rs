@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::case::{self, Context, Inherited};
-use super::{Answer, Folder, ListedCase, Listing, REMEDY, is_judged};
+use super::{Answer, Folder, ListedCase, Listing, REMEDY, command, is_judged};
 use crate::formats::Error;
 use crate::formats::kattis::GROUP_SETTINGS;
 use crate::formats::kattis::generated::{is_complete, is_named};
@@ -49,7 +49,11 @@ pub fn read<'a>(package: &'a Package<'a>, root: Value<'a>) -> Result<(Listing, V
     }
     let walk = |numbering| {
         let mut walk = Walk {
-            context: Context { package, generators: root.section("generators") },
+            context: Context {
+                package,
+                generators: root.section("generators"),
+                has_quoting: command::has_quoting(root),
+            },
             listing: Listing::default(),
             numbering,
             number: 0,
