@@ -16,6 +16,7 @@ mod progress;
 mod run;
 mod signals;
 mod standings;
+mod statement;
 mod stress;
 mod submission;
 mod verify;
@@ -67,6 +68,7 @@ enum Command {
     Merge(merge::Args),
     Stress(stress::Args),
     New(new::Args),
+    Statement(statement::Args),
     Export(export::Args),
     Completions(completions::Args),
     Man(completions::ManArgs),
@@ -108,6 +110,7 @@ pub fn main() -> ExitCode {
         Command::Merge(args) => merge::run(args),
         Command::Stress(args) => stress::run(args),
         Command::New(args) => new::run(args),
+        Command::Statement(args) => statement::run(args),
         Command::Export(args) => export::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Man(args) => completions::man(args),

@@ -114,6 +114,12 @@ impl Declaration {
         Ok(())
     }
 
+    /// A subtask's `where`, as it was written.
+    pub fn condition_of(&self, subtask: &str) -> Option<&str> {
+        let subtask = self.spec.subtasks.iter().position(|name| name == subtask)?;
+        self.spec.rules.iter().find(|rule| rule.subtask == Some(subtask)).map(|rule| &*rule.text)
+    }
+
     /// The same declaration with one more `require`.
     pub fn narrowed(&self, condition: &str) -> Result<Self, String> {
         let mut spec = self.spec.clone();

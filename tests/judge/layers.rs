@@ -9,13 +9,13 @@ use crate::support::PROJECT;
 const BELOW_ENGINE: [&str; 7] = ["base", "sandbox", "compare", "declaration", "model", "toolchain", "score"];
 
 fn may_import(layer: &str) -> Vec<&'static str> {
-    let above_engine = || [&BELOW_ENGINE[..], &["engine", "formats", "report"]].concat();
+    let above_engine = || [&BELOW_ENGINE[..], &["engine", "formats", "report", "statement"]].concat();
     match layer {
         "base" => vec![],
         "sandbox" | "compare" | "declaration" => vec!["base"],
         "model" => vec!["base", "compare", "declaration"],
         "toolchain" => vec!["base", "sandbox", "model"],
-        "formats" | "score" | "report" => vec!["base", "compare", "declaration", "model"],
+        "formats" | "score" | "report" | "statement" => vec!["base", "compare", "declaration", "model"],
         "engine" => BELOW_ENGINE.into(),
         "workflows" | "contest" | "api" | "fuzzing" => above_engine(),
         "cli" => [above_engine(), vec!["workflows", "contest"]].concat(),

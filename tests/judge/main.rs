@@ -33,6 +33,7 @@ mod package_rules;
 mod packages;
 mod run;
 mod running;
+mod statement;
 mod stress;
 mod tasks;
 mod tps;
