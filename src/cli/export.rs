@@ -10,13 +10,14 @@ use crate::base::units::show_count;
 use crate::formats;
 use crate::workflows::export;
 
-/// Write a problem as a Kattis package, for Kattis or DOMjudge
+/// Write a problem for Kattis, DOMjudge or CMS
 ///
-/// The package is the folder DIR/NAME, with NAME reduced to the lower-case letters and digits that Kattis
-/// allows. Jury submissions that should fail are judged, to find their folders under Kattis's rules.
+/// NAME is the problem's name, reduced to the characters that the target allows. Whatever the target cannot
+/// express gets a warning. Jury submissions that should fail are judged, to find their folders in a package.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  judge export football --out packages\n  verifyproblem packages/football"
+    after_help = "Examples:\n  judge export football --out packages\n  verifyproblem packages/football\n  \
+                  judge export football --to domjudge --out packages"
 )]
 pub struct Args {
     /// A name from `judge list`, a folder of cases, or a problem's folder or zip
@@ -24,6 +25,9 @@ pub struct Args {
     /// The folder to put the package in
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// The system to write it for
+    #[arg(long, value_enum, value_name = "SYSTEM", default_value_t)]
+    to: export::Target,
     /// Replace a package of the same name
     #[arg(long)]
     force: bool,
@@ -35,13 +39,14 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let problem = formats::load(&args.problem, &args.host.overrides())?;
     let judge = args.host.judge([&problem])?;
     let progress = Progress::new(problem.authoring.jury_submissions.len(), &problem.name);
-    let exported = export::export(&judge, problem, &args.out, args.force, || progress.step())?;
+    let exported = export::export(&judge, problem, args.to, &args.out, args.force, || progress.step())?;
     drop(progress);
     exported.guesses.iter().for_each(|guess| console::note(guess));
     exported.notices.iter().for_each(|notice| console::warning(notice));
     console::show(&format!(
-        "{}: a Kattis package with {} and {}\n",
-        printable_line(&exported.folder.to_string_lossy()),
+        "{}: {} with {} and {}\n",
+        printable_line(&exported.path.to_string_lossy()),
+        args.to.product(),
         show_count(exported.cases, "case"),
         show_count(exported.submissions, "submission"),
     ))?;

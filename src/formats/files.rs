@@ -21,9 +21,24 @@ const SOURCES: [&str; 24] = [
     "pas", "php", "pl", "py", "rb", "rs", "scala", "sh",
 ];
 /// Notes and pictures about a case, builds, and the outputs that `--keep` saves.
-const COMPANIONS: [&str; 16] = [
-    "class", "desc", "exe", "gif", "hint", "html", "jpeg", "jpg", "md", "o", "pdf", "png", "stderr",
-    "stdout", "svg", "tex",
+const COMPANIONS: [&str; 17] = [
+    "interaction",
+    "class",
+    "desc",
+    "exe",
+    "gif",
+    "hint",
+    "html",
+    "jpeg",
+    "jpg",
+    "md",
+    "o",
+    "pdf",
+    "png",
+    "stderr",
+    "stdout",
+    "svg",
+    "tex",
 ];
 const NAMES: [&str; 4] = ["readme", "license", "licence", "makefile"];
 

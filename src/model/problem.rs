@@ -20,6 +20,8 @@ pub struct Problem {
     pub title: Option<String>,
     /// Who it is from.
     pub credit: Option<String>,
+    /// The terms on which others may use it.
+    pub license: Option<String>,
     /// Its own folder.
     pub root: PathBuf,
     /// The root of its test data.

@@ -26,6 +26,7 @@ use std::{fs, io};
 
 use regex_lite::Regex;
 
+pub use self::samples::interaction_files;
 use self::words::Words;
 use crate::base::text;
 use crate::model::Problem;
@@ -92,14 +93,18 @@ pub fn render(problem: &Problem, source: &Source) -> Result<Page, Error> {
     Ok(Page { html, notices: notices.list })
 }
 
-/// Reads a text that goes on the page. A link in a package must not bring in another file of the machine.
-fn read_own(problem: &Problem, path: &Path) -> Result<String, Error> {
-    let unread = |cause| Error::Read { path: path.to_owned(), cause };
-    let real = path.canonicalize().map_err(unread)?;
+/// A link in a package must not bring another file of the machine to contestants.
+pub fn check_is_own(problem: &Problem, path: &Path) -> Result<(), Error> {
+    let real = path.canonicalize().map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
     let mut own = [&problem.root, &problem.data].into_iter().chain(&problem.linked);
-    if !own.any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))) {
-        return Err(Error::Outside(path.to_owned()));
-    }
+    let is_own = own.any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder)));
+    if is_own { Ok(()) } else { Err(Error::Outside(path.to_owned())) }
+}
+
+/// Reads a text that contestants will see.
+pub fn read_own(problem: &Problem, path: &Path) -> Result<String, Error> {
+    check_is_own(problem, path)?;
+    let unread = |cause| Error::Read { path: path.to_owned(), cause };
     let text = text::read_settings(path).map_err(unread)?;
     if text.contains('\0') { Err(Error::NotText(path.to_owned())) } else { Ok(text) }
 }

@@ -74,7 +74,7 @@ fn read(path: &Path, notices: &mut Notices) -> Result<String, Error> {
 }
 
 /// Those named after a sample, and those in `sample/` that have no case. They are in natural order.
-fn interaction_files(problem: &Problem) -> Vec<PathBuf> {
+pub fn interaction_files(problem: &Problem) -> Vec<PathBuf> {
     let samples = problem.cases.iter().filter(|case| case.is_sample);
     let named = samples.map(|case| problem.data.join(format!("{}.{INTERACTION}", case.name)));
     let in_folder = fs::read_dir(problem.data.join("sample")).into_iter().flatten().flatten();

@@ -1,5 +1,8 @@
 //! `judge export`: the package's files, and that judging the package gives the problem's own results.
 
+mod cms;
+mod contents;
+mod domjudge;
 mod programs;
 mod starts;
 mod validators;
@@ -24,6 +27,23 @@ fn double_problem(settings: &str) -> TestDir {
         ("testdata/p/10.in", "50\n"),
         ("testdata/p/10.ans", "100\n"),
     ])
+}
+
+/// The same problem as a function, with graders and accepted submissions in C and Python.
+fn graded_problem(settings: &str) -> TestDir {
+    let dir = double_problem(&format!("grader = 'grader'\nsubmission_name = 'twice'\n{settings}"));
+    std::fs::remove_file(dir.path("problems/p/submissions/accepted/double.sh")).unwrap();
+    let main = r#"int main() { int n; scanf("%d", &n); printf("%d\n", twice(n)); }"#;
+    for (name, text) in [
+        ("grader/c/main.c", &*format!("#include <stdio.h>\n#include \"twice.h\"\n{main}")),
+        ("grader/c/twice.h", "int twice(int n);\n"),
+        ("grader/grader.py", "import twice\nprint(twice.twice(int(input())))\n"),
+        ("submissions/accepted/fast.c", "#include \"twice.h\"\nint twice(int n) { return 2 * n; }\n"),
+        ("submissions/accepted/short.py", "def twice(n):\n    return 2 * n\n"),
+    ] {
+        dir.write(&format!("problems/p/{name}"), text);
+    }
+    dir
 }
 
 const SUBTASKS: &str = "[[subtasks]]\nname = 'små tal'\npoints = 30\nwhere = 'n <= 9'\n\

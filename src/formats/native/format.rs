@@ -14,10 +14,11 @@ use crate::model::{AnswerSource, Channel, Convention, SubtaskScoring};
 
 const VERSION: &str = "1";
 /// The keys that people add at the end of the file, where TOML takes them for part of the last table.
-const TOP_KEYS: [&str; 24] = [
+const TOP_KEYS: [&str; 25] = [
     "version",
     "title",
     "source",
+    "license",
     "time_limit",
     "memory_limit",
     "output_limit",
@@ -51,6 +52,7 @@ pub struct File {
     _version: Option<de::IgnoredAny>,
     pub title: Option<String>,
     pub source: Option<String>,
+    pub license: Option<String>,
     pub time_limit: Option<Quantity>,
     pub memory_limit: Option<Quantity>,
     pub output_limit: Option<Quantity>,

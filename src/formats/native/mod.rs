@@ -23,6 +23,8 @@ use crate::model::{Case, CaseSettings, Problem, Scoring, Source, SubtaskScoring}
 
 pub const SETTINGS: &str = "problem.toml";
 pub const STATEMENT: &str = "statement.md";
+/// The folder of files for contestants, such as a testing tool.
+pub const ATTACHMENTS: &str = "attachments";
 const TEST_DATA: &str = "testdata";
 
 /// The title in a problem.toml, whatever else is wrong with it.
@@ -59,7 +61,9 @@ fn find_cases(problem: &mut Problem, settings: CaseSettings) -> Result<(), Error
 
     let mut skipped = programs(problem);
     skipped.extend(problem.submissions.grader.iter().flat_map(|grader| grader.files.clone()));
-    skipped.extend([root.join(submissions::FOLDER)].into_iter().chain(separate.cloned()));
+    skipped.extend(
+        [root.join(submissions::FOLDER), root.join(ATTACHMENTS)].into_iter().chain(separate.cloned()),
+    );
     let mut own = loose::find(root, &skipped, settings.clone())?;
     let mut others = std::mem::take(&mut own.others);
     let (data, found) = match separate {

@@ -46,6 +46,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
         name: file_name(folder).into_owned(),
         title: file.title.clone(),
         credit: file.source.clone(),
+        license: file.license.clone(),
         root: folder.to_owned(),
         limits: reader.limits(&file)?,
         states_output_limit: file.output_limit.is_some(),

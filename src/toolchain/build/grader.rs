@@ -8,7 +8,7 @@ use super::gather::{Gathered, Reader, Tree};
 use super::recipe::Recipe;
 use super::{Builder, Error, imports, jvm};
 use crate::base::text;
-use crate::model::Grader;
+use crate::model::{Files, Grader};
 use crate::toolchain::language::{Language, Languages};
 
 /// The grader's entry file in this language.
@@ -17,6 +17,17 @@ pub fn entry<'a>(languages: &Languages, grader: &'a Grader, language: &Language)
         has_stem(file, name) && languages.extension_among(file, &language.extensions).is_some()
     };
     grader.entry_names.iter().find_map(|name| grader.files.iter().find(|file| is_entry(file, name)))
+}
+
+impl Builder {
+    /// The name of the grader's entry file in this language, and all its files. `None` if it has none.
+    pub fn grader_in(&self, grader: &Grader, language: &Language) -> Result<Option<(PathBuf, Tree)>, Error> {
+        let Some(entry) = entry(&self.languages, grader, language) else { return Ok(None) };
+        let files = Files::at(entry);
+        let mut reader = Reader::new(&files, &self.languages, &self.hidden);
+        let tree = grader_files(&self.languages, &mut reader, grader, entry, language)?;
+        Ok(Some((entry.file_name().unwrap_or_default().into(), tree)))
+    }
 }
 
 /// The language of a submission that is a lone header: that of a grader which could include it, C++ first.

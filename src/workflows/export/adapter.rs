@@ -1,109 +1,111 @@
-//! Wraps a problem's own programs in `build` and `run` scripts that speak Kattis's convention.
+//! Wraps a problem's own programs in a shell script that calls them as the target expects.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::names::new_file_name;
+use super::package::{Tree, is_executable};
 use super::program::Program;
-use super::{Error, Package};
+use super::recipe::Recipe;
+use super::{Error, Package, Target};
 use crate::base::text::shell_word;
 use crate::model::Source;
 
-/// How Kattis's host builds and runs a source. `build` runs in its folder, and `MAIN` is its main file's stem.
-struct Recipe {
-    extensions: &'static [&'static str],
-    build: &'static str,
-    run: &'static str,
-}
-
-const RECIPES: [Recipe; 6] = [
-    Recipe {
-        extensions: &["cpp", "cc", "cxx"],
-        build: "g++ -O2 -std=gnu++20 -o program ./*.EXTENSION",
-        run: "FOLDER/program",
-    },
-    Recipe { extensions: &["c"], build: "gcc -O2 -o program ./*.c -lm", run: "FOLDER/program" },
-    Recipe { extensions: &["py"], build: "", run: "python3 FOLDER/MAIN.py" },
-    Recipe {
-        extensions: &["rs"],
-        build: "rustc -O --edition 2021 --crate-name program MAIN.rs",
-        run: "FOLDER/program",
-    },
-    Recipe { extensions: &["java"], build: "javac -encoding UTF-8 ./*.java", run: "java -cp FOLDER MAIN" },
-    Recipe { extensions: &["sh"], build: "", run: "bash FOLDER/MAIN.sh" },
-];
-
-pub fn extensions() -> String {
-    Vec::from_iter(
-        RECIPES.iter().flat_map(|recipe| recipe.extensions).map(|extension| format!(".{extension}")),
-    )
-    .join(" ")
-}
-
-/// One program of a package, with each program that it wraps in a folder named for its role.
-pub struct Adapter<'a> {
-    package: &'a Package<'a>,
-    folder: String,
+/// The programs, each in a folder named for its role. A script calls them by their roles.
+#[derive(Default)]
+pub struct Adapter {
+    files: Tree,
     build: String,
     /// A shell function for each role.
     functions: String,
 }
 
-impl<'a> Adapter<'a> {
-    pub fn new(package: &'a Package<'a>, folder: String) -> Self {
-        Self { package, folder, build: String::new(), functions: String::new() }
-    }
-
-    /// Copies a program that follows Kattis's convention. It gets scripts only if Kattis could not start it.
-    pub fn pass_through(mut self, role: &str, source: &Source) -> Result<(), Error> {
-        if let Source::Files(files) = source {
-            let program = Program::gather(self.package, files)?;
-            if files.args.is_empty() && program.check_entry_point().is_ok() {
-                return program.copy(self.package, &self.folder);
-            }
-        }
-        self.add(role, source)?;
-        self.finish(&format!("{role} \"$@\"\n"))
-    }
-
-    pub fn add(&mut self, role: &str, source: &Source) -> Result<(), Error> {
+impl Adapter {
+    pub fn add(&mut self, package: &Package, role: &str, source: &Source) -> Result<(), Error> {
         let cannot_adapt = || Error::CannotAdapt(format!("the {role} {}", source.name()));
         let Source::Files(files) = source else { return Err(cannot_adapt()) };
-        let folder = format!("{}/{role}", self.folder);
-        let program = Program::gather(self.package, files)?;
-        program.copy(self.package, &folder)?;
-        let commands = program.main().map_or_else(|| scripts(&self.package.root.join(folder)), by_recipe);
-        let (build, run) = commands.ok_or_else(cannot_adapt)?;
-        let home = Path::new(role).iter().chain(program.main().and_then(Path::parent).into_iter().flatten());
-        let home = shell_word(&PathBuf::from_iter(home).to_string_lossy()).into_owned();
-        if !build.is_empty() {
-            self.build += &format!("(cd {home} && {build})\n");
-        }
+        let program = Program::gather(package, files)?;
         let args = files.args.iter().map(|arg| Some(format!(" {}", shlex::try_quote(arg.to_str()?).ok()?)));
         let args = args.collect::<Option<String>>().ok_or_else(cannot_adapt)?;
-        let run = run.replace("FOLDER", &format!(r#""$here"/{home}"#));
-        self.functions += &format!("{role}() {{ {run}{args} \"$@\"; }}\n");
+        // CMS builds nothing.
+        let built = if package.target == Target::Cms { program.executable(package)? } else { None };
+        let (recipe, tree) = match built {
+            Some(executable) => (Recipe::running("program"), Tree::from([("program".into(), executable)])),
+            None => {
+                let tree = program.tree()?;
+                (Recipe::of(package, &program, &tree).ok_or_else(cannot_adapt)?, tree)
+            }
+        };
+        self.insert(role, tree, &recipe, &args);
         Ok(())
     }
 
-    /// `script` calls the programs by their roles.
-    pub fn finish(self, script: &str) -> Result<(), Error> {
-        let Self { package, folder, build, functions } = self;
-        package.write_script(&format!("{folder}/build"), &format!("#!/bin/sh\nset -e\n{build}"))?;
-        let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{functions}\n{script}");
-        package.write_script(&format!("{folder}/run"), &run)
+    /// `args` are shell words, each after a space.
+    pub fn insert(&mut self, role: &str, tree: Tree, recipe: &Recipe, args: &str) {
+        let (Recipe { build, interpreter, file, word: last }, folder) = (recipe, Path::new(role));
+        self.files.extend(tree.into_iter().map(|(name, content)| (folder.join(name), content)));
+        if !build.is_empty() {
+            self.build += &format!("(cd {role} && {build})\n");
+        }
+        let command = format!(r#"{interpreter} "$here"/{} {last}"#, word(&folder.join(file)));
+        self.functions += &format!("{role}() {{ {}{args} \"$@\"; }}\n", command.trim());
+    }
+
+    /// Writes a folder with `build` and `run` scripts.
+    pub fn write(self, package: &Package, folder: &str, script: &str) -> Result<(), Error> {
+        let Self { files, build, functions } = self;
+        package.write_tree(folder, &files)?;
+        package.write(&format!("{folder}/build"), format!("#!/bin/sh\nset -e\n{build}"))?;
+        package.write(
+            &format!("{folder}/run"),
+            format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{functions}\n{script}"),
+        )
+    }
+
+    /// DOMjudge keeps only each file's own name, and no mode. So there are no subfolders until `build` makes them.
+    pub fn flattened(self) -> Self {
+        let (mut files, mut layout, mut taken) = (Tree::new(), String::new(), HashSet::new());
+        for (path, content) in self.files {
+            let flat = new_file_name(&path.to_string_lossy(), &mut taken);
+            layout += &placing(&path, &content, |to| format!("cat {flat} > {to}"));
+            files.insert(PathBuf::from(flat), content);
+        }
+        Self { files, build: layout + &self.build, ..self }
+    }
+
+    /// One script, which unpacks the programs in a temporary folder, `$here`, each time that it runs.
+    pub fn packed(self, script: &str) -> String {
+        const LINE: usize = 57;
+        let Self { files, build, functions } = self;
+        let mut unpack = String::new();
+        for (path, content) in files {
+            let lines =
+                String::from_iter(content.chunks(LINE).map(|line| BASE64_STANDARD.encode(line) + "\n"));
+            unpack += &placing(&path, &content, |to| format!("base64 -d > {to} << '.'\n{lines}."));
+        }
+        format!(
+            "#!/bin/sh\n{functions}\nmain() (\n{script})\n\n\
+             here=$(mktemp -d) || exit 1\ntrap 'rm -rf \"$here\"' EXIT\n\
+             (\nset -e\ncd \"$here\"\n{unpack}{build}) > /dev/null\n[ $? = 0 ] && main \"$@\"\n"
+        )
     }
 }
 
-/// The build and run commands for a folder that has scripts of its own.
-fn scripts(folder: &Path) -> Option<(String, String)> {
-    let has_build = folder.join("build").is_file();
-    let build = if has_build { "./build" } else { "" };
-    (has_build || folder.join("run").is_file()).then(|| (build.to_owned(), "FOLDER/run".to_owned()))
+/// The commands that make a file, given one that writes it to a path.
+fn placing(path: &Path, content: &[u8], write: impl Fn(&str) -> String) -> String {
+    let (folder, to) = (word(path.parent().unwrap_or(path)), word(path));
+    let mode = if is_executable(content) { format!("chmod +x {to}\n") } else { String::new() };
+    format!("mkdir -p {folder}\n{}\n{mode}", write(&to))
 }
 
-/// The build and run commands for the program whose entry point is `main`.
-fn by_recipe(main: &Path) -> Option<(String, String)> {
-    let (extension, stem) = (main.extension()?.to_str()?, shell_word(main.file_stem()?.to_str()?));
-    let recipe = RECIPES.iter().find(|recipe| recipe.extensions.contains(&extension))?;
-    let fill = |command: &str| command.replace("EXTENSION", extension).replace("MAIN", &stem);
-    Some((fill(recipe.build), fill(recipe.run)))
+fn word(path: &Path) -> String {
+    shell_word(&path.to_string_lossy()).into_owned()
+}
+
+/// A script without its first line, which is there for linters.
+pub fn body(script: &str) -> &str {
+    script.split_once('\n').map_or(script, |(_, body)| body)
 }

@@ -1,21 +1,25 @@
-//! Copies a program into a package, with its headers and modules, so that Kattis finds the same entry point.
+//! Gathers a program for a package, with its headers and modules, so that Kattis finds the same entry point.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Package, file_name};
+use super::names::file_name;
+use super::package::{self, Tree};
+use super::{Error, Package};
 use crate::base::text;
+use crate::base::units::Limits;
 use crate::engine::JudgeError;
 use crate::model::Files;
 use crate::toolchain::build::{self, Gathered};
 use crate::toolchain::language::{Language, Languages};
 
 pub struct Program<'a> {
-    files: &'a Files,
+    pub files: &'a Files,
     /// Its files. A lone source is in a subfolder of this tree if it includes `../x.h`.
     own: Gathered,
     /// `None` for a folder that has scripts, or no source.
     entry: Option<EntryPoint>,
+    /// That of its entry point.
+    pub language: Option<&'a Language>,
 }
 
 /// The file that starts a program.
@@ -28,11 +32,14 @@ struct EntryPoint {
 }
 
 impl<'a> Program<'a> {
-    pub fn gather(package: &Package, files: &'a Files) -> Result<Self, Error> {
+    pub fn gather(package: &Package<'a>, files: &'a Files) -> Result<Self, Error> {
         let own = package.builder.gather(&Files { size_limit: None, ..files.clone() });
         let own = own.map_err(|cause| JudgeError::new(cause.to_string()).during(files.path.display()))?;
-        let entry = EntryPoint::find(package.builder.languages(), files, &own);
-        Ok(Self { files, own, entry })
+        let languages = package.builder.languages();
+        let entry = EntryPoint::find(languages, files, &own);
+        let declared = files.language.as_ref().and_then(|name| languages.named(name));
+        let language = entry.as_ref().and_then(|entry| declared.or(languages.of_file(&entry.path)));
+        Ok(Self { files, own, entry, language })
     }
 
     /// Whether it is one file that keeps its name, and so needs no folder.
@@ -66,23 +73,54 @@ impl<'a> Program<'a> {
         }
     }
 
-    pub fn copy(&self, package: &Package, folder: &str) -> Result<(), Error> {
-        let place = |name: &Path| format!("{folder}/{}", name.display());
-        match &self.entry {
-            Some(EntryPoint { path, exported, .. }) if self.own.single_file.is_some() => {
-                package.copy(&self.files.path, &place(exported))?;
-                for resource in &self.files.resources {
-                    package.copy(resource, &place(&beside(path, resource)))?;
-                }
-                let mut loaded = self.own.tree.iter().filter(|(name, _)| *name != path);
-                loaded.try_for_each(|(name, content)| package.write(&place(name), content))
-            }
-            Some(EntryPoint { path, exported, .. }) => {
-                package.copy(&self.files.path, folder)?;
-                package.create(&place(exported), |to| fs::rename(package.root.join(place(path)), to))
-            }
-            None => package.copy(&self.files.path, folder),
+    /// Whether it was given as a file, so that only that file is compiled.
+    pub fn is_lone(&self) -> bool {
+        self.own.single_file.is_some()
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        self.own.is_scripted()
+    }
+
+    /// Its files, by their paths in the package. Resources such as `testlib.h` lie beside the entry point.
+    pub fn tree(&self) -> Result<Tree, Error> {
+        let mut tree = Tree::new();
+        for (name, content) in &self.own.tree {
+            let renamed =
+                self.entry.as_ref().filter(|entry| entry.path == *name).map(|entry| &entry.exported);
+            let content =
+                package::portable(content.clone()).map_err(Error::file("read", &self.files.path))?;
+            tree.insert(renamed.unwrap_or(name).clone(), content);
         }
+        let home = self.main().and_then(Path::parent).unwrap_or("".as_ref());
+        let takes_headers = self.language.is_none_or(|language| !language.headers.is_empty());
+        for resource in &self.files.resources {
+            let folder = if resource.is_dir() { resource } else { resource.parent().unwrap_or(resource) };
+            for file in package::files_below(resource)? {
+                let name = home.join(file.strip_prefix(folder).unwrap_or(&file));
+                if !tree.contains_key(&name) && (takes_headers || name.extension() != Some("h".as_ref())) {
+                    tree.insert(name, package::read(&file)?);
+                }
+            }
+        }
+        Ok(tree)
+    }
+
+    /// The executable that the judge builds of it. `None` if its language makes none.
+    pub fn executable(&self, package: &Package) -> Result<Option<Vec<u8>>, Error> {
+        if let Some(given) = self.own.single_file.as_ref().and_then(|name| self.own.tree.get(name))
+            && given.starts_with(package::ELF)
+        {
+            return Ok(Some(given.clone()));
+        }
+        if self.language.is_none_or(|language| language.run != ["{out}/main"]) {
+            return Ok(None);
+        }
+        let built = package.builder.build(&self.files.clone().into(), None);
+        let built =
+            built.map_err(|cause| JudgeError::new(cause.to_string()).during(self.files.path.display()))?;
+        let path = PathBuf::from(built.command(Limits::GENEROUS).program);
+        std::fs::read(&path).map(Some).map_err(Error::file("read", &path))
     }
 }
 
