@@ -88,7 +88,7 @@ impl Adapter {
         }
         format!(
             "#!/bin/sh\n{functions}\nmain() (\n{script})\n\n\
-             here=$(mktemp -d) || exit 1\ntrap 'rm -rf \"$here\"' EXIT\n\
+             here=$(mktemp -d 2> /dev/null || mktemp -d -p /tmp) || exit 1\ntrap 'rm -rf \"$here\"' EXIT\n\
              (\nset -e\ncd \"$here\"\n{unpack}{build}) > /dev/null\n[ $? = 0 ] && main \"$@\"\n"
         )
     }

@@ -170,7 +170,7 @@ fn an_interactor_becomes_a_manager() {
     };
     let in_python = |answer, half, verdict| {
         format!(
-            "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\ngot = int(sys.stdin.readline() or 0)\n\
+            "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\ngot = int(input())\n\
              if got == 1:\n    {half}\nsys.exit(3 if got == 2 else {verdict} + (got != int(open(sys.argv[{answer}]).read())))\n"
         )
     };
@@ -195,7 +195,24 @@ fn an_interactor_becomes_a_manager() {
         dir.write(&format!("problems/p/{name}"), source);
         export(&dir);
         assert_eq!(result(&dir, DOUBLE), accepted(), "{name} {convention}");
-        assert_eq!(result(&dir, "read n; [ $n = 50 ] || echo 1"), wrong(15.0), "{name} {convention}");
+        assert_eq!(result(&dir, "read n; echo $((n < 9))"), wrong(15.0), "{name} {convention}");
+        dir.script("silent.sh", "read n");
+        assert_eq!(dir.json(&["run", "out/p", "silent.sh"]).1["verdict"], "WA", "{name} {convention}");
         assert_eq!(result(&dir, "read n; echo 2").0, "JE", "{name} {convention}");
     }
+}
+
+#[test]
+fn a_task_that_is_not_built_is_exported_with_its_own_comparison_and_handouts() {
+    let dir = TestDir::with(&[
+        ("p/task.yaml", "name: p\ntitle: P\ntime_limit: 2\nmemory_limit: 256\ninfile: ''\noutfile: ''\n"),
+        ("p/gen/GEN", "#ST: 40\n3\n#ST: 60\n50\n"),
+        ("p/gen/generator.sh", "echo $1\n"),
+        ("p/sol/solution.sh", DOUBLE),
+        ("p/att/tool.txt", "mine"),
+    ]);
+    export(&dir);
+    assert_eq!(dir.read("out/p/att/tool.txt"), "mine");
+    assert_eq!(result(&dir, ONE_DIGIT), wrong(40.0));
+    assert_eq!(result(&dir, "read n; echo $((2 * n)).0"), wrong(0.0));
 }

@@ -96,6 +96,9 @@ def interact(program: Path, args: list[str], is_testlib: bool, has_answers: bool
     names = ["input", "output", "answer"] if is_testlib else ["input", "answer", ""]
     try:
         status = run(program, args + [f"{folder}/{name}" for name in names])
+    except EOFError:
+        # The submission has ended too soon. CMS would blame the manager for this, even if the submission crashed.
+        status = 43
     finally:
         os.dup2(stderr, 2)
     said = (folder / "stderr").read_text(errors="replace")
