@@ -72,6 +72,7 @@ pub fn declaration(data: &[u8]) {
     for drawn in [0, 65].into_iter().flat_map(|number| declaration.draw(data.len() as u64, number)) {
         assert_eq!(declaration.tidy(&drawn).as_ref(), Ok(&drawn));
         declaration.unreached_bounds([&*drawn, &*input]);
+        declaration.small_subtasks([&*drawn, &*input].into_iter().enumerate(), |_, _| true);
     }
 }
 

@@ -1,10 +1,11 @@
 //! Decides which cases a declaration generates, and what they are called.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::draw::{Failure, Params};
+use super::draw::{Draft, Failure, Params};
+use super::largest::{self, Measure, Sizes};
 use super::plan::{Axis, MAX_NAME_BYTES, Plan, Target, is_portable};
-use super::spec::{Kind, Spec, Variable};
+use super::spec::{Form, Kind, Spec, Variable};
 use super::{Declaration, Error};
 use crate::base::units::{self, GIB};
 
@@ -51,8 +52,15 @@ impl Cases {
         for params in plan.crosses(spec)?.into_iter().flat_map(|axes| cross(spec, plan, &axes)) {
             cases.add_drawn(spec, &params)?;
         }
-        for params in (0..spec.subtasks.len()).flat_map(|subtask| corners(spec, plan, subtask)) {
-            cases.add_if_possible(&params.name, params.draw(spec))?;
+        let subtasks = spec.subtasks.iter().enumerate();
+        for params in subtasks.flat_map(|(at, name)| corners(spec, plan, Some(at), &format!("edge-{name}"))) {
+            cases.add_if_possible(&params.name, params.mended(spec, params.draft(spec)))?;
+        }
+        for params in branch_corners(spec, plan) {
+            // The rules may allow no input that has only such rows.
+            if let Ok(text) = params.mended(spec, params.draft(spec)) {
+                cases.add(&params.name, text, true)?;
+            }
         }
         Ok(cases)
     }
@@ -60,11 +68,68 @@ impl Cases {
     /// As many as the plan asks for, and as many again inside each subtask.
     pub fn add_random(&mut self, Declaration { spec }: &Declaration, plan: &Plan) -> Result<(), Error> {
         random(spec, plan, None).try_for_each(|params| self.add_drawn(spec, &params))?;
-        for subtask in 0..spec.subtasks.len() {
-            for params in random(spec, plan, Some(subtask)) {
-                // Stops at the first failure: the next would most likely fail too, and as slowly.
-                if !self.add_if_possible(&params.name, params.draw(spec))? {
-                    break;
+        if plan.random == 0 {
+            return Ok(());
+        }
+        let mut subtasks = Vec::from_iter((0..spec.subtasks.len()).map(|subtask| Sizes::new(spec, subtask)));
+        for (subtask, sizes) in subtasks.iter().enumerate() {
+            self.add_random_in(spec, Vec::from_iter(random(spec, plan, Some(subtask))), sizes)?;
+        }
+        largest::measure(
+            spec,
+            &mut subtasks,
+            self.inputs.iter().map(|input| &input.text).enumerate().rev(),
+            |_, _| true,
+        );
+        subtasks
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(subtask, sizes)| self.add_large(spec, plan, subtask, sizes))
+    }
+
+    /// Adds a subtask's random cases. Users have committed them, so those that were reduced are drawn anew only if
+    /// most are small, or all together lack a size.
+    fn add_random_in(&mut self, spec: &Spec, all: Vec<Params>, sizes: &Sizes) -> Result<(), Error> {
+        // Stops at the first failure: the next would most likely fail too, and as slowly.
+        let mut failure = Failure::Stuck;
+        let drafts = all.iter().map_while(|params| params.draft(spec).map_err(|cause| failure = cause).ok());
+        let mut drafts = Vec::from_iter(drafts);
+        if drafts.iter().any(|draft| draft.is_reduced) {
+            let mut together = sizes.clone();
+            for draft in &mut drafts {
+                let mut alone = sizes.clone();
+                if let Some(measure) = Measure::of(spec, &draft.text) {
+                    alone.add(&measure);
+                    together.add(&measure);
+                }
+                draft.is_reduced &= alone.lacking().next().is_some();
+            }
+            let small = drafts.iter().filter(|draft| draft.is_reduced).count();
+            if small * 2 <= drafts.len() && together.lacking().next().is_none() {
+                drafts.iter_mut().for_each(|draft| draft.is_reduced = false);
+            }
+        }
+        let drafts = drafts.into_iter().map(Ok).chain(std::iter::repeat(failure).map(Err::<Draft, _>));
+        for (params, draft) in all.iter().zip(drafts) {
+            if !self.add_if_possible(&params.name, params.mended(spec, draft))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a case for each size that no case in the subtask has large, if it can draw a larger one.
+    fn add_large(&mut self, spec: &Spec, plan: &Plan, subtask: usize, mut sizes: Sizes) -> Result<(), Error> {
+        for variable in Vec::from_iter(sizes.lacking().map(|size| size.variable)) {
+            for others in [Target::Max, Target::Min] {
+                let Some(size) = sizes.lacking().find(|size| size.variable == variable) else { break };
+                let params = with_large(spec, plan, subtask, variable, others);
+                if let Ok(text) = params.fit(spec)
+                    && let Some(measure) =
+                        Measure::of(spec, &text).filter(|it| it.greatest[variable] > size.reached)
+                {
+                    sizes.add(&measure);
+                    self.add(&params.name, text, true)?;
                 }
             }
         }
@@ -148,13 +213,51 @@ fn edge_cases(spec: &Spec, plan: &Plan) -> Vec<Params> {
     [params(&|_| false), params(&|_| true)].into_iter().chain(mixed).collect()
 }
 
-/// The two cases with every variable at its minimum, and at its maximum, within a subtask.
-fn corners(spec: &Spec, plan: &Plan, subtask: usize) -> [Params; 2] {
+/// The two cases with every variable at its minimum, and at its maximum.
+fn corners(spec: &Spec, plan: &Plan, subtask: Option<usize>, prefix: &str) -> [Params; 2] {
     [("min", Target::Min), ("max", Target::Max)].map(|(end, target)| Params {
-        subtask: Some(subtask),
+        subtask,
         targets: vec![Some(target); spec.variables.len()],
-        ..Params::random(spec, plan.seed, format!("edge-{}-{end}", spec.subtasks[subtask]))
+        ..Params::random(spec, plan.seed, format!("{prefix}-{end}"))
     })
+}
+
+/// For each `if`, the least and the greatest input in which it always holds. A subtask gets those of the `if`s
+/// whose variables it names.
+fn branch_corners(spec: &Spec, plan: &Plan) -> Vec<Params> {
+    let mut all = Vec::new();
+    for (at, branch) in spec.repeats.iter().enumerate().filter(|(_, repeat)| repeat.form == Form::If) {
+        let Some(first) = spec.first_variable_in(at) else { continue };
+        let is_inside = |variable: &usize| spec.variables[*variable].scope.contains(&at);
+        let rules = spec.rules.iter().filter(|rule| spec.named_in(&rule.test).iter().any(is_inside));
+        let subtasks = BTreeSet::from_iter(rules.map(|rule| rule.subtask).chain([None]));
+        for subtask in subtasks {
+            let prefix =
+                subtask.map_or("edge".to_owned(), |subtask| format!("edge-{}", spec.subtasks[subtask]));
+            let prefix = format!("{prefix}-with_{}", spec.variables[first].name);
+            let entered = [&branch.scope[..], &[at]].concat();
+            all.extend(
+                corners(spec, plan, subtask, &prefix)
+                    .map(|params| Params { entered: entered.clone(), ..params }),
+            );
+        }
+    }
+    all
+}
+
+/// A random case with one size at its greatest, in as few rounds as can be. The other sizes get `others`.
+fn with_large(spec: &Spec, plan: &Plan, subtask: usize, size: usize, others: Target) -> Params {
+    let variable = &spec.variables[size];
+    let name = format!("random-{}-large_{}", spec.subtasks[subtask], variable.name);
+    let mut params = Params {
+        subtask: Some(subtask),
+        entered: variable.scope.clone(),
+        ..Params::random(spec, plan.seed, name)
+    };
+    spec.counting_variables().for_each(|at| params.targets[at] = Some(others.clone()));
+    largest::counts_around(spec, size).into_iter().for_each(|at| params.targets[at] = Some(Target::Min));
+    params.targets[size] = Some(Target::Max);
+    params
 }
 
 fn cross(spec: &Spec, plan: &Plan, axes: &[Axis]) -> Vec<Params> {

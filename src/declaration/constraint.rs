@@ -4,9 +4,10 @@
 //! their range, say. Validation does not use them.
 
 use super::expression::Expression;
-use super::expression::Operator::{AtMost, Divide, Equal, Min, Minus, Plus, Power, Times};
+use super::expression::Operator::{AtMost, Divide, Equal, Less, Max, Min, Minus, Plus, Power, Times};
+use super::number::Number;
 use super::pattern::{Shape, by_position};
-use super::spec::{CheckAt, Group, Kind, Repeat, Scope, Spec, Variable};
+use super::spec::{CheckAt, Form, Group, Kind, Repeat, Scope, Spec, Variable};
 
 #[derive(Debug, Clone)]
 pub struct Constraint {
@@ -20,7 +21,7 @@ pub struct Constraint {
 /// The constraints of any input, or of one in a subtask.
 pub fn all(spec: &Spec, subtask: Option<usize>) -> Vec<Constraint> {
     let mut constraints = Vec::new();
-    for rule in spec.rules.iter().filter(|rule| rule.subtask.is_none() || rule.subtask == subtask) {
+    for rule in spec.rules_in(subtask) {
         let scope = match rule.check_at {
             CheckAt::After(variable) => spec.variables[variable].scope.clone(),
             CheckAt::EndOfRound(repeat) => [&spec.repeats[repeat].scope[..], &[repeat]].concat(),
@@ -42,6 +43,60 @@ pub fn all(spec: &Spec, subtask: Option<usize>) -> Vec<Constraint> {
     constraints
 }
 
+/// That distinct rows have to fit the range that the rules leave them, as `a <= 100` leaves 100 values.
+pub fn of_narrowed_columns(spec: &Spec, subtask: Option<usize>) -> Vec<Constraint> {
+    let mut constraints = Vec::new();
+    for repeat in &spec.repeats {
+        for group in repeat.columns().filter(|group| group.distinct) {
+            let mut each = group.variables.iter().map(|&at| choices(&narrowed(spec, subtask, at)));
+            let rows =
+                each.try_fold(Expression::from(1), |rows, choices| Some(Times.of(rows, Max.of(choices?, 0))));
+            constraints.extend(rows.map(|rows| Constraint {
+                test: AtMost.of(&repeat.count, rows),
+                scope: repeat.scope.clone(),
+                text: format!("have `{}` distinct values of {}", repeat.count.text, spec.names(group)),
+            }));
+        }
+    }
+    constraints
+}
+
+/// A variable with its bounds moved in by the rules that compare it with values from outside its repeat.
+fn narrowed(spec: &Spec, subtask: Option<usize>, at: usize) -> Variable {
+    let mut variable = spec.variables[at].clone();
+    let is_outer = |other: &usize| spec.variables[*other].scope.len() < spec.variables[at].scope.len();
+    for rule in spec.rules_in(subtask).filter(|rule| rule.check_at == CheckAt::After(at)) {
+        let Expression::Binary(operator @ (Less | AtMost | Equal), left, right) = &rule.test else {
+            continue;
+        };
+        let gap = i128::from(*operator == Less && !matches!(variable.kind, Kind::Real { .. }));
+        for (own, bound, is_left) in [(left, right, true), (right, left, false)] {
+            if **own != Expression::Variable(at) || !bound.variables().iter().all(is_outer) {
+                continue;
+            }
+            if is_left || *operator == Equal {
+                variable.high = Min.of(&variable.high, Minus.of((**bound).clone(), gap)).into();
+            }
+            if !is_left || *operator == Equal {
+                variable.low = Max.of(&variable.low, Plus.of((**bound).clone(), gap)).into();
+            }
+        }
+    }
+    variable
+}
+
+/// That each of these repeats has a round, each time that it is reached.
+pub fn of_entering(spec: &Spec, repeats: &[usize]) -> Vec<Constraint> {
+    let of_repeat = |&at: &usize| {
+        let Repeat { form, count, scope, .. } = &spec.repeats[at];
+        let tests =
+            if *form == Form::If { count.expression.clone().conjuncts() } else { vec![AtMost.of(1, count)] };
+        let text = format!("have a round of `{}`", count.text);
+        tests.into_iter().map(move |test| Constraint { test, scope: scope.clone(), text: text.clone() })
+    };
+    repeats.iter().flat_map(of_repeat).collect()
+}
+
 /// The constraints on a column's length: enough distinct values or edges must exist.
 fn of_column(spec: &Spec, repeat: &Repeat, group: &Group) -> Vec<(Expression, String)> {
     let (count, first) = (&repeat.count, &spec.variables[group.variables[0]]);
@@ -56,10 +111,10 @@ fn of_column(spec: &Spec, repeat: &Repeat, group: &Group) -> Vec<(Expression, St
     let vertices = || choices.clone();
     let in_tree = || Minus.of(vertices(), 1);
     if graph.tree {
-        return vec![(
-            Equal.of(count, in_tree()),
-            format!("make a tree on {range} of `{}` edges", count.text),
-        )];
+        // Intervals do not show that `n-1` is never `n`.
+        let is_off = constant_sum(spec, &Minus.of(count, in_tree())).is_some_and(|gap| gap != Number::ZERO);
+        let test = if is_off { 0.into() } else { Equal.of(count, in_tree()) };
+        return vec![(test, format!("make a tree on {range} of `{}` edges", count.text))];
     }
     let pairs =
         Divide.of(Times.of(vertices(), in_tree()), if graph.directed && !graph.acyclic { 1 } else { 2 });
@@ -73,11 +128,26 @@ fn of_column(spec: &Spec, repeat: &Repeat, group: &Group) -> Vec<(Expression, St
     constraints
 }
 
+/// The value of an expression of `+` and `-` alone, if all its variables cancel.
+fn constant_sum(spec: &Spec, expression: &Expression) -> Option<Number> {
+    let (mut pending, mut factors) = (vec![(expression, 1)], vec![0; spec.variables.len()]);
+    while let Some((part, sign)) = pending.pop() {
+        match part {
+            Expression::Constant(_) => {}
+            Expression::Variable(at) => factors[*at] += sign,
+            Expression::Binary(Plus, left, right) => pending.extend([(&**left, sign), (&**right, sign)]),
+            Expression::Binary(Minus, left, right) => pending.extend([(&**left, sign), (&**right, -sign)]),
+            _ => return None,
+        }
+    }
+    expression.value(&spec.empty_env()).filter(|_| factors.iter().all(|&factor| factor == 0))
+}
+
 /// How many values a variable can take, where that is simple to say.
 fn choices(variable: &Variable) -> Option<Expression> {
     let width = Minus.of(&variable.high, &variable.low);
     match &variable.kind {
-        Kind::Integer | Kind::Index => Some(Plus.of(width, 1)),
+        Kind::Integer | Kind::Index | Kind::Count => Some(Plus.of(width, 1)),
         Kind::Real { decimals } => Some(Plus.of(Times.of(width, Power.of(10, i128::from((*decimals)?))), 1)),
         Kind::Word(pattern) => match &pattern.shape {
             Shape::OneOf(words) => Some((words.len() as i128).into()),

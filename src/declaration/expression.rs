@@ -8,6 +8,8 @@ pub enum Expression {
     Constant(Number),
     /// The latest value of a variable; of a word, its length.
     Variable(usize),
+    /// Which of its listed words a variable is, counted from 0.
+    Choice(usize),
     /// One of the declaration's running sums.
     Sum(usize),
     Binary(Operator, Box<Expression>, Box<Expression>),
@@ -44,7 +46,16 @@ pub struct SourceExpr {
 #[derive(Debug, Clone)]
 pub struct Env<T = Number> {
     pub variables: Vec<T>,
+    /// For each variable. Only one with a list of words has any.
+    pub choices: Vec<T>,
     pub sums: Vec<T>,
+}
+
+impl<T> Env<T> {
+    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Env<U> {
+        let all = |values: &[T]| Vec::from_iter(values.iter().map(&convert));
+        Env { variables: all(&self.variables), choices: all(&self.choices), sums: all(&self.sums) }
+    }
 }
 
 impl Operator {
@@ -81,6 +92,7 @@ impl Expression {
         match self {
             Self::Constant(number) => Some(number.clone()),
             Self::Variable(variable) => Some(env.variables[*variable].clone()),
+            Self::Choice(variable) => Some(env.choices[*variable].clone()),
             Self::Sum(sum) => Some(env.sums[*sum].clone()),
             Self::Binary(operator, left, right) => match (operator, left.value(env)?) {
                 (Operator::And, decided @ Number::Small(0)) | (Operator::Or, decided @ Number::Small(1)) => {
@@ -105,9 +117,17 @@ impl Expression {
     /// The variables that it names outside any sum.
     pub fn variables(&self) -> Vec<usize> {
         match self {
-            Self::Variable(variable) => vec![*variable],
+            Self::Variable(variable) | Self::Choice(variable) => vec![*variable],
             Self::Binary(_, left, right) => [left.variables(), right.variables()].concat(),
             Self::Constant(_) | Self::Sum(_) => Vec::new(),
+        }
+    }
+
+    /// Whether it compares this variable with one of its words, outside any sum.
+    pub fn compares_word(&self, variable: usize) -> bool {
+        match self {
+            Self::Binary(_, left, right) => left.compares_word(variable) || right.compares_word(variable),
+            _ => *self == Self::Choice(variable),
         }
     }
 
@@ -115,7 +135,7 @@ impl Expression {
         match self {
             Self::Sum(sum) => vec![*sum],
             Self::Binary(_, left, right) => [left.sums(), right.sums()].concat(),
-            Self::Constant(_) | Self::Variable(_) => Vec::new(),
+            Self::Constant(_) | Self::Variable(_) | Self::Choice(_) => Vec::new(),
         }
     }
 

@@ -12,6 +12,8 @@ pub struct Interval {
 
 impl Interval {
     const ANY: Self = Self { low: Number::Small(-i128::MAX), high: Number::Small(i128::MAX) };
+    /// Past any drawn number, yet with room in an `i128` to add to it.
+    const WIDE: Self = Self { low: Number::Small(-i128::MAX / 4), high: Number::Small(i128::MAX / 4) };
 
     pub fn at(number: Number) -> Self {
         Self { low: number.clone(), high: number }
@@ -21,11 +23,52 @@ impl Interval {
         match expression {
             Expression::Constant(number) => Self::at(number.clone()),
             Expression::Variable(variable) => env.variables[*variable].clone(),
+            Expression::Choice(variable) => env.choices[*variable].clone(),
             Expression::Sum(sum) => env.sums[*sum].clone(),
             Expression::Binary(operator, left, right) => {
                 Self::of(left, env).apply(*operator, &Self::of(right, env))
             }
         }
+    }
+
+    /// Where a variable has to lie for a comparison to hold. `None` if it is behind more than `+`, `-` and `abs`.
+    pub fn solving(test: &Expression, variable: usize, env: &Env<Self>) -> Option<Self> {
+        let Expression::Binary(operator, left, right) = test else { return None };
+        let (of_left, of_right) = (|| Self::of(left, env), || Self::of(right, env));
+        match operator {
+            Operator::Equal => Self::inverse(left, variable, env, &of_right)
+                .or_else(|| Self::inverse(right, variable, env, &of_left)),
+            Operator::Less | Operator::AtMost => {
+                Self::inverse(left, variable, env, &|| Self { high: of_right().high, ..Self::WIDE }).or_else(
+                    || Self::inverse(right, variable, env, &|| Self { low: of_left().low, ..Self::WIDE }),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    /// Where a variable has to lie for an expression to be in `wanted`.
+    fn inverse(
+        expression: &Expression,
+        variable: usize,
+        env: &Env<Self>,
+        wanted: &dyn Fn() -> Self,
+    ) -> Option<Self> {
+        use Operator::{Distance, Minus, Plus};
+        let Expression::Binary(operator @ (Plus | Minus | Distance), left, right) = expression else {
+            return (*expression == Expression::Variable(variable)).then(wanted);
+        };
+        let signed = || match (operator, wanted()) {
+            (Distance, Self { high, .. }) => Self { low: Number::ZERO.minus(&high), high },
+            (_, wanted) => wanted,
+        };
+        let for_left = || signed().apply(if *operator == Plus { Minus } else { Plus }, &Self::of(right, env));
+        let for_right = || match operator {
+            Plus => signed().apply(Minus, &Self::of(left, env)),
+            _ => Self::of(left, env).apply(Minus, &signed()),
+        };
+        Self::inverse(left, variable, env, &for_left)
+            .or_else(|| Self::inverse(right, variable, env, &for_right))
     }
 
     pub fn apply(&self, operator: Operator, other: &Self) -> Self {

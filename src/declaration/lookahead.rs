@@ -7,7 +7,8 @@ use super::constraint::Constraint;
 use super::expression::{Env, Expression, Operator};
 use super::interval::Interval;
 use super::number::Number;
-use super::spec::{Kind, Spec, Step, Variable};
+use super::search;
+use super::spec::{Kind, Spec, Step, Value, Variable};
 
 pub struct Lookahead<'a> {
     spec: &'a Spec,
@@ -18,6 +19,8 @@ pub struct Lookahead<'a> {
     limits: Vec<Vec<Limit>>,
     /// For each variable that something ahead depends on, the earlier variables that matter there too.
     dependencies: Vec<Option<Vec<usize>>>,
+    /// For each variable that is compared with its listed words, the range of those that it may be.
+    choices: Vec<Option<Interval>>,
     /// The interval of each variable and sum, as of the last check.
     intervals: Env<Interval>,
 }
@@ -50,6 +53,8 @@ pub struct Assumption {
     pub first_open: usize,
     /// An open variable, and the values that are being considered for it.
     pub pinned: Option<(usize, Interval)>,
+    /// Which of its listed words the pinned variable is.
+    pub choice: Option<usize>,
     /// Whether each round to come adds as much to a sum as this one.
     pub rounds_alike: bool,
 }
@@ -72,15 +77,7 @@ impl Progress {
 
 impl<'a> Lookahead<'a> {
     pub fn new(spec: &'a Spec, constraints: Vec<Constraint>) -> Self {
-        let named = |test: &Expression| {
-            let in_sums = test.sums().into_iter().flat_map(|sum| {
-                let sum = &spec.sums[sum];
-                let counts =
-                    spec.variables[sum.after].scope.iter().map(|&at| &spec.repeats[at].count.expression);
-                counts.chain([&sum.term]).flat_map(Expression::variables)
-            });
-            in_sums.chain(test.variables()).collect::<Vec<usize>>()
-        };
+        let named = |test: &Expression| spec.named_in(test);
         // Each list names variables that constrain each other.
         let mut related: Vec<Vec<usize>> =
             constraints.iter().map(|constraint| named(&constraint.test)).collect();
@@ -96,13 +93,15 @@ impl<'a> Lookahead<'a> {
             earlier.dedup();
             related.iter().any(|group| group.contains(&at)).then_some(earlier)
         });
-        let zeros = |count| vec![Interval::at(Number::ZERO); count];
         Self {
             spec,
             last_variable,
             limits: (0..spec.variables.len()).map(|variable| limits(spec, &constraints, variable)).collect(),
             dependencies: dependencies.collect(),
-            intervals: Env { variables: zeros(spec.variables.len()), sums: zeros(spec.sums.len()) },
+            choices: (0..spec.variables.len())
+                .map(|variable| choices(spec, &constraints, variable))
+                .collect(),
+            intervals: spec.empty_env().map(|zero| Interval::at(zero.clone())),
             constraints,
         }
     }
@@ -110,6 +109,28 @@ impl<'a> Lookahead<'a> {
     /// The earlier variables that decide which values it may take. `None` if any value within its bounds will do.
     pub fn dependencies(&self, variable: usize) -> Option<&[usize]> {
         self.dependencies[variable].as_deref()
+    }
+
+    /// Whether anything depends on which of its listed words a variable is.
+    pub fn compares_word(&self, variable: usize) -> bool {
+        self.choices[variable].is_some()
+    }
+
+    /// Where the constraints that can be solved for a variable put it, by the intervals of the last check.
+    pub fn solutions(&self, variable: usize) -> impl Iterator<Item = Interval> {
+        let tests = self.constraints.iter().map(|constraint| &constraint.test);
+        tests.filter_map(move |test| Interval::solving(test, variable, &self.intervals))
+    }
+
+    /// The greatest value of an integer or a length that cannot be ruled out.
+    pub fn greatest(&mut self, variable: usize) -> Option<i128> {
+        let start = Progress::start(self.spec);
+        self.check(&start, &Assumption::default()).ok()?;
+        let Interval { low, high } = &self.intervals.variables[variable];
+        search::nearest((low.floor(), high.floor()), false, |(low, high)| {
+            let pinned = Some((variable, Interval { low: Number::Small(low), high: Number::Small(high) }));
+            self.check(&start, &Assumption { pinned, ..Assumption::default() }).is_ok()
+        })
     }
 
     /// Why no input can exist, if interval arithmetic proves that.
@@ -173,6 +194,13 @@ impl<'a> Lookahead<'a> {
 
     fn bound_variables(&mut self, progress: &Progress, assumed: &Assumption) -> Result<(), Conflict> {
         for (at, variable) in self.spec.variables.iter().enumerate() {
+            if let Some(possible) = &self.choices[at] {
+                self.intervals.choices[at] = match (&assumed.pinned, assumed.choice) {
+                    _ if at < assumed.first_open => Interval::at(progress.env.choices[at].clone()),
+                    (Some((pinned, _)), Some(choice)) if *pinned == at => Interval::at(choice.into()),
+                    _ => possible.clone(),
+                };
+            }
             self.intervals.variables[at] = match &assumed.pinned {
                 _ if at < assumed.first_open => Interval::at(progress.env.variables[at].clone()),
                 Some((pinned, interval)) if *pinned == at => interval.clone(),
@@ -247,6 +275,30 @@ impl<'a> Lookahead<'a> {
     fn count(&self, repeat: usize) -> Interval {
         Interval::of(&self.spec.repeats[repeat].count.expression, &self.intervals)
     }
+}
+
+/// From the first to the last of a variable's words that the constraints on it alone allow. `None` if no
+/// constraint compares it with a word.
+fn choices(spec: &Spec, constraints: &[Constraint], at: usize) -> Option<Interval> {
+    let variable = &spec.variables[at];
+    let last = variable.words().len().checked_sub(1)?;
+    let compares = |test: &Expression| {
+        test.compares_word(at) || test.sums().iter().any(|&sum| spec.sums[sum].term.compares_word(at))
+    };
+    constraints.iter().find(|constraint| compares(&constraint.test))?;
+    let own = Vec::from_iter(constraints.iter().filter(|Constraint { test, scope, .. }| {
+        variable.scope.starts_with(scope)
+            && test.sums().is_empty()
+            && test.variables().iter().all(|&other| other == at)
+    }));
+    let mut env = spec.empty_env();
+    let mut is_allowed = |word: &String| {
+        spec.assign(&mut env, at, &Value::Word(word.clone()));
+        own.iter().all(|constraint| constraint.test.holds(&env))
+    };
+    let low = variable.words().iter().position(&mut is_allowed).unwrap_or(0);
+    let high = variable.words().iter().rposition(is_allowed).unwrap_or(last);
+    Some(Interval { low: low.into(), high: high.into() })
 }
 
 /// The bounds on a variable from the constraints that compare it directly with earlier ones.

@@ -7,13 +7,13 @@
 //! | What is declared | `spec`, made of `expression`, `number` and `pattern` |
 //! | Validating an input | `read` and `column`; `python` writes the same checks for an exported package |
 //! | Which cases to generate | `plan` is the setter's table, and `cases` lists the cases |
-//! | Drawing one input | `draw`, which asks `lookahead` whether a value leaves every `constraint` possible, by the intervals of `interval` |
+//! | Drawing one input | `draw`, which asks `lookahead` whether a value leaves every `constraint` possible, by the intervals of `interval`, and finds one with `search` |
 //! | Shrinking a failure | `shrink` |
-//! | Finding untested bounds | `unreached` |
+//! | Finding weak test data | `unreached` for bounds, and `largest` for the sizes in each subtask |
 //!
 //! Four words recur. A *group* is the variables of one item, such as `int x, y in 0..9`. A *repeat* is a
-//! `repeat` or a list, and a *round* is one time through it. A *column* is a group's values in all the
-//! rounds, where they depend on each other: `distinct`, `sorted` or `edge`.
+//! `repeat`, a list or an `if`, and a *round* is one time through it. A *column* is a group's values in all
+//! the rounds, where they depend on each other: `distinct`, `sorted` or `edge`.
 
 mod cases;
 mod column;
@@ -21,6 +21,7 @@ mod constraint;
 mod draw;
 mod expression;
 mod interval;
+mod largest;
 mod lookahead;
 mod number;
 mod parse;
@@ -28,6 +29,7 @@ mod pattern;
 mod plan;
 mod python;
 mod read;
+mod search;
 mod shrink;
 mod spec;
 #[cfg(test)]
@@ -36,6 +38,7 @@ mod unreached;
 
 pub use self::cases::Cases;
 use self::draw::{Failure, Params, Strategy};
+use self::largest::Sizes;
 use self::lookahead::Lookahead;
 pub use self::plan::Plan;
 use self::read::Event;
@@ -157,7 +160,9 @@ impl Declaration {
         };
         let params =
             Params { size, strategy, ..Params::random(&self.spec, seed, format!("stress-{number}")) };
-        params.draw(&self.spec).map_err(|cause| Error::Draw { name: params.name.clone(), cause })
+        params
+            .mended(&self.spec, params.draft(&self.spec))
+            .map_err(|cause| Error::Draw { name: params.name.clone(), cause })
     }
 
     /// Calls `test` on ever simpler valid inputs. The last for which it returns true (fails) is the smallest.
@@ -175,6 +180,19 @@ impl Declaration {
     /// A sentence for each declared bound that none of the valid inputs reaches.
     pub fn unreached_bounds(&self, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
         unreached::bounds(&self.spec, inputs)
+    }
+
+    /// A sentence for each subtask with a condition that has no case near the largest size that it allows.
+    ///
+    /// The inputs are numbered. Each counts in the subtasks whose condition it meets, if `holds` says so too.
+    pub fn small_subtasks(
+        &self,
+        inputs: impl Iterator<Item = (usize, impl AsRef<str>)>,
+        holds: impl Fn(&str, usize) -> bool,
+    ) -> Vec<String> {
+        let mut subtasks = Vec::from_iter((0..self.spec.subtasks.len()).map(|at| Sizes::new(&self.spec, at)));
+        largest::measure(&self.spec, &mut subtasks, inputs, holds);
+        subtasks.iter().filter_map(Sizes::warning).collect()
     }
 }
 

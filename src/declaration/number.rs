@@ -173,6 +173,9 @@ impl Number {
     }
 
     fn in_i128(&self, other: &Self, operation: fn(i128, i128) -> Option<i128>) -> Option<Self> {
+        if let (Self::Small(left), Self::Small(right)) = (self, other) {
+            return operation(*left, *right).map(Self::Small);
+        }
         let (left, right, decimals) = self.aligned(other)?;
         Some(Self::from_units(operation(left, right)?, decimals))
     }

@@ -19,11 +19,7 @@ impl Pattern {
     /// How many characters into the word it first breaks the pattern.
     pub fn mismatch(&self, word: &str) -> Option<usize> {
         match &self.shape {
-            Shape::OneOf(words) => {
-                let is_same =
-                    |other: &String| other == word || self.any_case && other.eq_ignore_ascii_case(word);
-                (!words.iter().any(is_same)).then_some(0)
-            }
+            Shape::OneOf(_) => self.choice(word).is_none().then_some(0),
             Shape::Letters(alphabets) => {
                 word.chars().zip(by_position(alphabets)).position(|(letter, alphabet)| {
                     !(alphabet.contains(&letter)
@@ -31,6 +27,18 @@ impl Pattern {
                 })
             }
         }
+    }
+
+    /// The listed words. A pattern of letters has none.
+    pub fn words(&self) -> &[String] {
+        if let Shape::OneOf(words) = &self.shape { words } else { &[] }
+    }
+
+    /// Which of the listed words it is.
+    pub fn choice(&self, word: &str) -> Option<usize> {
+        self.words()
+            .iter()
+            .position(|other| other == word || self.any_case && other.eq_ignore_ascii_case(word))
     }
 
     /// The case-folded spelling by which words are compared and ordered.

@@ -3,7 +3,7 @@
 use super::Declaration;
 use super::expression::{Expression, Operator};
 use super::pattern::Shape;
-use super::spec::{CheckAt, Group, Kind, Spec, Step};
+use super::spec::{CheckAt, Form, Group, Kind, Spec, Step};
 
 impl Declaration {
     /// Defines `validate(read, subtask)`. `flag` gives the `subtask` that asks for a subtask's condition.
@@ -54,7 +54,12 @@ impl Writer<'_> {
             let words = Vec::from_iter([&*names].into_iter().chain(properties(group)).map(quote));
             self.line(format!("{} = Column({})", column(group), words.join(", ")));
         }
-        self.line(format!("for round{at} in rounds({}):", self.value(&repeat.count.expression)));
+        let count = self.value(&repeat.count.expression);
+        self.line(match repeat.form {
+            Form::Counted => format!("for round{at} in rounds({count}):"),
+            Form::UntilEof(variable) => format!("for _ in read.rounds_to_end({}):", self.bounds(variable)[1]),
+            Form::If => format!("if {count}:"),
+        });
         self.depth += 1;
         for (sum, _) in spec.sums.iter().enumerate().filter(|(_, sum)| sum.scope.last() == Some(&at)) {
             self.line(format!("sum{sum} = 0"));
@@ -65,6 +70,10 @@ impl Writer<'_> {
         self.steps(&repeat.steps);
         self.rules(CheckAt::EndOfRound(at));
         self.depth -= 1;
+        if let Form::UntilEof(variable) = repeat.form {
+            let [low, high] = self.bounds(variable);
+            self.assign(variable, &format!("read.count({}, {low}, {high})", quote(&repeat.count.text)));
+        }
         for group in repeat.columns() {
             let [low, high] = self.bounds(group.variables[0]);
             self.line(match group.graph {
@@ -78,7 +87,7 @@ impl Writer<'_> {
         for &at in &group.variables {
             let variable = &self.spec.variables[at];
             let (method, more) = match &variable.kind {
-                Kind::Integer | Kind::Index => ("integer", String::new()),
+                Kind::Integer | Kind::Index | Kind::Count => ("integer", String::new()),
                 Kind::Real { decimals } => {
                     ("real", decimals.map(|most| format!(", decimals={most}")).unwrap_or_default())
                 }
@@ -127,6 +136,11 @@ impl Writer<'_> {
             Expression::Constant(number) => number.to_string(),
             Expression::Variable(at) if self.is_word(*at) => format!("len({})", self.name(*at)),
             Expression::Variable(at) => self.name(*at),
+            Expression::Choice(at) => {
+                let Kind::Word(pattern) = &self.spec.variables[*at].kind else { return self.name(*at) };
+                let words = Vec::from_iter(pattern.words().iter().map(|word| quote(&pattern.fold(word))));
+                format!("[{}].index({})", words.join(", "), self.name(*at))
+            }
             Expression::Sum(at) => format!("sum{at}"),
             Expression::Binary(operator, left, right) => {
                 let (opening, between) = spelling(*operator);

@@ -5,7 +5,7 @@ use super::column::Column;
 use super::expression::{Env, SourceExpr};
 use super::number::Number;
 use super::pattern::Shape;
-use super::spec::{CheckAt, Group, Kind, Rule, Spec, Step, Value, Variable};
+use super::spec::{CheckAt, Form, Group, Kind, Rule, Spec, Step, Value, Variable};
 use crate::base::text;
 
 /// The most rounds that may read nothing. The file's size bounds the others.
@@ -16,6 +16,13 @@ pub enum Event<'a> {
     Value {
         variable: usize,
         token: &'a str,
+        value: &'a Value,
+        low: &'a Number,
+        high: &'a Number,
+    },
+    /// The number of rounds up to the end of the input, once they are read.
+    Count {
+        variable: usize,
         value: &'a Value,
         low: &'a Number,
         high: &'a Number,
@@ -80,25 +87,32 @@ impl<'a> Reader<'a> {
 
     fn repeat(&mut self, at: usize) -> Result<(), Invalid> {
         let repeat = &self.spec.repeats[at];
-        let count = self.evaluate(&repeat.count)?;
+        let to_eof = if let Form::UntilEof(variable) = repeat.form { Some(variable) } else { None };
+        let written = to_eof.map_or(&repeat.count, |variable| &self.spec.variables[variable].high);
+        let count = self.evaluate(written)?;
         if count < Number::ZERO {
-            return Err(self.invalid(format!("the count `{}` is {count}, below 0", repeat.count.text)));
+            return Err(self.invalid(format!("the count `{}` is {count}, below 0", written.text)));
         }
         // Caps the allocation, as a count may be far more than the input holds. A value takes two bytes, with
         // its space.
         let rounds = count.floor().min(((self.text.len() - self.position) / 2) as i128) as usize;
         let mut columns = Vec::from_iter(repeat.columns().map(|group| Column::new(group, rounds)));
         (self.listener)(Event::RepeatStart(at));
-        for round in 0..count.small().unwrap_or(i128::MAX) {
+        let mut round = 0;
+        while round < count.small().unwrap_or(i128::MAX) && !(to_eof.is_some() && self.is_at_end()) {
             let start = self.position;
             self.spec.start_round(&mut self.env, at);
             if let Some(index) = repeat.index {
                 let first = self.evaluate(&self.spec.variables[index].low)?;
-                self.record(index, first.plus(&Number::Small(round)))?;
+                self.record(index, &Value::Number(first.plus(&Number::Small(round))))?;
             }
             self.steps(&repeat.steps, &mut columns)?;
             self.test(CheckAt::EndOfRound(at))?;
             (self.listener)(Event::RoundEnd);
+            round += 1;
+            if to_eof.is_some() && self.position == start {
+                break;
+            }
             self.empty_rounds += usize::from(self.position == start);
             if self.empty_rounds > MAX_EMPTY_ROUNDS {
                 return Err(
@@ -107,6 +121,9 @@ impl<'a> Reader<'a> {
             }
         }
         (self.listener)(Event::RepeatEnd);
+        if let Some(variable) = to_eof {
+            self.count(variable, Number::Small(round))?;
+        }
         for (group, column) in repeat.columns().zip(&columns) {
             let Some(graph) = group.graph else { continue };
             let end = &self.spec.variables[group.variables[0]];
@@ -116,6 +133,25 @@ impl<'a> Reader<'a> {
                 .map_err(|cause| self.invalid(format!("the edges {} {cause}", self.spec.names(group))))?;
         }
         Ok(())
+    }
+
+    /// Checks and records how many rounds there were, which stopped at the end of the input or at their bound.
+    fn count(&mut self, at: usize, rounds: Number) -> Result<(), Invalid> {
+        let variable = &self.spec.variables[at];
+        let (low, high) = (self.evaluate(&variable.low)?, self.evaluate(&variable.high)?);
+        let range = || show_range(variable, &low, &high);
+        if let Some(extra) = self.token() {
+            let (extra, name) = (quote(extra), &variable.name);
+            return Err(self.invalid(format!("{extra} is left over when {name} is {rounds}, in {}", range())));
+        }
+        if rounds < low {
+            self.token_start = self.position;
+            let name = &variable.name;
+            return Err(self.invalid(format!("the input ends when {name} is {rounds}, outside {}", range())));
+        }
+        let value = Value::Number(rounds);
+        (self.listener)(Event::Count { variable: at, value: &value, low: &low, high: &high });
+        self.record(at, &value)
     }
 
     fn group(&mut self, group: &Group, column: Option<&mut Column>) -> Result<(), Invalid> {
@@ -163,7 +199,7 @@ impl<'a> Reader<'a> {
             }));
         }
         (self.listener)(Event::Value { variable: at, token, value: &value, low: &low, high: &high });
-        self.record(at, number)?;
+        self.record(at, &value)?;
         Ok(value)
     }
 
@@ -186,7 +222,7 @@ impl<'a> Reader<'a> {
                 (Ok(number), _) => return Ok(Value::Number(number)),
                 (Err(error), _) => error.to_string(),
             },
-            Kind::Integer | Kind::Index => match Number::parse_integer(token) {
+            Kind::Integer | Kind::Index | Kind::Count => match Number::parse_integer(token) {
                 Ok(number) => return Ok(Value::Number(number)),
                 Err(error) => error.to_string(),
             },
@@ -201,8 +237,8 @@ impl<'a> Reader<'a> {
         Err(self.invalid(format!("{} is {}{note}, {cause}{range}", variable.name, quote(token))))
     }
 
-    fn record(&mut self, variable: usize, number: Number) -> Result<(), Invalid> {
-        (self.spec.record(&mut self.env, variable, number))
+    fn record(&mut self, variable: usize, value: &Value) -> Result<(), Invalid> {
+        (self.spec.record(&mut self.env, variable, value))
             .ok_or_else(|| self.invalid("the term of a sum has no value here".into()))?;
         self.test(CheckAt::After(variable))
     }
@@ -220,8 +256,13 @@ impl<'a> Reader<'a> {
 
     fn show_broken(&self, rule: &Rule) -> String {
         let mut facts = Vec::new();
-        let variables = (rule.test.variables().into_iter())
-            .map(|at| format!("{} is {}", self.spec.variables[at].spelling(), self.env.variables[at]));
+        let variables = rule.test.variables().into_iter().map(|at| {
+            let variable = &self.spec.variables[at];
+            match variable.words().get(self.env.choices[at].floor() as usize) {
+                Some(word) if rule.test.compares_word(at) => format!("{} is {}", variable.name, quote(word)),
+                _ => format!("{} is {}", variable.spelling(), self.env.variables[at]),
+            }
+        });
         let sums = (rule.test.sums().into_iter())
             .map(|at| format!("{} is {}", self.spec.sums[at].text, self.env.sums[at]));
         for fact in variables.chain(sums) {
@@ -241,9 +282,12 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The next run of characters between what C calls whitespace.
+    fn is_at_end(&self) -> bool {
+        self.text.as_bytes()[self.position..].iter().all(is_space)
+    }
+
+    /// The next run of characters between whitespace.
     fn token(&mut self) -> Option<&'a str> {
-        let is_space = |byte: &u8| matches!(byte, b' ' | b'\t'..=b'\r');
         let bytes = self.text.as_bytes();
         self.token_start = self.position + bytes[self.position..].iter().position(|byte| !is_space(byte))?;
         let length = bytes[self.token_start..].iter().position(is_space);
@@ -260,6 +304,11 @@ impl<'a> Reader<'a> {
             cause,
         }
     }
+}
+
+/// What C calls whitespace.
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 /// `1..100`, or `0..n (here 0..5)`.

@@ -46,6 +46,8 @@ pub enum Kind {
     Word(Pattern),
     /// Counts the rounds of a repeat, and is not in the input.
     Index,
+    /// The number of rounds of a repeat that runs to the end of the input. It is not in the input either.
+    Count,
 }
 
 /// Variables declared together, with what holds of them across the rounds of the innermost repeat.
@@ -70,14 +72,26 @@ pub struct Graph {
     pub parallel: bool,
 }
 
-/// A `repeat` or a list.
+/// A `repeat`, a list or an `if`.
 #[derive(Debug, Clone)]
 pub struct Repeat {
+    pub form: Form,
     pub count: SourceExpr,
     pub index: Option<usize>,
     pub steps: Vec<Step>,
     /// The repeats around it, not itself.
     pub scope: Scope,
+}
+
+/// How a reader knows a repeat's count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// From the values before it.
+    Counted,
+    /// By reading to the end of the input. The count is this variable.
+    UntilEof(usize),
+    /// Its count is a condition, so it has one round or none.
+    If,
 }
 
 /// A running total, which starts again with each round of the innermost repeat in `scope`.
@@ -118,7 +132,8 @@ pub enum Value {
 
 impl Spec {
     pub fn empty_env(&self) -> Env {
-        Env { variables: vec![Number::ZERO; self.variables.len()], sums: vec![Number::ZERO; self.sums.len()] }
+        let variables = vec![Number::ZERO; self.variables.len()];
+        Env { choices: variables.clone(), variables, sums: vec![Number::ZERO; self.sums.len()] }
     }
 
     /// The latest variable of that name. Only an index's name can be used twice.
@@ -140,9 +155,32 @@ impl Spec {
         self.repeats.iter().flat_map(Repeat::columns)
     }
 
+    /// The rules that hold for any input, or for one in a subtask.
+    pub fn rules_in(&self, subtask: Option<usize>) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(move |rule| rule.subtask.is_none() || rule.subtask == subtask)
+    }
+
+    /// The variables that can change an expression, also through the terms and counts of its sums.
+    pub fn named_in(&self, expression: &Expression) -> Vec<usize> {
+        let in_sums = expression.sums().into_iter().flat_map(|sum| {
+            let sum = &self.sums[sum];
+            let counts = self.variables[sum.after].scope.iter().map(|&at| &self.repeats[at].count.expression);
+            counts.chain([&sum.term]).flat_map(Expression::variables)
+        });
+        in_sums.chain(expression.variables()).collect()
+    }
+
+    /// Gives a variable its value, and leaves the sums as they are.
+    pub fn assign(&self, env: &mut Env, variable: usize, value: &Value) {
+        env.variables[variable] = value.number();
+        if let (Kind::Word(pattern), Value::Word(word)) = (&self.variables[variable].kind, value) {
+            env.choices[variable] = pattern.choice(word).unwrap_or(0).into();
+        }
+    }
+
     /// Records a variable's value and adds to the sums over it. `None` if a term is undefined.
-    pub fn record(&self, env: &mut Env, variable: usize, value: Number) -> Option<()> {
-        env.variables[variable] = value;
+    pub fn record(&self, env: &mut Env, variable: usize, value: &Value) -> Option<()> {
+        self.assign(env, variable, value);
         for (at, sum) in self.sums.iter().enumerate().filter(|(_, sum)| sum.after == variable) {
             env.sums[at] = env.sums[at].plus(&sum.term.value(env)?);
         }
@@ -154,12 +192,8 @@ impl Spec {
     pub fn sizes(&self) -> Vec<bool> {
         let mut is_size: Vec<bool> =
             self.variables.iter().map(|variable| matches!(variable.kind, Kind::Word(_))).collect();
-        for repeat in &self.repeats {
-            let graphs = repeat.columns().filter(|group| group.graph.is_some());
-            let ranges = graphs.map(|group| &self.variables[group.variables[0]].high);
-            for variable in ranges.chain([&repeat.count]).flat_map(|written| written.expression.variables()) {
-                is_size[variable] = true;
-            }
+        for variable in self.counting_variables() {
+            is_size[variable] = true;
         }
         for (at, variable) in self.variables.iter().enumerate().rev() {
             for bounding in
@@ -169,6 +203,15 @@ impl Spec {
             }
         }
         is_size
+    }
+
+    /// The variables in counts and in the ranges of vertices.
+    pub fn counting_variables(&self) -> impl Iterator<Item = usize> {
+        self.repeats.iter().filter(|repeat| repeat.form != Form::If).flat_map(|repeat| {
+            let graphs = repeat.columns().filter(|group| group.graph.is_some());
+            let ranges = graphs.map(|group| &self.variables[group.variables[0]].high);
+            ranges.chain([&repeat.count]).flat_map(|written| written.expression.variables())
+        })
     }
 
     /// Clears the sums that are taken over one round of this repeat.
@@ -184,6 +227,11 @@ impl Spec {
 impl Variable {
     pub fn bounds(&self, env: &Env) -> Option<(Number, Number)> {
         self.low.expression.value(env).zip(self.high.expression.value(env))
+    }
+
+    /// The words that it is one of, if they are listed.
+    pub fn words(&self) -> &[String] {
+        if let Kind::Word(pattern) = &self.kind { pattern.words() } else { &[] }
     }
 
     /// Its bounds as they were written, such as `1..n`.

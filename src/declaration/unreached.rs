@@ -3,7 +3,7 @@
 use super::expression::{Expression, Operator};
 use super::number::Number;
 use super::read::{self, Event};
-use super::spec::{Kind, Rule, Spec};
+use super::spec::{Kind, Rule, Spec, Value};
 
 /// A sentence for each. Invalid inputs are skipped.
 pub fn bounds(spec: &Spec, inputs: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
@@ -25,6 +25,13 @@ pub fn bounds(spec: &Spec, inputs: impl IntoIterator<Item = impl AsRef<str>>) ->
             }
         }
     }
+    // The words that decide a row's form.
+    for (at, variable) in spec.variables.iter().enumerate() {
+        if spec.repeats.iter().any(|repeat| repeat.count.expression.compares_word(at)) {
+            let unseen = variable.words().iter().zip(&reached.words[at]).filter(|(_, is_seen)| !**is_seen);
+            sentences.extend(unseen.map(|(word, _)| format!("no case has `{} == {word}`", variable.name)));
+        }
+    }
     for (rule, _) in
         spec.rules.iter().zip(reached.rules).filter(|(rule, tight)| !tight && sides(rule).is_some())
     {
@@ -44,17 +51,25 @@ pub fn bounds(spec: &Spec, inputs: impl IntoIterator<Item = impl AsRef<str>>) ->
 struct Reached {
     /// For each variable, its lower and its upper bound.
     ends: Vec<[bool; 2]>,
+    /// For each variable, its listed words.
+    words: Vec<Vec<bool>>,
     rules: Vec<bool>,
 }
 
 impl Reached {
     fn nothing(spec: &Spec) -> Self {
-        Self { ends: vec![[false; 2]; spec.variables.len()], rules: vec![false; spec.rules.len()] }
+        let words = spec.variables.iter().map(|variable| vec![false; variable.words().len()]).collect();
+        Self { ends: vec![[false; 2]; spec.variables.len()], words, rules: vec![false; spec.rules.len()] }
     }
 
     fn on_event(&mut self, spec: &Spec, event: Event) {
         match event {
-            Event::Value { variable, value, low, high, .. } => {
+            Event::Value { variable, value, low, high, .. } | Event::Count { variable, value, low, high } => {
+                if let (Kind::Word(pattern), Value::Word(word)) = (&spec.variables[variable].kind, value)
+                    && let Some(choice) = pattern.choice(word)
+                {
+                    self.words[variable][choice] = true;
+                }
                 let number: Number = value.number();
                 self.ends[variable][0] |= number == *low;
                 self.ends[variable][1] |= number == *high;
@@ -70,6 +85,9 @@ impl Reached {
     fn add(&mut self, spec: &Spec, input: &Self, subtasks: &[bool]) {
         for (end, here) in self.ends.iter_mut().flatten().zip(input.ends.iter().flatten()) {
             *end |= here;
+        }
+        for (word, here) in self.words.iter_mut().flatten().zip(input.words.iter().flatten()) {
+            *word |= here;
         }
         for (at, rule) in spec.rules.iter().enumerate() {
             self.rules[at] |= input.rules[at] && rule.subtask.is_none_or(|subtask| subtasks[subtask]);

@@ -1,6 +1,11 @@
 //! Which part of its range a variable favours. Each variable keeps one bias throughout an input.
 
+use bigdecimal::RoundingMode;
+
 use super::random::Random;
+use crate::declaration::interval::Interval;
+use crate::declaration::number::Number;
+use crate::declaration::search::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Bias {
@@ -23,6 +28,30 @@ pub struct Choices {
     pub low: i128,
     pub high: i128,
     pub decimals: u32,
+}
+
+impl Choices {
+    pub fn span(self) -> Span {
+        (self.low, self.high)
+    }
+
+    /// The numbers that a part of it stands for.
+    pub fn interval(self, (low, high): Span) -> Interval {
+        Interval {
+            low: Number::from_units(low, self.decimals),
+            high: Number::from_units(high, self.decimals),
+        }
+    }
+
+    /// The part of it that lies in all the intervals, which may be empty.
+    pub fn inside(self, intervals: impl Iterator<Item = Interval>) -> Span {
+        intervals.fold(self.span(), |(low, high), interval| {
+            (
+                low.max(interval.low.to_units(self.decimals, RoundingMode::Ceiling)),
+                high.min(interval.high.to_units(self.decimals, RoundingMode::Floor)),
+            )
+        })
+    }
 }
 
 impl Bias {

@@ -4,18 +4,16 @@ use bigdecimal::RoundingMode;
 
 use super::bias::{Bias, Choices};
 use super::{Drawn, Failure, Generator, Strategy};
-use crate::declaration::interval::Interval;
 use crate::declaration::lookahead::Assumption;
 use crate::declaration::number::Number;
 use crate::declaration::parse::MAX_DECIMALS;
 use crate::declaration::pattern::{Shape, by_position};
 use crate::declaration::plan::Target;
+use crate::declaration::search;
 use crate::declaration::spec::{Kind, Value, Variable};
 
 /// How many decimals a real gets, unless its declaration or its bounds ask for another number.
 const USUAL_DECIMALS: u32 = 6;
-/// The most intervals that one search looks at.
-const MAX_SEARCH_STEPS: usize = 2000;
 
 /// A cache of a variable's narrowed choices, valid while its bounds and dependencies are unchanged.
 #[derive(Clone)]
@@ -32,14 +30,32 @@ impl Generator<'_> {
         };
         match (&self.params.targets[at], &pattern.shape) {
             (Some(Target::Word(word)), _) => Ok(Value::Word(word.clone())),
-            (Some(Target::Min), Shape::OneOf(words)) => Ok(Value::Word(words[0].clone())),
-            (Some(Target::Max), Shape::OneOf(words)) => Ok(Value::Word(words[words.len() - 1].clone())),
-            (_, Shape::OneOf(words)) => Ok(Value::Word(self.random.pick(words).clone())),
+            (_, Shape::OneOf(words)) => Ok(Value::Word(words[self.choice(at, words)?].clone())),
             (target, Shape::Letters(alphabets)) => {
                 let length = self.number(at)?.floor();
                 self.letters(alphabets, length, target.as_ref(), self.biases[at]).map(Value::Word)
             }
         }
+    }
+
+    /// Which of its listed words a variable is.
+    fn choice(&mut self, at: usize, words: &[String]) -> Drawn<usize> {
+        let pick = |this: &mut Self, count: usize| match this.params.targets[at] {
+            Some(Target::Min) => 0,
+            Some(Target::Max) => count - 1,
+            _ => this.random.below(count),
+        };
+        let allows = |this: &mut Self, choice: usize| {
+            let length = words[choice].chars().count() as i128;
+            let assumed = Assumption { first_open: at, choice: Some(choice), ..Assumption::default() };
+            this.allows(at, Choices { low: length, high: length, decimals: 0 }, &assumed)
+        };
+        let wanted = pick(self, words.len());
+        if !(self.is_fitting || self.lookahead.compares_word(at)) || allows(self, wanted) {
+            return Ok(wanted);
+        }
+        let allowed = Vec::from_iter((0..words.len()).filter(|&choice| allows(self, choice)));
+        if allowed.is_empty() { Err(Failure::Stuck) } else { Ok(allowed[pick(self, allowed.len())]) }
     }
 
     pub(super) fn letters(
@@ -101,7 +117,7 @@ impl Generator<'_> {
                 (low, decimals)
             }
             Kind::Word(_) => (low.max(Number::ONE), 0),
-            Kind::Integer | Kind::Index => (low, 0),
+            Kind::Integer | Kind::Index | Kind::Count => (low, 0),
         };
         let (low, high) =
             (low.to_units(decimals, RoundingMode::Ceiling), high.to_units(decimals, RoundingMode::Floor));
@@ -114,6 +130,12 @@ impl Generator<'_> {
             Some(Target::Max) => choices.high,
             _ if self.is_size[at] => {
                 let high = choices.high.min(choices.low.saturating_add(self.size));
+                if let Some(kept) = self.kept_sizes[at] {
+                    return kept.clamp(choices.low, high);
+                }
+                if self.is_fitting && self.spec.variables[at].scope.is_empty() {
+                    return self.random.between(high - (high - choices.low) / 2, high);
+                }
                 let is_full = self.params.strategy != Strategy::Even && self.random.one_in(3);
                 if is_full { high } else { self.random.between(choices.low, high) }
             }
@@ -142,33 +164,44 @@ impl Generator<'_> {
         }
     }
 
-    /// The allowed value nearest to one end, found by bisecting the intervals that cannot be ruled out whole.
+    /// The allowed value nearest to one end.
     fn search(&mut self, at: usize, within: Choices, upwards: bool, assumed: &Assumption) -> Option<i128> {
         let end = if upwards { within.low } else { within.high };
         if self.allows(at, Choices { low: end, high: end, ..within }, assumed) {
             return Some(end);
         }
-        let mut pending = vec![within];
-        for _ in 0..MAX_SEARCH_STEPS {
-            let part = pending.pop()?;
-            if !self.allows(at, part, assumed) {
-                continue;
-            }
-            if part.low == part.high {
-                return Some(part.low);
-            }
-            let middle = part.low + (part.high - part.low) / 2;
-            let (lower, upper) = (Choices { high: middle, ..part }, Choices { low: middle + 1, ..part });
-            pending.extend(if upwards { [upper, lower] } else { [lower, upper] });
+        self.solve(at, within, upwards, assumed).or_else(|| {
+            let allows = |(low, high)| self.allows(at, Choices { low, high, ..within }, assumed);
+            search::bisect(within.span(), upwards, allows)
+        })
+    }
+
+    /// A short cut to what bisecting would find: solves the constraints, and checks that nothing nearer is allowed.
+    fn solve(&mut self, at: usize, within: Choices, upwards: bool, assumed: &Assumption) -> Option<i128> {
+        let (low, high) = within.inside(self.lookahead.solutions(at));
+        // A strict comparison leaves out the bound itself.
+        let guesses = if upwards { [low, low + 1] } else { [high, high - 1] };
+        let checks = self.checks;
+        let found = guesses.into_iter().filter(|guess| (low..=high).contains(guess)).find(|&guess| {
+            let nearer = if upwards {
+                Choices { high: guess - 1, ..within }
+            } else {
+                Choices { low: guess + 1, ..within }
+            };
+            nearer.low <= nearer.high
+                && self.allows(at, Choices { low: guess, high: guess, ..within }, assumed)
+                && !self.allows(at, nearer, assumed)
+        });
+        // A wrong guess must not use up attempts, whose number decides some inputs.
+        if found.is_none() {
+            self.checks = checks;
         }
-        None
+        found
     }
 
     fn allows(&mut self, at: usize, part: Choices, assumed: &Assumption) -> bool {
         self.checks += 1;
-        let [low, high] = [part.low, part.high].map(|units| Number::from_units(units, part.decimals));
-        self.lookahead
-            .check(&self.progress, &Assumption { pinned: Some((at, Interval { low, high })), ..*assumed })
-            .is_ok()
+        let pinned = Some((at, part.interval(part.span())));
+        self.lookahead.check(&self.progress, &Assumption { pinned, ..*assumed }).is_ok()
     }
 }

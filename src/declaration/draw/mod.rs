@@ -1,7 +1,8 @@
 //! Draws one valid input from its [`Params`].
 //!
 //! An attempt walks the spec once and never goes back: `choose` gives single values, and `columns` those
-//! that depend on other rounds. The text is then validated, and a failure starts another attempt.
+//! that depend on other rounds. The text is then validated, and a failure starts another attempt. Where
+//! that gives only tiny inputs or none, `fit` draws the columns to fit the rules, with `rows`.
 //!
 //! Users commit what this draws, and `judge gen --check` compares it, so the same parameters have to give
 //! the same bytes in every release. Nothing here uses floating point or the order of a hash table.
@@ -9,8 +10,10 @@
 mod bias;
 mod choose;
 mod columns;
+mod fit;
 mod graph;
 mod random;
+mod rows;
 
 use self::bias::Bias;
 use self::choose::Narrowed;
@@ -18,9 +21,8 @@ use self::random::Random;
 use super::constraint::{self, Constraint};
 use super::expression::{Expression, Operator};
 use super::lookahead::{Lookahead, OpenRepeat, Progress};
-use super::number::Number;
 use super::plan::Target;
-use super::spec::{Spec, Step, Value, Variable};
+use super::spec::{Form, Scope, Spec, Step, Value, Variable};
 use super::{Invalid, push_token, read};
 
 /// The most numbers, letters and rows in one drawn input.
@@ -39,6 +41,8 @@ pub struct Params {
     pub subtask: Option<usize>,
     /// For each variable. One with no target is drawn at random.
     pub targets: Vec<Option<Target>>,
+    /// The repeats that have to have a round. For an `if`, that is in every row.
+    pub entered: Scope,
     /// How far above its lower bound a random count or length may be.
     pub size: i128,
     pub strategy: Strategy,
@@ -70,35 +74,45 @@ pub enum Failure {
 
 type Drawn<T> = Result<T, Failure>;
 
+/// A drawn input.
+pub struct Draft {
+    pub text: String,
+    /// Whether every attempt at the full size failed.
+    pub is_reduced: bool,
+}
+
 impl Params {
     pub fn random(spec: &Spec, seed: u64, name: String) -> Self {
         let targets = vec![None; spec.variables.len()];
-        Self { name, seed, subtask: None, targets, size: i128::MAX, strategy: Strategy::Even }
+        Self {
+            name,
+            seed,
+            subtask: None,
+            targets,
+            entered: Scope::new(),
+            size: i128::MAX,
+            strategy: Strategy::Even,
+        }
     }
 
     pub fn draw(&self, spec: &Spec) -> Drawn<String> {
+        self.draft(spec).map(|draft| draft.text)
+    }
+
+    pub fn draft(&self, spec: &Spec) -> Drawn<Draft> {
         let mut generator = Generator::new(spec, self);
-        if let Some(cause) = generator.lookahead.why_impossible() {
-            return Err(Failure::Impossible(cause));
-        }
-        if generator.lookahead.least_items(&spec.steps) > MAX_INPUT_ITEMS as i128 {
-            return Err(Failure::TooLarge);
-        }
+        generator.check_possible()?;
         let (mut failure, mut waste) = (Failure::Stuck, 0);
         for attempt in 0..MAX_ATTEMPTS {
+            let stream = generator.random.clone();
             generator.restart(attempt);
-            failure = match generator.steps(&spec.steps, &mut []) {
+            failure = match generator.attempt() {
+                Ok(text) => return Ok(Draft { text, is_reduced: attempt >= ATTEMPTS_AT_FULL_SIZE }),
                 Err(failure) => failure,
-                Ok(()) => match read::read(spec, &generator.text, &mut |_| {}) {
-                    Ok(subtasks) if self.subtask.is_none_or(|subtask| subtasks[subtask]) => {
-                        return Ok(generator.text);
-                    }
-                    Ok(_) => Failure::Stuck,
-                    Err(invalid) => Failure::Invalid(invalid),
-                },
             };
             waste += generator.spent + generator.checks;
-            if waste > MAX_WASTED_STEPS && attempt > ATTEMPTS_AT_FULL_SIZE {
+            // An attempt that left nothing to chance would only be repeated.
+            if waste > MAX_WASTED_STEPS && attempt > ATTEMPTS_AT_FULL_SIZE || generator.random == stream {
                 break;
             }
         }
@@ -108,6 +122,7 @@ impl Params {
     /// The spec's constraints, and one for each target that is an exact value.
     fn constraints(&self, spec: &Spec) -> Vec<Constraint> {
         let mut constraints = constraint::all(spec, self.subtask);
+        constraints.extend(constraint::of_entering(spec, &self.entered));
         for (at, (target, variable)) in self.targets.iter().zip(&spec.variables).enumerate() {
             let value = match target {
                 Some(Target::Number(expression)) => expression.clone(),
@@ -132,7 +147,12 @@ struct Generator<'a> {
     random: Random,
     /// For each variable, whether it decides how long the input is.
     is_size: Vec<bool>,
+    is_fitting: bool,
+    /// For each variable, the size to come back to when an attempt at fitting had too many rounds.
+    kept_sizes: Vec<Option<i128>>,
     // The rest belongs to one attempt.
+    /// The innermost repeat that could not go on, and how many rounds it had.
+    stalled: Option<(usize, usize)>,
     is_retry: bool,
     size: i128,
     biases: Vec<Bias>,
@@ -153,6 +173,9 @@ impl<'a> Generator<'a> {
             lookahead: Lookahead::new(spec, params.constraints(spec)),
             random: Random::new(params.seed, &params.name),
             is_size: spec.sizes(),
+            is_fitting: false,
+            kept_sizes: vec![None; spec.variables.len()],
+            stalled: None,
             is_retry: false,
             size: params.size,
             biases: Vec::new(),
@@ -177,11 +200,29 @@ impl<'a> Generator<'a> {
             _ => Bias::any(&mut self.random),
         };
         self.biases = self.spec.variables.iter().map(bias).collect();
-        self.is_retry = attempt > 0;
+        (self.is_retry, self.stalled) = (attempt > 0, None);
         self.narrowed = vec![None; self.spec.variables.len()];
         self.progress = Progress::start(self.spec);
         self.text.clear();
         (self.spent, self.checks) = (0, 0);
+    }
+
+    /// Fails if intervals show that no attempt can succeed.
+    fn check_possible(&mut self) -> Drawn<()> {
+        if let Some(cause) = self.lookahead.why_impossible() {
+            return Err(Failure::Impossible(cause));
+        }
+        if self.lookahead.least_items(&self.spec.steps) > MAX_INPUT_ITEMS as i128 {
+            return Err(Failure::TooLarge);
+        }
+        Ok(())
+    }
+
+    fn attempt(&mut self) -> Drawn<String> {
+        self.steps(&self.spec.steps, &mut [])?;
+        let subtasks = read::read(self.spec, &self.text, &mut |_| {}).map_err(Failure::Invalid)?;
+        let is_inside = self.params.subtask.is_none_or(|subtask| subtasks[subtask]);
+        if is_inside { Ok(std::mem::take(&mut self.text)) } else { Err(Failure::Stuck) }
     }
 
     /// `columns` has the values of each group in `steps` that spans rounds.
@@ -197,7 +238,7 @@ impl<'a> Generator<'a> {
                             .and_then(Iterator::next)
                             .map_or_else(|| self.value(variable), Ok)?;
                         self.spend(1)?;
-                        self.record(variable, value.number())?;
+                        self.record(variable, &value)?;
                         push_token(&mut self.text, value);
                     }
                 }
@@ -210,23 +251,33 @@ impl<'a> Generator<'a> {
 
     fn repeat(&mut self, at: usize) -> Drawn<()> {
         let repeat = &self.spec.repeats[at];
+        if let Form::UntilEof(variable) = repeat.form {
+            let count = self.value(variable)?;
+            self.record(variable, &count)?;
+        }
         let count = repeat.count.expression.value(&self.progress.env).ok_or(Failure::Stuck)?;
         let rounds = self.spend(count.floor())?;
         let first = self.spec.first_variable_in(at).unwrap_or_default();
-        let columns = repeat.columns().map(|group| self.column(group, rounds, first).map(Vec::into_iter));
+        let columns = repeat.columns().map(|group| {
+            let fitted = self.fitted_column(at, group, rounds);
+            fitted.unwrap_or_else(|| self.column(group, rounds, first)).map(Vec::into_iter)
+        });
         let mut columns = columns.collect::<Drawn<Vec<_>>>()?;
         let per_round = self.lookahead.per_round(&self.progress, at);
         let (depth, spent_before) = (self.progress.open.len(), self.spent);
         self.progress.open.push(OpenRepeat { repeat: at, remaining: rounds, per_round });
-        self.narrowed[first..].fill(None);
+        if repeat.form != Form::If {
+            self.narrowed[first..].fill(None);
+        }
         for round in 0..rounds {
             self.progress.open[depth].remaining -= 1;
             self.spec.start_round(&mut self.progress.env, at);
             if let Some(index) = repeat.index {
                 let start = self.spec.variables[index].low.expression.value(&self.progress.env);
-                self.record(index, start.ok_or(Failure::Stuck)?.plus(&round.into()))?;
+                self.record(index, &Value::Number(start.ok_or(Failure::Stuck)?.plus(&round.into())))?;
             }
-            self.steps(&repeat.steps, &mut columns)?;
+            self.steps(&repeat.steps, &mut columns)
+                .inspect_err(|_| self.stalled = self.stalled.or((round > 0).then_some((at, round))))?;
             // Fails early if the first four rounds extrapolate past the limit and no sum restrains the later ones.
             if round == 3
                 && self.spec.sums.is_empty()
@@ -239,8 +290,8 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    fn record(&mut self, variable: usize, number: Number) -> Drawn<()> {
-        self.spec.record(&mut self.progress.env, variable, number).ok_or(Failure::Stuck)
+    fn record(&mut self, variable: usize, value: &Value) -> Drawn<()> {
+        self.spec.record(&mut self.progress.env, variable, value).ok_or(Failure::Stuck)
     }
 
     fn spend(&mut self, count: i128) -> Drawn<usize> {

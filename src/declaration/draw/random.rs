@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use rand_core::Rng;
 use rand_pcg::Pcg64;
 
+#[derive(Clone, PartialEq)]
 pub struct Random(Pcg64);
 
 impl Random {

@@ -46,6 +46,14 @@ impl<'a, 'text> Formula<'a, 'text> {
         Ok(SourceExpr { expression, text })
     }
 
+    /// The condition of an `if`.
+    pub fn test(&mut self) -> Parsed<SourceExpr> {
+        let start = *self.scanner;
+        let expression = boolean(self.disjunction()?)?;
+        self.check_in_scope(&expression, self.scope)?;
+        Ok(SourceExpr { expression, text: self.scanner.since(start).to_owned() })
+    }
+
     /// A condition, which becomes rules of the spec.
     pub fn condition(mut self, subtask: Option<usize>) -> Parsed<()> {
         self.may_sum = true;
@@ -65,14 +73,17 @@ impl<'a, 'text> Formula<'a, 'text> {
     }
 
     fn check_in_scope(&self, expression: &Expression, scope: &[usize]) -> Parsed<()> {
-        let mut variables = expression.variables().into_iter().map(|variable| &self.spec.variables[variable]);
-        match variables.find(|variable| !scope.starts_with(&variable.scope)) {
-            Some(variable) => Err(format!(
-                "`{}` belongs to a list or repeat that has ended, so it has no single value here",
-                variable.name
-            )),
-            None => Ok(()),
+        for variable in expression.variables().into_iter().map(|variable| &self.spec.variables[variable]) {
+            let cause = if !scope.starts_with(&variable.scope) {
+                "belongs to a list, repeat or `if` that has ended, so it has no single value here"
+            } else if matches!(variable.kind, Kind::Count) && !scope.is_empty() {
+                "is known only at the end of the input, so it cannot be used with the values in its rounds"
+            } else {
+                continue;
+            };
+            return Err(format!("`{}` {cause}", variable.name));
         }
+        Ok(())
     }
 
     fn disjunction(&mut self) -> Parsed<Typed> {
@@ -107,6 +118,9 @@ impl<'a, 'text> Formula<'a, 'text> {
         if self.scanner.take_keyword("not") {
             return Ok((Equal.of(boolean(self.nested(Self::comparison)?)?, 0), Type::Boolean));
         }
+        if let Some(test) = self.word_comparison()? {
+            return Ok((test, Type::Boolean));
+        }
         let mut left = self.sum_of_terms()?;
         let mut chain = None;
         while let Some(&(_, operator, swaps)) = SYMBOLS.iter().find(|(symbol, ..)| self.scanner.take(symbol))
@@ -125,6 +139,27 @@ impl<'a, 'text> Formula<'a, 'text> {
             left = right;
         }
         Ok(chain.map_or(left, |chain| (chain, Type::Boolean)))
+    }
+
+    /// `op == add` or `op != add`, if that comes next. The word may be in quotes.
+    fn word_comparison(&mut self) -> Parsed<Option<Expression>> {
+        use Operator::{Equal, Unequal};
+        let mut ahead = *self.scanner;
+        let Some(at) = ahead.name().and_then(|name| self.spec.find(name)) else { return Ok(None) };
+        let words = self.spec.variables[at].words();
+        let symbols = [("==", Equal), ("=", Equal), ("!=", Unequal), ("≠", Unequal)];
+        let found = symbols.into_iter().find(|(symbol, _)| ahead.take(symbol));
+        let Some((_, operator)) = found.filter(|_| !words.is_empty()) else { return Ok(None) };
+        let spellings = words.iter().zip(0_i128..).flat_map(|(word, choice)| {
+            ["", "\"", "'"].map(|quote| (format!("{quote}{word}{quote}"), choice))
+        });
+        let (rest, choice) = spellings
+            .filter_map(|(word, choice)| Some((ahead.rest.trim_start().strip_prefix(&word)?, choice)))
+            .filter(|(rest, _)| !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_'))
+            .min_by_key(|(rest, _)| rest.len())
+            .ok_or_else(|| ahead.expected(&format!("one of {}", words.join("|"))))?;
+        self.scanner.rest = rest;
+        Ok(Some(operator.of(Expression::Choice(at), choice)))
     }
 
     fn sum_of_terms(&mut self) -> Parsed<Typed> {
@@ -175,9 +210,11 @@ impl<'a, 'text> Formula<'a, 'text> {
         }
         let variable = self.variable(name)?;
         match self.spec.variables[variable].kind {
-            Kind::Integer | Kind::Index => Ok((Expression::Variable(variable), Type::Integer)),
+            Kind::Integer | Kind::Index | Kind::Count => Ok((Expression::Variable(variable), Type::Integer)),
             Kind::Real { .. } => Ok((Expression::Variable(variable), Type::Real)),
-            Kind::Word(_) => Err(format!("`{name}` is a word; write `len({name})` for its length")),
+            Kind::Word(_) => Err(format!(
+                "`{name}` is a word; write `len({name})` for its length, or `{name} == a` if it is in a list such as a|b"
+            )),
         }
     }
 
@@ -197,7 +234,9 @@ impl<'a, 'text> Formula<'a, 'text> {
                 }
             }
             "sum" if self.may_sum => self.running_sum(),
-            "sum" => Err("`sum` can only be used in a condition, and not inside another `sum`".into()),
+            "sum" => {
+                Err("`sum` can only be used in a `require` or a `where`, and not inside another `sum`".into())
+            }
             _ => Err(format!("`{function}` is not one of the functions abs, len, max, min and sum")),
         }
     }
@@ -215,7 +254,7 @@ impl<'a, 'text> Formula<'a, 'text> {
     fn running_sum(&mut self) -> Parsed<Typed> {
         let start = *self.scanner;
         self.may_sum = false;
-        let (term, kind) = self.nested(Self::sum_of_terms)?;
+        let (term, kind) = self.nested(Self::disjunction)?;
         self.may_sum = true;
         let text = format!("sum({})", self.scanner.since(start));
         let after = (term.variables().into_iter().max())
@@ -223,7 +262,10 @@ impl<'a, 'text> Formula<'a, 'text> {
             .ok_or_else(|| format!("`{text}` has to name a variable of the block that it stands in"))?;
         self.check_in_scope(&term, &self.spec.variables[after].scope)?;
         self.spec.sums.push(Sum { term, after, scope: self.scope.to_vec(), text });
-        Ok((Expression::Sum(self.spec.sums.len() - 1), common(kind, kind)?))
+        Ok((
+            Expression::Sum(self.spec.sums.len() - 1),
+            if kind == Type::Boolean { Type::Integer } else { kind },
+        ))
     }
 
     fn variable(&self, name: &str) -> Parsed<usize> {

@@ -10,7 +10,7 @@ use self::scanner::{Parsed, Scanner};
 pub use self::values::MAX_DECIMALS;
 use super::Error;
 use super::expression::{Expression, Operator, SourceExpr};
-use super::spec::{Kind, Repeat, Scope, Spec, Step, Variable};
+use super::spec::{Form, Kind, Repeat, Scope, Spec, Step, Variable};
 
 const MAX_LINES: usize = 200;
 const MAX_LINE_BYTES: usize = 1000;
@@ -69,6 +69,10 @@ impl Line<'_> {
         self.text.len() - self.text.trim_start().len()
     }
 
+    fn is_if(&self) -> bool {
+        Scanner { rest: self.text }.take_keyword("if")
+    }
+
     fn error(&self, cause: String) -> Error {
         Error::Line { number: self.number, cause }
     }
@@ -90,24 +94,52 @@ impl Parser {
             if line.indent() > indent {
                 return Err(line.error("it is indented, but not under a `repeat …:` of its own".into()));
             }
-            let depth = self.scope.len();
-            let mut inner =
-                whole(line.text, |scanner| self.line(scanner)).map_err(|cause| line.error(cause))?;
-            let opens_block = inner.is_none();
-            if opens_block && lines.first().is_some_and(|next| next.indent() > indent) {
-                inner = Some(self.block(lines)?);
-            }
-            let mut inner = inner.unwrap_or_default();
-            if self.scope.len() > depth && inner.is_empty() {
-                return Err(line
-                    .error("nothing is repeated; put values after the colon, or indent them below".into()));
-            }
-            while self.scope.len() > depth {
-                inner = self.close_repeat(inner).into_iter().collect();
-            }
-            steps.extend(inner);
+            self.statement(line, lines, &mut steps)?;
         }
         Ok(steps)
+    }
+
+    /// Adds a line to `steps`, with those below that belong to it.
+    fn statement(&mut self, line: &Line, below: &mut &[Line], steps: &mut Vec<Step>) -> Result<(), Error> {
+        let depth = self.scope.len();
+        let is_under = |next: &Line| next.indent() > line.indent();
+        let mut inner = whole(line.text, |scanner| self.line(scanner)).map_err(|cause| line.error(cause))?;
+        let continues = line.is_if() && inner.is_some() && matches!(steps.last(), Some(Step::LineEnd));
+        match &mut inner {
+            None if below.first().is_some_and(is_under) => inner = Some(self.block(below)?),
+            None => {}
+            Some(inner) => {
+                while let Some((next, rest)) =
+                    below.split_first().filter(|(next, _)| is_under(next) && next.is_if())
+                {
+                    *below = rest;
+                    self.statement(next, below, inner)?;
+                }
+            }
+        }
+        let opened = self.scope[depth..].last().map(|&repeat| self.spec.repeats[repeat].form);
+        let mut inner = match (inner, opened) {
+            (None, Some(Form::If)) => {
+                return Err(
+                    line.error("nothing follows the `if`; a row with no more values needs none".into())
+                );
+            }
+            (Some(inner), None | Some(Form::If)) => inner,
+            (inner, _) => inner.filter(|inner| !inner.is_empty()).ok_or_else(|| {
+                line.error("nothing is repeated; put values after the colon, or indent them below".into())
+            })?,
+        };
+        if continues && !matches!(inner.pop(), None | Some(Step::LineEnd)) {
+            return Err(
+                line.error("this `if` continues the line above, so it cannot hold whole lines".into())
+            );
+        }
+        while self.scope.len() > depth {
+            inner = self.close_repeat(inner).into_iter().collect();
+        }
+        let line_end = if continues { steps.pop() } else { None };
+        steps.extend(inner.into_iter().chain(line_end));
+        Ok(())
     }
 
     /// Opens the line's repeats and gives its steps, or `None` if they are in a block below.
@@ -115,6 +147,9 @@ impl Parser {
         while scanner.take_keyword("repeat") {
             self.open_repeat(scanner)?;
             scanner.expect(":")?;
+        }
+        if scanner.take_keyword("if") {
+            self.open_if(scanner)?;
         }
         if scanner.is_done() {
             return Ok(None);
@@ -132,6 +167,10 @@ impl Parser {
         loop {
             if scanner.take_keyword("require") {
                 Formula::new(scanner, &mut self.spec, &self.scope).condition(None)?;
+            } else if scanner.take_keyword("if") {
+                self.open_if(scanner)?;
+                let inner = self.items(scanner)?;
+                steps.extend(self.close_repeat(inner));
             } else if scanner.take_keyword("repeat") {
                 self.open_repeat(scanner)?;
                 scanner.expect(":")?;
@@ -148,28 +187,53 @@ impl Parser {
         }
     }
 
-    /// Reads `COUNT` or `INDEX in FIRST..LAST`.
+    /// Reads `COUNT`, `INDEX in FIRST..LAST` or `COUNT in LEAST..MOST until eof`.
     fn open_repeat(&mut self, scanner: &mut Scanner) -> Parsed<()> {
+        let mut ahead = *scanner;
+        let Some(name) = ahead.name().filter(|_| ahead.take_keyword("in")) else {
+            let count = Formula::new(scanner, &mut self.spec, &self.scope).bound(Type::Integer);
+            return match count {
+                Err(_) if ahead.take_keyword("eof") => {
+                    Err("name and bound the number of rounds: `repeat rows in 1..1000 until eof:`".into())
+                }
+                count => self.open(Form::Counted, count?).map(drop),
+            };
+        };
+        *scanner = ahead;
+        let (low, high) = self.range(scanner, Type::Integer)?;
+        if scanner.take_keyword("until") {
+            if !scanner.take_keyword("eof") {
+                return Err(scanner.expected("`eof`"));
+            }
+            if !self.scope.is_empty() {
+                return Err("`until eof` cannot stand inside a `repeat` or an `if`".into());
+            }
+            let variable = self.declare(name, Kind::Count, low, high)?;
+            let count = SourceExpr { expression: Expression::Variable(variable), text: name.to_owned() };
+            return self.open(Form::UntilEof(variable), count).map(drop);
+        }
+        let expression = Operator::Plus.of(&high, Operator::Minus.of(1, &low));
+        let text = format!("{}..{}", low.text, high.text);
+        let repeat = self.open(Form::Counted, SourceExpr { expression, text })?;
+        self.spec.repeats[repeat].index = Some(self.declare(name, Kind::Index, low, high)?);
+        Ok(())
+    }
+
+    /// Reads `CONDITION:`.
+    fn open_if(&mut self, scanner: &mut Scanner) -> Parsed<()> {
+        let condition = Formula::new(scanner, &mut self.spec, &self.scope).test()?;
+        self.open(Form::If, condition)?;
+        scanner.expect(":")
+    }
+
+    fn open(&mut self, form: Form, count: SourceExpr) -> Parsed<usize> {
         if self.scope.len() == MAX_REPEAT_DEPTH {
             return Err(format!("repeats and lists are nested past the limit of {MAX_REPEAT_DEPTH} levels"));
         }
-        let mut ahead = *scanner;
-        let mut index = None;
-        let count = if let Some(name) = ahead.name().filter(|_| ahead.take_keyword("in")) {
-            *scanner = ahead;
-            let (low, high) = self.range(scanner, Type::Integer)?;
-            let expression = Operator::Plus.of(&high, Operator::Minus.of(1, &low));
-            let text = format!("{}..{}", low.text, high.text);
-            index = Some((name, low, high));
-            SourceExpr { expression, text }
-        } else {
-            Formula::new(scanner, &mut self.spec, &self.scope).bound(Type::Integer)?
-        };
         let (repeat, scope) = (self.spec.repeats.len(), self.scope.clone());
+        self.spec.repeats.push(Repeat { form, count, index: None, steps: Vec::new(), scope });
         self.scope.push(repeat);
-        let index = index.map(|(name, low, high)| self.declare(name, Kind::Index, low, high)).transpose()?;
-        self.spec.repeats.push(Repeat { count, index, steps: Vec::new(), scope });
-        Ok(())
+        Ok(repeat)
     }
 
     fn close_repeat(&mut self, steps: Vec<Step>) -> Option<Step> {
@@ -192,6 +256,10 @@ impl Parser {
         }
         if ["and", "or", "not", "in"].contains(&name) {
             return Err(format!("`{name}` cannot be the name of a variable"));
+        }
+        let to_eof = self.spec.repeats.iter().position(|repeat| matches!(repeat.form, Form::UntilEof(_)));
+        if to_eof.is_some_and(|repeat| !self.scope.contains(&repeat)) {
+            return Err(format!("`{name}` comes after `until eof`, which has read all of the input"));
         }
         if self.spec.variables.len() == MAX_VARIABLES {
             return Err(format!("the declaration is past the limit of {MAX_VARIABLES} variables"));

@@ -3,14 +3,14 @@
 use super::formula::Type;
 use super::scanner::{Parsed, Scanner};
 use super::{Parser, words};
-use crate::declaration::spec::{Graph, Group, Kind, Step};
+use crate::declaration::spec::{Form, Graph, Group, Kind, Step};
 
 pub const MAX_DECIMALS: u32 = 18;
 
 impl Parser {
     pub(super) fn values(&mut self, scanner: &mut Scanner) -> Parsed<Vec<Step>> {
         let type_name = (["int", "real", "word", "edge"].into_iter().find(|name| scanner.take_keyword(name)))
-            .ok_or_else(|| scanner.expected("int, real, word, edge, repeat or require"))?;
+            .ok_or_else(|| scanner.expected("int, real, word, edge, repeat, if or require"))?;
         let mut names = Vec::new();
         let mut is_list = false;
         while names.is_empty() || !is_list && scanner.take(",") {
@@ -59,6 +59,8 @@ impl Parser {
             return Ok(());
         } else if self.scope.is_empty() {
             "`distinct`, `sorted` and `edge` need a list or a repeat; for single values write `require x < y`"
+        } else if self.scope.last().is_some_and(|&repeat| self.spec.repeats[repeat].form == Form::If) {
+            "under an `if`, `distinct`, `sorted` and `edge` need a list or a repeat of their own"
         } else if bounds.any(|variable| self.spec.variables[variable].scope == self.scope) {
             "`distinct`, `sorted` and `edge` need bounds that are the same in every round; move the rest to a `require`"
         } else if group.graph.is_some() && group.variables.len() != 2 {
@@ -97,7 +99,7 @@ fn apply(option: &str, scanner: &mut Scanner, kind: &mut Kind, group: &mut Group
                 _ if graph.is_some() => "tree, connected, directed, acyclic, loops, parallel",
                 Kind::Word(_) => "distinct, sorted, anycase",
                 Kind::Real { .. } => "distinct, sorted, decimals",
-                Kind::Integer | Kind::Index => "distinct, sorted",
+                Kind::Integer | Kind::Index | Kind::Count => "distinct, sorted",
             };
             return Err(format!(
                 "`{option}` is not an option here ({options}); a new item needs a `;` before it"

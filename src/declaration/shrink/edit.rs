@@ -123,8 +123,10 @@ impl Writer<'_> {
             Value::Number(number) => Value::Number(number.min(high).max(low)),
             Value::Word(word) => self.edit.shortened(&word, usize::try_from(high.floor()).ok()?),
         };
-        self.env.variables[cell.variable] = value.number();
-        push_token(&mut self.text, value);
+        self.spec.assign(&mut self.env, cell.variable, &value);
+        if !matches!(self.spec.variables[cell.variable].kind, Kind::Count) {
+            push_token(&mut self.text, value);
+        }
         Some(())
     }
 

@@ -7,7 +7,7 @@ use crate::declaration::Invalid;
 use crate::declaration::number::Number;
 use crate::declaration::pattern::Shape;
 use crate::declaration::read::{self, Event};
-use crate::declaration::spec::{Kind, Spec, Value};
+use crate::declaration::spec::{Form, Kind, Spec, Value};
 
 #[derive(Default)]
 pub struct Input {
@@ -63,8 +63,18 @@ impl Input {
                 };
                 input.push(spec, cell, is_size[variable]);
             }
+            Event::Count { variable, value, low, high } => {
+                if let Some(cell) = input.cells.iter_mut().find(|cell| cell.variable == variable) {
+                    (cell.value, cell.low, cell.high) = (value.clone(), low.clone(), high.clone());
+                }
+            }
             Event::LineEnd => input.parts.push(Part::LineEnd),
             Event::RepeatStart(repeat) => {
+                // A count that is not written gets a cell where it would stand, so that it is cut like any other.
+                if let Form::UntilEof(variable) = spec.repeats[repeat].form {
+                    let (value, low, high) = (Value::Number(Number::ZERO), Number::ZERO, Number::ZERO);
+                    input.push(spec, Cell { variable, value, low, high, slots: 0..0 }, true);
+                }
                 open.push(input.lists.len());
                 input.parts.push(Part::List(input.lists.len()));
                 let (cells_before, end) = (input.cells.len(), input.parts.len());

@@ -35,10 +35,7 @@ pub fn add(slots: &mut Vec<Slot>, at: usize, cell: &Cell, kind: &Kind) {
     };
     match (&cell.value, kind) {
         (Value::Word(word), Kind::Word(pattern)) => match &pattern.shape {
-            Shape::OneOf(words) => {
-                let position = words.iter().position(|other| pattern.fold(other) == pattern.fold(word));
-                slots.push(choice(0, position));
-            }
+            Shape::OneOf(_) => slots.push(choice(0, pattern.choice(word))),
             Shape::Letters(alphabets) => {
                 for (place, (letter, alphabet)) in word.chars().zip(by_position(alphabets)).enumerate() {
                     let in_any_case =

@@ -34,6 +34,13 @@ fn an_invalid_input_is_placed_by_line_and_column() {
         (ROADS, "3 1\n1 2 5\n", (2, 5), "in 2 parts"),
         (DAG, "2 2\n0 1\n1 0\n", (3, 3), "cycle"),
         (CARDS, "2\nas AS", (2, 4), "distinct"),
+        (UPDATES, "1 2\n0\n3\n2 1", (4, 4), "the input ends before x"),
+        (UPDATES, "1 1\n0\n3 1", (3, 3), "`1` is left over"),
+        (PAIRS, "5\n1 2\n", (2, 4), "the input ends when rows is 1, outside 2..40"),
+        (PAIRS, "5\n1 2\n2 1\n3\n", (4, 2), "the input ends before b"),
+        ("repeat k in 1..2 until eof: int a in 0..9", "1\n2\n3", (3, 1), "`3` is left over when k is 2"),
+        ("int n in 0..1\nrepeat k in 0..10^30 until eof: int a[n] in 0..9", "0 5", (1, 3), "left over"),
+        ("word op in a|b\nif op == a: require op != a", "a", (1, 1), "op is `a`, which breaks"),
         (BALANCED, "2\n1 0\n1 1\n", (3, 3), "sum(on) is 2 and sum(off) is 1"),
     ] {
         let invalid = declared(notation).validate(input).unwrap_err();
@@ -55,6 +62,15 @@ fn a_wrong_declaration_says_what_to_write() {
         ("int n in 1..5\nrepeat n:\nint a in 0..1", "nothing is repeated"),
         ("int a, b in 1..5 distinct", "require x < y"),
         ("word s in [a-z]{0..5}", "at least one letter"),
+        ("repeat until eof: int a in 0..9", "`repeat rows in 1..1000 until eof:`"),
+        ("repeat k in 1..5 until eof: int a in 0..k", "known only at the end"),
+        ("repeat k in 1..5 until eof: int a in 0..9\nint b in 0..9", "line 2 of `input`: `b` comes after"),
+        ("repeat 2: int a[k in 1..5 until eof] in 0..9", "cannot stand inside"),
+        ("word op in add|pop\nif op == adds: int x in 0..9", "expected one of add|pop"),
+        ("word op in add|pop\nif op == pop:", "needs none"),
+        ("repeat 5: int op in 1..2\n  if op == 1: int x in 0..9 distinct", "of their own"),
+        ("int op in 1..2\nif op: int x in 0..9", "expected a condition"),
+        ("int n in 2..10^5\nrepeat n-1: edge u, v in 0..n tree", "no input can make a tree on 0..n"),
         ("int n in 1..10^10^10", "too large"),
     ] {
         let error = Declaration::parse(notation).unwrap_err().to_string();

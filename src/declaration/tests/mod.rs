@@ -4,6 +4,7 @@ mod messages;
 mod naive;
 mod numbers;
 mod shrinking;
+mod subtasks;
 
 use super::{Cases, Declaration, Plan};
 
@@ -31,7 +32,16 @@ const BALANCED: &str =
 const BAGS: &str =
     "int n in 1..9\nrepeat n: int k in 0..5; repeat k: int kind in 1..5 distinct; int pieces in 1..99";
 
-const SHAPES: [(&str, &str); 17] = [
+const UPDATES: &str = "int n, q in 1..50\nint a[n] in 0..1000\nrepeat q: int op in 1..3
+  if op == 1: int l in 1..n; int r in l..n
+  if op == 2: int i in 1..n; int x in 0..1000";
+const PAIRS: &str = "int most in 1..99\nrepeat rows in 2..40 until eof: int a, b in 0..most distinct";
+const STACK: &str = "repeat rows in 0..60 until eof:
+  word op in push|pop|swap
+  if op == push: int x in 1..99
+  if op == swap: int k in 1..3; int depth[k] in 0..9";
+
+const SHAPES: [(&str, &str); 20] = [
     ("array", ARRAY),
     ("reals", REALS),
     ("string", STRING),
@@ -49,6 +59,9 @@ const SHAPES: [(&str, &str); 17] = [
     ("cards", CARDS),
     ("balanced", BALANCED),
     ("bags", BAGS),
+    ("updates", UPDATES),
+    ("pairs", PAIRS),
+    ("stack", STACK),
 ];
 
 fn declared(notation: &str) -> Declaration {
@@ -59,6 +72,14 @@ fn cases(declaration: &Declaration) -> Result<Cases, super::Error> {
     let plan = Plan::default();
     let mut cases = Cases::planned(Some(declaration), &plan)?;
     cases.add_random(declaration, &plan).map(|()| cases)
+}
+
+fn digest(declaration: &Declaration) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for case in cases(declaration).unwrap().inputs {
+        hasher.update(format!("{}\n{}", case.name, case.text).as_bytes());
+    }
+    hasher.finalize().to_hex()[..16].to_owned()
 }
 
 #[test]
@@ -82,19 +103,50 @@ fn the_generated_cases_are_valid_and_tidy_and_reach_every_bound() {
 /// the digests stay as they are.
 #[test]
 fn the_generated_cases_never_change() {
-    let digests = SHAPES.map(|(name, notation)| {
-        let mut hasher = blake3::Hasher::new();
-        for case in cases(&declared(notation)).unwrap().inputs {
-            hasher.update(format!("{}\n{}", case.name, case.text).as_bytes());
-        }
-        format!("{name} {}\n", &hasher.finalize().to_hex()[..16])
-    });
+    let digests = SHAPES.map(|(name, notation)| format!("{name} {}\n", digest(&declared(notation))));
     assert_eq!(digests.concat(), include_str!("digests.txt"));
 }
 
 #[test]
 fn a_repeat_after_another_item_stays_on_its_line() {
     assert_eq!(declared(BAGS).tidy("2 2 1 10 2 20 0").unwrap(), "2\n2 1 10 2 20\n0\n");
+}
+
+#[test]
+fn an_if_continues_the_line_above_unless_it_has_a_block() {
+    assert_eq!(declared(STACK).tidy("pop push 5 swap 2 0 9").unwrap(), "pop\npush 5\nswap 2 0 9\n");
+    let nested = "int op in 1..2\n  if op == 1: word sign in +|++ \n    if sign == ++: int x in 0..9\nif op == 1: int y in 0..9";
+    assert_eq!(declared(nested).tidy("1 ++ 3 4").unwrap(), "1 ++ 3 4\n");
+    assert_eq!(declared(nested).tidy("1 + 4").unwrap(), "1 + 4\n");
+    let block = "int k in 0..1\nif k == 1:\n  int x in 0..9\nint y[n in 1..3 until eof] in 0..9";
+    assert_eq!(declared(block).tidy("1 2 3 4").unwrap(), "1\n2\n3 4\n");
+    assert_eq!(declared(block).tidy("0 2 3 4").unwrap(), "0\n2 3 4\n");
+}
+
+#[test]
+fn variables_may_be_named_like_the_notations_words() {
+    let notation = "int if, until, eof in 1..2\nrepeat until: int a in if..eof\nrepeat i in 1..eof: int b in 0..until\nrequire if == 1";
+    assert_eq!(declared(notation).tidy("1 1 2 2 0 1").unwrap(), "1 1 2\n2\n0\n1\n");
+}
+
+#[test]
+fn a_kind_or_a_number_of_rows_that_no_input_has_is_named() {
+    assert_eq!(
+        declared(STACK).unreached_bounds(["", "push 1 push 99 swap 1 0 swap 3 9 9 9"]),
+        [
+            "no case has rows at its upper bound 60",
+            "no case has len(op) at its lower bound 3",
+            "no case has `op == pop`"
+        ]
+    );
+}
+
+#[test]
+fn a_cross_sets_the_kind_and_the_number_of_rows() {
+    let plan: Plan = toml::from_str("[[cross]]\nrows = [2]\nop = ['push']\nx = [7]").unwrap();
+    let cases = Cases::planned(Some(&declared(STACK)), &plan).unwrap();
+    let crossed = cases.inputs.iter().find(|case| case.name == "cross-rows_2-op_push-x_7").unwrap();
+    assert_eq!(crossed.text, "push 7\npush 7\n");
 }
 
 #[test]
@@ -121,6 +173,7 @@ fn bounds_that_cannot_be_met_are_an_error() {
         "int n in 5..9\nint a[n] in 3..9\nrequire sum(a) <= 14",
         "int n in 2..4; int m in 7..9\nrepeat m: edge u, v in 1..n",
         "int n in 5..9; int m in 1..3\nrepeat m: edge u, v in 1..n connected",
+        "int n in 2..10^5\nrepeat n-1: edge u, v in 0..n tree",
         "int n in 3..9\nrepeat n+20: edge u, v in 1..n tree",
         "word w[5] in [ab]{2} distinct",
         "real x in 0.11..0.19 decimals 1",

@@ -53,7 +53,29 @@ fn several_tests(values: &[i64]) -> bool {
     rest.is_empty() && total <= 100
 }
 
-const VALIDATORS: [(&str, Validator); 10] = [
+fn updates(values: &[i64]) -> bool {
+    let [n @ 1..=50, q @ 1..=50, rest @ ..] = values else { return false };
+    let Some((list, mut rest)) = rest.split_at_checked(*n as usize) else { return false };
+    for _ in 0..*q {
+        rest = match rest {
+            [1, l, r, after @ ..] if 1 <= *l && l <= r && r <= n => after,
+            [2, i, 0..=1000, after @ ..] if 1 <= *i && i <= n => after,
+            [3, after @ ..] => after,
+            _ => return false,
+        };
+    }
+    rest.is_empty() && within(list, 0, 1000)
+}
+
+const VALIDATORS: [(&str, Validator); 12] = [
+    (UPDATES, updates),
+    (PAIRS, |values| {
+        let [most @ 1..=99, rows @ ..] = values else { return false };
+        rows.len() % 2 == 0
+            && (2..=40).contains(&(rows.len() / 2))
+            && within(rows, 0, *most)
+            && !has_duplicates(&edges(rows, 2))
+    }),
     (TESTS, several_tests),
     (
         MATRIX,

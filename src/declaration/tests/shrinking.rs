@@ -118,6 +118,19 @@ fn queries_keep_pointing_at_their_values() {
 }
 
 #[test]
+fn rows_of_several_kinds_and_to_the_end_of_the_input() {
+    assert_shrinks(UPDATES, "1 2 / 0 / 2 1 501 / 1 1 1", |rows| {
+        let update = rows[2..].iter().position(|row| row[0] == 2.0 && row[2] > 500.0);
+        update.is_some_and(|at| rows[2 + at..].iter().any(|row| row[0] == 1.0))
+    });
+    assert_shrinks(PAIRS, "8 / 0 0 / 8 0", |rows| rows[1..].iter().any(|row| row[0] > 7.0));
+    assert_text_shrinks(STACK, "push 10 / pop", |text| {
+        let lines = Vec::from_iter(text.lines());
+        lines.windows(2).any(|pair| pair[0].starts_with("push") && pair[0].len() == 7 && pair[1] == "pop")
+    });
+}
+
+#[test]
 fn several_tests() {
     assert_shrinks(TESTS, "1 / 2 / 2 1", |rows| rows[2..].iter().step_by(2).any(|list| !list.is_sorted()));
     // What one test leaves in an array spoils a shorter one after it.

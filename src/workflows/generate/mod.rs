@@ -104,6 +104,12 @@ impl Update {
                 update.changes.push(Change { path, content: Some(answer), is_new: true });
             }
         }
+        if let Some(declaration) = &problem.authoring.declaration {
+            let all = generated.iter().rev().chain(problem.cases.iter().filter(|case| is_users(case)));
+            let inputs =
+                all.filter_map(|case| text::open_regular(&case.input).and_then(text::read_clean).ok());
+            update.notices.extend(declaration.small_subtasks(inputs.enumerate(), |_, _| true));
+        }
         let stale = judge.stale_answers(problem, is_users);
         update.stale_answers = stale.found;
         update.notices.extend(stale.failure);

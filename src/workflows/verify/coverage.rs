@@ -1,4 +1,4 @@
-//! Audits the test data: bounds that it never reaches, cases that it repeats, and wrong submissions that only one case catches.
+//! Audits the test data: bounds and sizes that it never reaches, cases that it repeats, and wrong submissions that only one case catches.
 
 use std::collections::{HashMap, HashSet};
 use std::io;
@@ -10,7 +10,7 @@ use crate::model::{Case, Cleaning, JurySubmission, Outcome, Verdict};
 
 impl Verifier<'_> {
     pub(super) fn audit_coverage(&mut self) -> Result<(), Error> {
-        let (mut findings, mut passed) = (Vec::new(), Vec::new());
+        let (mut findings, mut passed, mut small_subtasks) = (Vec::new(), Vec::new(), Vec::new());
         let mut add = |found: Vec<Finding>, if_none: &'static str| {
             passed.extend(found.is_empty().then_some(if_none));
             findings.extend(found);
@@ -22,13 +22,26 @@ impl Verifier<'_> {
                 unreached.map(|bound| Check::Strength.found(Severity::Warning, bound)).collect(),
                 "every bound is reached",
             );
+            let subtasks = HashMap::<_, HashSet<usize>>::from_iter(
+                self.problem()
+                    .scoring
+                    .subtasks()
+                    .into_iter()
+                    .map(|(name, cases)| (name, HashSet::from_iter(cases))),
+            );
+            let cases = self.problem().cases.iter().enumerate().rev();
+            let inputs = cases.filter_map(|(index, case)| Some((index, text_of(case)?)));
+            let holds =
+                |subtask: &str, index| subtasks.get(subtask).is_some_and(|cases| cases.contains(&index));
+            let small = declaration.small_subtasks(inputs, holds).into_iter();
+            small_subtasks.extend(small.map(|it| Check::Strength.found(Severity::Warning, it)));
         }
         add(self.duplicates()?, "no case is repeated");
         if !self.found.submissions.is_empty() {
             add(self.caught_by_one_case()?, "no submission fails just one case");
         }
         self.found.covered.push((Check::Strength, passed.join(", ")));
-        self.found.findings.extend(findings);
+        self.found.findings.extend(small_subtasks.into_iter().chain(findings));
         Ok(())
     }
 

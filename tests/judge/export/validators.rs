@@ -231,6 +231,24 @@ fn numbers_and_words_are_validated_alike() {
 }
 
 #[test]
+fn kinds_of_rows_and_the_end_of_the_input_are_validated_alike() {
+    if !has(&["python3"]) {
+        return;
+    }
+    assert_validates(
+        "repeat rows in 2..3 until eof: word op in add|pop anycase\n  if op == add: int x in 1..9\n\
+         require sum(op == pop) < rows",
+        &["ADD 1\npop", "add 9\nadd 2\nPop"],
+        &["add 1", "add 1\npop\npop\npop", "pop\npop", "add 1\nadd", "add 1\npop 1", "add\n1\npop x"],
+    );
+    assert_validates(
+        "int n in 0..2; int k in 0..9; if n == 2: require k == 0\nrepeat r in 0..10^30 until eof: int a[n] in 0..9",
+        &["0 5", "2 0\n1 2\n3 4"],
+        &["0 5\n1", "2 1\n1 2", "2 0\n1 2\n3"],
+    );
+}
+
+#[test]
 fn graphs_are_validated_alike() {
     if !has(&["python3"]) {
         return;

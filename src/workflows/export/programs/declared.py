@@ -11,7 +11,7 @@ from __future__ import annotations
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -57,6 +57,7 @@ class Reader:
         self.tokens = text.split()
         self.taken = 0
         self.line_ends = [0]
+        self.last_rounds = 0
 
     def token(self, name: str) -> bytes:
         if self.taken == len(self.tokens):
@@ -97,6 +98,20 @@ class Reader:
         if not low <= len(word) <= high:
             raise self.refuse(name, f"of length {len(word)}, outside {low}..{high}")
         return word
+
+    def rounds_to_end(self, most: int) -> Iterator[int]:
+        """Stops early after a round that reads nothing, since no later one would read more."""
+        start = None
+        for number in rounds(most):
+            if self.taken in (start, len(self.tokens)):
+                return
+            start, self.last_rounds = self.taken, number + 1
+            yield number
+
+    def count(self, name: str, low: int, high: int) -> int:
+        """How many rounds there were to the end of the input."""
+        require(low <= self.last_rounds <= high, f"{name} in {low}..{high}")
+        return self.last_rounds
 
     def end_line(self) -> None:
         self.line_ends.append(self.taken)
