@@ -255,7 +255,7 @@ fn with_large(spec: &Spec, plan: &Plan, subtask: usize, size: usize, others: Tar
         ..Params::random(spec, plan.seed, name)
     };
     spec.counting_variables().for_each(|at| params.targets[at] = Some(others.clone()));
-    largest::counts_around(spec, size).into_iter().for_each(|at| params.targets[at] = Some(Target::Min));
+    spec.counts_around(size).into_iter().for_each(|at| params.targets[at] = Some(Target::Min));
     params.targets[size] = Some(Target::Max);
     params
 }

@@ -5,6 +5,7 @@
 
 use super::expression::Expression;
 use super::expression::Operator::{AtMost, Divide, Equal, Less, Max, Min, Minus, Plus, Power, Times};
+use super::interval::Interval;
 use super::number::Number;
 use super::pattern::{Shape, by_position};
 use super::spec::{CheckAt, Form, Group, Kind, Repeat, Scope, Spec, Variable};
@@ -61,14 +62,20 @@ pub fn of_narrowed_columns(spec: &Spec, subtask: Option<usize>) -> Vec<Constrain
     constraints
 }
 
-/// A variable with its bounds moved in by the rules that compare it with values from outside its repeat.
+/// A variable with its bounds moved in by the rules that compare it with constants, or with values from
+/// outside its repeat.
 fn narrowed(spec: &Spec, subtask: Option<usize>, at: usize) -> Variable {
     let mut variable = spec.variables[at].clone();
+    let unknown = spec.empty_env().map(|_| Interval::WIDE);
     let is_outer = |other: &usize| spec.variables[*other].scope.len() < spec.variables[at].scope.len();
     for rule in spec.rules_in(subtask).filter(|rule| rule.check_at == CheckAt::After(at)) {
         let Expression::Binary(operator @ (Less | AtMost | Equal), left, right) = &rule.test else {
             continue;
         };
+        if let Some(Interval { low, high }) = Interval::solving(&rule.test, at, &unknown) {
+            variable.low = Max.of(&variable.low, Expression::Constant(low)).into();
+            variable.high = Min.of(&variable.high, Expression::Constant(high)).into();
+        }
         let gap = i128::from(*operator == Less && !matches!(variable.kind, Kind::Real { .. }));
         for (own, bound, is_left) in [(left, right, true), (right, left, false)] {
             if **own != Expression::Variable(at) || !bound.variables().iter().all(is_outer) {

@@ -13,7 +13,7 @@ pub struct Interval {
 impl Interval {
     const ANY: Self = Self { low: Number::Small(-i128::MAX), high: Number::Small(i128::MAX) };
     /// Past any drawn number, yet with room in an `i128` to add to it.
-    const WIDE: Self = Self { low: Number::Small(-i128::MAX / 4), high: Number::Small(i128::MAX / 4) };
+    pub const WIDE: Self = Self { low: Number::Small(-i128::MAX / 4), high: Number::Small(i128::MAX / 4) };
 
     pub fn at(number: Number) -> Self {
         Self { low: number.clone(), high: number }
@@ -28,6 +28,17 @@ impl Interval {
             Expression::Binary(operator, left, right) => {
                 Self::of(left, env).apply(*operator, &Self::of(right, env))
             }
+        }
+    }
+
+    /// How far apart the sides of a comparison that cannot hold are.
+    pub fn shortfall(test: &Expression, env: &Env<Self>) -> Option<Number> {
+        let Expression::Binary(operator, left, right) = test else { return None };
+        let (left, right) = (Self::of(left, env), Self::of(right, env));
+        match operator {
+            Operator::Less | Operator::AtMost => Some(left.low.minus(&right.high)),
+            Operator::Equal => Some(left.low.minus(&right.high).max(right.low.minus(&left.high))),
+            _ => None,
         }
     }
 

@@ -77,7 +77,7 @@ impl<'a> Sizes<'a> {
         let is_outdone = |at: usize| {
             variables
                 .iter()
-                .any(|&inner| allowed[inner] >= allowed[at] && counts_around(spec, inner).contains(&at))
+                .any(|&inner| allowed[inner] >= allowed[at] && spec.counts_around(inner).contains(&at))
         };
         let sizes = variables.iter().filter(|&&at| !is_outdone(at)).filter_map(|&variable| {
             Some(Size { variable, allowed: allowed[variable]?, reached: None, is_large: false })
@@ -156,15 +156,6 @@ pub fn measure(
             sizes.add(&input);
         }
     }
-}
-
-/// The variables in the counts of the repeats around a variable.
-pub fn counts_around(spec: &Spec, variable: usize) -> Vec<usize> {
-    let repeats = spec.variables[variable].scope.iter().map(|&at| &spec.repeats[at]);
-    repeats
-        .filter(|repeat| repeat.form != Form::If)
-        .flat_map(|repeat| repeat.count.expression.variables())
-        .collect()
 }
 
 /// For each size, the greatest value that it can have in the subtask, as far as intervals show.

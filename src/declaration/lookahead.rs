@@ -116,10 +116,10 @@ impl<'a> Lookahead<'a> {
         self.choices[variable].is_some()
     }
 
-    /// Where the constraints that can be solved for a variable put it, by the intervals of the last check.
-    pub fn solutions(&self, variable: usize) -> impl Iterator<Item = Interval> {
-        let tests = self.constraints.iter().map(|constraint| &constraint.test);
-        tests.filter_map(move |test| Interval::solving(test, variable, &self.intervals))
+    /// How far the last check was from meeting what it broke, if that is a comparison.
+    pub fn shortfall(&self, conflict: &Conflict) -> Option<Number> {
+        let Conflict::Constraint(at) = conflict else { return None };
+        Interval::shortfall(&self.constraints[*at].test, &self.intervals)
     }
 
     /// The greatest value of an integer or a length that cannot be ruled out.

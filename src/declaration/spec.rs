@@ -214,6 +214,15 @@ impl Spec {
         })
     }
 
+    /// The variables in the counts of the repeats around a variable.
+    pub fn counts_around(&self, variable: usize) -> Vec<usize> {
+        let repeats = self.variables[variable].scope.iter().map(|&at| &self.repeats[at]);
+        repeats
+            .filter(|repeat| repeat.form != Form::If)
+            .flat_map(|repeat| repeat.count.expression.variables())
+            .collect()
+    }
+
     /// Clears the sums that are taken over one round of this repeat.
     pub fn start_round(&self, env: &mut Env, repeat: usize) {
         for (total, sum) in env.sums.iter_mut().zip(&self.sums) {

@@ -67,14 +67,14 @@ subtasks = [{ name = "near", points = 30, where = "sum(abs(p-i)) == 2" }, { name
 
 #[test]
 fn gen_and_verify_name_a_subtask_without_a_large_case_until_it_has_one() {
-    let dir = TestDir::with(&[("p/problem.toml", HARD_TO_DRAW), ("p/testdata/two.in", "2\n2 1\n")]);
+    let dir = TestDir::with(&[("p/problem.toml", HARD_TO_DRAW)]);
     dir.script("p/echo", "echo 1");
     let warning = || contains("subtask near has no large case: n is at most");
     dir.judge(&["gen", "p"]).assert().success().stderr(warning());
     dir.judge(&["verify", "p", "--strict"]).assert().code(1).stdout(warning());
 
     let rest = String::from_iter((3..=55).map(|value| format!(" {value}")));
-    dir.write("p/testdata/large.in", format!("55\n2 1{rest}\n"));
+    dir.write("p/large.in", format!("55\n2 1{rest}\n"));
     dir.judge(&["gen", "p"]).assert().success().stderr(warning().not());
     dir.judge(&["verify", "p", "--strict"]).assert().success();
 }

@@ -35,6 +35,10 @@ impl Choices {
         (self.low, self.high)
     }
 
+    pub fn only(self, units: i128) -> Self {
+        Self { low: units, high: units, ..self }
+    }
+
     /// The numbers that a part of it stands for.
     pub fn interval(self, (low, high): Span) -> Interval {
         Interval {

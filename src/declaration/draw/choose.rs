@@ -4,7 +4,7 @@ use bigdecimal::RoundingMode;
 
 use super::bias::{Bias, Choices};
 use super::{Drawn, Failure, Generator, Strategy};
-use crate::declaration::lookahead::Assumption;
+use crate::declaration::lookahead::{Assumption, Conflict};
 use crate::declaration::number::Number;
 use crate::declaration::parse::MAX_DECIMALS;
 use crate::declaration::pattern::{Shape, by_position};
@@ -14,6 +14,8 @@ use crate::declaration::spec::{Kind, Value, Variable};
 
 /// How many decimals a real gets, unless its declaration or its bounds ask for another number.
 const USUAL_DECIMALS: u32 = 6;
+/// How many broken comparisons a search extrapolates past, before it bisects.
+const MAX_GUESSES: usize = 3;
 
 /// A cache of a variable's narrowed choices, valid while its bounds and dependencies are unchanged.
 #[derive(Clone)]
@@ -93,7 +95,7 @@ impl Generator<'_> {
             .as_ref()
             .filter(|last| last.bounds == bounds && last.dependencies == dependencies);
         if let Some(units) = remembered.map(|last| last.choices).map(|choices| self.pick(at, choices))
-            && self.allows(at, Choices { low: units, high: units, ..bounds }, &assumed)
+            && self.allows(at, bounds.only(units), &assumed)
         {
             return Ok(Number::from_units(units, bounds.decimals));
         }
@@ -134,7 +136,7 @@ impl Generator<'_> {
                     return kept.clamp(choices.low, high);
                 }
                 if self.is_fitting && self.spec.variables[at].scope.is_empty() {
-                    return self.random.between(high - (high - choices.low) / 2, high);
+                    return self.fitted_size(at, Choices { high, ..choices });
                 }
                 let is_full = self.params.strategy != Strategy::Even && self.random.one_in(3);
                 if is_full { high } else { self.random.between(choices.low, high) }
@@ -167,41 +169,60 @@ impl Generator<'_> {
     /// The allowed value nearest to one end.
     fn search(&mut self, at: usize, within: Choices, upwards: bool, assumed: &Assumption) -> Option<i128> {
         let end = if upwards { within.low } else { within.high };
-        if self.allows(at, Choices { low: end, high: end, ..within }, assumed) {
-            return Some(end);
-        }
-        self.solve(at, within, upwards, assumed).or_else(|| {
+        let Err(conflict) = self.check(at, within.only(end), assumed) else { return Some(end) };
+        let checks = self.checks;
+        self.extrapolate(at, within, upwards, assumed, conflict).or_else(|| {
+            // A wrong guess must not use up attempts, whose number decides some inputs.
+            self.checks = checks;
             let allows = |(low, high)| self.allows(at, Choices { low, high, ..within }, assumed);
             search::bisect(within.span(), upwards, allows)
         })
     }
 
-    /// A short cut to what bisecting would find: solves the constraints, and checks that nothing nearer is allowed.
-    fn solve(&mut self, at: usize, within: Choices, upwards: bool, assumed: &Assumption) -> Option<i128> {
-        let (low, high) = within.inside(self.lookahead.solutions(at));
-        // A strict comparison leaves out the bound itself.
-        let guesses = if upwards { [low, low + 1] } else { [high, high - 1] };
-        let checks = self.checks;
-        let found = guesses.into_iter().filter(|guess| (low..=high).contains(guess)).find(|&guess| {
-            let nearer = if upwards {
-                Choices { high: guess - 1, ..within }
-            } else {
-                Choices { low: guess + 1, ..within }
+    /// A short cut to what bisecting would find, given the conflict at the end. It takes each comparison that is
+    /// broken to be linear, and then checks that nothing nearer is allowed.
+    fn extrapolate(
+        &mut self,
+        at: usize,
+        within: Choices,
+        upwards: bool,
+        assumed: &Assumption,
+        mut conflict: Conflict,
+    ) -> Option<i128> {
+        let (mut guess, step) = if upwards { (within.low, 1) } else { (within.high, -1) };
+        let inside = |guess: i128| (within.low..=within.high).contains(&guess).then_some(guess);
+        for _ in 0..MAX_GUESSES {
+            let before = self.lookahead.shortfall(&conflict)?;
+            guess = inside(guess + step)?;
+            let mut checked = self.check(at, within.only(guess), assumed);
+            if checked.is_err() {
+                let left = self.lookahead.shortfall(&conflict)?;
+                let decimals = before.decimals().max(left.decimals());
+                let [before, left] = [before, left].map(|it| it.to_units(decimals, RoundingMode::Floor));
+                let gain = Some(before - left).filter(|&gain| gain > 0)?;
+                guess = inside(guess + step * ((left + gain - 1) / gain).max(1))?;
+                checked = self.check(at, within.only(guess), assumed);
+            }
+            let Err(next) = checked else {
+                let nearer = if upwards {
+                    Choices { high: guess - 1, ..within }
+                } else {
+                    Choices { low: guess + 1, ..within }
+                };
+                return (!self.allows(at, nearer, assumed)).then_some(guess);
             };
-            nearer.low <= nearer.high
-                && self.allows(at, Choices { low: guess, high: guess, ..within }, assumed)
-                && !self.allows(at, nearer, assumed)
-        });
-        // A wrong guess must not use up attempts, whose number decides some inputs.
-        if found.is_none() {
-            self.checks = checks;
+            conflict = next;
         }
-        found
+        None
     }
 
     fn allows(&mut self, at: usize, part: Choices, assumed: &Assumption) -> bool {
+        self.check(at, part, assumed).is_ok()
+    }
+
+    fn check(&mut self, at: usize, part: Choices, assumed: &Assumption) -> Result<(), Conflict> {
         self.checks += 1;
         let pinned = Some((at, part.interval(part.span())));
-        self.lookahead.check(&self.progress, &Assumption { pinned, ..*assumed }).is_ok()
+        self.lookahead.check(&self.progress, &Assumption { pinned, ..*assumed })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An ordinary attempt draws a column without regard to the rules, and only tiny ones meet such a rule by chance.
 
+use super::bias::{Bias, Choices};
 use super::random::Random;
 use super::rows::{Accept, Aim, Row, Rows};
 use super::{Draft, Drawn, Failure, Generator, Params};
@@ -65,6 +66,17 @@ fn vertex_counts(spec: &Spec, repeat: usize) -> impl Iterator<Item = usize> {
 }
 
 impl<'a> Generator<'a> {
+    /// A size in the upper half of its range. A number of tests that share a sum is often small instead, so
+    /// that each test can be large.
+    pub(super) fn fitted_size(&mut self, at: usize, choices: Choices) -> i128 {
+        let (spec, Choices { low, high, .. }) = (self.spec, choices);
+        if spec.sums.iter().any(|sum| self.is_size[sum.after] && spec.counts_around(sum.after).contains(&at))
+        {
+            return Bias::Magnitudes.pick(&mut self.random, choices, 0);
+        }
+        self.random.between(high - (high - low) / 2, high)
+    }
+
     /// The group's values in the order of the input. `None` if there is no rule to fit them to.
     pub(super) fn fitted_column(
         &mut self,
@@ -72,7 +84,7 @@ impl<'a> Generator<'a> {
         group: &'a Group,
         rounds: usize,
     ) -> Option<Drawn<Vec<Value>>> {
-        let mut rows = self.rows(repeat, group, rounds)?;
+        let rows = self.rows(repeat, group, rounds)?;
         let mut found = match group.graph {
             Some(graph) => edges(&rows, &mut self.random, graph, rounds),
             None => {
@@ -81,7 +93,7 @@ impl<'a> Generator<'a> {
                     Some(Target::Max) => Aim::Highest,
                     _ => Aim::Anywhere,
                 };
-                values(&mut rows, &mut self.random, group, rounds, aim)
+                values(&rows, &mut self.random, group, rounds, aim)
             }
         };
         if found.len() < rounds {
@@ -137,27 +149,27 @@ fn keeping(group: Group, rounds: usize) -> impl FnMut(&[i128]) -> bool {
     }
 }
 
-/// Adds any rows that are accepted, until there are enough or no more are found.
-fn fill(
-    rows: &mut Rows,
-    random: &mut Random,
-    mut found: Vec<Row>,
-    rounds: usize,
-    accept: &mut Accept,
-) -> Vec<Row> {
-    found.extend((found.len()..rounds).map_while(|round| {
-        rows.start_round(round);
-        rows.find(random, accept)
-    }));
-    found
-}
-
 /// Rows in no order. The first is where it aims, so that an edge case reaches its bound.
-fn values(rows: &mut Rows, random: &mut Random, group: &Group, rounds: usize, aim: Aim) -> Vec<Row> {
-    let mut accept = keeping(Group { sorted: false, ..group.clone() }, rounds);
-    rows.start_round(0);
-    let first = rows.find_in(&rows.everywhere(), aim, random, &mut accept).filter(|_| rounds > 0);
-    fill(rows, random, Vec::from_iter(first), rounds, &mut accept)
+fn values(rows: &Rows, random: &mut Random, group: &Group, rounds: usize, aim: Aim) -> Vec<Row> {
+    // Under a rule such as `abs(p-i) <= 2`, a permutation has to use each value before it is out of reach.
+    let mut attempt = |uses_up: bool| {
+        let (mut rows, mut accept) =
+            (rows.clone(), keeping(Group { sorted: false, ..group.clone() }, rounds));
+        let row = |round| {
+            let due = if uses_up { rows.last_chance(round).filter(|row| accept(row)) } else { None };
+            rows.start_round(round);
+            let aimed = || rows.find_in(&rows.everywhere(), aim, random, &mut accept);
+            let found = if round == 0 { due.or_else(aimed) } else { due };
+            found.or_else(|| rows.find(random, &mut accept))
+        };
+        Vec::from_iter((0..rounds).map_while(row))
+    };
+    let found = attempt(false);
+    if found.len() < rounds && rows.index.is_some() {
+        std::cmp::max_by_key(found, attempt(true), Vec::len)
+    } else {
+        found
+    }
 }
 
 /// As many edges as it can find. They have no directed cycle if they all go up, or all down.
@@ -180,7 +192,10 @@ fn edges(rows: &Rows, random: &mut Random, graph: Graph, rounds: usize) -> Vec<R
         let has_tree = graph.connected || random.one_in(2);
         let mut found = forest(&mut rows, random, if has_tree { in_tree } else { 0 }, ascends, &mut accept);
         if !graph.connected || found.len() == in_tree {
-            found = fill(&mut rows, random, found, rounds, &mut accept);
+            found.extend((found.len()..rounds).map_while(|round| {
+                rows.start_round(round);
+                rows.find(random, &mut accept)
+            }));
         }
         if found.len() > most.len() {
             most = found;

@@ -50,6 +50,16 @@ impl Rows<'_> {
         vec![self.choices.span(); self.variables.len()]
     }
 
+    /// The first row that this round allows, if the next round allows only later ones.
+    pub fn last_chance(&mut self, round: usize) -> Option<Row> {
+        let spans = self.everywhere();
+        let [now, next] = [round, round + 1].map(|round| {
+            self.start_round(round);
+            self.first_from(&spans, first_in(&spans))
+        });
+        if next > now { now } else { None }
+    }
+
     /// Any row that is accepted: a random one while those are easy to find, and then the next in order.
     pub fn find(&mut self, random: &mut Random, accept: &mut Accept) -> Option<Row> {
         let spans = self.everywhere();

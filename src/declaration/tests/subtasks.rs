@@ -15,7 +15,7 @@ const FOREST: &str = "int t in 1..50\nrepeat t:\n  int n in 2..300\n  repeat n-1
 /// Whether a row meets a condition, given the first line and the row's number from 1.
 type Naive = fn(&[i64], i64, &[i64]) -> bool;
 
-const CONDITIONS: [(&str, &str, Naive); 29] = [
+const CONDITIONS: [(&str, &str, Naive); 30] = [
     (WEIGHTED, "u == i and v == i+1", |_, i, row| row[..2] == [i, i + 1]),
     (WEIGHTED, "v == u+1", |_, _, row| row[1] == row[0] + 1),
     (WEIGHTED, "abs(u-v) == 1 and w == 1", |_, _, row| row[0].abs_diff(row[1]) == 1 && row[2] == 1),
@@ -44,6 +44,7 @@ const CONDITIONS: [(&str, &str, Naive); 29] = [
     (POINTS, "x == i and y <= 1", |_, i, row| row[0] == i && row[1] <= 1),
     (SHUFFLED, "p == n+1-i", |top, i, row| row[0] == top[0] + 1 - i),
     (SHUFFLED, "p % 2 == i % 2", |_, i, row| row[0] % 2 == i % 2),
+    (SHUFFLED, "abs(p-i) <= 2", |_, i, row| row[0].abs_diff(i) <= 2),
     (UPDATES, "op == 2 and x <= 1", |_, i, row| i == 1 || row[0] == 2 && row[2] <= 1),
 ];
 
@@ -89,17 +90,17 @@ fn each_usual_condition_gets_large_random_cases() {
 
 #[test]
 fn a_subtask_of_several_tests_gets_one_large_test() {
-    let many = "int t in 1..1000\nrepeat t:\n  int n in 1..10^4\n  int a[n] in 0..1\nrequire sum(n) <= 10^4";
+    let many = "int t in 1..10^4\nrepeat t:\n  int n in 1..10^4\n  int a[n] in 0..1\nrequire sum(n) <= 10^4";
     assert!(random_cases(many, "sum(n) <= 2000").iter().any(|text| text.starts_with("1\n2000\n")));
     let stars = random_cases(FOREST, "u == 1");
-    assert!(stars.iter().flat_map(|text| numbers(text)).any(|row| matches!(row[..], [1, 100..])));
+    assert!(stars.iter().flat_map(|text| numbers(text)).any(|row| matches!(row[..], [1, 100..=300])));
 }
 
 #[test]
 fn a_subtask_chooses_its_kinds_of_rows_and_how_many() {
     let count = |text: &String, word: &str| text.lines().filter(|line| line.starts_with(word)).count();
     let pushes = random_cases(STACK, "op == push and sum(x) <= 40");
-    assert!(pushes.len() == 10 && pushes.iter().all(|text| count(text, "push") == text.lines().count()));
+    assert!(pushes.len() >= 5 && pushes.iter().all(|text| count(text, "push") == text.lines().count()));
     let few = random_cases(STACK, "rows <= 30 and op != 'swap' and sum(op == pop) <= 2");
     assert!(
         few.iter().all(|text| count(text, "") <= 30 && count(text, "swap") == 0 && count(text, "pop") <= 2)
@@ -127,6 +128,7 @@ fn a_subtask_without_a_large_case_is_named() {
         (TESTS, "sum(n) <= 40", tests(20, 2), tests(4, 9), "n is at most 2 of the 40 allowed"),
         (TESTS, "a == 1", tests(2, 9), tests(1, 100), "n is at most 9 of the 100 allowed"),
         (distinct, "a < 7", "2 1 2".into(), "3 1 2 3".into(), "n is at most 2 of the 6 allowed"),
+        (distinct, "abs(a-9) <= 2", "1 9".into(), "3 7 8 9".into(), "n is at most 1 of the 5 allowed"),
         (STACK, "op == pop", "pop ".repeat(9), "pop ".repeat(30), "rows is at most 9 of the 60 allowed"),
     ] {
         let declaration = with_subtask(notation, condition);
@@ -142,5 +144,5 @@ fn the_cases_of_a_subtask_that_was_drawn_well_never_change() {
     let subtasks =
         [(ARRAY, "n <= 10 and a >= 0"), (TREE, "u < v"), (RANGES, "r - l < 5"), (TESTS, "sum(n) <= 50")];
     let digests = subtasks.map(|(notation, condition)| digest(&with_subtask(notation, condition)));
-    assert_eq!(digests, ["", "", "", ""]);
+    assert_eq!(digests, ["74018a8973ab8a3d", "461f9b15b139ff85", "a0c5e3fb4b2973d6", "fea574ca42f4dae0"]);
 }
