@@ -69,9 +69,8 @@ impl Rows<'_> {
         {
             return Some(row);
         }
-        let starts = self.cursor.take().into_iter().chain([first_in(&spans)]);
-        self.cursor =
-            Vec::from_iter(starts).into_iter().find_map(|start| self.scan(&spans, start, usize::MAX, accept));
+        let mut starts = self.cursor.take().into_iter().chain([first_in(&spans)]);
+        self.cursor = starts.find_map(|start| self.scan(&spans, start, usize::MAX, accept));
         self.cursor.clone()
     }
 
