@@ -36,6 +36,10 @@ pub enum Checker {
     Exact,
     /// A Kattis, testlib or CMS checker, as a source or an executable.
     Program(PathBuf),
+    /// The answer's numbers must be the output's last.
+    LastNumbers,
+    /// The answer's tokens must be the output's last.
+    LastTokens,
 }
 
 impl Run {
@@ -81,6 +85,8 @@ impl Run {
         self.overrides.checker = Some(match checker {
             Checker::Tokens => CheckerChoice::BuiltIn(Mode::Tokens),
             Checker::LastNumber => CheckerChoice::BuiltIn(Mode::LastNumber),
+            Checker::LastNumbers => CheckerChoice::BuiltIn(Mode::LastNumbers),
+            Checker::LastTokens => CheckerChoice::BuiltIn(Mode::LastTokens),
             Checker::Exact => CheckerChoice::BuiltIn(Mode::Exact),
             Checker::Program(path) => CheckerChoice::Program(given_checker(path, None)),
         });

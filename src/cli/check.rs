@@ -10,7 +10,7 @@ use quick_junit::{TestCase, TestSuite};
 use super::options::Format;
 use super::{Exit, console};
 use crate::base::text::{Clean, printable_line};
-use crate::compare::{Bound, Comparison, FORGIVEN_NOTICE, Mode, Tolerance};
+use crate::compare::{Bound, Comparison, FORGIVEN_NOTICE, IGNORED_NUMBERS_NOTICE, Mode, Tolerance};
 use crate::model::Verdict;
 use crate::report::junit;
 use crate::report::text::style;
@@ -27,7 +27,7 @@ pub struct Args {
     answer: PathBuf,
     /// What the program printed, or - for stdin
     output: PathBuf,
-    /// How to compare: tokens, last-number or exact
+    /// How to compare: tokens, last-number, last-numbers, last-tokens or exact
     #[arg(long, value_name = "NAME", default_value = "tokens", value_parser = built_in_checker)]
     checker: Mode,
     #[command(flatten)]
@@ -88,6 +88,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     }
     if compared.forgiven {
         console::note(FORGIVEN_NOTICE);
+    }
+    if compared.ignores_numbers {
+        console::warning(IGNORED_NUMBERS_NOTICE);
     }
     Ok(verdict.into())
 }

@@ -48,7 +48,7 @@ pub struct ProblemArgs {
     output_limit: Option<u64>,
     #[command(flatten)]
     tolerance: ToleranceArgs,
-    /// tokens, last-number, exact, or a Kattis, testlib or CMS checker [default: tokens]
+    /// tokens, last-number, last-numbers, last-tokens, exact, or a Kattis, testlib or CMS checker [default: tokens]
     #[arg(long, value_name = "NAME_OR_PATH")]
     checker: Option<PathBuf>,
     /// A Kattis or testlib program that converses with the submission

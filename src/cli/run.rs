@@ -12,7 +12,7 @@ use super::progress::{self, Progress};
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
 use crate::engine::{Job, SkipPolicy, Stage};
-use crate::model::{Outcome, Problem, Source, Verdict};
+use crate::model::{Cause, Outcome, Problem, Source, Verdict};
 use crate::report::{json, junit, text};
 
 /// Judge a submission on every case of a problem
@@ -90,6 +90,7 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
         cases: Some(cases),
         keep: args.keep.clone(),
         transcript: true,
+        whole_evidence: args.verbose,
         ..Job::new(&prepared, source)
     };
     let outcome = judge.judge_one(job, |case| {
@@ -114,6 +115,14 @@ fn report(args: &Args, outcome: &Outcome) -> std::io::Result<()> {
     }
     if args.verbose && outcome.verdict != Verdict::CompileError && !outcome.compile_message.is_empty() {
         console::note(&format!("the compiler said:\n{}", outcome.compile_message));
+    }
+    if outcome
+        .cases
+        .iter()
+        .flat_map(|case| &case.evidence)
+        .any(|evidence| evidence.cause == Some(Cause::Prompt))
+    {
+        console::note("to allow prompts, add --checker last-numbers or --checker last-tokens");
     }
     outcome.guesses.iter().for_each(|guess| console::note(guess));
     outcome.notices.iter().for_each(|notice| console::warning(notice));

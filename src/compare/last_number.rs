@@ -1,7 +1,7 @@
-//! Finds the last number in free text, and compares it with the answer's.
+//! Finds the last numbers in free text, and compares them with the answer's.
 //!
-//! A *run* is a stretch of words joined by points, commas and signs. What counts is the last run with a
-//! numeric word in it, up to that word. If that is not one number, as `1/2` and `P1-0.5` are not, the
+//! A *run* is a stretch of words joined by points, commas and signs. A run with numeric words in it is a number,
+//! up to the last such word. If that is not one number, as `1/2` and `P1-0.5` are not, the
 //! output is wrong: a guess, or a step back to an earlier number, could pass a wrong answer.
 
 use std::ops::Range;
@@ -11,7 +11,7 @@ use super::message::excerpt;
 use super::number::{MINUS_SIGN, Number, Spelling};
 use super::spool::{BufferSizes, Spool, Text};
 use super::stream::Stream;
-use super::{Compared, Comparison, Error};
+use super::{Compared, Comparison, Error, Mode};
 
 const NOT_FINITE: [&str; 4] = ["nan", "inf", "infinity", "∞"];
 
@@ -21,27 +21,63 @@ pub fn compare(
     output: &mut Stream,
     sizes: BufferSizes,
 ) -> Result<Compared, Error> {
-    let (mut expected, mut got) = (Spool::new(sizes), Spool::new(sizes));
-    if let Some(cause) = extract(answer.rest()?, &mut expected)? {
-        return Err(Error::AnswerWithoutNumber(format!("the answer has {cause}")));
+    let (answer, output, mode) = (answer.rest()?, output.rest()?, comparison.mode);
+    let unusable = |found: &str| Error::UnusableAnswer { found: found.to_owned(), mode };
+    let (wanted, ignored) = counted(answer, mode);
+    if wanted == 0 {
+        return Err(unusable("no number"));
     }
-    let mut matcher = Matcher::new(comparison);
-    let matched = match extract(output.rest()?, &mut got)? {
-        Some(cause) => Err(format!("expected {}, got {cause}", excerpt(expected.text(), 0))),
-        None if expected.text().equals(got.text()) => Ok(()),
-        None => matcher.tokens(expected.text(), got.text()),
-    };
+    let given = numbers(output).count();
+    let mut in_output = numbers(output).skip(given.saturating_sub(wanted));
+    let (mut expected, mut got) = (Spool::new(sizes), Spool::new(sizes));
+    let (mut matcher, mut failure) = (Matcher::new(comparison), None);
+    // The whole answer is read even after a difference, so that a faulty one is never the output's fault.
+    for (place, number) in numbers(answer).skip(ignored).zip(1..) {
+        expected.clear().and(got.clear())?;
+        if let Some(cause) = extract(answer, place.clone(), &mut expected)? {
+            return Err(unusable(&cause));
+        } else if failure.is_some() {
+            continue;
+        }
+        let found = in_output.next();
+        let cause = found
+            .clone()
+            .map_or(Ok(Some("no number".to_owned())), |found| extract(output, found, &mut got))?;
+        let matched = match cause {
+            Some(cause) => Err(format!("expected {}, got {cause}", excerpt(expected.text(), 0))),
+            None if expected.text().equals(got.text()) => Ok(()),
+            None => matcher.tokens(expected.text(), got.text()),
+        };
+        failure = matched.err().map(|difference| {
+            let message = match wanted {
+                1 => difference,
+                _ if given < wanted => {
+                    format!("expected {wanted} numbers, got {given}; number {number}: {difference}")
+                }
+                _ => format!("number {number} of the last {wanted}: {difference}"),
+            };
+            let places = [place, found.unwrap_or(output.len()..output.len())];
+            (message, places.map(|place| place.start as u64..place.end as u64))
+        });
+    }
     expected.clear().and(got.clear())?;
+    let compared = match failure {
+        None => matcher.accept(),
+        Some((message, places)) => matcher.reject(message, places),
+    };
     // Never `forgiven`: spelling is free in this mode, so suggesting `exact` would be wrong.
-    Ok(match matched {
-        Ok(()) => Compared { forgiven: false, ..matcher.accept() },
-        Err(difference) => matcher.reject(difference),
-    })
+    Ok(Compared { forgiven: false, ignores_numbers: ignored > 0, ..compared })
 }
 
-/// Copies the last number in its plain spelling, or describes what was found instead.
-pub fn extract(text: Text, number: &mut Spool) -> Result<Option<String>, Error> {
-    let Some(found) = find(text) else { return Ok(Some("no number".to_owned())) };
+/// How many of an answer's numbers are compared, and how many before them are not.
+pub fn counted(answer: Text, mode: Mode) -> (usize, usize) {
+    let all = numbers(answer).count();
+    let compared = if mode == Mode::LastNumber { all.min(1) } else { all };
+    (compared, all - compared)
+}
+
+/// Copies a number in its plain spelling, or describes what was found instead.
+pub fn extract(text: Text, found: Range<usize>, number: &mut Spool) -> Result<Option<String>, Error> {
     let is_number = Number::parse_part(text, found.clone(), Spelling::Local).is_some();
     let mut plain = found.map(|at| text.at(at)).filter_map(|byte| match byte {
         _ if !is_number => Some(byte),
@@ -66,12 +102,17 @@ enum Class {
     Other,
 }
 
-fn find(text: Text) -> Option<Range<usize>> {
-    let (mut found, mut before_run) = (None, None);
-    let (mut run_start, mut at) = (0, 0);
-    let mut previous = Class::Other;
-    while at < text.len() {
-        let (class, mut end) = classify(text, at);
+pub fn numbers(text: Text<'_>) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    let runs = std::iter::from_fn(move || (at < text.len()).then(|| read_run(text, &mut at)));
+    runs.flatten()
+}
+
+/// Moves past one run and what ends it. Gives its number, if it has one.
+fn read_run(text: Text, at: &mut usize) -> Option<Range<usize>> {
+    let (start, mut found, mut previous) = (*at, None, Class::Other);
+    while *at < text.len() {
+        let (class, mut end) = classify(text, *at);
         let mut ends_run = false;
         match class {
             Class::Digit | Class::Letter => {
@@ -80,33 +121,54 @@ fn find(text: Text) -> Option<Range<usize>> {
                 {
                     end = next;
                 }
-                if is_numeric(text, at..end) {
-                    found = Some(run_start..end);
+                if is_numeric(text, *at..end) {
+                    found = Some(start..end);
                 } else if class == Class::Digit {
                     // A word that only starts with a digit cancels its run: the `0` of `0.5x` is not a number.
-                    found.clone_from(&before_run);
+                    found = None;
                 } else if is_punctuation(text, end) {
                     (end, ends_run) = (end + 1, true);
                 }
+                // The power of a unit, as in `m^2`, is no number.
+                if !ends_run && found.as_ref().is_none_or(|found: &Range<usize>| found.end < end) {
+                    end = power_end(text, end);
+                }
             }
-            Class::Point if text.has_at(at, b"..") => {
-                end = (at..text.len()).find(|&at| text.at(at) != b'.').unwrap_or(text.len());
+            Class::Point if text.has_at(*at, b"..") => {
+                end = (*at..text.len()).find(|&at| text.at(at) != b'.').unwrap_or(text.len());
                 ends_run = true;
             }
             Class::Point | Class::Sign => {}
             Class::Operator => {
-                ends_run = !(matches!(previous, Class::Digit | Class::Point | Class::Operator)
-                    && found.as_ref().is_some_and(|found| found.start == run_start))
+                ends_run =
+                    !(matches!(previous, Class::Digit | Class::Point | Class::Operator) && found.is_some());
             }
-            Class::Other => ends_run = true,
+            Class::Other => {
+                ends_run = !(previous == Class::Digit && found.is_some() && is_thousands(text, *at))
+            }
         }
+        (previous, *at) = (class, end);
         if ends_run {
-            run_start = end;
-            before_run.clone_from(&found);
+            break;
         }
-        (previous, at) = (class, end);
     }
     found
+}
+
+fn is_digit(text: Text, at: usize) -> bool {
+    at < text.len() && text.at(at).is_ascii_digit()
+}
+
+/// The end of the `^2` or `^-1` at `at`, or else `at`.
+fn power_end(text: Text, at: usize) -> usize {
+    let digits = at + if text.has_at(at, b"^-") { 2 } else { 1 };
+    let is_power = text.has_at(at, b"^") && is_digit(text, digits);
+    if is_power { (digits..).find(|&at| !is_digit(text, at)).unwrap_or(at) } else { at }
+}
+
+/// Whether a space stands before three digits that start with 0, as in `1 012`. Alone, they would be written `12`.
+fn is_thousands(text: Text, at: usize) -> bool {
+    text.has_at(at, b" 0") && is_digit(text, at + 2) && is_digit(text, at + 3) && !is_digit(text, at + 4)
 }
 
 /// Whether a word is `12`, `1e5`, `nan` or the like. `1.#IND` is how old Windows programs print a NaN.
@@ -130,7 +192,7 @@ fn is_numeric(text: Text, word: Range<usize>) -> bool {
 /// Whether a point or comma after a word is punctuation, as in `ca.0,55`, where the number has its own.
 fn is_punctuation(text: Text, at: usize) -> bool {
     let is_point = |at: usize| at < text.len() && matches!(text.at(at), b'.' | b',');
-    let is_digit = |at: usize| at < text.len() && text.at(at).is_ascii_digit();
+    let is_digit = |at: usize| is_digit(text, at);
     is_point(at)
         && (at + 1..)
             .find(|&at| !is_digit(at))

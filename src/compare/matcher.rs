@@ -1,5 +1,7 @@
 //! Decides whether one token matches another, and records the largest error among the matches.
 
+use std::ops::Range;
+
 use super::distance::{Distance, FloatTolerance};
 use super::double::{self, Double};
 use super::message::{self, excerpt};
@@ -140,13 +142,16 @@ impl<'a> Matcher<'a> {
         self.precision.has_more_digits |= is_longer;
     }
 
-    pub fn reject(self, message: String) -> Compared {
+    pub fn reject(self, message: String, difference: [Range<u64>; 2]) -> Compared {
         let share = if self.precision.share > 1.0 { self.precision.share } else { 0.0 };
-        Compared { precision: Precision { share, ..Precision::default() }, ..Compared::rejected(message) }
+        Compared {
+            precision: Precision { share, ..Precision::default() },
+            ..Compared::rejected(message, difference)
+        }
     }
 
     pub fn accept(self) -> Compared {
         let forgiven = self.forgiven && self.own_rules;
-        Compared { accepted: true, message: String::new(), forgiven, precision: self.precision }
+        Compared { accepted: true, forgiven, precision: self.precision, ..Compared::default() }
     }
 }

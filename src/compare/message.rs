@@ -11,9 +11,19 @@ const MAX_INSPECTED_BYTES: usize = 4096;
 /// Below this error ratio the message says "just over": the rounded error could look within the tolerance.
 const JUST_OVER_RATIO: f64 = 1.06;
 
+/// Where to point in two tokens that differ: at their start, or in long ones at the first byte that differs.
+pub fn focus(answer: Text, output: Text) -> usize {
+    let is_long = answer.len().max(output.len()) > EXCERPT_BYTES;
+    if is_long { common_start(answer, output) } else { 0 }
+}
+
+fn common_start(answer: Text, output: Text) -> usize {
+    answer.bytes().zip(output.bytes()).take_while(|(a, b)| a == b).count()
+}
+
 /// An empty token is the end of its text.
 pub fn mismatch(answer: Text, output: Text, reason: Option<&str>) -> String {
-    let same = answer.bytes().zip(output.bytes()).take_while(|(a, b)| a == b).count();
+    let same = common_start(answer, output);
     let show = |token: Text| match token.len() {
         0 => "the end of the output".to_owned(),
         _ => excerpt(token, same),

@@ -4,6 +4,7 @@ mod distance;
 mod double;
 mod flags;
 mod last_number;
+mod last_tokens;
 mod matcher;
 mod message;
 mod number;
@@ -16,6 +17,7 @@ mod tokens;
 mod tolerance;
 
 use std::io::{self, Read};
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,9 @@ pub use tolerance::{Bound, Tolerance};
 /// The notice shown, once a run, when an output was [`Compared::forgiven`].
 pub const FORGIVEN_NOTICE: &str = "an accepted output differs from its answer in letter case or in how an \
     integer is spelled; use `--checker exact` to reject that";
+
+/// The notice for [`Compared::ignores_numbers`].
+pub const IGNORED_NUMBERS_NOTICE: &str = "an answer has several numbers, and `last-number` compares only the last; use `last-numbers` to compare them all";
 
 /// The rules of one comparison. The default is `tokens` within an absolute 1e-6.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,6 +51,10 @@ pub enum Mode {
     Tokens,
     /// Only the last number of each text.
     LastNumber,
+    /// The answer's numbers, and as many from the end of the output.
+    LastNumbers,
+    /// The answer's tokens, and as many from the end of the output.
+    LastTokens,
     /// Byte by byte, except for line endings and trailing whitespace.
     Exact,
     /// Line by line, where all runs of blanks are equal. It is CMS's, and only its tasks get it.
@@ -67,6 +76,10 @@ pub struct Compared {
     /// Whether it was accepted although letter case or an integer's spelling differed.
     pub forgiven: bool,
     pub precision: Precision,
+    /// The bytes of the answer, and of the output, at which they first differ.
+    pub difference: Option<[Range<u64>; 2]>,
+    /// Whether the answer has numbers before the only one that was compared.
+    pub ignores_numbers: bool,
 }
 
 /// How close the numbers of an output came to the bound.
@@ -82,7 +95,9 @@ pub struct Precision {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("`{0}` is not a built-in checker; those are `tokens`, `last-number` and `exact`")]
+    #[error(
+        "`{0}` is not a built-in checker; those are `tokens`, `last-number`, `last-numbers`, `last-tokens` and `exact`"
+    )]
     Mode(String),
     #[error("the tolerance `{text}` {cause}; write it like 1e-6 or 0.001")]
     Bound { text: String, cause: &'static str },
@@ -93,8 +108,8 @@ pub enum Error {
     UnknownFlag(String),
     #[error("the flag `{0}` needs a number after it, as in `{0} 1e-6`")]
     FlagWithoutValue(String),
-    #[error("{0}, so `last-number` has nothing to compare with; correct it, or use another checker")]
-    AnswerWithoutNumber(String),
+    #[error("the answer has {found}, so `{}` has nothing to compare with; correct it, or use another checker", mode.name())]
+    UnusableAnswer { found: String, mode: Mode },
     #[error("cannot read the {side}: {cause}")]
     Read { side: &'static str, cause: io::Error },
     #[error("cannot keep a long text in a temporary file: {0}; make room there, or set TMPDIR")]
@@ -121,7 +136,10 @@ impl Comparison {
             (Stream::new(answer, "answer", sizes), Stream::new(output, "output", sizes));
         let compared = match self.mode {
             Mode::Tokens | Mode::Exact | Mode::WhiteDiff => tokens::compare(self, &mut answer, &mut output),
-            Mode::LastNumber => last_number::compare(self, &mut answer, &mut output, sizes),
+            Mode::LastNumber | Mode::LastNumbers => {
+                last_number::compare(self, &mut answer, &mut output, sizes)
+            }
+            Mode::LastTokens => last_tokens::compare(self, &mut answer, &mut output, sizes),
         };
         answer.finish().and(output.finish()).and(compared)
     }
@@ -131,27 +149,30 @@ impl Comparison {
         let given =
             Some(&self.tolerance).filter(|given| given.absolute.is_some() || given.relative.is_some());
         match self.mode {
-            Mode::Tokens => given,
-            Mode::LastNumber => given.or(Some(&Tolerance::DEFAULT)),
+            Mode::Tokens | Mode::LastTokens => given,
+            Mode::LastNumber | Mode::LastNumbers => given.or(Some(&Tolerance::DEFAULT)),
             Mode::Exact | Mode::WhiteDiff => None,
         }
     }
 }
 
 impl Compared {
-    fn rejected(message: String) -> Self {
-        Self { message, ..Self::default() }
+    fn rejected(message: String, difference: [Range<u64>; 2]) -> Self {
+        Self { message, difference: Some(difference), ..Self::default() }
     }
 }
 
 impl Mode {
-    pub const ALL: [Self; 3] = [Self::Tokens, Self::LastNumber, Self::Exact];
+    pub const ALL: [Self; 5] =
+        [Self::Tokens, Self::LastNumber, Self::LastNumbers, Self::LastTokens, Self::Exact];
 
     /// As `--checker` takes it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Tokens => "tokens",
             Self::LastNumber => "last-number",
+            Self::LastNumbers => "last-numbers",
+            Self::LastTokens => "last-tokens",
             Self::Exact => "exact",
             Self::WhiteDiff => "white-diff",
         }

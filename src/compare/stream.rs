@@ -21,6 +21,8 @@ pub struct Stream<'a> {
     start: usize,
     end: usize,
     ended: bool,
+    /// How many bytes of the text lie before the buffer.
+    pub passed: u64,
     /// Holds a token that did not fit in the buffer.
     spool: Spool,
     /// The position of the last token taken, or the start of a later line.
@@ -90,6 +92,7 @@ impl<'a> Stream<'a> {
             start: 0,
             end: 0,
             ended: false,
+            passed: 0,
             spool: Spool::new(sizes),
             position: Position { line: 1, token: 0 },
         }
@@ -149,6 +152,11 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// How many bytes of the text have been taken.
+    pub fn offset(&self) -> u64 {
+        self.passed + self.start as u64
+    }
+
     pub fn cursor(&self) -> Cursor<'_> {
         Cursor { unread: &self.buffer[self.start..self.end], position: self.position }
     }
@@ -198,6 +206,7 @@ impl<'a> Stream<'a> {
         if self.end == self.buffer.len() {
             self.buffer.resize((4 * self.end).min(self.max_buffer_bytes), 0);
         }
+        self.passed += self.end as u64;
         (self.start, self.end) = (0, 0);
         while !self.ended && self.end == 0 {
             match self.reader.read(&mut self.buffer) {

@@ -40,10 +40,13 @@ impl Comparison {
         let mut survey = AnswerScan::default();
         let Some(approx) = self.tolerance_in_force().map(FloatTolerance::new) else { return Ok(survey) };
         let mut stream = Stream::new(&mut answer, "answer", BufferSizes::DEFAULT);
-        if self.mode == Mode::LastNumber {
-            let mut number = Spool::new(BufferSizes::DEFAULT);
-            last_number::extract(stream.rest()?, &mut number)?;
-            survey.add(number.text(), approx);
+        if matches!(self.mode, Mode::LastNumber | Mode::LastNumbers) {
+            let (text, mut number) = (stream.rest()?, Spool::new(BufferSizes::DEFAULT));
+            for place in last_number::numbers(text).skip(last_number::counted(text, self.mode).1) {
+                last_number::extract(text, place, &mut number)?;
+                survey.add(number.text(), approx);
+                number.clear()?;
+            }
         }
         while let token = stream.token()?
             && token.len() > 0

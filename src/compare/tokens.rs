@@ -17,7 +17,8 @@ pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream
                 match_bytes(answer, output)?
             };
             if let Some(difference) = difference {
-                return Ok(Compared::rejected(difference));
+                let places = [answer.offset(), output.offset()].map(|offset| offset..offset);
+                return Ok(Compared::rejected(difference, places));
             }
         }
         let (expected, got) = (answer.token()?, output.token()?);
@@ -27,11 +28,14 @@ pub fn compare(comparison: &Comparison, answer: &mut Stream, output: &mut Stream
             }
             answer.skip_common(output);
         } else if let Err(difference) = matcher.tokens(expected, got) {
-            let is_missing = got.len() == 0;
+            let (is_missing, lengths) = (got.len() == 0, [expected.len(), got.len()]);
+            let same = message::focus(expected, got);
+            let place = |text: &Stream, length: usize| text.offset() - (length - same) as u64..text.offset();
+            let places = [place(answer, lengths[0]), place(output, lengths[1])];
             let Position { line, token } = if is_missing { answer.position } else { output.position };
             let is_only = is_first && (is_missing || output.skip(is_space)?.is_none());
             let position = if is_only { String::new() } else { format!("line {line}, token {token}: ") };
-            return Ok(matcher.reject(position + &difference));
+            return Ok(matcher.reject(position + &difference, places));
         } else if !by_bytes {
             matcher.skip_close(answer, output);
         }

@@ -23,6 +23,8 @@ pub struct Job<'a> {
     pub keep: Option<PathBuf>,
     /// Whether the first failure of an interactive problem is replayed for a transcript.
     pub transcript: bool,
+    /// Whether evidence holds whole texts, and an accepted case's stderr.
+    pub whole_evidence: bool,
 }
 
 impl<'a> Job<'a> {
@@ -38,6 +40,7 @@ impl<'a> Job<'a> {
             earlier: None,
             keep: None,
             transcript: false,
+            whole_evidence: false,
         }
     }
 

@@ -7,6 +7,7 @@ pub mod checker;
 mod compile;
 mod encoding;
 mod error;
+mod evidence;
 mod finalize;
 mod host;
 mod job;

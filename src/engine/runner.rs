@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::program_sandbox::ProgramSandbox;
 use super::rerun::rerun_reason;
 use super::task::{self, Checks, Context, Execution, Executor, Transcript};
-use super::{JudgeError, Prepared, Spool, Submission, verdict};
-use crate::base::{Level, text};
-use crate::model::{Case, CaseResult, Evidence, Rerun, Verdict};
+use super::{Job, JudgeError, Prepared, Spool, Submission, evidence, verdict};
+use crate::base::Level;
+use crate::model::{Case, CaseResult, Cause, Evidence, Rerun, TaskType, Verdict};
 use crate::sandbox::OomWatcher;
 
 const HIDDEN_FILE_HINT: &str = "if it needs a file that the sandbox hides, add --expose PATH";
@@ -38,13 +38,22 @@ pub struct Runner {
     oom: OomWatcher,
     /// Where each case's stdout and stderr are saved.
     keep: Option<PathBuf>,
+    whole_evidence: bool,
+    /// Whether the output that is checked is what the program printed.
+    prints_output: bool,
 }
 
 impl Runner {
     pub fn start(prepared: &Prepared, submission: &Submission) -> Result<Self, JudgeError> {
         let with_files = submission.files.as_ref().map(|files| files.give_to(&prepared.task)).transpose()?;
         let executor = task::start(with_files.as_ref().unwrap_or(&prepared.task), Checks::All)?;
-        Self::with_executor(prepared.level, submission.clone(), executor)
+        let prints_output = matches!(&prepared.task, TaskType::Batch(_, files) if files.output.is_none());
+        Ok(Self { prints_output, ..Self::with_executor(prepared.level, submission.clone(), executor)? })
+    }
+
+    /// One that accepts any output.
+    pub(super) fn unchecked(prepared: &Prepared, submission: &Submission) -> Result<Self, JudgeError> {
+        Self::with_executor(prepared.level, submission.clone(), task::start(&prepared.task, Checks::None)?)
     }
 
     pub(super) fn with_executor(
@@ -53,11 +62,36 @@ impl Runner {
         executor: Box<dyn Executor>,
     ) -> Result<Self, JudgeError> {
         let (oom, sandbox) = (OomWatcher::start(), ProgramSandbox::new(level, submission.program.view()));
-        Ok(Self { submission, level, sandbox, executor, oom, keep: None })
+        Ok(Self {
+            submission,
+            level,
+            sandbox,
+            executor,
+            oom,
+            keep: None,
+            whole_evidence: false,
+            prints_output: false,
+        })
     }
 
-    pub fn keeping(self, keep: Option<PathBuf>) -> Self {
-        Self { keep, ..self }
+    pub fn for_job(self, job: &Job) -> Self {
+        Self { keep: job.keep.clone(), whole_evidence: job.whole_evidence, ..self }
+    }
+
+    /// A case with no answer is `JE`, for this `reason`. It is run only to show what the program prints.
+    pub(super) fn run_unanswered(
+        &mut self,
+        prepared: &Prepared,
+        case: &Case,
+        reason: &JudgeError,
+    ) -> Result<CaseRun, JudgeError> {
+        let texts = [&Spool::of_case_file(&case.input, prepared.problem.policy.cleaning)?, &Spool::default()];
+        let mut execution = self.execute(case, texts, WallLimit::Normal, None)?;
+        let result = &mut execution.result;
+        result.message = format!("{reason}\n{}", result.message).trim_end().to_owned();
+        result.verdict = Verdict::JudgeError;
+        self.add_evidence(case, &mut execution, texts);
+        Ok(CaseRun::of_result(execution.result))
     }
 
     /// Judges an input and an answer under the name and settings of `case`. A judge error is a `JE` result.
@@ -71,7 +105,7 @@ impl Runner {
                 let message = "the checker wrote nextpass.in, but the problem is not multi-pass";
                 CaseRun::of_error(case, JudgeError::new(message))
             }
-            Ok(execution) => self.conclude(execution, [input, answer]),
+            Ok(execution) => self.conclude(case, execution, [input, answer]),
             Err(error) => CaseRun::of_error(case, error),
         }
     }
@@ -97,25 +131,44 @@ impl Runner {
         self.executor.run(&mut self.sandbox, &context)
     }
 
-    fn conclude(&mut self, execution: Execution, [input, answer]: [&Spool; 2]) -> CaseRun {
-        let (
-            Execution { mut result, exit, output, later_input, .. },
-            Submission { program, limits, time_limit_flaw, .. },
-        ) = (execution, &self.submission);
-        result.near_limit = verdict::is_near_limit(&result, *limits);
-        if result.verdict != Verdict::Accepted {
-            result.message = program.tidy(&result.message);
-            if self.level != Level::Off
-                && verdict::suggests_hidden_file(&String::from_utf8_lossy(&exit.stderr))
-            {
-                let end = result.message.find('\n').unwrap_or(result.message.len());
-                result.message.insert_str(end, &format!("; {HIDDEN_FILE_HINT}"));
-            }
-            let stderr = program.tidy(&text::last_lines(&exit.stderr));
-            let input = later_input.as_ref().unwrap_or(input);
-            let (input, expected, output) = (input.excerpt(), answer.excerpt(), output.excerpt());
-            result.evidence = Some(Box::new(Evidence { input, expected, output, stderr, transcript: None }));
+    fn add_evidence(&self, case: &Case, execution: &mut Execution, [input, answer]: [&Spool; 2]) {
+        let (Execution { result, exit, output, later_input, .. }, program) =
+            (execution, &self.submission.program);
+        let all = String::from_utf8_lossy(&exit.stderr);
+        let excerpt = program.tidy(&evidence::stderr_excerpt(&exit.stderr));
+        let is_whole = self.whole_evidence && all.len() as u64 <= evidence::MAX_WHOLE_BYTES;
+        let stderr = if is_whole { program.tidy(all.trim_end()) } else { excerpt.clone() };
+        if result.verdict == Verdict::Accepted {
+            result.evidence = Some(Box::new(Evidence { stderr, ..Evidence::default() }));
+            return;
         }
+        let printed = self.prints_output.then_some([answer, &*output]);
+        let cause =
+            evidence::likely_cause(case, result, &all, printed, program.reports_out_of_memory(&exit.stderr));
+
+        // The message is its first line, the hints, and then the rest, which may end with stderr.
+        let message = program.tidy(&result.message);
+        let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
+        let is_hidden = self.level != Level::Off && verdict::suggests_hidden_file(&all);
+        let first = if is_hidden { format!("{first}; {HIDDEN_FILE_HINT}") } else { first.to_owned() };
+        let rest = rest.strip_suffix(&excerpt).map_or(rest.to_owned(), |own| format!("{own}{stderr}"));
+        let lines = [first.as_str(), cause.map_or("", Cause::sentence), &rest];
+        result.message = Vec::from_iter(lines.into_iter().filter(|part| !part.is_empty())).join("\n");
+
+        let texts = [later_input.as_ref().unwrap_or(input), answer, output];
+        let shown = evidence::of_texts(case, result, texts, self.whole_evidence);
+        result.evidence = Some(Box::new(Evidence { stderr, cause, ..shown }));
+    }
+
+    fn conclude(&mut self, case: &Case, mut execution: Execution, texts: [&Spool; 2]) -> CaseRun {
+        if execution.result.verdict != Verdict::Accepted
+            || (self.whole_evidence && !execution.exit.stderr.is_empty())
+        {
+            self.add_evidence(case, &mut execution, texts);
+        }
+        let (Execution { mut result, exit, output, .. }, Submission { limits, time_limit_flaw, .. }) =
+            (execution, &self.submission);
+        result.near_limit = verdict::is_near_limit(&result, *limits);
         let rerun_reason = rerun_reason(result.verdict, &exit, *limits, || self.oom.saw_kill());
         if let (Verdict::TimeLimit, Some(flaw)) = (result.verdict, time_limit_flaw) {
             result.verdict = Verdict::JudgeError;

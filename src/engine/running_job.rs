@@ -56,10 +56,12 @@ impl<'a> RunningJob<'a> {
         while let Some(index) = self.take(batch) {
             let run = match submission {
                 Work::Program(submission) => self.run_case(batch.judge, submission, index, &mut runner),
-                Work::Outputs(outputs) => match outputs.judge(self.job.prepared, index, &mut checker) {
-                    Ok(result) => CaseRun::of_result(result),
-                    Err(error) => CaseRun::of_error(&self.job.prepared.problem.cases[index], error),
-                },
+                Work::Outputs(outputs) => {
+                    match outputs.judge(self.job.prepared, index, &mut checker, self.job.whole_evidence) {
+                        Ok(result) => CaseRun::of_result(result),
+                        Err(error) => CaseRun::of_error(&self.job.prepared.problem.cases[index], error),
+                    }
+                }
             };
             if sandbox::is_interrupted() {
                 return;
@@ -96,8 +98,17 @@ impl<'a> RunningJob<'a> {
         runner: &mut Option<Runner>,
     ) -> CaseRun {
         let (prepared, case) = (self.job.prepared, &self.job.prepared.problem.cases[index]);
-        let start =
-            || Runner::start(prepared, submission).map(|runner| runner.keeping(self.job.keep.clone()));
+        if let (None, Err(unanswered)) = (&case.fault, prepared.require_answer(case)) {
+            let run = || {
+                Runner::unchecked(prepared, submission)?.for_job(self.job).run_unanswered(
+                    prepared,
+                    case,
+                    &unanswered,
+                )
+            };
+            return judge.gate.shared(run).unwrap_or_else(|_| CaseRun::of_error(case, unanswered.clone()));
+        }
+        let start = || Runner::start(prepared, submission).map(|runner| runner.for_job(self.job));
         let (runner, [input, answer]) =
             match started(runner, start).and_then(|runner| Ok((runner, prepared.files(case)?))) {
                 Ok(ready) => ready,

@@ -1,6 +1,6 @@
 //! Makes a verdict of how a program ended and what it used. No other code gives `TLE`, `MLE`, `OLE` or `RTE`.
 
-use crate::base::text;
+use super::evidence::stderr_excerpt;
 use crate::base::units::{Limits, show_size, show_time};
 use crate::model::{CaseResult, Verdict};
 use crate::sandbox::{Exit, Stop, Termination};
@@ -122,9 +122,9 @@ pub fn describe(termination: Termination) -> String {
     }
 }
 
-/// Adds the last lines of stderr, if there are any, below a message.
+/// Adds an excerpt of stderr, if there is any, below a message.
 pub fn with_stderr(message: String, exit: &Exit) -> String {
-    match text::last_lines(&exit.stderr) {
+    match stderr_excerpt(&exit.stderr) {
         lines if lines.is_empty() => message,
         lines => format!("{message}\n{lines}"),
     }

@@ -1,5 +1,7 @@
 //! The result of judging a submission, which every report renders.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::Level;
@@ -72,7 +74,10 @@ pub struct CaseResult {
     /// Whether only letter case or an integer's spelling kept it from being the answer.
     pub forgiven: bool,
     pub precision: Precision,
-    /// Kept for failures only.
+    /// The bytes of the answer, and of the output, at which a built-in checker found them to differ.
+    #[serde(skip)]
+    pub difference: Option<[Range<u64>; 2]>,
+    /// Kept for failures only, unless the job asks for whole evidence.
     pub evidence: Option<Box<Evidence>>,
 }
 
@@ -89,6 +94,7 @@ impl CaseResult {
             near_limit: false,
             forgiven: false,
             precision: Precision::default(),
+            difference: None,
             evidence: None,
         }
     }
@@ -131,7 +137,7 @@ impl Rerun {
     }
 }
 
-/// Short excerpts that show a failure. They are a program's text, unescaped.
+/// Excerpts that show a failure. They are a program's text, unescaped.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     pub input: String,
@@ -141,4 +147,57 @@ pub struct Evidence {
     /// An interactive exchange, from a replay that had no say in the verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// Where `expected` and `output` first differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_mark: Option<Mark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_mark: Option<Mark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+}
+
+/// A place in an excerpt, in characters from its start. An empty one is between two characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Mark {
+    /// The text before it, in it and after it.
+    pub fn split(self, text: &str) -> [&str; 3] {
+        let offset = |chars: usize| text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at);
+        let (start, end) = (offset(self.start), offset(self.end.max(self.start)));
+        [&text[..start], &text[start..end], &text[end..]]
+    }
+}
+
+/// A beginner's usual mistake that a failure points to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    ReadPastEnd,
+    Prompt,
+    Recursion,
+    MemoryOrRecursion,
+    NoOutput,
+    CutShort,
+}
+
+impl Cause {
+    /// It quotes nothing of the case, so a contestant may read it.
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::ReadPastEnd => "It tried to read past the end of the input.",
+            Self::Prompt => "The output seems to hold a prompt or other extra text; print only the answer.",
+            Self::Recursion => "The recursion went too deep and overflowed the stack; it may be endless.",
+            Self::MemoryOrRecursion => {
+                "If it keeps little data, look for endless recursion, which fills the stack."
+            }
+            Self::NoOutput => {
+                "It printed nothing. If it buffers its output, flush that; if it writes to a file, print to standard output."
+            }
+            Self::CutShort => "The output stops where a buffer ends; flush it before the program exits.",
+        }
+    }
 }

@@ -22,7 +22,7 @@ fn shown(case: CaseResult, output: &str, stderr: &str) -> CaseResult {
     let [input, expected, output, stderr] =
         ["17 0.75 0.3\n", "0.5819179\n", output, stderr].map(str::to_owned);
     CaseResult {
-        evidence: Some(Box::new(Evidence { input, expected, output, stderr, transcript: None })),
+        evidence: Some(Box::new(Evidence { input, expected, output, stderr, ..Evidence::default() })),
         ..case
     }
 }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::{printable, printable_line};
 use crate::base::units::{MIB, show_score, show_size, show_time};
-use crate::model::{CaseResult, Outcome, Verdict};
+use crate::model::{CaseResult, Mark, Outcome, Verdict};
 
 /// How many failures are shown in full, unless all are asked for.
 pub const FAILURES_SHOWN: usize = 3;
@@ -70,8 +70,8 @@ pub fn case_line(case: &CaseResult, name_width: usize) -> String {
 /// What follows the lines of the cases: the first failures in full, the groups and the verdict.
 pub fn summary(outcome: &Outcome, failures_shown: usize) -> String {
     let mut parts = Vec::new();
-    let failures = outcome.cases.iter().filter(|case| case.verdict.is_failure());
-    let worth_showing = failures.filter(|case| case.evidence.is_some() || case.message.contains('\n'));
+    let worth_showing = (outcome.cases.iter())
+        .filter(|case| case.evidence.is_some() || (case.verdict.is_failure() && case.message.contains('\n')));
     for case in worth_showing.take(failures_shown) {
         parts.push(format!(
             "{} {BOLD}{}{BOLD:#}\n{}",
@@ -104,11 +104,33 @@ pub fn details(case: &CaseResult) -> String {
             "transcript",
             &format!("(from a relayed replay, which may differ from the run)\n{transcript}"),
         );
-    } else {
-        lines += &labelled("expected", &evidence.expected);
-        lines += &labelled("output", if evidence.output.is_empty() { "(nothing)" } else { &evidence.output });
+    } else if case.verdict != Verdict::Accepted {
+        lines += &labelled("expected", &marked(&evidence.expected, evidence.expected_mark));
+        lines += &match &evidence.output[..] {
+            "" => labelled("output", "(nothing)"),
+            output => labelled("output", &marked(output, evidence.output_mark)),
+        };
     }
     lines + &labelled("stderr", &evidence.stderr)
+}
+
+/// Puts a line of carets below the mark. Of a line that would wrap, the part around the mark is repeated for that.
+fn marked(text: &str, mark: Option<Mark>) -> String {
+    const SIDE: usize = 40;
+    // A text of one word needs no pointer.
+    let Some(mark) = mark.filter(|mark| mark.split(text)[1] != text.trim()) else { return text.to_owned() };
+    let [before, inside, after] = mark.split(text);
+    let (above, start) = before.split_at(before.rfind('\n').map_or(0, |at| at + 1));
+    let (end, below) = after.split_once('\n').unwrap_or((after, ""));
+    let [mut start, mut inside, end] = [start, inside, end].map(|part| printable(part).replace('\t', " "));
+    let mut line = format!("{start}{inside}{end}");
+    if line.width() > 3 * SIDE + 2 {
+        let hidden = start.chars().count().saturating_sub(SIDE);
+        start = String::from_iter((hidden > 0).then_some('…').into_iter().chain(start.chars().skip(hidden)));
+        inside = inside.chars().take(SIDE).collect();
+        line += &format!("\n{start}{}…", String::from_iter(inside.chars().chain(end.chars()).take(SIDE)));
+    }
+    format!("{above}{line}\n{}{}\n{below}", " ".repeat(start.width()), "^".repeat(inside.width().max(1)))
 }
 
 /// Every line is indented, so that a program's text cannot pass for the judge's.

@@ -15,6 +15,7 @@ mod confinement;
 mod contest;
 mod declaration;
 mod doctor;
+mod evidence;
 mod export;
 mod fair_verdicts;
 mod folders;

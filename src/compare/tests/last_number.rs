@@ -79,7 +79,7 @@ fn an_ambiguous_number_matches_neither_reading() {
 fn an_answer_without_a_number_is_not_the_outputs_fault() {
     for answer in ["", "ja", "nan", "1/2"] {
         let error = in_mode(Mode::LastNumber).compare(answer.as_bytes(), answer.as_bytes()).unwrap_err();
-        assert!(matches!(error, Error::AnswerWithoutNumber(_)), "{answer}");
+        assert!(matches!(error, Error::UnusableAnswer { .. }), "{answer}");
     }
 }
 
@@ -87,4 +87,54 @@ fn an_answer_without_a_number_is_not_the_outputs_fault() {
 fn a_package_without_a_tolerance_gets_the_default() {
     let comparison = Comparison { mode: Mode::LastNumber, ..kattis("") };
     assert_verdicts(&comparison, "0.5", &["Svar: 0.500001"], &["0.500002"]);
+}
+
+#[test]
+fn a_units_power_and_a_group_of_thousands_are_not_numbers() {
+    let right = ["Area: 12.57 m^2", "12.57 m/s^2.", "12.57 (s^-1)", "12.57 cm²"];
+    assert_outputs("Area: 12.57 m^2", &right, &["Area: 99 m^2", "2", "12.57^2"]);
+    assert_outputs("12", &["1 12", "012", "1 0012"], &["1 012", "1 000 012"]);
+    assert_outputs("0", &["1 0"], &["1 000"]);
+}
+
+#[test]
+fn last_numbers_compares_as_many_as_the_answer_has() {
+    let comparison = in_mode(Mode::LastNumbers);
+    let right = ["Tal 1: Tal 2: Area: 28.27\nOmkrets: 18,85 m", "[28.2700001, 18.85]", "a=28.27,o=18.85"];
+    let wrong = ["Area: 0\nOmkrets: 18.85", "18.85", "18.85 28.27", "28.27 18.85 1", "28.27 nan 18.85", ""];
+    assert_verdicts(&comparison, "Area: 28.27 m^2\nOmkrets: 18.85\n", &right, &wrong);
+    assert_eq!(
+        run(&comparison, "1 2", "9 1 3").message,
+        "number 2 of the last 2: expected 2, got 3 (off by 1)"
+    );
+    assert!(comparison.compare(&b"1 1/2"[..], &b"7"[..]).is_err());
+    let warns = |mode, answer| run(&in_mode(mode), answer, "2").ignores_numbers;
+    assert_eq!(
+        [warns(Mode::LastNumber, "1 2"), warns(Mode::LastNumber, "2 m^2"), warns(Mode::LastNumbers, "1 2")],
+        [true, false, false]
+    );
+}
+
+#[test]
+fn last_tokens_compares_as_many_as_the_answer_has() {
+    let comparison = in_mode(Mode::LastTokens);
+    let right = ["Name? Age? yes 0.5000001\n\n", "YES\n0.5"];
+    assert_verdicts(&comparison, "YES 0.5\n", &right, &["Age?YES 0.5", "0.5", "YES 0.5 bye", "NO 0.5", ""]);
+    assert_eq!(run(&comparison, "a b", "x\ny a c").message, "line 2, token 3: expected b, got c");
+    assert!(comparison.compare(&b"\n"[..], &b"7"[..]).is_err());
+}
+
+#[test]
+fn every_mode_gives_the_place_of_the_first_difference() {
+    let start = "1 ".repeat(1000);
+    for mode in Mode::ALL {
+        let (answer, output) = (format!("{start}25\n"), format!("{start}260\n"));
+        assert_eq!(
+            run(&in_mode(mode), &answer, &output).difference,
+            Some([2000..2002, 2000..2003]),
+            "{mode:?}"
+        );
+    }
+    let [answer, output] = ["b", "c"].map(|letter| format!("{}{letter}aa", "a".repeat(99)));
+    assert_eq!(run(&in_mode(Mode::Tokens), &answer, &output).difference, Some([99..102, 99..102]));
 }

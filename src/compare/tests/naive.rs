@@ -131,7 +131,8 @@ proptest! {
         let (answer, output) = (format!("0.5 {answer:60}\n"), format!("0.50 {output:60}\n"));
         let compared = streamed(&comparison, &answer, &output, step);
         prop_assert_eq!(compared.accepted, naive(&comparison, &answer, &output), "{}", output);
-        prop_assert!((0.0..=1.0).contains(&compared.precision.share));
+        let share = compared.precision.share;
+        prop_assert!(if compared.accepted { (0.0..=1.0).contains(&share) } else { share == 0.0 || share > 1.0 });
     }
 
     #[test]

@@ -3,9 +3,10 @@
 use maud::{Markup, html};
 
 use super::widgets::{Line, badge, block, name};
+use crate::base::text::printable;
 use crate::base::units::{MIB, show_count, show_score};
 use crate::contest::listing::cut;
-use crate::model::{CaseResult, Evidence, Points, Verdict};
+use crate::model::{CaseResult, Evidence, Mark, Points, Verdict};
 use crate::report::run_remark;
 
 /// A longer list starts folded.
@@ -82,6 +83,19 @@ fn evidence(case: &CaseResult) -> Markup {
     let figure = |caption: &str, text: &str, is_across: bool| {
         html! { figure .across[is_across] { figcaption { (caption) } (block(&cut(text, MAX_BLOCK_BYTES))) } }
     };
+    let marked = |caption: &str, text: &str, mark: Option<Mark>| {
+        let Some([before, inside, after]) = mark.filter(|_| !text.is_empty()).map(|mark| mark.split(text))
+        else {
+            return figure(caption, text, false);
+        };
+        // Whatever is cut, the mark stays.
+        let hidden = before.floor_char_boundary(before.len().saturating_sub(MAX_BLOCK_BYTES));
+        let before = format!("{}{}", if hidden > 0 { "…" } else { "" }, &before[hidden..]);
+        let (inside, after) = (cut(inside, MAX_LINE_BYTES), cut(after, MAX_BLOCK_BYTES));
+        html! {
+            figure { figcaption { (caption) } pre { "\n" (printable(&before)) mark { (printable(&inside)) } (printable(&after)) } }
+        }
+    };
     let stderr = case.evidence.as_ref().map_or("", |evidence| &evidence.stderr);
     let message = case.message.strip_suffix(stderr).unwrap_or(&case.message).trim_end();
     html! {
@@ -89,13 +103,13 @@ fn evidence(case: &CaseResult) -> Markup {
             @if message != first_line(&case.message) && !message.is_empty() {
                 (figure("Message", message, true))
             }
-            @if let Some(Evidence { input, expected, output, transcript, .. }) = case.evidence.as_deref() {
+            @if let Some(Evidence { input, expected, output, transcript, expected_mark, output_mark, .. }) = case.evidence.as_deref() {
                 (figure("Input", input, transcript.is_some()))
                 @if let Some(transcript) = transcript {
                     (figure("Transcript of a replay, which may differ from the run", transcript, true))
                 } @else {
-                    (figure("Expected", expected, false))
-                    (figure("Output", output, false))
+                    (marked("Expected", expected, *expected_mark))
+                    (marked("Output", output, *output_mark))
                 }
             }
             @if !stderr.is_empty() { (figure("Standard error", stderr, true)) }

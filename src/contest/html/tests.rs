@@ -60,7 +60,7 @@ fn outcome(cases: Vec<CaseResult>) -> Outcome {
 fn failure(name: &str, text: &str) -> CaseResult {
     let [input, expected, output, stderr, message] =
         ["input", "expected", "output", "stderr", "message"].map(|part| format!("{text} {part}"));
-    let evidence = Some(Box::new(Evidence { input, expected, output, stderr, transcript: None }));
+    let evidence = Some(Box::new(Evidence { input, expected, output, stderr, ..Evidence::default() }));
     CaseResult { evidence, ..CaseResult::new(name, WrongAnswer, message) }
 }
 

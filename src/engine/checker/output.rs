@@ -66,7 +66,12 @@ fn compare(case: &Case, answer: &Spool, output: &Spool) -> Result<CaseResult, Ju
         JudgeError::new(error.to_string()).during(case.answer.as_ref().unwrap_or(&case.input).display())
     })?;
     let result = CaseResult::new(&case.name, verdict(compared.accepted), compared.message);
-    Ok(CaseResult { forgiven: compared.forgiven, precision: compared.precision, ..result })
+    Ok(CaseResult {
+        forgiven: compared.forgiven,
+        precision: compared.precision,
+        difference: compared.difference,
+        ..result
+    })
 }
 
 fn verdict(accepted: bool) -> Verdict {

@@ -29,6 +29,7 @@ use super::workers::check_interrupt;
 use super::{Error, Judge, JudgeError, OutputChecker, Spool, started};
 use crate::base::Level;
 use crate::base::key::{self, Key};
+use crate::compare::{IGNORED_NUMBERS_NOTICE, Mode};
 use crate::model::{Case, CaseResult, Convention, Problem, TaskType, Verdict};
 use crate::score;
 
@@ -100,6 +101,7 @@ impl Judge {
                 Stage::Validation => self.reject_invalid_inputs(&mut prepared.problem),
                 Stage::Answers => self.add_missing_answers(&mut prepared.problem).and_then(|()| {
                     prepared.problem.notices.extend(interactor_warnings(&prepared.problem));
+                    prepared.problem.notices.extend(ignored_numbers_warning(&prepared.problem));
                     self.check_checksums(&mut prepared.problem, Part::Answer)
                 }),
                 Stage::Conventions => self.detect_conventions(prepared, None),
@@ -118,17 +120,19 @@ impl Prepared {
             return Err(JudgeError::new(fault));
         }
         let read = |path| Spool::of_case_file(path, self.problem.policy.cleaning);
-        let answer = match &case.answer {
-            Some(path) => read(path)?,
-            None if self.task.interactor().is_some() && !self.task.compares() => Spool::default(),
-            None => {
-                return Err(JudgeError::new(format!(
-                    "{} has no answer; put one beside it, or compute it with --reference PROGRAM",
-                    case.input.display()
-                )));
-            }
-        };
+        self.require_answer(case)?;
+        let answer = case.answer.as_deref().map(read).transpose()?.unwrap_or_default();
         Ok([read(&case.input)?, answer])
+    }
+
+    pub(super) fn require_answer(&self, case: &Case) -> Result<(), JudgeError> {
+        if case.answer.is_some() || (self.task.interactor().is_some() && !self.task.compares()) {
+            return Ok(());
+        }
+        Err(JudgeError::new(format!(
+            "{} has no answer; put one beside it, or compute it with --reference PROGRAM",
+            case.input.display()
+        )))
     }
 
     /// What an output earns on a case, which has this index in the problem.
@@ -179,6 +183,16 @@ fn tolerance_warnings(problem: &Problem) -> Vec<String> {
         Vec::from_iter(settings.iter().filter_map(|settings| settings.comparison.tolerance.warning()));
     warnings.dedup();
     warnings
+}
+
+fn ignored_numbers_warning(problem: &Problem) -> Option<String> {
+    let has_several = |case: &Case| {
+        let answer = Spool::of_case_file(case.answer.as_ref()?, problem.policy.cleaning).ok()?;
+        Some(case.settings.comparison.compare(answer.reader().ok()?, std::io::empty()).ok()?.ignores_numbers)
+    };
+    let mut cases = problem.cases.iter().filter(|case| case.settings.comparison.mode == Mode::LastNumber);
+    (problem.task.compares() && cases.any(|case| has_several(case) == Some(true)))
+        .then(|| IGNORED_NUMBERS_NOTICE.to_owned())
 }
 
 /// Warns where answer files suggest that an interactor is not used as its author meant.

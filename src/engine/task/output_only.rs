@@ -10,8 +10,9 @@ use walkdir::WalkDir;
 use crate::base::key::{self, Key};
 use crate::base::text;
 use crate::base::units::{show_size, show_some};
+use crate::engine::evidence;
 use crate::engine::{Judge, JudgeError, OutputChecker, Prepared, Spool, started};
-use crate::model::{CaseResult, Evidence, Problem, Source, TaskType, Verdict};
+use crate::model::{CaseResult, Problem, Source, TaskType, Verdict};
 use crate::toolchain::build;
 
 /// Of two files for one case, the one whose extension comes first here counts.
@@ -103,6 +104,7 @@ impl Outputs {
         prepared: &Prepared,
         index: usize,
         checker: &mut Option<OutputChecker>,
+        is_whole: bool,
     ) -> Result<CaseResult, JudgeError> {
         let (case, limit) = (&prepared.problem.cases[index], prepared.problem.limits.output);
         let [input, answer] = prepared.files(case)?;
@@ -126,16 +128,9 @@ impl Outputs {
         };
         let result = started(checker, || OutputChecker::start(&prepared.task))?
             .check(case, [&input, &answer, &output])?;
-        let evidence = || Evidence {
-            input: input.excerpt(),
-            expected: answer.excerpt(),
-            output: output.excerpt(),
-            ..Evidence::default()
-        };
-        Ok(CaseResult {
-            evidence: (result.verdict != Verdict::Accepted).then(|| evidence().into()),
-            ..result
-        })
+        let evidence = || evidence::of_texts(case, &result, [&input, &answer, &output], is_whole);
+        let evidence = (result.verdict != Verdict::Accepted).then(|| evidence().into());
+        Ok(CaseResult { evidence, ..result })
     }
 
     /// Reads at most one byte more than `limit`.

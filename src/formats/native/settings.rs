@@ -69,7 +69,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Settings, Fault> {
     }
     let compares_numbers = problem.task.compares() && comparison.mode != Mode::Exact;
     if !compares_numbers && (file.abs_tol.is_some() || file.rel_tol.is_some()) {
-        let notice = "the tolerance in problem.toml has no effect: only `tokens` and `last-number` use one";
+        let notice = "the tolerance in problem.toml has no effect: `exact` and checker programs use none";
         problem.notices.push(notice.to_owned());
     }
     let subtasks = reader.subtasks(&file)?;

@@ -131,6 +131,9 @@ fn last_numbers_are_found_alike() {
         b"x",
         b":",
         b"NaN",
+        b"^",
+        b"m^-2",
+        b" 055",
         b"\x1b[0m",
         b"\xe5",
         "å".as_bytes(),
@@ -145,6 +148,12 @@ fn last_numbers_are_found_alike() {
         pairs.push(("0.55".into(), [&pair[0], numbers[at % numbers.len()].as_bytes(), &pair[1]].concat()));
     }
     assert_same_verdicts("checker = 'last-number'", &pairs);
+    let pairs = crossed(
+        &["a 1 b 0.5", "1 0.5 m^2"],
+        &["? a 1 b 0.5000001", "1 0,5 m^2", "0.5", "2 b 0.5", "x 1 0.5 m^2", ""],
+    );
+    assert_same_verdicts("checker = 'last-numbers'", &pairs);
+    assert_same_verdicts("checker = 'last-tokens'", &pairs);
 }
 
 #[test]

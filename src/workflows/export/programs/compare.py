@@ -3,7 +3,7 @@
 
 Usage: compare.py INPUT ANSWER FEEDBACK/ MODE [absolute E] [relative E] < OUTPUT
 
-MODE is tokens, last-number or exact. A tolerance is inclusive, and is decided on the decimal text.
+MODE is the name of one of them. A tolerance is inclusive, and is decided on the decimal text.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from __future__ import annotations
 import itertools
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 ACCEPTED, REJECTED = 42, 43
@@ -116,52 +117,73 @@ NUMERIC = re.compile(
 )
 # The first point of `ca.0,55`: the number after it has one of its own.
 PUNCTUATION = re.compile(r"[.,][0-9]+[.,][0-9]")
+# The power of a unit, as in `m^2`, and the last group of `1 012`.
+POWER = re.compile(r"\^-?[0-9]+")
+THOUSANDS = re.compile(r" 0[0-9]{2}(?![0-9])")
 
 
-def last_number(raw: bytes) -> bytes | None:
-    """Takes the last run of joined words with a numeric one in it, which must be one number: not `1/2`."""
+def numbers(raw: bytes) -> list[bytes | None]:
+    """One for each run of joined words with a numeric one in it. It is None unless it is one number: not `1/2`."""
     text = raw.decode(errors="surrogateescape")
-    found: tuple[int, int] | None = None
-    before_run = found
-    run_start, at, previous = 0, 0, "other"
+    runs: list[str] = []
+    found, run_start, at, previous = "", 0, 0, "other"
     while piece := PIECE.match(text, at):
         kind, end, ends_run = str(piece.lastgroup), piece.end(), False
         if kind == "word":
             kind = "digit" if "0" <= text[at] <= "9" else "letter"
             if NUMERIC.fullmatch(text, at, end):
-                found = (run_start, end)
-            elif kind == "digit":
-                found = before_run
-            elif PUNCTUATION.match(text, end):
+                found = text[run_start:end]
+            elif kind == "letter" and PUNCTUATION.match(text, end):
                 end, ends_run = end + 1, True
+            else:
+                found = found if kind == "letter" else ""
+                end = power.end() if (power := POWER.match(text, end)) else end
         elif kind == "operator":
-            is_in_number = found is not None and found[0] == run_start
-            ends_run = not (is_in_number and previous in ("digit", "point", "operator"))
+            ends_run = not (found and previous in ("digit", "point", "operator"))
+        elif kind == "other":
+            ends_run = not (found and previous == "digit" and THOUSANDS.match(text, at))
         else:
             ends_run = kind not in ("point", "sign")
         if ends_run:
-            run_start, before_run = end, found
+            runs.append(found)
+            found, run_start = "", end
         at, previous = end, kind
-    if found is None:
-        return None
-    number = text[found[0] : found[1]].replace(",", ".").replace("\u2212", "-").encode(errors="replace")
-    return number if NUMBER.fullmatch(number) else None
+    plain = (run.replace(",", ".").replace("\u2212", "-").encode(errors="replace") for run in [*runs, found] if run)
+    return [number if NUMBER.fullmatch(number) else None for number in plain]
+
+
+def compare_ends(wanted: Sequence[bytes | None], given: Sequence[bytes | None], tolerance: Tolerance) -> str | None:
+    if not wanted or None in wanted:
+        raise ValueError("the answer file has nothing to compare with")
+    for expected, got in itertools.zip_longest(wanted, given[-len(wanted) :]):
+        if not (expected and got and token_matches(expected, got, tolerance)):
+            return f"expected {show(expected)}, got {show(got)}"
+    return None
+
+
+def compare_last_number(answer: bytes, output: bytes, tolerance: Tolerance) -> str | None:
+    return compare_ends(numbers(answer)[-1:], numbers(output), tolerance)
 
 
 def compare_last_numbers(answer: bytes, output: bytes, tolerance: Tolerance) -> str | None:
-    expected, got = last_number(answer), last_number(output)
-    if expected is None:
-        raise ValueError("the answer file has no last number")
-    if got is not None and token_matches(expected, got, tolerance):
-        return None
-    return f"expected {show(expected)}, got {show(got) if got else 'no decimal number at the end'}"
+    return compare_ends(numbers(answer), numbers(output), tolerance)
+
+
+def compare_last_tokens(answer: bytes, output: bytes, tolerance: Tolerance) -> str | None:
+    return compare_ends(answer.split(), output.split(), tolerance)
 
 
 def main() -> int:
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
     _, answer, feedback, mode, *flags = sys.argv[1:]
-    compare = {"tokens": compare_tokens, "exact": compare_lines, "last-number": compare_last_numbers}[mode]
+    compare = {
+        "tokens": compare_tokens,
+        "exact": compare_lines,
+        "last-number": compare_last_number,
+        "last-numbers": compare_last_numbers,
+        "last-tokens": compare_last_tokens,
+    }[mode]
     difference = compare(Path(answer).read_bytes(), sys.stdin.buffer.read(), Tolerance(flags))
     if difference is None:
         return ACCEPTED
