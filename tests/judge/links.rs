@@ -1,8 +1,9 @@
 //! Links that lead out of a package, which have one rule in every format.
 
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
+use crate::matrix::own_settings;
 use crate::support::{TestDir, has};
 
 const DOUBLE: &str = "read n; echo $((2 * n))";
@@ -109,6 +110,20 @@ fn nothing_that_a_submission_gets_may_be_linked_from_outside() {
     link(&dir, "t/include/default/a.h", "common/a.h");
     git(&dir, "", &["add", "common"]);
     assert!(!assert_says(&dir, "run t a.sh", 2, "leads outside").contains("--expose"));
+}
+
+#[test]
+fn a_linked_answer_stays_hidden_inside_what_is_exposed() {
+    let dir = TestDir::with(&[&KATTIS[..], &[("common/answer", "6\n"), ("common/open", "6\n")]].concat());
+    link(&dir, "t/data/secret/1.ans", "common/answer");
+    // Started as root, programs run under another id.
+    std::fs::set_permissions(dir.root(), PermissionsExt::from_mode(0o755)).unwrap();
+    for level in own_settings().map(|setting| setting.level) {
+        for (file, code, verdict) in [("common/open", 0, "AC"), ("common/answer", 1, "RTE")] {
+            dir.write("a.sh", format!("cat {}", dir.path(file).display()));
+            assert_says(&dir, &format!("run t a.sh --expose common --sandbox {level}"), code, verdict);
+        }
+    }
 }
 
 #[test]
