@@ -132,7 +132,8 @@ proptest! {
         let compared = streamed(&comparison, &answer, &output, step);
         prop_assert_eq!(compared.accepted, naive(&comparison, &answer, &output), "{}", output);
         let share = compared.precision.share;
-        prop_assert!(if compared.accepted { (0.0..=1.0).contains(&share) } else { share == 0.0 || share > 1.0 });
+        let is_sound = if compared.accepted { (0.0..=1.0).contains(&share) } else { share == 0.0 || share > 1.0 };
+        prop_assert!(is_sound, "{}", share);
     }
 
     #[test]
