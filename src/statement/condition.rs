@@ -33,7 +33,8 @@ enum Clause<'a> {
 }
 
 fn clauses<'a>(condition: &str, words: &'a Words) -> Option<Vec<Clause<'a>>> {
-    let tokens = Vec::from_iter(TOKEN.find_iter(condition).map(|token| token.as_str()));
+    let condition = condition.replace("**", "^");
+    let tokens = Vec::from_iter(TOKEN.find_iter(&condition).map(|token| token.as_str()));
     let mut parser = Parser { rest: &tokens, words };
     let clauses = parser.clauses()?;
     parser.rest.is_empty().then_some(clauses)
@@ -172,7 +173,7 @@ mod tests {
     fn a_condition_gets_the_usual_notation() {
         let words = Words::of("en");
         for (condition, latex) in [
-            ("n <= 2*10^5", r"n \le 2 \cdot {10}^{5}"),
+            ("n <= 2*10**5", r"n \le 2 \cdot {10}^{5}"),
             ("1<=P1<a_i", r"1 \le P_{1} < a_{i}"),
             ("k == 1 + 3*n/2", r"k = 1 + \lfloor 3 \cdot n / 2 \rfloor"),
             ("abs(x) != -2^-k", r"\lvert x \rvert \ne -{2}^{-k}"),

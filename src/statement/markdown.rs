@@ -1,8 +1,11 @@
 //! Reads the setter's Markdown into events that are safe to write as HTML.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{
+    CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
+};
 use regex_lite::Regex;
 
 use super::outline::{Addition, Outline};
@@ -15,9 +18,10 @@ const OPTIONS: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_FOOTNOTES);
 
-/// Commands that are common in formulas, and are not the start of a Windows path.
-static LATEX_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\\(?:[lgn]eq?|[lc]?dots|cdot|times|frac|sqrt|sum|begin)(?:\b|_)")
+/// A dollar sign with a formula's notation after it, or a common command that is not the start of a Windows path.
+static STRAY_LATEX: LazyLock<Regex> = LazyLock::new(|| {
+    let command = r"\\(?:[lgn]eq?|[lc]?dots|cdot|times|frac|sqrt|sum|begin)(?:\b|_)";
+    Regex::new(&format!(r"^\$\$|\$[^$]*(?:[\^{{}}]|\w_\w|\\[a-zA-Z])|{command}"))
         .expect("the pattern is valid")
 });
 
@@ -44,10 +48,11 @@ pub struct Parts<'a, 'b> {
 pub fn read(markdown: &str, problem: &Problem, notices: &mut Notices) -> Document {
     let markdown = prepass::mend(markdown, OPTIONS);
     let line_ends = Vec::from_iter(markdown.match_indices('\n').map(|(at, _)| at));
-    let parsed =
-        Vec::from_iter(Parser::new_ext(&markdown, OPTIONS).into_offset_iter().map(|(event, range)| {
-            (event.into_static(), 1 + line_ends.partition_point(|&end| end < range.start))
-        }));
+    let locate = |(event, range): (Event, Range<usize>)| {
+        (event.into_static(), 1 + line_ends.partition_point(|&end| end < range.start))
+    };
+    let events = TextMergeWithOffset::new(Parser::new_ext(&markdown, OPTIONS).into_offset_iter());
+    let parsed = Vec::from_iter(events.map(locate));
     let mut reader = Reader { parts: Parts { problem, notices, line: 1 }, raw: RawHtml::default() };
     let mut document = Document { title: None, outline: Outline::default(), events: Vec::new() };
     let mut rest = &parsed[..];
@@ -178,10 +183,10 @@ impl Parts<'_, '_> {
     }
 
     fn check_prose(&mut self, text: &str) {
-        if LATEX_COMMAND.is_match(text) {
+        if STRAY_LATEX.is_match(text) {
             self.warn(
-                "LaTeX outside a formula is shown as written; put it between $ signs with no space just inside \
-                 them, and write | as \\vert in a table",
+                "a formula does not parse, so it is shown as written: it needs paired braces, and $ signs with no \
+                 space just inside them; in a table, write | as \\vert",
             );
         }
     }

@@ -4,9 +4,12 @@ use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use super::is_safe_link;
 
-/// The converter recurses as deeply as a formula nests, so its length and the stack are set together.
 const MAX_BYTES: usize = 5000;
-const STACK_BYTES: usize = 512 << 20;
+/// The converter recurses as deeply as a formula nests, which is at most once for each byte.
+const STACK_PER_BYTE: usize = 100 << 10;
+const LEAST_STACK: usize = 2 << 20;
+/// What statements use, and the converter lacks.
+const MACROS: [(&str, &str); 1] = [("mbox", r"\text{#1}")];
 
 /// An error is the reason, for a warning.
 pub fn to_mathml(latex: &str, is_display: bool) -> Result<String, String> {
@@ -14,7 +17,7 @@ pub fn to_mathml(latex: &str, is_display: bool) -> Result<String, String> {
         return Err(format!("it is longer than {MAX_BYTES} bytes"));
     }
     let mathml = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(LEAST_STACK + STACK_PER_BYTE * latex.len());
         let converting = thread.spawn_scoped(scope, || convert(latex, is_display));
         converting
             .map_err(|cause| cause.to_string())?
@@ -29,11 +32,17 @@ pub fn to_mathml(latex: &str, is_display: bool) -> Result<String, String> {
 }
 
 fn convert(latex: &str, is_display: bool) -> Result<String, String> {
-    let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
+    let macros = MACROS.map(|(name, meaning)| (name.to_owned(), meaning.to_owned())).into();
+    let config = MathCoreConfig { macros, allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     let converter = LatexToMathML::new(config).map_err(|(error, ..)| error.error_message())?;
     let display = if is_display { MathDisplay::Block } else { MathDisplay::Inline };
-    match converter.convert_with_local_state(latex, display) {
+    match converter.convert_with_local_state(&with_percent_signs(latex), display) {
         Ok(converted) => Ok(converted.mathml),
         Err(error) => Err(error.error_message().trim_end_matches('.').to_owned()),
     }
+}
+
+/// To LaTeX, `n % 2 = 0` is `n` and a comment. In a formula of one line, that is never what was meant.
+fn with_percent_signs(latex: &str) -> String {
+    if latex.trim().contains('\n') { latex.to_owned() } else { latex.replace(r"\%", "%").replace('%', r"\%") }
 }

@@ -28,7 +28,7 @@ pub fn table(problem: &Problem, outline: &Outline, words: &Words, notices: &mut 
         let at = stated.iter().position(|&number| show_score(number) == show_score(row.points));
         at.map(|at| stated.swap_remove(at)).is_some()
     };
-    let Some(unstated) = rows.iter().find(|row| row.points > 0.0 && !is_stated(row)) else { return None };
+    let unstated = rows.iter().find(|row| row.points > 0.0 && !is_stated(row))?;
     if outline.has_scoring_table() {
         notices.of_file(&format!(
             "its scoring table lacks the {} points of subtask {}, so the problem's own table is added; correct or \

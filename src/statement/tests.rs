@@ -123,6 +123,17 @@ fn formulas_become_mathml_and_prices_stay_text() {
 }
 
 #[test]
+fn no_part_of_a_formula_is_taken_for_a_list_or_a_comment() {
+    let (html, notices) =
+        Folder::new("").render("$$\na\n+ b\n$$\n\n$n % 2$ $\\mbox{if}$\n\n```\n$$\n$$\n```\n");
+    assert_in_order(
+        &html,
+        &["<mo>+</mo><mi>b</mi></math>", "%", "<mn>2</mn>", "<mtext>if<", "<code>$$\n$$\n"],
+    );
+    assert_eq!(notices, "");
+}
+
+#[test]
 fn a_bad_formula_is_a_warning_with_its_line() {
     let folder = Folder::new("");
     let deep = format!("${}x{}$", "{".repeat(2400), "}".repeat(2400));
@@ -130,8 +141,11 @@ fn a_bad_formula_is_a_warning_with_its_line() {
     assert!(html.contains("$\\nope &lt;$"), "{html}");
     assert_in_order(
         &notices,
-        &["statement.md, line 4: a formula does not parse", "nope", "line 6: LaTeX outside"],
+        &["statement.md, line 4: a formula does not parse", "nope", "line 6: a formula"],
     );
+    for unclosed in ["$x^{2$", "$a_i", "$ 10^9 $", "$$\nx"] {
+        assert!(folder.render(unclosed).1.contains("line 1: a formula does not parse"), "{unclosed}");
+    }
 }
 
 #[test]
