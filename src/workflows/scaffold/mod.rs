@@ -1,10 +1,12 @@
 //! Starts a new problem: a small one that is complete, for the setter to edit.
 
+mod starter;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use self::starter::Place;
 use crate::base::folders;
-use crate::formats::native;
 use crate::toolchain::build::Builder;
 
 const MAX_NAME_BYTES: usize = 100;
@@ -22,6 +24,18 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Type {
+    /// A submission reads an input and prints the answer
+    Batch,
+    /// A submission is a function, which the jury's grader calls
+    Grader,
+    /// A submission talks to the jury's interactor
+    Interactive,
+    /// A submission is the outputs, which a checker scores
+    OutputOnly,
+}
+
 /// In order of preference.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Language {
@@ -37,19 +51,18 @@ pub enum Language {
 impl Language {
     pub fn first_installed(builder: &Builder) -> Option<Self> {
         let is_installed = |language: &Self| {
-            let known = builder.languages().of_file(format!("solution.{}", language.solution().0).as_ref());
+            let known = builder.languages().of_file(format!("solution.{}", language.extension()).as_ref());
             known.is_some_and(|known| matches!(builder.toolchain(known), Ok(Some(_))))
         };
         <Self as clap::ValueEnum>::value_variants().iter().copied().find(is_installed)
     }
 
-    /// The starter solution's extension and source.
-    fn solution(self) -> (&'static str, &'static str) {
+    fn extension(self) -> &'static str {
         match self {
-            Self::Python => ("py", include_str!("starter/solution.py")),
-            Self::Cpp => ("cpp", include_str!("starter/solution.cpp")),
-            Self::C => ("c", include_str!("starter/solution.c")),
-            Self::Rust => ("rs", include_str!("starter/solution.rs")),
+            Self::Python => "py",
+            Self::Cpp => "cpp",
+            Self::C => "c",
+            Self::Rust => "rs",
         }
     }
 }
@@ -61,7 +74,7 @@ pub struct Started {
 }
 
 /// Writes `problems/NAME` and `testdata/NAME` in the current folder, both or neither.
-pub fn start(name: &str, language: Language) -> Result<Started, Error> {
+pub fn start(name: &str, kind: Type, language: Language) -> Result<Started, Error> {
     let is_allowed = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
         && name.len() <= MAX_NAME_BYTES;
@@ -73,28 +86,15 @@ pub fn start(name: &str, language: Language) -> Result<Started, Error> {
         return Err(Error::Exists(taken.clone()));
     }
 
-    let (extension, solution) = language.solution();
-    let fill = |template: &str| template.replace("{extension}", extension).replace("{title}", &title(name));
-    let files = [
-        (
-            folder.join(native::SETTINGS),
-            fill(include_str!("starter/problem.toml")),
-            "limits, input and subtasks",
-        ),
-        (folder.join(native::STATEMENT), fill(include_str!("starter/statement.md")), "the statement"),
-        (
-            folder.join(format!("submissions/accepted/solution.{extension}")),
-            solution.to_owned(),
-            "the reference solution",
-        ),
-        (
-            folder.join(format!("submissions/wrong_answer/starts_at_zero.{extension}")),
-            solution.replace("largest = a[0]", "largest = 0"),
-            "a mistake to be caught",
-        ),
-        (data.join("sample/1.in"), "4\n3 -1 7 2\n".to_owned(), "a sample"),
-        (data.join("sample/1.ans"), "7\n".to_owned(), "its answer"),
-    ];
+    let files = Vec::from_iter(starter::files(kind, language).into_iter().map(|file| {
+        let path = match file.place {
+            Place::Problem(path) => folder.join(path),
+            Place::TestData(path) => data.join(path),
+        };
+        let content =
+            file.content.replace("{extension}", language.extension()).replace("{title}", &title(name));
+        (path, content, file.purpose)
+    }));
 
     let mut made = Vec::new();
     let failed = |path: &Path, cause| Error::Write { path: path.to_owned(), cause };

@@ -1,0 +1,2 @@
+def largest(a: list[int]) -> int:
+    return max(a)
