@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::base::{Level, units};
 use crate::compare::{Bound, Mode, Tolerance};
-use crate::engine::{Job, Judge, Settings, Stage};
+use crate::engine::{Job, Judge, Settings, Stage, Transcripts};
 use crate::formats::{CheckerChoice, Overrides, given_checker};
 use crate::model::{CaseResult, Outcome, Source, Verdict};
 use crate::{formats, report};
@@ -136,7 +136,7 @@ impl Run {
         settings.hide(&problem);
         let judge = Judge::new(settings)?;
         let prepared = judge.prepare(problem, Stage::ALL)?;
-        let job = Job { transcript: true, ..Job::new(&prepared, source) };
+        let job = Job { transcripts: Transcripts::FirstFailure, ..Job::new(&prepared, source) };
         Ok(Report(judge.judge_one(job, |_| {})?))
     }
 

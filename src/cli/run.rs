@@ -11,7 +11,7 @@ use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress::{self, Progress};
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
-use crate::engine::{Job, SkipPolicy, Stage};
+use crate::engine::{Job, SkipPolicy, Stage, Transcripts};
 use crate::model::{Cause, Outcome, Problem, Source, Verdict};
 use crate::report::{json, junit, text};
 
@@ -36,13 +36,13 @@ pub struct Args {
     /// Stop at the first case that fails
     #[arg(long)]
     fail_fast: bool,
-    /// Save each case's whole stdout and stderr in this folder
+    /// Save each case's whole stdout, stderr and transcript in this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
     /// Judge again whenever the submission or the test data changes, last failure first
     #[arg(long)]
     watch: bool,
-    /// Show every failure in full, and the compiler's warnings
+    /// Show every failure in full, every transcript, and the compiler's warnings
     #[arg(short, long)]
     verbose: bool,
     /// What goes to stdout
@@ -89,7 +89,7 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
         skip_policy: if args.fail_fast { SkipPolicy::FailFast } else { SkipPolicy::Never },
         cases: Some(cases),
         keep: args.keep.clone(),
-        transcript: true,
+        transcripts: if args.verbose { Transcripts::All } else { Transcripts::FirstFailure },
         whole_evidence: args.verbose,
         ..Job::new(&prepared, source)
     };

@@ -19,10 +19,9 @@ pub struct Job<'a> {
     pub time_limit: Option<Duration>,
     /// The same submission under another time limit. Its results are reused where the limit made no difference.
     pub earlier: Option<&'a Outcome>,
-    /// Where each case's whole stdout and stderr are saved.
+    /// Where each case's whole stdout, stderr and transcript are saved.
     pub keep: Option<PathBuf>,
-    /// Whether the first failure of an interactive problem is replayed for a transcript.
-    pub transcript: bool,
+    pub transcripts: Transcripts,
     /// Whether evidence holds whole texts, and an accepted case's stderr.
     pub whole_evidence: bool,
 }
@@ -39,7 +38,7 @@ impl<'a> Job<'a> {
             time_limit: None,
             earlier: None,
             keep: None,
-            transcript: false,
+            transcripts: Transcripts::None,
             whole_evidence: false,
         }
     }
@@ -51,6 +50,14 @@ impl<'a> Job<'a> {
     pub fn case_count(&self) -> usize {
         self.cases.as_ref().map_or(self.prepared.problem.cases.len(), Vec::len)
     }
+}
+
+/// Which results of an interactive problem get a transcript. Each takes a replay of its case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Transcripts {
+    None,
+    FirstFailure,
+    All,
 }
 
 /// Which cases are skipped after a failure. The choice is the same however many workers there are.

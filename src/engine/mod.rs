@@ -35,7 +35,7 @@ use parking_lot::Mutex;
 pub use checker::OutputChecker;
 pub use compile::Submission;
 pub use error::{Error, JudgeError};
-pub use job::{Event, Job, SkipPolicy};
+pub use job::{Event, Job, SkipPolicy, Transcripts};
 pub use keys::RULES_VERSION;
 pub use prepare::*;
 pub use rerun::RerunHistory;

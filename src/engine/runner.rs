@@ -111,10 +111,15 @@ impl Runner {
     }
 
     /// Replays an interactive case through a relay that records it.
-    pub fn transcript(&mut self, case: &Case, input: &Spool, answer: &Spool) -> Option<String> {
+    pub fn replay(&mut self, case: &Case, input: &Spool, answer: &Spool) -> Option<Transcript> {
         let transcript = Transcript::default();
         self.execute(case, [input, answer], WallLimit::Normal, Some(&transcript)).ok()?;
-        Some(transcript.into_text())
+        Some(transcript)
+    }
+
+    /// The text of a [`Self::replay`].
+    pub fn transcript(&mut self, case: &Case, input: &Spool, answer: &Spool) -> Option<String> {
+        self.replay(case, input, answer).map(Transcript::into_text)
     }
 
     pub(super) fn execute(

@@ -8,7 +8,7 @@ use super::case_queue::CaseQueue;
 use super::job_start::{JobStart, Work};
 use super::runner::CaseRun;
 use super::schedule::Batch;
-use super::{Event, Job, Judge, RerunHistory, Runner, Submission, started};
+use super::{Event, Job, Judge, RerunHistory, Runner, Submission, Transcripts, started, task};
 use crate::base::key::Key;
 use crate::compare::FORGIVEN_NOTICE;
 use crate::model::{Outcome, Verdict};
@@ -115,12 +115,28 @@ impl<'a> RunningJob<'a> {
                 Err(error) => return CaseRun::of_error(case, error),
             };
         let mut run = judge.run_with_reruns(&self.history, |wall| runner.run(case, &input, &answer, wall));
-        if let Some(evidence) = &mut run.result.evidence
-            && self.job.transcript
-            && prepared.task.has_transcript()
-            && !self.has_transcript.swap(true, SeqCst)
+        if !prepared.task.has_transcript() || run.result.verdict == Verdict::JudgeError {
+            return run;
+        }
+        let is_shown = match self.job.transcripts {
+            Transcripts::None => false,
+            Transcripts::FirstFailure => {
+                run.result.evidence.is_some() && !self.has_transcript.swap(true, SeqCst)
+            }
+            Transcripts::All => true,
+        };
+        if (is_shown || self.job.keep.is_some())
+            && let Some(transcript) = judge.gate.shared(|| runner.replay(case, &input, &answer))
         {
-            evidence.transcript = judge.gate.shared(|| runner.transcript(case, &input, &answer));
+            if let Some(folder) = &self.job.keep
+                && let Err(error) =
+                    task::keep(folder, case, "transcript", |file| transcript.write_whole(file))
+            {
+                return CaseRun::of_error(case, error);
+            }
+            if is_shown {
+                run.result.evidence.get_or_insert_default().transcript = Some(transcript.into_text());
+            }
         }
         run
     }

@@ -21,14 +21,14 @@ const SOURCES: [&str; 24] = [
     "pas", "php", "pl", "py", "rb", "rs", "scala", "sh",
 ];
 /// Notes and pictures about a case, builds, and the outputs that `--keep` saves.
-const COMPANIONS: [&str; 17] = [
-    "interaction",
+const COMPANIONS: [&str; 18] = [
     "class",
     "desc",
     "exe",
     "gif",
     "hint",
     "html",
+    "interaction",
     "jpeg",
     "jpg",
     "md",
@@ -39,6 +39,7 @@ const COMPANIONS: [&str; 17] = [
     "stdout",
     "svg",
     "tex",
+    "transcript",
 ];
 const NAMES: [&str; 4] = ["readme", "license", "licence", "makefile"];
 

@@ -77,7 +77,7 @@ pub struct CaseResult {
     /// The bytes of the answer, and of the output, at which a built-in checker found them to differ.
     #[serde(skip)]
     pub difference: Option<[Range<u64>; 2]>,
-    /// Kept for failures only, unless the job asks for whole evidence.
+    /// Kept for failures only, unless the job asks for whole evidence or every transcript.
     pub evidence: Option<Box<Evidence>>,
 }
 

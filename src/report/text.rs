@@ -100,6 +100,7 @@ pub fn details(case: &CaseResult) -> String {
     let message = case.message.strip_suffix(&evidence.stderr).unwrap_or(&case.message);
     let mut lines = labelled("why", message) + &labelled("input", &evidence.input);
     if let Some(transcript) = &evidence.transcript {
+        let transcript = if transcript.is_empty() { "(nothing was sent)" } else { transcript };
         lines += &labelled(
             "transcript",
             &format!("(from a relayed replay, which may differ from the run)\n{transcript}"),

@@ -1,5 +1,6 @@
 //! Interactive problems: whose ending counts, and the transcript.
 
+use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
@@ -75,6 +76,7 @@ fn waiting_for_each_other_runs_out_of_time() {
     let (code, case) = play("unflushed", [7]);
     assert_eq!((code, &case["verdict"]), (1, &"TLE".into()));
     assert!(case["message"].as_str().unwrap().contains("idle"), "{case}");
+    assert!(case["message"].as_str().unwrap().contains("flush the output"), "{case}");
 }
 
 #[test]
@@ -89,6 +91,36 @@ fn a_crashing_interactor_is_our_fault() {
 fn a_failure_shows_a_transcript_that_is_labelled_a_replay() {
     let shown = game("errs and crashes", [7]).judge(&PLAY).assert().code(1);
     shown.stdout(contains("replay")).stdout(contains("program:    0")).stdout(contains("interactor: out"));
+}
+
+#[test]
+fn an_accepted_case_has_a_transcript_if_it_is_asked_for() {
+    let dir = TestDir::with(&[("cases/1.in", "3\n"), ("cases/2.in", "40\n")]);
+    dir.script(
+        "interactor",
+        r#"for i in $(seq "$(cat "$1")"); do echo "$i"; read -r _; done; echo 0; exit 42"#,
+    );
+    dir.script("player", r#"while read -r n && [ "$n" != 0 ]; do echo "got $n"; done"#);
+    let run = |flags: &[&str]| {
+        dir.judge(&[&["run", "cases", "player", "--interactor", "interactor"], flags].concat())
+            .assert()
+            .code(0)
+    };
+    run(&["-v"]).stdout(contains("program:    got 3")).stdout(contains("program:    got 40"));
+    run(&["--keep", "cases"]).stdout(contains("got").not());
+    assert_eq!(dir.read("cases/1.transcript"), "<1\n>got 1\n<2\n>got 2\n<3\n>got 3\n<0\n");
+    assert_eq!(dir.read("cases/2.transcript").lines().count(), 81);
+    run(&[]).stdout(contains("got").not()).stderr(contains("warning").not());
+}
+
+#[test]
+fn an_interactor_that_accepts_with_0_is_told_of_the_other_convention() {
+    let dir = TestDir::with(&[("cases/1.in", "3\n")]);
+    dir.script("interactor", "exit 0");
+    dir.script("player", "");
+    let (code, report) = dir.json(&["run", "cases", "player", "--interactor", "interactor"]);
+    let message = report["cases"][0]["message"].as_str().unwrap();
+    assert!(code == 2 && message.contains("--checker-convention testlib"), "{message}");
 }
 
 #[test]

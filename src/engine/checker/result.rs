@@ -77,7 +77,8 @@ pub fn kattis(
         Termination::Exited(KATTIS_REJECTED) => false,
         Termination::Exited(0) => {
             return Err(JudgeError::new(
-                "it exited with code 0; a Kattis validator accepts with 42 and rejects with 43",
+                "it exited with code 0; a Kattis validator accepts with 42 and rejects with 43. If it accepts with 0 \
+                 and rejects with 1, say so with --checker-convention testlib, or `convention` in problem.toml",
             ));
         }
         _ => return Ok(None),

@@ -7,7 +7,9 @@ use crate::engine::program_sandbox::ProgramSandbox;
 use crate::engine::verdict::Failure;
 use crate::engine::{JudgeError, OutputChecker};
 use crate::model::{CaseResult, Points, Verdict};
-use crate::sandbox::Exit;
+use crate::sandbox::{Exit, Stop, Termination};
+
+const FLUSH_HINT: &str = "if it waits for a reply, flush the output after each line";
 
 pub struct Interactive {
     pub interactor: SandboxedChecker,
@@ -71,6 +73,12 @@ impl Interactive {
         if waited_for(&exchange.program, &exchange.interactor) {
             return Err(self.interactor.tool.took_the_wall_time());
         }
+        let program = &exchange.program;
+        let is_idle = program.termination == Termination::Stopped(Stop::Wall) && !program.starved;
+        let failure = failure.map(|(verdict, message)| match verdict {
+            Verdict::TimeLimit if is_idle => (verdict, format!("{message}; {FLUSH_HINT}")),
+            _ => (verdict, message),
+        });
         Ok((failure, CheckerResult::default()))
     }
 }

@@ -184,16 +184,24 @@ impl Context<'_> {
         })
     }
 
-    /// `.stdout` and `.stderr` are not test-data extensions, so this cannot overwrite a case.
     fn save(
         &self,
         extension: &str,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), JudgeError> {
-        let Some(folder) = self.keep else { return Ok(()) };
-        let path = folder.join(format!("{}.{extension}", self.case.name));
-        folders::write_atomic(&path, fill).map_err(|cause| {
-            JudgeError::new(format!("cannot write {}: {cause}; choose another --keep", path.display()))
-        })
+        self.keep.map_or(Ok(()), |folder| keep(folder, self.case, extension, fill))
     }
+}
+
+/// Saves a file of `--keep`. No extension of those is one of test data, so this cannot overwrite a case.
+pub fn keep(
+    folder: &Path,
+    case: &Case,
+    extension: &str,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), JudgeError> {
+    let path = folder.join(format!("{}.{extension}", case.name));
+    folders::write_atomic(&path, fill).map_err(|cause| {
+        JudgeError::new(format!("cannot write {}: {cause}; choose another --keep", path.display()))
+    })
 }

@@ -11,6 +11,8 @@ use super::exchange::Link;
 /// Lines kept from each end of the exchange.
 const LINES_KEPT: usize = 15;
 const MAX_LINE: usize = 200;
+/// The size at which the whole exchange is cut.
+const MAX_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub enum Speaker {
@@ -26,6 +28,8 @@ struct Lines {
     first: Vec<String>,
     left_out: u64,
     last: VecDeque<String>,
+    /// Every line, as in a Kattis `.interaction` file.
+    whole: Vec<u8>,
 }
 
 impl Transcript {
@@ -43,7 +47,7 @@ impl Transcript {
                 for &byte in &buffer[..length] {
                     match byte {
                         b'\n' => self.record(speaker, &std::mem::take(&mut line)),
-                        _ if line.len() <= MAX_LINE => line.push(byte),
+                        _ if line.len() <= MAX_BYTES => line.push(byte),
                         _ => {}
                     }
                 }
@@ -60,13 +64,16 @@ impl Transcript {
         if line.trim_ascii().is_empty() {
             return;
         }
-        let name = match speaker {
-            Speaker::Program => "program:   ",
-            Speaker::Interactor => "interactor:",
+        let (name, mark) = match speaker {
+            Speaker::Program => ("program:   ", b'>'),
+            Speaker::Interactor => ("interactor:", b'<'),
         };
-        let cut = if line.len() > MAX_LINE { "…" } else { "" };
-        let line = format!("{name} {}{cut}", String::from_utf8_lossy(line.trim_ascii_end()));
         let mut lines = self.0.lock();
+        if lines.whole.len() <= MAX_BYTES {
+            lines.whole.extend([mark].iter().chain(line).chain(b"\n"));
+        }
+        let (shown, cut) = if line.len() > MAX_LINE { (&line[..MAX_LINE], "…") } else { (line, "") };
+        let line = format!("{name} {}{cut}", String::from_utf8_lossy(shown.trim_ascii_end()));
         if lines.first.len() < LINES_KEPT {
             return lines.first.push(line);
         }
@@ -77,8 +84,17 @@ impl Transcript {
         }
     }
 
+    pub fn write_whole(&self, file: &mut dyn Write) -> io::Result<()> {
+        let whole = &self.0.lock().whole;
+        match whole.split_at_checked(MAX_BYTES) {
+            Some((kept, [_, ..])) => file.write_all(kept).and_then(|()| file.write_all("…\n".as_bytes())),
+            _ => file.write_all(whole),
+        }
+    }
+
+    /// The first and the last lines, for people.
     pub fn into_text(self) -> String {
-        let Lines { mut first, left_out, last } = self.0.into_inner();
+        let Lines { mut first, left_out, last, .. } = self.0.into_inner();
         if left_out > 0 {
             first.push(format!("… {left_out} more lines"));
         }
