@@ -8,8 +8,6 @@ const MAX_BYTES: usize = 5000;
 /// The converter recurses as deeply as a formula nests, which is at most once for each byte.
 const STACK_PER_BYTE: usize = 100 << 10;
 const LEAST_STACK: usize = 2 << 20;
-/// What statements use, and the converter lacks.
-const MACROS: [(&str, &str); 1] = [("mbox", r"\text{#1}")];
 
 /// An error is the reason, for a warning.
 pub fn to_mathml(latex: &str, is_display: bool) -> Result<String, String> {
@@ -32,11 +30,12 @@ pub fn to_mathml(latex: &str, is_display: bool) -> Result<String, String> {
 }
 
 fn convert(latex: &str, is_display: bool) -> Result<String, String> {
-    let macros = MACROS.map(|(name, meaning)| (name.to_owned(), meaning.to_owned())).into();
-    let config = MathCoreConfig { macros, allow_unreliable_rendering: true, ..MathCoreConfig::default() };
+    // Statements use `\mbox`, which the converter lacks.
+    let latex = with_percent_signs(latex).replace(r"\mbox{", r"\text{");
+    let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     let converter = LatexToMathML::new(config).map_err(|(error, ..)| error.error_message())?;
     let display = if is_display { MathDisplay::Block } else { MathDisplay::Inline };
-    match converter.convert_with_local_state(&with_percent_signs(latex), display) {
+    match converter.convert_with_local_state(&latex, display) {
         Ok(converted) => Ok(converted.mathml),
         Err(error) => Err(error.error_message().trim_end_matches('.').to_owned()),
     }
