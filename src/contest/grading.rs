@@ -278,6 +278,7 @@ impl Grading<'_> {
         Manifest {
             problems: self.problems.iter().map(|prepared| self.problem_info(prepared)).collect(),
             contestants: self.imported.contestants.clone(),
+            origins: self.imported.origins.clone(),
             warnings: self.imported.warnings.clone(),
             late_warnings,
             sandbox: self.judge.level(),

@@ -1,9 +1,10 @@
 //! What a finished run records of the contest itself, so that its database alone gives every report.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::import::Origin;
 use super::shard::Shard;
 use super::standings::{ProblemInfo, Warning};
 use crate::base::Level;
@@ -13,6 +14,9 @@ pub struct Manifest {
     pub problems: Vec<ProblemInfo>,
     /// Every contestant in natural order, in a shard too.
     pub contestants: Vec<String>,
+    /// For each contestant who comes from Moodle or Canvas, in a shard too.
+    #[serde(default)]
+    pub origins: BTreeMap<String, Origin>,
     /// Warnings from the import, which are the same in every shard.
     pub warnings: Vec<Warning>,
     /// Warnings from judging. A shard has only those for its own submissions.

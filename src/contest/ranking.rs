@@ -9,7 +9,7 @@ use crate::score::rounded;
 
 /// `cells` has each submission's contestant, problem and result.
 pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Standings {
-    let Manifest { problems, contestants, mut warnings, late_warnings, sandbox, shard_info } = manifest;
+    let Manifest { problems, contestants, mut warnings, late_warnings, sandbox, shard_info, .. } = manifest;
     warnings.extend(late_warnings);
     let mut by_contestant: HashMap<String, Vec<Option<Cell>>> = HashMap::new();
     for (contestant, problem, cell) in cells {
@@ -71,6 +71,7 @@ mod tests {
         let manifest = Manifest {
             problems: problems.into(),
             contestants,
+            origins: [].into(),
             warnings: vec![],
             late_warnings: [].into(),
             sandbox: Level::Full,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::item::{self, Item, Kind};
-use super::platform::Label;
+use super::platform::{Label, Origin};
 use super::{Importer, Warning, by_name_order, normalized};
 use crate::contest::listing;
 
@@ -18,6 +18,7 @@ pub struct ContestantFiles {
     pub sole_files: Vec<Item>,
     /// `CONTESTANT.rar` and the like.
     pub other_archives: Vec<Item>,
+    pub origin: Option<Origin>,
 }
 
 impl Importer<'_> {
@@ -43,6 +44,7 @@ impl Importer<'_> {
             let why = if label.is_some() { "its Moodle or Canvas label" } else { "its name" };
             tracing::debug!("{} belongs to the contestant {name}, by {why}", item.shown);
             let files = by_name.entry(name.to_owned()).or_default().entry(id.to_owned()).or_default();
+            files.origin = files.origin.take().or_else(|| Some(label.as_ref()?.origin.clone()));
             match (label, item.kind) {
                 (Some(_), Kind::Folder) | (None, Kind::Zip) => files.containers.push((item, true)),
                 (Some(label), _) => files.uploads.push((item, label)),

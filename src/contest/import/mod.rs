@@ -9,7 +9,7 @@ mod platform;
 mod reader;
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -17,6 +17,7 @@ use unicode_normalization::UnicodeNormalization;
 use self::item::{Item, Kind};
 use self::matching::{MAX_UNPACKED_BYTES, Matcher};
 use self::platform::Label;
+pub use self::platform::Origin;
 use self::reader::UploadReader;
 use super::{Error, Warning};
 use crate::formats::archive;
@@ -31,6 +32,8 @@ pub const OR_LIST: &str = "or name the files in a list, with `--submissions LIST
 pub struct Imported {
     /// In natural order, also those with nothing to judge.
     pub contestants: Vec<String>,
+    /// For each contestant who comes from Moodle or Canvas.
+    pub origins: BTreeMap<String, Origin>,
     pub submissions: Vec<Submission>,
     pub warnings: Vec<Warning>,
 }
@@ -97,6 +100,7 @@ impl Importer<'_> {
 
         let mut unmatched = None;
         for (contestant, files) in self.by_contestant(items, &mut imported.warnings) {
+            imported.origins.extend(files.origin.map(|origin| (contestant.clone(), origin)));
             let mut matcher = Matcher::new(self, &reader, &contestant);
             for (container, any_name) in &files.containers {
                 matcher.add_container(container, *any_name && self.has_one_problem());

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
 
 /// `NAME_ID_assignsubmission_file` is a folder; with `_FILE` added it is a file. The default group has no ID.
 static MOODLE: LazyLock<Regex> =
@@ -10,11 +11,11 @@ static MOODLE: LazyLock<Regex> =
 /// `NAME_USER_ATTACHMENT_FILE`, or the page that stands for a typed text or a link.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?<name>[^ .,]+?)(?:_LATE|_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$",
+        r"^(?<name>[^ .,]+?)(?<late>_LATE|_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$",
     )
 });
 static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:LATE_)?(?<name>anon_[0-9A-Za-z]+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
+    pattern(r"^(?<late>LATE_)?(?<name>anon_[0-9A-Za-z]+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
 });
 /// Canvas numbers a file that was uploaded before: `darts.py`, `darts-1.py`. From the ninth it adds a UUID.
 static UPLOADED_AGAIN: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,22 +36,38 @@ pub struct Label {
     pub file: Option<String>,
     /// That name before its `-N` suffixes were removed: with all of them, then one fewer, and so on.
     pub numbered: Vec<String>,
+    pub origin: Origin,
+}
+
+/// What a download says of a contestant, so that marks and feedback can go back to the platform.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    /// The files' names start with `NAME_ID_`. The default group's `id` is empty.
+    Moodle { name: String, id: String },
+    /// `id` is empty if the assignment is anonymous.
+    Canvas { id: String, is_late: bool },
 }
 
 /// `is_problem` says whether a file is named after a problem, as `lab-1.py` may be.
 pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> Option<Label> {
-    let read = |pattern: &Regex| {
+    let read = |pattern: &Regex, is_moodle: bool| {
         let parts = pattern.captures(name)?;
         let part = |name| parts.name(name).map(|part| part.as_str().to_owned());
+        let (contestant, id) = (part("name")?, part("id").unwrap_or_default());
+        let origin = match is_moodle {
+            true => Origin::Moodle { name: contestant.clone(), id: id.clone() },
+            false => Origin::Canvas { id: id.clone(), is_late: part("late").is_some() },
+        };
         Some(Label {
-            contestant: part("name")?,
-            id: part("id").unwrap_or_default(),
+            contestant,
+            id,
+            origin,
             file: part("file").filter(|file| !matches!(file.as_str(), "" | "." | "..")),
             numbered: Vec::new(),
         })
     };
     let canvas = || {
-        let mut label = read(&CANVAS_ANONYMOUS).or_else(|| read(&CANVAS))?;
+        let mut label = read(&CANVAS_ANONYMOUS, false).or_else(|| read(&CANVAS, false))?;
         // A file that is fetched from Canvas and handed in again gets a second number.
         while let Some(file) =
             label.file.as_mut().filter(|file| !is_problem(file) && UPLOADED_AGAIN.is_match(file))
@@ -63,7 +80,7 @@ pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> 
         let is_counted = upload.is_none_or(|id| id.len() >= 3 && !id.as_str().starts_with('0'));
         (is_counted || label.file.as_deref().is_some_and(&is_problem)).then_some(label)
     };
-    read(&MOODLE).or_else(|| if is_folder { None } else { canvas() })
+    read(&MOODLE, true).or_else(|| if is_folder { None } else { canvas() })
 }
 
 #[cfg(test)]
