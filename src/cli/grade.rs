@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure};
 
 use super::Exit;
+use super::marks::MarkArgs;
 use super::options::{HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::standings::{self, OutArgs};
@@ -21,6 +22,7 @@ It exits 0 whatever the verdicts, and 2 if any score is incomplete.
 Examples:
   judge grade football darts --submissions handins.zip --out results
   judge grade problems/* --submissions handins --out results --feedback
+  judge grade football --submissions moodle.zip --roster worksheet.csv --out results
   judge grade problems/* --submissions handins/list.csv --out results
   judge grade problems/* --submissions handins --out shards/2 --shard 2/8")]
 pub struct Args {
@@ -46,6 +48,8 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
+    marks: MarkArgs,
+    #[command(flatten)]
     overrides: ProblemArgs,
     #[command(flatten)]
     host: HostArgs,
@@ -57,6 +61,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         args.shard.is_none() || !args.out.feedback,
         "a shard has only part of each contestant's work; give --feedback to `judge merge`"
     );
+    ensure!(
+        args.shard.is_none() || args.marks.is_empty(),
+        "a shard has only part of each contestant's work; give --roster, --adjust and --late-penalty to `judge merge`"
+    );
+    let marking = args.marks.read()?;
     let problems = load_problems(&args)?;
     let request = Request {
         settings: args.host.settings(&problems),
@@ -72,6 +81,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let grading = request.prepare(&out)?;
     grading.guesses().for_each(|guess| super::console::note(&guess));
     standings::warn(grading.warnings());
+    let marks = marking.check(&grading.manifest())?;
+    standings::warn(marks.warnings());
 
     let mut to_run = grading.cases();
     let progress = Progress::new(to_run, "cases");
@@ -84,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     })?;
     drop(progress);
     guesses.iter().for_each(|guess| super::console::note(guess));
-    args.out.publish(&out, counts)
+    args.out.publish(&out, counts, &marks)
 }
 
 /// Loads the problems. `--rejudge NAME`, without `=`, makes NAME a problem, so its errors suggest the `=`.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Exit;
+use super::marks::MarkArgs;
 use super::progress::Progress;
 use super::standings::{self, OutArgs};
 use crate::contest::Shards;
@@ -20,14 +21,19 @@ pub struct Args {
     shards: Vec<PathBuf>,
     #[command(flatten)]
     out: OutArgs,
+    #[command(flatten)]
+    marks: MarkArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let shards = Shards::check(&args.shards, &args.out.folder)?;
     standings::warn(shards.warnings());
+    let marking = args.marks.read()?;
+    let marks = marking.check(shards.manifest())?;
+    standings::warn(marks.warnings());
     let out = args.out.open()?;
     let progress = Progress::new(args.shards.len(), "shards");
     let counts = shards.merge(&out, || progress.step())?;
     drop(progress);
-    args.out.publish(&out, counts)
+    args.out.publish(&out, counts, &marks)
 }

@@ -9,6 +9,7 @@ mod generate;
 mod grade;
 mod list;
 mod log;
+mod marks;
 mod merge;
 mod new;
 mod options;

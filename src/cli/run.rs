@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use globset::{Glob, GlobSetBuilder};
 
-use super::options::{Format, HostArgs, ProblemArgs};
+use super::options::{HostArgs, ProblemArgs};
 use super::progress::{self, Progress};
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
 use crate::engine::{Job, SkipPolicy, Stage, Transcripts};
 use crate::model::{Cause, Outcome, Problem, Source, Verdict};
-use crate::report::{json, junit, text};
+use crate::report::{gradescope, json, junit, text};
 
 /// Judge a submission on every case of a problem
 #[derive(clap::Args)]
@@ -52,6 +52,14 @@ pub struct Args {
     pub overrides: ProblemArgs,
     #[command(flatten)]
     pub host: HostArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Junit,
+    Gradescope,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
@@ -100,11 +108,11 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
         }
     })?;
     drop(progress);
-    report(args, &outcome)?;
+    report(args, &prepared.problem, &outcome)?;
     Ok(outcome)
 }
 
-fn report(args: &Args, outcome: &Outcome) -> std::io::Result<()> {
+fn report(args: &Args, problem: &Problem, outcome: &Outcome) -> std::io::Result<()> {
     match args.format {
         Format::Text => console::show(&text::summary(
             outcome,
@@ -112,6 +120,7 @@ fn report(args: &Args, outcome: &Outcome) -> std::io::Result<()> {
         ))?,
         Format::Json => console::emit(|out| json::write(outcome, out))?,
         Format::Junit => console::emit(|out| junit::write(outcome, out))?,
+        Format::Gradescope => console::emit(|out| gradescope::write(outcome, problem, out))?,
     }
     if args.verbose && outcome.verdict != Verdict::CompileError && !outcome.compile_message.is_empty() {
         console::note(&format!("the compiler said:\n{}", outcome.compile_message));

@@ -11,7 +11,7 @@ use super::{Exit, console};
 use crate::base::text::printable_line;
 use crate::base::units::{show_count, show_score, show_some};
 use crate::contest::publish::{self, Change, IncompleteScore, Options, Published};
-use crate::contest::{Cell, Counts, Out, Standings, Warning};
+use crate::contest::{Cell, Counts, Marks, Out, Standings, Warning};
 use crate::report::table::{self, plain};
 use crate::report::text::{BOLD, DIM, MAX_COLUMN_WIDTH, style};
 
@@ -26,6 +26,9 @@ pub struct OutArgs {
     /// Also write a page for each contestant, with no secret case and nobody else's work
     #[arg(long)]
     pub feedback: bool,
+    /// Show the secret cases in the feedback too, once the deadline has passed
+    #[arg(long, requires = "feedback")]
+    reveal: bool,
     /// Write scoreboard.csv with `;` and `1,5`, as Excel expects in most of Europe
     #[arg(long)]
     decimal_comma: bool,
@@ -41,14 +44,15 @@ impl OutArgs {
         Ok(Out::open(&self.folder, || console::note(&waiting))?)
     }
 
-    pub fn publish(&self, out: &Out, counts: Counts) -> anyhow::Result<Exit> {
-        let options = Options { feedback: self.feedback, decimal_comma: self.decimal_comma };
-        let published = publish::publish(out, counts, options)?;
+    pub fn publish(&self, out: &Out, counts: Counts, marks: &Marks) -> anyhow::Result<Exit> {
+        let options =
+            Options { feedback: self.feedback, reveal: self.reveal, decimal_comma: self.decimal_comma };
+        let published = publish::publish(out, counts, options, marks)?;
         let copy = |name| {
             console::emit(|stdout| io::copy(&mut File::open(self.folder.join(name))?, stdout).map(drop))
         };
         match self.format {
-            Format::Text => console::show(&self.summary(&published, counts))?,
+            Format::Text => console::show(&self.summary(&published, counts, marks))?,
             Format::Json => copy(publish::JSON)?,
             Format::Junit => copy(publish::JUNIT)?,
         }
@@ -62,11 +66,15 @@ impl OutArgs {
                 "the feedback pages are from an earlier run; give --feedback to write them again",
             );
         }
+        if published.has_old_grades {
+            console::warning("grades.csv is from an earlier run; give --roster to write it again");
+        }
         report_incomplete(&published.incomplete);
         Ok(if published.incomplete.is_empty() { Exit::Passed } else { Exit::Fault })
     }
 
-    fn summary(&self, Published { standings, changes, .. }: &Published, counts: Counts) -> String {
+    fn summary(&self, published: &Published, counts: Counts, marks: &Marks) -> String {
+        let Published { standings, changes, .. } = published;
         let mut text = match &standings.shard {
             Some(shard) => format!("{BOLD}Shard {shard}{BOLD:#}; `judge merge` gives the scoreboard.\n"),
             None => scoreboard(standings) + "\n",
@@ -79,7 +87,23 @@ impl OutArgs {
                 changes.iter().for_each(|change| text += &change_line(change));
             }
         }
-        let submissions = standings.rows.iter().flat_map(|row| row.cells.iter().flatten()).count();
+        if !standings.decisions.is_empty() {
+            _ = writeln!(
+                text,
+                "{} adjusted or late; the report lists them.",
+                show_count(standings.decisions.len(), "score")
+            );
+        }
+        if !standings.identical.is_empty() {
+            _ = writeln!(
+                text,
+                "{} of identical sources; the report lists them.",
+                show_count(standings.identical.len(), "group")
+            );
+        }
+        let cells = standings.rows.iter().flat_map(|row| row.cells.iter().flatten()).count();
+        let submissions =
+            cells - standings.decisions.values().filter(|decision| !decision.was_handed_in).count();
         _ = writeln!(
             text,
             "{} from {}: {} run, {} reused {DIM}(sandbox {}){DIM:#}",
@@ -90,8 +114,11 @@ impl OutArgs {
             standings.sandbox
         );
         let path = |name| printable_line(&self.folder.join(name).to_string_lossy());
-        let feedback = if self.feedback { format!(", {}/", path(publish::FEEDBACK)) } else { String::new() };
-        text + &format!("See {}, {}{feedback}\n", path(publish::REPORT), path(publish::SCOREBOARD))
+        let mut written = vec![path(publish::REPORT), path(publish::SCOREBOARD)];
+        written.extend(marks.has_roster().then(|| path(publish::GRADES)));
+        written.extend(self.feedback.then(|| path(publish::FEEDBACK) + "/"));
+        written.extend(published.has_moodle_feedback.then(|| path(publish::MOODLE_FEEDBACK)));
+        text + &format!("See {}\n", written.join(", "))
     }
 }
 

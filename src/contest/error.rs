@@ -46,6 +46,15 @@ pub enum Error {
         nearest.as_ref().map_or("write it as the scoreboard does".to_owned(), |name| format!("did you mean `{name}`?"))
     )]
     NothingToRejudge { name: String, nearest: Option<String> },
+    #[error("cannot use {flag} {}: {cause}", path.display())]
+    TeachersFile { flag: &'static str, path: PathBuf, cause: String },
+    #[error(
+        "--late-penalty cannot tell who was late; it needs a download from Canvas, \
+         or Moodle's grading worksheet as --roster together with --deadline"
+    )]
+    NobodyIsLate,
+    #[error("--late-penalty would improve a score on {0}, where the lowest is the best; use --adjust")]
+    PenaltyOnLowest(String),
     #[error("cannot merge these shards:\n  {}", .0.join("\n  "))]
     Shards(Vec<String>),
     #[error("cannot write {}: {cause}; fix that, and the same command resumes", path.display())]

@@ -8,9 +8,9 @@ use super::import::{Imported, Importer, Submission, Takes, list, normalized};
 use super::manifest::{Manifest, ShardInfo};
 use super::out::Out;
 use super::shard::Shard;
-use super::standings::{CaseInfo, Judged, ProblemInfo, Warning};
+use super::standings::{CaseInfo, Identical, Judged, ProblemInfo, Warning};
 use super::store::{self, Results};
-use super::{Error, listing, multiple_mains};
+use super::{Error, identical, listing, multiple_mains};
 use crate::base::{Level, key, spelling};
 use crate::engine::{Event, Job, Judge, Prepared, RULES_VERSION, Settings, SkipPolicy, Stage};
 use crate::model::{Problem, Source, TaskType, Verdict};
@@ -50,6 +50,7 @@ pub struct Grading<'a> {
     problems: Vec<Prepared>,
     /// With only the shard's submissions, if this is one.
     imported: Imported,
+    identical: Vec<Identical>,
     shard_info: Option<ShardInfo>,
     skip_policy: SkipPolicy,
     rejudge: Option<Vec<String>>,
@@ -156,12 +157,13 @@ impl Request {
             })
         });
         let shard_info = shard_info.transpose()?;
+        let identical = identical::find(&imported.submissions, &names, judge.builder().languages());
         if let Some(shard) = self.shard {
             imported.submissions = shard.select(&imported.submissions).into_iter().cloned().collect();
         }
         let skip_policy = if self.fail_fast { SkipPolicy::Lazy } else { SkipPolicy::Never };
         let rejudge = self.rejudge.map(|names| names.iter().map(|name| normalized(name)).collect());
-        Ok(Grading { out, judge, problems, imported, shard_info, skip_policy, rejudge })
+        Ok(Grading { out, judge, problems, imported, identical, shard_info, skip_policy, rejudge })
     }
 }
 
@@ -224,7 +226,10 @@ impl Grading<'_> {
             .submissions
             .iter()
             .map(|submission| (&*submission.contestant, &*self.problem(submission).name));
-        store.finish_run(&self.manifest(totals.warnings), &current.collect())?;
+        store.finish_run(
+            &Manifest { late_warnings: totals.warnings, ..self.manifest() },
+            &current.collect(),
+        )?;
         Ok((totals.counts, totals.guesses))
     }
 
@@ -274,13 +279,15 @@ impl Grading<'_> {
         self.rejudge.iter().flatten().any(|wanted| names.iter().any(|name| normalized(name) == *wanted))
     }
 
-    fn manifest(&self, late_warnings: BTreeSet<Warning>) -> Manifest {
+    /// The contest, as far as it is known before the judging.
+    pub fn manifest(&self) -> Manifest {
         Manifest {
             problems: self.problems.iter().map(|prepared| self.problem_info(prepared)).collect(),
             contestants: self.imported.contestants.clone(),
             origins: self.imported.origins.clone(),
             warnings: self.imported.warnings.clone(),
-            late_warnings,
+            identical: self.identical.clone(),
+            late_warnings: BTreeSet::new(),
             sandbox: self.judge.level(),
             shard_info: self.shard_info.clone(),
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::import::Origin;
 use super::shard::Shard;
-use super::standings::{ProblemInfo, Warning};
+use super::standings::{Identical, ProblemInfo, Warning};
 use crate::base::Level;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Manifest {
     /// For each contestant who comes from Moodle or Canvas, in a shard too.
     #[serde(default)]
     pub origins: BTreeMap<String, Origin>,
+    /// Among everyone's submissions, in a shard too.
+    #[serde(default)]
+    pub identical: Vec<Identical>,
     /// Warnings from the import, which are the same in every shard.
     pub warnings: Vec<Warning>,
     /// Warnings from judging. A shard has only those for its own submissions.

@@ -48,6 +48,10 @@ impl Shards {
         whole.filter(|_| errors.is_empty()).ok_or(Error::Shards(errors))
     }
 
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
     pub fn warnings(&self) -> &[Warning] {
         &self.manifest.warnings
     }

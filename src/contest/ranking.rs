@@ -4,12 +4,14 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::manifest::Manifest;
-use super::standings::{Cell, ProblemInfo, Row, Standings};
+use super::standings::{Cell, Decisions, ProblemInfo, Row, Standings};
 use crate::score::rounded;
 
 /// `cells` has each submission's contestant, problem and result.
 pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Standings {
-    let Manifest { problems, contestants, mut warnings, late_warnings, sandbox, shard_info, .. } = manifest;
+    let Manifest {
+        problems, contestants, mut warnings, late_warnings, sandbox, shard_info, identical, ..
+    } = manifest;
     warnings.extend(late_warnings);
     let mut by_contestant: HashMap<String, Vec<Option<Cell>>> = HashMap::new();
     for (contestant, problem, cell) in cells {
@@ -32,6 +34,9 @@ pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Stan
         warnings,
         sandbox,
         shard: shard_info.map(|shard_info| shard_info.shard.to_string()),
+        decisions: Decisions::new(),
+        identical,
+        is_revealed: false,
     }
 }
 
@@ -72,6 +77,7 @@ mod tests {
             problems: problems.into(),
             contestants,
             origins: [].into(),
+            identical: vec![],
             warnings: vec![],
             late_warnings: [].into(),
             sandbox: Level::Full,

@@ -3,6 +3,7 @@
 //! [`Standings`] is small and stays in memory. The cases and sources of a large contest do not fit
 //! there, so a report fetches one [`Judged`] submission at a time.
 
+use std::collections::BTreeMap;
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,40 @@ pub struct Standings {
     pub sandbox: Level,
     /// Such as `2/8`, if these are the results of one shard and so not the whole contest's.
     pub shard: Option<String>,
+    /// The cells and totals have the scores that these give.
+    pub decisions: Decisions,
+    pub identical: Vec<Identical>,
+    /// Whether contestants may see the secret cases.
+    pub is_revealed: bool,
+}
+
+impl Standings {
+    pub fn decision(&self, contestant: &str, problem: &str) -> Option<&Decision> {
+        self.decisions.get(&(contestant.to_owned(), problem.to_owned()))
+    }
+}
+
+/// By contestant and problem.
+pub type Decisions = BTreeMap<(String, String), Decision>;
+
+/// What the teacher made of a judged score.
+#[derive(Debug, Clone)]
+pub struct Decision {
+    /// `None` while it is incomplete.
+    pub judged: Option<f64>,
+    pub was_handed_in: bool,
+    /// Whether the teacher replaced the score.
+    pub is_adjusted: bool,
+    /// The percentage that was taken off.
+    pub late_penalty: Option<f64>,
+    pub comment: String,
+}
+
+/// Contestants whose sources for a problem are equal but for whitespace.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Identical {
+    pub problem: String,
+    pub contestants: Vec<String>,
 }
 
 /// A problem, as far as reports need it.

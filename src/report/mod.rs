@@ -1,14 +1,31 @@
 //! Renders an outcome, with a file for each format.
 
+pub mod gradescope;
 pub mod json;
 pub mod junit;
+pub mod secrecy;
 pub mod table;
 pub mod text;
 
 #[cfg(test)]
 mod tests;
 
-use crate::model::{CaseResult, Rerun};
+use crate::model::{CaseResult, Rerun, Verdict};
+
+/// A verdict in words.
+pub fn meaning(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "accepted",
+        Verdict::WrongAnswer => "wrong answer",
+        Verdict::TimeLimit => "time limit exceeded",
+        Verdict::MemoryLimit => "memory limit exceeded",
+        Verdict::OutputLimit => "output limit exceeded",
+        Verdict::RunTimeError => "run-time error",
+        Verdict::CompileError => "does not compile",
+        Verdict::JudgeError => "could not be judged",
+        Verdict::Skipped => "not run",
+    }
+}
 
 /// What a reader should know of how a case was run.
 pub fn run_remark(case: &CaseResult) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::widgets::{self, Line, badge, block, name};
-use super::{address, cases};
+use super::{address, cases, decisions};
 use crate::base::text::printable;
 use crate::base::units::{show_size, show_time};
 use crate::contest::listing::{Listing, cut};
@@ -70,7 +70,7 @@ impl Page<'_> {
                 }
             }
             (widgets::legend(verdicts))
-            @if self.audience == Audience::Contestant {
+            @if self.audience == Audience::Contestant && !standings.is_revealed {
                 p { small { "Samples are shown in full. Of a secret case, only the verdict is shown." } }
             }
         }
@@ -113,7 +113,8 @@ impl Page<'_> {
                     b { (widgets::score(cell.score, problem.max_score)) }
                 }
             }
-            @if let Some(reason) = outcome.judge_error() {
+            (decisions::callout(self.standings, &self.row.contestant, &problem.name, cell))
+            @if let Some(reason) = outcome.judge_error().filter(|_| cell.score.is_none()) {
                 p .callout.open { b { "The score is incomplete: " } (printable(&message(reason))) }
             }
             @for notice in outcome.notices.iter().filter(|notice| !problem.notices.contains(notice)) {

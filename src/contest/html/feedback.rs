@@ -1,4 +1,4 @@
-//! A page to hand to one contestant. It reveals no secret case and nothing of anyone else.
+//! A page to hand to one contestant. It shows nothing of anyone else, and no secret case until those are revealed.
 
 use std::io::{self, Write};
 
@@ -8,10 +8,8 @@ use super::contestant::{Audience, Page};
 use super::document::{self, Kind};
 use super::{MAX_SUBMISSION_TEXT_BYTES, fetch_row};
 use crate::contest::standings::{Fetch, Judged, ProblemInfo, Row, Standings};
-use crate::model::{CaseResult, Outcome, Verdict};
-
-/// Shown in place of a judge error's message, which may quote a secret file.
-const JUDGE_ERROR: &str = "this could not be judged in full. Ask whoever graded it.";
+use crate::model::Outcome;
+use crate::report::secrecy::without_secrets;
 
 /// Writes the feedback page of one row.
 pub fn write_feedback(
@@ -22,8 +20,10 @@ pub fn write_feedback(
 ) -> io::Result<()> {
     let submissions: Vec<_> = (fetch_row(row, fetch)?.into_iter().zip(&standings.problems))
         .map(|(judged, problem)| {
-            judged
-                .map(|Judged { outcome, files }| Judged { outcome: without_secrets(outcome, problem), files })
+            judged.map(|Judged { outcome, files }| Judged {
+                outcome: shown(outcome, problem, standings.is_revealed),
+                files,
+            })
         })
         .collect();
     let page = Page {
@@ -38,33 +38,9 @@ pub fn write_feedback(
     })
 }
 
-/// Removes all that reveals a secret case. Every field is named, so a new one must be reviewed here.
-fn without_secrets(outcome: Outcome, problem: &ProblemInfo) -> Outcome {
-    let fault = outcome.judge_error().map(|_| JUDGE_ERROR.to_owned());
-    let mut secrets = 0;
-    let case = |(index, case): (usize, CaseResult)| {
-        if !problem.cases.get(index).is_some_and(|known| known.is_sample && known.name == case.name) {
-            // Keep only the verdict: a name can describe the input, and a program can leak it through its usage.
-            secrets += 1;
-            CaseResult::new(&format!("secret case {secrets}"), case.verdict, "")
-        } else if case.verdict == Verdict::JudgeError {
-            CaseResult::new(&case.name, case.verdict, "")
-        } else {
-            case
-        }
+fn shown(outcome: Outcome, problem: &ProblemInfo, is_revealed: bool) -> Outcome {
+    let is_sample = |index: usize, name: &str| {
+        problem.cases.get(index).is_some_and(|known| known.is_sample && known.name == name)
     };
-    Outcome {
-        problem: outcome.problem,
-        submission: outcome.submission,
-        language: outcome.language,
-        sandbox: outcome.sandbox,
-        limits: outcome.limits,
-        verdict: outcome.verdict,
-        score: outcome.score,
-        compile_message: outcome.compile_message,
-        fault,
-        cases: outcome.cases.into_iter().enumerate().map(case).collect(),
-        guesses: Vec::new(),
-        notices: Vec::new(),
-    }
+    without_secrets(outcome, |index, name| is_revealed || is_sample(index, name))
 }

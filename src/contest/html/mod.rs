@@ -7,6 +7,7 @@ mod address;
 mod cases;
 mod chart;
 mod contestant;
+mod decisions;
 mod document;
 mod feedback;
 mod pack;

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::address;
 use super::widgets::{self, Line, name};
+use super::{address, decisions};
 use crate::base::Level;
 use crate::base::units::{show_count, show_score};
 use crate::contest::standings::{Cell, ProblemInfo, Row, Standings};
@@ -38,6 +38,7 @@ pub fn view(standings: &Standings) -> Markup {
             }
             button #more type="button" hidden {}
             (widgets::legend(cells().map(|cell| cell.verdict)))
+            (decisions::lists(standings))
         }
     }
 }

@@ -28,7 +28,16 @@ fn standings(problem: ProblemInfo, contestants: &[&str]) -> Standings {
     let cells = vec![Some(Cell { verdict: WrongAnswer, score: Some(0.0) })];
     let row = |name: &&str| Row { rank: 1, contestant: name.to_string(), cells: cells.clone(), total: 0.0 };
     let rows = contestants.iter().map(row).collect();
-    Standings { problems: vec![problem], rows, warnings: Vec::new(), sandbox: Level::Full, shard: None }
+    Standings {
+        problems: vec![problem],
+        rows,
+        warnings: Vec::new(),
+        sandbox: Level::Full,
+        shard: None,
+        decisions: [].into(),
+        identical: Vec::new(),
+        is_revealed: false,
+    }
 }
 
 fn outcome(cases: Vec<CaseResult>) -> Outcome {

@@ -8,6 +8,7 @@ use crate::base::text::{printable, printable_line};
 use crate::base::units::show_score;
 use crate::contest::standings::{Cell, ProblemInfo, Standings};
 use crate::model::Verdict;
+pub use crate::report::meaning;
 
 /// Untrusted text on one line, with control characters escaped.
 pub struct Line<'a>(pub &'a str);
@@ -46,20 +47,6 @@ pub fn max_total(standings: &Standings) -> Option<f64> {
 
 pub fn badge(verdict: Verdict) -> Markup {
     html! { b .badge.(tone(verdict)) { (verdict.code()) } }
-}
-
-pub fn meaning(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Accepted => "accepted",
-        Verdict::WrongAnswer => "wrong answer",
-        Verdict::TimeLimit => "time limit exceeded",
-        Verdict::MemoryLimit => "memory limit exceeded",
-        Verdict::OutputLimit => "output limit exceeded",
-        Verdict::RunTimeError => "run-time error",
-        Verdict::CompileError => "does not compile",
-        Verdict::JudgeError => "could not be judged",
-        Verdict::Skipped => "not run",
-    }
 }
 
 /// Spells out these verdicts' codes, each once.

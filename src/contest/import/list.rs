@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::item::{Item, Kind};
 use super::normalized;
 use super::reader::kind_of_file;
-use crate::base::text;
+use crate::contest::table::Sheet;
 
 const NO_HEADER: &str = "it has no header row; name its columns `contestant,problem,file`";
 
@@ -28,33 +28,22 @@ impl Row {
     }
 }
 
-/// A row's number as a spreadsheet shows it, and its cells.
-type Record = (usize, csv::StringRecord);
-
 /// `reserved` holds the canonical paths of the problems and `--out`, which no listed folder may contain.
 pub fn read(path: &Path, problems: &[String], reserved: &[PathBuf]) -> Result<Vec<Row>, String> {
-    let text = text::read_settings(path).map_err(|cause| cause.to_string())?;
-    let records = b",;\t".iter().find_map(|&separator| from_header(&text, separator)).ok_or(NO_HEADER)?;
-    // The parser lets an unclosed quote run to the end of the file, and so swallow the rows below.
-    if let Some((number, cells)) = records.last()
-        && cells.iter().next_back().is_some_and(|cell| cell.ends_with('\n'))
-        && text.matches('"').count() % 2 == 1
-    {
-        return Err(format!("row {number} has a `\"` that is never closed; close or remove it"));
-    }
-    let header = &records[0].1;
-    let column = |name: &str| match columns(header, name)[..] {
-        [] if problems.len() == 1 => Ok(None),
-        [] => Err(format!("it has no `{name}` column, which a contest of several problems needs; add one")),
-        [only] => Ok(Some(only)),
-        _ => Err(format!("it has several `{name}` columns; keep one")),
+    let table =
+        Sheet::read(path)?.table(|row, _| row.has("contestant") && row.has("file"))?.ok_or(NO_HEADER)?;
+    let column = |name: &str| match table.column(name)? {
+        None if problems.len() > 1 => {
+            Err(format!("it has no `{name}` column, which a contest of several problems needs; add one"))
+        }
+        column => Ok(column),
     };
     let wanted = [column("contestant")?, column("problem")?, column("file")?];
 
     let (mut rows, mut seen) = (Vec::new(), HashMap::new());
-    for (number, cells) in records[1..].iter().filter(|(_, cells)| !cells.as_slice().trim().is_empty()) {
-        let cells = wanted.map(|column| column.and_then(|column| cells.get(column)).unwrap_or("").trim());
-        let row = row(cells, path, problems, reserved).map_err(|cause| format!("row {number}: {cause}"))?;
+    for record in &table.rows {
+        let (number, cells) = (record.number, wanted.map(|column| record.cell(column)));
+        let row = row(cells, path, problems, reserved).map_err(|cause| record.error(cause))?;
         if let Some(first) = seen.insert((row.contestant.clone(), row.problem), number) {
             let (contestant, problem) = (&row.contestant, &problems[row.problem]);
             return Err(format!(
@@ -69,27 +58,12 @@ pub fn read(path: &Path, problems: &[String], reserved: &[PathBuf]) -> Result<Ve
     Ok(rows)
 }
 
-/// The records from the header row on, or `None` if this separator gives no such row.
-fn from_header(text: &str, separator: u8) -> Option<Vec<Record>> {
-    let mut format = csv::ReaderBuilder::new();
-    format.delimiter(separator).has_headers(false).flexible(true);
-    let (mut records, mut number) = (Vec::new(), 0);
-    for cells in format.from_reader(text.as_bytes()).into_records() {
-        let cells = cells.ok()?;
-        // The parser skips empty lines, which a spreadsheet counts as rows.
-        let from_here = &text.as_bytes()[cells.position()?.byte() as usize..];
-        number += 1 + from_here.iter().take_while(|&&byte| byte == b'\n').count();
-        if !records.is_empty() || ["contestant", "file"].iter().all(|name| !columns(&cells, name).is_empty())
-        {
-            records.push((number, cells));
-        }
-    }
-    (!records.is_empty()).then_some(records)
-}
-
-/// The indices of the columns with this name.
-fn columns(header: &csv::StringRecord, name: &str) -> Vec<usize> {
-    (0..header.len()).filter(|&column| normalized(&header[column]) == name).collect()
+/// The index of the problem that a cell names. With one problem, the cell may be empty.
+pub fn problem_named(problem: &str, problems: &[String]) -> Result<usize, String> {
+    let index = problems.iter().position(|known| normalized(known) == normalized(problem));
+    index.or((problem.is_empty() && problems.len() == 1).then_some(0)).ok_or_else(|| {
+        format!("`{problem}` is not a problem of this contest; write one of: {}", problems.join(", "))
+    })
 }
 
 fn row(
@@ -101,10 +75,7 @@ fn row(
     if contestant.is_empty() || file.is_empty() {
         return Err("it needs both a contestant and a file; fill it in, or remove the row".to_owned());
     }
-    let index = problems.iter().position(|known| normalized(known) == normalized(problem));
-    let index = index.or((problem.is_empty() && problems.len() == 1).then_some(0)).ok_or_else(|| {
-        format!("`{problem}` is not a problem of this contest; write one of: {}", problems.join(", "))
-    })?;
+    let index = problem_named(problem, problems)?;
     // Windows writes `\` for `/`, and macOS may store `å` as two characters.
     let slashed = file.replace('\\', "/");
     let paths = [file.to_owned(), slashed.nfc().collect(), slashed.nfd().collect()]

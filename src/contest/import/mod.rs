@@ -261,6 +261,6 @@ pub fn normalized(name: &str) -> String {
 }
 
 /// Natural order, in which only equal names tie.
-fn by_name_order(a: &str, b: &str) -> Ordering {
+pub fn by_name_order(a: &str, b: &str) -> Ordering {
     natord::compare_ignore_case(a, b).then_with(|| a.cmp(b))
 }

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 
 use crate::contest::grading::Counts;
-use crate::contest::standings::{Fetch, Row, Standings};
+use crate::contest::standings::{Decision, Fetch, Row, Standings};
 use crate::report::json::{Number, Report};
 
 #[derive(Serialize)]
@@ -23,6 +23,16 @@ struct Graded<'a> {
     incomplete: bool,
     #[serde(flatten)]
     report: Report<'a>,
+    #[serde(flatten)]
+    decided: Option<Decided<'a>>,
+}
+
+#[derive(Serialize)]
+struct Decided<'a> {
+    judged_score: Option<Number>,
+    adjusted: bool,
+    late_penalty: Option<Number>,
+    comment: &'a str,
 }
 
 /// Since this reads every outcome, it also gathers their `notices`.
@@ -41,6 +51,7 @@ pub fn write(
     }
     field(&mut out, "scoreboard", &Vec::from_iter(standings.rows.iter().map(ranked)))?;
     field(&mut out, "warnings", &standings.warnings)?;
+    field(&mut out, "identical", &standings.identical)?;
     write!(out, ",\n\"results\":[")?;
     let mut separator = "";
     for row in &standings.rows {
@@ -48,8 +59,12 @@ pub fn write(
             let Some(cell) = cell else { continue };
             let outcome = fetch(row, problem)?.outcome;
             let (incomplete, report) = (cell.score.is_none(), Report::new(&outcome));
+            let decided = standings.decision(&row.contestant, &outcome.problem).map(decided);
             writeln!(out, "{}", std::mem::replace(&mut separator, ","))?;
-            serde_json::to_writer(&mut out, &Graded { contestant: &row.contestant, incomplete, report })?;
+            serde_json::to_writer(
+                &mut out,
+                &Graded { contestant: &row.contestant, incomplete, report, decided },
+            )?;
             notices.extend(outcome.notices.into_iter().map(|notice| (outcome.problem.clone(), notice)));
         }
     }
@@ -65,4 +80,13 @@ fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> io::Result
 fn ranked(row: &Row) -> Ranked<'_> {
     let (total, incomplete) = (Number(row.total), row.is_incomplete());
     Ranked { rank: row.rank, contestant: &row.contestant, total, incomplete }
+}
+
+fn decided(decision: &Decision) -> Decided<'_> {
+    Decided {
+        judged_score: decision.judged.map(Number),
+        adjusted: decision.is_adjusted,
+        late_penalty: decision.late_penalty.map(Number),
+        comment: &decision.comment,
+    }
 }

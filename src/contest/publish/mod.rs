@@ -3,23 +3,29 @@
 mod feedback;
 mod json;
 mod junit;
-mod scoreboard;
+pub(super) mod scoreboard;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use super::grading::Counts;
+use super::marks::Marks;
 use super::out::Out;
-use super::standings::{Fetch, Row, Standings, Warning};
-use super::store::Scores;
+use super::standings::{Fetch, Judged, ProblemInfo, Row, Standings, Warning};
+use super::store::{Scores, Store};
 use super::{Error, html, listing, ranking};
-use crate::base::{folders, threads};
+use crate::base::units::Limits;
+use crate::base::{Level, folders, threads};
+use crate::model::{Outcome, Score, Verdict};
 
 pub const JSON: &str = "results.json";
 pub const JUNIT: &str = "junit.xml";
 pub const SCOREBOARD: &str = "scoreboard.csv";
 pub const REPORT: &str = "report.html";
 pub const FEEDBACK: &str = "feedback";
+pub const GRADES: &str = "grades.csv";
+pub const MOODLE_FEEDBACK: &str = "feedback.zip";
 /// Reasons are truncated: a broken checker gives every submission a long one, and all stay in memory.
 const MAX_REASON_BYTES: usize = 1000;
 
@@ -27,6 +33,8 @@ const MAX_REASON_BYTES: usize = 1000;
 pub struct Options {
     /// Whether each contestant gets a page.
     pub feedback: bool,
+    /// Whether those pages show the secret cases.
+    pub reveal: bool,
     /// Whether the scoreboard is for a spreadsheet that writes `1,5`, and so parts fields by `;`.
     pub decimal_comma: bool,
 }
@@ -40,6 +48,10 @@ pub struct Published {
     pub late_warnings: Vec<Warning>,
     /// Whether feedback pages from an earlier run were left as they were, though results have changed.
     pub has_old_feedback: bool,
+    /// The same for the roster with the marks.
+    pub has_old_grades: bool,
+    /// Whether the feedback was also zipped for Moodle.
+    pub has_moodle_feedback: bool,
     /// The notices of the problems and their outcomes, by problem name, without duplicates.
     pub notices: BTreeSet<(String, String)>,
 }
@@ -59,15 +71,20 @@ pub struct IncompleteScore {
     pub reason: String,
 }
 
-pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published, Error> {
+pub fn publish(out: &Out, counts: Counts, options: Options, marks: &Marks) -> Result<Published, Error> {
     let store = &out.store;
-    let manifest = store.finished_manifest()?;
+    let mut manifest = store.finished_manifest()?;
     let late_warnings = Vec::from_iter(manifest.late_warnings.iter().cloned());
-    let standings = ranking::standings(manifest, store.cells()?);
-    let fetch = |row: &Row, problem: usize| {
-        store.judged(&row.contestant, &standings.problems[problem].name).map_err(io::Error::other)
-    };
-    let [before, now] = store.scores_then_and_now()?;
+    let participants = if options.feedback { marks.moodle_participants(&manifest) } else { Vec::new() };
+    let mut cells = store.cells()?;
+    let decisions = marks.apply(&mut manifest, &mut cells);
+    let before = store.reported()?;
+    let now = Scores::from_iter(
+        cells.iter().map(|(contestant, problem, cell)| ((contestant.clone(), problem.clone()), cell.score)),
+    );
+    let standings =
+        Standings { decisions, is_revealed: options.reveal, ..ranking::standings(manifest, cells) };
+    let fetch = |row: &Row, problem: usize| submission(store, &standings, row, problem);
 
     let mut notices = BTreeSet::new();
     for problem in &standings.problems {
@@ -80,8 +97,11 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
         write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
         write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
         write(out, JSON, |file| json::write(&standings, &fetch, counts, &mut notices, file))?;
+        if marks.has_roster() {
+            write(out, GRADES, |file| marks.write_grades(&standings, options.decimal_comma, file))?;
+        }
         if options.feedback {
-            feedback::write(out, &standings, &fetch)?;
+            feedback::write(out, &standings, &participants, &fetch)?;
         }
         report()
     })?;
@@ -89,13 +109,59 @@ pub fn publish(out: &Out, counts: Counts, options: Options) -> Result<Published,
         && (counts.run > 0 || before != now)
         && out.folder.join(FEEDBACK).exists()
         && !store.feedback_pages()?.is_empty();
+    let has_old_grades = !marks.has_roster() && before != now && out.folder.join(GRADES).exists();
 
     let incomplete = incomplete_scores(&standings, &fetch).map_err(Error::unwritable(&out.folder))?;
     if before != now {
-        store.mark_reported()?;
+        store.set_reported(&now)?;
     }
     let changes = (!before.is_empty()).then(|| changes(&before, &now));
-    Ok(Published { standings, changes, incomplete, late_warnings, notices, has_old_feedback })
+    Ok(Published {
+        standings,
+        changes,
+        incomplete,
+        late_warnings,
+        notices,
+        has_old_feedback,
+        has_old_grades,
+        has_moodle_feedback: !participants.is_empty(),
+    })
+}
+
+/// A stored submission, with the score that the teacher's decision gives it.
+fn submission(store: &Store, standings: &Standings, row: &Row, problem: usize) -> io::Result<Judged> {
+    let info = &standings.problems[problem];
+    let mut judged = match standings.decision(&row.contestant, &info.name) {
+        Some(decision) if !decision.was_handed_in => nothing_handed_in(info, standings.sandbox),
+        _ => store.judged(&row.contestant, &info.name).map_err(io::Error::other)?,
+    };
+    if let Some(score) = row.cells[problem].and_then(|cell| cell.score) {
+        judged.outcome.score.earned = score;
+    }
+    Ok(judged)
+}
+
+/// Stands for work that the teacher scored and the judge never saw.
+fn nothing_handed_in(problem: &ProblemInfo, sandbox: Level) -> Judged {
+    let outcome = Outcome {
+        problem: problem.name.clone(),
+        submission: "no file".to_owned(),
+        language: None,
+        sandbox,
+        limits: Limits {
+            cpu: Duration::from_secs_f64(problem.time_limit_s),
+            memory: problem.memory_limit,
+            output: 0,
+        },
+        verdict: Verdict::Skipped,
+        score: Score { max: problem.max_score.unwrap_or(f64::INFINITY), ..Score::default() },
+        compile_message: String::new(),
+        fault: None,
+        cases: Vec::new(),
+        notices: Vec::new(),
+        guesses: Vec::new(),
+    };
+    Judged { outcome, files: Vec::new() }
 }
 
 fn write(out: &Out, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use crate::base::units::show_score;
 use crate::contest::standings::{Cell, Standings};
 
 /// Without it, Excel reads the file in the system's old code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// A spreadsheet keeps 15 digits of a number.
 const MAX_DIGITS: usize = 15;
@@ -35,7 +35,7 @@ pub fn write(standings: &Standings, decimal_comma: bool, out: &mut dyn Write) ->
 
 /// Quotes a field that holds either separator, since LibreOffice splits at both by default.
 /// `csv` quotes any field that holds the comment character, so the other separator is given as that.
-fn format(decimal_comma: bool) -> csv::WriterBuilder {
+pub fn format(decimal_comma: bool) -> csv::WriterBuilder {
     let (separator, other) = if decimal_comma { (b';', b',') } else { (b',', b';') };
     let mut format = csv::WriterBuilder::new();
     format.delimiter(separator).comment(Some(other)).terminator(csv::Terminator::CRLF);
@@ -43,7 +43,7 @@ fn format(decimal_comma: bool) -> csv::WriterBuilder {
 }
 
 /// Prefixes an apostrophe where a spreadsheet would see a formula, number or date. Quotes would not help.
-fn text_field(name: &str) -> String {
+pub fn text_field(name: &str) -> String {
     let name = printable_line(name);
     let mut field = String::from(if is_altered(name.trim()) { "'" } else { "" });
     // A spreadsheet that expects the other separator starts a cell after it, even within quotes.

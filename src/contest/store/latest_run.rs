@@ -86,17 +86,20 @@ impl Store {
         read().map_err(|cause: Cause| self.error(cause))
     }
 
-    /// The scores as they were last reported, and as they are now.
-    pub fn scores_then_and_now(&self) -> Result<[Scores; 2], Error> {
-        self.with(|db| Ok([scores(db, "reported")?, scores(db, "submissions")?]))
+    /// The scores as they were last reported, with the teacher's changes.
+    pub fn reported(&self) -> Result<Scores, Error> {
+        self.with(|db| Ok(scores(db, "reported")?))
     }
 
-    pub fn mark_reported(&self) -> Result<(), Error> {
+    pub fn set_reported(&self, scores: &Scores) -> Result<(), Error> {
         self.with(|db| {
             let change = db.transaction()?;
-            change.execute_batch(
-                "DELETE FROM reported; INSERT INTO reported SELECT contestant, problem, score FROM submissions",
-            )?;
+            change.execute_batch("DELETE FROM reported")?;
+            for ((contestant, problem), score) in scores {
+                change
+                    .prepare_cached("INSERT INTO reported VALUES (?, ?, ?)")?
+                    .execute((contestant, problem, score))?;
+            }
             Ok(change.commit()?)
         })
     }

@@ -2,8 +2,10 @@
 
 mod database;
 mod finding;
+mod gradescope;
 mod keys;
 mod lists;
+mod marks;
 mod mishaps;
 mod outputs;
 mod resuming;
