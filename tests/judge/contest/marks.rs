@@ -160,7 +160,10 @@ fn a_list_of_names_gets_the_totals_and_stays_text() {
 
     dir.write("roster.csv", "Class;Name;ID\n9A;Bo;12\n9A;Cy;13\n");
     grade(&dir, "--roster roster.csv --column lab --late-penalty 12,5").exits(0);
-    assert_eq!(dir.read("out/grades.csv"), "\u{feff}Class;Name;ID;lab\r\n9A;Bo;12;87,5\r\n9A;Cy;13;0\r\n");
+    assert_eq!(
+        dir.read("out/grades.csv"),
+        "\u{feff}Class;Name;ID;lab\r\n9A;Bo;12;\"87,5\"\r\n9A;Cy;13;0\r\n"
+    );
 }
 
 #[test]
