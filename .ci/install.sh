@@ -24,7 +24,7 @@ case $1 in
     tools)
         install javac:default-jdk-headless /usr/bin/python3:python3 pypy3:pypy3 node:nodejs npm:npm go:golang-go \
             shellcheck:shellcheck jq:jq setpriv:util-linux script:bsdutils chromium:chromium chromium:fonts-liberation \
-            slurmctld:slurmctld slurmd:slurmd sbatch:slurm-client munged:munge
+            pdftotext:poppler-utils slurmctld:slurmctld slurmd:slurmd sbatch:slurm-client munged:munge
         python3 -c 'import ensurepip' 2> /dev/null || install ensurepip:python3-venv
         problemtools=$DOMARE_CI_TOOLS/problemtools
         if [[ ! -x $problemtools/bin/verifyproblem ]]; then

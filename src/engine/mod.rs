@@ -35,6 +35,7 @@ use parking_lot::Mutex;
 pub use checker::OutputChecker;
 pub use compile::Submission;
 pub use error::{Error, JudgeError};
+pub use evidence::MAX_SAMPLE_BYTES;
 pub use job::{Event, Job, SkipPolicy, Transcripts};
 pub use keys::RULES_VERSION;
 pub use prepare::*;

@@ -1,6 +1,6 @@
 //! What a contestant may see of an outcome.
 
-use crate::model::{CaseResult, Outcome, Verdict};
+use crate::model::{CaseResult, Cause, Outcome, Verdict};
 
 /// Shown in place of a judge error's message, which may quote a secret file.
 const JUDGE_ERROR: &str = "this could not be judged in full. Ask whoever graded it.";
@@ -12,11 +12,13 @@ pub fn without_secrets(outcome: Outcome, is_open: impl Fn(usize, &str) -> bool) 
     let mut secrets = 0;
     let case = |(index, case): (usize, CaseResult)| {
         if !is_open(index, &case.name) {
-            // Keep only the verdict: a name can describe the input, and a program can leak it through its usage.
+            // Keep only the verdict and the cause's fixed sentence: a name can describe the input, and a
+            // program can leak it through its usage.
             secrets += 1;
-            CaseResult::new(&format!("secret case {secrets}"), case.verdict, "")
+            let cause = case.evidence.and_then(|evidence| evidence.cause).map_or("", Cause::sentence);
+            CaseResult::new(&format!("secret case {secrets}"), case.verdict, cause)
         } else if case.verdict == Verdict::JudgeError {
-            CaseResult::new(&case.name, case.verdict, "")
+            CaseResult { evidence: case.evidence, ..CaseResult::new(&case.name, case.verdict, "") }
         } else {
             case
         }

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import axe from "axe-core";
 
 import { files, HOSTILE, LONG, MARKUP, NAMES, ODD_PROBLEM } from "./contest.js";
-import { arrive, grade, shownNames, visit } from "./support.js";
+import { arrive, evidence, go, grade, shownNames, visit } from "./support.js";
 
 const out = grade("hostile", files, { flags: ["--feedback"], status: 2 });
 const report = path.join(out, "report.html");
@@ -16,8 +16,6 @@ const feedback = (name) => path.join(out, "feedback", `${name}.html`);
 const row = (page, name) => page.locator("#scoreboard tbody tr", { hasText: name });
 const sortBy = (page, label) => page.locator("#scoreboard button", { hasText: label }).click();
 const focused = (page) => page.evaluate(() => document.activeElement.textContent);
-const evidence = (page, caption) =>
-  page.locator("article:visible section figure", { has: page.getByText(caption, { exact: true }) }).locator("pre");
 
 test("the scoreboard gives every verdict in words", () =>
   visit(report, {}, async (page) => {
@@ -65,21 +63,24 @@ test("the keyboard leads from a search to a failing case, and Back returns to th
     await arrive(page, "team 10");
   }));
 
-test("a search needs no accents, and a link no escapes", async () => {
-  await visit(report, { hash: "#scoreboard?search=angstrom" }, async (page) => {
+test("a search needs no accents, and a link no escapes", () =>
+  visit(report, { hash: "#scoreboard?search=angstrom" }, async (page) => {
     assert.deepEqual(await shownNames(page), ["Ångström"]);
-  });
-  await visit(report, { hash: "#contestant/Ångström/double" }, async (page) => {
+    await go(page, "contestant/Ångström/double");
     await arrive(page, "Ångström");
     assert.deepEqual(await page.locator("h2:visible").allInnerTexts(), ["Double <b>it</b>"]);
-  });
-});
+  }));
 
-test("a link to nothing says so", async () => {
-  for (const hash of ["#contestant/nobody", "#contestant/team 9/nothing", "#contestant", "#%", "#search"]) {
-    await visit(report, { hash }, (page) => arrive(page, "Not in this report"));
-  }
-});
+test("a link to nothing says so", () =>
+  visit(report, { hash: "#contestant/nobody" }, async (page) => {
+    await arrive(page, "Not in this report");
+    for (const address of ["contestant/team 9/nothing", "contestant/team 10/double/nothing", "contestant", "%", "search"]) {
+      await go(page, "scoreboard");
+      await arrive(page, "Scoreboard");
+      await go(page, address);
+      await arrive(page, "Not in this report");
+    }
+  }));
 
 test("names, outputs and messages stay text, also with the policy off", () =>
   visit(report, { bypassCSP: true }, async (page) => {
@@ -145,7 +146,7 @@ for (const [screen, options] of Object.entries({
       const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
       assert.equal(Number(background.match(/\d+/)) < 128, options.colorScheme === "dark");
       for (const [address, heading] of views) {
-        await page.evaluate((hash) => (location.hash = hash), address);
+        await go(page, address);
         await check(page, heading);
       }
     });

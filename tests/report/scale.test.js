@@ -1,4 +1,4 @@
-// A report of 3,000 contestants, 6 problems and 30 cases lays out no more than one of 300.
+// A report of 3,000 contestants, 6 problems and 30 cases stays small, and lays out only its first rows.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -23,33 +23,33 @@ function reportOf(contestants) {
   return path.join(grade(`${contestants}`, files), "report.html");
 }
 
-for (const contestants of [300, 3000]) {
-  test(`${contestants} contestants`, async (context) => {
-    const report = reportOf(contestants);
-    const { size } = fs.statSync(report);
-    assert.ok(size < 8000 * contestants, `${size} bytes`);
-    await visit(report, {}, async (page) => {
-      const ready = await page.evaluate(() => performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd);
-      context.diagnostic(`${(size / 2 ** 20).toFixed(1)} MiB, ready after ${Math.round(ready)} ms`);
-      assert.equal((await shownNames(page)).length, 100);
-      assert.equal(await page.locator("article").count(), 0);
+const contestants = 3000;
 
-      await page.emulateMedia({ media: "print" });
-      assert.equal((await shownNames(page)).length, contestants);
-      await page.emulateMedia({ media: "screen" });
-      await page.click("#more");
-      assert.equal((await shownNames(page)).length, contestants);
+test(`${contestants} contestants`, async (context) => {
+  const report = reportOf(contestants);
+  const { size } = fs.statSync(report);
+  assert.ok(size < 8000 * contestants, `${size} bytes`);
+  await visit(report, {}, async (page) => {
+    const ready = await page.evaluate(() => performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd);
+    context.diagnostic(`${(size / 2 ** 20).toFixed(1)} MiB, ready after ${Math.round(ready)} ms`);
+    assert.equal((await shownNames(page)).length, 100);
+    assert.equal(await page.locator("article").count(), 0);
 
-      const last = page.locator("#scoreboard tbody tr:last-child th a");
-      const name = await last.textContent();
-      await last.scrollIntoViewIfNeeded();
-      const scroll = await page.evaluate(() => scrollY);
-      await last.click();
-      await arrive(page, name);
-      assert.equal(await page.locator(".cases li").count(), 6 * 30);
-      await page.goBack();
-      await arrive(page, "Scoreboard");
-      assert.equal(await page.evaluate(() => scrollY), scroll);
-    });
+    await page.emulateMedia({ media: "print" });
+    assert.equal((await shownNames(page)).length, contestants);
+    await page.emulateMedia({ media: "screen" });
+    await page.click("#more");
+    assert.equal((await shownNames(page)).length, contestants);
+
+    const last = page.locator("#scoreboard tbody tr:last-child th a");
+    const name = await last.textContent();
+    await last.scrollIntoViewIfNeeded();
+    const scroll = await page.evaluate(() => scrollY);
+    await last.click();
+    await arrive(page, name);
+    assert.equal(await page.locator(".cases li").count(), 6 * 30);
+    await page.goBack();
+    await arrive(page, "Scoreboard");
+    assert.equal(await page.evaluate(() => scrollY), scroll);
   });
-}
+});

@@ -53,9 +53,19 @@ export async function visit(file, { hash = "", expected = [], ...options }, use)
   }
 }
 
+/** Changes the address after `#`, as following a link does. */
+export function go(page, address) {
+  return page.evaluate((hash) => (location.hash = hash), address);
+}
+
 /** Waits until the current view has this heading. */
 export function arrive(page, heading) {
   return page.getByRole("heading", { level: 1, name: heading, exact: true }).waitFor();
+}
+
+/** The texts under a caption of the first failure, in a page or a part of one. */
+export function evidence(within, caption) {
+  return within.locator(`section:visible > .evidence figure:has(figcaption:text-is("${caption}")) pre`);
 }
 
 export function shownNames(page) {

@@ -20,3 +20,7 @@ pub fn contestant(name: &str) -> String {
 pub fn submission(contestant: &str, problem: &str) -> String {
     format!("contestant/{}/{}", part(contestant), part(problem))
 }
+
+pub fn case(contestant: &str, problem: &str, case: &str) -> String {
+    format!("{}/{}", submission(contestant, problem), part(case))
+}

@@ -2,46 +2,59 @@
 
 use maud::{Markup, html};
 
-use super::widgets::{Line, badge, block, name};
-use crate::base::text::printable;
+use super::widgets::{Line, badge, name};
+use super::{address, evidence};
 use crate::base::units::{MIB, show_count, show_score};
 use crate::contest::listing::cut;
-use crate::model::{CaseResult, Evidence, Mark, Points, Verdict};
+use crate::engine::MAX_SAMPLE_BYTES;
+use crate::model::{CaseResult, Points, Verdict};
 use crate::report::run_remark;
 
 /// A longer list starts folded.
 const SHORT_LIST: usize = 12;
 const MAX_LINE_BYTES: usize = 200;
-const MAX_BLOCK_BYTES: usize = 4 << 10;
+/// A text gets this much however small the budget.
+const MIN_TEXT_BYTES: usize = 2 << 10;
 
-/// Evidence is shown, in the order of the cases, until it has taken `budget` bytes.
+/// The list shows each case's evidence that still fits in `budget` bytes, in the order of the cases.
 pub fn sections(cases: &[CaseResult], mut budget: usize) -> Markup {
-    let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
-    let first_failure = cases.iter().find(|case| case.verdict.is_failure() && case.evidence.is_some());
+    let max_text_bytes = (budget / 4).clamp(MIN_TEXT_BYTES, MAX_SAMPLE_BYTES as usize);
+    let details = |case: &CaseResult| evidence::view(case, &first_line(&case.message), max_text_bytes);
+    let has_details =
+        |case: &CaseResult| case.evidence.is_some() || case.message != first_line(&case.message);
     let mut left_out = 0;
     let mut items = Vec::with_capacity(cases.len());
     for case in cases {
-        let has_more = case.evidence.is_some() || case.message != first_line(&case.message);
-        left_out += usize::from(has_more && budget == 0);
-        items.push(if has_more && budget > 0 {
-            let evidence = evidence(case);
-            budget = budget.saturating_sub(evidence.0.len());
-            html! { details { summary .case { (line(case)) } (evidence) } }
-        } else {
-            html! { div .case { (line(case)) } }
+        let shown = has_details(case).then(|| details(case)).filter(|shown| shown.0.len() <= budget);
+        left_out += usize::from(has_details(case) && shown.is_none());
+        budget -= shown.as_ref().map_or(0, |shown| shown.0.len());
+        items.push(html! {
+            li data-case=(address::part(&case.name)) {
+                @if let Some(shown) = shown {
+                    details { summary .case { (line(case)) } (shown) }
+                } @else {
+                    div .case { (line(case)) }
+                }
+            }
         });
     }
     html! {
-        @if let Some(case) = first_failure {
+        @if let Some(case) = first_failure(cases) {
             section {
-                h3 { "Failure on " (name(&case.name)) }
+                h3 {
+                    @if case.verdict == Verdict::JudgeError { "No verdict on " } @else { "Failure on " }
+                    (name(&case.name))
+                }
                 p { (badge(case.verdict)) " " (Line(&first_line(&case.message))) }
-                (evidence(case))
+                @if has_details(case) { (details(case)) }
             }
         }
         details open[cases.len() <= SHORT_LIST] {
-            summary { "Cases " span .quiet { (passed) " of " (cases.len()) " passed" } }
-            ol .cases { @for item in items { li { (item) } } }
+            summary { "Cases " span .quiet { (tally(cases.iter())) } }
+            @if cases.iter().any(|case| case.verdict == Verdict::Skipped) {
+                p .quiet { "A case was skipped if it could no longer change the score." }
+            }
+            ol .cases { @for item in items { (item) } }
             @if left_out > 0 {
                 p .quiet {
                     "To keep this page small, it leaves out the details of "
@@ -50,6 +63,23 @@ pub fn sections(cases: &[CaseResult], mut budget: usize) -> Markup {
             }
         }
     }
+}
+
+/// Such as `2 of 9 passed, 6 skipped`.
+pub fn tally<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Markup {
+    let verdicts = Vec::from_iter(cases.map(|case| case.verdict));
+    let count = |verdict| verdicts.iter().filter(|&&each| each == verdict).count();
+    html! {
+        (count(Verdict::Accepted)) " of " (verdicts.len()) " passed"
+        @if count(Verdict::Skipped) > 0 { ", " (count(Verdict::Skipped)) " skipped" }
+    }
+}
+
+/// The first that has evidence, or else the first that has a message. A judge error's is shown elsewhere.
+fn first_failure(cases: &[CaseResult]) -> Option<&CaseResult> {
+    let failures = || cases.iter().filter(|case| case.verdict.is_failure());
+    (failures().find(|case| case.evidence.is_some()))
+        .or_else(|| failures().find(|case| case.verdict != Verdict::JudgeError && !case.message.is_empty()))
 }
 
 fn first_line(message: &str) -> std::borrow::Cow<'_, str> {
@@ -75,44 +105,6 @@ fn line(case: &CaseResult) -> Markup {
             @for remark in [points.as_deref(), run_remark(case)].into_iter().flatten() {
                 " (" (remark) ")"
             }
-        }
-    }
-}
-
-fn evidence(case: &CaseResult) -> Markup {
-    let figure = |caption: &str, text: &str, is_across: bool| {
-        html! { figure .across[is_across] { figcaption { (caption) } (block(&cut(text, MAX_BLOCK_BYTES))) } }
-    };
-    let marked = |caption: &str, text: &str, mark: Option<Mark>| {
-        let Some([before, inside, after]) = mark.filter(|_| !text.is_empty()).map(|mark| mark.split(text))
-        else {
-            return figure(caption, text, false);
-        };
-        // Whatever is cut, the mark stays.
-        let hidden = before.floor_char_boundary(before.len().saturating_sub(MAX_BLOCK_BYTES));
-        let before = format!("{}{}", if hidden > 0 { "…" } else { "" }, &before[hidden..]);
-        let (inside, after) = (cut(inside, MAX_LINE_BYTES), cut(after, MAX_BLOCK_BYTES));
-        html! {
-            figure { figcaption { (caption) } pre { "\n" (printable(&before)) mark { (printable(&inside)) } (printable(&after)) } }
-        }
-    };
-    let stderr = case.evidence.as_ref().map_or("", |evidence| &evidence.stderr);
-    let message = case.message.strip_suffix(stderr).unwrap_or(&case.message).trim_end();
-    html! {
-        div .evidence {
-            @if message != first_line(&case.message) && !message.is_empty() {
-                (figure("Message", message, true))
-            }
-            @if let Some(Evidence { input, expected, output, transcript, expected_mark, output_mark, .. }) = case.evidence.as_deref() {
-                (figure("Input", input, transcript.is_some()))
-                @if let Some(transcript) = transcript {
-                    (figure("Transcript of a replay, which may differ from the run", transcript, true))
-                } @else {
-                    (marked("Expected", expected, *expected_mark))
-                    (marked("Output", output, *output_mark))
-                }
-            }
-            @if !stderr.is_empty() { (figure("Standard error", stderr, true)) }
         }
     }
 }

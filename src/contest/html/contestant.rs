@@ -71,7 +71,7 @@ impl Page<'_> {
             }
             (widgets::legend(verdicts))
             @if self.audience == Audience::Contestant && !standings.is_revealed {
-                p { small { "Samples are shown in full. Of a secret case, only the verdict is shown." } }
+                p { small { "Of a secret case, only the verdict and the likely cause of a failure are shown." } }
             }
         }
     }
@@ -138,13 +138,12 @@ impl Page<'_> {
 fn subtasks(outcome: &Outcome) -> Markup {
     let subtask = |group: &GroupResult| {
         let cases = || group.cases.iter().filter_map(|&case| outcome.cases.get(case));
-        let passed = cases().filter(|case| case.verdict == Verdict::Accepted).count();
         let score = (group.verdict != Verdict::JudgeError).then_some(group.score);
         html! {
             tr {
                 th scope="row" { (badge(group.verdict)) " " (name(&group.name)) }
                 td .quiet {
-                    (passed) " of " (cases().count()) " passed"
+                    (cases::tally(cases()))
                     @if let Some(case) = cases().find(|case| case.verdict.is_failure()) {
                         ", failing first on " (name(&case.name))
                     }

@@ -9,9 +9,11 @@ mod chart;
 mod contestant;
 mod decisions;
 mod document;
+mod evidence;
 mod feedback;
 mod pack;
 mod problem;
+mod review;
 mod scoreboard;
 mod statistics;
 #[cfg(test)]
@@ -26,7 +28,7 @@ use self::contestant::{Audience, Page};
 use self::document::Kind;
 pub use self::feedback::write_feedback;
 use self::statistics::Statistics;
-use self::widgets::{Line, name};
+use self::widgets::name;
 use super::standings::{Fetch, Judged, Row, Standings};
 
 /// The bytes of source and evidence that the submissions share, before they are compressed.
@@ -39,15 +41,19 @@ pub fn write_report(standings: &Standings, fetch: &Fetch, out: &mut dyn Write) -
     let submissions = standings.rows.iter().flat_map(|row| row.cells.iter().flatten()).count();
     let budget = (MAX_TOTAL_TEXT_BYTES / submissions.max(1)).min(MAX_SUBMISSION_TEXT_BYTES);
     let mut statistics: Vec<Statistics> = standings.problems.iter().map(Statistics::new).collect();
+    let mut incomplete = Vec::new();
 
     document::write(Kind::Report, "Contest results", navigation(standings), out, |out| {
         // The scoreboard comes first, so that a browser shows it while the rest is loading.
         document::put(scoreboard::view(standings), out)?;
         for row in &standings.rows {
             let submissions = fetch_row(row, fetch)?;
-            for ((stats, cell), judged) in statistics.iter_mut().zip(&row.cells).zip(&submissions) {
-                if let (Some(cell), Some(judged)) = (cell, judged) {
-                    stats.add(&row.contestant, *cell, &judged.outcome);
+            for (index, problem) in standings.problems.iter().enumerate() {
+                if let (Some(cell), Some(Judged { outcome, .. })) = (row.cells[index], &submissions[index]) {
+                    statistics[index].add(&row.contestant, cell, outcome);
+                    if cell.score.is_none() {
+                        incomplete.push(review::incomplete(&row.contestant, &problem.name, outcome));
+                    }
                 }
             }
             let page = Page { standings, row, submissions: &submissions, audience: Audience::Jury, budget };
@@ -56,7 +62,8 @@ pub fn write_report(standings: &Standings, fetch: &Fetch, out: &mut dyn Write) -
         for (problem, stats) in standings.problems.iter().zip(&statistics) {
             document::put(problem::view(problem, stats, standings.rows.len()), out)?;
         }
-        document::put(other_views(standings), out)
+        document::put(review::view(standings, &incomplete), out)?;
+        document::put(other_views(), out)
     })
 }
 
@@ -67,30 +74,23 @@ fn fetch_row(row: &Row, fetch: &Fetch) -> io::Result<Vec<Option<Judged>>> {
 
 fn navigation(standings: &Standings) -> Markup {
     html! {
+        p .confidential {
+            b { "Do not share this file:" }
+            " it holds the secret cases and everyone's code. Hand out the pages of "
+            span .unbroken { "--feedback" } " instead."
+        }
         nav aria-label="Views" {
             a href="#scoreboard" { "Scoreboard" }
+            (review::link(standings))
             @for problem in &standings.problems {
                 a href={ "#" (address::problem(&problem.name)) } { (name(&problem.name)) }
-            }
-            @if !standings.warnings.is_empty() {
-                a href="#warnings" { "Warnings (" (standings.warnings.len()) ")" }
             }
         }
     }
 }
 
-fn other_views(standings: &Standings) -> Markup {
+fn other_views() -> Markup {
     html! {
-        @if !standings.warnings.is_empty() {
-            section #warnings .view {
-                h1 tabindex="-1" { "Warnings" }
-                ul .card {
-                    @for warning in &standings.warnings {
-                        li { b { (name(&warning.path)) } " " (Line(&warning.message)) }
-                    }
-                }
-            }
-        }
         section #contestant .view.scripted {}
         section #unknown .view.scripted {
             h1 tabindex="-1" { "Not in this report" }

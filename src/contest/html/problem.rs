@@ -6,13 +6,14 @@ use maud::{Markup, html};
 
 use super::address;
 use super::chart::{self, Bar};
-use super::statistics::{Statistics, TIME_BANDS};
+use super::statistics::{CaseFailures, Statistics, TIME_BANDS};
 use super::widgets::{self, badge, name};
 use crate::base::text::printable;
 use crate::base::units::{show_count, show_score, show_size};
-use crate::contest::standings::ProblemInfo;
+use crate::contest::standings::{CaseInfo, ProblemInfo};
 use crate::model::Verdict;
 
+/// The cases after these are folded.
 const CASES_SHOWN: usize = 10;
 
 pub fn view(problem: &ProblemInfo, stats: &Statistics, contestants: usize) -> Markup {
@@ -31,6 +32,14 @@ pub fn view(problem: &ProblemInfo, stats: &Statistics, contestants: usize) -> Ma
                 }
             }
             @for notice in &problem.notices { p .callout.part { (printable(notice)) } }
+            @if stats.cut_short > 0 {
+                p .callout.part {
+                    b { "Cases were skipped in " (show_count(stats.cut_short, "submission")) "." }
+                    " The scores are the same, but run times and failures count only the cases that ran."
+                    " To see which cases catch the most, grade again without "
+                    span .unbroken { "--fail-fast" } "."
+                }
+            }
             dl .tiles {
                 (tile("Handed in", html! { (submissions) small { " of " (contestants) } }))
                 (tile("Passed every case", html! { (accepted) small { " of " (submissions) } }))
@@ -103,42 +112,60 @@ fn subtasks(stats: &Statistics) -> Markup {
     card("Subtasks", "Submissions that passed each", html! { table .bars { tbody { (rows) } } })
 }
 
+/// Where cases were skipped, the counts favour the early ones, so the cases are not ranked.
 fn failures(problem: &ProblemInfo, stats: &Statistics) -> Markup {
-    let mut caught: Vec<_> =
-        problem.cases.iter().zip(&stats.failures).filter(|(_, failures)| failures.count > 0).collect();
-    caught.sort_by_key(|(_, failures)| Reverse((failures.count, failures.alone)));
-    let table = html! {
-        @if !caught.is_empty() {
+    let is_ranked = stats.cut_short == 0;
+    let mut listed = Vec::from_iter(problem.cases.iter().zip(&stats.failures));
+    listed.retain(|(_, failures)| failures.count + failures.skipped > 0);
+    if is_ranked {
+        listed.sort_by_key(|(_, failures)| Reverse((failures.count, failures.alone)));
+    }
+    let table = |cases: &[(&CaseInfo, &CaseFailures)]| {
+        html! {
             table .bars {
                 thead {
                     tr {
                         th scope="col" { "Case" }
                         th .number scope="col" colspan="2" { "Failed" }
-                        th .number scope="col" { "Only this" }
+                        th .number scope="col" { @if is_ranked { "Only this" } @else { "Skipped" } }
                     }
                 }
                 tbody {
-                    @for (case, failures) in caught.iter().take(CASES_SHOWN) {
+                    @for (case, failures) in cases {
+                        @let address = address::case(failures.contestant, &problem.name, &case.name);
                         tr {
                             th scope="row" {
-                                a href={ "#" (address::submission(failures.contestant, &problem.name)) } {
+                                @if failures.count > 0 {
+                                    a href={ "#" (address) } { (name(&case.name)) }
+                                } @else {
                                     (name(&case.name))
                                 }
                             }
                             (chart::bar(failures.count, stats.submissions()))
-                            td .number { (failures.alone) }
+                            td .number { @if is_ranked { (failures.alone) } @else { (failures.skipped) } }
                         }
                     }
                 }
             }
         }
     };
-    let remark = match caught.len() {
+    let (first, rest) = listed.split_at(listed.len().min(CASES_SHOWN));
+    let tables = html! {
+        @if !first.is_empty() { (table(first)) }
+        @if !rest.is_empty() {
+            details { summary { (show_count(rest.len(), "more case")) } (table(rest)) }
+        }
+    };
+    if !is_ranked {
+        let remark = "Not ranked, since a skipped case might have failed too. A link opens the case in a submission that it caught.";
+        return card("Failed and skipped cases", remark, tables);
+    }
+    let remark = match listed.len() {
         0 => "No submission failed a case".to_owned(),
         count => format!(
-            "{count} of {} caught a submission. Each links to one that it caught.",
+            "{count} of {} caught a submission. A link opens the case in one that it caught.",
             show_count(problem.cases.len(), "case")
         ),
     };
-    card("Cases that caught the most", &remark, table)
+    card("Cases that caught the most", &remark, tables)
 }

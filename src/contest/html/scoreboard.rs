@@ -3,13 +3,14 @@
 use maud::{Markup, html};
 
 use super::widgets::{self, Line, name};
-use super::{address, decisions};
+use super::{address, decisions, review};
 use crate::base::Level;
 use crate::base::units::{show_count, show_score};
 use crate::contest::standings::{Cell, ProblemInfo, Row, Standings};
 
-/// With more problems than this, the table scrolls sideways on any screen.
-const PROBLEMS_THAT_FIT: usize = 7;
+/// If the problems' columns take more characters than this, the table may scroll sideways on any screen.
+const CHARS_THAT_FIT: usize = 70;
+const MIN_COLUMN_CHARS: usize = 10;
 
 pub fn view(standings: &Standings) -> Markup {
     let Standings { problems, rows, .. } = standings;
@@ -28,9 +29,9 @@ pub fn view(standings: &Standings) -> Markup {
                 input #search type="search" placeholder="Find a contestant" aria-label="Find a contestant"
                     aria-keyshortcuts="/" autocomplete="off" spellcheck="false";
             }
-            (cautions(standings, cells().filter(|cell| cell.score.is_none()).count()))
+            (cautions(standings, review::count_incomplete(standings)))
             p #found .quiet role="status" {}
-            div .board.wide[problems.len() > PROBLEMS_THAT_FIT] {
+            div .board.wide[is_wide(problems)] {
                 table {
                     thead { (headers(standings)) }
                     tbody { @for each in rows { (row(each, problems)) } }
@@ -41,6 +42,12 @@ pub fn view(standings: &Standings) -> Markup {
             (decisions::lists(standings))
         }
     }
+}
+
+fn is_wide(problems: &[ProblemInfo]) -> bool {
+    // A heading is never broken within a word, and has some padding.
+    let width = |problem: &ProblemInfo| (problem.name.chars().count() + 4).max(MIN_COLUMN_CHARS);
+    problems.iter().map(width).sum::<usize>() > CHARS_THAT_FIT
 }
 
 /// What a reader must know before relying on the scores.
@@ -54,14 +61,14 @@ fn cautions(standings: &Standings, incomplete: usize) -> Markup {
         @if incomplete > 0 {
             p .callout.open {
                 b { (show_count(incomplete, "score")) " incomplete." }
-                " Open a score marked ? to see why."
-                " A total marked + leaves such a score out, so ranks may change."
+                " A total marked + leaves out a score marked ?, so ranks may change. "
+                a href="#warnings" { "See which, and why." }
             }
         }
         @if !standings.warnings.is_empty() {
             p .callout.part {
                 "Some of what was handed in needs a look. "
-                a href="#warnings" { "See " (show_count(standings.warnings.len(), "warning")) "." }
+                a href="#warnings" { "See " (show_count(standings.warnings.len(), "file")) " to check." }
             }
         }
         @if standings.sandbox == Level::Off {
@@ -73,12 +80,15 @@ fn cautions(standings: &Standings, incomplete: usize) -> Markup {
 
 fn headers(standings: &Standings) -> Markup {
     let header = |sort: &str, label: &str, lowest_is_best: bool, max: Option<f64>| {
+        let text = html! {
+            span { (name(label)) }
+            @if let Some(max) = max { " " small { "of " (show_score(max)) } }
+        };
         html! {
             th scope="col" data-sort=(Line(sort)) data-best=[lowest_is_best.then_some("lowest")] {
-                button type="button" {
-                    span { (name(label)) }
-                    @if let Some(max) = max { " " small { "of " (show_score(max)) } }
-                }
+                button type="button" { (text) }
+                // A browser does not repeat a button on each printed page.
+                div .printed { (text) }
             }
         }
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::units::show_score;
 use crate::contest::standings::{Cell, ProblemInfo};
-use crate::model::{Outcome, Verdict};
+use crate::model::{CaseResult, Outcome, Verdict};
 
 /// Where each band of run times ends, in percent of the limit. Most runs are quick, so the first are narrow.
 pub const TIME_BANDS: [u32; 7] = [1, 5, 10, 25, 50, 75, 100];
@@ -23,6 +23,8 @@ pub struct Statistics<'a> {
     pub subtasks: Vec<(String, usize)>,
     /// One for each of the problem's cases.
     pub failures: Vec<CaseFailures<'a>>,
+    /// The submissions that ran some cases and skipped others.
+    pub cut_short: usize,
 }
 
 /// The submissions that failed one case.
@@ -31,7 +33,9 @@ pub struct CaseFailures<'a> {
     pub count: usize,
     /// How many of them failed no other case.
     pub alone: usize,
-    /// The first of them, who is the best placed.
+    /// How many others ran, but skipped this case.
+    pub skipped: usize,
+    /// The first that failed it, who is the best placed.
     pub contestant: &'a str,
 }
 
@@ -57,6 +61,14 @@ impl<'a> Statistics<'a> {
         }
         for ((_, passed), group) in self.subtasks.iter_mut().zip(groups) {
             *passed += usize::from(group.verdict == Verdict::Accepted);
+        }
+
+        let is_skipped = |case: &CaseResult| case.verdict == Verdict::Skipped;
+        if outcome.cases.iter().any(is_skipped) && !outcome.cases.iter().all(is_skipped) {
+            self.cut_short += 1;
+            for (failures, case) in self.failures.iter_mut().zip(&outcome.cases) {
+                failures.skipped += usize::from(is_skipped(case));
+            }
         }
 
         let is_caught = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::JudgeError;

@@ -12,7 +12,7 @@ use crate::base::units::{Limits, MIB, Usage};
 use crate::contest::listing::Listing;
 use crate::contest::standings::{CaseInfo, Cell, Judged, ProblemInfo, Row, Standings, Warning};
 use crate::model::Verdict::*;
-use crate::model::{CaseResult, Evidence, GroupResult, Outcome, Score, Verdict};
+use crate::model::{CaseResult, Cause, Evidence, GroupResult, Outcome, Score, Verdict};
 
 /// A problem whose first case is its only sample.
 fn problem(cases: &[&str]) -> ProblemInfo {
@@ -118,6 +118,7 @@ fn feedback_is_the_same_whatever_the_secret_cases_and_the_other_contestants_are(
             .into();
         let mut interactive = failure(names[2], secret);
         interactive.evidence.as_mut().unwrap().transcript = Some(secret.into());
+        interactive.evidence.as_mut().unwrap().cause = Some(Cause::ReadPastEnd);
         let broken = CaseResult::new(names[3], JudgeError, secret);
         let cases =
             vec![failure(names[0], "open"), timed(failure(names[1], secret), millis), interactive, broken];
@@ -127,6 +128,7 @@ fn feedback_is_the_same_whatever_the_secret_cases_and_the_other_contestants_are(
     };
     let ((page, report), (other_page, other_report)) = (pages("walrus", 1), pages("narwhal", 2));
     assert_eq!(page, other_page);
+    assert!(page.contains("past the end of the input"));
     assert!(report.contains("walrus input") && other_report.contains("narwhal stderr"));
     let own = ["open input", "open expected", "open output", "open stderr", "open message", "own source"];
     for shown in own.into_iter().chain(["red/notes.txt", "secret case 3", "The score is incomplete"]) {
@@ -198,6 +200,7 @@ fn statistics_count_slowest_cases_and_failures() {
     let failures: Vec<_> =
         stats.failures.iter().map(|failures| (failures.count, failures.alone, failures.contestant)).collect();
     assert_eq!(failures, [(2, 0, "d"), (2, 1, "b")]);
+    assert_eq!((stats.cut_short, stats.failures[0].skipped, stats.failures[1].skipped), (1, 0, 1));
     assert_eq!(stats.subtasks, [("all".to_owned(), 1)]);
 }
 

@@ -14,7 +14,7 @@ use crate::model::{Case, CaseResult, Evidence};
 /// The largest text that is shown whole, when that is asked for.
 pub const MAX_WHOLE_BYTES: u64 = MIB;
 /// The same for a sample. These are stored for every submission.
-const MAX_SAMPLE_BYTES: u64 = 16 << 10;
+pub const MAX_SAMPLE_BYTES: u64 = 16 << 10;
 
 /// The input, the answer and the output: whole, or from their start, or around their first difference.
 pub fn of_texts(

@@ -27,6 +27,23 @@ export async function openContestant(name, problem, signal) {
 }
 
 /**
+ * Opens one case of the submission that is shown, and marks it as the current one.
+ * @param {HTMLElement} view
+ * @param {string | undefined} name
+ * @returns {HTMLElement | null} The case, if there is one of that name.
+ */
+export function openCase(view, name) {
+  view.querySelector(".cases [aria-current]")?.removeAttribute("aria-current");
+  const items = [...view.querySelectorAll("article:not([hidden]) .cases li")];
+  const item = items.find((each) => each.getAttribute("data-case") === name);
+  if (!(item instanceof HTMLElement)) return null;
+  for (const fold of [item.closest("details"), item.querySelector("details")]) fold?.setAttribute("open", "");
+  item.ariaCurrent = "true";
+  item.tabIndex = -1;
+  return item;
+}
+
+/**
  * @param {string} base64
  * @returns {Promise<string>}
  */

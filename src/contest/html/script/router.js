@@ -1,7 +1,7 @@
 // Shows the view that the address names, and returns the reader to their place on Back.
 
 import { currentAddress } from "./address.js";
-import { openContestant } from "./contestant.js";
+import { openCase, openContestant } from "./contestant.js";
 import { find, markCurrent } from "./dom.js";
 import { enableScoreboard, showScoreboard } from "./scoreboard.js";
 
@@ -35,14 +35,22 @@ async function navigate(isFirst) {
   const address = currentAddress();
   const opened = await openView(address, signal).catch(() => find("#unreadable", HTMLElement));
   if (signal.aborted) return;
-  const view = opened ?? find("#unknown", HTMLElement);
+  const caseName = address.path[3];
+  const linkedCase = opened && openCase(opened, caseName);
+  const lacksCase = opened?.id === "contestant" && caseName !== undefined && !linkedCase;
+  const view = opened && !lacksCase ? opened : find("#unknown", HTMLElement);
   for (const each of document.querySelectorAll(".view")) each.classList.toggle("current", each === view);
   markCurrent(document.querySelectorAll("body > header nav a"), view.id);
   const heading = view.querySelector("h1");
   document.title = `${heading?.textContent} · ${contestTitle}`;
+  const place = isFirst ? undefined : places.get(entry);
+  if (linkedCase && !place) {
+    linkedCase.focus({ preventScroll: true });
+    linkedCase.scrollIntoView();
+    return;
+  }
   if (isFirst) return;
 
-  const place = places.get(entry);
   if (place?.focus instanceof HTMLElement && view.contains(place.focus)) {
     place.focus.focus({ preventScroll: true });
   } else if (!view.contains(document.activeElement)) {

@@ -7,6 +7,10 @@ import { find } from "./dom.js";
 const FIRST_ROWS = 100;
 /** Browsers refuse an address that is rewritten at every keystroke of a held key. */
 const TYPING_PAUSE_MS = 100;
+/** @type {Record<string, string>} What is typed for the letters that are not a plain one with an accent. */
+const PLAIN_LETTERS = {
+  ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ŋ: "n", ə: "e", æ: "ae", œ: "oe", ß: "ss", þ: "th", ς: "σ",
+};
 
 const body = find("#scoreboard tbody", HTMLTableSectionElement);
 const search = find("#search", HTMLInputElement);
@@ -39,7 +43,8 @@ export function showScoreboard(query) {
   const count = body.rows.length;
   more.hidden = body.classList.toggle("whole", query.has("all") || count <= FIRST_ROWS);
   more.textContent = `Show all ${count}`;
-  find("#found", HTMLElement).textContent = wanted && `${count} of ${rows.length} contestants match`;
+  const hint = count === 1 ? ". Enter opens it." : "";
+  find("#found", HTMLElement).textContent = wanted && `${count} of ${rows.length} contestants match${hint}`;
 }
 
 /**
@@ -62,12 +67,14 @@ function sorted(found, column, direction) {
 }
 
 /**
- * Lets `angstrom` find `Ångström`.
+ * Lets `angstrom` find `Ångström`, `soren` find `Søren`, and `obrien` find `O’Brien`.
  * @param {string} text
  * @returns {string}
  */
 function fold(text) {
-  return text.toLowerCase().normalize("NFD").replace(/\p{Mark}/gu, "");
+  return [...text.normalize("NFKD").toLowerCase().replace(/[\p{Mark}'‘’ʻʼ]/gu, "")]
+    .map((letter) => PLAIN_LETTERS[letter] ?? letter)
+    .join("");
 }
 
 /**
@@ -97,6 +104,12 @@ export function enableScoreboard() {
   search.addEventListener("input", () => {
     clearTimeout(typing);
     typing = setTimeout(() => adjust({ search: search.value }), TYPING_PAUSE_MS);
+  });
+  search.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    clearTimeout(typing);
+    adjust({ search: search.value });
+    if (body.rows.length === 1) body.querySelector("a")?.click();
   });
   more.addEventListener("click", () => {
     adjust({ all: "yes" });
