@@ -62,6 +62,9 @@ impl Adjustments {
         problems: &[ProblemInfo],
     ) -> Result<((String, String), Adjustment), String> {
         let [contestant, problem, score, comment] = self.columns.map(|column| row.cell(column));
+        if contestant.is_empty() {
+            return Err("it has no contestant; fill that in, or remove the row".to_owned());
+        }
         let contestant = class.find(contestant)?;
         let names = Vec::from_iter(problems.iter().map(|problem| problem.name.clone()));
         let problem = &problems[problem_named(problem, &names)?];

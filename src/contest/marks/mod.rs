@@ -79,6 +79,12 @@ impl Marking {
             roster.check_scale(&contest.problems).map_err(unusable("--roster", path))?;
         }
         let mut class = Class::new(roster, contest);
+        if roster.is_some_and(|roster| roster.platform == Platform::Canvas && !roster.is_scaled()) {
+            class.warn(
+                "--roster",
+                "has no `Points Possible` for the assignment, so each mark is the total score",
+            );
+        }
         let adjustments = match &self.adjustments {
             Some((path, rows)) => {
                 rows.resolve(&class, &contest.problems).map_err(unusable("--adjust", path))?

@@ -149,6 +149,20 @@ fn canvas_s_gradebook_is_matched_by_id_and_late_work_loses_its_share() {
 }
 
 #[test]
+fn a_gradebook_that_was_edited_gives_the_same_marks_or_says_why_not() {
+    let dir = canvas();
+    let edited = ",Lab (71),Section,ID,Student\n,8,,,Points Possible\n,,A,11.0,Ada\n";
+    dir.write("roster.csv", edited);
+    grade(&dir, "--roster roster.csv").exits(0);
+    assert_eq!(column(&dir, b',', 1), ["8", "4"]);
+    dir.write("roster.csv", edited.replace(",8,", ",,"));
+    grade(&dir, "--roster roster.csv").exits(0).stderr_has("has no `Points Possible`");
+    assert_eq!(column(&dir, b',', 1), ["", "100"]);
+    dir.write("roster.csv", format!("{edited},4,,,Total\n"));
+    grade(&dir, "--roster roster.csv").exits(2).stderr_has("row 4: it needs a student's name");
+}
+
+#[test]
 fn a_list_of_names_gets_the_totals_and_stays_text() {
     let dir = canvas();
     dir.write("roster.csv", "\u{feff}ada  EK\r\n\r\n=1+1\r\n\"Ny, Eva\"\r\nOl, Per\r\n");

@@ -1,6 +1,6 @@
 //! Canvas's gradebook. It has a column for each assignment, headed `TITLE (ID)`.
 
-use super::{Maximum, Student, column_or_new, one_of};
+use super::{Maximum, Student, column_or_new, one_of, plain_id};
 use crate::contest::table::{self, Record, Table, comparable};
 
 pub fn is_header(row: &Record) -> bool {
@@ -15,7 +15,7 @@ pub fn students(table: &mut Table, column: Option<&str>) -> Result<(usize, Vec<S
             .map(|name| table.column(name));
     let (names, id, details) = ([student?, last?, first?], id?, [sis_id?, login?]);
 
-    let is_maximums = |row: &Record| comparable(row.cell(0)).contains("points possible");
+    let is_maximums = |row: &Record| row.has("Points Possible");
     let maximums = table.rows.iter().find(|row| is_maximums(row) && !row.cell(grade).is_empty());
     if let Some(row) = maximums.filter(|row| table::number(row.cell(grade)).is_none()) {
         return Err(row
@@ -23,18 +23,29 @@ pub fn students(table: &mut Table, column: Option<&str>) -> Result<(usize, Vec<S
     }
     let maximum = maximums.and_then(|row| Maximum::read(row.cell(grade)));
 
-    // The row that says how grades are posted has no name.
-    let rows = table.rows.iter().enumerate().filter(|(_, row)| !is_maximums(row) && !row.cell(0).is_empty());
-    let students = rows.map(|(index, row)| Student {
-        name: Vec::from_iter(names.iter().flatten().map(|&name| row.cell(name))).join(", "),
-        id: row.cell(id).to_owned(),
-        details: details.map(|column| row.cell(column).to_owned()).into(),
-        row: index,
-        maximum,
-        is_excused: row.cell(grade).eq_ignore_ascii_case("EX"),
-        ..Student::default()
-    });
-    Ok((grade, students.collect()))
+    let mut students = Vec::new();
+    for (index, row) in table.rows.iter().enumerate().filter(|(_, row)| !is_maximums(row)) {
+        let name = Vec::from_iter(names.iter().map(|&name| row.cell(name)).filter(|name| !name.is_empty()))
+            .join(", ");
+        let id = plain_id(row.cell(id));
+        // This is the row that says how grades are posted.
+        if name.is_empty() && id.is_empty() {
+            continue;
+        }
+        if name.is_empty() || id.parse::<u64>().is_err() {
+            return Err(row.error("it needs a student's name, and a number as `ID`; remove the row, or export the gradebook again"));
+        }
+        students.push(Student {
+            name,
+            id: id.to_owned(),
+            details: details.map(|column| row.cell(column).to_owned()).into(),
+            row: index,
+            maximum,
+            is_excused: row.cell(grade).eq_ignore_ascii_case("EX"),
+            ..Student::default()
+        });
+    }
+    Ok((grade, students))
 }
 
 /// The only assignment, or the one with this heading or title. A gradebook that has none gets a new one.

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Student, column_or_new};
+use super::{Student, column_or_new, plain_id};
 use crate::contest::publish::scoreboard::text_field;
 use crate::contest::table::{self, Record, Sheet, Table};
 
@@ -39,7 +39,7 @@ pub fn students(table: &mut Table, column: Option<&str>) -> Result<(usize, Vec<S
         "" => Err(row.error("it has no name; fill it in, or remove the row")),
         name => Ok(Student {
             name: name.nfc().collect(),
-            id: row.cell(id).to_owned(),
+            id: plain_id(row.cell(id)).to_owned(),
             row: index,
             ..Student::default()
         }),

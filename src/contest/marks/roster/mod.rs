@@ -96,9 +96,14 @@ impl Roster {
         if rows.is_empty() { Err("it lists no student".to_owned()) } else { Ok(()) }
     }
 
+    /// Whether a mark is a share of a maximum, and not the total.
+    pub fn is_scaled(&self) -> bool {
+        self.students.iter().any(|student| student.maximum.is_some())
+    }
+
     /// Whether the problems' scores can be put on the roster's scale.
     pub fn check_scale(&self, problems: &[ProblemInfo]) -> Result<(), String> {
-        let is_scaled = self.students.iter().any(|student| student.maximum.is_some());
+        let is_scaled = self.is_scaled();
         let has_scale =
             |problem: &ProblemInfo| !problem.lowest_is_best && problem.max_score.is_some_and(|max| max > 0.0);
         match problems.iter().find(|problem| is_scaled && !has_scale(problem)) {
@@ -204,6 +209,14 @@ fn column_or_new(table: &mut Table, heading: &str) -> Result<usize, String> {
     table.header.cells.truncate(column);
     table.header.cells.push(heading.to_owned());
     Ok(column)
+}
+
+/// An id without the `.0` that a spreadsheet may have given it.
+fn plain_id(cell: &str) -> &str {
+    let parts = cell.split_once(['.', ',']);
+    let whole = parts
+        .filter(|(whole, zeros)| whole.parse::<u64>().is_ok() && zeros.bytes().all(|digit| digit == b'0'));
+    whole.map_or(cell, |(whole, _)| whole)
 }
 
 /// Ends a message that asks for `--column`.
