@@ -94,6 +94,8 @@ impl Page<'_> {
     }
 
     fn submission(&self, problem: &ProblemInfo, cell: Cell, Judged { outcome, files }: &Judged) -> Markup {
+        let decision = self.standings.decision(&self.row.contestant, &problem.name);
+        let is_adjusted = decision.is_some_and(|decision| decision.is_adjusted);
         let message = |text| cut(text, MAX_MESSAGE_BYTES.min(self.budget / 2));
         html! {
             div .heading {
@@ -114,7 +116,7 @@ impl Page<'_> {
                 }
             }
             (decisions::callout(self.standings, &self.row.contestant, &problem.name, cell))
-            @if let Some(reason) = outcome.judge_error().filter(|_| cell.score.is_none()) {
+            @if let Some(reason) = outcome.judge_error().filter(|_| !is_adjusted) {
                 p .callout.open { b { "The score is incomplete: " } (printable(&message(reason))) }
             }
             @for notice in outcome.notices.iter().filter(|notice| !problem.notices.contains(notice)) {

@@ -216,6 +216,7 @@ fn adjustments_replace_scores_on_each_run_that_names_them() {
         [&result["score"], &result["judged_score"], &result["comment"]],
         [&json!(92.5), &json!(100), &json!("<i>ill</i>")]
     );
+    assert!(!dir.read("out/feedback/Bo Al.html").contains("The score is incomplete"));
     assert!(!dir.read("out/junit.xml").contains("<error"));
 
     grade(&dir, flags).exits(0).stdout_has("No score changed");
