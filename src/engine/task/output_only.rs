@@ -133,6 +133,11 @@ impl Outputs {
         Ok(CaseResult { evidence, ..result })
     }
 
+    /// A case's output, if there is one. It is cut one byte past `limit`.
+    pub fn of_case(&self, index: usize, limit: u64) -> io::Result<Option<Spool>> {
+        self.files[index].as_ref().map(|name| self.read(name, limit)).transpose()
+    }
+
     /// Reads at most one byte more than `limit`.
     fn read(&self, name: &str, limit: u64) -> io::Result<Spool> {
         if self.is_zip {

@@ -1,14 +1,10 @@
 //! Writes the zip that DOMjudge imports: a Kattis package with its statement as a page.
 
-use std::fs::File;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use zip::write::SimpleFileOptions;
-
 use super::handouts::{self, Attachments};
-use super::{Error, Package, kattis};
+use super::{Error, Package, archive, kattis};
 use crate::engine::{Judge, Prepared};
 use crate::formats::native;
 use crate::model::Scoring;
@@ -45,20 +41,10 @@ pub fn write(
 
 /// DOMjudge would take a link's text for a case, and finds a submission of several files by its folder's entry.
 pub fn zip(folder: &Path, to: &Path) -> io::Result<()> {
-    let mut zip = zip::ZipWriter::new(io::BufWriter::new(File::create(to)?));
-    for entry in walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name() {
-        let entry = entry?;
-        let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().into_owned();
-        let metadata = std::fs::metadata(entry.path())?;
-        let options = SimpleFileOptions::default()
-            .unix_permissions(metadata.permissions().mode())
-            .large_file(metadata.len() >= u64::from(u32::MAX));
-        if metadata.is_dir() {
-            zip.add_directory(name, options)?;
-        } else {
-            zip.start_file(name, options)?;
-            io::copy(&mut File::open(entry.path())?, &mut zip)?;
-        }
-    }
-    io::Write::flush(&mut zip.finish()?)
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    let named = |entry: Result<walkdir::DirEntry, walkdir::Error>| {
+        let path = entry?.into_path();
+        Ok((path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned(), path))
+    };
+    archive::write(entries.into_iter().map(named), to)
 }

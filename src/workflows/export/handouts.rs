@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::names::new_file_name;
 use super::package::files_below;
-use super::{Error, Package};
+use super::{Error, Package, archive};
 use crate::compare::Mode;
 use crate::formats::native;
 use crate::model::Problem;
 use crate::statement;
+
+const ARCHIVE: &str = "attachments.zip";
 
 /// A package's folder of attachments. No target allows subfolders in it.
 pub struct Attachments {
@@ -25,6 +27,7 @@ impl Attachments {
         let mut files = files_below(&own)?;
         // Those at the top keep their names.
         files.sort_by_key(|file| file.components().count());
+        let mut copied = Vec::new();
         for file in files {
             if let Err(cause) = statement::check_is_own(problem, &file) {
                 package.notices.push(format!("an attachment is left out: {cause}"));
@@ -39,6 +42,13 @@ impl Attachments {
                 ));
             }
             package.create(&path, |to| fs::copy(&file, to).map(drop))?;
+            copied.push((name.into_owned(), file));
+        }
+        // A renamed header no longer fits the `#include` of the sample grader beside it.
+        if copied.iter().any(|(name, _)| name.contains('/')) {
+            let path = attachments.path(ARCHIVE);
+            package.create(&path, |to| archive::write(copied.iter().cloned().map(Ok), to))?;
+            package.notices.push(format!("{path} has the attachments in their own folders"));
         }
         Ok(attachments)
     }

@@ -1,6 +1,7 @@
 //! Writes a problem for another contest system. Each target has a module, and the others here are shared.
 
 mod adapter;
+mod archive;
 mod checker;
 mod cms;
 mod destination;
@@ -96,7 +97,7 @@ pub fn export(
     let submissions = match target {
         Target::Kattis => kattis::write(&mut package, judge, &mut prepared, step)?,
         Target::Domjudge => domjudge::write(&mut package, judge, &mut prepared, step)?,
-        Target::Cms => cms::write(&mut package, &prepared, step)?,
+        Target::Cms => cms::write(&mut package, judge, &prepared, step)?,
     };
     if target == Target::Domjudge {
         let zip = staging.path().join("package.zip");
@@ -135,7 +136,7 @@ fn inexpressible(problem: &Problem, target: Target) -> Option<&'static str> {
         _ if has_extras => Some("cases with arguments or files"),
         _ if problem.submissions.include.is_some() => Some("an `include` folder"),
         _ if target == Target::Cms => cms::inexpressible(problem),
-        _ => kattis::inexpressible(problem, target),
+        _ => kattis::inexpressible(problem),
     }
 }
 

@@ -216,3 +216,27 @@ fn a_task_that_is_not_built_is_exported_with_its_own_comparison_and_handouts() {
     assert_eq!(result(&dir, ONE_DIGIT), wrong(40.0));
     assert_eq!(result(&dir, "read n; echo $((2 * n)).0"), wrong(0.0));
 }
+
+#[test]
+fn jury_outputs_follow_their_cases_to_the_new_numbers() {
+    let dir = TestDir::with(&[
+        ("p/problem.toml", "output_only = true"),
+        ("p/testdata/a.in", "1\n"),
+        ("p/testdata/a.ans", "1\n"),
+        ("p/testdata/b.in", "2\n"),
+        ("p/testdata/b.ans", "2\n"),
+        ("p/submissions/wrong_answer/half/b.out", "2\n"),
+    ]);
+    export(&dir).stderr(contains("output_000.txt"));
+    assert_eq!(dir.read("out/p/sol/jury-wrong_answer-half/output_001.txt"), "2\n");
+}
+
+#[test]
+fn attachments_in_folders_keep_their_names_in_a_zip() {
+    let dir = double_problem("");
+    dir.write("problems/p/attachments/c/twice.h", "int twice(int);");
+    export(&dir).stderr(contains("att/attachments.zip"));
+    let file = std::fs::File::open(dir.path("out/p/att/attachments.zip")).unwrap();
+    let text = std::io::read_to_string(zip::ZipArchive::new(file).unwrap().by_name("c/twice.h").unwrap());
+    assert_eq!(text.unwrap(), "int twice(int);");
+}

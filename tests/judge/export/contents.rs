@@ -34,7 +34,7 @@ fn attachments_translations_and_the_license_go_along() {
         .stdout(contains("3 cases"))
         .stderr(contains("cpp/tool.h becomes attachments/cpp-tool.h"))
         .stderr(contains("link is a link out"));
-    assert_eq!(listing(&dir, "out/p/attachments"), ["cpp-tool.h", "try.in"]);
+    assert_eq!(listing(&dir, "out/p/attachments"), ["attachments.zip", "cpp-tool.h", "try.in"]);
     assert_eq!(dir.read("out/p/attachments/try.in"), "1\r\n");
     assert!(
         dir.read("out/p/problem_statement/problem.sv.tex").contains("\\problemname{Dubbelt}\n\nDubbla det.")
@@ -116,8 +116,7 @@ fn what_would_change_verdicts_is_refused_by_name() {
         ("input_file = 'p.in'\n", "kattis domjudge", "named input or output files"),
         (manager, "kattis domjudge", "a manager"),
         ("two_step = true\n", "kattis domjudge cms", "two steps"),
-        ("grader = 'grader'\n", "domjudge", "a grader"),
-        ("grader = 'grader'\n", "kattis cms", "the submission"),
+        ("grader = 'grader'\n", "kattis domjudge cms", "the submission"),
         (&format!("{manager}checker = 'any.sh'\n"), "cms", "both a manager and a checker"),
         ("interactor = 'any.sh'\n", "cms", "the interactor any.sh cannot be a manager"),
     ] {

@@ -7,7 +7,7 @@ use assert_cmd::Command;
 use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 
-use super::{SUBTASKS, double_problem, export};
+use super::{SUBTASKS, double_problem, export, graded_problem};
 use crate::support::{TestDir, has};
 
 /// Keeps only each file's own name, and the modes of `build` and `run`.
@@ -153,4 +153,11 @@ fn the_zip_has_a_page_and_no_links_and_is_replaced_only_when_asked() {
     assert_eq!(super::listing(&dir, "out"), ["p.zip"]);
     dir.write("out/p.zip", "mine");
     forced().code(2).stderr(contains("is not a package"));
+}
+
+#[test]
+fn a_grader_goes_along_with_a_warning() {
+    let dir = graded_problem("");
+    to_domjudge(&dir).success().stderr(contains("DOMjudge builds no submission with a grader"));
+    assert!(zipped(&dir).iter().any(|(name, _)| name == "include/c/grader.c"));
 }

@@ -15,7 +15,7 @@ use super::package::case_files;
 use super::{Error, Package, Target};
 use crate::base::text::printable_line;
 use crate::base::units::{MIB, show_size, show_some};
-use crate::engine::Prepared;
+use crate::engine::{Judge, Prepared};
 use crate::model::{Channel, NamedFiles, Problem, TaskType};
 
 pub const SETTINGS: &str = "task.yaml";
@@ -42,7 +42,12 @@ pub fn inexpressible(problem: &Problem) -> Option<&'static str> {
 }
 
 /// Returns how many solutions it wrote.
-pub fn write(package: &mut Package, prepared: &Prepared, step: impl Fn()) -> Result<usize, Error> {
+pub fn write(
+    package: &mut Package,
+    judge: &Judge,
+    prepared: &Prepared,
+    step: impl Fn(),
+) -> Result<usize, Error> {
     let problem = &prepared.problem;
     // CMS numbers the tests, and the samples come first.
     let mut order = Vec::from_iter(0..problem.cases.len());
@@ -64,7 +69,7 @@ pub fn write(package: &mut Package, prepared: &Prepared, step: impl Fn()) -> Res
     lines.extend(names.map(|(test, name)| format!("# Test {test:03} is the case {name}")));
     package.write(SETTINGS, lines.join("\n") + "\n")?;
     warn_of_losses(package, problem);
-    solutions::write(package, problem, &graded, step)
+    solutions::write(package, judge, problem, &order, &graded, step)
 }
 
 /// With `joins_answers`, an input is its length on a line, the input and the answer: a manager gets nothing else.
@@ -113,7 +118,11 @@ fn settings(package: &mut Package, problem: &Problem, manager: Option<&Manager>)
         format!("outfile: {}", yaml(&output.unwrap_or_default())),
         "primary_language: en\ntoken_mode: disabled\npublic_testcases: all".to_owned(),
     ];
-    lines.extend(is_output_only.then(|| "output_only: true".to_owned()));
+    if is_output_only {
+        lines.push("output_only: true".to_owned());
+        let notice = "CMS numbers the cases, so tell contestants to hand in output_000.txt for input_000.txt, and so on";
+        package.notices.push(notice.to_owned());
+    }
     if let Some(Manager { processes, channel, .. }) = manager {
         let channel = if *channel == Channel::Fifo { "fifo_io" } else { "std_io" };
         lines.push(format!("num_processes: {processes}\nuser_io: {channel}"));

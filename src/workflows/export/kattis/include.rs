@@ -2,7 +2,7 @@
 
 use crate::model::Problem;
 use crate::workflows::export::grader::{self, Part};
-use crate::workflows::export::{Error, Package};
+use crate::workflows::export::{Error, Package, Target};
 
 /// Gives the keys of its languages, which are Kattis's too.
 pub fn write(package: &mut Package, problem: &Problem) -> Result<Vec<String>, Error> {
@@ -18,16 +18,22 @@ pub fn write(package: &mut Package, problem: &Problem) -> Result<Vec<String>, Er
         named.extend(submission_file(&part.language.key, part.submission_name));
         Ok(Ok(()))
     })?;
-    if !languages.is_empty() {
+    if package.target == Target::Domjudge && problem.submissions.grader.is_some() {
+        package.notices.push(
+            "DOMjudge builds no submission with a grader, so every solution fails there until you add the files \
+             in include/ to each language's compile script"
+                .to_owned(),
+        );
+    } else if !languages.is_empty() {
         package.notices.push(format!(
             "the grader is in include/, which DOMjudge ignores; in Kattis allow only {}, since any other language goes without it",
             languages.join(", ")
         ));
     }
     if !named.is_empty() {
-        let named = named.join(" or ");
+        let (system, named) = (package.target.system(), named.join(" or "));
         package.notices.push(format!(
-            "Kattis renames no submission for a grader, so tell contestants to submit {named}"
+            "{system} renames no submission for a grader, so tell contestants to submit {named}"
         ));
     }
     Ok(languages)

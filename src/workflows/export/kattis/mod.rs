@@ -11,7 +11,7 @@ mod submissions;
 
 use super::handouts::Attachments;
 use super::package::case_files;
-use super::{Error, Package, Target};
+use super::{Error, Package};
 use crate::compare::Mode;
 use crate::engine::{Judge, Prepared};
 use crate::model::{NamedFiles, Problem, TaskType};
@@ -19,10 +19,9 @@ use crate::model::{NamedFiles, Problem, TaskType};
 pub const METADATA: &str = "problem.yaml";
 pub const ATTACHMENTS: &str = "attachments";
 
-pub fn inexpressible(problem: &Problem, target: Target) -> Option<&'static str> {
+pub fn inexpressible(problem: &Problem) -> Option<&'static str> {
     let task = if let TaskType::OutputOnly(inner) = &problem.task { inner } else { &problem.task };
     match task {
-        _ if target == Target::Domjudge && problem.submissions.grader.is_some() => Some("a grader"),
         TaskType::Batch(_, files) if *files != NamedFiles::default() => Some("named input or output files"),
         TaskType::Communication { .. } => Some("a manager"),
         _ if problem.case_settings.comparison.mode == Mode::WhiteDiff => Some("the rules of a CMS task"),
