@@ -46,11 +46,16 @@ impl Cases {
             cases.add_written(name, text)?;
         }
         let Some(Declaration { spec }) = declaration else { return Ok(cases) };
-        for params in edge_cases(spec, plan) {
-            cases.add_if_possible(&params.name, params.draw(spec))?;
+        if plan.edges {
+            for params in edge_cases(spec, plan) {
+                cases.add_if_possible(&params.name, params.draw(spec))?;
+            }
         }
         for params in plan.crosses(spec)?.into_iter().flat_map(|axes| cross(spec, plan, &axes)) {
             cases.add_drawn(spec, &params)?;
+        }
+        if !plan.edges {
+            return Ok(cases);
         }
         let subtasks = spec.subtasks.iter().enumerate();
         for params in subtasks.flat_map(|(at, name)| corners(spec, plan, Some(at), &format!("edge-{name}"))) {

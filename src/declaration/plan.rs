@@ -13,11 +13,13 @@ const MAX_CASES: usize = 1000;
 const MAX_CROSSED_IN_ALL: usize = 20_000;
 pub const MAX_NAME_BYTES: usize = 100;
 
-/// Which cases to generate besides the edge cases.
+/// Which cases to generate.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Plan {
     pub seed: u64,
+    /// Whether to draw the edge cases.
+    pub(super) edges: bool,
     /// How many random cases, and as many again inside each subtask.
     pub(super) random: usize,
     /// For each table, the values to try for some of the variables.
@@ -45,7 +47,7 @@ pub struct Axis {
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { seed: 1, random: 10, cross: Vec::new(), inputs: BTreeMap::new(), script: None }
+        Self { seed: 1, edges: true, random: 10, cross: Vec::new(), inputs: BTreeMap::new(), script: None }
     }
 }
 

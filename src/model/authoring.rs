@@ -56,6 +56,8 @@ pub struct ScriptLine {
 }
 
 impl ScriptLine {
+    /// How the file name of its case starts.
+    pub const CASE_PREFIX: &str = "script-";
     pub const SEED: &str = "{seed}";
 
     pub fn has_seed(&self) -> bool {

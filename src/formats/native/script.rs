@@ -86,7 +86,11 @@ fn case_name(program: &str, args: &[String]) -> String {
     let words = [&*stem].into_iter().chain(args.iter().map(|arg| arg.trim_start_matches("--")));
     let words = words.map(|word| word.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
     let command = Vec::from_iter(words).join("-");
-    format!("{GENERATED}/script-{command:.MAX_NAME_BYTES$}-{:08x}", hash(&(program, args)) as u32)
+    format!(
+        "{GENERATED}/{}{command:.MAX_NAME_BYTES$}-{:08x}",
+        ScriptLine::CASE_PREFIX,
+        hash(&(program, args)) as u32
+    )
 }
 
 /// Stored cases are named and seeded by this, so it must never change.

@@ -1,6 +1,6 @@
 //! Validates each input against the declaration, and assigns it to every subtask that it satisfies.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -63,6 +63,8 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     let scripted =
         HashMap::<_, _>::from_iter(script.iter().map(|line| ((&*line.case, line.subtask.as_deref()), line)));
     let (mut unassigned, mut excluded) = (Vec::new(), Vec::new());
+    // Each subtask's name with the cases that it must not get through `include`.
+    let mut misfits = HashSet::new();
     for (index, case) in problem.cases.iter_mut().enumerate() {
         let valid = declaration.as_ref().filter(|_| case.fault.is_none()).and_then(|declaration| {
             validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
@@ -74,6 +76,9 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
             if line.is_some() || (rule.matches(case) && fits(rule)) {
                 subtask.cases.push(index);
                 is_assigned = true;
+            }
+            if !rule.includes.is_empty() && line.is_none() && !fits(rule) {
+                misfits.insert((&rule.name, index));
             }
             fault = fault.or(line.filter(|_| !fits(rule)).and_then(|line| line.where_fault()));
         }
@@ -102,6 +107,14 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     notices.extend(notice(
         "a case that breaks its subtask's `where` is left out of it; correct or move it",
         excluded,
+    ));
+    let members = subtasks.iter().flat_map(|subtask| subtask.cases.iter().map(|&case| (&subtask.name, case)));
+    let included = members
+        .filter(|member| misfits.contains(member))
+        .map(|(subtask, case)| format!("{} in {subtask}", problem.cases[case].name));
+    notices.extend(notice(
+        "`include` gives a subtask a case that breaks its `where`; correct one of them",
+        included.collect(),
     ));
     if problem
         .authoring

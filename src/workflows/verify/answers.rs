@@ -100,7 +100,13 @@ impl Verifier<'_> {
             let (severity, predicate) = match checked {
                 Ok(result) if result.verdict == Verdict::Accepted => return None,
                 Ok(result) => {
-                    (Severity::Error, format!("has an answer that the checker rejects: {}", result.message))
+                    let remedy =
+                        problem.authoring.reference.as_ref().filter(|_| most == Severity::JudgeError);
+                    let remedy = remedy.map(|_| format!("\n{RECOMPUTE}")).unwrap_or_default();
+                    (
+                        Severity::Error,
+                        format!("has an answer that the checker rejects: {}{remedy}", result.message),
+                    )
                 }
                 Err(fault) => {
                     has_timed_out.fetch_or(fault.is_timeout(), Relaxed);

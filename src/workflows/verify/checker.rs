@@ -7,7 +7,7 @@ use super::{Check, Finding, Severity, Verifier};
 use crate::base::text;
 use crate::base::units::{MIB, show_count};
 use crate::engine::{Error, OutputChecker, Spool};
-use crate::model::{Case, CaseResult, Points, Scoring, Verdict};
+use crate::model::{Case, CaseResult, Points, Scoring, TaskType, Verdict};
 
 const MAX_CASES: usize = 10;
 const MAX_FILE_BYTES: u64 = MIB;
@@ -15,6 +15,9 @@ const MAX_FILE_BYTES: u64 = MIB;
 impl Verifier<'_> {
     pub(super) fn check_checker(&mut self) -> Result<(), Error> {
         let problem = self.problem();
+        if matches!(problem.task, TaskType::Interactive { .. }) {
+            return self.check_interactor();
+        }
         if problem.task.checkers().is_empty() || !problem.answers_are_outputs() {
             return Ok(());
         }
@@ -70,8 +73,15 @@ impl Verifier<'_> {
         let case = &self.problem().cases[index];
         let what = format!("{} on {}", junk.describe("output"), case.name);
         let is_worthless = matches!(junk, Junk::Empty | Junk::Garbage);
+        let crashed = |cause: &str| match junk {
+            // Nearly every short Python checker does, and few programs print such bytes.
+            Junk::NotText => (Severity::Note, crash("checker", &what, cause)),
+            _ => (Severity::Warning, crash("checker", &what, cause)),
+        };
         let (severity, message) = match self.prepared.check_output(checker, (index, case), output) {
             Ok(CaseResult { verdict: Verdict::Accepted, .. }) => match junk {
+                // `Garbage` shows the same fault.
+                Junk::NotText => return None,
                 // Any numbers may do in some problems, and many juries forgive what follows a right output.
                 Junk::HugeNumbers | Junk::NegativeNumbers | Junk::Extended => {
                     (Severity::Note, format!("the checker accepts {what}"))
@@ -83,19 +93,17 @@ impl Verifier<'_> {
             }) if is_worthless && share > 0.0 && matches!(self.problem().scoring, Scoring::Subtasks(_)) => {
                 (Severity::Warning, format!("the checker gives points for {what}"))
             }
-            Ok(CaseResult { verdict: Verdict::JudgeError, message, .. }) => {
-                (Severity::Warning, crash(&what, &message))
-            }
+            Ok(CaseResult { verdict: Verdict::JudgeError, message, .. }) => crashed(&message),
             Ok(_) => return None,
             Err(error) => {
                 has_timed_out.fetch_or(error.is_timeout(), Relaxed);
-                (Severity::Warning, crash(&what, &error.message))
+                crashed(&error.message)
             }
         };
         Some(Check::Checker.found(severity, message))
     }
 }
 
-fn crash(what: &str, cause: &str) -> String {
-    format!("the checker crashes on {what}, which would be JE; have it reject that\n{cause}")
+pub(super) fn crash(program: &str, what: &str, cause: &str) -> String {
+    format!("the {program} crashes on {what}, which would be JE; have it reject that\n{cause}")
 }

@@ -6,16 +6,18 @@ use std::path::Path;
 
 use super::{Check, ExpectationStatus, Finding, Judged, Severity, Verifier};
 use crate::engine::{Error, Job, SkipPolicy, Spool};
-use crate::model::{Case, Cleaning, JurySubmission, Outcome, Verdict};
+use crate::model::{Case, Cleaning, GENERATED, JurySubmission, Outcome, Scoring, TaskType, Verdict};
 
 impl Verifier<'_> {
     pub(super) fn audit_coverage(&mut self) -> Result<(), Error> {
-        let (mut findings, mut passed, mut small_subtasks) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut findings, mut passed, mut of_subtasks) = (Vec::new(), Vec::new(), Vec::new());
         let mut add = |found: Vec<Finding>, if_none: &'static str| {
             passed.extend(found.is_empty().then_some(if_none));
             findings.extend(found);
         };
-        if let Some(declaration) = &self.problem().authoring.declaration {
+        // Contestants get an output-only problem's inputs, so its bounds promise nothing.
+        let is_secret = !matches!(self.problem().task, TaskType::OutputOnly(_));
+        if let Some(declaration) = self.problem().authoring.declaration.as_ref().filter(|_| is_secret) {
             let inputs = self.problem().cases.iter().filter_map(text_of);
             let unreached = declaration.unreached_bounds(inputs).into_iter();
             add(
@@ -34,15 +36,29 @@ impl Verifier<'_> {
             let holds =
                 |subtask: &str, index| subtasks.get(subtask).is_some_and(|cases| cases.contains(&index));
             let small = declaration.small_subtasks(inputs, holds).into_iter();
-            small_subtasks.extend(small.map(|it| Check::Strength.found(Severity::Warning, it)));
+            of_subtasks.extend(small.map(|it| Check::Strength.found(Severity::Warning, it)));
         }
+        of_subtasks.extend(self.equal_subtasks());
         add(self.duplicates()?, "no case is repeated");
         if !self.found.submissions.is_empty() {
             add(self.caught_by_one_case()?, "no submission fails just one case");
         }
         self.found.covered.push((Check::Strength, passed.join(", ")));
-        self.found.findings.extend(small_subtasks.into_iter().chain(findings));
+        self.found.findings.extend(of_subtasks.into_iter().chain(findings));
         Ok(())
+    }
+
+    /// One of them has most likely lost its `where`, though they may differ in scoring alone.
+    fn equal_subtasks(&self) -> Vec<Finding> {
+        let Scoring::Subtasks(subtasks) = &self.problem().scoring else { return Vec::new() };
+        let (mut last_with, mut findings) = (HashMap::new(), Vec::new());
+        for subtask in subtasks.iter().filter(|subtask| !subtask.cases.is_empty()) {
+            if let Some(other) = last_with.insert(&subtask.cases, &subtask.name) {
+                let message = format!("the subtasks {other} and {} have the same cases", subtask.name);
+                findings.push(Check::Strength.found(Severity::Note, message));
+            }
+        }
+        findings
     }
 
     fn duplicates(&self) -> Result<Vec<Finding>, Error> {
@@ -58,7 +74,8 @@ impl Verifier<'_> {
         let digests: HashMap<_, _> = digests.into_iter().flatten().collect();
 
         let mut first_with = HashMap::new();
-        let duplicate = |case: &'_ Case| {
+        let duplicate = |index: usize| {
+            let case = &problem.cases[index];
             // A package repeats a case on purpose in each group that it belongs to.
             let group = case
                 .name
@@ -76,12 +93,15 @@ impl Verifier<'_> {
                 settings.checker_args.clone(),
                 settings.files.clone(),
             );
-            let first: &String = first_with.entry(key).or_insert_with(|| case.name.clone());
-            (*first != case.name).then(|| {
-                Check::Strength.found_in(Severity::Warning, &case.name, format!("is a duplicate of {first}"))
+            let first = &problem.cases[*first_with.entry(key).or_insert(index)];
+            (first.name != case.name).then(|| {
+                // A sample is often the smallest input, and the jury cannot leave out one drawn case.
+                let is_chance = (case.is_sample && is_drawn(first)) || (first.is_sample && is_drawn(case));
+                let severity = if is_chance { Severity::Note } else { Severity::Warning };
+                Check::Strength.found_in(severity, &case.name, format!("is a duplicate of {}", first.name))
             })
         };
-        Ok(problem.cases.iter().filter_map(duplicate).collect())
+        Ok((0..problem.cases.len()).filter_map(duplicate).collect())
     }
 
     /// Judging stopped at the first failure that decided the score. Here it goes on, to the second.
@@ -126,6 +146,11 @@ impl Verifier<'_> {
         let first = failed.next()?;
         (cases.len() > 1 && failed.all(|other| cases[other].input == cases[first].input)).then_some(first)
     }
+}
+
+/// Whether it is named as `gen` names the declaration's cases.
+fn is_drawn(case: &Case) -> bool {
+    ["edge", "random"].iter().any(|kind| case.name.starts_with(&format!("{GENERATED}/{kind}-")))
 }
 
 /// An input that cannot be read has been reported already.

@@ -6,13 +6,14 @@ use super::{Check, Finding, Severity, Verifier};
 use crate::base::text;
 use crate::base::units::show_count;
 use crate::engine::{Error, JudgeError, Reuse};
-use crate::model::{Case, ScriptLine, Source};
+use crate::model::{Case, GENERATED, ScriptLine, Source};
 
 /// Of each generator. Some arguments leave it no choice, so one line that follows its seed is enough.
 const SEEDED_LINES_TRIED: usize = 4;
 
 impl Verifier<'_> {
     pub(super) fn check_generators(&mut self) -> Result<(), Error> {
+        self.found.findings.extend(self.case_without_a_line());
         let (authoring, mut seen) = (&self.problem().authoring, HashSet::new());
         let scripted = authoring.script.iter().map(|line| (&line.generator, true));
         let all = authoring.generator.iter().map(|source| (source, false)).chain(scripted);
@@ -61,6 +62,16 @@ impl Verifier<'_> {
             found = found.or(Some(format!("in `{}` {flaw}", line.text)));
         }
         Ok(found)
+    }
+
+    /// The first stored case whose line has been removed. It no longer belongs to that line's subtask.
+    fn case_without_a_line(&self) -> Option<Finding> {
+        let (problem, prefix) = (self.problem(), format!("{GENERATED}/{}", ScriptLine::CASE_PREFIX));
+        let lines = HashSet::<_>::from_iter(problem.authoring.script.iter().map(|line| &line.case));
+        let is_left = |case: &&Case| case.name.starts_with(&prefix) && !lines.contains(&case.name);
+        let case = problem.cases.iter().find(is_left).filter(|_| !lines.is_empty())?;
+        let predicate = "comes from no line of a script; run `judge gen`, or rename it to keep it";
+        Some(Check::Generators.found_in(Severity::Warning, &case.name, predicate))
     }
 
     /// The first stored case that its line does not print. What `gen` printed is cached, so little is run.

@@ -9,6 +9,7 @@ const HUGE_NUMBER: &str = "4000000000000000000";
 pub enum Junk {
     Empty,
     Garbage,
+    NotText,
     Half,
     LacksLastToken,
     Extended,
@@ -17,9 +18,10 @@ pub enum Junk {
 }
 
 impl Junk {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Empty,
         Self::Garbage,
+        Self::NotText,
         Self::Half,
         Self::LacksLastToken,
         Self::Extended,
@@ -46,6 +48,7 @@ impl Junk {
         let words = tokens.iter().copied().filter(is_word).count();
         let text = match self {
             Self::Garbage => return Some(GARBAGE.to_vec()),
+            Self::NotText => return Some(b"a\xff\xc3(\n".to_vec()),
             Self::Empty => String::new(),
             Self::Half => first(words / 2)?,
             Self::LacksLastToken => first(words.checked_sub(1)?)?,
@@ -61,6 +64,7 @@ impl Junk {
         match self {
             Self::Empty => format!("an empty {noun}"),
             Self::Garbage => "random bytes".to_owned(),
+            Self::NotText => "bytes that are not UTF-8".to_owned(),
             Self::Half => format!("an {noun} that is truncated to its first half"),
             Self::LacksLastToken => format!("an {noun} that is truncated before its last token"),
             Self::Extended => format!("an {noun} with junk after its end"),

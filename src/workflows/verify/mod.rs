@@ -7,6 +7,7 @@ mod coverage;
 mod finding;
 mod generators;
 mod inputs;
+mod interactor;
 mod junk;
 mod precision;
 pub mod report;

@@ -44,3 +44,24 @@ fn each_validator_must_reject_random_bytes() {
     verified(lax, strict).assert(0, &["inputs warning: validation by all accepts random bytes"]);
     verified(strict, lax).assert(0, &["inputs warning: validation by one of subtask s accepts random bytes"]);
 }
+
+#[test]
+fn a_crash_on_bytes_that_are_not_text_is_a_note() {
+    let rule = r#"[ "$output" = "$answer" ] && exit 42; case $output in a*) exit 1;; esac; exit 43"#;
+    let verified = verify(&checked(rule), &["--strict"]).assert(0, &[]);
+    assert!(verified.mentions("checker note: the checker crashes on bytes that are not UTF-8"));
+}
+
+#[test]
+fn an_interactor_must_reject_silence_and_junk() {
+    let dir = own("interactor = { path = 'talk', convention = 'kattis' }", &["1", "2"]);
+    let verified = |silence: u8, junk: u8| {
+        let rule = format!(r#"read said || exit {silence}; [ "$said" = "$(cat $1)" ] || exit {junk}"#);
+        dir.script("p/talk", &format!("cat $1; {rule}; exit 42"));
+        verify(&dir, &[])
+    };
+    verified(43, 43).assert_clean();
+    verified(42, 43).assert(0, &["checker warning: the interactor accepts a program that prints nothing"]);
+    verified(43, 1)
+        .assert(0, &["checker warning: the interactor crashes on a program that prints junk on 1"]);
+}

@@ -155,3 +155,33 @@ fn with_a_checker_only_an_answer_that_it_rejects_is_stale() {
     dir.judge(&["gen", "p", "--recompute"]).assert().code(0);
     assert_eq!(["1.ans", "2.ans"].map(|name| dir.read(&format!("p/testdata/{name}"))), ["2\n", "8\n"]);
 }
+
+#[test]
+fn the_case_of_a_removed_line_is_found() {
+    let dir = scripted("[generate]\nscript = \"programs/say 1\\nprograms/say 2\"");
+    generated(&dir);
+    set(&dir, "[generate]\nscript = 'programs/say 1'");
+    verify(&dir, &[]).assert(0, &["generators warning: generated/script-say-2-* comes from no line"]);
+    generated(&dir);
+    verify(&dir, &["--strict"]).assert_clean();
+}
+
+#[test]
+fn only_a_sample_may_repeat_an_edge_case() {
+    let dir = scripted("input = 'int n in 1..9'\n[generate]\nrandom = 0");
+    dir.write("p/testdata/sample/1.in", "1\n");
+    generated(&dir);
+    verify(&dir, &["--strict"]).assert_clean();
+    dir.write("p/testdata/mine.in", "9\n");
+    verify(&dir, &[]).assert(0, &["strength warning: mine is a duplicate of generated/edge-n_max"]);
+}
+
+#[test]
+fn an_output_only_problem_may_have_only_its_own_inputs() {
+    let plan = "input = 'int n in 1..99'\n[generate]\nedges = false\nrandom = 0\ninputs = { one = '5' }";
+    let dir = scripted(plan);
+    assert_eq!(Vec::from_iter(generated(&dir).into_values()), ["5\n"]);
+    assert_eq!(verify(&dir, &["--strict"]).exit, 1);
+    set(&dir, &format!("output_only = true\n{plan}"));
+    verify(&dir, &["--strict"]).assert_clean();
+}

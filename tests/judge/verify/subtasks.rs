@@ -91,3 +91,14 @@ fn precision_counts_an_accepted_submission_that_is_over_the_tolerance() {
     let verified = verify(&dir, &[]).assert(1, &["off got WA", "off uses 670% of the tolerance"]);
     assert_eq!(verified.submission("accepted/off")["tolerance_share"].as_f64().map(f64::round), Some(7.0));
 }
+
+#[test]
+fn an_included_case_must_meet_the_where_of_the_subtask_that_gets_it() {
+    let verified = |most: u8| {
+        let medium = format!("[[subtasks]]\nname = 'medium'\npoints = 0\nwhere = 'n <= {most}'");
+        let keys = format!("{medium}\ninclude = ['small']");
+        verify(&with_small("input = 'int n in 1..99'", &keys, &["1", "5", "9"]), &[])
+    };
+    assert!(verified(9).assert_clean().mentions("note: the subtasks small and medium have the same cases"));
+    verified(5).assert(0, &["problem warning: `include` gives*small/3 in medium"]);
+}
