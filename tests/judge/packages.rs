@@ -252,7 +252,10 @@ fn a_polygon_package_takes_points_from_its_checker_and_answers_from_its_main_sol
     assert_eq!(judged(&dir, "read n; echo $((n == 4 ? 0 : 100))"), json!([1, "WA", null, 0.0]));
 
     dir.write("twice/tests/01.a", "8\n");
-    dir.script("twice/files/check.sh", r#"echo "points $(($(cat "$1") == 4 ? 30 : 70))" >&2; exit 7"#);
+    dir.script(
+        "twice/files/check.sh",
+        r#"cmp -s "$2" "$3" || exit 1; echo "points $(($(cat "$1") == 4 ? 30 : 70))" >&2; exit 7"#,
+    );
     let (code, report) = dir.json(&["verify", "twice", "--skip", "submissions", "--strict"]);
     assert_eq!(code, 0, "{report}");
 }
