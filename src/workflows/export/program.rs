@@ -119,7 +119,7 @@ impl<'a> Program<'a> {
         let built = package.builder.build(&self.files.clone().into(), None);
         let built =
             built.map_err(|cause| JudgeError::new(cause.to_string()).during(self.files.path.display()))?;
-        let path = PathBuf::from(built.command(Limits::GENEROUS).program);
+        let path = built.command(Limits::GENEROUS).program;
         std::fs::read(&path).map(Some).map_err(Error::file("read", &path))
     }
 }
