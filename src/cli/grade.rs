@@ -35,7 +35,7 @@ pub struct Args {
     submissions: PathBuf,
     #[command(flatten)]
     out: OutArgs,
-    /// With one problem: judge what is in each contestant's folder, whatever it is called
+    /// With one problem: judge each contestant's folder, even if no file in any is named after the problem
     #[arg(long)]
     any_name: bool,
     /// Skip the cases that can no longer change a score

@@ -1,16 +1,17 @@
 //! Judges everyone's submissions into the database.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::import::{Imported, Importer, Submission, Takes, list, normalized};
 use super::manifest::{Manifest, ShardInfo};
 use super::out::Out;
+use super::readings::{self, Reading};
 use super::shard::Shard;
 use super::standings::{CaseInfo, Identical, Judged, ProblemInfo, Warning};
 use super::store::{self, Results};
-use super::{Error, identical, listing, multiple_mains};
+use super::{Error, identical, listing};
 use crate::base::{Level, key, spelling};
 use crate::engine::{Event, Job, Judge, Prepared, RULES_VERSION, Settings, SkipPolicy, Stage};
 use crate::model::{Problem, Source, TaskType, Verdict};
@@ -35,13 +36,17 @@ pub struct Counts {
     pub reused: usize,
 }
 
-/// The counts and warnings gathered while judging. Outcomes go straight to the database.
+/// What is gathered while judging. Outcomes go straight to the database.
 #[derive(Default)]
-struct Totals {
+struct Totals<'a> {
     counts: Counts,
-    warnings: BTreeSet<Warning>,
     guesses: BTreeSet<String>,
+    /// The contestants and problems that have a result.
+    stored: HashSet<(&'a str, &'a str)>,
 }
+
+/// A submission with readings left to judge, and its best result so far.
+type Pending<'a> = (&'a Submission, Option<Judged>);
 
 /// A contest that is ready to be judged.
 pub struct Grading<'a> {
@@ -122,7 +127,7 @@ impl Request {
             problems: &names,
             takes: &Vec::from_iter(self.problems.iter().map(|problem| Takes {
                 outputs: matches!(problem.task, TaskType::OutputOnly(_)),
-                headers: problem.submissions.grader.is_some(),
+                functions: problem.submissions.grader.is_some() || problem.submissions.include.is_some(),
             })),
             languages: judge.builder().languages(),
             any_name: self.any_name,
@@ -171,11 +176,14 @@ impl Request {
 fn digest(judge: &Judge, problems: &[Prepared], imported: &Imported) -> Result<String, Error> {
     let programs = judge.each("hashing", &imported.submissions, |(): &mut (), submission| {
         let problem = &problems[submission.problem].problem;
-        let identity =
-            submission.path.as_ref().ok().and_then(|path| judge.identify(problem, &Source::at(path)).ok());
-        (submission.contestant.clone(), submission.problem, identity.map(|identity| identity.fingerprint))
+        let identify = |reading: &Reading| {
+            let identity = judge.identify(problem, &Source::from(reading.source.clone().ok()?)).ok()?;
+            Some(identity.fingerprint)
+        };
+        let each = |reading| (submission.contestant.clone(), submission.problem, identify(reading));
+        Vec::from_iter(submission.readings.iter().map(each))
     })?;
-    Ok(key::of("submissions", (&imported.contestants, programs)).to_string())
+    Ok(key::of("submissions", (&imported.contestants, programs.concat())).to_string())
 }
 
 impl Grading<'_> {
@@ -191,7 +199,8 @@ impl Grading<'_> {
 
     /// How many times [`Grading::run`] will call `on_case`.
     pub fn cases(&self) -> usize {
-        let judged = self.imported.submissions.iter().filter(|submission| submission.path.is_ok());
+        let judged =
+            self.imported.submissions.iter().filter(|submission| submission.readings[0].source.is_ok());
         judged.map(|submission| self.problem(submission).cases.len()).sum()
     }
 
@@ -202,72 +211,92 @@ impl Grading<'_> {
         if self.rejudge.as_ref().is_some_and(Vec::is_empty) {
             store.clear_results()?;
         }
-        let (mut rejudged, mut others) = (Vec::new(), Vec::new());
-        for submission in &self.imported.submissions {
-            match &submission.path {
-                Ok(path) if self.is_rejudged(submission) => rejudged.push((submission, &**path)),
-                Ok(path) => others.push((submission, &**path)),
-                Err(fault) => {
-                    let outcome = self.judge.unjudged(
-                        &self.problems[submission.problem],
-                        &submission.shown,
-                        Some(fault.clone()),
-                    );
-                    store.put(&submission.contestant, &Judged { outcome, files: Vec::new() })?;
-                }
+        let mut totals = Totals::default();
+        let all = self.imported.submissions.iter().map(|submission| (submission, None));
+        let (rejudged, others): (Vec<_>, _) = all.partition(|(submission, _)| self.is_rejudged(submission));
+        for (mut pending, results) in [(rejudged, store.fresh_results()?), (others, store.results())] {
+            let mut round = 0;
+            while !pending.is_empty() {
+                pending = self.judge_all(pending, round, &results, &mut totals, on_case)?;
+                round += 1;
             }
         }
-        let mut totals = Totals::default();
-        self.judge_all(&rejudged, &store.fresh_results()?, &mut totals, on_case)?;
-        self.judge_all(&others, &store.results(), &mut totals, on_case)?;
-
-        let current = self
-            .imported
-            .submissions
-            .iter()
-            .map(|submission| (&*submission.contestant, &*self.problem(submission).name));
-        store.finish_run(
-            &Manifest { late_warnings: totals.warnings, ..self.manifest() },
-            &current.collect(),
-        )?;
+        store.finish_run(&self.manifest(), &totals.stored)?;
         Ok((totals.counts, totals.guesses))
     }
 
-    fn judge_all(
-        &self,
-        submissions: &[(&Submission, &Path)],
+    /// Judges one reading of each submission, and returns the submissions that need their next.
+    fn judge_all<'s>(
+        &'s self,
+        mut pending: Vec<Pending<'s>>,
+        round: usize,
         results: &Results,
-        Totals { counts, warnings, guesses }: &mut Totals,
+        Totals { counts, guesses, stored }: &mut Totals<'s>,
         on_case: &mut (dyn FnMut(bool) + Send),
-    ) -> Result<(), Error> {
-        let entries = Vec::from_iter(submissions.iter().map(|&(submission, path)| Job {
-            name: submission.shown.clone(),
-            skip_policy: self.skip_policy,
-            ..Job::new(&self.problems[submission.problem], Source::at(path))
-        }));
-        let mut stored: Result<(), store::Error> = Ok(());
+    ) -> Result<Vec<Pending<'s>>, Error> {
+        let mut next = Vec::new();
+        let mut weigh = |(submission, best): &mut Pending<'s>, judged: Judged| {
+            let (submission, prepared) = (*submission, &self.problems[submission.problem]);
+            let unjudged = |shown: &str, fault| self.judge.unjudged(prepared, shown, Some(fault));
+            let is_rival = submission.readings[round].is_rival;
+            let result = match readings::weigh(&prepared.problem, best.take(), is_rival, judged, unjudged) {
+                ControlFlow::Continue(best) if round + 1 < submission.readings.len() => {
+                    next.push((submission, best));
+                    None
+                }
+                ControlFlow::Continue(best) => best,
+                ControlFlow::Break(result) => Some(result),
+            };
+            let Some(result) = result else { return Ok(()) };
+            let own = result.outcome.guesses.iter().skip(prepared.problem.guesses.len());
+            guesses.extend(own.map(|guess| format!("{}: {guess} in `judge run`", result.outcome.submission)));
+            stored.insert((&submission.contestant, &prepared.problem.name));
+            self.out.store.put(&submission.contestant, &result)
+        };
+        let (mut entries, mut started) = (Vec::new(), Vec::new());
+        for entry in &mut pending {
+            let submission = entry.0;
+            let Reading { shown, source, .. } = &submission.readings[round];
+            let prepared = &self.problems[submission.problem];
+            tracing::debug!(
+                "{shown} is tried as the submission of {} to {}",
+                submission.contestant,
+                prepared.problem.name
+            );
+            match source {
+                Ok(files) => {
+                    let job = Job::new(prepared, Source::from(files.clone()));
+                    entries.push(Job { name: shown.clone(), skip_policy: self.skip_policy, ..job });
+                    started.push((entry, &files.path));
+                }
+                Err(fault) => {
+                    let outcome = self.judge.unjudged(prepared, shown, Some(fault.clone()));
+                    weigh(entry, Judged { outcome, files: Vec::new() })?;
+                }
+            }
+        }
+        let mut saved: Result<(), store::Error> = Ok(());
         self.judge.judge_all(&entries, Some(results), &mut |event| {
-            stored = results.check().and_then(|()| match event {
+            saved = results.check().and_then(|()| match event {
                 Event::Case { result, reused } => {
                     let was_run = !reused && result.verdict != Verdict::Skipped;
                     counts.run += usize::from(was_run);
                     counts.reused += usize::from(reused);
-                    on_case(was_run);
+                    if round == 0 {
+                        on_case(was_run);
+                    }
                     Ok(())
                 }
-                Event::Done { job: entry, outcome } => {
-                    let (submission, path) = submissions[entry];
-                    let own = outcome.guesses.iter().skip(self.problem(submission).guesses.len());
-                    guesses.extend(own.map(|guess| format!("{}: {guess} in `judge run`", submission.shown)));
-                    let judged = Judged { outcome: *outcome, files: listing::read(path) };
-                    let languages = self.judge.builder().languages();
-                    warnings.extend(multiple_mains::warning(&submission.contestant, &judged, languages));
-                    self.out.store.put(&submission.contestant, &judged)
+                Event::Done { job, outcome } => {
+                    let (entry, path) = &mut started[job];
+                    let files = listing::read(path, self.judge.builder().languages(), &outcome.problem);
+                    weigh(entry, Judged { outcome: *outcome, files })
                 }
             });
-            if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        Ok(stored.and_then(|()| results.check())?)
+        saved.and_then(|()| results.check())?;
+        Ok(next)
     }
 
     fn problem(&self, submission: &Submission) -> &Problem {

@@ -18,7 +18,7 @@ type Group<'a> = Vec<(&'a Submission, &'a Path)>;
 
 /// The groups by problem, and then in the order of the submissions.
 pub fn find(submissions: &[Submission], problems: &[String], languages: &Languages) -> Vec<Identical> {
-    let judged = submissions.iter().filter_map(|each| Some((each, each.path.as_deref().ok()?)));
+    let judged = submissions.iter().filter_map(|each| Some((each, each.path()?)));
     let mut found = groups(judged.collect(), |path| sources(path, languages));
     // Scanning for imports is slow, so it is left until the sources themselves are known to be equal.
     let with_imports = |path: &Path| {

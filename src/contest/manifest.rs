@@ -22,7 +22,7 @@ pub struct Manifest {
     pub identical: Vec<Identical>,
     /// Warnings from the import, which are the same in every shard.
     pub warnings: Vec<Warning>,
-    /// Warnings from judging. A shard has only those for its own submissions.
+    /// Warnings from judging, which only an earlier release wrote. A shard has those of its own submissions.
     #[serde(default)]
     pub late_warnings: BTreeSet<Warning>,
     pub sandbox: Level,

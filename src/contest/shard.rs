@@ -70,8 +70,7 @@ mod tests {
         let submission = |index| Submission {
             contestant: format!("team-{}", index / PROBLEMS),
             problem: index % PROBLEMS,
-            shown: String::new(),
-            path: Err(String::new()),
+            readings: Vec::new(),
         };
         let submissions: Vec<_> = (0..contestants * PROBLEMS).map(submission).collect();
         let mut shards = BTreeMap::new();

@@ -38,9 +38,17 @@ pub fn write_feedback(
     })
 }
 
-fn shown(outcome: Outcome, problem: &ProblemInfo, is_revealed: bool) -> Outcome {
+fn shown(mut outcome: Outcome, problem: &ProblemInfo, is_revealed: bool) -> Outcome {
     let is_sample = |index: usize, name: &str| {
         problem.cases.get(index).is_some_and(|known| known.is_sample && known.name == name)
     };
+    outcome.compile_message = without_advice_on_flags(&outcome.compile_message);
     without_secrets(outcome, |index, name| is_revealed || is_sample(index, name))
+}
+
+/// The builder's notes on its guesses name flags, which only whoever grades can give.
+fn without_advice_on_flags(message: &str) -> String {
+    let lines = message.lines().filter(|line| !line.starts_with("note: guessed that "));
+    let lines = lines.map(|line| line.split("; choose with --").next().unwrap_or(line));
+    Vec::from_iter(lines.map(|line| line.split(", or choose with --").next().unwrap_or(line))).join("\n")
 }

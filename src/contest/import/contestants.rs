@@ -10,14 +10,12 @@ use crate::contest::listing;
 /// What one contestant has at the top of the submissions.
 #[derive(Default)]
 pub struct ContestantFiles {
-    /// Folders and zips, each with whether a file in it counts whatever its name.
-    pub containers: Vec<(Item, bool)>,
+    /// Folders and zips.
+    pub containers: Vec<Item>,
     /// Files that a platform put side by side with everyone else's.
     pub uploads: Vec<(Item, Label)>,
-    /// `CONTESTANT.EXT`
+    /// `CONTESTANT.EXT`, or what a list names.
     pub sole_files: Vec<Item>,
-    /// `CONTESTANT.rar` and the like.
-    pub other_archives: Vec<Item>,
     pub origin: Option<Origin>,
 }
 
@@ -46,11 +44,9 @@ impl Importer<'_> {
             let files = by_name.entry(name.to_owned()).or_default().entry(id.to_owned()).or_default();
             files.origin = files.origin.take().or_else(|| Some(label.as_ref()?.origin.clone()));
             match (label, item.kind) {
-                (Some(_), Kind::Folder) | (None, Kind::Zip) => files.containers.push((item, true)),
-                (Some(label), _) => files.uploads.push((item, label)),
-                (None, Kind::File) if item.is_other_archive() => files.other_archives.push(item),
-                (None, Kind::File) => files.sole_files.push(item),
-                (None, _) => files.containers.push((item, self.any_name)),
+                (Some(label), kind) if kind != Kind::Folder => files.uploads.push((item, label)),
+                (_, Kind::File) => files.sole_files.push(item),
+                _ => files.containers.push(item),
             }
         }
         let mut by_contestant: BTreeMap<String, ContestantFiles> = BTreeMap::new();
@@ -85,8 +81,7 @@ impl Importer<'_> {
     pub(super) fn as_uploaded(&self, uploads: &[(Item, Label)]) -> Vec<Item> {
         let is_included = |file: &str| {
             let sources = uploads.iter().filter(|(item, _)| self.languages.is_text(item.name.as_ref()));
-            let mut texts =
-                sources.flat_map(|(item, _)| listing::read(&item.path)).filter_map(|listing| listing.text);
+            let mut texts = sources.filter_map(|(item, _)| listing::text_of(&item.path));
             let quoted = ['"', '\'', '/'].map(|before| format!("{before}{}", item::stem(file)));
             // Drop `//`, so that a comment with the file's name does not count as a path.
             texts.any(|text| quoted.iter().any(|name| text.replace("//", "").contains(name)))

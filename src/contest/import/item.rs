@@ -1,10 +1,9 @@
 //! A file, folder or zip that was handed in.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::base::text;
-use crate::contest::listing::LIBRARIES;
+use crate::contest::listing::{self, LIBRARIES};
+use crate::toolchain::build;
 
 #[derive(Debug, Clone)]
 pub struct Item {
@@ -35,6 +34,33 @@ impl Item {
         if self.kind == Kind::Folder { &self.name } else { stem(&self.name) }
     }
 
+    /// The name without its folders.
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Whether it is the page in which Moodle or Canvas puts a typed text or a link.
+    pub fn is_online_text(&self) -> bool {
+        ["onlinetext.html", "_text.html", "_link.html"].iter().any(|end| self.name.ends_with(end))
+    }
+
+    pub fn is_blank_page(&self) -> bool {
+        let is_blank = |part: &str| part.split_once('>').map_or(part, |(_, text)| text).trim().is_empty();
+        self.is_online_text()
+            && listing::text_of(&self.path).is_some_and(|page| page.split('<').all(is_blank))
+    }
+
+    /// Whether it is what a README, a build or an IDE adds to any hand-in.
+    pub fn is_routine(&self) -> bool {
+        let name = self.base_name().to_lowercase();
+        ["readme", "license", "makefile", "cmakelists"].iter().any(|start| name.starts_with(start))
+            || self.has_extension(&["class", "exe", "jar", "o", "pyc"])
+            || self.has_extension(&["gradle", "iml", "lock", "md", "properties", "sln", "toml", "xml"])
+            || self.is_native()
+            || self.is_libraries()
+            || self.is_blank_page()
+    }
+
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
         let extension = Path::new(&self.name).extension().unwrap_or_default();
         self.kind == Kind::File && extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
@@ -47,24 +73,14 @@ impl Item {
 
     /// Whether it is `node_modules`, which a program may need but which is not a submission.
     pub fn is_libraries(&self) -> bool {
-        self.kind == Kind::Folder && self.name == LIBRARIES
+        self.kind == Kind::Folder && self.base_name() == LIBRARIES
     }
 
     pub fn is_native(&self) -> bool {
         self.kind == Kind::File
             && !self.has_extension(&["o", "so"])
-            && text::open_regular(&self.path).is_ok_and(|file| starts_with(b"\x7fELF", file))
+            && build::is_native(&build::first_bytes(&self.path))
     }
-
-    pub fn is_script(&self) -> bool {
-        self.kind == Kind::File
-            && text::open_regular(&self.path).is_ok_and(|file| starts_with(b"#!", text::Clean::new(file)))
-    }
-}
-
-fn starts_with(magic: &[u8], mut reader: impl Read) -> bool {
-    let mut start = vec![0; magic.len()];
-    reader.read_exact(&mut start).is_ok() && start == magic
 }
 
 pub fn stem(name: &str) -> &str {

@@ -1,26 +1,33 @@
 //! Finds each contestant's submission to each problem: in a folder or zip, or from a CSV list.
 
+mod class;
 mod contestants;
-mod entry_point;
+mod file;
+mod hand_in;
 mod item;
+mod leftovers;
 pub mod list;
 mod matching;
 mod platform;
 mod reader;
+mod staging;
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use self::contestants::ContestantFiles;
+use self::hand_in::{HandIn, MAX_UNPACKED_BYTES};
 use self::item::{Item, Kind};
-use self::matching::{MAX_UNPACKED_BYTES, Matcher};
 use self::platform::Label;
 pub use self::platform::Origin;
 use self::reader::UploadReader;
+use super::readings::Reading;
 use super::{Error, Warning};
 use crate::formats::archive;
+use crate::toolchain::build::{Shebang, first_bytes};
 use crate::toolchain::language::Languages;
 
 /// How many folders and zips may enclose the contestants' own.
@@ -43,17 +50,22 @@ pub struct Submission {
     pub contestant: String,
     /// An index into [`Importer::problems`].
     pub problem: usize,
-    /// The path to display, relative to the submissions.
-    pub shown: String,
-    /// What to judge, or why it cannot be judged.
-    pub path: Result<PathBuf, String>,
+    /// Never empty, and the likeliest first.
+    pub readings: Vec<Reading>,
+}
+
+impl Submission {
+    /// The file or folder that the names point to, if it can be judged.
+    pub fn path(&self) -> Option<&Path> {
+        Some(&self.readings.first().filter(|first| !first.is_rival)?.source.as_ref().ok()?.path)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Takes {
     pub outputs: bool,
-    /// A lone header, which its grader includes.
-    pub headers: bool,
+    /// Functions that the problem's own code calls, which may be in a lone header.
+    pub functions: bool,
 }
 
 pub struct Importer<'a> {
@@ -63,7 +75,7 @@ pub struct Importer<'a> {
     /// What each problem takes besides sources.
     pub takes: &'a [Takes],
     pub languages: &'a Languages,
-    /// With one problem: whether a file in a contestant's folder counts whatever it is called.
+    /// With one problem: whether a contestant's folder is a hand-in for it, whatever the files are called.
     pub any_name: bool,
     /// Canonical paths to skip, such as the problems and `--out`, which may lie among the submissions.
     pub ignored: &'a [PathBuf],
@@ -73,20 +85,16 @@ pub struct Importer<'a> {
 
 impl Importer<'_> {
     /// Takes each row's file as it is declared, guessing neither its contestant nor its problem.
-    pub fn import_list(&self, rows: Vec<list::Row>) -> Imported {
-        let reader = UploadReader::new(self.work, self.ignored).always_copying();
-        let mut by_contestant: HashMap<String, Vec<_>> = HashMap::new();
-        for row in rows {
-            by_contestant.entry(row.contestant).or_default().push((row.problem, row.item));
+    pub fn import_list(&self, mut rows: Vec<list::Row>) -> Imported {
+        let (reader, mut imported) = (UploadReader::new(self.work, self.ignored), Imported::default());
+        rows.sort_by(|a, b| by_name_order(&a.contestant, &b.contestant).then(a.problem.cmp(&b.problem)));
+        for list::Row { contestant, problem, item } in rows {
+            let files = ContestantFiles { sole_files: vec![item], ..ContestantFiles::default() };
+            let hand_in = HandIn::read((self, &reader), &contestant, &files, Some(problem));
+            hand_in.finish(&[problem], &mut imported);
+            imported.contestants.push(contestant);
         }
-        let mut by_contestant = Vec::from_iter(by_contestant);
-        by_contestant.sort_by(|(a, _), (b, _)| by_name_order(a, b));
-        let mut imported = Imported::default();
-        for (contestant, files) in by_contestant {
-            let mut matcher = Matcher::new(self, &reader, &contestant);
-            files.into_iter().for_each(|(problem, item)| matcher.assign(problem, item, "the list says so"));
-            matcher.finish(&mut imported);
-        }
+        imported.contestants.dedup();
         imported
     }
 
@@ -98,30 +106,22 @@ impl Importer<'_> {
         let mut imported = Imported::default();
         let items = self.top_items(&reader, submissions, &mut imported.warnings).map_err(unreadable)?;
 
-        let mut unmatched = None;
+        let (problems, mut is_found, mut unmatched) = (Vec::from_iter(0..self.problems.len()), false, None);
         for (contestant, files) in self.by_contestant(items, &mut imported.warnings) {
+            let hand_in = HandIn::read((self, &reader), &contestant, &files, None);
+            is_found |= hand_in.finish(&problems, &mut imported);
+            unmatched = unmatched.or_else(|| Some(hand_in.files.first()?.item.shown.clone()));
+            let container = files.containers.first().filter(|_| files.origin.is_none());
+            imported.warnings.extend(container.and_then(|container| hand_in.class_warning(container)));
             imported.origins.extend(files.origin.map(|origin| (contestant.clone(), origin)));
-            let mut matcher = Matcher::new(self, &reader, &contestant);
-            for (container, any_name) in &files.containers {
-                matcher.add_container(container, *any_name && self.has_one_problem());
-            }
-            files.other_archives.iter().for_each(|archive| matcher.add_other_archive(archive));
-            matcher.add_uploads(self.as_uploaded(&files.uploads));
-            files.sole_files.into_iter().for_each(|file| matcher.assign(0, file, "it is CONTESTANT.EXT"));
-            unmatched = unmatched.or_else(|| matcher.first_unmatched());
-            matcher.finish(&mut imported);
+            imported.contestants.push(contestant);
         }
         if imported.contestants.is_empty() {
             return Err(Error::NoContestants(submissions.to_owned()));
         }
-        match unmatched.filter(|_| imported.submissions.is_empty()) {
-            Some(file) => Err(Error::NoSubmissions {
-                path: submissions.to_owned(),
-                file,
-                problems: self.problems.to_vec(),
-            }),
-            None => Ok(imported),
-        }
+        let (path, problems) = (submissions.to_owned(), self.problems.to_vec());
+        let unmatched = unmatched.filter(|_| !is_found);
+        unmatched.map_or(Ok(imported), |file| Err(Error::NoSubmissions { path, file, problems }))
     }
 
     /// The contestants' top-level items, inside any folders and zips that only wrap them.
@@ -143,6 +143,7 @@ impl Importer<'_> {
         let open = |item: Item| {
             let mut items = reader.open(&item, &mut { archive::MAX_UNPACKED_BYTES })?;
             items.retain(|item| !item.is_libraries());
+            self.drop_text_endings(&mut items);
             Ok::<_, String>(items)
         };
         let mut items = open(Item { name, shown: String::new(), path, kind })?;
@@ -220,8 +221,19 @@ impl Importer<'_> {
         Warning { contestant: None, path: item.shown.clone(), message }
     }
 
+    /// Reads `sum.py.txt`, as Notepad saves it, as `sum.py`, unless that name is taken.
+    fn drop_text_endings(&self, items: &mut [Item]) {
+        for index in 0..items.len() {
+            let name = items[index].stem().to_owned();
+            if items[index].has_extension(&["txt"]) && self.languages.is_text(name.as_ref()) {
+                let is_taken = items.iter().any(|item| item.name == name);
+                items[index].name = if is_taken { name.replacen('.', " (txt).", 1) } else { name };
+            }
+        }
+    }
+
     fn label(&self, item: &Item) -> Option<Label> {
-        platform::label(&item.name, item.kind == Kind::Folder, |file| self.is_named_as_problem(file))
+        platform::label(&item.name, item.kind == Kind::Folder, &|file| self.is_named_as_problem(file))
     }
 
     fn is_named_as_problem(&self, file: &str) -> bool {
@@ -229,8 +241,9 @@ impl Importer<'_> {
     }
 
     fn is_program(&self, item: &Item) -> bool {
+        let is_script = || Shebang::of(&first_bytes(&item.path)).is_some();
         item.kind == Kind::File
-            && (self.languages.is_source(item.name.as_ref()) || item.is_native() || item.is_script())
+            && (self.languages.is_source(item.name.as_ref()) || item.is_native() || is_script())
     }
 
     fn is_header(&self, item: &Item) -> bool {

@@ -14,6 +14,11 @@ static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?<name>[^ .,]+?)(?<late>_LATE|_late)?_(?<id>\d+)_(?:(?<upload>\d+)_(?<file>.+)|(?:text|link)\.html)$",
     )
 });
+static NUMBERED_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?<start>(?:\d*[^ .,_\d][^ .,_]*_)+)(?<rest>\d{1,4}_(?<id>\d+)_(?:(?<upload>\d{3,})_.+|(?:text|link)\.html))$",
+    )
+});
 static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?<late>LATE_)?(?<name>anon_[0-9A-Za-z]+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$")
 });
@@ -49,7 +54,7 @@ pub enum Origin {
 }
 
 /// `is_problem` says whether a file is named after a problem, as `lab-1.py` may be.
-pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> Option<Label> {
+pub fn label(name: &str, is_folder: bool, is_problem: &dyn Fn(&str) -> bool) -> Option<Label> {
     let read = |pattern: &Regex, is_moodle: bool| {
         let parts = pattern.captures(name)?;
         let part = |name| parts.name(name).map(|part| part.as_str().to_owned());
@@ -66,6 +71,14 @@ pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> 
             numbered: Vec::new(),
         })
     };
+    // A name may end in a number, as `team_1` does. It is short, and two IDs of rising length follow it.
+    if let Some(parts) = NUMBERED_NAME.captures(name).filter(|_| !is_folder)
+        && parts.name("upload").is_none_or(|upload| upload.len() >= parts["id"].len())
+        && let Some(label) = label(&parts["rest"], false, is_problem)
+        && (label.contestant.len() <= 2 || label.file.as_deref().is_some_and(is_problem))
+    {
+        return Some(Label { contestant: format!("{}{}", &parts["start"], label.contestant), ..label });
+    }
     let canvas = || {
         let mut label = read(&CANVAS_ANONYMOUS, false).or_else(|| read(&CANVAS, false))?;
         // A file that is fetched from Canvas and handed in again gets a second number.
@@ -78,7 +91,7 @@ pub fn label(name: &str, is_folder: bool, is_problem: impl Fn(&str) -> bool) -> 
         // Canvas's attachment IDs are long. A short number is more likely part of a date or a name.
         let upload = CANVAS.captures(name).and_then(|parts| parts.name("upload"));
         let is_counted = upload.is_none_or(|id| id.len() >= 3 && !id.as_str().starts_with('0'));
-        (is_counted || label.file.as_deref().is_some_and(&is_problem)).then_some(label)
+        (is_counted || label.file.as_deref().is_some_and(is_problem)).then_some(label)
     };
     read(&MOODLE, true).or_else(|| if is_folder { None } else { canvas() })
 }
@@ -111,6 +124,10 @@ mod tests {
             ("night-owls_12_text.html", false, Some(("night-owls", "12", None))),
             ("night-owls_2026_12_25.sh", false, None),
             ("teama_12_345_6_7_a.py", false, Some(("teama", "12", Some("6_7_a.py")))),
+            ("team_1_48211_9000001_a.py", false, Some(("team_1", "48211", Some("a.py")))),
+            ("team_2026_48211_9000001_lab-1.py", false, Some(("team_2026", "48211", Some("lab-1.py")))),
+            ("team_1_48211_text.html", false, Some(("team_1", "48211", None))),
+            ("teama_12_9000001_2026_a.py", false, Some(("teama", "12", Some("2026_a.py")))),
             ("teama_12_text.html", false, Some(("teama", "12", None))),
             ("LATE_anon_x7Kq2_345_darts.py", false, Some(("anon_x7Kq2", "", Some("darts.py")))),
             ("teama_12_345_darts", true, None),
@@ -121,7 +138,7 @@ mod tests {
             ("student_2026_01.py", false, None),
         ];
         for (name, is_folder, expected) in table {
-            let found = label(name, is_folder, |file| file == "lab-1.py");
+            let found = label(name, is_folder, &|file| file == "lab-1.py");
             let found = found.as_ref().map(|label| (&*label.contestant, &*label.id, label.file.as_deref()));
             assert_eq!(found, expected, "{name}");
         }

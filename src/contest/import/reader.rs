@@ -20,7 +20,6 @@ pub const NOT_FOLLOWED: &str = "it is a link or a special file, which is never r
 pub struct UploadReader<'a> {
     work: &'a Path,
     ignored: &'a [PathBuf],
-    always_copies: bool,
     folders_made: Cell<usize>,
     /// The entries of zips that could not be unpacked, by the paths that they would have had.
     flaws: RefCell<BTreeMap<PathBuf, FailedEntry>>,
@@ -28,13 +27,7 @@ pub struct UploadReader<'a> {
 
 impl<'a> UploadReader<'a> {
     pub fn new(work: &'a Path, ignored: &'a [PathBuf]) -> Self {
-        Self { work, ignored, always_copies: false, folders_made: Cell::new(0), flaws: RefCell::default() }
-    }
-
-    /// Never judges a folder in place. A listed folder is itself hidden, so the builder would take its
-    /// data files for test data and leave them out.
-    pub fn always_copying(self) -> Self {
-        Self { always_copies: true, ..self }
+        Self { work, ignored, folders_made: Cell::new(0), flaws: RefCell::default() }
     }
 
     /// The items in a folder or zip, in natural order. A zip's unpacked size is subtracted from `budget`.
@@ -44,15 +37,20 @@ impl<'a> UploadReader<'a> {
     }
 
     /// Like [`Self::open`] for one contestant's own files, where a link to a sibling is followed.
-    /// Also returns the errors of zip entries that are not searched, such as those in hidden folders.
-    pub fn open_own(&self, container: &Item, budget: &mut u64) -> Result<(Vec<Item>, Vec<String>), String> {
+    /// Also returns the error of a zip entry that is not searched, such as one in a hidden folder.
+    pub fn open_own(
+        &self,
+        container: &Item,
+        budget: &mut u64,
+    ) -> Result<(Vec<Item>, Option<String>), String> {
         let folder = self.unpacked(container, budget)?;
         let mut items = self.list(&folder, &container.shown).map_err(|cause| cause.to_string())?;
         let is_searched = |flaw: &FailedEntry| {
             items.iter().any(|item| flaw.path.starts_with(&item.path) && !item.is_libraries())
         };
-        let unseen = self.flaws_at(&folder).into_iter().filter(|flaw| !is_searched(flaw));
-        let unseen = unseen.map(|flaw| flaw.reason).collect();
+        let flaws = self.flaws.borrow();
+        let below = flaws.range(folder.clone()..).take_while(|(path, _)| path.starts_with(&folder));
+        let unseen = below.map(|(_, flaw)| flaw).find(|it| !is_searched(it)).map(|it| it.reason.clone());
         for item in items.iter_mut().filter(|item| item.kind == Kind::Special) {
             if let Some(target) = item.path.parent().and_then(|folder| file_within(&item.path, folder)) {
                 (item.path, item.kind) = (target, kind_of_file(&item.name));
@@ -64,30 +62,6 @@ impl<'a> UploadReader<'a> {
     /// Why this entry of a zip could not be unpacked.
     pub fn flaw(&self, path: &Path) -> Option<String> {
         self.flaws.borrow().get(path).map(|flaw| flaw.reason.clone())
-    }
-
-    /// The faulty entries at or below a path.
-    pub fn flaws_at(&self, path: &Path) -> Vec<FailedEntry> {
-        let flaws = self.flaws.borrow();
-        let from_here = flaws.range(path.to_owned()..).map(|(_, flaw)| flaw);
-        from_here.take_while(|flaw| flaw.path.starts_with(path)).cloned().collect()
-    }
-
-    /// Every file in these items, recursively, each named by its path relative to them.
-    pub fn files(&self, items: &[Item]) -> Vec<Item> {
-        let (mut pending, mut files) = (items.to_vec(), Vec::new());
-        while let Some(item) = pending.pop() {
-            if item.kind != Kind::Folder {
-                files.push(item);
-            } else if !item.is_libraries() {
-                let inside = self.list(&item.path, &item.shown).unwrap_or_default().into_iter();
-                pending.extend(
-                    inside.map(|child| Item { name: format!("{}/{}", item.name, child.name), ..child }),
-                );
-            }
-        }
-        files.reverse();
-        files
     }
 
     fn unpacked(&self, container: &Item, budget: &mut u64) -> Result<PathBuf, String> {
@@ -115,10 +89,7 @@ impl<'a> UploadReader<'a> {
             let name: String = text::decode(entry.file_name().as_bytes()).nfc().collect();
             let (path, file_type) = (entry.path(), entry.file_type()?);
             if is_junk(&path) || self.ignored.contains(&path) {
-                tracing::debug!(
-                    "passed over {}: it is junk, a build folder, a problem or --out",
-                    path.display()
-                );
+                tracing::debug!("passed over {path:?}: it is junk, a build folder, a problem or --out");
                 continue;
             }
             let is_damaged = self.flaws.borrow().get(&path).is_some_and(|flaw| !flaw.is_link);
@@ -134,44 +105,28 @@ impl<'a> UploadReader<'a> {
         Ok(items)
     }
 
-    /// Copies a file into a new, empty folder, and returns its path there.
-    pub fn copy_alone(&self, file: &Item) -> io::Result<PathBuf> {
-        let path = self.new_folder()?.join(&file.name);
-        copy(&file.path, &path).map(|()| path)
-    }
-
-    /// Copies the items into a new folder of this name, unless they are in just such a folder already.
-    /// Returns the folder, and the links that were left out.
-    pub fn copy_together(&self, name: &str, items: &[Item]) -> io::Result<(PathBuf, Vec<String>)> {
-        let is_named = |folder: &Path| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-        if let Some(folder) =
-            items[0].path.parent().filter(|parent| is_named(parent) && holds_only(parent, items))
-            && !self.always_copies
-        {
-            return Ok((folder.to_owned(), Vec::new()));
-        }
-        let (folder, mut left_out) = (self.new_folder()?.join(name), Vec::new());
-        fs::create_dir_all(&folder)?;
-        for item in items {
-            if item.kind == Kind::Special {
-                left_out.push(item.shown.clone());
-                continue;
-            }
-            let entries = WalkDir::new(&item.path).sort_by_file_name().into_iter();
-            for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_junk(entry.path())) {
+    /// Copies files and folders, each to its relative path in a new folder of this name. Links are left out.
+    pub fn copy_together<'p>(
+        &self,
+        name: &str,
+        copies: impl Iterator<Item = (&'p Path, PathBuf)>,
+    ) -> io::Result<PathBuf> {
+        let folder = self.new_folder()?.join(name);
+        for (from, to) in copies {
+            for entry in WalkDir::new(from) {
                 let entry = entry?;
-                let below = entry.path().strip_prefix(&item.path).unwrap_or(Path::new(""));
-                let target: PathBuf = folder.join(&item.name).join(below).components().collect();
-                if entry.file_type().is_dir() {
-                    fs::create_dir(target)?;
-                } else if let Some(file) = file_within(entry.path(), &item.path) {
-                    copy(&file, &target)?;
-                } else {
-                    left_out.push(format!("{}/{}", item.shown, below.display()));
+                let below = entry.path().strip_prefix(from).unwrap_or(Path::new(""));
+                let Some(file) = file_within(entry.path(), from) else { continue };
+                let target = PathBuf::from_iter(&folder.join(&to).join(below));
+                // Copying over an earlier hard link would change the file that was handed in.
+                if target.exists() {
+                    return Err(io::Error::other("two of its files have the same name"));
                 }
+                fs::create_dir_all(target.parent().unwrap_or(&folder))?;
+                fs::hard_link(&file, &target).or_else(|_| fs::copy(&file, &target).map(drop))?;
             }
         }
-        Ok((folder, left_out))
+        Ok(folder)
     }
 
     fn new_folder(&self) -> io::Result<PathBuf> {
@@ -185,28 +140,9 @@ pub fn kind_of_file(name: &str) -> Kind {
     if name.to_ascii_lowercase().ends_with(".zip") { Kind::Zip } else { Kind::File }
 }
 
-/// Whether the folder can be judged where it is: it has these items by these names, and nothing special.
-fn holds_only(folder: &Path, items: &[Item]) -> bool {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
-        is_plain && (entry.depth() > 1 || text::is_junk(&name) || items.iter().any(|item| item.name == name))
-    };
-    items.iter().all(|item| item.path == folder.join(&item.name))
-        && WalkDir::new(folder).min_depth(1).into_iter().all(|entry| entry.is_ok_and(|e| is_wanted(&e)))
-}
-
 /// The regular file that `path` leads to, if that lies in `folder`.
 fn file_within(path: &Path, folder: &Path) -> Option<PathBuf> {
     path.canonicalize().ok().filter(|target| target.starts_with(folder) && target.is_file())
-}
-
-pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    // Copying over an earlier hard link would change the file that was handed in.
-    if to.exists() {
-        return Err(io::Error::other("two of its files have the same name"));
-    }
-    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
 /// Whether it is a junk file or a build tool's folder.

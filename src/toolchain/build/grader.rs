@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
+use walkdir::WalkDir;
 
 use super::gather::{Gathered, Reader, Tree};
 use super::recipe::Recipe;
-use super::{Builder, Error, imports, jvm};
+use super::{Builder, Error, imports, include, jvm};
 use crate::base::text;
 use crate::model::{Files, Grader};
 use crate::toolchain::language::{Language, Languages};
@@ -42,6 +43,39 @@ pub fn language_of_header<'a>(
         languages.extension_among(header, &language.headers).is_some()
             && entry(languages, grader, language).is_some()
     })
+}
+
+/// A package's `include` as a grader, for a lone file that its `main` calls but could not reach as it is: a
+/// header, a module in another letter case, or a class in another package.
+pub fn in_include(languages: &Languages, files: &Files, own: &Gathered) -> Option<Grader> {
+    let (include, name) = (files.include.as_ref()?, own.single_file.as_ref()?);
+    let (stem, source) = (name.file_stem()?.to_str()?, languages.of_file(name));
+    let in_language = |language: &Language| {
+        let folder = include::folder_for(languages, include, Some(language)).ok()??;
+        let listed = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+        let files = Vec::from_iter(listed.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()));
+        let is_replaced = files.iter().any(|file| has_stem(file, stem));
+        let entry_names = vec!["grader".to_owned(), "main".to_owned()];
+        let grader = Grader { files, entry_names, submission_name: String::new(), is_optional: true };
+        let main = text::decode(&std::fs::read(entry(languages, &grader, language)?).ok()?).into_owned();
+        let called = if language.named_after_class {
+            let package = package_of(&text::decode(&own.tree[name]));
+            let is_known = main.contains(package.trim_start_matches("package").trim_end_matches(';').trim());
+            (!is_known && main.contains(stem)).then(|| stem.to_owned())
+        } else {
+            let wanted = match source {
+                None => imports::headers(Path::new("main"), &main),
+                Some(_) => imports::modules(language, Path::new(""), Path::new("main"), &main),
+            };
+            let found = wanted.iter().find(|path| path.as_os_str().eq_ignore_ascii_case(name))?;
+            (source.is_none() || !wanted.contains(name)).then_some(found.file_stem()?.to_str()?.to_owned())
+        };
+        let submission_name = called.filter(|_| !is_replaced)?;
+        Some(Grader { submission_name, ..grader })
+    };
+    let includes_it = |language: &&Language| languages.extension_among(name, &language.headers).is_some();
+    let of_header = ["cpp", "c"].into_iter().filter_map(|key| languages.get(key)).filter(includes_it);
+    source.into_iter().chain(of_header).find_map(in_language)
 }
 
 /// Why a submission that cannot be built with the grader is refused.

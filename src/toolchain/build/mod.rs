@@ -31,7 +31,7 @@ use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 pub use choose::{is_named_main, primary_source};
-pub use content::clean;
+pub use content::{Shebang, clean, first_bytes, is_native};
 pub use error::Error;
 pub use gather::{Gathered, import_paths, is_tool_folder};
 pub use jvm::{class_with_main, public_class};

@@ -43,6 +43,8 @@ impl<'a> Plan<'a> {
     pub fn new(builder: &'a Builder, files: &Files) -> Result<Self, Error> {
         let mut reader = Reader::new(files, &builder.languages, &builder.hidden);
         let mut own = reader.own()?;
+        let grader = files.grader.clone().or_else(|| grader::in_include(&builder.languages, files, &own));
+        let files = &Files { grader, ..files.clone() };
         let (mut recipes, missing_dialect) = recipes(builder, files, &mut own, &mut reader)?;
         for (name, content) in reader.resources()? {
             for recipe in &mut recipes {

@@ -74,7 +74,7 @@ fn moodle_downloads_keep_namesakes_apart() {
         ("Larks_13_assignsubmission_file_double.sh", DOUBLE),
         ("Larks_13_assignsubmission_file_negate.sh", NEGATE),
     ]);
-    grade(&dir, "").exits(0).stderr_has("onlinetext.html matches no problem");
+    assert_eq!(grade(&dir, "").exits(0).stderr, "");
     assert_eq!(
         rows(&dir, "out"),
         ["1,Larks,100,100,200", "2,Night Owls (11),100,0,100", "3,Night Owls (12),0,0,0"]
@@ -127,13 +127,10 @@ fn an_upload_finds_its_own_header_and_nobody_elses() {
 #[test]
 fn with_one_problem_a_file_may_be_named_after_its_contestant() {
     let dir = contest(&[("team.one.sh", DOUBLE), ("larks/double.sh", DOUBLE), ("wrens/lab 3.sh", DOUBLE)]);
-    judge(&dir, ONE_PROBLEM)
-        .exits(0)
-        .stderr_has("wrens/lab 3.sh matches no problem")
-        .stderr_has("--any-name");
-    assert_eq!(rows(&dir, "out"), ["1,larks,100,100", "1,team.one,100,100", "3,wrens,0,0"]);
-    judge(&dir, &format!("{ONE_PROBLEM} --any-name")).exits(0);
-    assert_eq!(rows(&dir, "out")[2], "1,wrens,100,100");
+    for flag in ["", "--any-name"] {
+        assert_eq!(judge(&dir, &format!("{ONE_PROBLEM} {flag}")).exits(0).stderr, "");
+        assert_eq!(rows(&dir, "out"), ["1,larks,100,100", "1,team.one,100,100", "1,wrens,100,100"]);
+    }
 }
 
 #[test]
@@ -179,9 +176,8 @@ fn a_folder_that_leaves_its_program_open_is_not_guessed_at_in_silence() {
     judge(&dir, ONE_PROBLEM)
         .exits(2)
         .stderr_has("rivals/double/Double.py and rivals/double/double.sh each match double")
-        .stderr_has("unnamed/double has several sources and none named `main`")
-        .stderr_has("essays/double: it holds no program")
-        .stderr_has("zipped/double/README.txt is not a program");
+        .stderr_has("unnamed/double has several programs and none named `main`")
+        .stderr_has("essays/double holds no program");
     assert_eq!(rows(&dir, "out")[..2], ["1,unnamed,100,100", "1,zipped,100,100"]);
 }
 

@@ -104,22 +104,28 @@ fn versions_in_a_folder_are_rivals_and_tools_beneath_a_source_are_not() {
 }
 
 #[test]
-fn a_folder_with_two_main_functions_is_warned_of() {
+fn a_folder_with_two_main_functions_is_judged_by_the_one_named_so() {
     if !has(&["cc"]) {
         return;
     }
-    let program = "int main(void) { return 0; }\n";
-    let dir = contest(&[("owls/double/main.c", program), ("owls/double/old.c", program)]);
+    let right = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", n * 2); }\n";
+    let wrong = "int main(void) { return 0; }\n";
+    let dir = contest(&[
+        ("owls/double/main.c", right),
+        ("owls/double/old.c", wrong),
+        ("larks/double/main.c", wrong),
+        ("larks/double/new.c", right),
+    ]);
     for _run_and_recalled in 0..2 {
         judge(&dir, ONE_PROBLEM)
-            .exits(0)
-            .stderr_has("owls/double does not compile as one program of several sources (main.c, old.c)");
-        assert_eq!(results(&dir, "out")["warnings"][0]["contestant"], "owls");
+            .exits(2)
+            .stderr_has("larks/double/new.c scores more than larks/double/main.c");
+        assert_eq!(rows(&dir, "out"), ["1,owls,100,100", "2,larks,incomplete,incomplete"]);
     }
 }
 
 #[test]
-fn a_template_that_is_run_in_place_of_the_work_is_warned_of_also_after_a_merge() {
+fn a_template_that_is_run_in_place_of_the_work_is_incomplete_also_after_a_merge() {
     let mut files = Vec::new();
     for (main, work) in [("a/double/main.sh", "a/double/double.sh"), ("b/double/main.sh", "b/double/lab.sh")]
     {
@@ -128,17 +134,23 @@ fn a_template_that_is_run_in_place_of_the_work_is_warned_of_also_after_a_merge()
     files.extend([("module/double/main.sh", "source aid.sh\n"), ("module/double/aid.sh", "echo 0\n")]);
     files.extend([("some/double/main.sh", TWO), ("some/double/old.sh", ""), ("lone/double.sh", "(")]);
     let dir = contest(&files);
-    let ended = judge(&dir, ONE_PROBLEM)
-        .stderr_has("a/double passes no case as one program of several sources (double.sh, main.sh)")
-        .stderr_has("b/double passes no case");
-    let (guesses, warnings): (Vec<_>, Vec<_>) =
-        ended.stderr.lines().partition(|line| line.contains("guessed that the entry file is main.sh"));
-    assert_eq!((guesses.len(), warnings.len()), (3, 2), "{ended:?}");
-    for shard in 1..=5 {
-        judge(&dir, &format!("grade double --submissions in --shard {shard}/5 --out {shard}")).exits(0);
+    judge(&dir, ONE_PROBLEM)
+        .exits(2)
+        .stderr_has("a/double/double.sh scores more than a/double;")
+        .stderr_has("b/double/lab.sh scores more than b/double;");
+    let expected = [
+        "1,a,incomplete,incomplete",
+        "1,b,incomplete,incomplete",
+        "1,lone,0,0",
+        "1,module,0,0",
+        "1,some,0,0",
+    ];
+    assert_eq!(rows(&dir, "out"), expected);
+    for shard in 1..=2 {
+        judge(&dir, &format!("grade double --submissions in --shard {shard}/2 --out {shard}"));
     }
-    assert_eq!(Vec::from_iter(judge(&dir, "merge 5 4 3 2 1 --out merged").stderr.lines()), warnings);
-    assert_eq!(results(&dir, "merged")["warnings"], results(&dir, "out")["warnings"]);
+    judge(&dir, "merge 2 1 --out merged").exits(2).stderr_has("b/double/lab.sh scores more");
+    assert_eq!(rows(&dir, "merged"), expected);
 }
 
 #[test]
@@ -180,7 +192,7 @@ fn what_a_build_left_is_no_rival() {
         ("cmake/double/cmake-build-debug/main.sh", TWO),
         ("cmake/double/out/CMakeFiles/main.sh", TWO),
     ]);
-    judge(&dir, ONE_PROBLEM).exits(0).stderr_has("built/double is taken for what was built");
+    judge(&dir, ONE_PROBLEM).exits(0);
     assert_eq!(rows(&dir, "out"), ["1,built,100,100", "1,cases,100,100", "1,cmake,100,100"]);
     dir.write("in/cmake/double/CMakeFiles/id.c", "");
     judge(&dir, "run double in/cmake/double").exits(0);

@@ -3,6 +3,7 @@
 mod database;
 mod finding;
 mod gradescope;
+mod hand_ins;
 mod keys;
 mod lists;
 mod marks;
