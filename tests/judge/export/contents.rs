@@ -1,5 +1,6 @@
 //! What a Kattis package takes along besides cases and checkers, and what each target refuses.
 
+use crate::support::TestDir;
 use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 
@@ -110,10 +111,25 @@ fn a_grader_is_included_with_each_submission() {
 }
 
 #[test]
+fn named_files_become_the_standard_streams_with_a_warning() {
+    let dir = TestDir::with(&[
+        ("p/problem.toml", "input_file = 'p.in'"),
+        ("p/1.in", "4\n"),
+        ("p/1.ans", "4\n"),
+        ("p/submissions/accepted/a.sh", "cat p.in"),
+    ]);
+    for target in ["kattis", "domjudge"] {
+        let export = dir.judge(&["export", "p", "--to", target, "--out", "out"]).assert();
+        export.success().stderr(contains("no named input or output files"));
+    }
+    assert!(!dir.path("out/p/submissions").exists());
+    dir.judge(&["run", "out/p", "--", "cat"]).assert().success();
+}
+
+#[test]
 fn what_would_change_verdicts_is_refused_by_name() {
     let manager = "manager = 'any.sh'\n";
     for (settings, targets, named) in [
-        ("input_file = 'p.in'\n", "kattis domjudge", "named input or output files"),
         (manager, "kattis domjudge", "a manager"),
         ("two_step = true\n", "kattis domjudge cms", "two steps"),
         ("grader = 'grader'\n", "kattis domjudge cms", "the submission"),

@@ -20,13 +20,15 @@ pub const METADATA: &str = "problem.yaml";
 pub const ATTACHMENTS: &str = "attachments";
 
 pub fn inexpressible(problem: &Problem) -> Option<&'static str> {
-    let task = if let TaskType::OutputOnly(inner) = &problem.task { inner } else { &problem.task };
-    match task {
-        TaskType::Batch(_, files) if *files != NamedFiles::default() => Some("named input or output files"),
+    match task_of_programs(problem) {
         TaskType::Communication { .. } => Some("a manager"),
         _ if problem.case_settings.comparison.mode == Mode::WhiteDiff => Some("the rules of a CMS task"),
         _ => None,
     }
+}
+
+fn task_of_programs(problem: &Problem) -> &TaskType {
+    if let TaskType::OutputOnly(inner) = &problem.task { inner } else { &problem.task }
 }
 
 /// Returns how many submissions it wrote.
@@ -71,5 +73,13 @@ pub fn write_judging(
         }
     }
     let graded = include::write(package, problem)?;
+    if matches!(task_of_programs(problem), TaskType::Batch(_, files) if *files != NamedFiles::default()) {
+        package.notices.push(format!(
+            "{} has no named input or output files, so submissions use the standard streams there; say so in the \
+             statement, and add such jury submissions, since yours are left out",
+            package.target.product()
+        ));
+        return Ok(0);
+    }
     submissions::write(package, judge, prepared, &graded, step)
 }
