@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::address;
 use super::widgets::{self, name};
 use crate::base::text::printable;
-use crate::base::units::show_score;
+use crate::base::units::{show_count, show_score};
 use crate::contest::standings::{Cell, Decision, Standings};
 
 /// The judged score, the change and the comment, for a submission that has any.
@@ -64,15 +64,18 @@ pub fn lists(standings: &Standings) -> Markup {
         }
         @if !standings.identical.is_empty() {
             section .card {
-                h2 { "Identical sources" }
-                p .quiet { "These are equal but for whitespace. Short programs can be so by chance." }
-                ul {
-                    @for group in &standings.identical {
-                        li {
-                            (name(&group.problem)) ": "
-                            @for (index, contestant) in group.contestants.iter().enumerate() {
-                                @if index > 0 { ", " }
-                                (link(contestant, &group.problem))
+                // Folded, so that it is neither laid out nor printed with the scoreboard unless asked for.
+                details .identical {
+                    summary { "Identical sources " span .quiet { (show_count(standings.identical.len(), "group")) } }
+                    p .quiet { "These are equal but for whitespace. Short programs can be so by chance." }
+                    ul {
+                        @for group in &standings.identical {
+                            li {
+                                (name(&group.problem)) ": "
+                                @for (index, contestant) in group.contestants.iter().enumerate() {
+                                    @if index > 0 { ", " }
+                                    (link(contestant, &group.problem))
+                                }
                             }
                         }
                     }
