@@ -65,7 +65,7 @@ Object.assign(files, {
   ...Object.fromEntries(range(45).map((n) => [`handins/large/anagrams/data${n}.txt`, `${n}\n`])),
   "handins/untidy/fizzbuzz.sh": echo,
   "handins/untidy/README.md": "My homework\n",
-  "handins/untidy/Main.class": Buffer.from("cafebabe00000034", "hex"),
+  "handins/untidy/fizzbuzz.class": Buffer.from("cafebabe00000034", "hex"),
   "handins/untidy/homework3.sh": echo,
   "handins/untidy/leapyear.pdf": "%PDF-1.4\n",
 });

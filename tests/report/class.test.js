@@ -64,6 +64,7 @@ test("every printed page has every heading", () =>
     const text = execFileSync("pdftotext", ["-raw", "-", "-"], { input, encoding: "utf8" });
     const pages = text.split("\f").filter((it) => /\b(AC|WA|RTE|JE)\s+\S+\s+(AC|WA|–)/.test(it));
     assert.ok(pages.length > 2);
+    assert.doesNotMatch(text, /equal but for whitespace/);
     for (const each of pages) {
       assert.deepEqual(["Contestant", "Total", ...PROBLEMS].filter((heading) => !each.includes(heading)), []);
     }
@@ -171,6 +172,19 @@ for (const reader of ["teacher", "student"]) {
       assert.match(silent, reader === "teacher" ? /walrus11.*It printed nothing/s : /secret case 1.*It printed nothing/s);
     }));
 }
+
+test("a hand-in with a large data file and many others keeps its main source", () =>
+  visit(report, { hash: "#contestant/large/anagrams" }, async (page) => {
+    await page.locator("summary", { hasText: "main.sh" }).click();
+    assert.match(await page.innerText(".source:visible"), /# the main source/);
+  }));
+
+test("feedback warns of an unjudged program, but not of a README or a class file, and names no flag", () =>
+  visit(feedback("untidy"), {}, async (page) => {
+    const text = await page.innerText("main");
+    assert.match(text, /homework3\.sh/);
+    assert.doesNotMatch(text, /README|\.class|--[a-z]/);
+  }));
 
 test("feedback holds nothing else of a secret case", () => {
   for (const name of STUDENTS) assert.doesNotMatch(fs.readFileSync(feedback(name), "utf8"), /walrus|7700\d\d|9000/, name);
