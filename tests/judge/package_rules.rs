@@ -89,10 +89,7 @@ fn each_limit_binds_only_the_programs_that_it_names() {
     assert_eq!(dir.json(&["run", "p", "--", "echo", "2"]).1["verdict"], "AC");
 
     let dir = kattis(NEW, "validation_output: 1");
-    dir.script(
-        "p/input_validators/loud.sh",
-        r#"head -c 2000000 /dev/zero; read n; [ "$n" -ge 0 ] && exit 42"#,
-    );
+    dir.script("p/input_validators/loud.sh", r#"head -c 2000000 /dev/zero; [ "$(cat)" = 1 ] && exit 42"#);
     dir.script("p/output_validator/check.sh", r#"read n; head -c $n /dev/zero > "$3log"; exit 42"#);
     let (_, report) = dir.json(&["verify", "p"]);
     assert!(!report.to_string().contains("loud.sh"), "{report}");

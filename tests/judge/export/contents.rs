@@ -1,11 +1,10 @@
 //! What a Kattis package takes along besides cases and checkers, and what each target refuses.
 
-use crate::support::TestDir;
 use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 
 use super::{DOUBLE, SUBTASKS, double_problem, export, listing, result_on_both};
-use crate::support::has;
+use crate::support::{TestDir, has};
 
 #[test]
 fn an_interaction_is_the_sample_and_the_interactors_input_stays_secret() {
