@@ -122,7 +122,9 @@ fn named_files_become_the_standard_streams_with_a_warning() {
         export.success().stderr(contains("no named input or output files"));
     }
     assert!(!dir.path("out/p/submissions").exists());
-    dir.judge(&["run", "out/p", "--", "cat"]).assert().success();
+    if has(&["python3"]) {
+        dir.judge(&["run", "out/p", "--", "cat"]).assert().success();
+    }
 }
 
 #[test]
