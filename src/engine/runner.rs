@@ -7,10 +7,8 @@ use super::rerun::rerun_reason;
 use super::task::{self, Checks, Context, Execution, Executor, Transcript};
 use super::{Job, JudgeError, Prepared, Spool, Submission, evidence, verdict};
 use crate::base::Level;
-use crate::model::{Case, CaseResult, Cause, Evidence, Rerun, TaskType, Verdict};
+use crate::model::{Case, CaseResult, Cause, Evidence, HIDDEN_FILE_HINT, Rerun, TaskType, Verdict};
 use crate::sandbox::OomWatcher;
-
-const HIDDEN_FILE_HINT: &str = "if it needs a file that the sandbox hides, add --expose PATH";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WallLimit {
@@ -155,7 +153,7 @@ impl Runner {
         let message = program.tidy(&result.message);
         let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
         let is_hidden = self.level != Level::Off && verdict::suggests_hidden_file(&all);
-        let first = if is_hidden { format!("{first}; {HIDDEN_FILE_HINT}") } else { first.to_owned() };
+        let first = if is_hidden { format!("{first}{HIDDEN_FILE_HINT}") } else { first.to_owned() };
         let rest = rest.strip_suffix(&excerpt).map_or(rest.to_owned(), |own| format!("{own}{stderr}"));
         let lines = [first.as_str(), cause.map_or("", Cause::sentence), &rest];
         result.message = Vec::from_iter(lines.into_iter().filter(|part| !part.is_empty())).join("\n");

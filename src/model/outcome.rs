@@ -9,6 +9,9 @@ use crate::base::units::{Limits, Usage};
 use crate::compare::Precision;
 use crate::model::Verdict;
 
+/// May end the first line of a case's message. It is for whoever runs the judge, and not for a contestant.
+pub const HIDDEN_FILE_HINT: &str = "; if it needs a file that the sandbox hides, add --expose PATH";
+
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub problem: String,

@@ -1,6 +1,6 @@
 //! What a contestant may see of an outcome.
 
-use crate::model::{CaseResult, Cause, Outcome, Verdict};
+use crate::model::{CaseResult, Cause, HIDDEN_FILE_HINT, Outcome, Verdict};
 
 /// Shown in place of a judge error's message, which may quote a secret file.
 const JUDGE_ERROR: &str = "this could not be judged in full. Ask whoever graded it.";
@@ -20,7 +20,7 @@ pub fn without_secrets(outcome: Outcome, is_open: impl Fn(usize, &str) -> bool) 
         } else if case.verdict == Verdict::JudgeError {
             CaseResult { evidence: case.evidence, ..CaseResult::new(&case.name, case.verdict, "") }
         } else {
-            case
+            CaseResult { message: case.message.replacen(HIDDEN_FILE_HINT, "", 1), ..case }
         }
     };
     Outcome {

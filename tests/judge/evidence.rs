@@ -109,3 +109,12 @@ fn last_number_warns_of_an_answer_with_several() {
     run("last-number").code(0).stderr(contains("use `last-numbers`"));
     run("last-numbers").code(1).stderr(contains("several numbers").not());
 }
+
+#[test]
+fn a_contestant_is_told_of_no_flag() {
+    let dir = TestDir::with(&[("t/sample1.in", "21\n"), ("t/sample1.ans", "42\n")]);
+    dir.script("mine", "cat /nowhere/in.txt");
+    let run = |format| dir.judge(&["run", "t", "mine", "--format", format]).assert();
+    run("json").stdout(contains("--expose"));
+    run("gradescope").stdout(contains("in.txt")).stdout(contains("--expose").not());
+}
