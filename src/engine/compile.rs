@@ -7,7 +7,7 @@ use super::Judge;
 use super::checker::SubmittedFiles;
 use crate::base::units::Limits;
 use crate::model::{Files, Problem, Source};
-use crate::toolchain::build::{self, Identity, Program};
+use crate::toolchain::build::{self, Identity, Program, Renamed};
 
 /// A built program, and the limits that it is judged under.
 #[derive(Clone)]
@@ -62,7 +62,8 @@ impl Judge {
     /// A submission's language and fingerprint. It builds nothing.
     pub fn identify(&self, problem: &Problem, source: &Source) -> Result<Identity, build::Error> {
         if let Some(outputs) = self.outputs(problem, source)? {
-            return Ok(Identity { language: None, fingerprint: outputs.key(Limits::GENEROUS.output) });
+            let fingerprint = outputs.key(Limits::GENEROUS.output);
+            return Ok(Identity { language: None, fingerprint, renamed: Renamed::default() });
         }
         self.builder.identify(&self.in_encoding_of(problem, as_submitted(problem, source)))
     }

@@ -1,6 +1,7 @@
 //! What comes before a job's first case: taking the results that are known, and compiling if any is left.
 
 use super::case_queue::CaseQueue;
+use super::result_cache::WithOwnNames;
 use super::task::Outputs;
 use super::{Job, Judge, ResultCache, Submission, verdict};
 use crate::base::key::Key;
@@ -67,6 +68,7 @@ impl<'a> JobStart<'a> {
     ) -> Result<(), build::Error> {
         let problem = &job.prepared.problem;
         judge.admit(problem, identity)?;
+        let cache = WithOwnNames { cache, renamed: &identity.renamed };
         let limits = judge.limits(problem, identity.language.as_deref(), job.time_limit);
         self.keys = job.prepared.result_keys(identity, limits);
         let mut reused = 0;

@@ -12,11 +12,36 @@ use parking_lot::Mutex;
 use crate::base::key::Key;
 use crate::model::{CaseResult, Verdict};
 use crate::sandbox;
+use crate::toolchain::build::Renamed;
 
 /// Results under a hash of all that decides them. `JE` is never put in it.
 pub trait ResultCache: Sync {
     fn get(&self, key: &Key) -> Option<CaseResult>;
     fn put(&self, key: &Key, result: &CaseResult);
+}
+
+/// One program's view of a cache. Equal programs share results, and none may show another's file name.
+pub struct WithOwnNames<'a> {
+    pub cache: &'a dyn ResultCache,
+    pub renamed: &'a Renamed,
+}
+
+impl ResultCache for WithOwnNames<'_> {
+    fn get(&self, key: &Key) -> Option<CaseResult> {
+        self.cache.get(key).map(|result| reworded(result, |text| self.renamed.to_given(text)))
+    }
+
+    fn put(&self, key: &Key, result: &CaseResult) {
+        self.cache.put(key, &reworded(result.clone(), |text| self.renamed.to_built(text)));
+    }
+}
+
+fn reworded(mut result: CaseResult, reword: impl Fn(&str) -> String) -> CaseResult {
+    result.message = reword(&result.message);
+    if let Some(evidence) = &mut result.evidence {
+        evidence.stderr = reword(&evidence.stderr);
+    }
+    result
 }
 
 const DELAY: Duration = Duration::from_secs(1);

@@ -6,14 +6,15 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::case_queue::CaseQueue;
 use super::job_start::{JobStart, Work};
+use super::result_cache::WithOwnNames;
 use super::runner::CaseRun;
 use super::schedule::Batch;
-use super::{Event, Job, Judge, RerunHistory, Runner, Submission, Transcripts, started, task};
+use super::{Event, Job, Judge, RerunHistory, ResultCache, Runner, Submission, Transcripts, started, task};
 use crate::base::key::Key;
 use crate::compare::FORGIVEN_NOTICE;
 use crate::model::{Outcome, Verdict};
 use crate::sandbox;
-use crate::toolchain::build::{self, Identity};
+use crate::toolchain::build::{self, Identity, Renamed};
 
 pub struct RunningJob<'a> {
     index: usize,
@@ -21,6 +22,7 @@ pub struct RunningJob<'a> {
     /// `None` when there is nothing to run.
     submission: Option<Work>,
     keys: Vec<Option<Key>>,
+    renamed: Renamed,
     history: RerunHistory,
     has_transcript: AtomicBool,
     state: Mutex<State<'a>>,
@@ -40,11 +42,12 @@ impl<'a> RunningJob<'a> {
         identity: Option<Result<Identity, build::Error>>,
     ) -> Self {
         let job = &batch.jobs[index];
+        let renamed = identity.iter().flatten().next().map(|own| own.renamed.clone()).unwrap_or_default();
         let JobStart { submission, keys, queue, outcome } =
             JobStart::new(batch.judge, job, batch.cache.zip(identity));
         let state = Mutex::new(State { queue, outcome: Some(outcome) });
         let (history, has_transcript) = Default::default();
-        let running = Self { index, job, submission, keys, history, has_transcript, state };
+        let running = Self { index, job, submission, keys, renamed, history, has_transcript, state };
         running.advance(batch, running.state.lock());
         running
     }
@@ -70,7 +73,7 @@ impl<'a> RunningJob<'a> {
                 // The fault may have been the sandbox's, so the next case gets a new one.
                 (runner, checker) = (None, None);
             } else if let (Some(cache), Some(Some(key))) = (batch.cache, self.keys.get(index)) {
-                cache.put(key, &run.result);
+                WithOwnNames { cache, renamed: &self.renamed }.put(key, &run.result);
             }
             let mut state = self.state.lock();
             state.queue.record(index, run.result, false);

@@ -48,7 +48,7 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
     debug!("{action} {:?} in {entry:?}", files.path);
     builder.trim_cache();
     let (recipe, dir) = (&plan.recipes[built.recipe], BuildDir(entry.work()));
-    let identity = Identity::new(recipe.language, content, &files.args);
+    let identity = Identity::of_recipe(recipe, content, &files.args);
     let mut program = Program::new(builder, identity, &recipe.toolchains, recipe.table_language());
     program.guesses = guesses(&plan, &built);
     program.view.readable.push(dir.0.clone());

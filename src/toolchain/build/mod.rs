@@ -36,7 +36,7 @@ pub use error::Error;
 pub use gather::{Gathered, import_paths, is_tool_folder};
 pub use jvm::{class_with_main, public_class};
 use plan::Plan;
-pub use program::{Identity, Program};
+pub use program::{Identity, Program, Renamed};
 use recipe::Recipe;
 
 use crate::base::cache::Cache;
@@ -140,7 +140,7 @@ impl Builder {
     pub fn identify(&self, source: &Source) -> Result<Identity, Error> {
         let of_files = |files: &Files| match Plan::new(self, files) {
             Ok(Plan { recipes, .. }) => {
-                Ok(Identity::new(recipes[0].language, self.content_hash(&recipes), &files.args))
+                Ok(Identity::of_recipe(&recipes[0], self.content_hash(&recipes), &files.args))
             }
             Err(Error::Compile(message)) => Ok(Identity::new(None, blake3::hash(message.as_bytes()), &[])),
             Err(error) => Err(error),

@@ -14,18 +14,46 @@ use crate::sandbox::{Command, View};
 use crate::toolchain::language::{self, Language, Toolchain, Values};
 
 /// Identifies a program by its content, not by its path.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Identity {
     /// Its key in the language table.
     pub language: Option<String>,
     /// A hash of its content, its arguments, and its toolchain's version and flags.
     pub fingerprint: blake3::Hash,
+    pub renamed: Renamed,
+}
+
+/// The names that a program's files are built under, and those that they were given. No fingerprint covers the latter.
+#[derive(Debug, Clone, Default)]
+pub struct Renamed(Vec<(String, String)>);
+
+impl Renamed {
+    pub fn to_built(&self, text: &str) -> String {
+        self.pairs().fold(text.to_owned(), |text, (built, given)| replace_name(&text, given, built))
+    }
+
+    pub fn to_given(&self, text: &str) -> String {
+        self.pairs().fold(text.to_owned(), |text, (built, given)| replace_name(&text, built, given))
+    }
+
+    /// A name without an extension could be any word.
+    fn pairs(&self) -> impl Iterator<Item = &(String, String)> {
+        self.0.iter().filter(|(built, given)| built.contains('.') && given.contains('.'))
+    }
 }
 
 impl Identity {
     pub(super) fn new(language: Option<&Language>, content: blake3::Hash, args: &[OsString]) -> Self {
         let fingerprint = crate::base::key::of("program", (content, args));
-        Self { language: language.map(|language| language.key.clone()), fingerprint }
+        Self {
+            language: language.map(|language| language.key.clone()),
+            fingerprint,
+            renamed: Renamed::default(),
+        }
+    }
+
+    pub(super) fn of_recipe(recipe: &Recipe, content: blake3::Hash, args: &[OsString]) -> Self {
+        Self { renamed: Renamed(recipe.renamed.clone()), ..Self::new(recipe.language, content, args) }
     }
 }
 

@@ -23,3 +23,18 @@ fn the_submissions_and_results_stay_hidden_inside_what_is_exposed() {
         assert_eq!(cuckoo.unwrap()["cases"][0]["output"], "canary-open", "{level}");
     }
 }
+
+#[test]
+fn equal_programs_share_results_but_not_their_file_names() {
+    let (crashes, broken) = ("no_such_command\n", "int main(void) { return missing; }\n");
+    let files = [("larks.sh", crashes), ("owls.sh", crashes), ("rooks.c", broken), ("wrens.c", broken)];
+    let dir = contest(&files);
+    for _stored in [false, true] {
+        judge(&dir, &format!("{ONE_PROBLEM} --feedback --reveal")).exits(0);
+        for (own, _) in files {
+            let page = dir.read(&format!("out/feedback/{}.html", own.split('.').next().unwrap()));
+            let named = files.map(|(name, _)| page.contains(&format!("{name}:")));
+            assert_eq!(named, files.map(|(name, _)| name == own), "{own}");
+        }
+    }
+}
