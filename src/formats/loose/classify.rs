@@ -183,9 +183,10 @@ pub fn is_sample(name: &str) -> bool {
         let word = runs(part).next().map_or("", |(_, run)| run);
         is_one_of(word, &["sample", "samples", "example", "examples"])
     };
-    let file = split_folder(name).1;
-    name.split('/').any(starts_as_sample)
-        || file.split('.').skip(1).any(|part| part.eq_ignore_ascii_case("dummy"))
+    let (folder, file) = split_folder(name);
+    let is_secret = folder.split('/').any(|part| is_one_of(part, &["secret", "hidden", "private"]));
+    let is_dummy = file.split('.').skip(1).any(|part| part.eq_ignore_ascii_case("dummy"));
+    !is_secret && (is_dummy || name.split('/').any(starts_as_sample))
 }
 
 /// For `task.in.1a`: its role, `task` and `1a`.

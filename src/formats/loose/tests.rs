@@ -130,6 +130,8 @@ fn samples_are_told_by_name() {
     let problem = load(&folder("examples/1.in sample-1.in secret/resample.in t.dummy.in.1 t.in.1"));
     let samples: Vec<_> = problem.cases.iter().map(|case| case.is_sample).collect();
     assert_eq!(samples, [true, true, false, false, true], "{}", case_names(&problem));
+    let problem = load(&folder("secret/sample1.in secret/sample/1.in examples/Hidden/1.in"));
+    assert_eq!(Vec::from_iter(problem.cases.iter().map(|case| case.is_sample)), [false; 3]);
 }
 
 #[test]
