@@ -4,6 +4,7 @@ use super::Warning;
 use super::file::File;
 use super::hand_in::HandIn;
 use super::item::Kind;
+use crate::contest::listing;
 use crate::contest::readings::Reading;
 
 /// More files than this are counted, not named.
@@ -32,6 +33,23 @@ impl HandIn<'_> {
             None => format!("{shown} is not a program {KNOWN}"),
         };
         Some(Reading::fault(shown, what))
+    }
+
+    /// Beside a program that fails: a file that may hold a better one, but cannot be tried.
+    pub fn untried_work(&self, problem: usize) -> Option<Reading> {
+        let may_be_work = |file: &&File| {
+            let item = &file.item;
+            let is_closed = item.is_other_archive() || item.kind == Kind::Zip && file.flaw.is_some();
+            let is_for_it = self.is_nearly_named(file, problem)
+                || file.matched.is_none() && self.importer.has_one_problem();
+            let lacks_extension = item.kind == Kind::File
+                && !file.is_program
+                && self.importer.find(item.base_name()) == Some(problem);
+            (is_closed || item.has_extension(&["ipynb"])) && is_for_it
+                || lacks_extension && listing::text_of(&item.path).is_some()
+        };
+        let file = self.files.iter().find(may_be_work)?;
+        Some(Reading::undecided(&format!("{} may hold the program, but cannot be judged", file.item.shown)))
     }
 
     pub fn warnings(&self, is_judged: impl Fn(&File) -> bool) -> Vec<Warning> {

@@ -49,6 +49,7 @@ impl HandIn<'_> {
                 readings.push(Reading::undecided("there are too many other programs to try"));
             }
             if !readings.is_empty() {
+                readings.extend(self.untried_work(problem));
                 let contestant = self.contestant.to_owned();
                 imported.submissions.push(Submission { contestant, problem, readings });
             }

@@ -45,6 +45,9 @@ impl<'a> UploadReader<'a> {
     ) -> Result<(Vec<Item>, Option<String>), String> {
         let folder = self.unpacked(container, budget)?;
         let mut items = self.list(&folder, &container.shown).map_err(|cause| cause.to_string())?;
+        items.extend(
+            self.scripts_in_environments(&folder, &container.shown).map_err(|cause| cause.to_string())?,
+        );
         let is_searched = |flaw: &FailedEntry| {
             items.iter().any(|item| flaw.path.starts_with(&item.path) && !item.is_libraries())
         };
@@ -57,6 +60,23 @@ impl<'a> UploadReader<'a> {
             }
         }
         Ok((items, unseen))
+    }
+
+    /// The scripts at the top of Python's virtual environments, where beginners save theirs and no tool does.
+    fn scripts_in_environments(&self, folder: &Path, shown: &str) -> io::Result<Vec<Item>> {
+        let mut scripts = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            let is_environment = name == "venv" || path.join("pyvenv.cfg").exists();
+            if entry.file_type()?.is_dir() && is_environment && !self.ignored.contains(&path) {
+                let inside = self.list(&path, &format!("{shown}/{name}"))?;
+                let own = inside.into_iter().filter(|item| item.has_extension(&["py"]));
+                scripts.extend(own.map(|item| Item { name: format!("{name}/{}", item.name), ..item }));
+            }
+        }
+        scripts.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(scripts)
     }
 
     /// Why this entry of a zip could not be unpacked.

@@ -245,3 +245,43 @@ fn a_function_is_taken_in_any_form_by_a_grader_and_by_a_packages_include() {
         );
     }
 }
+
+#[test]
+fn a_failing_program_is_not_final_beside_work_that_cannot_be_tried() {
+    let dir = moodle(&[
+        ("archive/main.sh", TWO),
+        ("archive/final.rar", "Rar!"),
+        ("bare/main.sh", TWO),
+        ("bare/double", DOUBLE),
+        ("damaged/main.sh", TWO),
+        ("damaged/double.zip", "no zip"),
+        ("notebook/main.sh", TWO),
+        ("notebook/double.ipynb", "{}"),
+        ("right/double.sh", DOUBLE),
+        ("right/double.rar", "Rar!"),
+        ("wrong/main.sh", TWO),
+        ("wrong/double.pdf", "%PDF"),
+        ("wrong/Makefile", ""),
+    ]);
+    judge(&dir, ONE_PROBLEM).exits(2).stderr_has("final.rar may hold the program");
+    let incomplete = ["archive", "bare", "damaged", "notebook"].map(|name| format!("{name} incomplete"));
+    assert_eq!(scores(&dir)[..4], incomplete);
+    assert_eq!(scores(&dir)[4..], ["right 100", "wrong 0"]);
+}
+
+#[test]
+fn a_script_that_was_saved_in_a_virtual_environment_is_found() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let twice = "print(2 * int(input()))\n";
+    let dir = moodle(&[
+        ("alone/venv/double.py", twice),
+        ("alone/venv/bin/activate_this.py", ""),
+        ("hidden/project/.venv/lab.py", twice),
+        ("hidden/project/.venv/pyvenv.cfg", ""),
+        ("whole/double/main.py", twice),
+        ("whole/double/pyvenv.cfg", ""),
+    ]);
+    assert_all_right(&dir, 3);
+}
