@@ -19,6 +19,8 @@ pub struct Class {
     pub warnings: Vec<Warning>,
     /// The contestants that each comparable name or id may mean.
     aliases: BTreeMap<String, BTreeSet<String>>,
+    /// The ids of the roster's students, by comparable name.
+    ids: BTreeMap<String, Vec<String>>,
 }
 
 /// The contestant that a student is.
@@ -60,8 +62,13 @@ struct Search<'a> {
 impl Class {
     pub fn new(roster: Option<&Roster>, contest: &Manifest) -> Self {
         let contestants = contest.contestants.clone();
-        let mut class =
-            Self { contestants, links: Vec::new(), warnings: Vec::new(), aliases: BTreeMap::new() };
+        let mut class = Self {
+            contestants,
+            links: Vec::new(),
+            warnings: Vec::new(),
+            aliases: BTreeMap::new(),
+            ids: BTreeMap::new(),
+        };
         let authors = Vec::from_iter(contest.contestants.iter().map(|name| author(name, contest, roster)));
         authors.iter().for_each(|author| {
             class.add_aliases([author.contestant, author.name, author.id], author.contestant)
@@ -74,6 +81,13 @@ impl Class {
 
     /// The contestant that the teacher means by a name or id.
     pub fn find(&self, name: &str) -> Result<&str, String> {
+        // One of two namesakes may have the plain name on the scoreboard, and need not be the one who is meant.
+        if let Some(ids @ [_, _, ..]) = self.ids.get(&comparable(name)).map(Vec::as_slice) {
+            return Err(format!(
+                "`{name}` may be several students; write one of their ids: {}",
+                show_some(ids)
+            ));
+        }
         if let Some(contestant) = self.contestants.iter().find(|contestant| *contestant == name) {
             return Ok(contestant);
         }
@@ -111,7 +125,7 @@ impl Class {
         let students = &roster.students;
         let mut search =
             Search { students, authors, found: vec![None; students.len()], ambiguous: BTreeSet::new() };
-        search.run();
+        search.run(roster.has_groups());
         for author in &search.authors {
             self.warn(
                 author.contestant,
@@ -145,6 +159,9 @@ impl Class {
             let names = [&student.name, &student.id].into_iter().chain(&student.details);
             self.add_aliases(names.chain([link.contestant()]).map(String::as_str), link.contestant());
             self.links.push(link);
+            if !student.id.is_empty() {
+                self.ids.entry(comparable(&student.name)).or_default().push(student.id.clone());
+            }
         }
         self.contestants.sort_by(|a, b| by_name_order(a, b));
     }
@@ -177,8 +194,8 @@ fn author<'a>(contestant: &'a str, contest: &'a Manifest, roster: Option<&Roster
 
 impl Search<'_> {
     /// Tries the surest sign first.
-    fn run(&mut self) {
-        self.by_group();
+    fn run(&mut self, has_groups: bool) {
+        self.by_group(has_groups);
         self.by(
             |student| vec![student.id.clone()],
             |author| Vec::from_iter(author.has_roster_id.then(|| author.id.to_owned())),
@@ -200,18 +217,43 @@ impl Search<'_> {
     }
 
     /// Moodle names a group's files after the group, with an id that may also be some participant's.
-    fn by_group(&mut self) {
-        let names = BTreeSet::from_iter(self.students.iter().map(|student| words(&student.name)));
-        let mut members: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (index, student) in self.students.iter().enumerate() {
-            student.group.iter().for_each(|group| members.entry(words(group)).or_default().push(index));
+    fn by_group(&mut self, has_groups: bool) {
+        let students = self.students;
+        let (mut by_name, mut by_words) =
+            (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
+        for (index, student) in students.iter().enumerate() {
+            for group in &student.group {
+                by_name.entry(as_file_name(group)).or_default().insert(index);
+                by_words.entry(words(group)).or_default().insert(index);
+            }
         }
-        self.authors.retain(|author| {
-            let name = words(author.name);
-            let members = members.get(&name).filter(|_| !name.is_empty() && !names.contains(&name));
-            members.into_iter().flatten().for_each(|&student| self.found[student] = Some(author.contestant));
-            members.is_none()
-        });
+        by_name.remove("");
+        by_words.remove(&Vec::new());
+        let members = |author: &Author| {
+            by_name.get(&as_file_name(author.name)).or_else(|| by_words.get(&words(author.name)))
+        };
+        let names = BTreeSet::from_iter(students.iter().map(|student| words(&student.name)));
+        let is_group = |author: &Author| members(author).is_some() && !names.contains(&words(author.name));
+        if !has_groups && !self.authors.iter().any(is_group) {
+            return;
+        }
+        for author in &mut self.authors {
+            for &student in members(author).into_iter().flatten() {
+                if self.found[student].replace(author.contestant).is_some() {
+                    self.ambiguous.insert(student);
+                }
+            }
+            // The id is a participant's only if it follows their name.
+            let letters = words(author.name).concat();
+            let is_own = |student: &Student| {
+                student.id == author.id && letters.ends_with(&words(&student.name).concat())
+            };
+            if author.has_roster_id && (members(author).is_some() || !students.iter().any(is_own)) {
+                author.id = "";
+            }
+        }
+        self.ambiguous.iter().for_each(|&student| self.found[student] = None);
+        self.drop_matched_authors();
     }
 
     /// Pairs each student and author who share a key with each other, and with nobody else who is left.
@@ -242,9 +284,18 @@ impl Search<'_> {
                 _ => _ = self.ambiguous.insert(student),
             }
         }
+        self.drop_matched_authors();
+    }
+
+    fn drop_matched_authors(&mut self) {
         let taken = BTreeSet::from_iter(self.found.iter().flatten().copied());
         self.authors.retain(|author| !taken.contains(author.contestant));
     }
+}
+
+/// A group's name without what Moodle removes from a file's.
+fn as_file_name(name: &str) -> String {
+    comparable(&name.replace('_', " ").replace(['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'], ""))
 }
 
 fn words(name: &str) -> Vec<String> {

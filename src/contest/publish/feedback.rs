@@ -27,8 +27,9 @@ pub fn write(
     let (folder, names) = (out.folder.join(FEEDBACK), file_names(&standings.rows));
     folders::remove_temp_files(&folder);
     let current = BTreeSet::from_iter(names.iter().cloned());
+    let earlier = out.store.feedback_pages()?;
     // Delete stale pages. The database is untrusted, so a name with `/` is not used as a path.
-    for stale in out.store.feedback_pages()?.difference(&current).filter(|name| !name.contains('/')) {
+    for stale in earlier.difference(&current).filter(|name| !name.contains('/')) {
         remove(&folder.join(stale))?;
     }
     out.store.set_feedback_pages(&current)?;
@@ -38,7 +39,8 @@ pub fn write(
         })?;
     }
     if participants.is_empty() {
-        return Ok(());
+        // An earlier run's zip has other scores, and may reveal the secret cases.
+        return if earlier.is_empty() { Ok(()) } else { remove(&out.folder.join(MOODLE_FEEDBACK)) };
     }
     let pages = standings.rows.iter().zip(&names).map(|(row, name)| (&*row.contestant, folder.join(name)));
     super::write(out, MOODLE_FEEDBACK, |file| file.write_all(&moodle_zip(participants, &pages.collect())?))

@@ -298,3 +298,54 @@ fn the_marks_of_shards_are_given_by_merge() {
     assert_eq!(column(&dir, b',', 5), ["Manual Posting", "10.00", "5", "3.75", "0", "EX"]);
     assert_eq!(results(&dir, "out")["identical"][0]["contestants"], json!(["ekada", "renamed"]));
 }
+
+#[test]
+fn groups_with_odd_names_get_their_own_marks() {
+    let dir = contest(&[
+        ("Team C++_1_assignsubmission_file/double.sh", DOUBLE),
+        ("Team C#_2_assignsubmission_file/double.sh", TWO),
+        ("🦉_3_assignsubmission_file/double.sh", DOUBLE),
+        ("Al_4_assignsubmission_file/double.sh", DOUBLE),
+        ("Elsewhere_5_assignsubmission_file/double.sh", DOUBLE),
+        ("AB_8_assignsubmission_file/double.sh", DOUBLE),
+        ("AB_9_assignsubmission_file/double.sh", TWO),
+    ]);
+    let members = [
+        "1,Al,-,Al",
+        "2,Bo,-,Team C++",
+        "3,Cy,-,Team C#",
+        "4,Di,-,Idle",
+        "5,Ed,-,Idle",
+        "6,Fi,-,🦉",
+        "7,Gu,-,A/B",
+    ];
+    let rows = members.map(|row| format!("Participant {row},,10\n")).concat();
+    for header in ["Identifier,Full name,Status,Group,Grade,Maximum grade", "ID,Namn,Status,Grupp,Grade,Max"]
+    {
+        dir.write("roster.csv", format!("{header}\n{rows}"));
+        grade(&dir, "--roster roster.csv").exits(0).stderr_has("Elsewhere is not on the roster");
+        assert_eq!(column(&dir, b',', 4), ["5", "5", "0", "0", "0", "5", ""], "{header}");
+    }
+}
+
+#[test]
+fn an_adjustment_needs_the_id_of_a_namesake_even_if_the_other_handed_in_nothing() {
+    let dir = moodle();
+    dir.write("roster.csv", WORKSHEET.replace("Åsa_Ö", "Bo Al"));
+    let flags = "--roster roster.csv --adjust appeals.csv";
+    dir.write("appeals.csv", "contestant,problem,score\nBo Al,double,100\n");
+    grade(&dir, flags).exits(2).stderr_has("row 2: `Bo Al` may be several students; write one of their ids");
+    dir.write("appeals.csv", "contestant,problem,score\n14,double,100\n");
+    grade(&dir, flags).exits(0);
+    assert_eq!(column(&dir, b',', 3), ["7", "3.5", "0", "3.5"]);
+}
+
+#[test]
+fn an_earlier_feedback_zip_is_not_left_beside_new_pages() {
+    let dir = moodle();
+    grade(&dir, "--feedback --reveal").exits(2);
+    assert_eq!(feedback_zip(&dir).len(), 3);
+    dir.write("roster.csv", WORKSHEET.replace("Participant 1", "Participant 2"));
+    grade(&dir, "--roster roster.csv --feedback").stderr_has("names nobody who handed in");
+    assert!(!dir.path("out/feedback.zip").exists());
+}

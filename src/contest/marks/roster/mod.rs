@@ -96,6 +96,12 @@ impl Roster {
         if rows.is_empty() { Err("it lists no student".to_owned()) } else { Ok(()) }
     }
 
+    /// Whether it has Moodle's column of groups. A translated heading is not recognised.
+    pub fn has_groups(&self) -> bool {
+        let is_in_group = |student: &Student| student.group.iter().any(|group| !group.is_empty());
+        self.table.header.has("Group") && self.students.iter().any(is_in_group)
+    }
+
     /// Whether a mark is a share of a maximum, and not the total.
     pub fn is_scaled(&self) -> bool {
         self.students.iter().any(|student| student.maximum.is_some())
