@@ -45,7 +45,11 @@ impl HandIn<'_> {
             let lacks_extension = item.kind == Kind::File
                 && !file.is_program
                 && self.importer.find(item.base_name()) == Some(problem);
-            (is_closed || item.has_extension(&["ipynb"])) && is_for_it
+            let is_pasted = item.is_online_text() && !item.is_blank_page()
+                || item.has_extension(&["txt", "docx", "odt", "rtf"])
+                    && !file.is_program
+                    && self.is_nearly_named(file, problem);
+            (is_closed || is_pasted || item.has_extension(&["ipynb"])) && is_for_it
                 || lacks_extension && listing::text_of(&item.path).is_some()
         };
         let file = self.files.iter().find(may_be_work)?;

@@ -257,6 +257,8 @@ fn a_failing_program_is_not_final_beside_work_that_cannot_be_tried() {
         ("damaged/double.zip", "no zip"),
         ("notebook/main.sh", TWO),
         ("notebook/double.ipynb", "{}"),
+        ("pasted/main.sh", TWO),
+        ("pasted/double_new.txt", DOUBLE),
         ("right/double.sh", DOUBLE),
         ("right/double.rar", "Rar!"),
         ("wrong/main.sh", TWO),
@@ -264,9 +266,10 @@ fn a_failing_program_is_not_final_beside_work_that_cannot_be_tried() {
         ("wrong/Makefile", ""),
     ]);
     judge(&dir, ONE_PROBLEM).exits(2).stderr_has("final.rar may hold the program");
-    let incomplete = ["archive", "bare", "damaged", "notebook"].map(|name| format!("{name} incomplete"));
-    assert_eq!(scores(&dir)[..4], incomplete);
-    assert_eq!(scores(&dir)[4..], ["right 100", "wrong 0"]);
+    let incomplete =
+        ["archive", "bare", "damaged", "notebook", "pasted"].map(|name| format!("{name} incomplete"));
+    assert_eq!(scores(&dir)[..5], incomplete);
+    assert_eq!(scores(&dir)[5..], ["right 100", "wrong 0"]);
 }
 
 #[test]
