@@ -77,7 +77,8 @@ pub fn excerpt(token: Text, focus: usize) -> String {
     let mut shown = String::from(if start > 0 { "…" } else { "" });
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
-            if c.is_whitespace() || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}') {
+            if (c.is_whitespace() && c != ' ') || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+            {
                 shown.extend(c.escape_unicode());
             } else {
                 shown.push(c);

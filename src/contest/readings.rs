@@ -50,12 +50,12 @@ pub fn weigh(
         let is_best = scores_more || builds_better;
         return if is_final { Break(new) } else { Continue(if is_best { Some(new) } else { best }) };
     }
-    let doubt = match (new.outcome.judge_error(), &best) {
+    let reason = match (new.outcome.judge_error(), &best) {
         _ if !is_final && !scores_more => return Continue(best),
         (Some(error), _) => format!("may be the one that counts, but {error}"),
         (None, Some(best)) => format!("scores more than {}; {KEEP_ONE}, {OR_LIST}", best.outcome.submission),
         (None, None) => format!("scores on it, but is not named after it; rename it, {OR_LIST}"),
     };
-    new.outcome = unjudged(submission, format!("{submission} {doubt}"));
+    new.outcome = unjudged(submission, format!("{submission} {reason}"));
     Break(new)
 }

@@ -95,6 +95,8 @@ fn a_units_power_and_a_group_of_thousands_are_not_numbers() {
     assert_outputs("Area: 12.57 m^2", &right, &["Area: 99 m^2", "2", "12.57^2"]);
     assert_outputs("12", &["1 12", "012", "1 0012"], &["1 012", "1 000 012"]);
     assert_outputs("0", &["1 0"], &["1 000"]);
+    let message = run(&in_mode(Mode::LastNumber), "12", "1 012").message;
+    assert_eq!(message, "expected 12, got 1 012 (not one decimal number)");
 }
 
 #[test]
