@@ -6,11 +6,11 @@ use std::sync::{LazyLock, OnceLock};
 use parking_lot::Mutex;
 use rustix::process::{Resource, getrlimit};
 
-use super::confine::{filter, rules};
 use super::connection::Connection;
 use super::error::{Error, explain_exhaustion};
 use super::interrupt::is_interrupted;
 use super::layout::Layout;
+use super::linux::confine::{filter, rules};
 use super::protocol::Setup;
 use crate::base::Level;
 

@@ -5,7 +5,7 @@
 //! outside the confinement and ends whatever is left when the launcher ends. The launcher ends when its
 //! socket closes, so nothing outlives the judge, however the judge dies.
 //!
-//! The files of this folder run in the judge. `launcher`, `confine` and `measure` run in those two processes.
+//! The files of this folder run in the judge. `launcher`, `linux` and `measure` run in those two processes.
 
 #![allow(unsafe_code)]
 
@@ -19,7 +19,7 @@ mod protocol;
 mod stderr;
 mod streams;
 
-mod confine;
+mod linux;
 mod measure;
 
 mod launcher;

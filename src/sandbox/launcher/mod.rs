@@ -6,16 +6,13 @@
 
 mod monitor;
 mod program_files;
-mod serve;
-mod signals;
-mod spawn;
-mod supervisor;
-mod syscall_list;
+pub mod serve;
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::{fs, io};
 
+use super::linux::{supervisor, syscall_list};
 use super::protocol::Channel;
 
 const MARKER_VARIABLE: &str = "DOMARE_LAUNCHER";
@@ -80,7 +77,7 @@ fn take_socket() -> io::Result<Channel> {
 }
 
 /// Exits without running the executable's `atexit` handlers.
-fn exit() -> ! {
+pub fn exit() -> ! {
     // SAFETY: the call has no preconditions.
     unsafe { libc::_exit(0) }
 }

@@ -7,13 +7,13 @@ use std::time::Instant;
 use rustix::process::Pid;
 
 use super::serve::JudgeLink;
-use super::signals::ChildSignal;
 use crate::base::units::Usage;
 use crate::sandbox::command::{MAX_PROCESSES, Stop, Termination};
+use crate::sandbox::linux::signals::ChildSignal;
+use crate::sandbox::linux::tree::{self, Reaped};
 use crate::sandbox::measure::interval::{COST_RATIO, MAX_INTERVAL, Sample, USUAL_INTERVAL, cpu_timed};
 use crate::sandbox::measure::meter::Meter;
 use crate::sandbox::measure::space::Space;
-use crate::sandbox::measure::tree::{self, Reaped};
 use crate::sandbox::protocol::{Report, Request, RunSpec};
 use crate::sandbox::streams::readable;
 

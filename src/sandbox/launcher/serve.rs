@@ -11,15 +11,15 @@ use rustix::process::{self, DumpableBehavior, Pid, Resource};
 
 use super::monitor::Monitor;
 use super::program_files::copy_program_files;
-use super::signals::ChildSignal;
-use super::spawn::{Spawner, set_limit};
 use crate::base::Level;
 use crate::sandbox::command::{MAX_PROCESSES, OPEN_FILES};
 use crate::sandbox::error::Step;
 use crate::sandbox::layout::Layout;
+use crate::sandbox::linux::signals::ChildSignal;
+use crate::sandbox::linux::spawn::{Spawner, set_limit};
+use crate::sandbox::linux::tree;
 use crate::sandbox::measure::meter::Meter;
 use crate::sandbox::measure::space::Space;
-use crate::sandbox::measure::tree;
 use crate::sandbox::protocol::{Channel, Reply, Request, exactly};
 use crate::sandbox::stderr::StderrStore;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::tree::{self, Process};
 use crate::base::units::KIB;
+use crate::sandbox::linux::tree::{self, Process};
 
 /// The sum of the processes' PSS. It walks page tables, so it is slow for large programs.
 pub fn total_pss(processes: &[Process]) -> u64 {

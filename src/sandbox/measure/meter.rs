@@ -7,7 +7,7 @@ use rustix::process::Pid;
 
 use super::interval::{COST_RATIO, MAX_INTERVAL, USUAL_INTERVAL, cpu_timed};
 use super::memory;
-use super::tree::{self, Process, Reaped};
+use crate::sandbox::linux::tree::{self, Process, Reaped};
 
 /// A run that waited for less than this is never reported as starved.
 const MIN_STARVATION: Duration = Duration::from_millis(20);

@@ -5,4 +5,3 @@ pub mod interval;
 mod memory;
 pub mod meter;
 pub mod space;
-pub mod tree;

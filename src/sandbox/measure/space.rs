@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{self, Mode, Stat, StatVfs, Timespec, Timestamps};
 
 use super::folder::{DiskUsage, Folder};
-use super::tree::Process;
 use crate::base::units::MIB;
 use crate::sandbox::command::{MAX_COPIED_BYTES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
 use crate::sandbox::error::Step;
+use crate::sandbox::linux::tree::Process;
 
 /// The kernel's limits are this far above ours, so that a sample sees the overflow and reports it as one.
 pub const SLACK_BYTES: u64 = 32 * MIB;

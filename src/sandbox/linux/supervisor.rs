@@ -8,18 +8,18 @@ use std::{fs, io};
 use rustix::fs::Mode;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
-use super::serve::{self, Confinement, JudgeLink};
 use super::signals::{self, ChildSignal};
 use crate::base::Level;
 use crate::base::temporary::Maker;
-use crate::sandbox::confine::broker::Broker;
-use crate::sandbox::confine::identity::Identity;
-use crate::sandbox::confine::root::Root;
-use crate::sandbox::confine::{filter, rules};
 use crate::sandbox::error::{Step, checked};
+use crate::sandbox::launcher::serve::{self, Confinement, JudgeLink};
 use crate::sandbox::layout::Layout;
+use crate::sandbox::linux::confine::broker::Broker;
+use crate::sandbox::linux::confine::identity::Identity;
+use crate::sandbox::linux::confine::root::Root;
+use crate::sandbox::linux::confine::{filter, rules};
+use crate::sandbox::linux::tree;
 use crate::sandbox::measure::folder::Folder;
-use crate::sandbox::measure::tree;
 use crate::sandbox::protocol::{Channel, Reply, Setup, exactly};
 
 const NAMESPACES: libc::c_int = libc::CLONE_NEWUSER
@@ -144,7 +144,7 @@ fn fork(
     let Some(pid) = Pid::from_raw(pid as i32) else {
         drop(ours);
         report_failure(judge.channel, || launcher(Channel(theirs)));
-        super::exit();
+        crate::sandbox::launcher::exit();
     };
     Ok((pid, Channel(ours)))
 }
