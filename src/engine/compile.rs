@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Judge;
 use super::checker::SubmittedFiles;
+use super::rerun::ExclusiveGate;
 use crate::base::units::Limits;
 use crate::model::{Files, Problem, Source};
 use crate::toolchain::build::{self, Identity, Program, Renamed};
@@ -30,6 +31,16 @@ impl Judge {
         source: &Source,
         time_limit: Option<Duration>,
     ) -> Result<Submission, build::Error> {
+        self.compile_behind(&self.gate, problem, source, time_limit)
+    }
+
+    pub(super) fn compile_behind(
+        &self,
+        gate: &ExclusiveGate,
+        problem: &Problem,
+        source: &Source,
+        time_limit: Option<Duration>,
+    ) -> Result<Submission, build::Error> {
         if self.outputs(problem, source)?.is_some() {
             return Err(build::Error::Unsupported(format!(
                 "{} holds outputs, and this command needs a program",
@@ -41,7 +52,7 @@ impl Judge {
             self.admit(problem, &self.identify(problem, source)?)?;
         }
         let source = self.in_encoding_of(problem, as_submitted(problem, source));
-        let program = self.gate.shared(|| self.builder.build(&source, problem.build_limits))?;
+        let program = gate.shared(|| self.builder.build(&source, problem.build_limits))?;
         let limits = self.limits(problem, program.identity.language.as_deref(), time_limit);
         let files = match &source {
             Source::Files(files) if problem.policy.checkers_see_submission => {

@@ -6,21 +6,31 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Judge, Spool};
+use super::{Judge, Spool, stamp};
+use crate::base::key;
 use crate::model::{Files, Problem, Source};
 
 impl Judge {
     pub(super) fn in_encoding_of(&self, problem: &Problem, source: Source) -> Source {
         match source {
             Source::Files(files) if self.builder.has_legacy_text(&files) => {
-                // Computing the missing answers may change the decision.
-                let key = (problem.data.clone(), problem.cases.iter().flat_map(|case| &case.answer).count());
-                let recodes = *self.utf8_data.lock().entry(key).or_insert_with(|| needs_utf8(problem));
+                let recodes = self.recodes_for(problem);
                 tracing::debug!("{} is not UTF-8; it is recoded: {recodes}", files.path.display());
                 Files { recodes, ..*files }.into()
             }
             source => source,
         }
+    }
+
+    /// Decides again once the missing answers have been computed, or the problem has been edited.
+    fn recodes_for(&self, problem: &Problem) -> bool {
+        let stamps = Vec::from_iter(problem.cases.iter().map(stamp::of_case));
+        let stamp = key::of("test data", (stamps, problem.policy.cleaning, has_text_from_programs(problem)));
+        let mut known = self.utf8_data.lock();
+        let same = known.get(&problem.data).filter(|(then, _)| *then == stamp);
+        let recodes = same.map_or_else(|| needs_utf8(problem), |&(_, recodes)| recodes);
+        known.insert(problem.data.clone(), (stamp, recodes));
+        recodes
     }
 }
 
@@ -41,12 +51,14 @@ fn needs_utf8(problem: &Problem) -> bool {
         beyond_ascii.peek()?;
         Some(beyond_ascii.all(|bytes| std::str::from_utf8(&bytes).is_ok()))
     };
-    let Problem { cases, task, .. } = problem;
+    let cases = &problem.cases;
     are_utf8(cases.iter().flat_map(|case| &case.answer).collect())
         .or_else(|| are_utf8(cases.iter().map(|case| &case.input).collect()))
-        .unwrap_or_else(|| {
-            task.interactor().is_some()
-                || !task.checkers().is_empty()
-                || cases.iter().any(|case| case.answer.is_none())
-        })
+        .unwrap_or_else(|| has_text_from_programs(problem))
+}
+
+fn has_text_from_programs(Problem { cases, task, .. }: &Problem) -> bool {
+    task.interactor().is_some()
+        || !task.checkers().is_empty()
+        || cases.iter().any(|case| case.answer.is_none())
 }

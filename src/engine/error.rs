@@ -16,6 +16,8 @@ pub enum Error {
     Build(#[from] build::Error),
     #[error("there is a time factor for `{0}`, which is not a language; `judge doctor` lists them")]
     UnknownLanguage(String),
+    #[error("cannot start a thread: {0}; raise `ulimit -u` or the container's limit, or lower -j")]
+    NoThread(io::Error),
     #[error("interrupted")]
     Interrupted,
 }

@@ -1,6 +1,7 @@
 //! What comes before a job's first case: taking the results that are known, and compiling if any is left.
 
 use super::case_queue::CaseQueue;
+use super::rerun::ExclusiveGate;
 use super::result_cache::WithOwnNames;
 use super::task::Outputs;
 use super::{Job, Judge, ResultCache, Submission, verdict};
@@ -28,6 +29,7 @@ pub struct JobStart<'a> {
 impl<'a> JobStart<'a> {
     pub fn new(
         judge: &Judge,
+        gate: &ExclusiveGate,
         job: &'a Job<'a>,
         cached: Option<(&dyn ResultCache, Result<Identity, build::Error>)>,
     ) -> Self {
@@ -40,9 +42,9 @@ impl<'a> JobStart<'a> {
         let compiled = match cached {
             _ if prepared.fault.is_some() => Ok(()),
             Some((cache, identity)) => {
-                identity.and_then(|identity| start.reuse_or_compile(judge, job, &identity, cache))
+                identity.and_then(|identity| start.reuse_or_compile(judge, gate, job, &identity, cache))
             }
-            None => start.compile(judge, job),
+            None => start.compile(judge, gate, job),
         };
         if let Err(error) = compiled {
             start.outcome.language =
@@ -62,6 +64,7 @@ impl<'a> JobStart<'a> {
     fn reuse_or_compile(
         &mut self,
         judge: &Judge,
+        gate: &ExclusiveGate,
         job: &Job,
         identity: &Identity,
         cache: &dyn ResultCache,
@@ -98,7 +101,7 @@ impl<'a> JobStart<'a> {
             }
             _ => {}
         }
-        let compiled = self.compile(judge, job);
+        let compiled = self.compile(judge, gate, job);
         let (verdict, message) = match &compiled {
             Ok(()) => (Verdict::Accepted, &self.outcome.compile_message),
             Err(build::Error::Compile(message)) => (Verdict::CompileError, message),
@@ -111,7 +114,7 @@ impl<'a> JobStart<'a> {
         compiled
     }
 
-    fn compile(&mut self, judge: &Judge, job: &Job) -> Result<(), build::Error> {
+    fn compile(&mut self, judge: &Judge, gate: &ExclusiveGate, job: &Job) -> Result<(), build::Error> {
         if let Some(earlier) = job.earlier.filter(|earlier| earlier.verdict == Verdict::CompileError) {
             return Err(build::Error::Compile(earlier.compile_message.clone()));
         }
@@ -120,7 +123,7 @@ impl<'a> JobStart<'a> {
             self.submission = Some(Work::Outputs(outputs));
             return Ok(());
         }
-        let submission = judge.compile(&job.prepared.problem, &job.source, job.time_limit)?;
+        let submission = judge.compile_behind(gate, &job.prepared.problem, &job.source, job.time_limit)?;
         self.outcome.compile_message.clone_from(&submission.program.message);
         self.outcome.language.clone_from(&submission.program.identity.language);
         self.outcome.guesses.extend_from_slice(&submission.program.guesses);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::checker::BuiltChecker;
 use super::tool::BuiltTool;
-use super::{Judge, Prepared};
+use super::{Judge, Prepared, stamp};
 use crate::base::key::{self, Key, encode_as};
 use crate::base::units::Limits;
 use crate::model::{Case, Checker, ManagerProtocol, Rounding, TaskType};
@@ -13,6 +13,13 @@ use crate::toolchain::build::Identity;
 
 /// Raise this whenever a verdict rule or a key's encoding changes, so that stored results are judged again.
 pub const RULES_VERSION: u32 = 6;
+
+pub struct CaseKeys {
+    task: Key,
+    keys: Vec<Option<Key>>,
+    /// Of each case's files, from before they were hashed.
+    stamps: Vec<Key>,
+}
 
 encode_as! {
     |tool: &BuiltTool| (tool.program.identity.fingerprint, tool.limits, tool.level.to_string());
@@ -68,8 +75,18 @@ impl Prepared {
         )
     }
 
+    /// Whether a case's files are still those that its key stands for. The jury may edit them during a contest.
+    pub(super) fn is_unchanged(&self, index: usize) -> bool {
+        let (case, has_own_output) =
+            (&self.problem.cases[index], matches!(self.task, TaskType::OutputOnly(_)));
+        self.case_keys.get().is_some_and(|CaseKeys { task, keys, stamps }| {
+            stamps[index] == stamp::of_case(case) || keys[index] == case_key(case, *task, has_own_output).ok()
+        })
+    }
+
     fn case_keys(&self) -> &[Option<Key>] {
-        self.case_keys.get_or_init(|| {
+        let known = self.case_keys.get_or_init(|| {
+            let stamps = self.problem.cases.iter().map(stamp::of_case).collect();
             let rules = (
                 self.level.to_string(),
                 (self.problem.policy.cleaning, self.problem.policy.checkers_see_submission),
@@ -84,8 +101,9 @@ impl Prepared {
                     case_key(case, task, has_own_output).ok().filter(|_| case.fault.is_none())
                 }));
             }
-            keys
-        })
+            CaseKeys { task, keys, stamps }
+        });
+        &known.keys
     }
 }
 

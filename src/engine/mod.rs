@@ -13,6 +13,8 @@ mod host;
 mod job;
 mod job_start;
 mod keys;
+mod leases;
+mod pool;
 mod prepare;
 mod program_sandbox;
 mod rerun;
@@ -21,6 +23,7 @@ mod runner;
 mod running_job;
 mod schedule;
 mod spool;
+mod stamp;
 mod task;
 mod tool;
 mod verdict;
@@ -28,7 +31,6 @@ mod workers;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use parking_lot::Mutex;
 
@@ -38,6 +40,7 @@ pub use error::{Error, JudgeError};
 pub use evidence::MAX_SAMPLE_BYTES;
 pub use job::{Event, Job, SkipPolicy, Transcripts};
 pub use keys::RULES_VERSION;
+pub use pool::{CancelToken, Pool, PoolJob};
 pub use prepare::*;
 pub use rerun::RerunHistory;
 pub use result_cache::ResultCache;
@@ -47,8 +50,8 @@ pub use task::OUTPUT_EXTENSIONS;
 pub use verdict::describe;
 pub use workers::{Progress, started};
 
+use crate::base::Level;
 use crate::base::key::Key;
-use crate::base::{Level, cache};
 use crate::model::Problem;
 use crate::toolchain::build::Builder;
 
@@ -79,10 +82,9 @@ pub struct Judge {
     jobs: usize,
     builder: Builder,
     gate: rerun::ExclusiveGate,
-    /// The cache entries that hold inputs and answers, which must not be evicted while cases point into them.
-    leases: Mutex<HashMap<Key, Arc<cache::Entry>>>,
-    /// Whether the test data in a folder is UTF-8 beyond ASCII, once that has been asked.
-    utf8_data: Mutex<HashMap<(PathBuf, usize), bool>>,
+    leases: Mutex<leases::Leases>,
+    /// Whether the test data in a folder is UTF-8 beyond ASCII, and its stamp when that was last asked.
+    utf8_data: Mutex<HashMap<PathBuf, (Key, bool)>>,
     on_progress: Box<dyn Fn(Progress) + Send + Sync>,
 }
 

@@ -40,7 +40,8 @@ fn of_timing(exit: &Exit, limits: Limits) -> Option<Rerun> {
     }
 }
 
-/// Runs and builds share the machine. A second run has it alone.
+/// The runs and builds behind one gate share the machine, and a second run has it alone. The judge has one gate,
+/// but each job of a pool has its own.
 #[derive(Default)]
 pub struct ExclusiveGate(RwLock<()>);
 
@@ -73,7 +74,11 @@ impl Judge {
 }
 
 impl ExclusiveGate {
-    fn run_with_reruns(&self, history: &RerunHistory, mut run: impl FnMut(WallLimit) -> CaseRun) -> CaseRun {
+    pub fn run_with_reruns(
+        &self,
+        history: &RerunHistory,
+        mut run: impl FnMut(WallLimit) -> CaseRun,
+    ) -> CaseRun {
         // Most likely it is too slow again, and waiting longer shows that without a second run.
         let wall_limit =
             if history.computes_too_long.load(SeqCst) { WallLimit::Extended } else { WallLimit::Normal };

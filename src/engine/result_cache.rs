@@ -51,7 +51,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Gives `work` a cache that returns every result at once, but writes a failure to `store` only later.
 pub fn with_deferred_writes(store: &dyn ResultCache, work: impl FnOnce(&dyn ResultCache)) {
-    let cache = &DeferredWriteCache { store, pending: Mutex::default() };
+    let cache = &DeferredWriteCache::new(store);
     std::thread::scope(|scope| {
         let (_working, ended) = mpsc::channel::<()>();
         // Without this thread, failures are stored at the end.
@@ -67,12 +67,37 @@ pub fn with_deferred_writes(store: &dyn ResultCache, work: impl FnOnce(&dyn Resu
     cache.flush(Duration::ZERO);
 }
 
-struct DeferredWriteCache<'a> {
+pub struct DeferredWriteCache<'a> {
     store: &'a dyn ResultCache,
     pending: Mutex<HashMap<Key, (Instant, CaseResult)>>,
 }
 
-impl DeferredWriteCache<'_> {
+/// The failures that a job leaves behind, each with the time at which it was known.
+pub struct PendingWrites(Vec<(Key, (Instant, CaseResult))>);
+
+impl PendingWrites {
+    /// Sleeps until each is old enough.
+    pub fn write_when_due(self, store: &dyn ResultCache) {
+        for (key, (since, result)) in self.0 {
+            if !sandbox::is_interrupted() {
+                std::thread::sleep(DELAY.saturating_sub(since.elapsed()));
+            }
+            if !sandbox::is_interrupted() {
+                store.put(&key, &result);
+            }
+        }
+    }
+}
+
+impl<'a> DeferredWriteCache<'a> {
+    pub fn new(store: &'a dyn ResultCache) -> Self {
+        Self { store, pending: Mutex::default() }
+    }
+
+    pub fn into_pending(self) -> PendingWrites {
+        PendingWrites(self.pending.into_inner().into_iter().collect())
+    }
+
     fn flush(&self, age: Duration) {
         let mut pending = self.pending.lock();
         if !sandbox::is_interrupted() {

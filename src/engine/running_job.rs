@@ -6,10 +6,11 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::case_queue::CaseQueue;
 use super::job_start::{JobStart, Work};
+use super::rerun::ExclusiveGate;
 use super::result_cache::WithOwnNames;
 use super::runner::CaseRun;
 use super::schedule::Batch;
-use super::{Event, Job, Judge, RerunHistory, ResultCache, Runner, Submission, Transcripts, started, task};
+use super::{Event, Job, RerunHistory, ResultCache, Runner, Submission, Transcripts, started, task};
 use crate::base::key::Key;
 use crate::compare::FORGIVEN_NOTICE;
 use crate::model::{Outcome, Verdict};
@@ -44,7 +45,7 @@ impl<'a> RunningJob<'a> {
         let job = &batch.jobs[index];
         let renamed = identity.iter().flatten().next().map(|own| own.renamed.clone()).unwrap_or_default();
         let JobStart { submission, keys, queue, outcome } =
-            JobStart::new(batch.judge, job, batch.cache.zip(identity));
+            JobStart::new(batch.judge, batch.gate, job, batch.cache.zip(identity));
         let state = Mutex::new(State { queue, outcome: Some(outcome) });
         let (history, has_transcript) = Default::default();
         let running = Self { index, job, submission, keys, renamed, history, has_transcript, state };
@@ -58,7 +59,7 @@ impl<'a> RunningJob<'a> {
         let (mut runner, mut checker) = (None, None);
         while let Some(index) = self.take(batch) {
             let run = match submission {
-                Work::Program(submission) => self.run_case(batch.judge, submission, index, &mut runner),
+                Work::Program(submission) => self.run_case(batch.gate, submission, index, &mut runner),
                 Work::Outputs(outputs) => {
                     match outputs.judge(self.job.prepared, index, &mut checker, self.job.whole_evidence) {
                         Ok(result) => CaseRun::of_result(result),
@@ -72,7 +73,9 @@ impl<'a> RunningJob<'a> {
             if run.result.verdict == Verdict::JudgeError {
                 // The fault may have been the sandbox's, so the next case gets a new one.
                 (runner, checker) = (None, None);
-            } else if let (Some(cache), Some(Some(key))) = (batch.cache, self.keys.get(index)) {
+            } else if let (Some(cache), Some(Some(key))) = (batch.cache, self.keys.get(index))
+                && self.job.prepared.is_unchanged(index)
+            {
                 WithOwnNames { cache, renamed: &self.renamed }.put(key, &run.result);
             }
             let mut state = self.state.lock();
@@ -95,7 +98,7 @@ impl<'a> RunningJob<'a> {
 
     fn run_case(
         &self,
-        judge: &Judge,
+        gate: &ExclusiveGate,
         submission: &Submission,
         index: usize,
         runner: &mut Option<Runner>,
@@ -109,7 +112,7 @@ impl<'a> RunningJob<'a> {
                     &unanswered,
                 )
             };
-            return judge.gate.shared(run).unwrap_or_else(|_| CaseRun::of_error(case, unanswered.clone()));
+            return gate.shared(run).unwrap_or_else(|_| CaseRun::of_error(case, unanswered.clone()));
         }
         let start = || Runner::start(prepared, submission).map(|runner| runner.for_job(self.job));
         let (runner, [input, answer]) =
@@ -117,7 +120,7 @@ impl<'a> RunningJob<'a> {
                 Ok(ready) => ready,
                 Err(error) => return CaseRun::of_error(case, error),
             };
-        let mut run = judge.run_with_reruns(&self.history, |wall| runner.run(case, &input, &answer, wall));
+        let mut run = gate.run_with_reruns(&self.history, |wall| runner.run(case, &input, &answer, wall));
         if !prepared.task.has_transcript() || run.result.verdict == Verdict::JudgeError {
             return run;
         }
@@ -129,7 +132,7 @@ impl<'a> RunningJob<'a> {
             Transcripts::All => true,
         };
         if (is_shown || self.job.keep.is_some())
-            && let Some(transcript) = judge.gate.shared(|| runner.replay(case, &input, &answer))
+            && let Some(transcript) = gate.shared(|| runner.replay(case, &input, &answer))
         {
             if let Some(folder) = &self.job.keep
                 && let Err(error) =

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::rerun::ExclusiveGate;
 use super::result_cache::with_deferred_writes;
 use super::running_job::RunningJob;
 use super::workers::{check_interrupt, on_workers};
@@ -26,6 +27,7 @@ type DedupKey = (Key, usize);
 /// One call's jobs, and what its workers share.
 pub struct Batch<'a, 'listener> {
     pub judge: &'a Judge,
+    pub gate: &'a ExclusiveGate,
     pub jobs: &'a [Job<'a>],
     pub cache: Option<&'a dyn ResultCache>,
     listener: Mutex<&'listener mut Listener<'listener>>,
@@ -67,16 +69,21 @@ impl Judge {
     }
 
     fn run_batch(&self, jobs: &[Job], cache: Option<&dyn ResultCache>, listener: &mut Listener) {
-        let batch = Batch {
-            judge: self,
-            jobs,
-            cache,
-            listener: Mutex::new(listener),
-            stopped: false.into(),
-            queue: Mutex::new(Queue { unstarted: (0..jobs.len()).collect(), ..Queue::default() }),
-            changed: Condvar::new(),
-        };
+        let batch = Batch::new(self, &self.gate, jobs, cache, listener);
         on_workers(self.jobs.min(jobs.iter().map(Job::case_count).sum()), || batch.work());
+    }
+
+    /// Judges a job without waiting for any other, or holding one up. `None` if it was interrupted.
+    pub(super) fn judge_on_this_thread(&self, job: &Job, cache: &dyn ResultCache) -> Option<Outcome> {
+        let (gate, mut judged) = (ExclusiveGate::default(), None);
+        let mut listener = |event: Event| {
+            if let Event::Done { outcome, .. } = event {
+                judged = Some(*outcome);
+            }
+            ControlFlow::Continue(())
+        };
+        Batch::new(self, &gate, std::slice::from_ref(job), Some(cache), &mut listener).work();
+        judged
     }
 
     /// Judges every job as one stage of the progress, and gives the outcomes in order.
@@ -109,7 +116,26 @@ impl Judge {
     }
 }
 
-impl<'a> Batch<'a, '_> {
+impl<'a, 'listener> Batch<'a, 'listener> {
+    fn new(
+        judge: &'a Judge,
+        gate: &'a ExclusiveGate,
+        jobs: &'a [Job<'a>],
+        cache: Option<&'a dyn ResultCache>,
+        listener: &'listener mut Listener<'listener>,
+    ) -> Self {
+        Self {
+            judge,
+            gate,
+            jobs,
+            cache,
+            listener: Mutex::new(listener),
+            stopped: false.into(),
+            queue: Mutex::new(Queue { unstarted: (0..jobs.len()).collect(), ..Queue::default() }),
+            changed: Condvar::new(),
+        }
+    }
+
     fn work(&self) {
         while let Some((task, _busy)) = self.next_task() {
             let running = match task {

@@ -30,6 +30,8 @@ pub struct Problem {
     pub linked: BTreeSet<PathBuf>,
     /// Set if these folders were unpacked from a zip or the binary. It keeps them from being evicted.
     pub cached_copy: Option<Arc<cache::Entry>>,
+    /// Likewise for the inputs and answers that were made in the cache.
+    pub leases: Vec<Arc<cache::Entry>>,
 
     pub task: TaskType,
     /// In the order in which they are reported.

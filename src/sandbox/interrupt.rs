@@ -20,8 +20,9 @@ pub fn interrupt() {
     }
 }
 
+/// Whether the process was interrupted, or this thread's work was [cancelled](crate::sandbox::Cancellation).
 pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::SeqCst)
+    INTERRUPTED.load(Ordering::SeqCst) || crate::sandbox::cancellation::is_cancelled()
 }
 
 /// An eventfd that stays readable after [`interrupt`]. Every launcher polls it.

@@ -9,6 +9,7 @@
 
 #![allow(unsafe_code)]
 
+mod cancellation;
 mod command;
 mod error;
 mod interrupt;
@@ -29,6 +30,7 @@ mod host;
 mod runs;
 mod shortage;
 
+pub use cancellation::Cancellation;
 pub use command::{Command, Exit, MAX_PROCESSES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, Stop, Termination};
 pub use error::{Error, explain_exhaustion};
 pub use host::stack_ceiling;

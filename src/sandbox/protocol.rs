@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | [`Setup`] | the cancel eventfd, the stderr store | `Reply<()>`: the host can do it |
 //! | [`Layout`](super::layout::Layout) | | `Reply<OsString>`: the scratch folder |
-//! | [`Request::Run`] | stdin, stdout | `Reply<Report>` |
+//! | [`Request::Run`] | stdin, stdout, and a pipe if it can be cancelled | `Reply<Report>` |
 //! | [`Request::Stop`] | | no reply |
 
 use std::ffi::{CString, OsString};
@@ -26,7 +26,7 @@ use super::command::Termination;
 use crate::base::Level;
 use crate::base::units::Usage;
 
-const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 pub type Reply<T> = Result<T, String>;
 

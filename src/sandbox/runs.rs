@@ -18,6 +18,7 @@ use super::protocol::{Report, Request, RunSpec, Setup};
 use super::streams::{Input, Output, pipe, readable};
 use super::{host, shortage};
 use crate::base::Level;
+use crate::sandbox::cancellation;
 
 const ENVIRONMENT: [(&str, &str); 4] = [
     ("PATH", "/usr/local/bin:/usr/bin:/bin"),
@@ -104,7 +105,10 @@ impl Sandbox {
             Ok(job) => job,
             Err(cause) => return Err(Error::CannotStart { program, cause }),
         };
-        let sent = self.connection.send(&Request::Run(job), &[stdin, stdout]);
+        let cancelled = cancellation::pipe().map_err(failure)?;
+        let descriptors =
+            Vec::from_iter([stdin, stdout].into_iter().chain(cancelled.as_ref().map(AsFd::as_fd)));
+        let sent = self.connection.send(&Request::Run(job), &descriptors);
         self.broken = sent.is_err();
         sent.map_err(failure)?;
         Ok(Running { sandbox: self, program, folder, memory: command.limits.memory, ended: false })

@@ -33,6 +33,10 @@ impl Entry {
         self.folder.join("work")
     }
 
+    pub fn holds(&self, file: &Path) -> bool {
+        file.starts_with(&self.folder)
+    }
+
     /// What it was finished with. `None` if it is unfinished or damaged.
     pub fn record<T: DeserializeOwned>(&self) -> Option<T> {
         let done = fs::read(self.folder.join("done")).ok()?;

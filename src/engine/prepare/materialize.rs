@@ -3,14 +3,12 @@
 //! Each generator and each reference has one cache entry, with one file for each input that it made or answered.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 use super::generator::{Made, invoke};
 use super::{Generator, Reference};
-use crate::base::cache;
 use crate::base::key::{self, Key};
 use crate::engine::keys::input_key;
 use crate::engine::{Judge, JudgeError, Spool};
@@ -293,16 +291,6 @@ impl Judge {
         let answer = answer.map(|answer| add(answer_key(&input), &answer)).transpose()?;
         tracing::debug!("{case}: made {}", input.display());
         Ok((input, answer))
-    }
-
-    /// The cache entry for a key, which is not evicted for as long as the judge lives.
-    pub(super) fn lease(&self, key: Key) -> Result<Arc<cache::Entry>, JudgeError> {
-        Ok(match self.leases.lock().entry(key) {
-            Occupied(held) => held.get().clone(),
-            Vacant(free) => {
-                free.insert(self.builder.cache().entry(&key).map_err(JudgeError::cache)?.into()).clone()
-            }
-        })
     }
 }
 

@@ -25,10 +25,11 @@ pub use validators::{ValidatorSandboxes, Validators};
 
 use self::checksums::Part;
 use super::checker::BuiltChecker;
+use super::keys::CaseKeys;
 use super::workers::check_interrupt;
 use super::{Error, Judge, JudgeError, OutputChecker, Spool, started};
 use crate::base::Level;
-use crate::base::key::{self, Key};
+use crate::base::key;
 use crate::compare::{IGNORED_NUMBERS_NOTICE, Mode};
 use crate::model::{Case, CaseResult, Convention, Problem, TaskType, Verdict};
 use crate::score;
@@ -62,7 +63,7 @@ pub struct Prepared {
     pub fault: Option<String>,
     pub(super) level: Level,
     duplicate_of: OnceLock<Vec<usize>>,
-    pub(super) case_keys: OnceLock<Vec<Option<Key>>>,
+    pub(super) case_keys: OnceLock<CaseKeys>,
 }
 
 impl Judge {
@@ -109,6 +110,7 @@ impl Judge {
             };
             prepared.fault = prepared.fault.take().or(done.err().map(|error| error.message));
         }
+        self.hand_over_leases(&mut prepared.problem);
         check_interrupt()
     }
 }

@@ -104,7 +104,7 @@ impl Judge {
                 self.identify(problem, &jury.source).ok().map(|identity| identity.fingerprint),
             )
         }));
-        let entry = self.lease(key::of("time limit", (self.fingerprint(prepared), programs)))?;
+        let entry = self.cache_entry(key::of("time limit", (self.fingerprint(prepared), programs)))?;
         let _claim = entry.claim(sandbox::is_interrupted).map_err(JudgeError::cache)?;
         if let Some(measurement) = entry.record() {
             tracing::debug!("reusing the time limit that was measured for {}", problem.name);

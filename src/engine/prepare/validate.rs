@@ -29,7 +29,7 @@ impl Judge {
             )
             .to_string()
         })?;
-        let entry = self.lease(key::of("valid inputs", validators.key()))?;
+        let entry = self.cache_entry(key::of("valid inputs", validators.key()))?;
         let mut valid: BTreeSet<String> =
             entry.record().filter(|_| self.may_reuse(Reuse::Allowed)).unwrap_or_default();
         let mut seen = BTreeSet::new();

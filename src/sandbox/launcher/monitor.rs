@@ -1,7 +1,7 @@
 //! Monitors one run: samples it, stops it at a limit, and kills whatever it leaves running.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Instant;
 
 use rustix::process::Pid;
@@ -30,10 +30,19 @@ pub struct Monitor<'a> {
     next_sample: Instant,
     next_space_check: Instant,
     stderr_length: u64,
+    /// Readable once this run has been cancelled.
+    cancelled: Option<OwnedFd>,
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(job: &'a RunSpec, first: Pid, start: Instant, space: &'a mut Space, meter: Meter) -> Self {
+    pub fn new(
+        job: &'a RunSpec,
+        first: Pid,
+        start: Instant,
+        space: &'a mut Space,
+        meter: Meter,
+        cancelled: Option<OwnedFd>,
+    ) -> Self {
         Self {
             job,
             space,
@@ -45,6 +54,7 @@ impl<'a> Monitor<'a> {
             next_sample: start + USUAL_INTERVAL / 2,
             next_space_check: start,
             stderr_length: 0,
+            cancelled,
         }
     }
 
@@ -96,9 +106,11 @@ impl<'a> Monitor<'a> {
         stderr: BorrowedFd,
     ) -> io::Result<Option<Stop>> {
         loop {
-            let sources = [signal.as_fd(), stderr, judge.channel.as_fd(), judge.cancel_fd.as_fd()];
+            let cancelled = self.cancelled.as_ref().unwrap_or(&judge.cancel_fd).as_fd();
+            let sources = [signal.as_fd(), stderr, judge.channel.as_fd(), judge.cancel_fd.as_fd(), cancelled];
             let interval = self.next_sample.saturating_duration_since(Instant::now());
-            let [signalled, has_written, has_request, interrupted] = readable(sources, Some(interval))?;
+            let [signalled, has_written, has_request, interrupted, is_cancelled] =
+                readable(sources, Some(interval))?;
             if signalled {
                 signal.clear();
                 self.reap();
@@ -113,7 +125,7 @@ impl<'a> Monitor<'a> {
             if has_request {
                 judge.channel.receive::<Request>()?;
             }
-            if has_request || interrupted {
+            if has_request || interrupted || is_cancelled {
                 return Ok(Some(Stop::Asked));
             }
             if Instant::now() >= self.next_sample {

@@ -97,9 +97,10 @@ pub fn serve(judge: &JudgeLink, confinement: &Confinement) -> io::Result<()> {
     judge.channel.send(&Reply::Ok(confinement.scratch[0].as_os_str()), &[])?;
     loop {
         // A disconnected judge shows as an error here, which ends the loop.
-        let (request, descriptors) = judge.channel.receive()?;
+        let (request, mut descriptors) = judge.channel.receive()?;
         // Ignores a stop request that came just after its program ended.
         let Request::Run(job) = request else { continue };
+        let cancelled = (descriptors.len() > 2).then(|| descriptors.remove(2));
         let [stdin, stdout] = exactly(descriptors)?;
         let (stderr, stderr_of_program) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_of_program.as_fd()];
@@ -117,9 +118,11 @@ pub fn serve(judge: &JudgeLink, confinement: &Confinement) -> io::Result<()> {
         drop((stdin, stdout));
         let meter = Meter::new(start, confinement.broker);
         let report = match spawned {
-            Ok(first) => {
-                Monitor::new(&job, first, start, &mut space, meter).wait(judge, &signal, stderr.as_fd())?
-            }
+            Ok(first) => Monitor::new(&job, first, start, &mut space, meter, cancelled).wait(
+                judge,
+                &signal,
+                stderr.as_fd(),
+            )?,
             Err(report) => report,
         };
         judge.channel.send(&Reply::Ok(report), &[])?;

@@ -6,7 +6,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ use crate::base::cache::{Cache, Entry};
 use crate::base::folders;
 use crate::base::key::{self, Key};
 
+/// A tool that failed is then looked for again, since it may be installed or repaired while a contest runs.
+const MAX_FAILURE_AGE: Duration = Duration::from_secs(5);
 /// What version managers read: variables (by prefix), files in the home folder, and project files.
 const VERSION_VARIABLES: [&str; 10] = [
     "RUSTUP_",
@@ -113,7 +115,7 @@ pub struct Toolchains {
     cache: Cache,
     /// If false, every tool is probed again.
     pub uses_cache: bool,
-    searches: Mutex<HashMap<Request, Arc<OnceLock<Found>>>>,
+    searches: Mutex<HashMap<Request, Arc<OnceLock<(Found, Instant)>>>>,
 }
 
 impl Toolchains {
@@ -124,8 +126,14 @@ impl Toolchains {
     /// The tool, followed by those that it uses. A `typed` name is looked up as the user's shell would.
     pub fn find(&self, languages: &Languages, key: &str, typed: Option<&str>) -> Found {
         let request = (key.to_owned(), typed.map(str::to_owned));
-        let search = Arc::clone(self.searches.lock().entry(request).or_default());
-        search.get_or_init(|| self.search(languages, key, typed, 0)).clone()
+        let mut searches = self.searches.lock();
+        let search = searches.entry(request).or_default();
+        if search.get().is_some_and(|(found, since)| found.is_err() && since.elapsed() > MAX_FAILURE_AGE) {
+            *search = Arc::default();
+        }
+        let search = Arc::clone(search);
+        drop(searches);
+        search.get_or_init(|| (self.search(languages, key, typed, 0), Instant::now())).0.clone()
     }
 
     fn search(&self, languages: &Languages, key: &str, typed: Option<&str>, depth: usize) -> Found {
