@@ -62,3 +62,21 @@ fn has_text_from_programs(Problem { cases, task, .. }: &Problem) -> bool {
         || !task.checkers().is_empty()
         || cases.iter().any(|case| case.answer.is_none())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Case;
+
+    #[test]
+    fn an_edited_answer_changes_the_decision() {
+        let (folder, judge) = (tempfile::tempdir().unwrap(), Judge::new(Default::default()).unwrap());
+        let file = folder.path().join("1.ans");
+        let case = Case { input: file.clone(), answer: Some(file.clone()), ..Case::default() };
+        let problem = Problem { cases: vec![case], ..Problem::default() };
+        for (answer, recodes) in [("a\n", false), ("å\n", true)] {
+            std::fs::write(&file, answer).unwrap();
+            assert_eq!(judge.recodes_for(&problem), recodes);
+        }
+    }
+}

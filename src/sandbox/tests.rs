@@ -263,6 +263,22 @@ fn a_late_stop_or_a_dropped_run_does_not_touch_the_next() {
 }
 
 #[test]
+fn a_cancellation_ends_only_the_runs_that_it_covers() {
+    let (stdin, stdout) = pipe().unwrap();
+    for mut sandbox in sandboxes(ALL, &View::default()) {
+        let cancellation = Cancellation::default();
+        let endless = Command { wall: Duration::from_secs(1000), ..shell("sleep 1000") };
+        cancellation.applied_to(|| {
+            let running = sandbox.spawn(&endless, stdin.as_fd(), stdout.as_fd()).unwrap();
+            cancellation.cancel();
+            assert!(matches!(running.wait(), Err(Error::Interrupted)));
+            assert!(matches!(sandbox.run(&endless, Input::Empty, &mut io::sink()), Err(Error::Interrupted)));
+        });
+        assert_eq!(run(&mut sandbox, &shell("sleep 0.02; echo alive")).1, "alive\n");
+    }
+}
+
+#[test]
 fn a_sandbox_outlives_the_thread_that_started_it() {
     for level in offered(ALL) {
         let mut sandbox =

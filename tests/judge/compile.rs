@@ -65,6 +65,19 @@ fn a_compiler_cannot_include_the_answer_or_quote_it() {
 }
 
 #[test]
+fn an_assembler_cannot_embed_the_answer_even_from_an_exposed_folder() {
+    let dir = test_dir(&[("open.txt", "open\n")]);
+    for setting in settings().into_iter().filter(|setting| setting.reaches("gcc")) {
+        for (file, verdict) in [("open.txt", "WA"), ("double/1.ans", "CE")] {
+            let embed = format!(".incbin {:?}", dir.path(file));
+            dir.write("sol.c", format!("__asm__({embed:?});\nint main(void) {{}}"));
+            let args = ["sol.c", "--expose", dir.root().to_str().unwrap()];
+            assert_verdict(verdict, &mut run_as(setting, &dir, &args));
+        }
+    }
+}
+
+#[test]
 fn what_an_unconfined_build_included_is_not_reused_under_confinement() {
     let dir = self_building("", &[]);
     dir.write("sol.self", format!("echo echo $(cat {:?}) > $1/run", dir.path("double/1.ans")));

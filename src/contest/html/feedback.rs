@@ -9,7 +9,7 @@ use super::document::{self, Kind};
 use super::{MAX_SUBMISSION_TEXT_BYTES, fetch_row};
 use crate::contest::standings::{Fetch, Judged, ProblemInfo, Row, Standings};
 use crate::model::Outcome;
-use crate::report::secrecy::without_secrets;
+use crate::report::secrecy::{without_advice_on_flags, without_secrets};
 
 /// Writes the feedback page of one row.
 pub fn write_feedback(
@@ -44,11 +44,4 @@ fn shown(mut outcome: Outcome, problem: &ProblemInfo, is_revealed: bool) -> Outc
     };
     outcome.compile_message = without_advice_on_flags(&outcome.compile_message);
     without_secrets(outcome, |index, name| is_revealed || is_sample(index, name))
-}
-
-/// The builder's notes on its guesses name flags, which only whoever grades can give.
-fn without_advice_on_flags(message: &str) -> String {
-    let lines = message.lines().filter(|line| !line.starts_with("note: guessed that "));
-    let lines = lines.map(|line| line.split("; choose with --").next().unwrap_or(line));
-    Vec::from_iter(lines.map(|line| line.split(", or choose with --").next().unwrap_or(line))).join("\n")
 }

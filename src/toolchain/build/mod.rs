@@ -75,7 +75,9 @@ impl Builder {
             shown.push(std::path::absolute(path).map_err(Error::unreadable(path))?);
         }
         shown.dedup();
-        let hidden = hidden.iter().filter_map(|path| path.canonicalize().ok());
+        // A path that does not exist yet is hidden once it does.
+        let hidden =
+            hidden.iter().filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok());
         let builder = Self::with(languages, Cache::open()?, hidden.chain([folder]).collect(), shown);
         builder.trim_cache();
         Maker::current().remove_abandoned(&folders::temp_dir());

@@ -66,3 +66,11 @@ fn a_main_class_is_a_guess_among_several_and_an_unreadable_one_can_start() {
     assert_eq!(build(&files, None, Some("B.java")), "java B");
     assert_eq!(build(&files[1..], None, None), "java B");
 }
+
+#[test]
+fn a_hidden_folder_may_be_made_after_the_builder() {
+    let folder = tempfile::tempdir().unwrap();
+    let later = folder.path().join("out");
+    let builder = Builder::new(vec![later.clone()], vec![folder.path().into()]).unwrap();
+    assert!(builder.view(&[]).hidden.contains(&later));
+}
