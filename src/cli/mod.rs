@@ -8,6 +8,7 @@ mod export;
 mod generate;
 mod grade;
 mod list;
+mod listen;
 mod log;
 mod marks;
 mod merge;
@@ -68,6 +69,7 @@ enum Command {
     Grade(grade::Args),
     Merge(merge::Args),
     Stress(stress::Args),
+    Listen(listen::Args),
     New(new::Args),
     Statement(statement::Args),
     Export(export::Args),
@@ -110,6 +112,7 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Stress(args) => stress::run(args),
+        Command::Listen(args) => listen::run(args),
         Command::New(args) => new::run(args),
         Command::Statement(args) => statement::run(args),
         Command::Export(args) => export::run(args),

@@ -3,6 +3,7 @@
 pub mod doctor;
 pub mod export;
 pub mod generate;
+pub mod listen;
 pub mod scaffold;
 pub mod stress;
 pub mod verify;

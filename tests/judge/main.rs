@@ -29,6 +29,7 @@ mod languages;
 mod layers;
 mod library;
 mod links;
+mod listen;
 mod new;
 mod package_rules;
 mod packages;
