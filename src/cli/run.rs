@@ -14,6 +14,7 @@ use super::{Exit, console, watch};
 use crate::engine::{Job, SkipPolicy, Stage, Transcripts};
 use crate::model::{Cause, Outcome, Problem, Source, Verdict};
 use crate::report::{gradescope, json, junit, text};
+use crate::toolchain::build::Profile;
 
 /// Judge a submission on every case of a problem
 #[derive(clap::Args)]
@@ -45,6 +46,9 @@ pub struct Args {
     /// Show every failure in full, every transcript, and the compiler's warnings
     #[arg(short, long)]
     verbose: bool,
+    /// Build with sanitizers and LOCAL, widen the limits, and show all output and stderr
+    #[arg(long)]
+    debug: bool,
     /// What goes to stdout
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -62,7 +66,8 @@ enum Format {
     Gradescope,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(mut args: Args) -> anyhow::Result<Exit> {
+    args.verbose |= args.debug;
     let source = args.submission.source()?;
     let problem = args.overrides.load(&args.problem, &args.host)?;
     if args.watch {
@@ -99,6 +104,7 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
         keep: args.keep.clone(),
         transcripts: if args.verbose { Transcripts::All } else { Transcripts::FirstFailure },
         whole_evidence: args.verbose,
+        profile: Profile::debug_if(args.debug),
         ..Job::new(&prepared, source)
     };
     let outcome = judge.judge_one(job, |case| {
@@ -125,12 +131,12 @@ fn report(args: &Args, problem: &Problem, outcome: &Outcome) -> std::io::Result<
     if args.verbose && outcome.verdict != Verdict::CompileError && !outcome.compile_message.is_empty() {
         console::note(&format!("the compiler said:\n{}", outcome.compile_message));
     }
-    if outcome
-        .cases
-        .iter()
-        .flat_map(|case| &case.evidence)
-        .any(|evidence| evidence.cause == Some(Cause::Prompt))
-    {
+    let shows =
+        |cause| outcome.cases.iter().flat_map(|case| &case.evidence).any(|it| it.cause == Some(cause));
+    if args.debug && shows(Cause::NoOutput) {
+        console::note("look for a `freopen` under `#ifdef LOCAL` or `#ifndef ONLINE_JUDGE`, which now runs");
+    }
+    if shows(Cause::Prompt) {
         console::note("to allow prompts, add --checker last-numbers or --checker last-tokens");
     }
     outcome.guesses.iter().for_each(|guess| console::note(guess));

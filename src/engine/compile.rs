@@ -8,7 +8,7 @@ use super::checker::SubmittedFiles;
 use super::rerun::ExclusiveGate;
 use crate::base::units::Limits;
 use crate::model::{Files, Problem, Source};
-use crate::toolchain::build::{self, Identity, Program, Renamed};
+use crate::toolchain::build::{self, Identity, Profile, Program, Renamed};
 
 /// A built program, and the limits that it is judged under.
 #[derive(Clone)]
@@ -31,12 +31,24 @@ impl Judge {
         source: &Source,
         time_limit: Option<Duration>,
     ) -> Result<Submission, build::Error> {
-        self.compile_behind(&self.gate, problem, source, time_limit)
+        self.compile_in(Profile::Normal, problem, source, time_limit)
+    }
+
+    /// A debug build gets wider limits.
+    pub fn compile_in(
+        &self,
+        profile: Profile,
+        problem: &Problem,
+        source: &Source,
+        time_limit: Option<Duration>,
+    ) -> Result<Submission, build::Error> {
+        self.compile_behind(&self.gate, profile, problem, source, time_limit)
     }
 
     pub(super) fn compile_behind(
         &self,
         gate: &ExclusiveGate,
+        profile: Profile,
         problem: &Problem,
         source: &Source,
         time_limit: Option<Duration>,
@@ -52,8 +64,9 @@ impl Judge {
             self.admit(problem, &self.identify(problem, source)?)?;
         }
         let source = self.in_encoding_of(problem, as_submitted(problem, source));
-        let program = gate.shared(|| self.builder.build(&source, problem.build_limits))?;
+        let program = gate.shared(|| self.builder.build_in(profile, &source, problem.build_limits))?;
         let limits = self.limits(problem, program.identity.language.as_deref(), time_limit);
+        let limits = program.debug.as_ref().map_or(limits, |debug| debug.relax(limits));
         let files = match &source {
             Source::Files(files) if problem.policy.checkers_see_submission => {
                 let (own, built) = (self.builder.gather(files)?.tree, program.command(limits).own_files);

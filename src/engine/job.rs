@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Prepared;
 use crate::model::{CaseResult, JurySubmission, Outcome, Source};
+use crate::toolchain::build::Profile;
 
 /// One submission to one problem.
 pub struct Job<'a> {
@@ -24,6 +25,8 @@ pub struct Job<'a> {
     pub transcripts: Transcripts,
     /// Whether evidence holds whole texts, and an accepted case's stderr.
     pub whole_evidence: bool,
+    /// The results of a debug build are neither taken from a result cache nor put in one.
+    pub profile: Profile,
 }
 
 impl<'a> Job<'a> {
@@ -40,6 +43,7 @@ impl<'a> Job<'a> {
             keep: None,
             transcripts: Transcripts::None,
             whole_evidence: false,
+            profile: Profile::Normal,
         }
     }
 

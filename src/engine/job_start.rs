@@ -8,7 +8,7 @@ use super::{Job, Judge, ResultCache, Submission, verdict};
 use crate::base::key::Key;
 use crate::base::units::show_count;
 use crate::model::{CaseResult, Outcome, Verdict};
-use crate::toolchain::build::{self, Identity};
+use crate::toolchain::build::{self, Identity, Profile};
 
 /// What a job's cases are judged by.
 pub enum Work {
@@ -39,7 +39,7 @@ impl<'a> JobStart<'a> {
         let outcome = judge.blank_outcome(prepared, &job.name);
         let mut start = Self { submission: None, keys: Vec::new(), queue, outcome };
 
-        let compiled = match cached {
+        let compiled = match cached.filter(|_| job.profile == Profile::Normal) {
             _ if prepared.fault.is_some() => Ok(()),
             Some((cache, identity)) => {
                 identity.and_then(|identity| start.reuse_or_compile(judge, gate, job, &identity, cache))
@@ -51,7 +51,10 @@ impl<'a> JobStart<'a> {
                 judge.identify(problem, &job.source).ok().and_then(|found| found.language);
             start.fail(error);
         }
-        start.outcome.limits = judge.limits(problem, start.outcome.language.as_deref(), job.time_limit);
+        start.outcome.limits = match &start.submission {
+            Some(Work::Program(submission)) => submission.limits,
+            _ => judge.limits(problem, start.outcome.language.as_deref(), job.time_limit),
+        };
         match (&start.submission, job.earlier) {
             (None, _) => start.queue.abandon(),
             (Some(_), Some(earlier)) => start.reuse_earlier(earlier),
@@ -123,7 +126,9 @@ impl<'a> JobStart<'a> {
             self.submission = Some(Work::Outputs(outputs));
             return Ok(());
         }
-        let submission = judge.compile_behind(gate, &job.prepared.problem, &job.source, job.time_limit)?;
+        let submission =
+            judge.compile_behind(gate, job.profile, &job.prepared.problem, &job.source, job.time_limit)?;
+        self.outcome.notices.extend(submission.program.debug.iter().map(|debug| debug.notice.clone()));
         self.outcome.compile_message.clone_from(&submission.program.message);
         self.outcome.language.clone_from(&submission.program.identity.language);
         self.outcome.guesses.extend_from_slice(&submission.program.guesses);

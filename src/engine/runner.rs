@@ -50,7 +50,7 @@ impl Runner {
     }
 
     /// One that accepts any output.
-    pub(super) fn unchecked(prepared: &Prepared, submission: &Submission) -> Result<Self, JudgeError> {
+    pub fn unchecked(prepared: &Prepared, submission: &Submission) -> Result<Self, JudgeError> {
         Self::with_executor(prepared.level, submission.clone(), task::start(&prepared.task, Checks::None)?)
     }
 
@@ -61,19 +61,19 @@ impl Runner {
     ) -> Result<Self, JudgeError> {
         let (oom, sandbox) = (OomWatcher::start(), ProgramSandbox::new(level, submission.program.view()));
         Ok(Self {
+            whole_evidence: submission.program.debug.is_some(),
             submission,
             level,
             sandbox,
             executor,
             oom,
             keep: None,
-            whole_evidence: false,
             prints_output: false,
         })
     }
 
     pub fn for_job(self, job: &Job) -> Self {
-        Self { keep: job.keep.clone(), whole_evidence: job.whole_evidence, ..self }
+        Self { keep: job.keep.clone(), whole_evidence: self.whole_evidence || job.whole_evidence, ..self }
     }
 
     /// A case with no answer is `JE`, for this `reason`. It is run only to show what the program prints.
@@ -139,10 +139,12 @@ impl Runner {
             (execution, &self.submission.program);
         let all = String::from_utf8_lossy(&exit.stderr);
         let excerpt = program.tidy(&evidence::stderr_excerpt(&exit.stderr));
-        let is_whole = self.whole_evidence && all.len() as u64 <= evidence::MAX_WHOLE_BYTES;
+        let is_whole =
+            program.debug.is_some() || self.whole_evidence && all.len() as u64 <= evidence::MAX_WHOLE_BYTES;
         let stderr = if is_whole { program.tidy(all.trim_end()) } else { excerpt.clone() };
         if result.verdict == Verdict::Accepted {
-            result.evidence = Some(Box::new(Evidence { stderr, ..Evidence::default() }));
+            let shown = program.debug.as_ref().map(|_| evidence::of_accepted(input, output));
+            result.evidence = Some(Box::new(Evidence { stderr, ..shown.unwrap_or_default() }));
             return;
         }
         let printed = self.prints_output.then_some([answer, &*output]);
@@ -165,6 +167,7 @@ impl Runner {
 
     fn conclude(&mut self, case: &Case, mut execution: Execution, texts: [&Spool; 2]) -> CaseRun {
         if execution.result.verdict != Verdict::Accepted
+            || self.submission.program.debug.is_some()
             || (self.whole_evidence && !execution.exit.stderr.is_empty())
         {
             self.add_evidence(case, &mut execution, texts);

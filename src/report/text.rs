@@ -72,7 +72,10 @@ pub fn summary(outcome: &Outcome, failures_shown: usize) -> String {
     let mut parts = Vec::new();
     let worth_showing = (outcome.cases.iter())
         .filter(|case| case.evidence.is_some() || (case.verdict.is_failure() && case.message.contains('\n')));
-    for case in worth_showing.take(failures_shown) {
+    let mut shown = Vec::from_iter(worth_showing.take(failures_shown));
+    // Failures go last, where a terminal still shows them.
+    shown.sort_by_key(|case| case.verdict != Verdict::Accepted);
+    for case in shown {
         parts.push(format!(
             "{} {BOLD}{}{BOLD:#}\n{}",
             badge(case.verdict),
@@ -111,6 +114,8 @@ pub fn details(case: &CaseResult) -> String {
             "" => labelled("output", "(nothing)"),
             output => labelled("output", &marked(output, evidence.output_mark)),
         };
+    } else {
+        lines += &labelled("output", &evidence.output);
     }
     lines + &labelled("stderr", &evidence.stderr)
 }

@@ -37,6 +37,8 @@ pub struct Command {
     pub has_case_files: bool,
     pub limits: Limits,
     pub wall: Duration,
+    /// The size at which its stack overflows. `None` lets the stack grow until it exceeds the memory limit.
+    pub stack: Option<u64>,
     /// The bytes that the writable folders of the view may hold, counting what was there before.
     pub writable_space: u64,
 }
@@ -53,6 +55,7 @@ impl Command {
             has_case_files: false,
             limits,
             wall: limits.wall(),
+            stack: None,
             writable_space: MAX_SCRATCH_BYTES,
         }
     }

@@ -57,6 +57,7 @@ pub struct RunSpec {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
+    pub stack: Option<u64>,
     pub writable_space: u64,
 }
 

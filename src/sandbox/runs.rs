@@ -206,6 +206,7 @@ fn job(command: &Command, scratch: &OsStr) -> io::Result<RunSpec> {
         cpu: command.limits.cpu,
         wall: command.wall,
         memory: command.limits.memory,
+        stack: command.stack,
         writable_space: command.writable_space,
     })
 }

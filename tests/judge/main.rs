@@ -13,6 +13,7 @@ mod cms;
 mod compile;
 mod confinement;
 mod contest;
+mod debug;
 mod declaration;
 mod doctor;
 mod evidence;

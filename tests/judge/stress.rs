@@ -139,12 +139,36 @@ fn a_problem_with_only_a_generator_is_stressed_through_it() {
 }
 
 #[test]
+fn with_no_reference_it_finds_a_crash_and_says_that_it_compared_nothing() {
+    let dir = test_dir("input = 'int n in 0..99'");
+    let passed = dir.judge(&["stress", "p", "wrong", "--tries", "50"]).assert().success();
+    passed.stdout(contains("compared nothing")).stderr(contains("--reference"));
+
+    dir.script("crashing", "read n; echo $n; [ $n -lt 37 ]");
+    let (code, report) = stress(&dir, &["p", "crashing", "--save"]);
+    assert_eq!((code, &report["compared"]), (1, &false.into()));
+    assert_eq!([&report["failure"]["verdict"], &report["failure"]["input"]], ["RTE", "37\n"]);
+    let saved = std::path::Path::new(report["saved"].as_str().unwrap());
+    assert!(saved.exists() && !saved.with_extension("ans").exists());
+    assert_eq!(stress(&dir, &["p", "wrong", "--reference", "cat"]).1["compared"], true);
+}
+
+#[test]
+fn shrinking_through_a_generator_stops_when_its_time_is_up() {
+    let dir = test_dir("reference = 'same'\ngenerator = 'make'");
+    // Its 300 seeds would take half a minute.
+    dir.script("problems/p/make", "sleep 0.1; echo $(($1 + 37))");
+    let (code, report) = dir.json(&["stress", "p", "wrong", "--shrink-seconds", "1"]);
+    assert_eq!(code, 1);
+    assert!(report["notices"].to_string().contains("shrinking stopped after 1 s"), "{report}");
+}
+
+#[test]
 fn any_folder_can_be_given_a_declaration_and_a_brute_force() {
     let dir = TestDir::new();
     dir.script("wrong", "read n; echo $((n < 37 ? n : 0))");
     dir.judge(&["stress", ".", "wrong"]).assert().code(2).stderr(contains("--input"));
     let declared = [".", "wrong", "--input", "int n in 0..99"];
-    dir.judge(&[&["stress"], &declared[..]].concat()).assert().code(2).stderr(contains("--reference"));
     dir.write(
         "brute.rs",
         "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }",

@@ -17,9 +17,13 @@ use crate::base::units::{self, show_count};
 use crate::declaration::Declaration;
 use crate::formats::{self, Overrides};
 use crate::model::{AnswerSource, CaseSettings, Problem, Verdict};
+use crate::toolchain::build::Profile;
 use crate::workflows::stress::{self, Activity, Failure, Request};
 
 const USUAL_SEARCH: Duration = Duration::from_secs(10);
+const USUAL_SHRINK_SECONDS: u32 = 60;
+/// With only a generator, shrinking is a search among more seeds, which gains less the longer it runs.
+const USUAL_GENERATOR_SHRINK_SECONDS: u32 = 10;
 
 /// Search for an input on which a submission fails, and shrink it
 #[derive(clap::Args)]
@@ -39,9 +43,12 @@ pub struct Args {
     /// Stop after trying this many different inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     tries: Option<u64>,
-    /// How long to shrink a failure
-    #[arg(long, value_name = "S", default_value_t = 60)]
-    shrink_seconds: u32,
+    /// How long to shrink a failure [default: 60, or 10 with only a generator]
+    #[arg(long, value_name = "S")]
+    shrink_seconds: Option<u32>,
+    /// Build the submission with sanitizers and LOCAL, widen its limits, and show all of its stderr
+    #[arg(long)]
+    debug: bool,
     /// Which inputs are drawn; the same seed gives the same failure
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -105,9 +112,14 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     // Without the reference's answer there is no case.
     let wanted = cases.filter(|_| verdict != Verdict::JudgeError);
     let cases = wanted.as_deref().filter(|_| invalid.is_none());
-    let kept = with_input.map(|failure| keep(failure, cases));
+    let kept = with_input.map(|failure| keep(failure, !found.is_unchecked, cases));
     let file = kept.as_ref().and_then(|kept| kept.as_deref().ok());
     let saved = file.filter(|_| cases.is_some());
+    if saved.is_some() && found.is_unchecked {
+        found
+            .notices
+            .push("the saved case has no answer; write one beside it, or `judge run` gives it JE".into());
+    }
     // Such as that the new case is in no group.
     if let Some(grown) = saved.and_then(|_| formats::load_draft(&args.problem, &overrides).ok()) {
         found.notices.extend(grown.notices.into_iter().filter(|notice| !problem.notices.contains(notice)));
@@ -166,7 +178,10 @@ impl Args {
         }
         // A package's last group is commonly the one with no extra limits.
         let last = problem.cases.iter().rfind(|case| !case.is_sample).or(problem.cases.last());
+        let usual_shrink =
+            if declaration.is_some() { USUAL_SHRINK_SECONDS } else { USUAL_GENERATOR_SHRINK_SECONDS };
         Ok(Request {
+            profile: Profile::debug_if(self.debug),
             submission: self.submission.source()?,
             declaration,
             settings: last.map_or_else(
@@ -176,15 +191,15 @@ impl Args {
             seed: self.seed,
             search_time: self.seconds.or(self.tries.is_none().then_some(USUAL_SEARCH)),
             max_inputs: self.tries,
-            shrink_time: Duration::from_secs(self.shrink_seconds.into()),
+            shrink_time: Duration::from_secs(self.shrink_seconds.unwrap_or(usual_shrink).into()),
             replay: self.replay.clone(),
         })
     }
 }
 
-fn keep(failure: &Failure, cases: Option<&Path>) -> anyhow::Result<PathBuf> {
+fn keep(failure: &Failure, has_answer: bool, cases: Option<&Path>) -> anyhow::Result<PathBuf> {
     match cases {
-        Some(folder) => stress::save_case(failure, folder)
+        Some(folder) => stress::save_case(failure, has_answer, folder)
             .with_context(|| format!("cannot save the case in {}", folder.display())),
         None => stress::save_for_replay(failure).context("cannot keep the input for a replay"),
     }

@@ -40,12 +40,15 @@ impl Report<'_> {
     }
 
     fn text(&self) -> String {
-        let Found { tried, shrink_tries, .. } = *self.found;
+        let Found { tried, shrink_tries, is_unchecked, .. } = *self.found;
         let (verdict, inputs) = (self.verdict(), show_count(tried, "input"));
         let is_replay = self.request.replay.is_some();
         let conclusion = match verdict {
             Verdict::CompileError => "it does not compile".to_owned(),
             Verdict::JudgeError => "the fault is not the submission's".to_owned(),
+            Verdict::Accepted if is_unchecked => {
+                format!("no crash or timeout in {inputs}, but it compared nothing")
+            }
             Verdict::Accepted if is_replay => "it passes on this input".to_owned(),
             Verdict::Accepted => format!("no failure in {inputs}"),
             _ if is_replay => "it fails on this input".to_owned(),
@@ -115,6 +118,7 @@ impl Report<'_> {
             "seed": self.request.seed,
             "tried": self.found.tried,
             "shrink_tries": self.found.shrink_tries,
+            "compared": !self.found.is_unchecked,
             "failure": self.found.failure.as_ref().map(failure).transpose()?,
             "replay": self.replay,
             "saved": self.saved.map(Path::to_string_lossy),

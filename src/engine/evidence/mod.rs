@@ -16,6 +16,14 @@ pub const MAX_WHOLE_BYTES: u64 = MIB;
 /// The same for a sample. These are stored for every submission.
 pub const MAX_SAMPLE_BYTES: u64 = 16 << 10;
 
+/// The start of the input, and the whole output.
+pub fn of_accepted(input: &Spool, output: &Spool) -> Evidence {
+    let show = if output.len() <= MAX_WHOLE_BYTES { window::whole } else { window::around };
+    let [input, output] =
+        [window::around(input, None), show(output, None)].map(|shown| shown.unwrap_or_default().0);
+    Evidence { input, output, ..Evidence::default() }
+}
+
 /// The input, the answer and the output: whole, or from their start, or around their first difference.
 pub fn of_texts(
     case: &Case,

@@ -143,8 +143,8 @@ impl Context<'_> {
     /// For a run that `printed` so many bytes on stdout.
     fn failure_after(&self, exit: &Exit, printed: u64) -> Option<Failure> {
         let (program, limits) = (&self.submission.program, self.limits());
-        let with_stderr =
-            self.case.settings.limits_stderr.then(|| verdict::of_all_output(exit, printed, limits));
+        let counts_stderr = self.case.settings.limits_stderr && program.debug.is_none();
+        let with_stderr = counts_stderr.then(|| verdict::of_all_output(exit, printed, limits));
         let out_of_memory =
             exit.termination != Termination::Exited(0) && program.reports_out_of_memory(&exit.stderr);
         with_stderr.flatten().or_else(|| verdict::classify(exit, limits, program.overhead, out_of_memory))
@@ -155,13 +155,19 @@ impl Context<'_> {
         &self,
         exit: Exit,
         output: Spool,
-        failure: Option<Failure>,
+        mut failure: Option<Failure>,
         check: impl FnOnce(&Spool) -> Result<(CaseResult, Option<Spool>), JudgeError>,
     ) -> Result<Execution, JudgeError> {
         self.save("stdout", |file| io::copy(&mut output.reader()?, file).map(drop))?;
         self.save("stderr", |file| file.write_all(&exit.stderr))?;
-        if let Some((Verdict::RunTimeError, message)) = &failure {
+        if let Some((Verdict::RunTimeError, message)) = &mut failure {
             self.submission.program.check_dialect(message)?;
+            if let Some(debug) = &self.submission.program.debug {
+                debug.check_host(&exit.stderr)?;
+                if let Some(error) = debug.error(&exit.stderr) {
+                    *message = verdict::with_stderr(error, &exit);
+                }
+            }
         }
         if matches!(failure, Some((Verdict::OutputLimit, _))) && self.answer.len() > self.limits().output {
             return Err(JudgeError::new(format!(

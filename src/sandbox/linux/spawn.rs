@@ -97,7 +97,8 @@ impl<'a> Spawner<'a> {
             calls.require(libc::SYS_dup3, [stream.as_raw_fd() as usize, number, 0, 0]);
         }
         // Keeps the hard limit high: solutions often raise their stack, and fail if refused. Memory bounds it anyway.
-        let stack = [job.memory.saturating_add(EXTRA_STACK_BYTES).min(self.max_stack), self.stack_ceiling];
+        let stack = job.stack.unwrap_or(job.memory.saturating_add(EXTRA_STACK_BYTES));
+        let stack = [stack.min(self.max_stack), self.stack_ceiling];
         let file = [max_file_bytes.min(self.max_file_bytes); 2];
         for (resource, soft_and_hard) in [(Resource::Stack, stack), (Resource::Fsize, file)] {
             let soft_and_hard = calls.words(&soft_and_hard.map(|value| value as usize));

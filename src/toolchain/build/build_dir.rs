@@ -123,7 +123,7 @@ impl BuildDir {
         command.writable_space = limits.output;
         command.args = words.collect();
         command.folder = Some(self.folder());
-        command.env = language::environment(&recipe.toolchains);
+        command.env = recipe.profile.environment(language::environment(&recipe.toolchains));
         command.env.push(("TMPDIR".into(), self.temporary().into()));
         let variables = recipe.language.map(|language| values.fill_variables(&language.build_env));
         command.env.extend(variables.unwrap_or_default());

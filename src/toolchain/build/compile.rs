@@ -11,7 +11,7 @@ use super::plan::Plan;
 use super::precompiled::Precompiled;
 use super::program::{Program, SourceNames};
 use super::recipe::Recipe;
-use super::{Builder, Error, Identity, choose, jvm};
+use super::{Builder, Error, Identity, Profile, choose, debug, jvm};
 use crate::base::cache;
 use crate::base::units::Limits;
 use crate::model::Files;
@@ -28,8 +28,14 @@ struct Built {
     message: String,
 }
 
-pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result<Program, Error> {
-    let plan = Plan::new(builder, files)?;
+pub fn build(
+    builder: &Builder,
+    files: &Files,
+    limits: Option<Limits>,
+    profile: Profile,
+) -> Result<Program, Error> {
+    let mut plan = Plan::new(builder, files)?;
+    plan.recipes = plan.recipes.into_iter().map(|recipe| recipe.in_profile(profile)).collect();
     let content = builder.content_hash(&plan.recipes);
     let limits = builder.limits(plan.recipes[0].language, limits);
     let entry = builder.cache.entry(&builder.key(content, &plan.recipes, limits))?;
@@ -63,7 +69,7 @@ pub fn build(builder: &Builder, files: &Files, limits: Option<Limits>) -> Result
     program.message = with_notes(&plan.own.notes, &program.tidy(&built.message));
     program.missing_dialect = plan.missing_dialect.clone();
     program.entry = Some(entry);
-    Ok(program)
+    Ok(program.in_profile(profile, Some(recipe)))
 }
 
 fn guesses(plan: &Plan, built: &Built) -> Vec<String> {
@@ -100,7 +106,9 @@ fn compile(builder: &Builder, plan: &Plan, dir: &BuildDir, limits: Limits) -> Re
     plan.missing_dialect.iter().try_for_each(|dialect| dialect.check(&message))?;
     let hint = older_dialect_hint(builder, plan, dir, limits).unwrap_or_default();
     // A wrong guess may be the cause, and there is no program to carry it.
-    let guesses: String = plan.recipes[0].guesses.iter().map(|guess| format!("\nnote: {guess}")).collect();
+    let debug = (plan.recipes[0].profile == Profile::Debug).then_some(debug::NOTICE);
+    let guesses = plan.recipes[0].guesses.iter().map(String::as_str).chain(debug);
+    let guesses: String = guesses.map(|guess| format!("\nnote: {guess}")).collect();
     Err(Error::Compile(with_notes(&plan.own.notes, &message) + &hint + &guesses))
 }
 
@@ -120,22 +128,41 @@ fn try_recipe(builder: &Builder, recipe: &Recipe, dir: &BuildDir, limits: Limits
 
 /// Compiles the language's sample program, and fails with [`Error::Host`] if that does not compile either.
 fn check_host(builder: &Builder, failed: &Recipe, dir: &BuildDir) -> Result<(), Error> {
-    let is_unchecked = |language: &&Language| {
-        !language.sample.is_empty() && !builder.working_languages.lock().contains(&language.key)
-    };
-    let Some(language) = failed.table_language().filter(is_unchecked) else { return Ok(()) };
+    let Some(language) = failed.table_language() else { return Ok(()) };
+    if failed.profile == Profile::Debug {
+        check_sample(builder, language, Profile::Normal, dir)?;
+    }
+    check_sample(builder, language, failed.profile, dir)
+}
+
+fn check_sample(
+    builder: &Builder,
+    language: &Language,
+    profile: Profile,
+    dir: &BuildDir,
+) -> Result<(), Error> {
+    let checked = (language.key.clone(), profile);
+    if language.sample.is_empty() || builder.working_languages.lock().contains(&checked) {
+        return Ok(());
+    }
     debug!("compiling a sample {} program, to see whether the toolchain works", language.name);
     let tree = Tree::from([("sample".into(), format!("{}\n", language.sample).into())]);
     let sample = Gathered { tree, single_file: Some("sample".into()), ..Gathered::default() };
-    let recipe = Recipe::in_language(builder, language, &sample, Tree::new(), None)?;
+    let recipe = Recipe::in_language(builder, language, &sample, Tree::new(), None)?.in_profile(profile);
+    let (how, remedy) = match (profile, language.debug.install.as_str()) {
+        (Profile::Normal, _) => {
+            ("", "repair its toolchain, or name what it must read with --expose".to_owned())
+        }
+        (Profile::Debug, "") => (" with --debug", "correct its debug flags in languages.toml".to_owned()),
+        (Profile::Debug, install) => (" with --debug", format!("install {install}")),
+    };
     match try_recipe(builder, &recipe, dir, builder.limits(Some(language), None)) {
         Err(Error::Compile(message)) => Err(Error::Host(format!(
-            "{} cannot be built here, not even a program that is known to be right; \
-             repair its toolchain, or name what it must read with --expose\n{}",
+            "{} cannot be built here{how}, not even a program that is known to be right; {remedy}\n{}",
             language.name,
             SourceNames::new(dir, &recipe).tidy(&message)
         ))),
-        result => result.map(|_| _ = builder.working_languages.lock().insert(language.key.clone())),
+        result => result.map(|_| _ = builder.working_languages.lock().insert(checked)),
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
+use super::content::name_of;
 use super::gather::{Gathered, Reader, Tree};
 use super::recipe::Recipe;
 use super::{Builder, Error, imports, include, jvm};
@@ -110,7 +111,7 @@ pub fn recipe<'a>(
     }
     let sources = Vec::from_iter(tree.keys().filter(|name| is_source(name)).cloned());
     let named = sources.iter().find(|name| sources.len() == 1 || has_stem(name, &grader.submission_name));
-    let mut not_compiled = None;
+    let (mut not_compiled, mut renamed) = (None, None);
     if let Some((given, content)) =
         own.single_file.as_ref().or(named).and_then(|name| tree.remove_entry(name))
     {
@@ -135,6 +136,10 @@ pub fn recipe<'a>(
             *other == entry
                 || *other != name && !(is_source(other) && has_stem(other, &grader.submission_name))
         });
+        // Messages keep the name of a header or a class, since the source must use it too.
+        if name != given && is_source(&name) && !language.named_after_class {
+            renamed = Some((name_of(&name).to_owned(), name_of(&given).to_owned()));
+        }
         tree.insert(name, content);
     }
     if language.named_after_class {
@@ -155,6 +160,7 @@ pub fn recipe<'a>(
     let own = Gathered { tree, single_file: None, ..own.clone() };
     let mut recipe = Recipe::in_language(builder, language, &own, included, entry.to_str())?;
     recipe.sources.retain(|source| Some(source) != not_compiled.as_ref());
+    recipe.renamed.extend(renamed);
     Ok(recipe)
 }
 

@@ -8,6 +8,7 @@ mod choose;
 mod command;
 mod compile;
 mod content;
+mod debug;
 mod dependencies;
 mod error;
 mod gather;
@@ -32,6 +33,7 @@ use walkdir::WalkDir;
 
 pub use choose::{is_named_main, primary_source};
 pub use content::{Shebang, clean, first_bytes, is_native};
+pub use debug::Profile;
 pub use error::Error;
 pub use gather::{Gathered, import_paths, is_tool_folder};
 pub use jvm::{class_with_main, public_class};
@@ -60,7 +62,7 @@ pub struct Builder {
     toolchains: Toolchains,
     cache: Cache,
     /// The languages whose sample program has compiled on this host.
-    working_languages: Mutex<BTreeSet<String>>,
+    working_languages: Mutex<BTreeSet<(String, Profile)>>,
 }
 
 impl Builder {
@@ -123,7 +125,17 @@ impl Builder {
 
     /// `limits` replaces the table's time and memory for the compiler.
     pub fn build(&self, source: &Source, limits: Option<Limits>) -> Result<Program, Error> {
-        dispatch(source, |files| compile::build(self, files, limits), |words| command::resolve(self, words))
+        self.build_in(Profile::Normal, source, limits)
+    }
+
+    pub fn build_in(
+        &self,
+        profile: Profile,
+        source: &Source,
+        limits: Option<Limits>,
+    ) -> Result<Program, Error> {
+        let of_command = |words: &[OsString]| Ok(command::resolve(self, words)?.in_profile(profile, None));
+        dispatch(source, |files| compile::build(self, files, limits, profile), of_command)
     }
 
     /// Whether any of a program's own files is text that is not UTF-8.

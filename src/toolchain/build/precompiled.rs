@@ -34,6 +34,10 @@ impl Precompiled {
         let mut recipe = Recipe { language: source.language, ..Recipe::default() };
         recipe.tree.insert(settings.file.clone().into(), settings.text.clone().into());
         recipe.build = recipe.resolve(builder, &settings.build)?;
+        // What a compiler is given must have been made with the flags that it gets.
+        if !settings.args.is_empty() {
+            recipe = recipe.in_profile(source.profile);
+        }
         let entry = builder.cache.entry(&builder.key(recipe.key(), std::slice::from_ref(&recipe), LIMITS))?;
 
         let mut works = entry.record::<bool>();

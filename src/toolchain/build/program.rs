@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::build_dir::BuildDir;
+use super::debug::DebugBuild;
 use super::plan::MissingDialect;
 use super::recipe::Recipe;
 use super::{Builder, Error};
@@ -66,6 +67,8 @@ pub struct Program {
     pub guesses: Vec<String>,
     /// The bytes that its runtime takes for itself, which it gets on top of a memory limit.
     pub overhead: u64,
+    /// Set if it was built in the debug profile.
+    pub debug: Option<DebugBuild>,
     pub(super) view: View,
     /// The program and its first arguments, with placeholders.
     pub(super) words: Vec<String>,
@@ -78,8 +81,8 @@ pub struct Program {
     pub(super) missing_dialect: Option<MissingDialect>,
     /// Held so that its files are not evicted from the cache.
     pub(super) entry: Option<Entry>,
-    toolchain_env: Vec<(OsString, OsString)>,
-    env: BTreeMap<String, String>,
+    pub(super) toolchain_env: Vec<(OsString, OsString)>,
+    pub(super) env: BTreeMap<String, String>,
     reserve_mib: u32,
     out_of_memory: Vec<String>,
 }
@@ -99,6 +102,7 @@ impl Program {
             message: String::new(),
             guesses: Vec::new(),
             overhead: language.map_or(0, |language| u64::from(language.overhead_mib) * MIB),
+            debug: None,
             view: builder.view(toolchains),
             words: Vec::new(),
             values: Values::default(),
@@ -127,6 +131,7 @@ impl Program {
         let mut command = Command::new(words.next().unwrap_or_default(), Limits { memory, ..limits });
         command.args = words.collect();
         command.env = [self.toolchain_env.clone(), values.fill_variables(&self.env)].concat();
+        command.stack = self.debug.as_ref().and_then(|debug| debug.stack(memory));
         command.folder.clone_from(&self.folder);
         command.own_files.clone_from(&self.own_files);
         command.subfolder.clone_from(&self.subfolder);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::choose::{driver, guess, main_file};
 use super::content::{self, Shebang, name_of};
 use super::gather::{Gathered, Tree};
-use super::{Builder, Error, jvm};
+use super::{Builder, Error, Profile, jvm};
 use crate::base::{key, text};
 use crate::toolchain::language::{self, Installation, Language, Toolchain};
 
@@ -30,6 +30,7 @@ pub struct Recipe<'a> {
     pub is_scripted: bool,
     /// What was guessed about its language and entry file.
     pub guesses: Vec<String>,
+    pub profile: Profile,
 }
 
 impl<'a> Recipe<'a> {
@@ -285,6 +286,7 @@ impl<'a> Recipe<'a> {
         });
         let versions: Vec<_> = self.toolchains.iter().map(|toolchain| &toolchain.version).collect();
         let commands = (portable(&self.build), portable(&self.run));
-        key::of("recipe", (settings, commands, versions, &self.main, &self.class, &self.sources, &self.tree))
+        let kind = if self.profile == Profile::Debug { "debug recipe" } else { "recipe" };
+        key::of(kind, (settings, commands, versions, &self.main, &self.class, &self.sources, &self.tree))
     }
 }

@@ -75,6 +75,7 @@ pub struct Language {
     pub build_seconds: u32,
     #[serde(rename = "prepared")]
     pub precompiled: Precompilation,
+    pub debug: Debugging,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
     /// The runtime's options, which `{options}` stands for in `run`, `command_args` and `env`.
@@ -101,6 +102,29 @@ pub struct Language {
     pub out_of_memory: String,
     /// A program that prints `ok`. If it does not build, the fault is the host's.
     pub sample: String,
+}
+
+/// What `--debug` changes, besides defining `LOCAL` in place of `ONLINE_JUDGE`.
+#[derive(Debug, Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Debugging {
+    /// For the compiler. They go before the sources.
+    pub flags: Vec<String>,
+    /// For the runtime. They go first.
+    pub run_flags: Vec<String>,
+    /// Words to leave out of `build` and `run`.
+    pub without: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub time_factor: u32,
+    pub memory_factor: u32,
+    /// The memory that the checks take for themselves.
+    pub overhead_mib: u32,
+    /// Patterns for an error on stderr, the most telling first. The first group, if any, describes it.
+    pub errors: Vec<String>,
+    /// Patterns for the lines on stderr that show that the checks cannot run on this host.
+    pub host_errors: Vec<String>,
+    /// How to get what `flags` need.
+    pub install: String,
 }
 
 /// Files that are compiled once, from `text`, and that every later build may read.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::{Regex, RegexBuilder};
 
-pub use format::{Builds, Language, Precompilation};
+pub use format::{Builds, Debugging, Language, Precompilation};
 use format::{Table, Tool};
 use installation::search_path;
 pub use installation::{Installation, canonicalize_parent, is_system};

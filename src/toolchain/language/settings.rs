@@ -197,11 +197,12 @@ fn check_values(table: &Table) -> Result<(), String> {
 }
 
 fn check_language(language: &Language) -> Result<(), String> {
-    let precompiled = &language.precompiled;
+    let (precompiled, debug) = (&language.precompiled, &language.debug);
     let commands =
         [&language.build, &language.run, &language.command_args, &precompiled.build, &precompiled.args];
     let words =
         commands.into_iter().flatten().chain(language.env.values()).chain(language.build_env.values());
+    let words = words.chain(&debug.flags).chain(&debug.run_flags).chain(debug.env.values());
     if let Some(name) = words.flat_map(|word| template::names(word)).find(|name| !PLACEHOLDERS.contains(name))
     {
         let (name, known) = (format!("{{{name}}}"), PLACEHOLDERS.map(|known| format!("{{{known}}}")));
@@ -211,8 +212,8 @@ fn check_language(language: &Language) -> Result<(), String> {
     if Path::new(&precompiled.file).is_absolute() {
         return Err("needs a relative path for `prepared.file`".to_owned());
     }
-    for pattern in language.main.iter().chain([&language.imports, &language.out_of_memory, &precompiled.when])
-    {
+    let lists = language.main.iter().chain(&debug.errors).chain(&debug.host_errors);
+    for pattern in lists.chain([&language.imports, &language.out_of_memory, &precompiled.when]) {
         regex_lite::Regex::new(pattern)
             .map_err(|error| format!("has the faulty pattern `{pattern}`: {error}"))?;
     }
@@ -247,6 +248,11 @@ mod tests {
                 "[languages.go.prepared]\natfer = 1",
                 "`languages.go.prepared.atfer` is not a key; did you mean `after`?",
             ),
+            (
+                "[languages.c.debug]\nflag = []",
+                "`languages.c.debug.flag` is not a key; did you mean `flags`?",
+            ),
+            ("[languages.c.debug]\nerrors = ['(']", "faulty pattern"),
             ("[builds]\nsecond = 1", "did you mean `seconds`?"),
             ("[builds]\nseconds = 0", "above 0"),
             ("[tools.gcc]\nprogram = []", "did you mean `programs`?"),

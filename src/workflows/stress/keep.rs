@@ -23,17 +23,19 @@ pub fn folder_for_cases(problem: &Problem) -> Result<PathBuf, &'static str> {
         .ok_or("the package has groups or lists its tests, so the case's place is yours to choose")
 }
 
-/// Gives the input's path. The answer goes first, so that the case is never without one.
+/// Gives the input's path. An answer goes first, so that the case is never without it.
 ///
 /// A case that was saved before is left as it is, since its answer may have been corrected by hand.
-pub fn save_case(failure: &Failure, folder: &Path) -> io::Result<PathBuf> {
+pub fn save_case(failure: &Failure, has_answer: bool, folder: &Path) -> io::Result<PathBuf> {
     let input = folder.join(file_name(failure));
     if input.exists() {
         return Ok(input);
     }
-    folders::write_atomic(&input.with_extension("ans"), |file| {
-        io::copy(&mut failure.expected.reader()?, file).map(drop)
-    })?;
+    if has_answer {
+        folders::write_atomic(&input.with_extension("ans"), |file| {
+            io::copy(&mut failure.expected.reader()?, file).map(drop)
+        })?;
+    }
     folders::write_atomic(&input, |file| file.write_all(failure.input.as_bytes()))?;
     Ok(input)
 }

@@ -15,11 +15,13 @@ use crate::base::text;
 use crate::declaration::Declaration;
 use crate::engine::{self, Judge, JudgeError, Spool};
 use crate::model::{CaseResult, CaseSettings, Problem, Source, Verdict};
-use crate::toolchain::build;
+use crate::toolchain::build::{self, Profile};
 
 /// What to try, and for how long.
 pub struct Request {
     pub submission: Source,
+    /// How the submission is built. The reference is built as always.
+    pub profile: Profile,
     /// The inputs to keep to. It may be narrower than the problem's own.
     pub declaration: Option<Declaration>,
     /// How every input is judged.
@@ -41,6 +43,8 @@ pub struct Found {
     pub failure: Option<Failure>,
     /// How many more were tried in making the failure smaller.
     pub shrink_tries: usize,
+    /// Whether there was no reference, so that any output passed.
+    pub is_unchecked: bool,
     pub notices: Vec<String>,
     pub guesses: Vec<String>,
 }
@@ -74,7 +78,9 @@ pub enum Error {
         "nothing says what an input looks like; give --input DECLARATION or --generator PROGRAM, or put one in problem.toml"
     )]
     NoInputs,
-    #[error("nothing computes the answers; give --reference PROGRAM, such as a brute force")]
+    #[error(
+        "nothing computes the answers that the interactor needs; give --reference PROGRAM, such as a brute force"
+    )]
     NoReference,
     #[error(
         "the interactor {interactor} needs an answer file (the reference passes {case} only with it), and nothing makes one for a drawn input; give --reference PROGRAM that reads an input and prints its answer file, or have the interactor work it out from the input; --answers says how one is made"
@@ -125,7 +131,7 @@ pub fn run(
         {
             found.notices.push(format!("the generator {} {flaw}", generator.name()));
         }
-        Ok(Found { guesses: session.guesses(), ..found })
+        Ok(Found { guesses: session.guesses(), is_unchecked: session.is_unchecked, ..found })
     });
     let failure = match found {
         Err(Error::Build(build::Error::Compile(words))) => Failure::new(Verdict::CompileError, words),

@@ -9,10 +9,14 @@ use crate::model::{AnswerSource, Case, Cleaning, Problem, Rerun, Source, Verdict
 
 /// What messages call an input that is in no file.
 pub const CASE: &str = "the input";
+const UNCHECKED_NOTICE: &str = "there is no reference, so this compared nothing, and looked only for crashes and \
+    exceeded limits; to find wrong answers, give --reference PROGRAM, such as a brute force";
 
 pub struct Session<'a> {
     pub judge: &'a Judge,
     pub request: &'a Request,
+    /// Whether there is no reference, so that only a crash or a limit fails an input.
+    pub is_unchecked: bool,
     prepared: Prepared,
     submission: Submission,
     reference: Reference,
@@ -39,22 +43,25 @@ pub enum Tried {
 impl<'a> Session<'a> {
     pub fn new(judge: &'a Judge, problem: Problem, request: &'a Request) -> Result<Self, Error> {
         let program = reference_program(&problem);
-        if program.is_none() && answers::need_a_reference(&problem) {
+        let is_unchecked = program.is_none() && answers::need_a_reference(&problem);
+        // An interactor that lacks its answer could reject a right program.
+        if is_unchecked && problem.task.interactor().is_some() {
             return Err(Error::NoReference);
         }
         // The problem's own cases get no answers computed, since the reference may be a brute force.
         let mut prepared = judge.prepare(problem, &[Stage::Inputs, Stage::Conventions, Stage::TimeLimit])?;
         prepared.fault.take().map_or(Ok(()), |fault| Err(JudgeError::new(fault)))?;
-        let submission = judge.compile(&prepared.problem, &request.submission, None)?;
+        let submission = judge.compile_in(request.profile, &prepared.problem, &request.submission, None)?;
         let source = answers::source(judge, &mut prepared, program.as_ref())?;
         let reference = judge.reference(&prepared.problem, program.as_ref(), source)?;
         let validators = judge.validators(&prepared.problem)?;
         let settings = request.settings.clone().into();
         let case = Case { name: CASE.into(), input: CASE.into(), settings, ..Case::default() };
-        let mut session = Self { judge, request, prepared, submission, reference, validators, case };
+        let mut session =
+            Self { judge, request, is_unchecked, prepared, submission, reference, validators, case };
 
         // Detecting a checker's convention needs a case with an answer, so make one if the problem has none.
-        if session.prepared.lacks_a_convention() {
+        if !is_unchecked && session.prepared.lacks_a_convention() {
             let mut worker = session.worker();
             let input = match &request.replay {
                 Some(path) => Spool::of_case_file(path, Cleaning::Text)?,
@@ -84,10 +91,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        self.validators
-            .not_run
-            .iter()
-            .map(|(name, reason)| format!("the validator {name} was not run: {reason}"))
+        let not_run = self.validators.not_run.iter();
+        let not_run = not_run.map(|(name, reason)| format!("the validator {name} was not run: {reason}"));
+        let debug = self.submission.program.debug.as_ref().map(|debug| debug.notice.clone());
+        not_run.chain(debug).chain(self.is_unchecked.then(|| UNCHECKED_NOTICE.to_owned()))
     }
 
     pub fn guesses(&self) -> Vec<String> {
@@ -140,15 +147,19 @@ impl Worker<'_> {
     }
 
     fn answer(&mut self, input: &Spool) -> Result<Spool, JudgeError> {
-        let Session { reference, case, .. } = self.session;
+        let Session { reference, case, is_unchecked, .. } = self.session;
+        if *is_unchecked {
+            return Ok(Spool::default());
+        }
         reference
             .answer(&mut self.reference, case, input)
             .map_err(|error| error.during("the reference failed"))
     }
 
     fn judge(&mut self, input: &Spool, expected: Spool) -> Result<Option<Failure>, JudgeError> {
-        let Session { judge, prepared, submission, reference, case, .. } = self.session;
-        let runner = started(&mut self.submission, || Runner::start(prepared, submission))?;
+        let Session { judge, prepared, submission, reference, case, is_unchecked, .. } = self.session;
+        let start = if *is_unchecked { Runner::unchecked } else { Runner::start };
+        let runner = started(&mut self.submission, || start(prepared, submission))?;
         let run =
             judge.run_with_reruns(&RerunHistory::default(), |wall| runner.run(case, input, &expected, wall));
         if run.result.verdict == Verdict::Accepted {
