@@ -10,6 +10,7 @@ use super::options::{HostArgs, ProblemArgs};
 use super::progress::Progress;
 use super::standings::{self, OutArgs};
 use crate::base::text::shell_word;
+use crate::contest::config::Config;
 use crate::contest::{Request, Shard};
 use crate::model::Problem;
 
@@ -24,11 +25,16 @@ Examples:
   judge grade problems/* --submissions handins --out results --feedback
   judge grade football --submissions moodle.zip --roster worksheet.csv --out results
   judge grade problems/* --submissions handins/list.csv --out results
+  judge grade --contest contest.toml --submissions log.csv --out results
   judge grade problems/* --submissions handins --out shards/2 --shard 2/8")]
 pub struct Args {
     /// Names from `judge list`, folders of cases, or problems' folders or zips
-    #[arg(required = true, value_name = "PROBLEM")]
+    #[arg(required_unless_present = "contest", value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
+    /// A contest.toml with the problems, the times and the scoring; --submissions is then a CSV log with the
+    /// columns contestant,problem,time,file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["problems", "any_name", "adjust", "late_penalty"])]
+    contest: Option<PathBuf>,
     /// CONTESTANT/PROBLEM.EXT or CONTESTANT/PROBLEM/ for each, a download from Moodle or Canvas, or a
     /// CSV list with the columns contestant,problem,file
     #[arg(long, value_name = "DIR_ZIP_OR_CSV")]
@@ -65,12 +71,15 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         args.shard.is_none() || args.marks.is_empty(),
         "a shard has only part of each contestant's work; give --roster, --adjust and --late-penalty to `judge merge`"
     );
+    ensure!(!args.out.thaw || args.contest.is_some(), "--thaw needs a contest with a freeze; give --contest");
     let marking = args.marks.read()?;
-    let problems = load_problems(&args)?;
+    let contest = args.contest.as_deref().map(Config::read).transpose()?;
+    let problems = load_problems(&args, contest.as_ref().map_or(&args.problems, |config| &config.problems))?;
     let request = Request {
         settings: args.host.settings(&problems),
         problems,
         submissions: args.submissions,
+        contest,
         shard: args.shard,
         any_name: args.any_name,
         fail_fast: args.fail_fast,
@@ -99,7 +108,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 }
 
 /// Loads the problems. `--rejudge NAME`, without `=`, makes NAME a problem, so its errors suggest the `=`.
-fn load_problems(args: &Args) -> anyhow::Result<Vec<Problem>> {
+fn load_problems(args: &Args, paths: &[PathBuf]) -> anyhow::Result<Vec<Problem>> {
     let words = Vec::from_iter(std::env::args_os());
     let follows_rejudge =
         |path: &Path| words.windows(2).any(|pair| pair[0] == "--rejudge" && pair[1] == path);
@@ -107,7 +116,7 @@ fn load_problems(args: &Args) -> anyhow::Result<Vec<Problem>> {
         format!("to rejudge one contestant or problem, write `--rejudge={}`, with `=`", shell_word(name))
     };
     let mut problems: Vec<Problem> = Vec::new();
-    for path in &args.problems {
+    for path in paths {
         problems.push(args.overrides.load(path, &args.host).map_err(|error| {
             match follows_rejudge(path) {
                 true => anyhow!(
@@ -118,7 +127,7 @@ fn load_problems(args: &Args) -> anyhow::Result<Vec<Problem>> {
             }
         })?);
     }
-    for (_, problem) in args.problems.iter().zip(&problems).filter(|(path, _)| follows_rejudge(path)) {
+    for (_, problem) in paths.iter().zip(&problems).filter(|(path, _)| follows_rejudge(path)) {
         let times = problems.iter().filter(|other| other.name == problem.name).count();
         ensure!(times == 1, "{}; without it the problem is given twice", remedy(&problem.name));
     }

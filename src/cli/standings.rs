@@ -11,7 +11,9 @@ use super::{Exit, console};
 use crate::base::text::printable_line;
 use crate::base::units::{show_count, show_score, show_some};
 use crate::contest::publish::{self, Change, IncompleteScore, Options, Published};
+use crate::contest::scoring::Tally;
 use crate::contest::{Cell, Counts, Marks, Out, Standings, Warning};
+use crate::model::Verdict;
 use crate::report::table::{self, plain};
 use crate::report::text::{BOLD, DIM, MAX_COLUMN_WIDTH, style};
 
@@ -29,6 +31,9 @@ pub struct OutArgs {
     /// Show the secret cases in the feedback too, once the deadline has passed
     #[arg(long, requires = "feedback")]
     reveal: bool,
+    /// For a timed contest: show the results of the freeze in standings.html too
+    #[arg(long)]
+    pub thaw: bool,
     /// Write scoreboard.csv with `;` and `1,5`, as Excel expects in most of Europe
     #[arg(long)]
     decimal_comma: bool,
@@ -45,8 +50,12 @@ impl OutArgs {
     }
 
     pub fn publish(&self, out: &Out, counts: Counts, marks: &Marks) -> anyhow::Result<Exit> {
-        let options =
-            Options { feedback: self.feedback, reveal: self.reveal, decimal_comma: self.decimal_comma };
+        let options = Options {
+            feedback: self.feedback,
+            reveal: self.reveal,
+            decimal_comma: self.decimal_comma,
+            thaw: self.thaw,
+        };
         let published = publish::publish(out, counts, options, marks)?;
         let copy = |name| {
             console::emit(|stdout| io::copy(&mut File::open(self.folder.join(name))?, stdout).map(drop))
@@ -101,13 +110,10 @@ impl OutArgs {
                 show_count(standings.identical.len(), "group")
             );
         }
-        let cells = standings.rows.iter().flat_map(|row| row.cells.iter().flatten()).count();
-        let submissions =
-            cells - standings.decisions.values().filter(|decision| !decision.was_handed_in).count();
         _ = writeln!(
             text,
             "{} from {}: {} run, {} reused {DIM}(sandbox {}){DIM:#}",
-            show_count(submissions, "submission"),
+            show_count(standings.count_submissions(), "submission"),
             show_count(standings.rows.len(), "contestant"),
             show_count(counts.run, "case"),
             counts.reused,
@@ -115,6 +121,11 @@ impl OutArgs {
         );
         let path = |name| printable_line(&self.folder.join(name).to_string_lossy());
         let mut written = vec![path(publish::REPORT), path(publish::SCOREBOARD)];
+        if let Some(timeline) = standings.timeline.as_ref().filter(|_| standings.shard.is_none()) {
+            let is_frozen = timeline.rules.freeze.is_some() && !self.thaw;
+            let remark = if is_frozen { " (frozen until --thaw)" } else { "" };
+            written.extend([path(publish::STANDINGS) + remark, path(publish::EVENT_FEED)]);
+        }
         written.extend(marks.has_roster().then(|| path(publish::GRADES)));
         written.extend(self.feedback.then(|| path(publish::FEEDBACK) + "/"));
         written.extend(published.has_moodle_feedback.then(|| path(publish::MOODLE_FEEDBACK)));
@@ -132,7 +143,8 @@ fn report_incomplete(incomplete: &[IncompleteScore]) {
     for score in incomplete {
         by_reason.entry((&score.problem, &score.reason)).or_default().push(printable_line(&score.contestant));
     }
-    for ((problem, reason), contestants) in by_reason {
+    for ((problem, reason), mut contestants) in by_reason {
+        contestants.dedup();
         let names = show_some(&contestants);
         console::error(&anyhow::anyhow!(
             "{problem} is incomplete for {names}: {}",
@@ -141,15 +153,23 @@ fn report_incomplete(incomplete: &[IncompleteScore]) {
     }
 }
 
-fn scoreboard(Standings { problems, rows, .. }: &Standings) -> String {
+fn scoreboard(standings: &Standings) -> String {
+    let Standings { problems, rows, .. } = standings;
+    let icpc = standings.timeline.as_ref().filter(|_| standings.is_icpc());
+    let sums: &[&str] = if icpc.is_some() { &["solved", "penalty"] } else { &["total"] };
     let names = problems.iter().map(|problem| &*problem.name);
-    let titles = ["rank", "contestant"].into_iter().chain(names).chain(["total"]);
+    let titles = ["rank", "contestant"].into_iter().chain(names).chain(sums.iter().copied());
     let header = titles.map(|title| (title.to_owned(), BOLD)).collect();
     let lines = rows.iter().take(ROWS_SHOWN).map(|row| {
         let remark = if row.is_incomplete() { " so far" } else { "" };
         let mut line = vec![plain(format!("{:4}", row.rank)), plain(&row.contestant)];
-        line.extend(row.cells.iter().map(score_cell));
-        line.push(plain(format!("{:>5}{remark}", show_score(row.total))));
+        if let Some(scored) = icpc.map(|timeline| timeline.scored(row)) {
+            line.extend(scored.cells.iter().map(icpc_cell));
+            line.extend([format!("{:6}", scored.solved), format!("{:7}{remark}", scored.penalty)].map(plain));
+        } else {
+            line.extend(row.cells.iter().map(score_cell));
+            line.push(plain(format!("{:>5}{remark}", show_score(row.total))));
+        }
         line
     });
     let mut text = table::render("", MAX_COLUMN_WIDTH, [header].into_iter().chain(lines));
@@ -157,6 +177,16 @@ fn scoreboard(Standings { problems, rows, .. }: &Standings) -> String {
         _ = writeln!(text, "{DIM}      and {} more{DIM:#}", rows.len() - ROWS_SHOWN);
     }
     text
+}
+
+/// The tries and the minute, as in `2/46`.
+fn icpc_cell(tally: &Tally) -> table::Cell {
+    match tally.scored_at {
+        _ if tally.unjudged.is_some() => ("incomplete".to_owned(), style(Verdict::JudgeError)),
+        Some(time) => (format!("{}/{}", tally.tries, time.minutes()), style(Verdict::Accepted)),
+        None if tally.tries > 0 => (format!("{}/-", tally.tries), style(Verdict::WrongAnswer)),
+        None => ("-".to_owned(), DIM),
+    }
 }
 
 fn score_cell(cell: &Option<Cell>) -> table::Cell {

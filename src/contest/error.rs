@@ -55,6 +55,12 @@ pub enum Error {
     NobodyIsLate,
     #[error("--late-penalty would improve a score on {0}, where the lowest is the best; use --adjust")]
     PenaltyOnLowest(String),
+    #[error("{0} is for one submission to each problem, and cannot be used with --contest")]
+    NotForTimed(&'static str),
+    #[error(
+        "the database has results of contestants or problems that are not in the contest; grade it again"
+    )]
+    StrayResults,
     #[error("cannot merge these shards:\n  {}", .0.join("\n  "))]
     Shards(Vec<String>),
     #[error("cannot write {}: {cause}; fix that, and the same command resumes", path.display())]

@@ -4,13 +4,16 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::import::{Imported, Importer, Submission, Takes, list, normalized};
-use super::manifest::{Manifest, ShardInfo};
+use super::config::Config;
+use super::import::{Imported, Importer, Submission, Takes, list, log, normalized};
+use super::manifest::{Manifest, ShardInfo, Timed};
 use super::out::Out;
 use super::readings::{self, Reading};
+use super::rules::Rules;
 use super::shard::Shard;
-use super::standings::{CaseInfo, Identical, Judged, ProblemInfo, Warning};
-use super::store::{self, Results};
+use super::standings::{Identical, Judged, ProblemInfo, Warning};
+use super::store::{self, Id, Results};
+use super::summary::Summary;
 use super::{Error, identical, listing};
 use crate::base::{Level, key, spelling};
 use crate::engine::{Event, Job, Judge, Prepared, RULES_VERSION, Settings, SkipPolicy, Stage};
@@ -19,6 +22,8 @@ use crate::model::{Problem, Source, TaskType, Verdict};
 pub struct Request {
     pub problems: Vec<Problem>,
     pub submissions: PathBuf,
+    /// Set if `submissions` is the log of a timed contest.
+    pub contest: Option<Config>,
     pub settings: Settings,
     pub shard: Option<Shard>,
     /// With one problem: whether a file in a contestant's folder counts whatever it is called.
@@ -38,11 +43,11 @@ pub struct Counts {
 
 /// What is gathered while judging. Outcomes go straight to the database.
 #[derive(Default)]
-struct Totals<'a> {
+struct Totals {
     counts: Counts,
     guesses: BTreeSet<String>,
-    /// The contestants and problems that have a result.
-    stored: HashSet<(&'a str, &'a str)>,
+    /// The submissions that have a result.
+    stored: HashSet<Id>,
 }
 
 /// A submission with readings left to judge, and its best result so far.
@@ -56,27 +61,48 @@ pub struct Grading<'a> {
     /// With only the shard's submissions, if this is one.
     imported: Imported,
     identical: Vec<Identical>,
+    rules: Option<Rules>,
     shard_info: Option<ShardInfo>,
     skip_policy: SkipPolicy,
     rejudge: Option<Vec<String>>,
 }
 
+/// The rows of `--submissions`, if that is a CSV file.
+enum Listed {
+    Nothing,
+    List(Vec<list::Row>),
+    Log(Vec<log::Row>),
+}
+
+impl Listed {
+    fn paths_to_hide(&self) -> BTreeSet<PathBuf> {
+        match self {
+            Self::Nothing => BTreeSet::new(),
+            Self::List(rows) => rows.iter().filter_map(list::Row::path_to_hide).collect(),
+            Self::Log(rows) => rows.iter().filter_map(|row| row.listed.path_to_hide()).collect(),
+        }
+    }
+}
+
+/// Refuses problems that cannot be told apart, and a host with no sandbox unless that was asked for.
+pub fn check_setup(problems: &[Problem], settings: &Settings) -> Result<(), Error> {
+    let names: Vec<_> = problems.iter().map(|problem| normalized(&problem.name)).collect();
+    if let Some(index) = (0..names.len()).find(|&index| names[..index].contains(&names[index])) {
+        return Err(Error::DuplicateProblem(problems[index].name.clone()));
+    }
+    if settings.sandbox.is_none() && Level::best() == Level::Off { Err(Error::NoSandbox) } else { Ok(()) }
+}
+
 impl Request {
     /// Checks the request before anything is written to `out`.
     pub fn check(&self, out: &Path) -> Result<(), Error> {
-        let names: Vec<_> = self.problems.iter().map(|problem| normalized(&problem.name)).collect();
-        if let Some(index) = (0..names.len()).find(|&index| names[..index].contains(&names[index])) {
-            return Err(Error::DuplicateProblem(self.problems[index].name.clone()));
-        }
+        check_setup(&self.problems, &self.settings)?;
         if Some(self.submissions.canonicalize().map_err(|cause| self.unreadable(cause))?)
             == out.canonicalize().ok()
         {
             return Err(Error::OutIsTaken { path: out.to_owned(), role: "the folder of submissions" });
         }
-        if self.settings.sandbox.is_none() && Level::best() == Level::Off {
-            return Err(Error::NoSandbox);
-        }
-        self.list(out).map(drop)
+        self.listed(out).map(drop)
     }
 
     fn unreadable(&self, cause: impl ToString) -> Error {
@@ -93,12 +119,16 @@ impl Request {
         problems.chain([out]).filter_map(|folder| folder.canonicalize().ok()).collect()
     }
 
-    /// The rows of `--submissions`, if that is a CSV list.
-    fn list(&self, out: &Path) -> Result<Option<Vec<list::Row>>, Error> {
-        let path = &self.submissions;
+    fn listed(&self, out: &Path) -> Result<Listed, Error> {
+        let (path, problems, reserved) =
+            (&self.submissions, self.problem_names(), self.reserved_folders(out));
         let is_list = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")) && !path.is_dir();
-        let rows = is_list.then(|| list::read(path, &self.problem_names(), &self.reserved_folders(out)));
-        rows.transpose().map_err(|cause| self.unreadable(cause))
+        let listed = match &self.contest {
+            Some(config) => log::read(path, &config.rules, &problems, &reserved).map(Listed::Log),
+            None if is_list => list::read(path, &problems, &reserved).map(Listed::List),
+            None => Ok(Listed::Nothing),
+        };
+        listed.map_err(|cause| self.unreadable(cause))
     }
 
     fn refuse_links_into(&self, private: &[PathBuf]) -> Result<(), Error> {
@@ -116,9 +146,9 @@ impl Request {
     /// Finds the submissions and builds the problems' own programs.
     pub fn prepare(mut self, out: &Out) -> Result<Grading<'_>, Error> {
         let (names, ignored) = (self.problem_names(), self.reserved_folders(&out.folder));
-        let list = self.list(&out.folder)?;
+        let listed = self.listed(&out.folder)?;
         let mut private = vec![self.submissions.clone(), out.real_folder.clone()];
-        private.extend(list.iter().flatten().filter_map(list::Row::path_to_hide));
+        private.extend(listed.paths_to_hide());
         self.refuse_links_into(&private)?;
         self.settings.hidden.extend(private);
         let judge = Judge::new(self.settings)?;
@@ -134,9 +164,10 @@ impl Request {
             ignored: &ignored,
             work: &out.unpacked(),
         };
-        let mut imported = match list {
-            Some(rows) => importer.import_list(rows),
-            None => importer.import_folder()?,
+        let mut imported = match (listed, &self.contest) {
+            (Listed::Log(rows), Some(config)) => importer.import_log(rows, config),
+            (Listed::List(rows), _) => importer.import_list(rows),
+            _ => importer.import_folder()?,
         };
         let known = || names.iter().chain(&imported.contestants).map(String::as_str);
         let is_known = |name: &&String| known().any(|other| normalized(other) == normalized(name));
@@ -166,9 +197,19 @@ impl Request {
         if let Some(shard) = self.shard {
             imported.submissions = shard.select(&imported.submissions).into_iter().cloned().collect();
         }
-        let skip_policy = if self.fail_fast { SkipPolicy::Lazy } else { SkipPolicy::Never };
+        let rules = self.contest.map(|config| config.rules);
+        let skip_policy = skip_policy(rules.as_ref(), self.fail_fast);
         let rejudge = self.rejudge.map(|names| names.iter().map(|name| normalized(name)).collect());
-        Ok(Grading { out, judge, problems, imported, identical, shard_info, skip_policy, rejudge })
+        Ok(Grading { out, judge, problems, imported, identical, rules, shard_info, skip_policy, rejudge })
+    }
+}
+
+/// Under ICPC's rules the first failure decides, so nothing after it is run.
+pub fn skip_policy(rules: Option<&Rules>, fail_fast: bool) -> SkipPolicy {
+    match fail_fast {
+        _ if rules.is_some_and(Rules::is_icpc) => SkipPolicy::FailFast,
+        true => SkipPolicy::Lazy,
+        false => SkipPolicy::Never,
     }
 }
 
@@ -183,7 +224,10 @@ fn digest(judge: &Judge, problems: &[Prepared], imported: &Imported) -> Result<S
         let each = |reading| (submission.contestant.clone(), submission.problem, identify(reading));
         Vec::from_iter(submission.readings.iter().map(each))
     })?;
-    Ok(key::of("submissions", (&imported.contestants, programs.concat())).to_string())
+    let untimed = key::of("submissions", (&imported.contestants, programs.concat()));
+    let times =
+        Vec::from_iter(imported.submissions.iter().filter_map(|each| Some(each.stamp?.time.to_string())));
+    Ok(if times.is_empty() { untimed } else { key::of("timed submissions", (untimed, times)) }.to_string())
 }
 
 impl Grading<'_> {
@@ -231,7 +275,7 @@ impl Grading<'_> {
         mut pending: Vec<Pending<'s>>,
         round: usize,
         results: &Results,
-        Totals { counts, guesses, stored }: &mut Totals<'s>,
+        Totals { counts, guesses, stored }: &mut Totals,
         on_case: &mut (dyn FnMut(bool) + Send),
     ) -> Result<Vec<Pending<'s>>, Error> {
         let mut next = Vec::new();
@@ -250,8 +294,10 @@ impl Grading<'_> {
             let Some(result) = result else { return Ok(()) };
             let own = result.outcome.guesses.iter().skip(prepared.problem.guesses.len());
             guesses.extend(own.map(|guess| format!("{}: {guess} in `judge run`", result.outcome.submission)));
-            stored.insert((&submission.contestant, &prepared.problem.name));
-            self.out.store.put(&submission.contestant, &result)
+            let (contestant, problem) = (submission.contestant.clone(), prepared.problem.name.clone());
+            let key = store::Key { stamp: submission.stamp, contestant, problem };
+            let summary = Summary::of(&result.outcome, &prepared.problem);
+            self.out.store.put(&key, &summary, &result).map(|id| _ = stored.insert(id))
         };
         let (mut entries, mut started) = (Vec::new(), Vec::new());
         for entry in &mut pending {
@@ -310,8 +356,9 @@ impl Grading<'_> {
 
     /// The contest, as far as it is known before the judging.
     pub fn manifest(&self) -> Manifest {
+        let info = |prepared| ProblemInfo::new(&self.judge, prepared, self.problems.iter());
         Manifest {
-            problems: self.problems.iter().map(|prepared| self.problem_info(prepared)).collect(),
+            problems: self.problems.iter().map(info).collect(),
             contestants: self.imported.contestants.clone(),
             origins: self.imported.origins.clone(),
             warnings: self.imported.warnings.clone(),
@@ -319,29 +366,7 @@ impl Grading<'_> {
             late_warnings: BTreeSet::new(),
             sandbox: self.judge.level(),
             shard_info: self.shard_info.clone(),
-        }
-    }
-
-    fn problem_info(&self, prepared: &Prepared) -> ProblemInfo {
-        let (problem, blank) = (&prepared.problem, self.judge.unjudged(prepared, "", None));
-        let (lowest_is_best, mut notices) = (problem.scoring.is_minimised(), problem.notices.clone());
-        if lowest_is_best && !self.problems.iter().all(|other| other.problem.scoring.is_minimised()) {
-            let name = &problem.name;
-            notices.push(format!(
-                "the lowest score is the best in {name}, but the total adds it; grade it apart"
-            ));
-        }
-        let cases =
-            problem.cases.iter().map(|case| CaseInfo { name: case.name.clone(), is_sample: case.is_sample });
-        ProblemInfo {
-            name: problem.name.clone(),
-            title: problem.title.clone(),
-            max_score: Some(blank.score.max).filter(|max| max.is_finite() && blank.fault.is_none()),
-            lowest_is_best,
-            time_limit_s: problem.limits.cpu.as_secs_f64(),
-            memory_limit: problem.limits.memory,
-            cases: cases.collect(),
-            notices,
+            timed: self.rules.clone().map(|rules| Timed::new(rules, self.judge.builder().languages())),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::import::Submission;
+use super::import::{Submission, by_name_order};
 use super::listing::LIBRARIES;
 use super::standings::Identical;
 use crate::base::text;
@@ -30,11 +30,15 @@ pub fn find(submissions: &[Submission], problems: &[String], languages: &Languag
     };
     found = found.into_iter().flat_map(|group| groups(group, with_imports)).collect();
     found.sort_by_key(|group| (group[0].0.problem, &group[0].0.contestant));
-    let describe = |group: Group| Identical {
-        problem: problems[group[0].0.problem].clone(),
-        contestants: group.iter().map(|(submission, _)| submission.contestant.clone()).collect(),
+    let describe = |group: Group| {
+        let mut contestants =
+            Vec::from_iter(group.iter().map(|(submission, _)| submission.contestant.clone()));
+        // In a timed contest, one contestant may send the same source again.
+        contestants.sort_by(|a, b| by_name_order(a, b));
+        contestants.dedup();
+        Identical { problem: problems[group[0].0.problem].clone(), contestants }
     };
-    found.into_iter().map(describe).collect()
+    found.into_iter().map(describe).filter(|group| group.contestants.len() > 1).collect()
 }
 
 fn groups(submissions: Group<'_>, files: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<Group<'_>> {

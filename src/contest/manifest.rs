@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::import::Origin;
+use super::rules::Rules;
 use super::shard::Shard;
 use super::standings::{Identical, ProblemInfo, Warning};
 use crate::base::Level;
+use crate::toolchain::language::{Language, Languages};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -28,6 +30,35 @@ pub struct Manifest {
     pub sandbox: Level,
     #[serde(rename = "share")]
     pub shard_info: Option<ShardInfo>,
+    /// Set for a contest of timed submissions.
+    #[serde(default)]
+    pub timed: Option<Timed>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Timed {
+    pub rules: Rules,
+    /// All that the judge knew.
+    pub languages: Vec<LanguageInfo>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LanguageInfo {
+    pub key: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+}
+
+impl Timed {
+    pub fn new(rules: Rules, languages: &Languages) -> Self {
+        Self { rules, languages: languages.all().map(LanguageInfo::from).collect() }
+    }
+}
+
+impl From<&Language> for LanguageInfo {
+    fn from(Language { key, name, extensions, .. }: &Language) -> Self {
+        Self { key: key.clone(), name: name.clone(), extensions: extensions.clone() }
+    }
 }
 
 /// Which part of a contest a shard is, and what the other parts must agree on.

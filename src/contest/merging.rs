@@ -1,6 +1,6 @@
 //! Joins the databases of shards into that of an unsharded run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::grading::Counts;
@@ -62,6 +62,7 @@ impl Shards {
         let names = |manifest: &Manifest| {
             Vec::from_iter(manifest.problems.iter().map(|problem| &*problem.name)).join(", ")
         };
+        let rules = |manifest: &Manifest| manifest.timed.as_ref().map(|timed| timed.rules.clone());
         let changed = shard_info.problems.iter().zip(&first_info.problems).position(|(a, b)| a != b);
         let changed =
             changed.and_then(|index| Some((other.problems.get(index)?, first.problems.get(index)?)));
@@ -75,6 +76,7 @@ impl Shards {
             _ if names(other) != names(first) => {
                 format!("its problems are {}, not {}", names(other), names(first))
             }
+            _ if rules(other) != rules(first) => "its contest.toml differs".to_owned(),
             _ if other.sandbox != first.sandbox => {
                 format!("its sandbox is {}, not {}", other.sandbox, first.sandbox)
             }
@@ -118,21 +120,19 @@ impl Shards {
     /// Shards are opened one at a time, since there may be more of them than a process can hold open.
     pub fn merge(self, out: &Out, on_shard: impl Fn()) -> Result<Counts, Error> {
         out.store.begin_run()?;
-        let mut current = Vec::new();
+        let mut current = HashSet::new();
         for (folder, checked) in &self.folders {
             let (shard, _, shard_info) = open(folder).map_err(|error| Error::Shards(vec![error]))?;
             if shard_info != *checked {
                 return Err(Error::Shards(vec![format!("{} changed during the merge", folder.display())]));
             }
-            out.store.import_shard(&shard)?;
-            current.extend(shard.cells()?);
+            current.extend(out.store.import_shard(&shard)?);
             on_shard();
         }
-        let names = current.iter().map(|(contestant, problem, _)| (&**contestant, &**problem));
-        out.store.finish_run(&self.manifest, &names.collect())?;
+        out.store.finish_run(&self.manifest, &current)?;
         let mut counts = Counts::default();
-        for (contestant, problem, _) in &current {
-            let cases = out.store.judged(contestant, problem)?.outcome.cases;
+        for id in current {
+            let cases = out.store.judged(id)?.outcome.cases;
             counts.reused += cases.iter().filter(|case| case.verdict != Verdict::Skipped).count();
         }
         Ok(counts)
@@ -145,10 +145,14 @@ fn open(folder: &Path) -> Result<(Store, Manifest, ShardInfo), String> {
     if !folder.join(FILE_NAME).exists() {
         return Err(format!("{name} has no {FILE_NAME}; name the --out folder of each shard"));
     }
+    let busy = || format!("{name} is still being graded");
     let explain = |error: store::Error| match error.cause {
-        Cause::Busy => format!("{name} is still being graded"),
+        Cause::Busy => busy(),
         _ => error.to_string(),
     };
+    if store::is_being_written(folder) {
+        return Err(busy());
+    }
     let store = Store::open_to_read(folder).map_err(explain)?;
     let unfinished = || format!("{name} was stopped before it finished; run its `judge grade` again");
     let mut manifest = store.manifest().map_err(explain)?.ok_or_else(unfinished)?;

@@ -2,24 +2,32 @@
 //!
 //! `import` finds the submissions. `grading` judges them into the database, or `merging` fills it from
 //! the databases of shards. `publish` then writes every report from the database, with the teacher's `marks`.
+//! A timed contest has a `config` with its `rules`, and `scoring` makes its scoreboard.
 
+pub mod clics;
+pub mod clock;
+pub mod config;
 mod error;
 mod grading;
-mod html;
+pub mod html;
 mod identical;
 mod import;
-mod listing;
-mod manifest;
+pub mod listing;
+pub mod manifest;
 mod marks;
 mod merging;
 mod out;
 pub mod publish;
 mod ranking;
 mod readings;
+pub mod rules;
+pub mod scoring;
 mod shard;
-mod standings;
-mod store;
+pub mod standings;
+pub mod store;
+pub mod summary;
 mod table;
+mod timeline;
 
 pub use error::Error;
 pub use grading::{Counts, Request};

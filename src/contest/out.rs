@@ -1,6 +1,7 @@
 //! The `--out` folder, held by one run at a time.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -14,8 +15,8 @@ const POLL: Duration = Duration::from_millis(100);
 pub struct Out {
     /// As the user gave it.
     pub folder: PathBuf,
-    pub(super) real_folder: PathBuf,
-    pub(super) store: Store,
+    pub real_folder: PathBuf,
+    pub store: Arc<Store>,
 }
 
 impl Out {
@@ -40,7 +41,7 @@ impl Out {
             // Add jitter: two processes that retry in step could lock each other out for ever.
             std::thread::sleep(POLL + Duration::from_millis((std::process::id() % 50).into()));
         };
-        let out = Self { folder: folder.to_owned(), real_folder, store };
+        let out = Self { folder: folder.to_owned(), real_folder, store: Arc::new(store) };
         out.remove_temporary_files();
         Ok(out)
     }

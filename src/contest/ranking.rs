@@ -27,7 +27,9 @@ pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Stan
         Some(Row { rank: 0, contestant, cells, total })
     };
     let mut rows: Vec<Row> = contestants.into_iter().filter_map(row).collect();
-    rank(&problems, &mut rows);
+    let solved = |row: &Row| row.cells.iter().flatten().filter(|cell| !cell.verdict.is_failure()).count();
+    let (order, merit) = (by_score(&problems), |row: &Row| Merit { solved: solved(row), total: row.total });
+    rank(&mut rows, |a, b| order(merit(a), merit(b)), |row| &mut row.rank);
     Standings {
         problems,
         rows,
@@ -37,24 +39,36 @@ pub fn standings(manifest: Manifest, cells: Vec<(String, String, Cell)>) -> Stan
         decisions: Decisions::new(),
         identical,
         is_revealed: false,
+        timeline: None,
     }
 }
 
-fn rank(problems: &[ProblemInfo], rows: &mut [Row]) {
+/// What a row is ranked by, unless the contest has ICPC's rules.
+#[derive(Clone, Copy)]
+pub struct Merit {
+    pub solved: usize,
+    pub total: f64,
+}
+
+/// The order of rows by their scores, the better first.
+pub fn by_score(problems: &[ProblemInfo]) -> impl Fn(Merit, Merit) -> Ordering + use<> {
     let lowest_is_best = problems.iter().all(|problem| problem.lowest_is_best);
-    // When the lowest score wins, rank by problems solved first, so that handing in nothing does not win.
-    let solved = |row: &Row| row.cells.iter().flatten().filter(|cell| !cell.verdict.is_failure()).count();
-    let order = |a: &Row, b: &Row| -> Ordering {
+    move |a, b| {
+        // When the lowest score wins, rank by problems solved first, so that handing in nothing does not win.
         if lowest_is_best {
-            solved(b).cmp(&solved(a)).then(a.total.total_cmp(&b.total))
+            b.solved.cmp(&a.solved).then(a.total.total_cmp(&b.total))
         } else {
             b.total.total_cmp(&a.total)
         }
-    };
-    rows.sort_by(order);
+    }
+}
+
+/// Sorts the rows and numbers them from 1. Ties keep their order and share a rank, and the next is skipped.
+pub fn rank<T>(rows: &mut [T], order: impl Fn(&T, &T) -> Ordering, rank_of: impl Fn(&mut T) -> &mut usize) {
+    rows.sort_by(&order);
     let mut ahead = 0;
     for tie in rows.chunk_by_mut(|a, b| order(a, b).is_eq()) {
-        tie.iter_mut().for_each(|row| row.rank = ahead + 1);
+        tie.iter_mut().for_each(|row| *rank_of(row) = ahead + 1);
         ahead += tie.len();
     }
 }
@@ -82,6 +96,7 @@ mod tests {
             late_warnings: [].into(),
             sandbox: Level::Full,
             shard_info: None,
+            timed: None,
         };
         let cells = scores.iter().map(|&(contestant, problem, score)| {
             (contestant.into(), problem.into(), Cell { verdict: Verdict::Accepted, score: Some(score) })

@@ -70,6 +70,7 @@ mod tests {
         let submission = |index| Submission {
             contestant: format!("team-{}", index / PROBLEMS),
             problem: index % PROBLEMS,
+            stamp: None,
             readings: Vec::new(),
         };
         let submissions: Vec<_> = (0..contestants * PROBLEMS).map(submission).collect();

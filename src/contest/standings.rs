@@ -9,7 +9,9 @@ use std::{fmt, io};
 use serde::{Deserialize, Serialize};
 
 use super::listing::Listing;
+use super::timeline::Timeline;
 use crate::base::Level;
+use crate::engine::{Judge, Prepared};
 use crate::model::{Outcome, Verdict};
 
 #[derive(Debug, Clone)]
@@ -27,9 +29,36 @@ pub struct Standings {
     pub identical: Vec<Identical>,
     /// Whether contestants may see the secret cases.
     pub is_revealed: bool,
+    /// Set for a contest of timed submissions. Each cell then stands for several.
+    pub timeline: Option<Timeline>,
 }
 
 impl Standings {
+    pub fn is_icpc(&self) -> bool {
+        self.timeline.as_ref().is_some_and(|timeline| timeline.rules.is_icpc())
+    }
+
+    /// Each of a row's submissions with its own result: in order of time, or else by problem.
+    pub fn submissions_of<'a>(&self, row: &'a Row) -> Vec<(Wanted<'a>, Cell)> {
+        let Some(timeline) = &self.timeline else {
+            let cells = row.cells.iter().zip(0..);
+            return cells
+                .filter_map(|(cell, problem)| Some((Wanted::Cell(row, problem), (*cell)?)))
+                .collect();
+        };
+        timeline
+            .attempts_of(row)
+            .iter()
+            .map(|&index| (Wanted::Attempt(index), timeline.cell(index)))
+            .collect()
+    }
+
+    pub fn count_submissions(&self) -> usize {
+        let cells = || self.rows.iter().flat_map(|row| row.cells.iter().flatten()).count();
+        let unseen = self.decisions.values().filter(|decision| !decision.was_handed_in).count();
+        self.timeline.as_ref().map_or_else(|| cells() - unseen, |timeline| timeline.attempts.len())
+    }
+
     pub fn decision(&self, contestant: &str, problem: &str) -> Option<&Decision> {
         self.decisions.get(&(contestant.to_owned(), problem.to_owned()))
     }
@@ -66,12 +95,48 @@ pub struct ProblemInfo {
     /// `None` where the problem sets no bound.
     pub max_score: Option<f64>,
     pub lowest_is_best: bool,
+    /// To how many decimals the problem rounds its scores.
+    #[serde(default)]
+    pub decimals: Option<u8>,
     /// Before any factor for a language. Each outcome has the limit that it was held to.
     pub time_limit_s: f64,
     pub memory_limit: u64,
     /// In the order of every outcome's cases.
     pub cases: Vec<CaseInfo>,
     pub notices: Vec<String>,
+}
+
+impl ProblemInfo {
+    /// `all` is the contest's problems, with this one.
+    pub fn new<'a>(judge: &Judge, prepared: &Prepared, mut all: impl Iterator<Item = &'a Prepared>) -> Self {
+        let (problem, blank) = (&prepared.problem, judge.unjudged(prepared, "", None));
+        let (lowest_is_best, mut notices) = (problem.scoring.is_minimised(), problem.notices.clone());
+        if lowest_is_best && !all.all(|other| other.problem.scoring.is_minimised()) {
+            let name = &problem.name;
+            notices.push(format!(
+                "the lowest score is the best in {name}, but the total adds it; grade it apart"
+            ));
+        }
+        let cases =
+            problem.cases.iter().map(|case| CaseInfo { name: case.name.clone(), is_sample: case.is_sample });
+        Self {
+            name: problem.name.clone(),
+            title: problem.title.clone(),
+            max_score: Some(blank.score.max).filter(|max| max.is_finite() && blank.fault.is_none()),
+            lowest_is_best,
+            decimals: problem.rounding.map(|rounding| rounding.decimals),
+            time_limit_s: problem.limits.cpu.as_secs_f64(),
+            memory_limit: problem.limits.memory,
+            cases: cases.collect(),
+            notices,
+        }
+    }
+}
+
+/// `A` to `Z` for the problem of this index, and then `AA`.
+pub fn label(problem: usize) -> String {
+    let last = char::from(b'A' + (problem % 26) as u8);
+    if problem < 26 { last.into() } else { format!("{}{last}", label(problem / 26 - 1)) }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -127,5 +192,12 @@ pub struct Judged {
     pub files: Vec<Listing>,
 }
 
-/// Reads the submission behind a row's cell for the problem of this index. The cell must not be `None`.
-pub type Fetch<'a> = dyn Fn(&Row, usize) -> io::Result<Judged> + Sync + 'a;
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// The submission behind a row's cell for the problem of this index. The cell must not be `None`.
+    Cell(&'a Row, usize),
+    /// An index into the timeline's attempts.
+    Attempt(usize),
+}
+
+pub type Fetch<'a> = dyn Fn(Wanted) -> io::Result<Judged> + Sync + 'a;

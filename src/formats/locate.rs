@@ -29,7 +29,21 @@ pub struct Listed {
 }
 
 pub fn locate(given: &Path) -> Result<Place, Error> {
+    locate_from(Path::new(""), given)
+}
+
+/// What a file in `folder` means by a path or a bare name: an absolute path, or the name of a bundled problem.
+pub fn seen_from(folder: &Path, given: &Path) -> Result<PathBuf, Error> {
+    match locate_from(folder, given)? {
+        Place::Folder(path) => Ok(path),
+        Place::Zip(path) => absolute(&path),
+        Place::Bundled(name) => Ok(name.into()),
+    }
+}
+
+fn locate_from(folder: &Path, given: &Path) -> Result<Place, Error> {
     let bare_name = given.to_str().filter(|name| !name.contains('/') && !matches!(*name, "" | "." | ".."));
+    let given = &*folder.join(given);
     let cause = match given.metadata() {
         Ok(found) if found.is_dir() => return absolute(given).map(Place::Folder),
         Ok(_) if archive::is_zip(given) => return Ok(Place::Zip(given.to_owned())),
@@ -43,7 +57,7 @@ pub fn locate(given: &Path) -> Result<Place, Error> {
     // Looks the name up even if such a file exists, which may be the submission: `judge run football ./football`.
     let Some(name) = bare_name else { return Err(cause) };
     if let Some(folder) =
-        problem_folders().iter().map(|parent| parent.join(name)).find(|folder| folder.is_dir())
+        problem_folders(folder).iter().map(|parent| parent.join(name)).find(|folder| folder.is_dir())
     {
         return Ok(Place::Folder(folder));
     }
@@ -57,7 +71,7 @@ pub fn locate(given: &Path) -> Result<Place, Error> {
 /// Every problem that can be given by name alone, in natural order.
 pub fn list() -> Vec<Listed> {
     let mut found = BTreeMap::new();
-    for entry in problem_folders().iter().flat_map(fs::read_dir).flatten().flatten() {
+    for entry in problem_folders(Path::new("")).iter().flat_map(fs::read_dir).flatten().flatten() {
         let (Ok(name), folder) = (entry.file_name().into_string(), entry.path()) else { continue };
         if folder.is_dir() && !text::is_junk(&name) && !found.contains_key(&name) {
             let title = text::read_toml(&folder.join(native::SETTINGS)).ok();
@@ -73,9 +87,9 @@ pub fn list() -> Vec<Listed> {
     listed
 }
 
-/// The candidate `problems/` folders: here and in each ancestor, the nearest first.
-fn problem_folders() -> Vec<PathBuf> {
-    let here = std::env::current_dir();
+/// The candidate `problems/` folders: in this one and in each ancestor, the nearest first.
+fn problem_folders(folder: &Path) -> Vec<PathBuf> {
+    let here = Path::new(".").join(folder).canonicalize();
     here.iter().flat_map(|here| here.ancestors()).map(|folder| folder.join("problems")).collect()
 }
 

@@ -27,5 +27,5 @@ mod unread;
 pub use error::Error;
 use inclusion::include_cases;
 pub use load::{load, load_draft};
-pub use locate::{Listed, list};
+pub use locate::{Listed, list, seen_from};
 pub use overrides::{CheckerChoice, Overrides, given_checker};

@@ -112,3 +112,8 @@ pub fn rounded(score: f64) -> f64 {
     // Adding zero turns the -0 of an empty sum into 0.
     if score.abs() < 1e9 { (score * 1e6).round() / 1e6 + 0.0 } else { score }
 }
+
+/// Formatting rounds the exact value, as Python's `round` does for CMS.
+pub fn to_decimals(score: f64, decimals: u8) -> f64 {
+    format!("{score:.0$}", decimals.into()).parse().unwrap_or(score)
+}

@@ -1,6 +1,6 @@
 //! Scores pass-fail problems and plain subtasks.
 
-use super::{FULL_MARKS, rounded, verdict_of_group};
+use super::{FULL_MARKS, rounded, to_decimals, verdict_of_group};
 use crate::model::{CaseResult, GroupResult, Points, Rounding, Score, Subtask, SubtaskScoring, Verdict};
 
 pub fn pass_fail(results: &[CaseResult]) -> Score {
@@ -38,8 +38,7 @@ pub fn fold(subtasks: &[Subtask], results: &[CaseResult]) -> Score {
 /// What can be earned is rounded too, so that passing every case still gives full marks.
 pub fn round(mut score: Score, rounding: Option<Rounding>) -> Score {
     let Some(Rounding { decimals, is_by_subtask }) = rounding else { return score };
-    // Formatting rounds the exact value, as Python's `round` does for CMS.
-    let round = |points: f64| format!("{points:.0$}", decimals.into()).parse().unwrap_or(points);
+    let round = |points: f64| to_decimals(points, decimals);
     if is_by_subtask {
         (score.earned, score.max) = (0.0, 0.0);
         for group in &mut score.groups {

@@ -1,19 +1,12 @@
-//! One contestant's page: a card for each problem, and each submission from its score to its source.
+//! One contestant's page: a card for each problem, and the submissions.
 
 use maud::{Markup, html};
 
-use super::widgets::{self, Line, badge, block, name};
-use super::{address, cases, decisions};
-use crate::base::text::printable;
-use crate::base::units::{show_size, show_time};
-use crate::contest::listing::{Listing, cut};
+use super::history::History;
+use super::submission::Submission;
+use super::widgets::{self, Line, badge, name};
+use super::{address, decisions};
 use crate::contest::standings::{Cell, Judged, ProblemInfo, Row, Standings};
-use crate::model::{GroupResult, Outcome, Verdict};
-
-/// The limit on a compiler message, judge error or notice.
-const MAX_MESSAGE_BYTES: usize = 8 << 10;
-/// Source lines shown. Each is an element of its own, to get a line number.
-const MAX_SOURCE_LINES: usize = 5000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Audience {
@@ -26,6 +19,8 @@ pub struct Page<'a> {
     pub row: &'a Row,
     /// One for each of the row's cells. All of it may be shown, so it holds only what the reader may see.
     pub submissions: &'a [Option<Judged>],
+    /// In a timed contest, one for each of the row's attempts. The same holds for them.
+    pub attempts: &'a [Judged],
     pub audience: Audience,
     /// The bytes of source and evidence to show of each submission.
     pub budget: usize,
@@ -36,7 +31,7 @@ impl Page<'_> {
         let Self { standings, row, .. } = self;
         let problems = || standings.problems.iter().zip(&row.cells);
         let warnings = standings.warnings.iter();
-        let outcomes = self.submissions.iter().flatten().map(|judged| &judged.outcome);
+        let outcomes = self.submissions.iter().flatten().chain(self.attempts).map(|judged| &judged.outcome);
         let verdicts =
             outcomes.flat_map(|each| each.cases.iter().map(|case| case.verdict).chain([each.verdict]));
         html! {
@@ -49,7 +44,12 @@ impl Page<'_> {
                 }
                 p .figure {
                     span .unseen { "Total " }
-                    (widgets::score(Some(row.total), widgets::max_total(standings)))
+                    @if let Some(history) = self.history().filter(|_| standings.is_icpc()) {
+                        @let scored = history.timeline.scored(row);
+                        (scored.solved) small { " solved, penalty " (scored.penalty) }
+                    } @else {
+                        (widgets::score(Some(row.total), widgets::max_total(standings)))
+                    }
                     @if row.is_incomplete() { small { ", incomplete" } }
                 }
             }
@@ -59,14 +59,16 @@ impl Page<'_> {
             nav .cards aria-label="Submissions" {
                 @for (problem, cell) in problems() { (self.card(problem, *cell)) }
             }
-            @for ((problem, cell), judged) in problems().zip(self.submissions) {
+            @if let Some(history) = self.history() { (history.table(|problem| self.address(problem))) }
+            @for (index, ((problem, cell), judged)) in problems().zip(self.submissions).enumerate() {
                 @let id = (self.audience == Audience::Contestant).then(|| address::problem(&problem.name));
                 article .card id=[id] data-problem=(address::part(&problem.name)) {
                     @if let (Some(cell), Some(judged)) = (cell, judged) {
-                        (self.submission(problem, *cell, judged))
+                        (self.submission(index, *cell, judged))
                     } @else {
-                        div { h2 { (widgets::title(problem)) } p .quiet { "Nothing was handed in." } }
+                        div { h2 { (widgets::title(problem)) } p .quiet { "Nothing " @if self.attempts.is_empty() { "was handed in." } @else { "counts." } } }
                     }
+                    @if let Some(history) = self.history() { (history.others(index, self.budget)) }
                 }
             }
             (widgets::legend(verdicts))
@@ -77,12 +79,8 @@ impl Page<'_> {
     }
 
     fn card(&self, problem: &ProblemInfo, cell: Option<Cell>) -> Markup {
-        let address = match self.audience {
-            Audience::Jury => address::submission(&self.row.contestant, &problem.name),
-            Audience::Contestant => address::problem(&problem.name),
-        };
         html! {
-            a href={ "#" (address) } {
+            a href={ "#" (self.address(problem)) } {
                 (name(&problem.name)) " "
                 @if let Some(cell) = cell {
                     b { (widgets::score(cell.score, problem.max_score)) } " " (badge(cell.verdict))
@@ -93,104 +91,27 @@ impl Page<'_> {
         }
     }
 
-    fn submission(&self, problem: &ProblemInfo, cell: Cell, Judged { outcome, files }: &Judged) -> Markup {
-        let decision = self.standings.decision(&self.row.contestant, &problem.name);
+    fn submission(&self, index: usize, cell: Cell, judged: &Judged) -> Markup {
+        let Self { standings, row, budget, .. } = *self;
+        let (problem, heading) = (&standings.problems[index], widgets::title(&standings.problems[index]));
+        let decision = standings.decision(&row.contestant, &problem.name);
         let is_adjusted = decision.is_some_and(|decision| decision.is_adjusted);
-        let message = |text| cut(text, MAX_MESSAGE_BYTES.min(self.budget / 2));
-        html! {
-            div .heading {
-                div {
-                    h2 { (widgets::title(problem)) }
-                    p .quiet {
-                        (name(&outcome.submission)) " · "
-                        @if let Some(language) = &outcome.language { (Line(language)) " · " }
-                        span .unbroken {
-                            "limits " (show_time(outcome.limits.cpu))
-                            " and " (show_size(outcome.limits.memory))
-                        }
-                    }
-                }
-                p {
-                    (badge(cell.verdict)) " " (widgets::meaning(cell.verdict)) " · "
-                    b { (widgets::score(cell.score, problem.max_score)) }
-                }
-            }
-            (decisions::callout(self.standings, &self.row.contestant, &problem.name, cell))
-            @if let Some(reason) = outcome.judge_error().filter(|_| !is_adjusted) {
-                p .callout.open { b { "The score is incomplete: " } (printable(&message(reason))) }
-            }
-            @for notice in outcome.notices.iter().filter(|notice| !problem.notices.contains(notice)) {
-                p .callout.part { (printable(&message(notice))) }
-            }
-            @if !outcome.compile_message.trim().is_empty() {
-                details open[outcome.verdict == Verdict::CompileError] {
-                    summary { "Compiler message" }
-                    (block(&message(&outcome.compile_message)))
-                }
-            }
-            @if outcome.cases.iter().any(|case| case.verdict != Verdict::Skipped) {
-                (subtasks(outcome))
-                (cases::sections(&outcome.cases, self.budget / 2))
-            }
-            (sources(files, self.budget / 2))
-        }
+        let (cell, remark) = match self.history() {
+            Some(history) => history.about_shown(index, cell),
+            None => (cell, decisions::callout(standings, &row.contestant, &problem.name, cell)),
+        };
+        Submission { problem, cell, judged, heading, remark, is_adjusted, budget }.markup()
     }
-}
 
-fn subtasks(outcome: &Outcome) -> Markup {
-    let subtask = |group: &GroupResult| {
-        let cases = || group.cases.iter().filter_map(|&case| outcome.cases.get(case));
-        let score = (group.verdict != Verdict::JudgeError).then_some(group.score);
-        html! {
-            tr {
-                th scope="row" { (badge(group.verdict)) " " (name(&group.name)) }
-                td .quiet {
-                    (cases::tally(cases()))
-                    @if let Some(case) = cases().find(|case| case.verdict.is_failure()) {
-                        ", failing first on " (name(&case.name))
-                    }
-                }
-                td .number { (widgets::score(score, Some(group.max_score))) }
-            }
-        }
-    };
-    html! {
-        @if !outcome.score.groups.is_empty() {
-            table {
-                thead {
-                    tr {
-                        th scope="col" { "Subtask" }
-                        th scope="col" { "Cases" }
-                        th .number scope="col" { "Score" }
-                    }
-                }
-                tbody { @for group in &outcome.score.groups { (subtask(group)) } }
-            }
-        }
+    fn history(&self) -> Option<History<'_>> {
+        let (timeline, problems) = (self.standings.timeline.as_ref()?, &self.standings.problems);
+        Some(History { timeline, problems, row: self.row, judged: self.attempts })
     }
-}
 
-fn sources(files: &[Listing], mut budget: usize) -> Markup {
-    let mut source = |text: &str| {
-        let lines_end =
-            text.match_indices('\n').nth(MAX_SOURCE_LINES - 1).map_or(text.len(), |(at, _)| at + 1);
-        let shown = &text[..text.floor_char_boundary(budget.min(lines_end))];
-        budget -= shown.len();
-        html! {
-            pre .source { @for line in printable(shown).lines() { span { (line) "\n" } } }
-            @if shown.len() < text.len() { p .quiet { "The rest is left out, to keep this page small." } }
-        }
-    };
-    html! {
-        @for file in files {
-            details open[files.len() == 1] {
-                summary { "Source " span .quiet { (name(&file.name)) } }
-                @if let Some(text) = &file.text {
-                    (source(text))
-                } @else {
-                    p .quiet { "This file is not text." }
-                }
-            }
+    fn address(&self, problem: &ProblemInfo) -> String {
+        match self.audience {
+            Audience::Jury => address::submission(&self.row.contestant, &problem.name),
+            Audience::Contestant => address::problem(&problem.name),
         }
     }
 }

@@ -9,12 +9,13 @@ use sha2::{Digest, Sha256};
 
 use super::widgets::Line;
 
-const STYLES: [&str; 6] = [
+const STYLES: [&str; 7] = [
     include_str!("style/theme.css"),
     include_str!("style/page.css"),
     include_str!("style/scoreboard.css"),
     include_str!("style/contestant.css"),
     include_str!("style/charts.css"),
+    include_str!("style/board.css"),
     include_str!("style/print.css"),
 ];
 
@@ -45,11 +46,16 @@ impl Inline {
     }
 }
 
+/// The report's look, for pages that are served.
+pub fn style() -> &'static str {
+    &STYLE.text
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Report,
     /// It has no script, which mail programs and learning platforms would strip.
-    Feedback,
+    Plain,
 }
 
 /// Writes a page whose main part is what `fill` writes.

@@ -6,7 +6,7 @@ use maud::html;
 
 use super::contestant::{Audience, Page};
 use super::document::{self, Kind};
-use super::{MAX_SUBMISSION_TEXT_BYTES, fetch_row};
+use super::{MAX_SUBMISSION_TEXT_BYTES, fetch_attempts, fetch_row};
 use crate::contest::standings::{Fetch, Judged, ProblemInfo, Row, Standings};
 use crate::model::Outcome;
 use crate::report::secrecy::{without_advice_on_flags, without_secrets};
@@ -26,14 +26,20 @@ pub fn write_feedback(
             })
         })
         .collect();
+    let attempts =
+        Vec::from_iter(fetch_attempts(standings, row, fetch)?.into_iter().map(|(problem, judged)| Judged {
+            outcome: shown(judged.outcome, problem, standings.is_revealed),
+            ..judged
+        }));
     let page = Page {
+        attempts: &attempts,
         standings,
         row,
         submissions: &submissions,
         audience: Audience::Contestant,
         budget: MAX_SUBMISSION_TEXT_BYTES,
     };
-    document::write(Kind::Feedback, "Contest feedback", html! {}, out, |out| {
+    document::write(Kind::Plain, "Contest feedback", html! {}, out, |out| {
         document::put(html! { div .view.current { (page.markup()) } }, out)
     })
 }

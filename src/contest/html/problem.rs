@@ -10,13 +10,14 @@ use super::statistics::{CaseFailures, Statistics, TIME_BANDS};
 use super::widgets::{self, badge, name};
 use crate::base::text::printable;
 use crate::base::units::{show_count, show_score, show_size};
-use crate::contest::standings::{CaseInfo, ProblemInfo};
+use crate::contest::standings::{CaseInfo, ProblemInfo, Standings};
 use crate::model::Verdict;
 
 /// The cases after these are folded.
 const CASES_SHOWN: usize = 10;
 
-pub fn view(problem: &ProblemInfo, stats: &Statistics, contestants: usize) -> Markup {
+pub fn view(problem: &ProblemInfo, stats: &Statistics, standings: &Standings) -> Markup {
+    let contestants = standings.rows.len();
     let submissions = stats.submissions();
     let accepted = stats.verdicts.get(&Verdict::Accepted).copied().unwrap_or(0);
     let best = stats.scores.iter().copied().reduce(if problem.lowest_is_best { f64::min } else { f64::max });
@@ -32,7 +33,10 @@ pub fn view(problem: &ProblemInfo, stats: &Statistics, contestants: usize) -> Ma
                 }
             }
             @for notice in &problem.notices { p .callout.part { (printable(notice)) } }
-            @if stats.cut_short > 0 {
+            @if standings.timeline.is_some() {
+                p .quiet { "This counts one submission of each contestant's: the one that the scoreboard opens." }
+            }
+            @if stats.cut_short > 0 && !standings.is_icpc() {
                 p .callout.part {
                     b { "Cases were skipped in " (show_count(stats.cut_short, "submission")) "." }
                     " The scores are the same, but run times and failures count only the cases that ran."

@@ -2,10 +2,12 @@
 
 use maud::{Markup, html};
 
+use super::board::Board;
 use super::widgets::{self, Line, name};
-use super::{address, decisions, review};
+use super::{address, decisions, leaders, review};
 use crate::base::Level;
 use crate::base::units::{show_count, show_score};
+use crate::contest::scoring::View;
 use crate::contest::standings::{Cell, ProblemInfo, Row, Standings};
 
 /// If the problems' columns take more characters than this, the table may scroll sideways on any screen.
@@ -15,6 +17,12 @@ const MIN_COLUMN_CHARS: usize = 10;
 pub fn view(standings: &Standings) -> Markup {
     let Standings { problems, rows, .. } = standings;
     let cells = || rows.iter().flat_map(|row| row.cells.iter().flatten());
+    let board = standings.timeline.as_ref().map(|timeline| Board {
+        rules: &timeline.rules,
+        problems,
+        contestants: &timeline.contestants,
+        rows: &timeline.board,
+    });
     html! {
         section #scoreboard .view.current {
             div .heading {
@@ -23,7 +31,7 @@ pub fn view(standings: &Standings) -> Markup {
                     p .quiet {
                         (show_count(rows.len(), "contestant")) " · "
                         (show_count(problems.len(), "problem")) " · "
-                        (show_count(cells().count(), "submission"))
+                        (show_count(standings.count_submissions(), "submission"))
                     }
                 }
                 input #search type="search" placeholder="Find a contestant" aria-label="Find a contestant"
@@ -31,17 +39,33 @@ pub fn view(standings: &Standings) -> Markup {
             }
             (cautions(standings, review::count_incomplete(standings)))
             p #found .quiet role="status" {}
-            div .board.wide[is_wide(problems)] {
+            div .board.timed[board.is_some()].wide[board.as_ref().map_or_else(|| is_wide(problems), Board::is_wide)] {
                 table {
-                    thead { (headers(standings)) }
-                    tbody { @for each in rows { (row(each, problems)) } }
+                    thead { (headers(standings, board.as_ref())) }
+                    tbody {
+                        @match &board {
+                            Some(board) => (board.body(&|contestant, problem| Some(link(board, contestant, problem)))),
+                            None => @for each in rows { (row(each, problems)) },
+                        }
+                    }
                 }
             }
             button #more type="button" hidden {}
-            (widgets::legend(cells().map(|cell| cell.verdict)))
+            @if let (Some(board), Some(timeline)) = (&board, &standings.timeline) {
+                (board.legend())
+                (leaders::chart(timeline.contest(problems), board.contestants, board.rows, View::JURY))
+            } @else {
+                (widgets::legend(cells().map(|cell| cell.verdict)))
+            }
             (decisions::lists(standings))
         }
     }
+}
+
+fn link(board: &Board, contestant: usize, problem: Option<usize>) -> String {
+    let contestant = &board.contestants[contestant];
+    let to_cell = |problem: usize| address::submission(contestant, &board.problems[problem].name);
+    format!("#{}", problem.map_or_else(|| address::contestant(contestant), to_cell))
 }
 
 fn is_wide(problems: &[ProblemInfo]) -> bool {
@@ -78,12 +102,14 @@ fn cautions(standings: &Standings, incomplete: usize) -> Markup {
     }
 }
 
-fn headers(standings: &Standings) -> Markup {
-    let header = |sort: &str, label: &str, lowest_is_best: bool, max: Option<f64>| {
-        let text = html! {
+fn headers(standings: &Standings, board: Option<&Board>) -> Markup {
+    let text = |label: &str, max: Option<f64>| {
+        html! {
             span { (name(label)) }
             @if let Some(max) = max { " " small { "of " (show_score(max)) } }
-        };
+        }
+    };
+    let header = |sort: &str, lowest_is_best: bool, text: Markup| {
         html! {
             th scope="col" data-sort=(Line(sort)) data-best=[lowest_is_best.then_some("lowest")] {
                 button type="button" { (text) }
@@ -94,12 +120,13 @@ fn headers(standings: &Standings) -> Markup {
     };
     html! {
         tr {
-            (header("rank", "Rank", true, None))
-            (header("name", "Contestant", true, None))
-            (header("total", "Total", false, widgets::max_total(standings)))
-            @for problem in &standings.problems {
-                @let sort = format!("score-{}", problem.name);
-                (header(&sort, &problem.name, problem.lowest_is_best, problem.max_score))
+            (header("rank", true, text("Rank", None)))
+            (header("name", true, text("Contestant", None)))
+            @let max_total = widgets::max_total(standings).filter(|_| !standings.is_icpc());
+            (header("total", false, text(board.map_or("Total", Board::sum_heading), max_total)))
+            @for (index, problem) in standings.problems.iter().enumerate() {
+                @let text = board.map_or_else(|| text(&problem.name, problem.max_score), |board| board.heading(index));
+                (header(&format!("score-{}", problem.name), problem.lowest_is_best && !standings.is_icpc(), text))
             }
         }
     }

@@ -37,6 +37,7 @@ fn standings(problem: ProblemInfo, contestants: &[&str]) -> Standings {
         decisions: [].into(),
         identical: Vec::new(),
         is_revealed: false,
+        timeline: None,
     }
 }
 
@@ -85,7 +86,7 @@ fn judged(outcome: Outcome, source: &str) -> Judged {
 /// The report, with every contestant's page unpacked in its place.
 fn report(standings: &Standings, judged: &Judged) -> String {
     let mut bytes = Vec::new();
-    write_report(standings, &|_, _| Ok(judged.clone()), &mut bytes).unwrap();
+    write_report(standings, &|_| Ok(judged.clone()), &mut bytes).unwrap();
     let unpack = |line: &str| {
         let Some(pack) = line.strip_prefix("<script type=\"text/plain\"") else { return line.to_owned() };
         let packed = BASE64_STANDARD.decode(pack.split(['>', '<']).nth(1).unwrap()).unwrap();
@@ -98,7 +99,7 @@ fn report(standings: &Standings, judged: &Judged) -> String {
 
 fn feedback(standings: &Standings, judged: &Judged) -> String {
     let mut bytes = Vec::new();
-    write_feedback(standings, &standings.rows[0], &|_, _| Ok(judged.clone()), &mut bytes).unwrap();
+    write_feedback(standings, &standings.rows[0], &|_| Ok(judged.clone()), &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 

@@ -66,7 +66,7 @@ pub fn problem_named(problem: &str, problems: &[String]) -> Result<usize, String
     })
 }
 
-fn row(
+pub(super) fn row(
     [contestant, problem, file]: [&str; 3],
     list: &Path,
     problems: &[String],

@@ -51,7 +51,7 @@ impl HandIn<'_> {
             if !readings.is_empty() {
                 readings.extend(self.untried_work(problem));
                 let contestant = self.contestant.to_owned();
-                imported.submissions.push(Submission { contestant, problem, readings });
+                imported.submissions.push(Submission { contestant, problem, stamp: None, readings });
             }
         }
         let is_judged = |file: &File| file.is_among(&used) || chosen().any(|it| file.is_among(&it.folder));

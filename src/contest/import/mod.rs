@@ -7,6 +7,7 @@ mod hand_in;
 mod item;
 mod leftovers;
 pub mod list;
+pub mod log;
 mod matching;
 mod platform;
 mod reader;
@@ -25,6 +26,7 @@ use self::platform::Label;
 pub use self::platform::Origin;
 use self::reader::UploadReader;
 use super::readings::Reading;
+use super::store::Stamp;
 use super::{Error, Warning};
 use crate::formats::archive;
 use crate::toolchain::build::{Shebang, first_bytes};
@@ -50,6 +52,8 @@ pub struct Submission {
     pub contestant: String,
     /// An index into [`Importer::problems`].
     pub problem: usize,
+    /// Set in a timed contest.
+    pub stamp: Option<Stamp>,
     /// Never empty, and the likeliest first.
     pub readings: Vec<Reading>,
 }

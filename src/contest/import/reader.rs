@@ -36,6 +36,16 @@ impl<'a> UploadReader<'a> {
         self.list(&folder, &container.shown).map_err(|cause| cause.to_string())
     }
 
+    /// Like [`Self::open`], but a zip with any faulty entry is an error.
+    pub fn open_whole(&self, container: &Item, budget: &mut u64) -> Result<Vec<Item>, String> {
+        let folder = self.unpacked(container, budget)?;
+        let flaws = self.flaws.borrow();
+        match flaws.range(folder.clone()..).next().filter(|(path, _)| path.starts_with(&folder)) {
+            Some((_, flaw)) => Err(flaw.reason.clone()),
+            None => self.list(&folder, &container.shown).map_err(|cause| cause.to_string()),
+        }
+    }
+
     /// Like [`Self::open`] for one contestant's own files, where a link to a sibling is followed.
     /// Also returns the error of a zip entry that is not searched, such as one in a hidden folder.
     pub fn open_own(

@@ -74,6 +74,13 @@ impl Marking {
 
     /// Needs no score, so that a mistake in the teacher's files is found before the judging.
     pub fn check(&self, contest: &Manifest) -> Result<Marks<'_>, Error> {
+        let changes =
+            [("--adjust", self.adjustments.is_some()), ("--late-penalty", self.late_penalty.is_some())];
+        if let Some((flag, _)) =
+            changes.into_iter().find(|&(_, is_given)| is_given && contest.timed.is_some())
+        {
+            return Err(Error::NotForTimed(flag));
+        }
         let roster = self.roster.as_ref().map(|(_, roster)| roster);
         if let Some((path, roster)) = &self.roster {
             roster.check_scale(&contest.problems).map_err(unusable("--roster", path))?;

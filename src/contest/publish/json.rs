@@ -5,8 +5,10 @@ use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
+use crate::contest::clock::Time;
 use crate::contest::grading::Counts;
-use crate::contest::standings::{Decision, Fetch, Row, Standings};
+use crate::contest::scoring::Tally;
+use crate::contest::standings::{Decision, Fetch, ProblemInfo, Row, Standings, Wanted};
 use crate::report::json::{Number, Report};
 
 #[derive(Serialize)]
@@ -15,12 +17,43 @@ struct Ranked<'a> {
     contestant: &'a str,
     total: Number,
     incomplete: bool,
+    #[serde(flatten)]
+    icpc: Option<Icpc>,
+    /// In a timed contest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problems: Option<Vec<Scored<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Icpc {
+    solved: usize,
+    penalty: i64,
+}
+
+#[derive(Serialize)]
+struct Scored<'a> {
+    problem: &'a str,
+    score: Number,
+    solved: bool,
+    tries: u32,
+    minute: Option<i64>,
+    first_to_solve: bool,
+    incomplete: bool,
+}
+
+#[derive(Serialize)]
+struct Timed {
+    number: usize,
+    time: String,
+    counts: bool,
 }
 
 #[derive(Serialize)]
 struct Graded<'a> {
     contestant: &'a str,
     incomplete: bool,
+    #[serde(flatten)]
+    timed: Option<Timed>,
     #[serde(flatten)]
     report: Report<'a>,
     #[serde(flatten)]
@@ -49,21 +82,27 @@ pub fn write(
     if let Some(shard) = &standings.shard {
         field(&mut out, "shard", shard)?;
     }
-    field(&mut out, "scoreboard", &Vec::from_iter(standings.rows.iter().map(ranked)))?;
+    field(&mut out, "scoreboard", &Vec::from_iter(standings.rows.iter().map(|row| ranked(standings, row))))?;
     field(&mut out, "warnings", &standings.warnings)?;
     field(&mut out, "identical", &standings.identical)?;
     write!(out, ",\n\"results\":[")?;
     let mut separator = "";
     for row in &standings.rows {
-        for (problem, cell) in row.cells.iter().enumerate() {
-            let Some(cell) = cell else { continue };
-            let outcome = fetch(row, problem)?.outcome;
+        for (wanted, cell) in standings.submissions_of(row) {
+            let outcome = fetch(wanted)?.outcome;
+            let timed = match (wanted, &standings.timeline) {
+                (Wanted::Attempt(index), Some(timeline)) => {
+                    let time = timeline.attempts[index].time.to_string();
+                    Some(Timed { number: index + 1, time, counts: timeline.counts(index) })
+                }
+                _ => None,
+            };
             let (incomplete, report) = (cell.score.is_none(), Report::new(&outcome));
             let decided = standings.decision(&row.contestant, &outcome.problem).map(decided);
             writeln!(out, "{}", std::mem::replace(&mut separator, ","))?;
             serde_json::to_writer(
                 &mut out,
-                &Graded { contestant: &row.contestant, incomplete, report, decided },
+                &Graded { contestant: &row.contestant, incomplete, timed, report, decided },
             )?;
             notices.extend(outcome.notices.into_iter().map(|notice| (outcome.problem.clone(), notice)));
         }
@@ -77,9 +116,27 @@ fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> io::Result
     Ok(serde_json::to_writer(out, value)?)
 }
 
-fn ranked(row: &Row) -> Ranked<'_> {
-    let (total, incomplete) = (Number(row.total), row.is_incomplete());
-    Ranked { rank: row.rank, contestant: &row.contestant, total, incomplete }
+fn ranked<'a>(standings: &'a Standings, row: &'a Row) -> Ranked<'a> {
+    let scored = standings.timeline.as_ref().map(|timeline| timeline.scored(row));
+    let cell = |(tally, problem): (&Tally, &'a ProblemInfo)| Scored {
+        problem: &problem.name,
+        score: Number(tally.score),
+        solved: tally.is_solved(),
+        tries: tally.tries,
+        minute: tally.scored_at.map(Time::minutes),
+        first_to_solve: tally.is_first,
+        incomplete: tally.unjudged.is_some(),
+    };
+    Ranked {
+        rank: row.rank,
+        contestant: &row.contestant,
+        total: Number(row.total),
+        incomplete: row.is_incomplete(),
+        icpc: scored
+            .filter(|_| standings.is_icpc())
+            .map(|row| Icpc { solved: row.solved, penalty: row.penalty }),
+        problems: scored.map(|row| row.cells.iter().zip(&standings.problems).map(cell).collect()),
+    }
 }
 
 fn decided(decision: &Decision) -> Decided<'_> {

@@ -9,7 +9,7 @@ use quick_junit::{TestCase, TestCaseStatus, TestSuite};
 use crate::base::text::printable_line;
 use crate::base::units::show_score;
 use crate::contest::listing::cut;
-use crate::contest::standings::{Cell, Fetch, Row, Standings};
+use crate::contest::standings::{Cell, Fetch, Row, Standings, Wanted};
 use crate::model::{Outcome, Verdict};
 use crate::report::junit::{status, write_suites};
 use crate::report::text::{details, out_of};
@@ -37,7 +37,7 @@ fn suite(standings: &Standings, row: &Row, fetch: &Fetch) -> io::Result<TestSuit
         if row.cells[index].is_some_and(is_teachers) {
             test.status.set_message("scored by the teacher");
         } else if row.cells[index].is_some() {
-            let outcome = fetch(row, index)?.outcome;
+            let outcome = fetch(Wanted::Cell(row, index))?.outcome;
             test.status = status_of(&outcome);
             test.set_time(outcome.cases.iter().map(|case| case.usage.wall).sum());
         } else if standings.shard.is_some() {

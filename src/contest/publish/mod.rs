@@ -1,20 +1,21 @@
 //! Writes every report of a finished run from its database, and finds what has changed since the last.
 
+mod feed;
 mod feedback;
 mod json;
 mod junit;
 pub(super) mod scoreboard;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 use std::time::Duration;
 
 use super::grading::Counts;
 use super::marks::Marks;
 use super::out::Out;
-use super::standings::{Fetch, Judged, ProblemInfo, Row, Standings, Warning};
-use super::store::{Scores, Store};
-use super::{Error, html, listing, ranking};
+use super::standings::{Cell, Fetch, Judged, ProblemInfo, Row, Standings, Wanted, Warning};
+use super::store::{Entry, Id, Scores, Store};
+use super::{Error, html, listing, ranking, timeline};
 use crate::base::units::Limits;
 use crate::base::{Level, folders, threads};
 use crate::model::{Outcome, Score, Verdict};
@@ -23,13 +24,15 @@ pub const JSON: &str = "results.json";
 pub const JUNIT: &str = "junit.xml";
 pub const SCOREBOARD: &str = "scoreboard.csv";
 pub const REPORT: &str = "report.html";
+pub const STANDINGS: &str = "standings.html";
+pub const EVENT_FEED: &str = "event-feed.ndjson";
 pub const FEEDBACK: &str = "feedback";
 pub const GRADES: &str = "grades.csv";
 pub const MOODLE_FEEDBACK: &str = "feedback.zip";
 /// Reasons are truncated: a broken checker gives every submission a long one, and all stay in memory.
 const MAX_REASON_BYTES: usize = 1000;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Options {
     /// Whether each contestant gets a page.
     pub feedback: bool,
@@ -37,6 +40,8 @@ pub struct Options {
     pub reveal: bool,
     /// Whether the scoreboard is for a spreadsheet that writes `1,5`, and so parts fields by `;`.
     pub decimal_comma: bool,
+    /// Whether the public scoreboard shows the results of the freeze.
+    pub thaw: bool,
 }
 
 pub struct Published {
@@ -76,15 +81,31 @@ pub fn publish(out: &Out, counts: Counts, options: Options, marks: &Marks) -> Re
     let mut manifest = store.finished_manifest()?;
     let late_warnings = Vec::from_iter(manifest.late_warnings.iter().cloned());
     let participants = if options.feedback { marks.moodle_participants(&manifest) } else { Vec::new() };
-    let mut cells = store.cells()?;
-    let decisions = marks.apply(&mut manifest, &mut cells);
-    let before = store.reported()?;
-    let now = Scores::from_iter(
-        cells.iter().map(|(contestant, problem, cell)| ((contestant.clone(), problem.clone()), cell.score)),
-    );
-    let standings =
-        Standings { decisions, is_revealed: options.reveal, ..ranking::standings(manifest, cells) };
-    let fetch = |row: &Row, problem: usize| submission(store, &standings, row, problem);
+    let entries = store.entries()?;
+    let mut ids = HashMap::new();
+    let mut standings = match manifest.timed.take() {
+        Some(timed) => {
+            // It adds the roster's contestants. No score of a timed contest is adjusted.
+            marks.apply(&mut manifest, &mut Vec::new());
+            timeline::standings(manifest, timed, entries)?
+        }
+        None => {
+            let mut cells = Vec::new();
+            for Entry { id, key, summary } in entries {
+                ids.insert((key.contestant.clone(), key.problem.clone()), id);
+                cells.push((
+                    key.contestant,
+                    key.problem,
+                    Cell { verdict: summary.verdict, score: summary.score },
+                ));
+            }
+            let decisions = marks.apply(&mut manifest, &mut cells);
+            Standings { decisions, ..ranking::standings(manifest, cells) }
+        }
+    };
+    standings.is_revealed = options.reveal;
+    let (before, now) = (store.reported()?, scores(&standings));
+    let fetch = |wanted: Wanted| submission(store, &standings, &ids, wanted);
 
     let mut notices = BTreeSet::new();
     for problem in &standings.problems {
@@ -97,6 +118,7 @@ pub fn publish(out: &Out, counts: Counts, options: Options, marks: &Marks) -> Re
         write(out, SCOREBOARD, |file| scoreboard::write(&standings, options.decimal_comma, file))?;
         write(out, JUNIT, |file| junit::write(&standings, &fetch, file))?;
         write(out, JSON, |file| json::write(&standings, &fetch, counts, &mut notices, file))?;
+        write_public_files(out, &standings, options.thaw)?;
         if marks.has_roster() {
             write(out, GRADES, |file| marks.write_grades(&standings, options.decimal_comma, file))?;
         }
@@ -128,17 +150,51 @@ pub fn publish(out: &Out, counts: Counts, options: Options, marks: &Marks) -> Re
     })
 }
 
-/// A stored submission, with the score that the teacher's decision gives it.
-fn submission(store: &Store, standings: &Standings, row: &Row, problem: usize) -> io::Result<Judged> {
-    let info = &standings.problems[problem];
-    let mut judged = match standings.decision(&row.contestant, &info.name) {
-        Some(decision) if !decision.was_handed_in => nothing_handed_in(info, standings.sandbox),
-        _ => store.judged(&row.contestant, &info.name).map_err(io::Error::other)?,
+fn scores(Standings { rows, problems, .. }: &Standings) -> Scores {
+    let of_row = |row: &Row| {
+        let cells = row.cells.iter().zip(problems);
+        Vec::from_iter(
+            cells.filter_map(|(cell, it)| Some(((row.contestant.clone(), it.name.clone()), (*cell)?.score))),
+        )
     };
-    if let Some(score) = row.cells[problem].and_then(|cell| cell.score) {
-        judged.outcome.score.earned = score;
+    rows.iter().flat_map(of_row).collect()
+}
+
+/// Only a whole timed contest has these.
+fn write_public_files(out: &Out, standings: &Standings, thaw: bool) -> Result<(), Error> {
+    let Some(timeline) = standings.timeline.as_ref().filter(|_| standings.shard.is_none()) else {
+        return Ok(());
+    };
+    write(out, STANDINGS, |file| html::write_standings(timeline, &standings.problems, thaw, file))?;
+    write(out, EVENT_FEED, |file| feed::write(timeline, &standings.problems, thaw, file))
+}
+
+/// A stored submission, with the score that the teacher's decision gives it. `ids` is by contestant and problem.
+fn submission(
+    store: &Store,
+    standings: &Standings,
+    ids: &HashMap<(String, String), Id>,
+    wanted: Wanted,
+) -> io::Result<Judged> {
+    let stored = |id| store.judged(id).map_err(io::Error::other);
+    match (wanted, &standings.timeline) {
+        (Wanted::Attempt(index), Some(timeline)) => stored(timeline.ids[index]),
+        (Wanted::Cell(row, problem), Some(timeline)) if let Some(index) = timeline.shown(row, problem) => {
+            stored(timeline.ids[index])
+        }
+        (Wanted::Cell(row, problem), None) => {
+            let info = &standings.problems[problem];
+            let mut judged = match ids.get(&(row.contestant.clone(), info.name.clone())) {
+                Some(&id) => stored(id)?,
+                None => nothing_handed_in(info, standings.sandbox),
+            };
+            if let Some(score) = row.cells[problem].and_then(|cell| cell.score) {
+                judged.outcome.score.earned = score;
+            }
+            Ok(judged)
+        }
+        _ => Err(io::Error::other("there is no such submission")),
     }
-    Ok(judged)
 }
 
 /// Stands for work that the teacher scored and the judge never saw.
@@ -172,10 +228,9 @@ fn write(out: &Out, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<
 fn incomplete_scores(standings: &Standings, fetch: &Fetch) -> io::Result<Vec<IncompleteScore>> {
     let mut incomplete = Vec::new();
     for row in &standings.rows {
-        for problem in
-            (0..row.cells.len()).filter(|&index| row.cells[index].is_some_and(|cell| cell.score.is_none()))
+        for (wanted, _) in standings.submissions_of(row).into_iter().filter(|(_, cell)| cell.score.is_none())
         {
-            let outcome = fetch(row, problem)?.outcome;
+            let outcome = fetch(wanted)?.outcome;
             let reason = outcome.judge_error().unwrap_or("no case was run");
             let reason = listing::cut(reason, MAX_REASON_BYTES).into_owned();
             incomplete.push(IncompleteScore {

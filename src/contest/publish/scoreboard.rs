@@ -24,11 +24,19 @@ pub fn write(standings: &Standings, decimal_comma: bool, out: &mut dyn Write) ->
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut csv = format(decimal_comma).from_writer(out);
     let names = standings.problems.iter().map(|problem| &*problem.name);
-    csv.write_record(["rank", "contestant"].into_iter().chain(names).chain(["total"]).map(text_field))?;
+    let icpc = standings.timeline.as_ref().filter(|_| standings.is_icpc());
+    let sums: &[&str] = if icpc.is_some() { &["total", "solved", "penalty"] } else { &["total"] };
+    csv.write_record(
+        ["rank", "contestant"].into_iter().chain(names).chain(sums.iter().copied()).map(text_field),
+    )?;
     for row in &standings.rows {
         let start = [row.rank.to_string(), text_field(&row.contestant)];
         let total = score((!row.is_incomplete()).then_some(row.total));
-        csv.write_record(start.into_iter().chain(row.cells.iter().map(cell)).chain([total]))?;
+        let mut sums = vec![total];
+        if let Some(scored) = icpc.map(|timeline| timeline.scored(row)) {
+            sums.extend([scored.solved.to_string(), scored.penalty.to_string()]);
+        }
+        csv.write_record(start.into_iter().chain(row.cells.iter().map(cell)).chain(sums))?;
     }
     csv.flush()
 }

@@ -1,5 +1,6 @@
 //! Opens the database file: its version, its lock and its journal.
 
+use std::fs::{File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,11 +10,22 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use crate::base::text;
 
 pub const FILE_NAME: &str = "results.sqlite";
-const VERSION: i32 = 1;
+const LOCK_NAME: &str = ".lock";
+const VERSION: i32 = 2;
 const APPLICATION: i32 = i32::from_be_bytes(*b"doma");
 const SCHEMA: &str = include_str!("schema.sql");
+const LOG: &str = include_str!("log.sql");
+/// How long a write waits for someone's own query that holds a lock.
+const PATIENCE: Duration = Duration::from_secs(10);
 
-/// With exclusive locking the WAL needs no shared memory, and so works on a network file system.
+/// Version 1 had a table `submissions`, with one row for each contestant and problem, in place of the log.
+const SET_ASIDE_VERSION_1: &str = "DROP VIEW cases; CREATE TABLE old AS SELECT * FROM submissions;
+    DROP TABLE submissions";
+const COPY_VERSION_1: &str = "INSERT INTO log SELECT rowid, contestant, problem, NULL, 0 FROM old;
+    INSERT INTO judgements SELECT rowid, rowid, verdict, score, '{}', outcome, files FROM old; DROP TABLE old";
+const VIEW_VERSION_1: &str = "CREATE TEMP VIEW submissions AS
+    SELECT *, rowid AS id, NULL AS time_ms, 0 AS tie, '{}' AS details FROM main.submissions";
+
 /// A commit survives a kill without an fsync. A power cut may lose the last few.
 const JOURNAL: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -32768;";
@@ -62,31 +74,82 @@ impl From<serde_json::Error> for Cause {
     }
 }
 
-pub fn open_to_write(path: &Path) -> Result<Connection, Cause> {
-    let db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-    // In this mode the lock of the first transaction is kept until the connection closes.
-    db.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")?;
-    if !has_schema(&db)? {
-        db.execute_batch(SCHEMA)?;
+/// Also gives the lock that keeps other writers out. Readers are let in.
+pub fn open_to_write(path: &Path) -> Result<(Connection, Option<File>), Cause> {
+    let open = || connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE);
+    // Look before locking, so that nothing is left beside a database that is refused.
+    let shared = open().and_then(|db| Ok((version(&db)?, db)));
+    if let Err(cause @ (Cause::Newer(_) | Cause::Foreign | Cause::Busy)) = shared {
+        return Err(cause);
+    }
+    let lock = lock(path)?;
+    let db = match shared.and_then(|(_, db)| set_up(db)) {
+        // Readers need shared memory, which some network file systems lack. There the writer works alone.
+        Err(Cause::Unusable(_)) => {
+            let db = open()?;
+            db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+            set_up(db)?
+        }
+        db => db?,
+    };
+    db.busy_timeout(PATIENCE)?;
+    Ok((db, Some(lock)))
+}
+
+/// Creates or migrates the tables, in one transaction, and turns on the journal.
+fn set_up(db: Connection) -> Result<Connection, Cause> {
+    db.execute_batch("BEGIN IMMEDIATE")?;
+    let steps: &[&str] = match version(&db)? {
+        0 => &[SCHEMA, LOG],
+        1 => &[SET_ASIDE_VERSION_1, LOG, COPY_VERSION_1],
+        _ => &[],
+    };
+    steps.iter().try_for_each(|step| db.execute_batch(step))?;
+    if !steps.is_empty() {
         db.pragma_update(None, "application_id", APPLICATION)?;
         db.pragma_update(None, "user_version", VERSION)?;
     }
     db.execute_batch("COMMIT")?;
     db.execute_batch(JOURNAL)?;
+    // The first read maps the shared memory.
+    version(&db)?;
     Ok(db)
 }
 
-/// The connection sees one state of the database for as long as it lives.
-pub fn open_to_read(path: &Path) -> Result<Connection, Cause> {
+fn lock(database: &Path) -> Result<File, Cause> {
+    let unusable = |error: io::Error| Cause::Unusable(error.to_string());
+    let path = database.with_file_name(LOCK_NAME);
+    let file = File::options().write(true).create(true).truncate(false).open(path).map_err(unusable)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Cause::Busy),
+        Err(TryLockError::Error(error)) => Err(unusable(error)),
+    }
+}
+
+/// Whether a process holds the database of this folder open for writing.
+pub fn is_being_written(folder: &Path) -> bool {
+    let lock = File::open(folder.join(LOCK_NAME));
+    lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// The connection sees one state of the database for as long as it lives, and changes nothing.
+pub fn open_to_read(path: &Path) -> Result<(Connection, Option<File>), Cause> {
     let db = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    db.execute_batch("BEGIN")?;
-    if has_schema(&db)? { Ok(db) } else { Err(Cause::Foreign) }
+    db.execute_batch("PRAGMA temp_store = MEMORY; BEGIN")?;
+    match version(&db)? {
+        0 => return Err(Cause::Foreign),
+        1 => db.execute_batch(VIEW_VERSION_1)?,
+        _ => {}
+    }
+    Ok((db, None))
 }
 
 /// Checkpoints and removes the WAL, so that the file can be copied alone or read in a read-only folder.
 /// If that fails, the WAL stays and the next run reads it.
 pub fn checkpoint(db: &Connection) {
     if db.is_readonly(rusqlite::MAIN_DB).is_ok_and(|is_readonly| !is_readonly) {
+        _ = db.busy_timeout(Duration::ZERO);
         _ = db.execute_batch("PRAGMA journal_mode = DELETE");
     }
 }
@@ -114,13 +177,13 @@ fn version_in_header(path: &Path) -> io::Result<Option<i32>> {
     Ok(header.starts_with(b"SQLite format 3\0").then(|| i32::from_be_bytes([a, b, c, d])))
 }
 
-/// `false` for an empty database. One that is neither empty nor of this version is an error.
-fn has_schema(db: &Connection) -> Result<bool, Cause> {
+/// 0 for an empty database. One that is neither empty nor of a known version is an error.
+fn version(db: &Connection) -> Result<i32, Cause> {
     let number = |query: &str| db.query_row(query, [], |row| row.get::<_, i32>(0));
     match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
-        (APPLICATION, VERSION) => Ok(true),
+        (APPLICATION, version @ 1..=VERSION) => Ok(version),
         (_, version) if version > VERSION => Err(Cause::Newer(version)),
-        (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(false),
+        (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
         _ => Err(Cause::Foreign),
     }
 }

@@ -1,17 +1,21 @@
-//! `results.sqlite`: every result as it arrives, and the latest run's submissions.
+//! `results.sqlite`: every result as it arrives, and the log of submissions.
 
 mod database;
 mod encoding;
 mod latest_run;
+mod log;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use blake3::Hash;
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
-pub use database::{Cause, Error, FILE_NAME};
+pub use database::{Cause, Error, FILE_NAME, is_being_written};
 pub use latest_run::Scores;
+pub use log::{Entry, Id, Key, Stamp};
 
 use crate::engine::ResultCache;
 use crate::model::CaseResult;
@@ -19,10 +23,14 @@ use crate::model::CaseResult;
 pub struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
+    /// Released after the connection is closed.
+    _lock: Option<File>,
 }
 
+type Opened = Result<(Connection, Option<File>), Cause>;
+
 impl Store {
-    /// Opens or starts the database in a folder, and keeps every other process out until dropped.
+    /// Opens or starts the database in a folder, and keeps other writers out until dropped.
     pub fn open(folder: &Path) -> Result<Self, Error> {
         Self::connect(folder, database::open_to_write)
     }
@@ -31,21 +39,21 @@ impl Store {
         Self::connect(folder, database::open_to_read)
     }
 
-    fn connect(folder: &Path, open: fn(&Path) -> Result<Connection, Cause>) -> Result<Self, Error> {
+    fn connect(folder: &Path, open: fn(&Path) -> Opened) -> Result<Self, Error> {
         let path = folder.join(FILE_NAME);
         match open(&path) {
-            Ok(connection) => Ok(Self { path, connection: Mutex::new(connection) }),
+            Ok((connection, _lock)) => Ok(Self { path, connection: Mutex::new(connection), _lock }),
             Err(cause) => Err(Error { path, cause }),
         }
     }
 
     /// The stored results as the engine's result cache.
-    pub fn results(&self) -> Results<'_> {
-        Results { store: self, newer_than: 0, failure: Mutex::default() }
+    pub fn results(self: &Arc<Self>) -> Results {
+        Results { store: self.clone(), newer_than: 0, failure: Mutex::default() }
     }
 
     /// A result cache that ignores the results stored so far, and overwrites them.
-    pub fn fresh_results(&self) -> Result<Results<'_>, Error> {
+    pub fn fresh_results(self: &Arc<Self>) -> Result<Results, Error> {
         let latest = "SELECT ifnull(max(id), 0) FROM results";
         let newer_than = self.with(|db| Ok(db.query_row(latest, [], |row| row.get(0))?))?;
         Ok(Results { newer_than, ..self.results() })
@@ -70,13 +78,13 @@ impl Drop for Store {
     }
 }
 
-pub struct Results<'a> {
-    store: &'a Store,
+pub struct Results {
+    store: Arc<Store>,
     newer_than: i64,
     failure: Mutex<Option<Error>>,
 }
 
-impl Results<'_> {
+impl Results {
     /// Returns the first database error, since the methods of [`ResultCache`] cannot.
     pub fn check(&self) -> Result<(), Error> {
         self.failure.lock().take().map_or(Ok(()), Err)
@@ -87,7 +95,7 @@ impl Results<'_> {
     }
 }
 
-impl ResultCache for Results<'_> {
+impl ResultCache for Results {
     fn get(&self, key: &Hash) -> Option<CaseResult> {
         let stored: Option<String> = self.attempt(|db| {
             let mut select = db.prepare_cached("SELECT result FROM results WHERE key = ? AND id > ?")?;

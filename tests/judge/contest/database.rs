@@ -44,7 +44,7 @@ fn a_shard_of_version_1_is_not_mixed_with_one_judged_by_other_rules() {
 #[test]
 fn a_newer_or_foreign_database_is_refused_untouched() {
     let table = [
-        (format!("{VERSION_1} PRAGMA user_version = 2; PRAGMA journal_mode = WAL;"), "schema version 2"),
+        (format!("{VERSION_1} PRAGMA user_version = 3; PRAGMA journal_mode = WAL;"), "schema version 3"),
         ("CREATE TABLE marks (name TEXT)".to_owned(), "not a database of this judge's"),
     ];
     for (sql, words) in table {
@@ -75,4 +75,59 @@ fn the_cases_can_be_queried() {
         WHERE verdict = 'WA' AND wall_s > 0 AND memory_kib > 0 AND message LIKE 'expected 4%'";
     let found: String = database(&dir, "out", "").query_row(failures, [], |row| row.get(0)).unwrap();
     assert_eq!(found, "larks double 2");
+}
+
+fn ask(database: &Connection, query: &str) -> String {
+    database.query_row(query, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn version_1_is_migrated_whole_and_read_without_a_change() {
+    let dir = contest(&[("larks/double.sh", DOUBLE)]);
+    let all =
+        "SELECT group_concat(contestant || problem || verdict || ifnull(score, '?') || outcome || files)";
+    let before = ask(&database(&dir, "out", VERSION_1), &format!("{all} FROM submissions"));
+    let untouched = contents(&dir, "out");
+    judge(&dir, "merge out --out merged").exits(2);
+    assert!(contents(&dir, "out") == untouched);
+
+    grade(&dir, "").exits(0);
+    let migrated = database(&dir, "out", "");
+    let first = "FROM log JOIN judgements ON submission = log.id AND judgements.id <= 4";
+    assert_eq!(ask(&migrated, &format!("{all} {first}")), before);
+    assert_eq!(
+        ask(&migrated, "SELECT group_concat(contestant || ' ' || verdict) FROM submissions"),
+        "larks AC"
+    );
+    assert_eq!(ask(&migrated, "SELECT 'version ' || user_version FROM pragma_user_version"), "version 2");
+}
+
+#[test]
+fn results_are_only_ever_added() {
+    let dir = contest(&[("owls/double.sh", TWO)]);
+    let history = || {
+        grade(&dir, "").exits(0);
+        ask(&database(&dir, "out", ""), "SELECT group_concat(ifnull(verdict, 'gone')) FROM judgements")
+    };
+    assert_eq!([history(), history()], ["WA", "WA"]);
+    dir.write("in/owls/double.sh", DOUBLE);
+    assert_eq!(history(), "WA,AC");
+    fs::rename(dir.path("in/owls"), dir.path("in/larks")).unwrap();
+    assert_eq!(history(), "WA,AC,AC,gone");
+}
+
+#[test]
+fn the_database_can_be_read_while_it_is_written() {
+    let dir = contest(&[("owls/double.sh", DOUBLE), ("larks/negate.sh", "sleep 100\n")]);
+    let mut running = start(&dir, "grade double negate --submissions in --out out -j 4 --time-limit 60");
+    await_a_result(&dir, "out");
+    let (reader, deadline) = (database(&dir, "out", ""), Instant::now() + Duration::from_secs(100));
+    while ask(&reader, "SELECT ifnull(group_concat(verdict), '') FROM submissions") != "AC" {
+        assert!(Instant::now() < deadline, "the finished submission is not to be seen");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    judge(&dir, "merge out --out merged").exits(2).stderr_has("still being graded");
+    assert_eq!(running.try_wait().unwrap(), None);
+    running.kill().unwrap();
+    running.wait().unwrap();
 }

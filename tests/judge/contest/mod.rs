@@ -12,6 +12,7 @@ mod outputs;
 mod resuming;
 mod secrecy;
 mod shards;
+mod timed;
 
 use std::io::{Cursor, Write};
 use std::process::{Child, Stdio};
@@ -118,7 +119,7 @@ fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// Waits until a running judge has stored the result of a case. Its database is locked, so this reads the log.
+/// Waits until a running judge has stored the result of a case. This reads the journal, and so takes no lock.
 fn await_a_result(dir: &TestDir, out: &str) {
     let deadline = Instant::now() + Duration::from_secs(120);
     let log = || std::fs::read(dir.path(&format!("{out}/results.sqlite-wal"))).unwrap_or_default();
