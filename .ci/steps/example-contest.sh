@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Grades the example contest as the docs do, whole and in shards.
+# Grades the example contest as the docs do: whole, in shards, and from its log.
 set -euo pipefail
 
 submissions=$PWD/examples/contest
@@ -23,3 +23,10 @@ for shard in 1 2; do
 done
 "$JUDGE" merge shards/* --out merged
 cmp results/scoreboard.csv merged/scoreboard.csv
+
+"$JUDGE" grade --contest "$submissions.toml" --submissions "$submissions/../log.csv" --out results
+# Night Owls solve in minutes 19 and 261, with one rejected try.
+diff <(tail -n +2 results/scoreboard.csv | tr -d '\r' | head -n 2) - << END
+1,Night Owls,100,100,200,2,300
+2,Räksmörgås,100,0,100,1,33
+END
