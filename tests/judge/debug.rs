@@ -1,13 +1,14 @@
 //! `--debug`, for `run` and `stress`.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
 use crate::matrix::{own_settings, users};
-use crate::support::{TestDir, has, skip};
+use crate::support::{TestDir, has, judge_in, skip};
 
 /// It prints its input, which is right, and then makes the mistake of that number.
 const FAULTY: &str = r#"#include <stdio.h>
@@ -154,6 +155,21 @@ fn what_has_no_debug_flags_is_named_and_still_gets_local() {
         let ran = dir.judge(&[&["run", "cases", "--debug"], submission].concat()).assert();
         ran.success().stdout(contains("local=1")).stderr(contains(notice));
     }
+}
+
+#[test]
+fn watching_never_takes_a_result_from_the_other_kind_of_run() {
+    let dir = echo_cases(&[1]);
+    dir.write("sol.sh", "echo $ONLINE_JUDGE");
+    let first_verdict = |flags: &[&str]| {
+        let mut command = judge_in(dir.root(), &[&["run", "cases", "sol.sh", "--watch"], flags].concat());
+        let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let lines = BufReader::new(judge.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let conclusion = lines.take_while(|line| !line.contains(" sandbox ")).last();
+        judge.kill().and_then(|()| judge.wait()).unwrap();
+        conclusion.unwrap()[..2].to_owned()
+    };
+    assert_eq!([&["--debug"][..], &[], &["--debug"]].map(first_verdict), ["WA", "AC", "WA"]);
 }
 
 #[test]

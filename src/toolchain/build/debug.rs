@@ -87,7 +87,9 @@ impl Program {
             Some(language) if settings.flags.is_empty() && settings.run_flags.is_empty() => {
                 format!("{NOTICE}, but adds no checks: {} has no debug flags", language.name)
             }
-            Some(_) => format!("{NOTICE} and adds checks that cost time and memory; judge those without it"),
+            Some(_) => {
+                format!("{NOTICE}, and adds costly checks; trust no time, memory, TLE or MLE from this run")
+            }
         };
         self.toolchain_env = profile.environment(self.toolchain_env);
         self.words.iter_mut().skip(1).chain(self.env.values_mut()).for_each(|word| *word = as_local(word));
