@@ -44,6 +44,7 @@ impl Recipe<'_> {
     pub fn in_profile(mut self, profile: Profile) -> Self {
         self.profile = profile;
         let Some(language) = self.table_language().filter(|_| profile == Profile::Debug) else { return self };
+        self.renamed.extend(self.renamed_for_grader.take());
         let Debugging { flags, without, run_flags, .. } = &language.debug;
         for command in [&mut self.build, &mut self.run] {
             command.retain(|word| !without.contains(word));

@@ -160,7 +160,7 @@ pub fn recipe<'a>(
     let own = Gathered { tree, single_file: None, ..own.clone() };
     let mut recipe = Recipe::in_language(builder, language, &own, included, entry.to_str())?;
     recipe.sources.retain(|source| Some(source) != not_compiled.as_ref());
-    recipe.renamed.extend(renamed);
+    recipe.renamed_for_grader = renamed;
     Ok(recipe)
 }
 

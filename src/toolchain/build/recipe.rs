@@ -22,6 +22,8 @@ pub struct Recipe<'a> {
     pub class: Option<String>,
     /// Each renamed file's name in `tree`, and its original name.
     pub renamed: Vec<(String, String)>,
+    /// The same for a submission that a grader knows by another name. Only a debug build's messages undo that.
+    pub renamed_for_grader: Option<(String, String)>,
     pub build: Vec<String>,
     pub run: Vec<String>,
     /// The compiler first.
