@@ -11,7 +11,7 @@ use super::options::{HostArgs, ProblemArgs};
 use super::progress::{self, Progress};
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
-use crate::engine::{Job, SkipPolicy, Stage, Transcripts};
+use crate::engine::{Job, Reuse, SkipPolicy, Stage, Transcripts};
 use crate::model::{Cause, Outcome, Problem, Source, Verdict};
 use crate::report::{gradescope, json, junit, text};
 use crate::toolchain::build::Profile;
@@ -40,7 +40,7 @@ pub struct Args {
     /// Save each case's whole stdout, stderr and transcript in this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
-    /// Judge again whenever the submission or the test data changes, last failure first
+    /// Judge again whenever the submission or the test data changes: only what changed, last failure first
     #[arg(long)]
     watch: bool,
     /// Show every failure in full, every transcript, and the compiler's warnings
@@ -94,6 +94,9 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
             .with_context(|| format!("cannot make {} for --keep", folder.display()))?;
     }
     let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&problem.name));
+    // A reused result has no output to keep.
+    let reuses = args.watch && args.keep.is_none();
+    let judge = if reuses { judge.remembering("watch", &problem, Reuse::Allowed) } else { judge };
     let name_width = text::column_width(cases.iter().map(|&case| &*problem.cases[case].name));
 
     let prepared = judge.prepare(problem, Stage::ALL)?;

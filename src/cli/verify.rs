@@ -7,6 +7,7 @@ use globset::{Glob, GlobSet};
 use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress;
 use super::{Exit, console};
+use crate::engine::Reuse;
 use crate::sandbox;
 use crate::workflows::verify::{self, Check, Severity, Verification, report};
 
@@ -25,6 +26,9 @@ pub struct Args {
     /// Leave out these checks
     #[arg(long, value_name = "CHECK", value_enum, value_delimiter = ',')]
     skip: Vec<Check>,
+    /// Run everything again, and not only what has changed
+    #[arg(long)]
+    rejudge: bool,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -76,5 +80,7 @@ fn verify_one(args: &Args, path: &Path, globs: &GlobSet) -> anyhow::Result<Verif
         verify::choose_submissions(&mut problem, globs)?;
     }
     let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&problem.name));
+    let judge =
+        judge.remembering("verify", &problem, if args.rejudge { Reuse::Never } else { Reuse::Allowed });
     Ok(verify::verify(&judge, problem, &args.skip)?)
 }

@@ -16,7 +16,7 @@ const ROUNDED_DECIMALS: i32 = 3;
 /// With fewer digits, a number is not taken to have filled a format such as `%g`.
 const ROUNDED_DIGITS: i32 = 5;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct AnswerScan {
     /// A format fixes either the decimals or the significant digits.
     pub widest: [Widest; 2],
@@ -27,7 +27,7 @@ pub struct AnswerScan {
 }
 
 /// The numbers written with the most digits. A shorter one beside them is taken to be exact.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Widest {
     pub width: i32,
     /// The worst of those that look rounded, and the share of the tolerance that rounding can take.

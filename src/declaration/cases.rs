@@ -45,7 +45,7 @@ impl Cases {
             let text = normalised.map_err(|invalid| Error::Plan(format!("the input `{name}`, {invalid}")))?;
             cases.add_written(name, text)?;
         }
-        let Some(Declaration { spec }) = declaration else { return Ok(cases) };
+        let Some(Declaration { spec, .. }) = declaration else { return Ok(cases) };
         if plan.edges {
             for params in edge_cases(spec, plan) {
                 cases.add_if_possible(&params.name, params.draw(spec))?;
@@ -71,7 +71,7 @@ impl Cases {
     }
 
     /// As many as the plan asks for, and as many again inside each subtask.
-    pub fn add_random(&mut self, Declaration { spec }: &Declaration, plan: &Plan) -> Result<(), Error> {
+    pub fn add_random(&mut self, Declaration { spec, .. }: &Declaration, plan: &Plan) -> Result<(), Error> {
         random(spec, plan, None).try_for_each(|params| self.add_drawn(spec, &params))?;
         if plan.random == 0 {
             return Ok(());

@@ -43,6 +43,7 @@ use self::lookahead::Lookahead;
 pub use self::plan::Plan;
 use self::read::Event;
 use self::spec::Spec;
+use crate::base::key::{self, Key};
 
 /// Each subtask is checked against a copy of all the others.
 const MAX_SUBTASKS: usize = 1000;
@@ -51,6 +52,8 @@ const MAX_SUBTASKS: usize = 1000;
 #[derive(Debug, Clone)]
 pub struct Declaration {
     spec: Spec,
+    /// A hash of all the text that it was made from.
+    key: Key,
 }
 
 /// An error in the declaration itself.
@@ -82,7 +85,7 @@ pub struct Invalid {
 }
 
 /// An input that fits the declaration.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Valid {
     /// The subtasks whose condition it breaks.
     outside: Vec<String>,
@@ -99,7 +102,11 @@ impl Declaration {
     pub fn parse(input: &str) -> Result<Self, Error> {
         let spec = parse::spec(input)?;
         check_possible(&spec, None).map_err(Error::Impossible)?;
-        Ok(Self { spec })
+        Ok(Self { spec, key: key::of("declaration", input) })
+    }
+
+    pub fn key(&self) -> Key {
+        self.key
     }
 
     pub fn add_subtask(&mut self, name: &str, condition: &str) -> Result<(), Error> {
@@ -113,7 +120,7 @@ impl Declaration {
         parse::condition(&mut spec, Some(subtask), condition)
             .and_then(|()| check_possible(&spec, Some(subtask)))
             .map_err(|cause| Error::Subtask { name: name.to_owned(), cause })?;
-        self.spec = spec;
+        *self = Self { spec, key: key::of("subtask", (self.key, name, condition)) };
         Ok(())
     }
 
@@ -127,7 +134,7 @@ impl Declaration {
     pub fn narrowed(&self, condition: &str) -> Result<Self, String> {
         let mut spec = self.spec.clone();
         parse::condition(&mut spec, None, condition)?;
-        check_possible(&spec, None).map(|()| Self { spec })
+        check_possible(&spec, None).map(|()| Self { spec, key: key::of("narrowed", (self.key, condition)) })
     }
 
     /// Any whitespace separates the values.

@@ -4,7 +4,7 @@
 //! skipped. So the outcome is the same however many workers there are.
 
 use super::SkipPolicy;
-use crate::model::{CaseResult, Problem, Verdict};
+use crate::model::{CaseResult, Problem, Scoring, Verdict};
 use crate::score;
 
 enum Status {
@@ -120,12 +120,20 @@ impl<'a> CaseQueue<'a> {
         !self.abandoned && self.can_count(case)
     }
 
+    fn is_in_subtask_in_time(&self, case: usize) -> bool {
+        let Scoring::Subtasks(subtasks) = &self.problem.scoring else { return false };
+        let timed_out =
+            |&case: &usize| self.results[case].as_ref().is_some_and(|it| it.verdict == Verdict::TimeLimit);
+        subtasks.iter().any(|subtask| subtask.cases.contains(&case) && !subtask.cases.iter().any(timed_out))
+    }
+
     fn can_count(&self, case: usize) -> bool {
         match self.skip_policy {
             _ if !self.has_failed => true,
             SkipPolicy::Never => true,
             SkipPolicy::FailFast => false,
             SkipPolicy::AfterTimeLimit => !self.has_timed_out,
+            SkipPolicy::AfterTimeLimitInSubtask => !self.has_timed_out || self.is_in_subtask_in_time(case),
             SkipPolicy::Lazy => {
                 score::can_matter(self.problem, case, &|other| Some(self.results[other].as_ref()?.verdict))
             }

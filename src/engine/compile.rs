@@ -19,6 +19,8 @@ pub struct Submission {
     pub has_default_output_limit: bool,
     /// Why the time limit may be too low. A `TLE` is then a judge error.
     pub time_limit_flaw: Option<String>,
+    /// Whether it is stopped right at the CPU limit, so that a near miss is not told from a clear one.
+    pub stops_at_limit: bool,
     /// Set if the problem's checkers start among them.
     pub files: Option<Arc<SubmittedFiles>>,
 }
@@ -79,6 +81,7 @@ impl Judge {
             program: Arc::new(program),
             limits,
             has_default_output_limit: !problem.states_output_limit,
+            stops_at_limit: false,
             time_limit_flaw: problem.timing.flaw.clone(),
         })
     }
@@ -120,7 +123,7 @@ impl Judge {
 }
 
 /// Adds what the problem says of building submissions, or of this very one if it is a jury submission.
-fn as_submitted(problem: &Problem, source: &Source) -> Source {
+pub(super) fn as_submitted(problem: &Problem, source: &Source) -> Source {
     let Source::Files(given) = source else { return source.clone() };
     let Files { path, language, entry, args, .. } = (**given).clone();
     let real_path = path.canonicalize().ok();

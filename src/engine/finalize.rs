@@ -1,6 +1,7 @@
 //! From a submission's cases to its score and verdict, through the package's own group scorer if it has one.
 
 use super::{Judge, JudgeError, Prepared, started};
+use crate::base::key;
 use crate::model::{CaseResult, Outcome, Problem, Score, Source, Verdict};
 use crate::sandbox::Input;
 use crate::score;
@@ -36,13 +37,21 @@ impl Judge {
 
     /// Sets an outcome's score and verdict from its cases.
     pub(super) fn finalize(&self, problem: &Problem, outcome: &mut Outcome) {
-        let mut scorer = None;
+        let (mut built, mut scorer) = (None, None);
         let mut run_scorer = |source: &Source, args: &[String], stdin: &str| {
-            let mut stdout = Vec::new();
-            started(&mut scorer, || self.build_tool(&source.name(), source, problem)?.start())
-                .and_then(|scorer| scorer.run_ok(args, Input::Bytes(stdin.as_bytes()), &mut stdout))
-                .map_err(|error: JudgeError| error.message)?;
-            Ok(String::from_utf8_lossy(&stdout).into_owned())
+            let built = &*started(&mut built, || self.build_tool(&source.name(), source, problem))
+                .map_err(|error| error.message)?;
+            let run = || {
+                let mut stdout = Vec::new();
+                started(&mut scorer, || built.start())?.run_ok(
+                    args,
+                    Input::Bytes(stdin.as_bytes()),
+                    &mut stdout,
+                )?;
+                Ok(String::from_utf8_lossy(&stdout).into_owned())
+            };
+            let key = || Some(key::of("group score", (built, args, stdin)));
+            self.memo.get_or_try(key, run).map_err(|error: JudgeError| error.message)
         };
         match score::fold(problem, &mut outcome.cases, &mut run_scorer) {
             Ok(score) => outcome.score = score,

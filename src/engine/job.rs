@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Prepared;
+use super::verdict::NEAR_MISS;
 use crate::model::{CaseResult, JurySubmission, Outcome, Source};
 use crate::toolchain::build::Profile;
 
@@ -18,6 +19,8 @@ pub struct Job<'a> {
     pub cases: Option<Vec<usize>>,
     /// Replaces the problem's CPU limit, before any factor for the language.
     pub time_limit: Option<Duration>,
+    /// Whether that limit only serves to show a margin, so that a near miss of it needs no second look.
+    pub is_margin: bool,
     /// The same submission under another time limit. Its results are reused where the limit made no difference.
     pub earlier: Option<&'a Outcome>,
     /// Where each case's whole stdout, stderr and transcript are saved.
@@ -39,6 +42,7 @@ impl<'a> Job<'a> {
             skip_policy: SkipPolicy::Never,
             cases: None,
             time_limit: None,
+            is_margin: false,
             earlier: None,
             keep: None,
             transcripts: Transcripts::None,
@@ -49,6 +53,11 @@ impl<'a> Job<'a> {
 
     pub fn of_jury(prepared: &'a Prepared, submission: &JurySubmission) -> Self {
         Self { name: submission.name.clone(), ..Self::new(prepared, submission.source.clone()) }
+    }
+
+    /// A margin that is within a near miss of the real limit has to be judged as carefully as that.
+    pub(super) fn stops_at_limit(&self) -> bool {
+        self.is_margin && self.time_limit >= Some(self.prepared.problem.limits.cpu.mul_f64(NEAR_MISS))
     }
 
     pub fn case_count(&self) -> usize {
@@ -72,6 +81,8 @@ pub enum SkipPolicy {
     FailFast,
     /// All that follow the first `TLE`.
     AfterTimeLimit,
+    /// Those that follow a `TLE`, unless they are in a subtask that has none yet.
+    AfterTimeLimitInSubtask,
     /// Those that can no longer change the score.
     Lazy,
 }

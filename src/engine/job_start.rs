@@ -4,10 +4,10 @@ use super::case_queue::CaseQueue;
 use super::rerun::ExclusiveGate;
 use super::result_cache::WithOwnNames;
 use super::task::Outputs;
-use super::{Job, Judge, ResultCache, Submission, verdict};
-use crate::base::key::Key;
-use crate::base::units::show_count;
-use crate::model::{CaseResult, Outcome, Verdict};
+use super::{Job, Judge, Prepared, ResultCache, Spool, Submission, Transcripts, evidence, verdict};
+use crate::base::key::{self, Key};
+use crate::base::units::{Limits, show_count};
+use crate::model::{CaseResult, Outcome, TaskType, Verdict};
 use crate::toolchain::build::{self, Identity, Profile};
 
 /// What a job's cases are judged by.
@@ -57,7 +57,7 @@ impl<'a> JobStart<'a> {
         };
         match (&start.submission, job.earlier) {
             (None, _) => start.queue.abandon(),
-            (Some(_), Some(earlier)) => start.reuse_earlier(earlier),
+            (Some(_), Some(earlier)) => start.reuse_earlier(job.prepared, earlier),
             (Some(_), None) => {}
         }
         start
@@ -77,12 +77,14 @@ impl<'a> JobStart<'a> {
         let cache = WithOwnNames { cache, renamed: &identity.renamed };
         let limits = judge.limits(problem, identity.language.as_deref(), job.time_limit);
         self.keys = job.prepared.result_keys(identity, limits);
+        if job.stops_at_limit() || job.whole_evidence {
+            for key in self.keys.iter_mut().flatten() {
+                *key = key::of("other result", (*key, job.stops_at_limit(), job.whole_evidence));
+            }
+        }
         let mut reused = 0;
         for (case, key) in self.keys.iter().enumerate() {
-            // Under a limit that may be too low, a stored TLE has to become JE.
-            let stands =
-                |result: &CaseResult| result.verdict != Verdict::TimeLimit || problem.timing.flaw.is_none();
-            if let Some(result) = key.and_then(|key| cache.get(&key)).filter(stands) {
+            if let Some(result) = key.and_then(|key| cache.get(&key)).filter(|result| stands(job, result)) {
                 self.queue.record(case, result, true);
                 reused += 1;
             }
@@ -92,12 +94,14 @@ impl<'a> JobStart<'a> {
             job.name,
             show_count(self.keys.len(), "case")
         );
-        let key = job.prepared.compile_key(identity);
-        match cache.get(&key) {
+        let key = judge.compile_key(problem, identity);
+        let stored = cache.get(&key);
+        match stored {
             Some(stored) if stored.verdict == Verdict::CompileError => {
                 return Err(build::Error::Compile(stored.message));
             }
-            Some(stored) if reused == self.keys.len() => {
+            // Only a build has the guesses, which a report of `verify` or `run` must not lose.
+            Some(stored) if reused == self.keys.len() && !judge.memo.is_on() => {
                 self.outcome.language = Some(stored.name).filter(|name| !name.is_empty());
                 self.outcome.compile_message = stored.message;
                 return Ok(());
@@ -105,15 +109,24 @@ impl<'a> JobStart<'a> {
             _ => {}
         }
         let compiled = self.compile(judge, gate, job);
+        if judge.memo.is_on() && judge.identify(problem, &job.source)?.fingerprint != identity.fingerprint {
+            tracing::debug!(
+                "{} was saved while it was being built, so no result is reused or kept",
+                job.name
+            );
+            self.keys.clear();
+            self.queue.forget();
+            return compiled;
+        }
         let (verdict, message) = match &compiled {
             Ok(()) => (Verdict::Accepted, &self.outcome.compile_message),
             Err(build::Error::Compile(message)) => (Verdict::CompileError, message),
             Err(_) => return compiled,
         };
-        cache.put(
-            &key,
-            &CaseResult::new(self.outcome.language.as_deref().unwrap_or_default(), verdict, message),
-        );
+        let result = CaseResult::new(self.outcome.language.as_deref().unwrap_or_default(), verdict, message);
+        if stored.is_none_or(|stored| stored.verdict != verdict) {
+            cache.put(&key, &result);
+        }
         compiled
     }
 
@@ -132,13 +145,16 @@ impl<'a> JobStart<'a> {
         self.outcome.compile_message.clone_from(&submission.program.message);
         self.outcome.language.clone_from(&submission.program.identity.language);
         self.outcome.guesses.extend_from_slice(&submission.program.guesses);
-        self.submission = Some(Work::Program(submission));
+        self.submission =
+            Some(Work::Program(Submission { stops_at_limit: job.stops_at_limit(), ..submission }));
         Ok(())
     }
 
-    fn reuse_earlier(&mut self, earlier: &Outcome) {
+    fn reuse_earlier(&mut self, prepared: &Prepared, earlier: &Outcome) {
         for (case, result) in earlier.cases.iter().enumerate() {
-            match verdict::carry_over(result, earlier.limits, self.outcome.limits) {
+            let limits = self.outcome.limits;
+            let carried = verdict::carry_over(result, earlier.limits, limits);
+            match carried.or_else(|| as_too_slow(prepared, case, result, limits)) {
                 Some(result) => self.queue.record(case, result, true),
                 None if result.verdict == Verdict::Skipped => {}
                 None => tracing::debug!(
@@ -160,4 +176,30 @@ impl<'a> JobStart<'a> {
         }
         self.queue.forget();
     }
+}
+
+/// Whether a stored result will do for this job.
+fn stands(job: &Job, result: &CaseResult) -> bool {
+    let shows_transcript = match job.transcripts {
+        Transcripts::None => false,
+        Transcripts::FirstFailure => result.verdict.is_failure(),
+        Transcripts::All => true,
+    };
+    let has_transcript = result.evidence.as_ref().is_some_and(|evidence| evidence.transcript.is_some());
+    // Under a limit that may be too low, a stored TLE has to become JE.
+    (result.verdict != Verdict::TimeLimit || job.prepared.problem.timing.flaw.is_none())
+        && (has_transcript || !shows_transcript || !job.prepared.task.has_transcript())
+}
+
+/// The `TLE` of a batch run that ended by itself, but clearly past `limits`. In other tasks, a checker's verdict on
+/// an earlier part of the run may count first.
+fn as_too_slow(prepared: &Prepared, case: usize, result: &CaseResult, limits: Limits) -> Option<CaseResult> {
+    let message =
+        verdict::clear_miss(result, limits).filter(|_| matches!(prepared.task, TaskType::Batch(..)))?;
+    let CaseResult { usage, is_reused, .. } = *result;
+    let slow = CaseResult { usage, is_reused, ..CaseResult::new(&result.name, Verdict::TimeLimit, message) };
+    let case = &prepared.problem.cases[case];
+    let [input, answer] = prepared.files(case).ok()?;
+    let evidence = evidence::of_texts(case, &slow, [&input, &answer, &Spool::default()], false);
+    Some(CaseResult { evidence: Some(Box::new(evidence)), ..slow })
 }

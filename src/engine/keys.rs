@@ -5,17 +5,16 @@ use std::path::Path;
 
 use super::checker::BuiltChecker;
 use super::tool::BuiltTool;
-use super::{Judge, Prepared, stamp};
+use super::{Judge, Memo, Prepared, stamp};
 use crate::base::key::{self, Key, encode_as};
 use crate::base::units::Limits;
-use crate::model::{Case, Checker, ManagerProtocol, Rounding, TaskType};
+use crate::model::{Case, CaseSettings, Checker, ManagerProtocol, Problem, Rounding, TaskType};
 use crate::toolchain::build::Identity;
 
 /// Raise this whenever a verdict rule or a key's encoding changes, so that stored results are judged again.
 pub const RULES_VERSION: u32 = 6;
 
 pub struct CaseKeys {
-    task: Key,
     keys: Vec<Option<Key>>,
     /// Of each case's files, from before they were hashed.
     stamps: Vec<Key>,
@@ -58,6 +57,14 @@ impl Judge {
             key::of("rounded problem", (exact, u32::from(decimals), is_by_subtask))
         })
     }
+
+    /// The key under which a program's compiler message is kept.
+    pub(super) fn compile_key(&self, problem: &Problem, program: &Identity) -> Key {
+        key::of(
+            "compile result",
+            (RULES_VERSION, program.fingerprint, problem.build_limits, self.level.to_string()),
+        )
+    }
 }
 
 impl Prepared {
@@ -67,79 +74,62 @@ impl Prepared {
         self.case_keys().iter().map(|case| Some(key::of("result", (run, (*case)?)))).collect()
     }
 
-    /// The key under which a program's compiler message is kept.
-    pub(super) fn compile_key(&self, program: &Identity) -> Key {
-        key::of(
-            "compile result",
-            (RULES_VERSION, program.fingerprint, self.problem.build_limits, self.level.to_string()),
-        )
+    /// Covers the task, and the case's files as they are now. A case that cannot be judged has none.
+    pub fn case_key(&self, case: &Case) -> Option<Key> {
+        let rules = (
+            self.level.to_string(),
+            (self.problem.policy.cleaning, self.problem.policy.checkers_see_submission),
+            self.problem.states_output_limit,
+        );
+        let task = key::of("task", (RULES_VERSION, rules, &self.task));
+        let input = self.memo.hash(&case.input).ok().filter(|_| case.fault.is_none())?;
+        let answer = case.answer.as_deref().map(|path| self.memo.hash(path)).transpose().ok()?;
+        let files = self.memo.files_key(&case.settings).ok()?;
+        // Submitted outputs are told apart by name.
+        let name = matches!(self.task, TaskType::OutputOnly(_)).then_some(&case.name);
+        Some(key::of("case", (task, input, answer, files, &*case.settings, name)))
     }
 
     /// Whether a case's files are still those that its key stands for. The jury may edit them during a contest.
     pub(super) fn is_unchanged(&self, index: usize) -> bool {
-        let (case, has_own_output) =
-            (&self.problem.cases[index], matches!(self.task, TaskType::OutputOnly(_)));
-        self.case_keys.get().is_some_and(|CaseKeys { task, keys, stamps }| {
-            stamps[index] == stamp::of_case(case) || keys[index] == case_key(case, *task, has_own_output).ok()
+        let case = &self.problem.cases[index];
+        self.case_keys.get().is_some_and(|CaseKeys { keys, stamps }| {
+            stamps[index] == stamp::of_case(case) || keys[index] == self.case_key(case)
         })
     }
 
-    fn case_keys(&self) -> &[Option<Key>] {
+    pub(super) fn case_keys(&self) -> &[Option<Key>] {
         let known = self.case_keys.get_or_init(|| {
             let stamps = self.problem.cases.iter().map(stamp::of_case).collect();
-            let rules = (
-                self.level.to_string(),
-                (self.problem.policy.cleaning, self.problem.policy.checkers_see_submission),
-                self.problem.states_output_limit,
-            );
-            let task = key::of("task", (RULES_VERSION, rules, &self.task));
-            let has_own_output = matches!(self.task, TaskType::OutputOnly(_));
             let mut keys: Vec<Option<Key>> = Vec::new();
-            for (case, &first) in self.problem.cases.iter().zip(self.duplicate_of()) {
-                let known = keys.get(first).copied();
-                keys.push(known.unwrap_or_else(|| {
-                    case_key(case, task, has_own_output).ok().filter(|_| case.fault.is_none())
-                }));
+            for (case, first) in self.problem.cases.iter().zip(self.first_with_same_files()) {
+                keys.push(keys.get(first).copied().unwrap_or_else(|| self.case_key(case)));
             }
-            CaseKeys { task, keys, stamps }
+            CaseKeys { keys, stamps }
         });
         &known.keys
     }
 }
 
-/// Submitted outputs are told apart by name, so such a case's name is part of its key.
-fn case_key(case: &Case, task: Key, has_own_output: bool) -> io::Result<Key> {
-    let answer = case.answer.as_deref().map(key::of_file).transpose()?;
-    let files = case.settings.files.as_deref().map(hash_folder).transpose()?;
-    Ok(key::of(
-        "case",
-        (
-            task,
-            key::of_file(&case.input)?,
-            answer,
-            files,
-            &*case.settings,
-            has_own_output.then_some(&case.name),
-        ),
-    ))
-}
-
-/// Covers a case's input, and the files that come with it.
-pub fn input_key(case: &Case) -> io::Result<Key> {
-    let files = case.settings.files.as_deref().map(hash_folder).transpose()?;
-    Ok(key::of("input", (key::of_file(&case.input)?, files)))
-}
-
-fn hash_folder(folder: &Path) -> io::Result<Key> {
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            files.push((
-                entry.path().strip_prefix(folder).ok().map(Path::to_owned),
-                key::of_file(entry.path())?,
-            ));
-        }
+impl Memo {
+    /// Covers a case's input, and the files that come with it.
+    pub(super) fn input_key(&self, case: &Case) -> io::Result<Key> {
+        Ok(key::of("input", (self.hash(&case.input)?, self.files_key(&case.settings)?)))
     }
-    Ok(key::of("folder", files))
+
+    /// Covers the files that come with a case, if there are any.
+    pub(super) fn files_key(&self, settings: &CaseSettings) -> io::Result<Option<Key>> {
+        let Some(folder) = &settings.files else { return Ok(None) };
+        let mut files = Vec::new();
+        for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                files.push((
+                    entry.path().strip_prefix(folder).ok().map(Path::to_owned),
+                    self.hash(entry.path())?,
+                ));
+            }
+        }
+        Ok(Some(key::of("folder", files)))
+    }
 }

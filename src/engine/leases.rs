@@ -25,7 +25,7 @@ impl Judge {
 
     /// The cache entry for a key, for as long as the caller holds it.
     pub(super) fn cache_entry(&self, key: Key) -> Result<Entry, JudgeError> {
-        self.builder.cache().entry(&key).map_err(JudgeError::cache)
+        self.builder.cache().entry(&self.builder.with_exposed_times(key)).map_err(JudgeError::cache)
     }
 
     /// Gives a problem the entries that its cases point into, so that they are freed when it is replaced.

@@ -14,7 +14,9 @@ mod job;
 mod job_start;
 mod keys;
 mod leases;
+mod memo;
 mod pool;
+mod prebuild;
 mod prepare;
 mod program_sandbox;
 mod rerun;
@@ -40,6 +42,7 @@ pub use error::{Error, JudgeError};
 pub use evidence::MAX_SAMPLE_BYTES;
 pub use job::{Event, Job, SkipPolicy, Transcripts};
 pub use keys::RULES_VERSION;
+pub use memo::Memo;
 pub use pool::{CancelToken, Pool, PoolJob};
 pub use prepare::*;
 pub use rerun::RerunHistory;
@@ -85,6 +88,7 @@ pub struct Judge {
     leases: Mutex<leases::Leases>,
     /// Whether the test data in a folder is UTF-8 beyond ASCII, and its stamp when that was last asked.
     utf8_data: Mutex<HashMap<PathBuf, (Key, bool)>>,
+    memo: Arc<Memo>,
     on_progress: Box<dyn Fn(Progress) + Send + Sync>,
 }
 
@@ -102,6 +106,7 @@ impl Judge {
             gate,
             leases,
             utf8_data,
+            memo: Arc::default(),
             on_progress: Box::new(|_| {}),
         })
     }

@@ -10,10 +10,10 @@ use super::rerun::ExclusiveGate;
 use super::result_cache::WithOwnNames;
 use super::runner::CaseRun;
 use super::schedule::Batch;
-use super::{Event, Job, RerunHistory, ResultCache, Runner, Submission, Transcripts, started, task};
+use super::{Event, Job, Judge, RerunHistory, ResultCache, Runner, Submission, Transcripts, started, task};
 use crate::base::key::Key;
 use crate::compare::FORGIVEN_NOTICE;
-use crate::model::{Outcome, Verdict};
+use crate::model::{Outcome, Source, Verdict};
 use crate::sandbox;
 use crate::toolchain::build::{self, Identity, Renamed};
 
@@ -75,6 +75,7 @@ impl<'a> RunningJob<'a> {
                 (runner, checker) = (None, None);
             } else if let (Some(cache), Some(Some(key))) = (batch.cache, self.keys.get(index))
                 && self.job.prepared.is_unchanged(index)
+                && self.is_same_program(batch.judge, submission)
             {
                 WithOwnNames { cache, renamed: &self.renamed }.put(key, &run.result);
             }
@@ -84,6 +85,16 @@ impl<'a> RunningJob<'a> {
                 state.queue.abandon();
             }
             self.advance(batch, state);
+        }
+    }
+
+    /// A command, unlike a build, runs the user's own files, which may have been saved since the keys were made.
+    fn is_same_program(&self, judge: &Judge, work: &Work) -> bool {
+        match (&self.job.source, work) {
+            (source @ Source::Command(_), Work::Program(built)) => judge
+                .identify(&self.job.prepared.problem, source)
+                .is_ok_and(|now| now.fingerprint == built.program.identity.fingerprint),
+            _ => true,
         }
     }
 

@@ -105,13 +105,15 @@ impl Judge {
         mut on_case: impl FnMut(&CaseResult) + Send,
     ) -> Result<Vec<Outcome>, Error> {
         let mut outcomes = vec![None; jobs.len()];
-        self.judge_all(jobs, None, &mut |event| {
+        // The memo delays its own writes.
+        self.run_batch(jobs, self.memo.results(), &mut |event| {
             match event {
                 Event::Case { result, .. } => on_case(result),
                 Event::Done { job, outcome } => outcomes[job] = Some(*outcome),
             }
             ControlFlow::Continue(())
-        })?;
+        });
+        check_interrupt()?;
         outcomes.into_iter().map(|outcome| outcome.ok_or(Error::Interrupted)).collect()
     }
 }

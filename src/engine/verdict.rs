@@ -1,7 +1,7 @@
 //! Makes a verdict of how a program ended and what it used. No other code gives `TLE`, `MLE`, `OLE` or `RTE`.
 
 use super::evidence::stderr_excerpt;
-use crate::base::units::{Limits, show_size, show_time};
+use crate::base::units::{Limits, Usage, show_size, show_time};
 use crate::model::{CaseResult, Verdict};
 use crate::sandbox::{Exit, Stop, Termination};
 
@@ -42,10 +42,7 @@ pub fn classify(exit: &Exit, limits: Limits, overhead: u64, out_of_memory: bool)
         Termination::Stopped(Stop::Cpu) => {
             (Verdict::TimeLimit, format!("stopped past the time limit of {}", time()))
         }
-        _ if exit.usage.cpu > limits.cpu => (
-            Verdict::TimeLimit,
-            format!("took {}, over the time limit of {}", show_time(exit.usage.cpu), time()),
-        ),
+        _ if exit.usage.cpu > limits.cpu => (Verdict::TimeLimit, took_too_long(exit.usage, limits)),
         Termination::Stopped(Stop::Wall) => out_of_wall_time(exit, limits),
         _ if exit.usage.wall > limits.wall() && !exit.starved => out_of_wall_time(exit, limits),
         Termination::Exited(0) => return None,
@@ -79,6 +76,18 @@ pub fn carry_over(result: &CaseResult, then: Limits, now: Limits) -> Option<Case
         _ => result.message.clone(),
     };
     Some(CaseResult { message, near_limit: is_near_limit(result, now), ..result.clone() })
+}
+
+/// The message of a `TLE`, if a run that had more time ended by itself after more than a near miss of `limits`.
+pub fn clear_miss(result: &CaseResult, limits: Limits) -> Option<String> {
+    let has_ended =
+        matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::RunTimeError);
+    (has_ended && result.usage.cpu >= limits.cpu.mul_f64(NEAR_MISS))
+        .then(|| took_too_long(result.usage, limits))
+}
+
+fn took_too_long(usage: Usage, limits: Limits) -> String {
+    format!("took {}, over the time limit of {}", show_time(usage.cpu), show_time(limits.cpu))
 }
 
 pub fn is_near_limit(result: &CaseResult, limits: Limits) -> bool {
@@ -139,7 +148,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::base::units::{MIB, Usage};
+    use crate::base::units::MIB;
 
     fn verdict(
         termination: Termination,

@@ -74,6 +74,9 @@ pub struct CaseResult {
     pub rerun: Option<Rerun>,
     /// Whether it was accepted with little of the time limit to spare.
     pub near_limit: bool,
+    /// Whether an earlier `verify` or `run --watch` found it, so that its times are not of this one.
+    #[serde(skip)]
+    pub is_reused: bool,
     /// Whether only letter case or an integer's spelling kept it from being the answer.
     pub forgiven: bool,
     pub precision: Precision,
@@ -95,6 +98,7 @@ impl CaseResult {
             points: None,
             rerun: None,
             near_limit: false,
+            is_reused: false,
             forgiven: false,
             precision: Precision::default(),
             difference: None,

@@ -72,7 +72,7 @@ pub struct Checker<P = Source> {
 }
 
 /// How a checker takes its files and gives its verdict.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
     /// `INPUT ANSWER FEEDBACK/ < OUTPUT`, exiting 42 or 43.

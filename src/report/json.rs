@@ -55,6 +55,8 @@ struct Case<'a> {
     rerun: Option<Rerun>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     near_limit: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    reused: bool,
     #[serde(flatten)]
     evidence: Option<&'a Evidence>,
 }
@@ -118,6 +120,7 @@ fn each_case<S: Serializer>(cases: &[CaseResult], serializer: S) -> Result<S::Ok
         message: &case.message,
         rerun: case.rerun,
         near_limit: case.near_limit,
+        reused: case.is_reused,
         evidence: case.evidence.as_deref(),
     }))
 }

@@ -56,6 +56,9 @@ pub fn case_line(case: &CaseResult, name_width: usize) -> String {
     if case.verdict != Verdict::JudgeError {
         _ = write!(line, " {DIM}{cpu:6.3} s {memory:6.1} MiB{DIM:#}");
     }
+    if case.is_reused {
+        _ = write!(line, "  {DIM}(reused){DIM:#}");
+    }
     if let Some(message) =
         case.message.lines().next().filter(|_| case.verdict.is_failure() || case.points.is_some())
     {

@@ -7,6 +7,7 @@ mod examples;
 mod expect;
 mod inputs;
 mod reports;
+mod reuse;
 mod scripts;
 mod subtasks;
 

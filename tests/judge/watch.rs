@@ -28,7 +28,11 @@ impl Watcher {
     fn next_run(&self) -> Vec<String> {
         let lines = std::iter::repeat_with(|| self.lines.recv_timeout(Duration::from_secs(60)).unwrap());
         let cases = lines.take_while(|line| !line.contains(" sandbox ")).filter(|line| line.contains(" MiB"));
-        cases.map(|line| Vec::from_iter(line.split_whitespace().take(2)).join(" ")).collect()
+        let shown = |line: String| {
+            let mark = line.contains("(reused)").then_some("reused");
+            Vec::from_iter(line.split_whitespace().take(2).chain(mark)).join(" ")
+        };
+        cases.map(shown).collect()
     }
 }
 
@@ -40,7 +44,7 @@ impl Drop for Watcher {
 }
 
 #[test]
-fn each_save_is_judged_with_the_last_failure_first() {
+fn each_save_runs_what_changed_with_the_last_failure_first() {
     let dir = TestDir::with(&[
         ("cases/1.in", "1"),
         ("cases/1.ans", "1"),
@@ -60,5 +64,8 @@ fn each_save_is_judged_with_the_last_failure_first() {
     dir.write("new/3.in", "3");
     dir.write("new/3.ans", "4");
     fs::rename(dir.path("new"), dir.path("cases/new")).unwrap();
-    assert_eq!(watcher.next_run(), ["AC 1", "AC 2", "WA new/3"]);
+    assert_eq!(watcher.next_run(), ["AC 1 reused", "AC 2 reused", "WA new/3"]);
+
+    fs::rename(dir.write("answer", "3"), dir.path("cases/new/3.ans")).unwrap();
+    assert_eq!(watcher.next_run(), ["AC new/3", "AC 1 reused", "AC 2 reused"]);
 }

@@ -1,7 +1,7 @@
 //! One entry of the cache. All that it hands out is first checked against its hash.
 //!
 //! An entry holds either a record, with a `work` folder that is made in place since build scripts remember their
-//! paths, or any number of single files, such as the answers that one reference has computed.
+//! paths, or any number of single files, such as the answers that one reference has computed, or `Records`.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -131,10 +131,10 @@ impl Entry {
     }
 
     /// The single file that was added under this key, if it is intact.
-    pub fn file(&self, key: &Key) -> Option<PathBuf> {
+    pub fn file(&self, key: &Key, hash_of: impl Fn(&Path) -> io::Result<Key>) -> Option<PathBuf> {
         let hash = Key::from_hex(fs::read(self.files().join(format!("{key}.key"))).ok()?).ok()?;
         Some(self.files().join(hash.to_string()))
-            .filter(|path| key::of_file(path).is_ok_and(|found| found == hash))
+            .filter(|path| hash_of(path).is_ok_and(|found| found == hash))
     }
 
     /// Adds a single file. It is named by its content, so it never changes while someone reads it.
@@ -151,7 +151,7 @@ impl Entry {
         Ok(path)
     }
 
-    fn files(&self) -> PathBuf {
+    pub(super) fn files(&self) -> PathBuf {
         self.folder.join("files")
     }
 }

@@ -4,6 +4,7 @@
 //! lock on its `use` file, and eviction needs that lock exclusively. The kernel frees the locks of a killed judge.
 
 mod entry;
+mod records;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
 pub use entry::Entry;
+pub use records::Records;
 
 use super::folders;
 use super::key::Key;

@@ -78,9 +78,9 @@ fn an_entry_is_made_once_and_again_when_damaged() {
 fn a_single_file_is_handed_out_only_while_it_is_intact() {
     let (cache, _folder) = cache();
     let (entry, key) = (cache.entry(&key::of("test", "files")).unwrap(), key::of("test", 1));
-    assert_eq!(entry.file(&key), None);
+    assert_eq!(entry.file(&key, crate::base::key::of_file), None);
     let path = entry.add_file(&key, &b"42"[..]).unwrap();
-    assert_eq!(fs::read(entry.file(&key).unwrap()).unwrap(), b"42");
+    assert_eq!(fs::read(entry.file(&key, crate::base::key::of_file).unwrap()).unwrap(), b"42");
     fs::write(path, "43").unwrap();
-    assert_eq!(entry.file(&key), None);
+    assert_eq!(entry.file(&key, crate::base::key::of_file), None);
 }

@@ -1,6 +1,7 @@
 //! Builds a problem's checkers and interactor, and detects the conventions that are not declared.
 
 use super::Prepared;
+use crate::base::key;
 use crate::engine::checker::{self, BuiltChecker};
 use crate::engine::tool::BuiltTool;
 use crate::engine::{Judge, JudgeError, Spool};
@@ -35,6 +36,7 @@ impl Judge {
         if !prepared.lacks_a_convention() {
             return Ok(());
         }
+        let is_own = sample.is_none();
         let own = || prepared.problem.cases.iter().find_map(|case| Some((case, prepared.files(case).ok()?)));
         let Some((case, [input, answer])) = sample.or_else(own) else { return Ok(()) };
         let mut guesses = Vec::new();
@@ -42,7 +44,11 @@ impl Judge {
             if checker.convention.is_some() {
                 return Ok(checker.clone());
             }
-            let convention = checker::detect_convention(checker, [&input, &answer], &case.settings)?;
+            // A given sample's texts are not in the case's files.
+            let key = || Some(key::of("convention", (checker, prepared.case_key(case).filter(|_| is_own)?)));
+            let convention = self
+                .memo
+                .get_or_try(key, || checker::detect_convention(checker, [&input, &answer], &case.settings))?;
             guesses.push(format!(
                 "{} is called in the {} convention, as trial runs suggest; `convention` in problem.toml or \
                  --checker-convention overrides that",

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::base::text;
+use crate::base::{key, text};
 use crate::engine::{Judge, JudgeError};
 use crate::model::{Case, Problem};
 
@@ -28,7 +28,8 @@ impl Judge {
                 Part::Input => ("input", &case.input, &listed.input),
                 Part::Answer => ("answer", case.answer.as_ref()?, &listed.answer),
             };
-            match sha256(path) {
+            let key = || Some(key::of("SHA-256", self.memo.hash(path).ok()?));
+            match self.memo.get_or_try(key, || sha256(path)) {
                 Ok(found) if found.eq_ignore_ascii_case(expected) => None,
                 Ok(_) => Some(format!(
                     "the {what} of {}, in {}, does not have the SHA-256 in {}; update that file if the problem \

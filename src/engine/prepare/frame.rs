@@ -25,10 +25,11 @@ impl Judge {
         for part in [frame.header.as_deref(), Some(input), frame.footer.as_deref()].into_iter().flatten() {
             let unreadable = |cause| JudgeError::new(format!("cannot read {}: {cause}", part.display()));
             joined = Box::new(joined.chain(text::open_regular(part).map_err(unreadable)?));
-            hashes.push(key::of_file(part).map_err(unreadable)?);
+            hashes.push(self.memo.hash(part).map_err(unreadable)?);
         }
         let (entry, file) =
             (self.lease(key::of("framed inputs", root.to_owned()))?, key::of("parts", hashes));
-        entry.file(&file).map_or_else(|| entry.add_file(&file, joined).map_err(JudgeError::cache), Ok)
+        self.file_in(&entry, &file)
+            .map_or_else(|| entry.add_file(&file, joined).map_err(JudgeError::cache), Ok)
     }
 }

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::generator::{Made, invoke};
 use super::{Generator, Reference};
+use crate::base::cache;
 use crate::base::key::{self, Key};
-use crate::engine::keys::input_key;
 use crate::engine::{Judge, JudgeError, Spool};
 use crate::model::{
     AnswerSource, Authoring, Case, InputRecipe, Invocation, Problem, Retries, Source, ValidatorTest,
@@ -176,10 +176,12 @@ impl Judge {
             (key::of("computed answers", (reference.key(), cleaning)), self.may_reuse(reuse));
         Ok(self.each("computing answers", cases, |runner, case| {
             let mut answer = || {
-                let input = Spool::of_case_file(&case.input, cleaning)?;
-                let key = input_key(case).map_err(|cause| JudgeError::new(cause.to_string()))?;
+                let input = || Spool::of_case_file(&case.input, cleaning);
+                let key = self.memo.input_key(case).map_err(|cause| {
+                    JudgeError::new(format!("cannot read {}: {cause}", case.input.display()))
+                })?;
                 let key = key::of("answer", (key, &case.settings.args, &case.settings.checker_args));
-                self.cached_file(entry, key, reuse, &case.name, || reference.answer(runner, case, &input))
+                self.cached_file(entry, key, reuse, &case.name, || reference.answer(runner, case, &input()?))
             };
             let answer = (!is_stopped.load(Relaxed)).then(&mut answer)?;
             is_stopped.fetch_or(answer.is_err() && on_failure == OnFailure::Stop, Relaxed);
@@ -234,7 +236,12 @@ impl Judge {
     }
 
     pub(super) fn may_reuse(&self, reuse: Reuse) -> bool {
-        reuse == Reuse::Allowed && self.builder.knows_all_inputs()
+        reuse == Reuse::Allowed && !self.memo.is_rejudging() && self.builder.knows_all_inputs()
+    }
+
+    /// The single file that an entry has under this key, if it is intact.
+    pub(super) fn file_in(&self, entry: &cache::Entry, key: &Key) -> Option<PathBuf> {
+        entry.file(key, |path| self.memo.hash(path))
     }
 
     /// The file that `make` gives, now or in an earlier run.
@@ -247,7 +254,7 @@ impl Judge {
         make: impl FnOnce() -> Result<Spool, JudgeError>,
     ) -> Result<PathBuf, JudgeError> {
         let entry = self.lease(entry)?;
-        if let Some(path) = may_reuse.then(|| entry.file(&file)).flatten() {
+        if let Some(path) = may_reuse.then(|| self.file_in(&entry, &file)).flatten() {
             tracing::debug!("{case}: reusing {}", path.display());
             return Ok(path);
         }
@@ -272,11 +279,11 @@ impl Judge {
         let answered = key::of("answered input", file);
         let answer_key =
             |input: &PathBuf| key::of("its answer", (file, input.file_name().map(ToOwned::to_owned)));
-        let earlier = || match entry.file(&file) {
+        let earlier = || match self.file_in(&entry, &file) {
             Some(input) => Some((input, None)),
             None => {
-                let input = entry.file(&answered)?;
-                entry.file(&answer_key(&input)).map(|answer| (input, Some(answer)))
+                let input = self.file_in(&entry, &answered)?;
+                self.file_in(&entry, &answer_key(&input)).map(|answer| (input, Some(answer)))
             }
         };
         if let Some(paths) = may_reuse.then(earlier).flatten() {

@@ -27,7 +27,7 @@ use self::checksums::Part;
 use super::checker::BuiltChecker;
 use super::keys::CaseKeys;
 use super::workers::check_interrupt;
-use super::{Error, Judge, JudgeError, OutputChecker, Spool, started};
+use super::{Error, Judge, JudgeError, Memo, OutputChecker, Spool, started};
 use crate::base::Level;
 use crate::base::key;
 use crate::compare::{IGNORED_NUMBERS_NOTICE, Mode};
@@ -62,6 +62,7 @@ pub struct Prepared {
     /// Why no submission can be judged on it.
     pub fault: Option<String>,
     pub(super) level: Level,
+    pub(super) memo: Arc<Memo>,
     duplicate_of: OnceLock<Vec<usize>>,
     pub(super) case_keys: OnceLock<CaseKeys>,
 }
@@ -80,7 +81,8 @@ impl Judge {
                 Err(error) => (TaskType::default(), Some(error.message)),
             };
         let (duplicate_of, case_keys) = Default::default();
-        let mut prepared = Prepared { problem, task, fault, level: self.level, duplicate_of, case_keys };
+        let (level, memo) = (self.level, self.memo.clone());
+        let mut prepared = Prepared { problem, task, fault, level, memo, duplicate_of, case_keys };
         self.run_stages(&mut prepared, stages)?;
         Ok(prepared)
     }
@@ -144,37 +146,61 @@ impl Prepared {
         (index, case): (usize, &Case),
         output: &Spool,
     ) -> Result<CaseResult, JudgeError> {
-        let [input, answer] = self.files(case)?;
-        let mut result =
-            started(checker, || OutputChecker::start(&self.task))?.check(case, [&input, &answer, output])?;
-        // A checker that gives points gives no verdict, so the scoring has to say whether they are all.
-        if result.verdict == Verdict::WrongAnswer {
-            score::apply_points(&self.problem, index, &mut result);
-        }
-        Ok(result)
+        Ok(self.with_points(index, self.ask_checker(checker, case, output)?))
     }
 
-    /// For each case, the first that has the same files and settings. Such cases are run once.
+    /// What the checker says of an output, whatever the scoring.
+    pub fn ask_checker(
+        &self,
+        checker: &mut Option<OutputChecker>,
+        case: &Case,
+        output: &Spool,
+    ) -> Result<CaseResult, JudgeError> {
+        let [input, answer] = self.files(case)?;
+        started(checker, || OutputChecker::start(&self.task))?.check(case, [&input, &answer, output])
+    }
+
+    /// A checker that gives points gives no verdict, so the scoring has to say whether they are all.
+    pub fn with_points(&self, case: usize, mut result: CaseResult) -> CaseResult {
+        if result.verdict == Verdict::WrongAnswer {
+            score::apply_points(&self.problem, case, &mut result);
+        }
+        result
+    }
+
+    /// For each case, the one whose run it shares. With a memo, copies share a result, so they share a run too.
     pub(super) fn duplicate_of(&self) -> &[usize] {
         self.duplicate_of.get_or_init(|| {
-            let (cases, mut by_input) = (&self.problem.cases, HashMap::<_, Vec<usize>>::new());
-            let rest = |index: usize| {
-                let Case { answer, fault, settings, .. } = &cases[index];
-                (answer, fault, &settings.files, key::of("settings", &**settings))
-            };
-            if matches!(self.task, TaskType::OutputOnly(_)) {
-                // Even cases with the same files have an output each.
-                return (0..cases.len()).collect();
+            let mut firsts = self.first_with_same_files();
+            if self.memo.is_on() {
+                let mut first_with = HashMap::new();
+                for (first, key) in firsts.iter_mut().zip(self.case_keys()) {
+                    *first = key.map_or(*first, |key| *first_with.entry(key).or_insert(*first));
+                }
             }
-            let first = |index: usize| {
-                let earlier = by_input.entry(cases[index].input.as_os_str()).or_default();
-                earlier.iter().copied().find(|&other| rest(other) == rest(index)).unwrap_or_else(|| {
-                    earlier.push(index);
-                    index
-                })
-            };
-            (0..cases.len()).map(first).collect()
+            firsts
         })
+    }
+
+    /// For each case, the first that has the same files and settings.
+    pub(super) fn first_with_same_files(&self) -> Vec<usize> {
+        let (cases, mut by_input) = (&self.problem.cases, HashMap::<_, Vec<usize>>::new());
+        let rest = |index: usize| {
+            let Case { answer, fault, settings, .. } = &cases[index];
+            (answer, fault, &settings.files, key::of("settings", &**settings))
+        };
+        if matches!(self.task, TaskType::OutputOnly(_)) {
+            // Even cases with the same files have an output each.
+            return (0..cases.len()).collect();
+        }
+        let first = |index: usize| {
+            let earlier = by_input.entry(cases[index].input.as_os_str()).or_default();
+            earlier.iter().copied().find(|&other| rest(other) == rest(index)).unwrap_or_else(|| {
+                earlier.push(index);
+                index
+            })
+        };
+        (0..cases.len()).map(first).collect()
     }
 }
 

@@ -91,6 +91,7 @@ impl Reference {
                     has_default_output_limit: true,
                     time_limit_flaw: None,
                     files: None,
+                    stops_at_limit: false,
                 },
                 task::start(&self.task, task::Checks::None)?,
             )
@@ -135,7 +136,7 @@ impl Reference {
     }
 
     /// Covers all that decides its answers, but for the case.
-    pub(super) fn key(&self) -> Key {
+    pub fn key(&self) -> Key {
         key::of("answers", (self.answers.name(), &self.tool, &self.task))
     }
 }

@@ -21,7 +21,7 @@ pub struct Measurement {
     unfinished: Vec<String>,
     /// Those of them that started, and then crashed, were stopped, or gave up with a wrong answer.
     cut_short: Vec<String>,
-    /// Empty if the measurement came from the cache.
+    /// May be empty if the measurement came from the cache.
     #[serde(skip)]
     pub outcomes: Vec<Outcome>,
 }
@@ -49,8 +49,7 @@ fn was_cut_short(jury: &JurySubmission, (result, case): (&CaseResult, usize)) ->
 impl Judge {
     /// Sets the limit if the problem gives none, and says so in a notice.
     pub(super) fn infer_time_limit(&self, prepared: &mut Prepared) -> Result<(), JudgeError> {
-        let Some(Measurement { slowest, unfinished, cut_short, .. }) = self.measure_time_limit(prepared)?
-        else {
+        let Some(Measurement { slowest, unfinished, cut_short, .. }) = self.measure(prepared, false)? else {
             return Ok(());
         };
         let Problem { name, limits, notices, timing, .. } = &mut prepared.problem;
@@ -78,8 +77,16 @@ impl Judge {
 
     /// Sets the limit from the jury submissions' times. `None` if the problem gives one.
     pub fn measure_time_limit(&self, prepared: &mut Prepared) -> Result<Option<Measurement>, JudgeError> {
+        self.measure(prepared, self.memo.is_on())
+    }
+
+    fn measure(
+        &self,
+        prepared: &mut Prepared,
+        wants_outcomes: bool,
+    ) -> Result<Option<Measurement>, JudgeError> {
         let Some(inference) = prepared.problem.timing.inference.take() else { return Ok(None) };
-        let measurement = self.cached_measurement(prepared)?;
+        let measurement = self.cached_measurement(prepared, wants_outcomes)?;
         if let Some(slowest) = measurement.slowest {
             let steps = slowest
                 .mul_f64(prepared.problem.timing.margins.accepted)
@@ -90,7 +97,11 @@ impl Judge {
     }
 
     /// The first sound measurement is cached, so that every later command holds submissions to the same limit.
-    fn cached_measurement(&self, prepared: &Prepared) -> Result<Measurement, JudgeError> {
+    fn cached_measurement(
+        &self,
+        prepared: &Prepared,
+        wants_outcomes: bool,
+    ) -> Result<Measurement, JudgeError> {
         let problem = &prepared.problem;
         let timed = Vec::from_iter(problem.authoring.jury_submissions.iter().filter_map(|jury| {
             let cases =
@@ -106,18 +117,20 @@ impl Judge {
         }));
         let entry = self.cache_entry(key::of("time limit", (self.fingerprint(prepared), programs)))?;
         let _claim = entry.claim(sandbox::is_interrupted).map_err(JudgeError::cache)?;
-        if let Some(measurement) = entry.record() {
-            tracing::debug!("reusing the time limit that was measured for {}", problem.name);
-            return Ok(measurement);
-        }
-
-        tracing::debug!("measuring a time limit for {}", problem.name);
         let jobs = Vec::from_iter(timed.iter().map(|(jury, cases)| Job {
             time_limit: Some(MEASURING_LIMIT),
             cases: Some(cases.clone()),
             skip_policy: SkipPolicy::AfterTimeLimit,
             ..Job::of_jury(prepared, jury)
         }));
+        if let Some(measurement) = entry.record().filter(|_| !self.memo.is_rejudging()) {
+            tracing::debug!("reusing the time limit that was measured for {}", problem.name);
+            // The memo has these results under the limit that they were measured with.
+            let outcomes = if wants_outcomes { self.judge_each("timing", &jobs)? } else { Vec::new() };
+            return Ok(Measurement { outcomes, ..measurement });
+        }
+
+        tracing::debug!("measuring a time limit for {}", problem.name);
         let outcomes = self.judge_each("timing", &jobs)?;
         let timed = Vec::from_iter(timed.iter().map(|(jury, _)| *jury).zip(&outcomes));
         let is_cut_short = |jury: &JurySubmission, outcome: &Outcome| {

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Reuse, Validators};
-use crate::base::key;
+use super::{Reuse, ValidatorSandboxes, Validators};
+use crate::base::key::{self, Key};
 use crate::base::units::show_count;
-use crate::engine::keys::input_key;
 use crate::engine::{Judge, JudgeError, Spool};
-use crate::model::{Case, Problem};
+use crate::model::{Case, CaseSettings, Problem};
 
 /// Why an input is invalid, or `None` if it is valid.
 pub type Rejection = Result<Option<String>, JudgeError>;
@@ -18,18 +17,13 @@ impl Judge {
         if validators.names().next().is_none() {
             return Ok(vec![Ok(None); cases.len()]);
         }
+        let key_of = |case: &Case| Some(with_arguments(self.memo.input_key(case).ok()?, &case.settings));
         let keys = self.each("hashing", cases, |(), case| {
             // An input that cannot be read is keyed by its path, and gets its error when it is validated.
-            let input = input_key(case).unwrap_or_else(|_| key::of("unreadable", &case.input));
-            let settings = &case.settings;
-            let input = (input, &settings.skipped_validators, &settings.subtasks);
-            key::of(
-                "input",
-                (input, &settings.validator_args, &settings.named_validator_args, &settings.validator_calls),
-            )
-            .to_string()
+            key_of(case).unwrap_or_else(|| key::of("unreadable", &case.input)).to_string()
         })?;
-        let entry = self.cache_entry(key::of("valid inputs", validators.key()))?;
+        let validators_key = validators.key();
+        let entry = self.cache_entry(key::of("valid inputs", validators_key))?;
         let mut valid: BTreeSet<String> =
             entry.record().filter(|_| self.may_reuse(Reuse::Allowed)).unwrap_or_default();
         let mut seen = BTreeSet::new();
@@ -43,11 +37,14 @@ impl Judge {
         );
 
         let found = self.each("validating", &unknown, |sandboxes, (_, case)| {
-            validators.rejection(
-                sandboxes,
-                &case.settings,
-                &Spool::of_case_file(&case.input, validators.cleaning)?,
-            )
+            let key = || Some(key::of("rejection", (validators_key, key_of(case)?)));
+            self.memo.get_or_try(key, || {
+                validators.rejection(
+                    sandboxes,
+                    &case.settings,
+                    &Spool::of_case_file(&case.input, validators.cleaning)?,
+                )
+            })
         })?;
         let found: HashMap<_, _> = unknown.iter().map(|(key, _)| *key).zip(found).collect();
         if !found.is_empty() {
@@ -58,6 +55,22 @@ impl Judge {
             _ = entry.finish(&valid);
         }
         Ok(keys.iter().map(|key| found.get(key).cloned().unwrap_or(Ok(None))).collect())
+    }
+
+    /// Validates a text that is in no file, as the input of a case with these settings.
+    pub fn validate_text(
+        &self,
+        validators: &Validators,
+        sandboxes: &mut ValidatorSandboxes,
+        settings: &CaseSettings,
+        text: Vec<u8>,
+    ) -> Rejection {
+        let content = key::of("text", &text);
+        let key = || {
+            let input = key::of("input", (content, self.memo.files_key(settings).ok()?));
+            Some(key::of("rejection", (validators.key(), with_arguments(input, settings))))
+        };
+        self.memo.get_or_try(key, || validators.rejection(sandboxes, settings, &Spool::Memory(text)))
     }
 
     /// Validates the cases that have no fault yet, and gives the index and result of each.
@@ -96,4 +109,13 @@ impl Judge {
             .extend(validators.not_run.iter().map(|(name, why)| format!("{name} was not run: {why}")));
         self.validate_cases(&validators, problem).map(drop)
     }
+}
+
+/// Adds to an input's key which validators check it, and how they are called.
+fn with_arguments(input: Key, settings: &CaseSettings) -> Key {
+    let input = (input, &settings.skipped_validators, &settings.subtasks);
+    key::of(
+        "input",
+        (input, &settings.validator_args, &settings.named_validator_args, &settings.validator_calls),
+    )
 }

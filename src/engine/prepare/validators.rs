@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
 
 use crate::base::key::{self, Key};
 use crate::base::temporary::TempFolder;
 use crate::base::{folders, text};
 use crate::engine::program_sandbox::WorkDir;
 use crate::engine::tool::{BuiltTool, Tool};
-use crate::engine::{Judge, JudgeError, Spool};
+use crate::engine::{Judge, JudgeError, Memo, Spool};
 use crate::model::{
     CaseSettings, Cleaning, Files, Problem, Source, VALIDATED_FILE, Validator, ValidatorKind,
 };
@@ -75,8 +76,8 @@ impl Judge {
                         built.push(build(&source, &[0], false, Some(clean_copy(script)?))?);
                     } else if let Ok(pyctd) = which::which("pyctd") {
                         let folder = clean_copy(script)?;
-                        let converted =
-                            convert(&pyctd, folder.path()).map_err(|error| error.during(title(name)))?;
+                        let converted = convert(&self.memo, &pyctd, folder.path())
+                            .map_err(|error| error.during(title(name)))?;
                         built.push(build(&Source::at(converted), &[42], false, None)?);
                     } else {
                         let reason = "it needs Checktestdata, which `pip install checktestdata` provides";
@@ -132,7 +133,8 @@ impl Validators {
     pub(super) fn key(&self) -> Key {
         let parts = self.built.iter().map(|built| {
             let script = built.script().and_then(|script| key::of_file(&script).ok());
-            (&built.name, &built.tool, built.passing, script, built.takes_group)
+            let takes = (built.takes_arguments, built.takes_group, built.takes_calls);
+            (&built.name, &built.tool, built.passing, script, &built.subtask, takes)
         });
         key::of("validators", (Vec::from_iter(parts), self.cleaning))
     }
@@ -244,15 +246,25 @@ fn clean_copy(script: &Files) -> Result<TempFolder, JudgeError> {
 }
 
 /// Has `pyctd` translate the folder's script to Python. That only parses it; the result is run confined.
-fn convert(pyctd: &Path, folder: &Path) -> Result<PathBuf, JudgeError> {
-    let converted = folder.join("validator.py");
-    let mut command = Command::new(pyctd);
-    command.arg("--convert").arg(&converted).arg(folder.join(SCRIPT)).stdin(Stdio::null());
-    let ended = command
-        .output()
-        .map_err(|cause| JudgeError::new(format!("cannot run {}: {cause}", pyctd.display())))?;
-    if !ended.status.success() {
-        return Err(JudgeError::new(format!("pyctd cannot read it: {}", text::last_lines(&ended.stderr))));
-    }
+fn convert(memo: &Memo, pyctd: &Path, folder: &Path) -> Result<PathBuf, JudgeError> {
+    let (script, converted) = (folder.join(SCRIPT), folder.join("validator.py"));
+    let run = || {
+        let mut command = Command::new(pyctd);
+        command.arg("--convert").arg(&converted).arg(&script).stdin(Stdio::null());
+        let ended = command
+            .output()
+            .map_err(|cause| JudgeError::new(format!("cannot run {}: {cause}", pyctd.display())))?;
+        if !ended.status.success() {
+            return Err(JudgeError::new(format!(
+                "pyctd cannot read it: {}",
+                text::last_lines(&ended.stderr)
+            )));
+        }
+        std::fs::read_to_string(&converted).map_err(JudgeError::temporary_file)
+    };
+    // Installing another version writes `pyctd` again.
+    let installed = || pyctd.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok();
+    let key = || Some(key::of("converted script", (pyctd, installed()?, key::of_file(&script).ok()?)));
+    std::fs::write(&converted, memo.get_or_try(key, run)?).map_err(JudgeError::temporary_file)?;
     Ok(converted)
 }

@@ -115,7 +115,9 @@ impl Context<'_> {
         let limits = self.limits();
         let mut command = self.submission.program.command(limits);
         command.args.extend(self.case.settings.args.iter().map(Into::into));
-        command.limits.cpu = limits.cpu.mul_f64(verdict::NEAR_MISS);
+        if !self.submission.stops_at_limit {
+            command.limits.cpu = limits.cpu.mul_f64(verdict::NEAR_MISS);
+        }
         command.wall = limits.wall() * if self.wall_limit == WallLimit::Extended { EXTENDED_WALL } else { 1 };
         command
     }

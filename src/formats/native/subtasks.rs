@@ -1,14 +1,17 @@
 //! Validates each input against the declaration, and assigns it to every subtask that it satisfies.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
 use globset::{Glob, GlobSet};
 
-use crate::base::text;
+use crate::base::cache::{Cache, Records};
 use crate::base::units::{self, GIB};
+use crate::base::{key, text};
 use crate::declaration::{Declaration, Valid};
 use crate::formats::include_cases;
 use crate::formats::loose::notice;
@@ -16,6 +19,8 @@ use crate::model::{Authoring, Case, Problem, Scoring, Subtask, SubtaskScoring};
 
 /// Validation holds a whole input in memory.
 const MAX_INPUT_BYTES: u64 = GIB;
+/// A smaller input is validated each time, which is about as quick as opening the cache.
+const MIN_CACHED_BYTES: usize = 16 << 10;
 
 /// Which cases a subtask takes besides its script's: those that meet its condition, which is in the declaration, and match its globs.
 pub struct SubtaskRule {
@@ -65,9 +70,11 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     let (mut unassigned, mut excluded) = (Vec::new(), Vec::new());
     // Each subtask's name with the cases that it must not get through `include`.
     let mut misfits = HashSet::new();
+    let passed =
+        LazyCell::new(|| Records::open(&Cache::open().ok()?, key::of("declared inputs", &problem.data)).ok());
     for (index, case) in problem.cases.iter_mut().enumerate() {
         let valid = declaration.as_ref().filter(|_| case.fault.is_none()).and_then(|declaration| {
-            validate(declaration, &case.input).map_err(|fault| case.fault = Some(fault)).ok()
+            validate(declaration, &case.input, &passed).map_err(|fault| case.fault = Some(fault)).ok()
         });
         let fits = |rule: &SubtaskRule| valid.as_ref().is_none_or(|valid| valid.is_in(&rule.name));
         let (mut is_assigned, mut fault) = (false, None);
@@ -95,6 +102,7 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
             excluded.push(format!("{} in {}", case.name, only.name));
         }
     }
+    LazyCell::get(&passed).into_iter().flatten().for_each(Records::finish);
     if rules.is_empty() {
         return;
     }
@@ -131,9 +139,26 @@ pub fn validate_and_assign(problem: &mut Problem, rules: &[SubtaskRule]) {
     problem.scoring = Scoring::Subtasks(subtasks);
 }
 
-fn validate(declaration: &Declaration, input: &Path) -> Result<Valid, String> {
+/// `passed` holds the large inputs that were valid before, by their content.
+fn validate(
+    declaration: &Declaration,
+    input: &Path,
+    passed: &impl Deref<Target = Option<Records>>,
+) -> Result<Valid, String> {
     let bytes = read_clean(input).map_err(|cause| format!("cannot read {}: {cause}", input.display()))?;
-    declaration.validate(&text::decode(&bytes)).map_err(|invalid| format!("{}, {invalid}", input.display()))
+    let parse = || {
+        declaration
+            .validate(&text::decode(&bytes))
+            .map_err(|invalid| format!("{}, {invalid}", input.display()))
+    };
+    let Some(passed) = (bytes.len() >= MIN_CACHED_BYTES).then(|| passed.as_ref()).flatten() else {
+        return parse();
+    };
+    let key = key::of("declared input", (declaration.key(), &bytes));
+    if let Some(valid) = passed.get(&key).and_then(|record| serde_json::from_str(&record.json).ok()) {
+        return Ok(valid);
+    }
+    parse().inspect(|valid| _ = serde_json::to_string(valid).map(|json| passed.put(&key, json, true)))
 }
 
 fn read_clean(path: &Path) -> io::Result<Vec<u8>> {

@@ -100,6 +100,7 @@ impl BuildDir {
             tracing::debug!("running the compiler a second time: {reason}");
             (message, exit, host_failure) = run(RETRY_WALL_FACTOR)?;
         }
+        tracing::debug!("the compiler used {:.3} s of CPU", exit.usage.cpu.as_secs_f64());
         if let Some(cause) = host_failure {
             return Err(Error::Host(cause));
         }

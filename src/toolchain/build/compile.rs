@@ -38,7 +38,8 @@ pub fn build(
     plan.recipes = plan.recipes.into_iter().map(|recipe| recipe.in_profile(profile)).collect();
     let content = builder.content_hash(&plan.recipes);
     let limits = builder.limits(plan.recipes[0].language, limits);
-    let entry = builder.cache.entry(&builder.key(content, &plan.recipes, limits))?;
+    let entry =
+        builder.cache.entry(&builder.with_exposed_times(builder.key(content, &plan.recipes, limits)))?;
     let mut action = "reused the cached build of";
     let built = entry.get_or_make(sandbox::is_interrupted, || {
         action = "compiled";

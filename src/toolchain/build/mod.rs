@@ -25,6 +25,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -63,6 +64,7 @@ pub struct Builder {
     cache: Cache,
     /// The languages whose sample program has compiled on this host.
     working_languages: Mutex<BTreeSet<(String, Profile)>>,
+    demand: precompiled::Demand,
 }
 
 impl Builder {
@@ -88,7 +90,8 @@ impl Builder {
 
     fn with(languages: Languages, cache: Cache, hidden: Vec<PathBuf>, exposed: Vec<PathBuf>) -> Self {
         let (toolchains, working_languages) = (Toolchains::new(cache.clone()), Mutex::default());
-        Self { level: Level::Full, hidden, exposed, languages, toolchains, cache, working_languages }
+        let demand = precompiled::Demand::default();
+        Self { level: Level::Full, hidden, exposed, languages, toolchains, cache, working_languages, demand }
     }
 
     pub fn cache(&self) -> &Cache {
@@ -168,17 +171,30 @@ impl Builder {
         self.level != Level::Off && !self.exposed.iter().any(is_too_large)
     }
 
+    /// Adds to a key of this host's cache the change times of the exposed files. They show an edit that keeps the size
+    /// and the modification time, but cannot be in a fingerprint, which must hold for a copy on another host.
+    pub fn with_exposed_times(&self, key: blake3::Hash) -> blake3::Hash {
+        let files = self.exposed_entries().filter_map(|entry| entry.path().metadata().ok());
+        let times =
+            files.filter(|file| file.is_file()).map(|file| (file.ctime() as u64, file.ctime_nsec() as u64));
+        if self.exposed.is_empty() { key } else { key::of("exposed times", (key, Vec::from_iter(times))) }
+    }
+
+    fn exposed_entries(&self) -> impl Iterator<Item = walkdir::DirEntry> {
+        self.exposed.iter().flat_map(|path| {
+            let walk = WalkDir::new(path).sort_by(|a, b| a.path().cmp(b.path()));
+            walk.into_iter().take(MAX_EXPOSED_ENTRIES).flatten()
+        })
+    }
+
     /// Hashes the names, sizes and modification times of the exposed files, since any program may read them.
     fn exposed_key(&self) -> blake3::Hash {
-        let entries = self.exposed.iter().flat_map(|path| {
-            WalkDir::new(path).sort_by(|a, b| a.path().cmp(b.path())).into_iter().take(MAX_EXPOSED_ENTRIES)
-        });
         let stamp = |entry: walkdir::DirEntry| {
             let file = entry.path().metadata().ok().filter(|file| file.is_file());
             let modified = |file: &std::fs::Metadata| file.modified().ok()?.duration_since(UNIX_EPOCH).ok();
             (entry.into_path(), file.map(|file| (file.len(), modified(&file))))
         };
-        key::of("exposed", Vec::from_iter(entries.flatten().map(stamp)))
+        key::of("exposed", Vec::from_iter(self.exposed_entries().map(stamp)))
     }
 
     fn content_hash(&self, recipes: &[Recipe]) -> blake3::Hash {

@@ -1,13 +1,14 @@
 //! Checks that the checker accepts every answer, that the reference agrees, and that sample outputs get their due.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Check, Finding, Severity, Verifier};
+use crate::base::key::Key;
 use crate::base::units::show_count;
 use crate::compare::Precision;
-use crate::engine::{Error, JudgeError, OnFailure, OutputChecker, Reuse, Spool, started};
+use crate::engine::{Error, JudgeError, OnFailure, OutputChecker, Reuse, Spool};
 use crate::model::{Case, CaseResult, Cleaning, ValidatorTest, ValidatorTestKind, Verdict};
 
 const RECOMPUTE: &str = "if the answer is outdated, `judge gen --recompute` replaces it";
@@ -88,9 +89,8 @@ impl Verifier<'_> {
         let (problem, has_timed_out) = (self.problem(), AtomicBool::new(false));
         let findings = self.judge.each("checking answers", cases, |output_checker, &index| {
             let case = Some(&problem.cases[index]).filter(|_| !has_timed_out.load(Relaxed))?;
-            let answer = Spool::of_case_file(case.answer.as_deref()?, problem.policy.cleaning);
-            let checked =
-                answer.and_then(|answer| self.prepared.check_output(output_checker, (index, case), &answer));
+            let checked = self.check_file(output_checker, case, case.answer.as_deref()?);
+            let checked = checked.map(|result| self.prepared.with_points(index, result));
             // A package's secret answer may be only a hint to its checker.
             let most = if problem.policy.answers_may_be_hints && !case.is_sample {
                 Severity::Warning
@@ -148,10 +148,11 @@ impl Verifier<'_> {
         case: &Case,
         output: &Path,
     ) -> Result<CaseResult, JudgeError> {
-        let output = Spool::of_case_file(output, self.problem().policy.cleaning)?;
-        let [input, answer] = self.prepared.files(case)?;
-        started(output_checker, || OutputChecker::start(&self.prepared.task))?
-            .check(case, [&input, &answer, &output])
+        let key = || self.key_of_case("checked file", case, self.judge.memo().hash(output).ok()?);
+        self.judge.memo().get_or_try(key, || {
+            let output = Spool::of_case_file(output, self.problem().policy.cleaning)?;
+            self.prepared.ask_checker(output_checker, case, &output)
+        })
     }
 
     fn compare_with_reference(
@@ -161,15 +162,23 @@ impl Verifier<'_> {
         let problem = self.problem();
         let reference =
             self.judge.reference(problem, problem.authoring.reference.as_ref(), problem.answer_source())?;
-        let cases = Vec::from_iter(indices.iter().map(|&index| &problem.cases[index]));
+        let memo = self.judge.memo();
+        let key = |index: usize| self.key_of_case("agreement", &problem.cases[index], reference.key());
+        let keys = Vec::from_iter(indices.iter().map(|&index| (index, key(index))));
+        let is_known = |key: Option<Key>| key.and_then(|key| memo.recall::<CaseResult>(&key)).is_some();
+        let unknown = Vec::from_iter(keys.iter().filter(|(_, key)| !is_known(*key)).map(|(index, _)| *index));
+        let cases = Vec::from_iter(unknown.iter().map(|&index| &problem.cases[index]));
         let outputs =
             self.judge.materialize_answers(problem, &reference, &cases, Reuse::Never, OnFailure::Continue)?;
-        let outputs = Vec::from_iter(indices.iter().copied().zip(outputs.into_iter().flatten()));
-        Ok(self.judge.each("checking the reference", &outputs, |checker, &(index, ref output)| {
+        let outputs = HashMap::<_, _>::from_iter(unknown.into_iter().zip(outputs.into_iter().flatten()));
+        Ok(self.judge.each("checking the reference", &keys, |checker, &(index, key_before)| {
             let case = &problem.cases[index];
-            let mut ask =
-                || self.prepared.check_output(checker, (index, case), &Spool::of_case_file(&output.clone()?, Cleaning::None)?);
-            let (severity, predicate) = match ask() {
+            let ask = || {
+                let output = outputs.get(&index).ok_or_else(|| JudgeError::new("it was saved meanwhile"))?;
+                self.prepared.ask_checker(checker, case, &Spool::of_case_file(&output.clone()?, Cleaning::None)?)
+            };
+            let checked = memo.get_or_try(|| key(index).filter(|&key| Some(key) == key_before), ask);
+            let (severity, predicate) = match checked.map(|result| self.prepared.with_points(index, result)) {
                 Ok(result) if result.verdict == Verdict::Accepted => return Ok(result.precision),
                 Ok(CaseResult { message, .. }) => {
                     let answer = case.answer.as_ref().unwrap_or(&case.input).display();

@@ -24,10 +24,10 @@ impl Verifier<'_> {
         let (cases, has_timed_out) = (self.trial_cases(), AtomicBool::new(false));
         // One for each kind of junk, from the first case that shows a fault.
         let findings = self.judge.each("trying the checker", &Junk::ALL, |checker, &junk| {
-            cases.iter().take_while(|_| !has_timed_out.load(Relaxed)).find_map(|(index, answer)| {
-                let output = Spool::Memory(junk.made_from(answer)?);
-                self.try_junk(checker, *index, junk, &output, &has_timed_out)
-            })
+            cases
+                .iter()
+                .take_while(|_| !has_timed_out.load(Relaxed))
+                .find_map(|(index, answer)| self.try_junk(checker, *index, junk, answer, &has_timed_out))
         })?;
         if !cases.is_empty() {
             let covered = format!(
@@ -67,7 +67,7 @@ impl Verifier<'_> {
         checker: &mut Option<OutputChecker>,
         index: usize,
         junk: Junk,
-        output: &Spool,
+        answer: &str,
         has_timed_out: &AtomicBool,
     ) -> Option<Finding> {
         let case = &self.problem().cases[index];
@@ -78,7 +78,10 @@ impl Verifier<'_> {
             Junk::NotText => (Severity::Note, crash("checker", &what, cause)),
             _ => (Severity::Warning, crash("checker", &what, cause)),
         };
-        let (severity, message) = match self.prepared.check_output(checker, (index, case), output) {
+        let key = || self.key_of_case("checked junk", case, junk as u32);
+        let ask = |output| self.prepared.ask_checker(checker, case, &Spool::Memory(output));
+        let checked = self.judge.memo().get_or_try(key, || junk.made_from(answer).map(ask).transpose());
+        let (severity, message) = match checked.transpose()?.map(|it| self.prepared.with_points(index, it)) {
             Ok(CaseResult { verdict: Verdict::Accepted, .. }) => match junk {
                 // `Garbage` shows the same fault.
                 Junk::NotText => return None,

@@ -10,6 +10,9 @@ use crate::model::{Outcome, Verdict};
 pub struct Verification {
     pub problem: String,
     pub cases: usize,
+    /// How many pairs of a jury submission and a case were judged now, and how many by an earlier run.
+    pub cases_run: usize,
+    pub cases_reused: usize,
     /// `None` if no submission could be judged.
     pub time_limit: Option<Duration>,
     /// The checks that were made, each with what it covered.
@@ -174,9 +177,5 @@ impl Judged {
     /// What its folder is held to: a package calls a partial score `AC`.
     pub fn verdict(&self) -> Verdict {
         self.outcome.score.package_verdict.unwrap_or(self.outcome.verdict)
-    }
-
-    pub fn slowest(&self) -> Duration {
-        self.outcome.cases.iter().map(|case| case.usage.cpu).max().unwrap_or_default()
     }
 }

@@ -1,6 +1,7 @@
 //! Checks that a problem's generators follow their seeds, and still print the cases that are stored.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::{Check, Finding, Severity, Verifier};
 use crate::base::text;
@@ -74,6 +75,11 @@ impl Verifier<'_> {
         Some(Check::Generators.found_in(Severity::Warning, &case.name, predicate))
     }
 
+    fn are_same(&self, a: &Path, b: &Path) -> bool {
+        let key = || self.key_of_file("same text", a, self.judge.memo().hash(b).ok()?);
+        self.judge.memo().get_or(key, || text::are_same(a, b))
+    }
+
     /// The first stored case that its line does not print. What `gen` printed is cached, so little is run.
     fn outdated_case(&self) -> Option<Finding> {
         let problem = self.problem();
@@ -93,7 +99,7 @@ impl Verifier<'_> {
         lines.iter().zip(fresh).find_map(|((line, stored), fresh)| {
             let predicate = match failure.clone().or(fresh.fault) {
                 Some(fault) => format!("cannot be generated again: {fault}"),
-                None if text::are_same(&stored.input, &fresh.input) => return None,
+                None if self.are_same(&stored.input, &fresh.input) => return None,
                 None => format!("is not what `{}` prints now; run `judge gen`", line.text),
             };
             Some(Check::Generators.found_in(Severity::Warning, &stored.name, predicate))

@@ -8,7 +8,7 @@ use super::coverage::text_of;
 use super::junk::Junk;
 use super::{Check, Finding, Severity, Verifier};
 use crate::base::units::show_count;
-use crate::engine::{Error, JudgeError, Rejection, Spool, ValidatorSandboxes, Validators};
+use crate::engine::{Error, Judge, JudgeError, Rejection, ValidatorSandboxes, Validators};
 use crate::model::{Case, CaseSettings, Problem, ValidatorTestKind};
 
 impl Verifier<'_> {
@@ -59,7 +59,7 @@ impl Verifier<'_> {
             }
         }
         if all_ran && !results.iter().any(|(.., found)| matches!(found, Ok(Some(_)))) {
-            findings.extend(lax_validators(&validators, problem));
+            findings.extend(lax_validators(judge, &validators, problem));
         }
         Ok(())
     }
@@ -69,9 +69,13 @@ impl Verifier<'_> {
         let problem = self.problem();
         let Some(declaration) = &problem.authoring.declaration else { return Ok(()) };
         let findings = self.judge.each("checking the layout", &problem.cases, |(), case| {
-            let input = text_of(case).filter(|_| case.fault.is_none())?;
-            let tidy = declaration.tidy(&input).ok().filter(|tidy| *tidy != input)?;
-            let line = tidy.lines().zip(input.lines()).take_while(|(tidy, given)| tidy == given).count() + 1;
+            let key = || self.key_of_file("layout", &case.input, declaration.key());
+            let first_untidy = || {
+                let input = text_of(case)?;
+                let tidy = declaration.tidy(&input).ok().filter(|tidy| *tidy != input)?;
+                Some(tidy.lines().zip(input.lines()).take_while(|(tidy, given)| tidy == given).count() + 1)
+            };
+            let line = case.fault.is_none().then(|| self.judge.memo().get_or(key, first_untidy))??;
             let predicate = format!(
                 "is not laid out as declared, from line {line}; put its values on the declared lines, one space apart"
             );
@@ -83,7 +87,7 @@ impl Verifier<'_> {
 }
 
 /// Tries the problem's own validators together, and each subtask's alone, on junk made from their smallest input.
-fn lax_validators(validators: &Validators, problem: &Problem) -> Vec<Finding> {
+fn lax_validators(judge: &Judge, validators: &Validators, problem: &Problem) -> Vec<Finding> {
     let all = &problem.authoring.validators;
     let of_subtasks =
         all.iter().filter(|it| it.subtask.is_some()).map(|it| (it.subtask.as_ref(), vec![&it.name]));
@@ -107,9 +111,8 @@ fn lax_validators(validators: &Validators, problem: &Problem) -> Vec<Finding> {
         let kinds =
             [Junk::Garbage, Junk::Empty, Junk::Extended].into_iter().take(if is_alone { 3 } else { 1 });
         let passed = kinds.into_iter().find(|junk| {
-            let passes = |text| {
-                matches!(validators.rejection(&mut sandboxes, &settings, &Spool::Memory(text)), Ok(None))
-            };
+            let passes =
+                |text| matches!(judge.validate_text(validators, &mut sandboxes, &settings, text), Ok(None));
             junk.made_from(&input).is_some_and(passes)
         })?;
         let (severity, remark) = match passed {

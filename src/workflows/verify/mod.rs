@@ -17,10 +17,12 @@ mod timing;
 pub use choice::choose_submissions;
 pub use finding::{Check, ExpectationStatus, Finding, Judged, Severity, Verification};
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
+use crate::base::key::{self, Encode, Key};
 use crate::engine::{Error, Judge, Prepared, Stage};
-use crate::model::{Case, Problem};
+use crate::model::{Case, Outcome, Problem, Verdict};
 
 /// One problem being verified.
 struct Verifier<'a> {
@@ -28,6 +30,10 @@ struct Verifier<'a> {
     prepared: Prepared,
     /// The cases whose input could not be generated, or lacks its checksum. That says nothing of its validity.
     unmade: HashSet<String>,
+    /// Each jury submission's outcome with extra time.
+    relaxed: Vec<Outcome>,
+    /// For each jury submission and case that it was judged on, whether all its results there were reused.
+    is_reused: HashMap<(String, usize), bool>,
     found: Verification,
 }
 
@@ -35,24 +41,19 @@ struct Verifier<'a> {
 pub fn verify(judge: &Judge, problem: Problem, skipped: &[Check]) -> Result<Verification, Error> {
     let (name, cases) = (problem.name.clone(), problem.cases.len());
     let found = Verification { problem: name, cases, skipped: skipped.to_vec(), ..Verification::default() };
-    // This only fills the cache, on every core. The check that needs a program reports any failure.
-    let jury = problem.authoring.jury_submissions.iter().filter(|_| found.wants(Check::Submissions));
-    let programs = Vec::from_iter(
-        problem.tools().map(|tool| (tool, false)).chain(jury.map(|jury| (&jury.source, true))),
-    );
-    judge.each("building", &programs, |(), &(source, is_submission)| match is_submission {
-        true => _ = judge.compile(&problem, source, None),
-        false => _ = judge.builder().build(source, None),
-    })?;
+    let jury = if found.wants(Check::Submissions) { &problem.authoring.jury_submissions[..] } else { &[] };
+    judge.prebuild(&problem, jury)?;
 
     let was_sound = Vec::from_iter(problem.cases.iter().map(|case| case.fault.is_none()));
     let prepared = judge.prepare(problem, &[Stage::Inputs])?;
     let cases = prepared.problem.cases.iter().zip(was_sound);
     let unmade = cases.filter(|(case, was_sound)| *was_sound && case.fault.is_some());
     let unmade = unmade.map(|(case, _)| case.name.clone()).collect();
-    let mut verifier = Verifier { judge, prepared, unmade, found };
+    let mut verifier =
+        Verifier { judge, prepared, unmade, relaxed: Vec::new(), is_reused: HashMap::new(), found };
     verifier.run_checks()?;
-    Ok(verifier.found)
+    let cases_reused = verifier.is_reused.values().filter(|&&is_reused| is_reused).count();
+    Ok(Verification { cases_run: verifier.is_reused.len() - cases_reused, cases_reused, ..verifier.found })
 }
 
 impl Verifier<'_> {
@@ -110,6 +111,25 @@ impl Verifier<'_> {
 
     fn add(&mut self, finding: Finding) {
         self.found.findings.push(finding);
+    }
+
+    /// Notes which of these results were run now, and which reused.
+    fn count<'a>(&mut self, outcomes: impl IntoIterator<Item = &'a Outcome>) {
+        for Outcome { submission, cases, .. } in outcomes {
+            for (case, result) in cases.iter().enumerate().filter(|(_, it)| it.verdict != Verdict::Skipped) {
+                *self.is_reused.entry((submission.clone(), case)).or_insert(true) &= result.is_reused;
+            }
+        }
+    }
+
+    /// The key of what follows from a file's content, as the problem cleans it, and from `rest`.
+    fn key_of_file(&self, kind: &str, path: &Path, rest: impl Encode) -> Option<Key> {
+        Some(key::of(kind, (self.judge.memo().hash(path).ok()?, self.problem().policy.cleaning, rest)))
+    }
+
+    /// The key of what follows from a case's files and settings, the checker, and `rest`.
+    fn key_of_case(&self, kind: &str, case: &Case, rest: impl Encode) -> Option<Key> {
+        Some(key::of(kind, (self.prepared.case_key(case)?, rest)))
     }
 
     /// Whether a case has all that it takes to be judged.

@@ -82,8 +82,13 @@ impl Verifier<'_> {
             tolerance.is_some_and(|tolerance| seen.insert((&case.answer, tolerance.to_string())))
         });
         let surveys = self.judge.each("auditing", &cases.collect::<Vec<_>>(), |(), &(index, case)| {
-            let answer = Spool::of_case_file(case.answer.as_ref()?, problem.policy.cleaning).ok()?;
-            let survey = case.settings.comparison.survey(answer.reader().ok()?).ok()?;
+            let (path, comparison) = (case.answer.as_ref()?, &case.settings.comparison);
+            let scan = || {
+                let answer = Spool::of_case_file(path, problem.policy.cleaning).ok()?;
+                comparison.survey(answer.reader().ok()?).ok()
+            };
+            let key = || self.key_of_file("survey", path, comparison);
+            let survey = self.judge.memo().get_or_try(key, || scan().ok_or(())).ok()?;
             Some(Surveyed { index, case, survey })
         })?;
         Ok(surveys.into_iter().flatten().collect())

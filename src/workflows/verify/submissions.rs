@@ -1,7 +1,7 @@
 //! Judges the jury submissions, and holds each to its expectation.
 //!
-//! Each is judged twice: with extra time, to show its margin, and then as `judge run` would. The engine reuses
-//! every result that the limit made no difference to, so few cases are run twice.
+//! Each is judged twice: with extra time until its margin is settled, and then as `judge run` would. The engine
+//! reuses every result that tells what the real limit gives, so few cases are run twice.
 
 use super::{Check, ExpectationStatus, Judged, Severity, Verifier};
 use crate::base::units::show_count;
@@ -22,7 +22,9 @@ impl Verifier<'_> {
         }
         let timed = self.check_time_limit();
         let mut slowest_accepted = None;
-        for (jury, [outcome, relaxed]) in all.iter().zip(self.judge_submissions(&timed)?) {
+        let outcomes = self.judge_submissions(&timed)?;
+        self.count(outcomes.iter().flatten().chain(&timed));
+        for (jury, [outcome, relaxed]) in all.iter().zip(outcomes) {
             if jury.is_meant_to_be_accepted() && relaxed.verdict == Verdict::Accepted {
                 // A language's own factor on the limit is taken out again.
                 let factor = outcome.limits.cpu.div_duration_f64(self.problem().limits.cpu);
@@ -39,6 +41,7 @@ impl Verifier<'_> {
                 self.hold_to_expectation(jury, &outcome, &relaxed)
             };
             self.found.submissions.push(Judged { outcome, status, tolerance_share: None });
+            self.relaxed.push(relaxed);
         }
         let count = |status| self.found.submissions.iter().filter(|judged| judged.status == status).count();
         let (met, missed) = (count(ExpectationStatus::Met), count(ExpectationStatus::Missed));
@@ -68,29 +71,29 @@ impl Verifier<'_> {
     /// Each submission's outcome under the real limit, and with extra time. `timed` may have run some already.
     fn judge_submissions(&self, timed: &[Outcome]) -> Result<Vec<[Outcome; 2]>, Error> {
         let problem = self.problem();
-        // The slow ones go first, so that the quick ones fill the gaps.
+        // The slow ones go first. The accepted ones fill the gaps, since any number of workers can share their cases.
         let mut order = Vec::from_iter(problem.authoring.jury_submissions.iter().enumerate());
-        order.sort_by_key(|(_, jury)| !jury.is_meant_to_be_too_slow());
-        let job = |jury: &JurySubmission, earlier| Job {
-            skip_policy: if matches!(jury.expectation, Expectation::Rules(_)) {
-                SkipPolicy::Never
-            } else {
-                SkipPolicy::Lazy
-            },
-            earlier,
-            ..Job::of_jury(&self.prepared, jury)
-        };
+        order.sort_by_key(|(_, jury)| (!jury.is_meant_to_be_too_slow(), jury.is_meant_to_be_accepted()));
+        // Rules speak of every case, but one TLE with extra time settles a margin.
+        let has_rules = |jury: &JurySubmission| matches!(jury.expectation, Expectation::Rules(_));
         let time_limit = Some(problem.limits.cpu.mul_f64(problem.timing.margins.too_slow.max(1.0)));
         let relaxed = Vec::from_iter(order.iter().map(|(_, jury)| Job {
             time_limit,
-            ..job(jury, timed.iter().find(|outcome| outcome.submission == jury.name))
+            is_margin: true,
+            skip_policy: if has_rules(jury) { SkipPolicy::AfterTimeLimitInSubtask } else { SkipPolicy::Lazy },
+            earlier: timed.iter().find(|outcome| outcome.submission == jury.name),
+            ..Job::of_jury(&self.prepared, jury)
         }));
         let relaxed = self.judge.judge_each("judging", &relaxed)?;
         let real = Vec::from_iter(order.iter().zip(&relaxed).map(|((_, jury), relaxed)| {
-            let was_run = |&case: &usize| relaxed.cases[case].verdict != Verdict::Skipped;
+            // Without a TLE, cases were left out only because the checker hung.
+            let goes_on = has_rules(jury) && has_timed_out(relaxed);
+            let is_wanted = |&case: &usize| goes_on || relaxed.cases[case].verdict != Verdict::Skipped;
             Job {
-                cases: Some((0..relaxed.cases.len()).filter(was_run).collect()),
-                ..job(jury, Some(relaxed))
+                cases: Some((0..relaxed.cases.len()).filter(is_wanted).collect()),
+                skip_policy: if has_rules(jury) { SkipPolicy::Never } else { SkipPolicy::Lazy },
+                earlier: Some(relaxed),
+                ..Job::of_jury(&self.prepared, jury)
             }
         }));
         let real = self.judge.judge_each("judging under the limit", &real)?;
@@ -153,6 +156,10 @@ impl Verifier<'_> {
         }
         status
     }
+}
+
+pub(super) fn has_timed_out(outcome: &Outcome) -> bool {
+    outcome.cases.iter().any(|case| case.verdict == Verdict::TimeLimit)
 }
 
 /// Adds the compiler's message, or that of the mismatch's case, or else of the first failure.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::submissions::has_timed_out;
 use super::{Check, Severity, Verifier};
 use crate::base::units::{show_score, show_time};
 use crate::engine::{Measurement, slowest_in_time};
@@ -40,8 +41,7 @@ impl Verifier<'_> {
             format!("{verdict} and {} points", show_score(outcome.score.earned))
         };
         let is_held_as_a_whole = !matches!(jury.expectation, Expectation::Rules(_));
-        let barely_too_slow = jury.is_meant_to_be_too_slow()
-            && !relaxed.cases.iter().any(|case| case.verdict == Verdict::TimeLimit);
+        let barely_too_slow = jury.is_meant_to_be_too_slow() && !has_timed_out(relaxed);
         let predicate = match slowest_in_time(jury, outcome) {
             Some(case) if case.usage.cpu.mul_f64(margins.accepted) > limit => format!(
                 "takes {} on {}; the limit, {}, should be at least {} times that",

@@ -7,7 +7,7 @@ use anstyle::Style;
 
 use crate::base::text::{printable, printable_line};
 use crate::base::units::{show_count, show_score};
-use crate::model::{Outcome, Verdict};
+use crate::model::{CaseResult, Outcome, Verdict};
 use crate::report::table::{self, Cell};
 use crate::report::text::{BOLD, DIM, style};
 use crate::workflows::verify::precision::show_share;
@@ -17,12 +17,14 @@ use crate::workflows::verify::{Check, ExpectationStatus, Finding, Judged, Severi
 const FINDINGS_SHOWN: usize = 20;
 /// More would not fit on a screen.
 const MAX_GROUPS: usize = 20;
+/// Follows a time that was not measured now.
+const REUSED: &str = "*";
 
 pub fn render(verification: &Verification) -> String {
     let name = printable_line(&verification.problem);
     let mut text = format!("{BOLD}{name}{BOLD:#}\n");
     if !verification.submissions.is_empty() {
-        text += &(table(&verification.submissions) + "\n");
+        text += &(table(&verification.submissions) + &reuse_note(verification) + "\n");
     }
     for check in Check::ALL {
         let mut findings: Vec<_> = verification.of(check).collect();
@@ -67,6 +69,16 @@ pub fn render(verification: &Verification) -> String {
         (false, false) => "; no solution was run",
     };
     format!("{text}{style}{name} {word}{style:#}{tallies}{caveat}\n")
+}
+
+fn reuse_note(&Verification { cases_run, cases_reused, .. }: &Verification) -> String {
+    if cases_reused == 0 {
+        return String::new();
+    }
+    let reused = show_count(cases_reused, "case");
+    format!(
+        "  {DIM}{REUSED} from an earlier run: {reused} reused, {cases_run} run; --rejudge runs them all{DIM:#}\n"
+    )
 }
 
 /// Whether some submission had no verdict, for a cause that another check reports.
@@ -144,7 +156,7 @@ fn row(judged: &Judged, columns: &[&str], shows_error: bool) -> Vec<Cell> {
         Some(&(name, verdict)) => (format!("{verdict}{}", points_and_time(outcome, name)), style(verdict)),
     }));
     row.push((show_score(outcome.score.earned), plain));
-    row.push((format!("{:.2} s", judged.slowest().as_secs_f64()), plain));
+    row.push((slowest(outcome.cases.iter(), " s"), plain));
     row.extend(judged.tolerance_share.filter(|_| shows_error).map(|share| (show_share(share), plain)));
     row
 }
@@ -154,9 +166,14 @@ fn points_and_time(outcome: &Outcome, name: &str) -> String {
     let Some(group) = outcome.score.groups.iter().find(|group| group.name == name) else {
         return String::new();
     };
-    let slowest = group.cases.iter().map(|&case| outcome.cases[case].usage.cpu).max().unwrap_or_default();
+    let time = slowest(group.cases.iter().map(|&case| &outcome.cases[case]), "s");
     let gap = if group.verdict.code().len() < 3 { "  " } else { " " };
-    format!("{gap}{:>2} {:.2}s", show_score(group.score), slowest.as_secs_f64())
+    format!("{gap}{:>2} {time}", show_score(group.score))
+}
+
+fn slowest<'a>(cases: impl Iterator<Item = &'a CaseResult>, unit: &str) -> String {
+    let (time, is_reused) = cases.map(|case| (case.usage.cpu, case.is_reused)).max().unwrap_or_default();
+    format!("{:.2}{unit}{}", time.as_secs_f64(), if is_reused { REUSED } else { "" })
 }
 
 /// The scoring's groups, or without any the top folders of the test data.
