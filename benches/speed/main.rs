@@ -10,6 +10,7 @@ mod inputs;
 mod peers;
 mod solver;
 mod timing;
+mod verify;
 mod workdir;
 
 use anyhow::Result;
@@ -26,7 +27,7 @@ const PARTS: [(&str, Part); 11] = [
     ("interactive", cases::interactive),
     ("compare", comparing::all),
     ("compile", builds::compile),
-    ("verify", builds::verify),
+    ("verify", verify::packages),
     ("inputs", inputs::large),
     ("solver", solver::worst_inputs),
     ("contest", contest::grade),

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
@@ -29,8 +28,8 @@ fn version(package: &str, library: &str) -> Result<String> {
         .with_context(|| format!("{library} is not installed; run benches/peers.sh"))
 }
 
-pub fn verifyproblem(dir: &Workdir, args: &[&str]) -> Command {
-    dir.command(venv("problemtools").join("bin/verifyproblem"), args)
+pub fn program(package: &str, name: &str) -> PathBuf {
+    venv(package).join("bin").join(name)
 }
 
 pub fn thousand(dir: &Workdir) -> Result<()> {
@@ -54,9 +53,11 @@ pub fn thousand(dir: &Workdir) -> Result<()> {
         dir.cases(&format!("{package}/data/secret"), 0, 1000, "ans")?;
     }
 
-    let oj = || dir.command(venv(tools).join("bin/oj"), &["test", "-c", "./double", "-e", "1e-6", "-j1"]);
+    let oj = || dir.command(program(tools, "oj"), &["test", "-c", "./double", "-e", "1e-6", "-j1"]);
+    let verifyproblem =
+        || dir.command(program("problemtools", "verifyproblem"), &["legacy", "-p", "submissions", "-t", "1"]);
     let bt = || {
-        let mut bt = dir.command(venv("bapctools").join("bin/bt"), &["run", "-G", "-B", "-j1"]);
+        let mut bt = dir.command(program("bapctools", "bt"), &["run", "-G", "-B", "-j1"]);
         expect_exit(0, bt.current_dir(dir.path("newer")).env("TMPDIR", dir.path("")))
     };
     let [bare, judged, oj, verified, bt] = time_cold(
@@ -65,7 +66,7 @@ pub fn thousand(dir: &Workdir) -> Result<()> {
             &|| dir.baseline(&["spawn", "./double", "test", "1000"]),
             &|| dir.judge(&["run", "test", "double", "-j1"]),
             &|| expect_exit(0, &mut oj()),
-            &|| expect_exit(0, &mut verifyproblem(dir, &["legacy", "-p", "submissions", "-t", "1"])),
+            &|| expect_exit(0, &mut verifyproblem()),
             &bt,
         ],
     )?;

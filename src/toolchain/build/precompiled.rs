@@ -25,7 +25,7 @@ use crate::toolchain::language::{self, Precompilation};
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(180), ..Limits::GENEROUS };
 
 /// Precompiling `bits/stdc++.h` takes about as long as it saves in this many builds.
-const BUILDS_TO_GAIN: usize = 3;
+const BUILDS_TO_GAIN: usize = 4;
 
 /// The builds that were announced, by the key of what they can use.
 #[derive(Default)]

@@ -108,7 +108,7 @@ fn a_change_of_checker_tolerance_or_limit_is_seen() {
 #[test]
 fn an_edit_that_keeps_size_and_time_is_seen_in_a_case_a_header_and_an_exposed_file() {
     let large = format!("7{}", " 0".repeat(1 << 16));
-    let dir = own("input = 'int n in 7..8\nint a[65536] in 0..0'", &[&large]);
+    let dir = own("input = '''int n in 7..8\nint a[65536] in 0..0'''", &[&large]);
     dir.write("p/testdata/1.ans", "7\n");
     dir.write("p/submissions/accepted/seven.h", "#define SEVEN \"7\"\n");
     dir.write(
@@ -170,6 +170,6 @@ fn extra_time_ends_with_the_first_tle_but_a_later_wrong_answer_is_found() {
     assert!(verified.mentions("got WA on secret/3"), "{}", verified.problem["findings"]);
     let messages = verified.of_cases("time_limit_exceeded/a", "message");
     let had_extra_time =
-        messages.iter().map(|message| message.as_str().unwrap().contains("and over 300 ms too"));
+        messages.iter().map(|message| message.as_str().unwrap().contains("and over 0.3 s too"));
     assert_eq!(Vec::from_iter(had_extra_time), [true, false, false], "{messages:?}");
 }
