@@ -7,7 +7,7 @@ use super::{Check, ExpectationStatus, Judged, Severity, Verifier};
 use crate::base::units::show_count;
 use crate::base::{spelling, text};
 use crate::engine::{Error, Job, SkipPolicy};
-use crate::model::{Authoring, CaseResult, Expectation, JurySubmission, Outcome, Verdict};
+use crate::model::{Authoring, CaseResult, Expectation, JurySubmission, Outcome, Problem, Scoring, Verdict};
 use crate::score::{self, Mismatch, Shortfall};
 use crate::toolchain::build;
 use crate::toolchain::language::Error::{Missing, Unusable};
@@ -80,6 +80,9 @@ impl Verifier<'_> {
         let relaxed = Vec::from_iter(order.iter().map(|(_, jury)| Job {
             time_limit,
             is_margin: true,
+            cases: Some(
+                (0..problem.cases.len()).filter(|&case| needs_extra_time(problem, jury, case)).collect(),
+            ),
             skip_policy: if has_rules(jury) { SkipPolicy::AfterTimeLimitInSubtask } else { SkipPolicy::Lazy },
             earlier: timed.iter().find(|outcome| outcome.submission == jury.name),
             ..Job::of_jury(&self.prepared, jury)
@@ -88,7 +91,11 @@ impl Verifier<'_> {
         let real = Vec::from_iter(order.iter().zip(&relaxed).map(|((_, jury), relaxed)| {
             // Without a TLE, cases were left out only because the checker hung.
             let goes_on = has_rules(jury) && has_timed_out(relaxed);
-            let is_wanted = |&case: &usize| goes_on || relaxed.cases[case].verdict != Verdict::Skipped;
+            let is_wanted = |&case: &usize| {
+                goes_on
+                    || relaxed.cases[case].verdict != Verdict::Skipped
+                    || !needs_extra_time(problem, jury, case)
+            };
             Job {
                 cases: Some((0..relaxed.cases.len()).filter(is_wanted).collect()),
                 skip_policy: if has_rules(jury) { SkipPolicy::Never } else { SkipPolicy::Lazy },
@@ -156,6 +163,14 @@ impl Verifier<'_> {
         }
         status
     }
+}
+
+/// A case that the package ignores changes no score. It has a margin only for a submission that is filed by its speed.
+fn needs_extra_time(problem: &Problem, jury: &JurySubmission, case: usize) -> bool {
+    let Scoring::Graded(grading) = &problem.scoring else { return true };
+    jury.is_meant_to_be_accepted()
+        || jury.is_meant_to_be_too_slow()
+        || !grading.root.subgroups().any(|group| group.is_ignored && group.cases.contains(&case))
 }
 
 pub(super) fn has_timed_out(outcome: &Outcome) -> bool {

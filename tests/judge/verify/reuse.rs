@@ -160,6 +160,17 @@ fn a_guess_and_a_compile_error_are_reported_again_with_no_compiler_run() {
 }
 
 #[test]
+fn an_ignored_sample_is_judged_without_extra_time() {
+    let dir = package("type: scoring", &["1"]);
+    add_cases(&dir, "p/data/sample", &["2"]);
+    dir.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample");
+    submit(&dir, "wrong_answer/a", "read n; [ $n = 1 ] || while :; do :; done");
+    let verified = verify(&dir, &["--time-limit", "0.2"]);
+    assert_eq!(verified.of_cases("wrong_answer/a", "verdict"), ["TLE", "WA"]);
+    assert_eq!(verified.of_cases("wrong_answer/a", "message")[0], "stopped past the time limit of 0.2 s");
+}
+
+#[test]
 fn extra_time_ends_with_the_first_tle_but_a_later_wrong_answer_is_found() {
     let dir = package(
         "problem_format_version: 2025-09\nlimits: { time_limit: 0.2, time_resolution: 0.1 }",
