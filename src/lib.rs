@@ -28,6 +28,7 @@ mod model;
 mod report;
 mod sandbox;
 mod score;
+mod server;
 mod statement;
 mod toolchain;
 mod workflows;

@@ -102,6 +102,14 @@ pub fn create_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// A file that only its owner can read, to be filled and then persisted within the folder.
+pub fn private_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(TEMP_PREFIX)
+        .permissions(Permissions::from_mode(0o600))
+        .tempfile_in(folder)
+}
+
 /// Removes the temporary files that a killed writer left in a folder. Nobody may be writing there now.
 pub fn remove_temp_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

@@ -16,6 +16,7 @@ mod new;
 mod options;
 mod progress;
 mod run;
+mod serve;
 mod signals;
 mod standings;
 mod statement;
@@ -68,6 +69,7 @@ enum Command {
     Verify(verify::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    Serve(serve::Args),
     Stress(stress::Args),
     Listen(listen::Args),
     New(new::Args),
@@ -111,6 +113,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Stress(args) => stress::run(args),
         Command::Listen(args) => listen::run(args),
         Command::New(args) => new::run(args),

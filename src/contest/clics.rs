@@ -60,6 +60,15 @@ pub fn number(index: usize) -> String {
 
 /// One line of an event feed, without its newline. `kind` is an endpoint's name, or `contest`.
 pub fn event(kind: &str, data: &Value, token: &str) -> String {
+    line(kind, data.get("id").filter(|_| kind != "contest"), data, token)
+}
+
+/// The line that removes an object.
+pub fn deletion(kind: &str, id: String, token: &str) -> String {
+    line(kind, Some(&id.into()), &Value::Null, token)
+}
+
+fn line(kind: &str, id: Option<&Value>, data: &Value, token: &str) -> String {
     #[derive(Serialize)]
     struct Event<'a> {
         r#type: &'a str,
@@ -67,7 +76,6 @@ pub fn event(kind: &str, data: &Value, token: &str) -> String {
         data: &'a Value,
         token: &'a str,
     }
-    let id = data.get("id").filter(|_| kind != "contest");
     serde_json::to_string(&Event { r#type: kind, id, data, token }).unwrap_or_default()
 }
 

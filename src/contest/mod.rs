@@ -26,12 +26,14 @@ mod shard;
 pub mod standings;
 pub mod store;
 pub mod summary;
-mod table;
+pub mod table;
 mod timeline;
 
 pub use error::Error;
-pub use grading::{Counts, Request};
-pub use marks::{Deadline, LatePenalty, Marking, Marks};
+pub use grading::{Counts, Request, check_setup, skip_policy};
+pub use import::by_name_order;
+pub use import::log::COLUMNS as LOG_COLUMNS;
+pub use marks::{Deadline, LatePenalty, Marking, Marks, roster_names};
 pub use merging::Shards;
 pub use out::Out;
 pub use shard::Shard;

@@ -47,7 +47,7 @@ impl Out {
     }
 
     /// Where submissions are unpacked. Unlike a temporary folder, it is found again after a kill.
-    pub(super) fn unpacked(&self) -> PathBuf {
+    pub fn unpacked(&self) -> PathBuf {
         self.real_folder.join(UNPACKED)
     }
 

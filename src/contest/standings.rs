@@ -157,7 +157,7 @@ pub struct Row {
     pub total: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
     pub verdict: Verdict,
     /// `None` while it is incomplete, for the reason that [`Outcome::judge_error`] gives.

@@ -8,6 +8,7 @@ mod files;
 #[cfg(test)]
 pub mod fixtures;
 mod foreign;
+mod handouts;
 mod inclusion;
 mod interactor;
 mod kattis;
@@ -25,6 +26,7 @@ mod tps;
 mod unread;
 
 pub use error::Error;
+pub use handouts::{attachments_folder, printed_statements};
 use inclusion::include_cases;
 pub use load::{load, load_draft};
 pub use locate::{Listed, list, seen_from};

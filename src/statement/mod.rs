@@ -26,6 +26,7 @@ use std::{fs, io};
 
 use regex_lite::Regex;
 
+pub use self::page::STYLE;
 pub use self::samples::interaction_files;
 use self::words::Words;
 use crate::base::text;
@@ -46,6 +47,8 @@ pub struct Source {
 #[derive(Debug)]
 pub struct Page {
     pub html: String,
+    /// The same as one element of class `statement`, for a page that has [`STYLE`] nested under that class.
+    pub element: String,
     /// Warnings about what the page lacks, or shows otherwise than the setter meant.
     pub notices: Vec<String>,
 }
@@ -79,18 +82,26 @@ pub fn sources(problem: &Problem) -> Vec<Source> {
 
 /// The problem has been prepared, so that its samples have their answers.
 pub fn render(problem: &Problem, source: &Source) -> Result<Page, Error> {
-    let text = read_own(problem, &source.path)?;
+    render_text(problem, source, &read_own(problem, &source.path)?)
+}
+
+/// The limits, subtasks and samples of a problem that has no statement in Markdown.
+pub fn render_without_text(problem: &Problem) -> Result<Page, Error> {
+    render_text(problem, &Source { language: None, path: problem.root.clone() }, "")
+}
+
+fn render_text(problem: &Problem, source: &Source, text: &str) -> Result<Page, Error> {
     let language = source.language.as_deref().unwrap_or(words::DEFAULT).replace('_', "-");
     let words = Words::of(&language);
     let mut notices = Notices { file: &source.path, list: Vec::new() };
 
-    let mut document = markdown::read(&text, problem, &mut notices);
+    let mut document = markdown::read(text, problem, &mut notices);
     let subtasks = subtasks::table(problem, &document.outline, words, &mut notices);
     let samples = samples::find(problem, &mut notices)?;
     let additions = document.outline.place(subtasks, &samples, words);
     let title = document.title.take();
-    let html = page::render(problem, &language, words, title, document.into_html(additions));
-    Ok(Page { html, notices: notices.list })
+    let [html, element] = page::render(problem, &language, words, title, document.into_html(additions));
+    Ok(Page { html, element, notices: notices.list })
 }
 
 /// A link in a package must not bring another file of the machine to contestants.

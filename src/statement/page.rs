@@ -11,36 +11,45 @@ use crate::model::{Problem, TaskType};
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-/// `body` is HTML.
+pub const STYLE: &str = include_str!("page.css");
+
+/// The whole page, and the same as one element. `body` is HTML.
 pub fn render(
     problem: &Problem,
     language: &str,
     words: &Words,
     title: Option<Title>,
     body: String,
-) -> String {
+) -> [String; 2] {
     let name = problem.title.as_ref().unwrap_or(&problem.name);
+    let direction = words::is_right_to_left(language).then_some("rtl");
+    let header = html! {
+        header {
+            h1 { @if let Some(title) = &title { (PreEscaped(&title.html)) } @else { (name) } }
+            (limits(problem, words))
+        }
+    };
+    let footer = html! { @if let Some(credit) = &problem.credit { footer { (credit) } } };
     let page = html! {
         (DOCTYPE)
-        html lang=(language) dir=[words::is_right_to_left(language).then_some("rtl")] {
+        html lang=(language) dir=[direction] {
             head {
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title.as_ref().map_or(name, |title| &title.text)) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body {
-                header {
-                    h1 { @if let Some(title) = &title { (PreEscaped(&title.html)) } @else { (name) } }
-                    (limits(problem, words))
-                }
-                main { (PreEscaped(body)) }
-                @if let Some(credit) = &problem.credit { footer { (credit) } }
+                (header)
+                main { (PreEscaped(&body)) }
+                (footer)
             }
         }
     };
-    page.into_string() + "\n"
+    let element =
+        html! { div.statement lang=(language) dir=[direction] { (header) (PreEscaped(body)) (footer) } };
+    [page.into_string() + "\n", element.into_string()]
 }
 
 fn limits(problem: &Problem, words: &Words) -> Markup {

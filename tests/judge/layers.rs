@@ -18,7 +18,8 @@ fn may_import(layer: &str) -> Vec<&'static str> {
         "formats" | "score" | "report" | "statement" => vec!["base", "compare", "declaration", "model"],
         "engine" => BELOW_ENGINE.into(),
         "workflows" | "contest" | "api" | "fuzzing" => above_engine(),
-        "cli" => [above_engine(), vec!["workflows", "contest"]].concat(),
+        "server" => [above_engine(), vec!["contest"]].concat(),
+        "cli" => [above_engine(), vec!["workflows", "contest", "server"]].concat(),
         _ => panic!("src/{layer} is in no layer; add it here and to docs/architecture.md"),
     }
 }

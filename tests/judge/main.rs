@@ -36,6 +36,7 @@ mod package_rules;
 mod packages;
 mod run;
 mod running;
+mod serve;
 mod statement;
 mod stress;
 mod tasks;

@@ -13,6 +13,7 @@ use crate::base::units::{show_count, show_some};
 use crate::contest::Warning;
 use crate::contest::clock::Time;
 use crate::contest::config::Config;
+use crate::contest::publish::scoreboard::from_text_field;
 use crate::contest::readings::Reading;
 use crate::contest::rules::Rules;
 use crate::contest::store::Stamp;
@@ -67,7 +68,7 @@ pub fn read(
             }
             // A problem may be written as in contest.toml, with its folders.
             let problem = problem.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-            let listed = list::row([contestant, problem, file], path, problems, reserved)?;
+            let listed = list::row([&from_text_field(contestant), problem, file], path, problems, reserved)?;
             let (time, number) = (parse_time(time, rules)?, record.number);
             Ok(Row { listed, number, time, language: given(language), entry: given(entry) })
         };

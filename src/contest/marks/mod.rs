@@ -24,6 +24,7 @@ use crate::model::Verdict;
 use crate::score::rounded;
 
 /// What the teacher asks for.
+#[derive(Default)]
 pub struct Marking {
     roster: Option<(PathBuf, Roster)>,
     adjustments: Option<(PathBuf, Adjustments)>,
@@ -146,6 +147,11 @@ impl Marking {
             .filter(|(_, origin)| matches!(origin, Origin::Canvas { is_late: true, .. }));
         Ok(late.map(|(contestant, _)| contestant.clone()).collect())
     }
+}
+
+/// The names on a roster, in its order. Namesakes get their ids added.
+pub fn roster_names(path: &Path) -> Result<Vec<String>, Error> {
+    Roster::names(path).map_err(unusable("--roster", path))
 }
 
 fn unusable(flag: &'static str, path: &Path) -> impl Fn(String) -> Error {

@@ -4,7 +4,7 @@ mod feed;
 mod feedback;
 mod json;
 mod junit;
-pub(super) mod scoreboard;
+pub mod scoreboard;
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};

@@ -64,6 +64,14 @@ pub fn text_field(name: &str) -> String {
     field
 }
 
+/// Undoes [`text_field`], if this is what it would write.
+pub fn from_text_field(field: &str) -> String {
+    let name = String::from_iter(
+        field.split_inclusive([',', ';']).map(|part| part.strip_prefix('\'').unwrap_or(part)),
+    );
+    if text_field(&name) == field { name } else { field.to_owned() }
+}
+
 /// Whether a spreadsheet would take it for a number, date or truth value, and show something else.
 fn is_altered(name: &str) -> bool {
     let is_numeric = name.starts_with(|c: char| c.is_ascii_digit() || c == '.')
@@ -76,7 +84,7 @@ fn is_altered(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{format, text_field};
+    use super::{format, from_text_field, text_field};
 
     #[test]
     fn names_stay_text() {
@@ -96,7 +104,9 @@ mod tests {
             ("a;=1+1;", "\"a;'=1+1;\""),
             ("a\n=1", "a\\n=1"),
         ];
+        assert_eq!(from_text_field("'t Hooft"), "'t Hooft");
         for (name, field) in table {
+            assert_eq!(from_text_field(&text_field(name)), name.replace('\n', "\\n"));
             for decimal_comma in [false, true] {
                 let mut csv = format(decimal_comma).from_writer(Vec::new());
                 csv.write_record([text_field(name)]).unwrap();

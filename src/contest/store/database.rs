@@ -1,16 +1,15 @@
 //! Opens the database file: its version, its lock and its journal.
 
-use std::fs::{File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::lock::Lock;
 use crate::base::text;
 
 pub const FILE_NAME: &str = "results.sqlite";
-const LOCK_NAME: &str = ".lock";
 const VERSION: i32 = 2;
 const APPLICATION: i32 = i32::from_be_bytes(*b"doma");
 const SCHEMA: &str = include_str!("schema.sql");
@@ -75,14 +74,14 @@ impl From<serde_json::Error> for Cause {
 }
 
 /// Also gives the lock that keeps other writers out. Readers are let in.
-pub fn open_to_write(path: &Path) -> Result<(Connection, Option<File>), Cause> {
+pub fn open_to_write(path: &Path) -> Result<(Connection, Option<Lock>), Cause> {
     let open = || connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE);
     // Look before locking, so that nothing is left beside a database that is refused.
     let shared = open().and_then(|db| Ok((version(&db)?, db)));
     if let Err(cause @ (Cause::Newer(_) | Cause::Foreign | Cause::Busy)) = shared {
         return Err(cause);
     }
-    let lock = lock(path)?;
+    let lock = Lock::take(path)?;
     let db = match shared.and_then(|(_, db)| set_up(db)) {
         // Readers need shared memory, which some network file systems lack. There the writer works alone.
         Err(Cause::Unusable(_)) => {
@@ -116,25 +115,8 @@ fn set_up(db: Connection) -> Result<Connection, Cause> {
     Ok(db)
 }
 
-fn lock(database: &Path) -> Result<File, Cause> {
-    let unusable = |error: io::Error| Cause::Unusable(error.to_string());
-    let path = database.with_file_name(LOCK_NAME);
-    let file = File::options().write(true).create(true).truncate(false).open(path).map_err(unusable)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Cause::Busy),
-        Err(TryLockError::Error(error)) => Err(unusable(error)),
-    }
-}
-
-/// Whether a process holds the database of this folder open for writing.
-pub fn is_being_written(folder: &Path) -> bool {
-    let lock = File::open(folder.join(LOCK_NAME));
-    lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
 /// The connection sees one state of the database for as long as it lives, and changes nothing.
-pub fn open_to_read(path: &Path) -> Result<(Connection, Option<File>), Cause> {
+pub fn open_to_read(path: &Path) -> Result<(Connection, Option<Lock>), Cause> {
     let db = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     db.execute_batch("PRAGMA temp_store = MEMORY; BEGIN")?;
     match version(&db)? {

@@ -3,9 +3,9 @@
 mod database;
 mod encoding;
 mod latest_run;
+mod lock;
 mod log;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,8 +13,9 @@ use blake3::Hash;
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
-pub use database::{Cause, Error, FILE_NAME, is_being_written};
+pub use database::{Cause, Error, FILE_NAME};
 pub use latest_run::Scores;
+pub use lock::is_being_written;
 pub use log::{Entry, Id, Key, Stamp};
 
 use crate::engine::ResultCache;
@@ -24,10 +25,10 @@ pub struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
     /// Released after the connection is closed.
-    _lock: Option<File>,
+    _lock: Option<lock::Lock>,
 }
 
-type Opened = Result<(Connection, Option<File>), Cause>;
+type Opened = Result<(Connection, Option<lock::Lock>), Cause>;
 
 impl Store {
     /// Opens or starts the database in a folder, and keeps other writers out until dropped.

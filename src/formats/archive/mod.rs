@@ -1,6 +1,8 @@
 //! Unpacks an untrusted zip within size limits, writing nothing outside the target folder.
 
 mod index;
+
+pub use self::index::normalize_name;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use self::index::{Entry, Kind, normalize_name, read_index};
+use self::index::{Entry, Kind, read_index};
 use super::files::{has_extension, has_magic};
 use crate::base::text;
 use crate::base::units::{GIB, show_size};

@@ -98,7 +98,7 @@ impl Builder {
         &self.cache
     }
 
-    fn trim_cache(&self) {
+    pub fn trim_cache(&self) {
         self.cache.trim(u64::from(self.languages.builds().cache_mib) * MIB);
     }
 

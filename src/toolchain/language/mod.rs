@@ -160,6 +160,11 @@ impl Languages {
         Some(missing.install).filter(|install| !install.is_empty())
     }
 
+    /// Whether all of a language's tools are on `PATH`. None is probed.
+    pub fn is_installed(&self, language: &Language) -> bool {
+        language.tools().all(|key| !on_path(&self.tool(key).programs).is_empty())
+    }
+
     /// A tool that the table does not describe is just a program of that name.
     pub fn tool(&self, key: &str) -> Tool {
         let mut tool = self.0.tools.get(key).cloned().unwrap_or_default();

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::names::new_file_name;
 use super::package::files_below;
 use super::{Error, Package, archive};
-use crate::compare::Mode;
-use crate::formats::native;
+use crate::formats;
 use crate::model::Problem;
 use crate::statement;
 
@@ -23,7 +22,8 @@ pub struct Attachments {
 impl Attachments {
     /// Starts with the problem's own, byte for byte.
     pub fn write(package: &mut Package, problem: &Problem, folder: &'static str) -> Result<Self, Error> {
-        let (mut attachments, own) = (Self { folder, taken: HashSet::new() }, own_folder(problem));
+        let (mut attachments, own) =
+            (Self { folder, taken: HashSet::new() }, formats::attachments_folder(problem));
         let mut files = files_below(&own)?;
         // Those at the top keep their names.
         files.sort_by_key(|file| file.components().count());
@@ -57,15 +57,6 @@ impl Attachments {
     pub fn path(&mut self, name: &str) -> String {
         format!("{}/{}", self.folder, new_file_name(name, &mut self.taken))
     }
-}
-
-/// A task of CMS or TPS has a name of its own for it.
-fn own_folder(problem: &Problem) -> PathBuf {
-    let is_olympiad = problem.case_settings.comparison.mode == Mode::WhiteDiff;
-    let mut others = ["att", "public"].into_iter().map(|name| problem.root.join(name));
-    others
-        .find(|folder| is_olympiad && folder.is_dir())
-        .unwrap_or_else(|| problem.root.join(native::ATTACHMENTS))
 }
 
 /// The name and text of each `.interaction` file of an interactive problem.

@@ -81,6 +81,18 @@ impl Roster {
         Ok(roster)
     }
 
+    pub fn names(path: &Path) -> Result<Vec<String>, String> {
+        // No mark is written, so any column that every gradebook has will do for those.
+        let is_canvas = recognise(&Sheet::read(path)?)?.0 == Platform::Canvas;
+        let students = Self::read(path, is_canvas.then_some("ID"))?.students;
+        let mut uses = HashMap::<String, usize>::new();
+        students.iter().for_each(|student| *uses.entry(comparable(&student.name)).or_default() += 1);
+        let name = |Student { name, id, .. }| {
+            if uses[&comparable(&name)] > 1 { format!("{name} ({id})") } else { name }
+        };
+        Ok(students.into_iter().map(name).collect())
+    }
+
     fn check_students(&self) -> Result<(), String> {
         let mut rows = HashMap::new();
         for student in &self.students {

@@ -1,0 +1,102 @@
+//! The CLICS Contest API 2023-06. It is read-only but for submitting.
+
+mod access;
+mod feed;
+mod objects;
+mod submit;
+
+use std::collections::HashMap;
+
+use axum::Json;
+use axum::extract::{Path, Query};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+pub use self::feed::Feeds;
+use self::objects::Visible;
+pub use self::submit::{files, submit};
+use super::http::{Shared, User, blocking};
+use super::refusal::{Refusal, Result};
+use super::state::Viewer;
+use crate::contest::clics;
+
+pub async fn information(_: User) -> Json<Value> {
+    Json(json!({
+        "version": clics::VERSION,
+        "version_url": format!("https://ccs-specs.icpc.io/{}/contest_api", clics::VERSION),
+        "provider": {"name": "domare", "version": env!("CARGO_PKG_VERSION")},
+    }))
+}
+
+pub async fn contests(app: Shared, user: User) -> Json<Value> {
+    Json(json!([Visible::new(&app, &app.state(), user.viewer).contest()]))
+}
+
+pub async fn contest(app: Shared, user: User, Path(contest): Path<String>) -> Result<Json<Value>> {
+    check_contest(&contest)?;
+    Ok(Json(Visible::new(&app, &app.state(), user.viewer).contest()))
+}
+
+pub async fn endpoint(
+    app: Shared,
+    user: User,
+    Path((contest, endpoint)): Path<(String, String)>,
+    Query(query): Query<HashMap<String, String>>,
+) -> Result<Response> {
+    check_contest(&contest)?;
+    if endpoint == "event-feed" {
+        return feed::start(app.0, &user, &query);
+    }
+    // A long collection would hold up other requests.
+    blocking(&app, move |app| {
+        let state = app.state();
+        let visible = Visible::new(app, &state, user.viewer);
+        let answer = match &*endpoint {
+            "access" => access::of(user.viewer, &state.rules),
+            "account" if user.viewer != Viewer::Public => visible.account(),
+            "state" => state.objects().state(state.phase()),
+            "scoreboard" => {
+                state.objects().scoreboard(&state.scoreboard(user.viewer), state.phase(), state.now())
+            }
+            _ => {
+                let all = (0..visible.count(&endpoint)?).filter_map(|index| visible.member(&endpoint, index));
+                all.filter(|object| passes(object, &query)).collect()
+            }
+        };
+        drop(state);
+        Ok(Json(answer).into_response())
+    })
+    .await
+}
+
+pub async fn member(
+    app: Shared,
+    user: User,
+    Path((contest, endpoint, id)): Path<(String, String, String)>,
+) -> Result<Json<Value>> {
+    check_contest(&contest)?;
+    let state = app.state();
+    let visible = Visible::new(&app, &state, user.viewer);
+    let count = visible.count(&endpoint)?;
+    let indices = index_of(&id)
+        .filter(|_| objects::NUMBERED.contains(&&*endpoint))
+        .map_or(0..count, |at| at..count.min(at + 1));
+    let found =
+        indices.filter_map(|index| visible.member(&endpoint, index)).find(|object| object["id"] == id);
+    found.map(Json).ok_or_else(Refusal::not_found)
+}
+
+/// The index of what has this number, counted from 1.
+pub fn index_of(number: &str) -> Option<usize> {
+    number.parse::<usize>().ok()?.checked_sub(1)
+}
+
+fn check_contest(id: &str) -> Result<()> {
+    if id == clics::CONTEST_ID { Ok(()) } else { Err(Refusal::not_found()) }
+}
+
+/// Each property that holds an id is a filter, and an empty value matches null.
+fn passes(object: &Value, query: &HashMap<String, String>) -> bool {
+    let mut filters = query.iter().filter(|(property, _)| property.ends_with("_id"));
+    filters.all(|(property, wanted)| object[property].as_str().unwrap_or_default() == wanted)
+}
