@@ -8,6 +8,7 @@ mod comparing;
 mod contest;
 mod inputs;
 mod peers;
+mod serve;
 mod solver;
 mod timing;
 mod verify;
@@ -19,7 +20,7 @@ use workdir::Workdir;
 
 type Part = fn(&Workdir) -> Result<()>;
 
-const PARTS: [(&str, Part); 11] = [
+const PARTS: [(&str, Part); 13] = [
     ("cases", cases::thousand),
     ("start", cases::one),
     ("peers", peers::thousand),
@@ -31,6 +32,8 @@ const PARTS: [(&str, Part); 11] = [
     ("inputs", inputs::large),
     ("solver", solver::worst_inputs),
     ("contest", contest::grade),
+    ("serve", serve::under_load),
+    ("kills", serve::killed),
 ];
 
 fn main() -> Result<()> {

@@ -84,5 +84,8 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 
 /// To three significant digits.
 fn rounded(value: f64) -> String {
+    if value == 0.0 {
+        return "0".to_owned();
+    }
     format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize)
 }

@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         load,
         settings,
         shows_grader_output: args.show_grader_output,
-        warn: Box::new(|warning| console::warning(warning)),
+        warn: Box::new(console::warning),
     };
     request.check(&args.out)?;
 
