@@ -110,12 +110,14 @@ impl Record {
 /// A tool's key in the table, and the program name that a command line gave for it, if any.
 type Request = (String, Option<String>);
 type Found = Result<Vec<Toolchain>, Error>;
+/// What a search found, and when. Whoever asks meanwhile waits for it.
+type Search = Arc<OnceLock<(Found, Instant)>>;
 
 pub struct Toolchains {
     cache: Cache,
     /// If false, every tool is probed again.
     pub uses_cache: bool,
-    searches: Mutex<HashMap<Request, Arc<OnceLock<(Found, Instant)>>>>,
+    searches: Mutex<HashMap<Request, Search>>,
 }
 
 impl Toolchains {
