@@ -14,7 +14,7 @@ use super::shard::Shard;
 use super::standings::{Identical, Judged, ProblemInfo, Warning};
 use super::store::{self, Id, Results};
 use super::summary::Summary;
-use super::{Error, identical, listing};
+use super::{Error, hiding, identical, listing};
 use crate::base::{Level, key, spelling};
 use crate::engine::{Event, Job, Judge, Prepared, RULES_VERSION, Settings, SkipPolicy, Stage};
 use crate::model::{Problem, Source, TaskType, Verdict};
@@ -131,11 +131,12 @@ impl Request {
         listed.map_err(|cause| self.unreadable(cause))
     }
 
-    fn refuse_links_into(&self, private: &[PathBuf]) -> Result<(), Error> {
-        let private = Vec::from_iter(private.iter().filter_map(|path| path.canonicalize().ok()));
+    fn refuse_links_into<'p>(&self, private: impl Iterator<Item = &'p PathBuf>) -> Result<(), Error> {
+        let private: HashSet<PathBuf> =
+            HashSet::from_iter(private.filter_map(|path| path.canonicalize().ok()));
         for Problem { name, linked, .. } in &self.problems {
             if let Some(target) =
-                linked.iter().find(|target| private.iter().any(|path| target.starts_with(path)))
+                linked.iter().find(|target| target.ancestors().any(|path| private.contains(path)))
             {
                 return Err(Error::LinkedIn { problem: name.clone(), target: target.clone() });
             }
@@ -147,10 +148,9 @@ impl Request {
     pub fn prepare(mut self, out: &Out) -> Result<Grading<'_>, Error> {
         let (names, ignored) = (self.problem_names(), self.reserved_folders(&out.folder));
         let listed = self.listed(&out.folder)?;
-        let mut private = vec![self.submissions.clone(), out.real_folder.clone()];
-        private.extend(listed.paths_to_hide());
-        self.refuse_links_into(&private)?;
-        self.settings.hidden.extend(private);
+        let (private, files) = ([self.submissions.clone(), out.real_folder.clone()], listed.paths_to_hide());
+        self.refuse_links_into(private.iter().chain(&files))?;
+        self.settings.hidden.extend(private.into_iter().chain(hiding::cover(&files, &self.settings.exposed)));
         let judge = Judge::new(self.settings)?;
         let importer = Importer {
             submissions: &self.submissions,

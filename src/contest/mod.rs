@@ -9,6 +9,7 @@ pub mod clock;
 pub mod config;
 mod error;
 mod grading;
+mod hiding;
 pub mod html;
 mod identical;
 mod import;
