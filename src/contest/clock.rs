@@ -17,6 +17,13 @@ static FROM_START: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^([-+]?)(\d{1,6}):([0-5]\d):([0-5]\d)(?:[.,](\d+))?$").expect("the pattern is valid")
 });
 
+/// Reads RFC 3339, also with no seconds, or with a zone such as `+0100` or `+01`, as `date` and databases write it.
+pub fn parse_moment(text: &str) -> Option<Moment> {
+    let mut forms = ["%FT%T%.f%#z", "%F %T%.f%#z", "%FT%R%#z"].into_iter();
+    let other = || forms.find_map(|form| DateTime::parse_from_str(text, form).ok());
+    DateTime::parse_from_rfc3339(text).ok().or_else(other)
+}
+
 /// Negative before the start. It is also used for a length of time.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Time(pub i64);
@@ -84,7 +91,26 @@ impl Sub for Time {
 
 #[cfg(test)]
 mod tests {
-    use super::Time;
+    use super::{Time, parse_moment};
+
+    #[test]
+    fn a_moment_needs_its_zone_in_any_usual_form() {
+        for end in [
+            "T09:00:00Z",
+            "T10:00:00+0100",
+            "T04:00:00.000-05",
+            " 10:00:00+01",
+            " 10:00:00 +0100",
+            "T10:00+01:00",
+        ] {
+            let moment = parse_moment(&format!("2027-03-01{end}"));
+            assert_eq!(moment.map(|moment| moment.timestamp()), Some(1_803_891_600), "{end}");
+        }
+        assert_eq!(
+            ["2027-03-01T10:00:00", "2027-03-01 10:00:00 CET", "2027-03-01"].map(parse_moment),
+            [None; 3]
+        );
+    }
 
     #[test]
     fn times_are_read_to_the_millisecond() {

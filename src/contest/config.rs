@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use chrono::{DateTime, SecondsFormat};
+use chrono::SecondsFormat;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Error;
-use super::clock::{Moment, Time};
+use super::clock::{Moment, Time, parse_moment};
 use super::rules::{Rules, Scoring, USUAL_PENALTY};
 use crate::base::text;
 use crate::formats;
@@ -134,8 +134,7 @@ fn as_text(value: Value) -> String {
 }
 
 fn parse_start(text: &str) -> Result<Moment, String> {
-    let parsed = DateTime::parse_from_rfc3339(text).or_else(|_| DateTime::parse_from_str(text, "%FT%R%#z"));
-    parsed.map_err(|_| {
+    parse_moment(text).ok_or_else(|| {
         format!("`start` is {text}; give a date, a time and a time zone, as in 2027-03-01T10:00:00+01:00")
     })
 }
@@ -168,6 +167,7 @@ mod tests {
         assert_eq!(config.rules.freeze_start(), Some(Time::from_minutes(70)));
         assert_eq!(config.contestants, ["Åsa"]);
         assert_eq!(Config::parse(&config.to_toml().unwrap(), Path::new("/")), Ok(config));
+        assert!(parse("scoring = 'ICPC'").unwrap().rules.is_icpc());
         assert_eq!(parse("").unwrap().rules, Rules::default());
     }
 

@@ -24,8 +24,10 @@ pub struct Rules {
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
     /// By problems solved, and then by penalty time.
+    #[serde(alias = "ICPC")]
     Icpc,
     /// The best of each subtask, over all submissions.
+    #[serde(alias = "IOI")]
     Ioi,
     #[default]
     Best,

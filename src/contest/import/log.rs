@@ -3,15 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use chrono::DateTime;
-
 use super::hand_in::MAX_UNPACKED_BYTES;
 use super::item::{Item, Kind};
 use super::reader::{NOT_FOLLOWED, UploadReader};
 use super::{Imported, Importer, Submission, by_name_order, list};
 use crate::base::units::{show_count, show_some};
 use crate::contest::Warning;
-use crate::contest::clock::Time;
+use crate::contest::clock::{Time, parse_moment};
 use crate::contest::config::Config;
 use crate::contest::publish::scoreboard::from_text_field;
 use crate::contest::readings::Reading;
@@ -78,10 +76,10 @@ pub fn read(
 }
 
 fn parse_time(cell: &str, rules: &Rules) -> Result<Time, String> {
-    match (Time::parse(cell), DateTime::parse_from_rfc3339(cell), rules.start) {
+    match (Time::parse(cell), parse_moment(cell), rules.start) {
         (Some(time), ..) => Ok(time),
-        (_, Ok(moment), Some(start)) => Ok(Time::between(start, moment)),
-        (_, Ok(_), None) => {
+        (_, Some(moment), Some(start)) => Ok(Time::between(start, moment)),
+        (_, Some(_), None) => {
             Err(format!("the time `{cell}` is a date, so contest.toml needs a `start`; add one"))
         }
         _ => Err(format!(
