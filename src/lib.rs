@@ -39,6 +39,8 @@ pub use model::Verdict;
 
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub use contest::scoring::workload::Workload;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;

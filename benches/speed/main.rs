@@ -8,6 +8,7 @@ mod comparing;
 mod contest;
 mod inputs;
 mod peers;
+mod scoring;
 mod serve;
 mod solver;
 mod timing;
@@ -20,7 +21,7 @@ use workdir::Workdir;
 
 type Part = fn(&Workdir) -> Result<()>;
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 14] = [
     ("cases", cases::thousand),
     ("start", cases::one),
     ("peers", peers::thousand),
@@ -34,6 +35,7 @@ const PARTS: [(&str, Part); 13] = [
     ("contest", contest::grade),
     ("serve", serve::under_load),
     ("kills", serve::killed),
+    ("scoring", scoring::scale),
 ];
 
 fn main() -> Result<()> {

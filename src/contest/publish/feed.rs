@@ -10,6 +10,7 @@ use crate::contest::clics::{self, Objects, State};
 use crate::contest::clock::Time;
 use crate::contest::scoring::Attempt;
 use crate::contest::standings::ProblemInfo;
+use crate::contest::summary::Summary;
 use crate::contest::timeline::Timeline;
 
 /// The start of a contest that states none: 1 January 2000.
@@ -46,7 +47,7 @@ pub fn write(
     (0..problems.len()).try_for_each(|problem| put("problems", objects.problem(problem)))?;
     (0..).zip(&timeline.contestants).try_for_each(|(index, name)| put("teams", clics::team(index, name)))?;
 
-    let mut state = State::default();
+    let (mut state, gains) = (State::default(), timeline.contest(problems).gains());
     for (index, attempt) in attempts() {
         if state != State::at(attempt.time, rules) {
             state = State::at(attempt.time, rules);
@@ -58,7 +59,9 @@ pub fn write(
         (submission["files"], submission["entry_point"]) = (json!([]), Value::Null);
         put("submissions", submission)?;
         if let Some(result) = attempt.result.as_ref().filter(|result| result.score.is_some()) {
-            put("judgements", objects.judgement(index, attempt.time, result, attempt.time))?;
+            // The format has no subtasks, and a reader takes the best score. So one that raised the cell gives its sum.
+            let result = Summary { score: gains[index].or(result.score), ..result.clone() };
+            put("judgements", objects.judgement(index, attempt.time, &result, attempt.time))?;
         }
     }
 

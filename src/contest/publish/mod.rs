@@ -29,6 +29,8 @@ pub const EVENT_FEED: &str = "event-feed.ndjson";
 pub const FEEDBACK: &str = "feedback";
 pub const GRADES: &str = "grades.csv";
 pub const MOODLE_FEEDBACK: &str = "feedback.zip";
+/// Stands among the problems in the reported scores, since a rejudging may change nothing but the penalty.
+const PENALTY: &str = "penalty time";
 /// Reasons are truncated: a broken checker gives every submission a long one, and all stay in memory.
 const MAX_REASON_BYTES: usize = 1000;
 
@@ -150,14 +152,19 @@ pub fn publish(out: &Out, counts: Counts, options: Options, marks: &Marks) -> Re
     })
 }
 
-fn scores(Standings { rows, problems, .. }: &Standings) -> Scores {
+fn scores(standings: &Standings) -> Scores {
+    let Standings { rows, problems, timeline, .. } = standings;
+    let penalty = |row: &Row| {
+        let scored = timeline.as_ref().filter(|_| standings.is_icpc())?.scored(row);
+        Some(((row.contestant.clone(), PENALTY.to_owned()), Some(scored.penalty as f64)))
+    };
     let of_row = |row: &Row| {
         let cells = row.cells.iter().zip(problems);
         Vec::from_iter(
             cells.filter_map(|(cell, it)| Some(((row.contestant.clone(), it.name.clone()), (*cell)?.score))),
         )
     };
-    rows.iter().flat_map(of_row).collect()
+    rows.iter().flat_map(of_row).chain(rows.iter().filter_map(penalty)).collect()
 }
 
 /// Only a whole timed contest has these.
@@ -246,7 +253,8 @@ fn incomplete_scores(standings: &Standings, fetch: &Fetch) -> io::Result<Vec<Inc
 fn changes(before: &Scores, now: &Scores) -> Vec<Change> {
     let change = |key: &(String, String)| {
         let scores = [before, now].map(|scores| scores.get(key).copied());
-        (scores[0] != scores[1]).then(|| Change { contestant: key.0.clone(), problem: key.1.clone(), scores })
+        let has_changed = scores[0] != scores[1] && !(key.1 == PENALTY && scores.contains(&None));
+        has_changed.then(|| Change { contestant: key.0.clone(), problem: key.1.clone(), scores })
     };
     BTreeSet::from_iter(before.keys().chain(now.keys())).into_iter().filter_map(change).collect()
 }

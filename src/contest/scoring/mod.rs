@@ -3,6 +3,7 @@
 mod tally;
 #[cfg(test)]
 mod tests;
+pub mod workload;
 
 pub use self::tally::Tally;
 use super::clock::Time;
@@ -87,12 +88,12 @@ impl Row {
 impl Contest<'_> {
     /// The rows, best first.
     pub fn scoreboard(&self, view: View) -> Vec<Row> {
-        let mut cells = vec![vec![Tally::default(); self.problems.len()]; self.contestants];
+        let mut cells = self.blank_cells();
         for (index, attempt) in self.counted(view.at) {
             self.add(&mut cells[attempt.contestant], index, view);
         }
         if self.rules.is_icpc() {
-            (0..self.problems.len()).for_each(|problem| self.mark_first_to_solve(&mut cells, problem));
+            self.mark_first_to_solve(&mut cells);
         }
         let rows = cells.into_iter().enumerate().map(|(index, cells)| Row::sum(index, cells, self.rules));
         let mut rows = Vec::from_iter(rows);
@@ -124,6 +125,22 @@ impl Contest<'_> {
         steps
     }
 
+    /// For each attempt that raised the score of its cell, the new score. Under `ioi` it may exceed its own.
+    pub fn gains(&self) -> Vec<Option<f64>> {
+        let (mut cells, mut gains) = (self.blank_cells(), vec![None; self.attempts.len()]);
+        for (index, attempt) in self.counted(Time::NEVER) {
+            let row = &mut cells[attempt.contestant];
+            let before = row[attempt.problem].score;
+            self.add(row, index, View::JURY);
+            gains[index] = Some(row[attempt.problem].score).filter(|&now| now > before);
+        }
+        gains
+    }
+
+    fn blank_cells(&self) -> Vec<Vec<Tally>> {
+        vec![vec![Tally::default(); self.problems.len()]; self.contestants]
+    }
+
     fn counted(&self, until: Time) -> impl Iterator<Item = (usize, &Attempt)> {
         let all = self.attempts.iter().enumerate();
         all.filter(move |(_, attempt)| attempt.time <= until && self.rules.is_running_at(attempt.time))
@@ -140,10 +157,14 @@ impl Contest<'_> {
     }
 
     /// Nobody is first while an earlier submission has no verdict.
-    fn mark_first_to_solve(&self, cells: &mut [Vec<Tally>], problem: usize) {
-        let column = || cells.iter().map(|row| &row[problem]);
-        let unjudged = column().filter_map(|cell| Some(self.attempts[cell.unjudged?].time));
-        let Some(first) = column().filter_map(|cell| cell.scored_at).chain(unjudged).min() else { return };
-        cells.iter_mut().for_each(|row| row[problem].is_first = row[problem].scored_at == Some(first));
+    fn mark_first_to_solve(&self, cells: &mut [Vec<Tally>]) {
+        let mut firsts = vec![Time::NEVER; self.problems.len()];
+        for (cell, problem) in cells.iter().flat_map(|row| row.iter().zip(0usize..)) {
+            let unjudged = cell.unjudged.map(|index| self.attempts[index].time);
+            firsts[problem] = cell.scored_at.into_iter().chain(unjudged).fold(firsts[problem], Time::min);
+        }
+        for (cell, &first) in cells.iter_mut().flat_map(|row| row.iter_mut().zip(&firsts)) {
+            cell.is_first = cell.scored_at == Some(first);
+        }
     }
 }

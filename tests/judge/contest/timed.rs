@@ -113,8 +113,8 @@ fn the_public_standings_are_the_same_whatever_happens_in_the_freeze() {
     }
 }
 
-#[test]
-fn ioi_takes_the_best_of_each_subtask() {
+/// The first submission earns 30, the second the other 70, and the third does not compile.
+fn with_subtasks() -> TestDir {
     let log = "contestant,time,file\nowls,0:01:00,two.sh\nowls,0:02:00,four.sh\nowls,0:03:00,broken.c";
     let dir = timed("", log);
     dir.write("in/four.sh", "echo 4\n");
@@ -122,6 +122,12 @@ fn ioi_takes_the_best_of_each_subtask() {
         |case, points| format!("[[subtasks]]\nname = 's{case}'\npoints = {points}\ncases = ['{case}']\n");
     dir.write("problems/double/problem.toml", format!("version = 1\n{}{}", subtask(1, 30), subtask(2, 70)));
     (1..=2).for_each(|number| add_case(&dir, "testdata/double", number, number * 2));
+    dir
+}
+
+#[test]
+fn ioi_takes_the_best_of_each_subtask() {
+    let dir = with_subtasks();
     for (scoring, row) in [("ioi", "1,owls,100,100"), ("best", "1,owls,70,70"), ("last", "1,owls,0,0")] {
         dir.write(
             "cup/contest.toml",
@@ -130,6 +136,44 @@ fn ioi_takes_the_best_of_each_subtask() {
         grade_to(&dir, "out").exits(0);
         assert_eq!(rows(&dir, "out")[0], row);
         assert!(rows(&dir, "out")[1].ends_with(",wrens,0,0"));
+    }
+}
+
+/// The resolver takes the best score among the judgements that are `AC`.
+#[test]
+fn the_feed_gives_the_resolver_partial_scores() {
+    let dir = with_subtasks();
+    for (scoring, scores) in [("ioi", [30, 100, 0]), ("best", [30, 70, 0])] {
+        dir.write("cup/contest.toml", format!("scoring = '{scoring}'\nproblems = ['double']"));
+        grade_to(&dir, "out").exits(0);
+        let judgements = events(&dir, "judgements");
+        assert_eq!(fields(&judgements, "judgement_type_id"), json!(["AC", "AC", "CE"]));
+        assert_eq!(fields(&judgements, "score"), json!(scores));
+    }
+}
+
+#[test]
+fn a_change_of_the_penalty_alone_is_reported() {
+    let dir = timed(ICPC, LOG);
+    grade_to(&dir, "out").exits(0);
+    dir.write("in/two.sh", DOUBLE);
+    grade_to(&dir, "out").exits(0).stdout_has("1 score changed").stdout_has("owls, penalty time: 290 -> 250");
+}
+
+#[test]
+fn among_many_files_in_an_exposed_folder_none_can_be_read() {
+    let rows = String::from_iter((0..40).map(|n| format!("owls,double,0:00:{n:02},runs/{n}.sh\n")));
+    let dir = timed("", &format!("contestant,problem,time,file\n{rows}larks,double,0:01:00,copy.sh\n"));
+    (0..40).for_each(|n| _ = dir.write(&format!("in/runs/{n}.sh"), DOUBLE));
+    dir.write("in/library.sh", DOUBLE);
+    // Started as root, programs run under another id.
+    std::fs::set_permissions(dir.root(), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    for (file, verdict) in [("runs/7.sh", "RTE"), ("library.sh", "AC")] {
+        dir.write("in/copy.sh", format!(". '{}'\n", dir.path("in").join(file).display()));
+        grade_to(&dir, "out --expose in").exits(0);
+        let results = results(&dir, "out");
+        let copy = results["results"].as_array().unwrap().iter().find(|it| it["contestant"] == "larks");
+        assert_eq!(copy.unwrap()["verdict"], verdict, "{file}");
     }
 }
 
