@@ -5,10 +5,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import axe from "axe-core";
-
 import { files, HOSTILE, LONG, MARKUP, NAMES, ODD_PROBLEM } from "./contest.js";
-import { arrive, evidence, go, grade, shownNames, visit } from "./support.js";
+import { arrive, audit, evidence, go, grade, shownNames, visit } from "./support.js";
 
 const out = grade("hostile", files, { flags: ["--feedback"], status: 2 });
 const report = path.join(out, "report.html");
@@ -133,13 +131,6 @@ for (const [screen, options] of Object.entries({
   "a dark phone": { colorScheme: "dark", viewport: { width: 340, height: 700 } },
 })) {
   test(`every view fits ${screen} and passes axe's checks of contrast and structure`, async () => {
-    const check = async (page, heading) => {
-      await arrive(page, heading);
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), heading);
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-      assert.deepEqual(violations.map(({ id, nodes }) => `${heading}: ${id} in ${nodes[0].html}`), []);
-    };
     const views = [["scoreboard", "Scoreboard"], ["problem/double", "Double <b>it</b>"], ["warnings", "Warnings"]];
     for (const name of [HOSTILE, LONG, "__proto__"]) views.push([`contestant/${encodeURIComponent(name)}`, name]);
     await visit(report, options, async (page) => {
@@ -147,10 +138,10 @@ for (const [screen, options] of Object.entries({
       assert.equal(Number(background.match(/\d+/)) < 128, options.colorScheme === "dark");
       for (const [address, heading] of views) {
         await go(page, address);
-        await check(page, heading);
+        await audit(page, heading);
       }
     });
-    await visit(feedback("team 10"), options, (page) => check(page, "team 10"));
+    await visit(feedback("team 10"), options, (page) => audit(page, "team 10"));
   });
 }
 

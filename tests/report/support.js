@@ -8,6 +8,7 @@ import path from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "domare-report-"));
@@ -20,7 +21,7 @@ after(async () => {
   fs.rmSync(folder, { recursive: true });
 });
 
-/** Grades `files`, which are problems/* and handins/*. Gives the folder of results. */
+/** Grades `files`, which are problems/* and handins/*, or a contest.toml and its log.csv. Gives the folder of results. */
 export function grade(name, files, { flags = [], status = 0 } = {}) {
   const cwd = path.join(folder, name);
   for (const [file, content] of Object.entries(files)) {
@@ -28,7 +29,9 @@ export function grade(name, files, { flags = [], status = 0 } = {}) {
     fs.writeFileSync(path.join(cwd, file), content);
   }
   const problems = fs.readdirSync(path.join(cwd, "problems")).sort().map((problem) => `problems/${problem}`);
-  const args = ["grade", ...problems, "--submissions", "handins", "--out", "out", ...flags];
+  const timed = ["--contest", "contest.toml", "--submissions", "log.csv"];
+  const contest = "contest.toml" in files ? timed : [...problems, "--submissions", "handins"];
+  const args = ["grade", ...contest, "--out", "out", ...flags];
   const env = { ...process.env, XDG_CACHE_HOME: path.join(folder, "cache") };
   const run = spawnSync(process.env.JUDGE, args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 28 });
   assert.equal(run.status, status, run.stderr);
@@ -61,6 +64,15 @@ export function go(page, address) {
 /** Waits until the current view has this heading. */
 export function arrive(page, heading) {
   return page.getByRole("heading", { level: 1, name: heading, exact: true }).waitFor();
+}
+
+/** Waits for the view with this heading, which must fit the screen and pass axe's checks. */
+export async function audit(page, heading) {
+  await arrive(page, heading);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), heading);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+  assert.deepEqual(violations.map(({ id, nodes }) => `${heading}: ${id} in ${nodes[0].html}`), []);
 }
 
 /** The texts under a caption of the first failure, in a page or a part of one. */

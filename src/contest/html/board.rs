@@ -49,7 +49,12 @@ impl Board<'_> {
 
     pub fn heading(&self, problem: usize) -> Markup {
         let info = &self.problems[problem];
-        html! { span { (label(problem)) } " " small title=(widgets::Line(&info.name)) { (name(&info.name)) } }
+        html! {
+            span { (label(problem)) }
+            @if !info.name.eq_ignore_ascii_case(&label(problem)) {
+                " " small title=(widgets::Line(&info.name)) { (name(&info.name)) }
+            }
+        }
     }
 
     pub fn body(&self, link: &Link) -> Markup {
@@ -97,11 +102,6 @@ impl Board<'_> {
             None => "bad",
         };
         let minute = tally.scored_at.map(|time| time.minutes());
-        let tries = match (tally.tries, tally.pending) {
-            (1, 0) => "1 try".to_owned(),
-            (tries, 0) => format!("{tries} tries"),
-            (tries, pending) => format!("{tries} + {pending}"),
-        };
         // The report sorts by it, the highest first.
         let value = if is_icpc { minute.map(|minute| -minute as f64) } else { Some(tally.score) };
         html! {
@@ -113,7 +113,7 @@ impl Board<'_> {
                         _ if is_icpc => { "–" span .unseen { " not solved" } },
                         _ => (show_score(tally.score)),
                     }
-                    " " small { @if tally.is_first { "★ " span .unseen { "first to solve, " } } (tries) }
+                    " " small { @if tally.is_first { "★ " span .unseen { "first to solve, " } } (show_tries(tally)) }
                     @if tally.pending > 0 { span .unseen { " pending" } }
                 }
             }
@@ -121,7 +121,8 @@ impl Board<'_> {
     }
 
     pub fn legend(&self) -> Markup {
-        let entry = |sign: &str, meaning: &str| html! { div { dt { b { (sign) } } dd { (meaning) } } };
+        let entry =
+            |sign: &str, meaning: &str| html! { div { dt .unbroken { b { (sign) } } dd { (meaning) } } };
         let has_pending = self.rows.iter().flat_map(|row| &row.cells).any(|tally| tally.pending > 0);
         html! {
             dl .legend {
@@ -133,5 +134,13 @@ impl Board<'_> {
                 @if has_pending { (entry("2 + 1", "two tries, and one whose result is not shown yet")) }
             }
         }
+    }
+}
+
+pub(super) fn show_tries(tally: &Tally) -> String {
+    match (tally.tries, tally.pending) {
+        (1, 0) => "1 try".to_owned(),
+        (tries, 0) => format!("{tries} tries"),
+        (tries, pending) => format!("{tries} + {pending}"),
     }
 }

@@ -57,7 +57,7 @@ impl Page<'_> {
                 p .callout.part { b { (name(&warning.path)) } " " (Line(&warning.message)) }
             }
             nav .cards aria-label="Submissions" {
-                @for (problem, cell) in problems() { (self.card(problem, *cell)) }
+                @for (index, (problem, cell)) in problems().enumerate() { (self.card(index, problem, *cell)) }
             }
             @if let Some(history) = self.history() { (history.table(|problem| self.address(problem))) }
             @for (index, ((problem, cell), judged)) in problems().zip(self.submissions).enumerate() {
@@ -66,7 +66,7 @@ impl Page<'_> {
                     @if let (Some(cell), Some(judged)) = (cell, judged) {
                         (self.submission(index, *cell, judged))
                     } @else {
-                        div { h2 { (widgets::title(problem)) } p .quiet { "Nothing " @if self.attempts.is_empty() { "was handed in." } @else { "counts." } } }
+                        div { h2 { (widgets::title(problem)) } p .quiet { "Nothing " @if self.is_tried(index) { "counts." } @else { "was handed in." } } }
                     }
                     @if let Some(history) = self.history() { (history.others(index, self.budget)) }
                 }
@@ -78,14 +78,21 @@ impl Page<'_> {
         }
     }
 
-    fn card(&self, problem: &ProblemInfo, cell: Option<Cell>) -> Markup {
+    fn card(&self, index: usize, problem: &ProblemInfo, cell: Option<Cell>) -> Markup {
+        let icpc = self.history().filter(|_| self.standings.is_icpc());
         html! {
             a href={ "#" (self.address(problem)) } {
                 (name(&problem.name)) " "
                 @if let Some(cell) = cell {
-                    b { (widgets::score(cell.score, problem.max_score)) } " " (badge(cell.verdict))
+                    b {
+                        @match icpc {
+                            Some(history) => (history.tries(index)),
+                            None => (widgets::score(cell.score, problem.max_score)),
+                        }
+                    }
+                    " " (badge(cell.verdict))
                 } @else {
-                    small { "nothing handed in" }
+                    small { @if self.is_tried(index) { "nothing counts" } @else { "nothing handed in" } }
                 }
             }
         }
@@ -101,6 +108,13 @@ impl Page<'_> {
             None => (cell, decisions::callout(standings, &row.contestant, &problem.name, cell)),
         };
         Submission { problem, cell, judged, heading, remark, is_adjusted, budget }.markup()
+    }
+
+    /// Whether there is a timed submission to the problem, within the contest or not.
+    fn is_tried(&self, problem: usize) -> bool {
+        self.standings.timeline.as_ref().is_some_and(|timeline| {
+            timeline.attempts_of(self.row).iter().any(|&index| timeline.attempts[index].problem == problem)
+        })
     }
 
     fn history(&self) -> Option<History<'_>> {

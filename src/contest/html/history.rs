@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::board::show_tries;
 use super::submission::Submission;
 use super::widgets::{self, badge, name};
 use crate::base::units::show_score;
@@ -50,6 +51,15 @@ impl History<'_> {
                     }
                 }
             }
+        }
+    }
+
+    /// What a problem's card has under `icpc`, in place of a score.
+    pub fn tries(&self, problem: usize) -> Markup {
+        let tally = &self.timeline.scored(self.row).cells[problem];
+        html! {
+            @if let Some(time) = tally.scored_at { span .unseen { "solved in minute " } (time.minutes()) " " }
+            small { (show_tries(tally)) }
         }
     }
 
