@@ -144,3 +144,13 @@ grep 'team 1,incomplete' requeued/scoreboard.csv
 read -r array merge < <(grade_on_slurm requeued no-such-problem --submissions "handed in")
 await "the jobs to end" is_idle
 [[ $(state_of "$merge") == CANCELLED ]]
+
+echo "A timed contest gets its standings and its feed."
+printf 'scoring = "icpc"\nproblems = ["double"]\n' > contest.toml
+echo "read -r n; echo \$((n * 2))" > right.sh
+echo 'echo 0' > wrong.sh
+printf '%s\n' contestant,time,file owls,0:10:00,wrong.sh owls,0:30:00,right.sh larks,0:55:00,right.sh > log.csv
+grade_on_slurm timed --contest contest.toml --submissions log.csv > /dev/null
+await "the jobs to end" is_idle
+grep '^1,owls,100,100,1,50' timed/scoreboard.csv
+[[ -s timed/standings.html && -s timed/event-feed.ndjson ]]

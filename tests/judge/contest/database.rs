@@ -8,6 +8,8 @@ use super::*;
 
 /// Shard 1/1 of a contest, as version 1 of the schema held it. Every later judge must open it.
 const VERSION_1: &str = include_str!("version-1.sql");
+/// The same for version 2, of a timed contest in which one submission was judged twice and one withdrawn.
+const VERSION_2: &str = include_str!("version-2.sql");
 
 fn database(dir: &TestDir, out: &str, sql: &str) -> Connection {
     fs::create_dir_all(dir.path(out)).unwrap();
@@ -31,6 +33,23 @@ fn version_1_is_reported_from_and_graded_into() {
     assert_eq!([&failure["verdict"], &failure["expected"], &failure["output"]], ["WA", "4\n", "2\n"]);
 
     grade(&dir, "").exits(0).stdout_has("larks, double: 0 -> 100");
+}
+
+#[test]
+fn version_2_is_reported_from_and_graded_into() {
+    let dir = contest(&[("double.sh", DOUBLE)]);
+    database(&dir, "out", VERSION_2);
+    judge(&dir, "merge out --out merged").exits(0);
+    // Owls: minute 30 and one rejection. Larks: minute 250, in the freeze.
+    assert_eq!(rows(&dir, "merged"), ["1,owls,100,100,1,50", "2,larks,100,100,1,250"]);
+    assert!(dir.read("merged/standings.html").contains("0 + 1"));
+    assert!(dir.read("merged/event-feed.ndjson").contains("2027-03-01T14:10:00.000+01:00"));
+
+    dir.write("contest.toml", "scoring = 'icpc'\nproblems = ['double']");
+    dir.write("in/log.csv", "contestant,time,file\nowls,0:30:00,double.sh");
+    let graded = judge(&dir, "grade --contest contest.toml --submissions in/log.csv --out out");
+    graded.exits(0).stdout_has("larks, double: 100 -> no submission");
+    assert_eq!(rows(&dir, "out"), ["1,owls,100,100,1,30"]);
 }
 
 #[test]
