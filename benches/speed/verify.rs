@@ -50,14 +50,13 @@ fn package(dir: &Workdir, path: &Path) -> Result<()> {
     let [report, second] = [&first, &again].map(|run| serde_json::from_slice::<Value>(&run.output.stdout));
     let (report, second) = (&report?["problems"][0], &second?["problems"][0]);
     ensure!(report["findings"] == second["findings"], "{name} has other findings in a second run");
-    let bt = bt_run(dir, name, report)?;
 
     let floor = Times(vec![compiler_seconds(&first.output.stderr) + submission_seconds(report)]);
     ratio(&format!("`{name}`: `verifyproblem` / `judge verify`"), &peer.cpu, &first.cpu, AtLeast(2.0));
     ratio("The same in wall time", &peer.wall, &first.wall, AtLeast(2.0));
-    ratio("`bt run` / `judge verify`", &bt.cpu, &first.cpu, Target::None);
     ratio("`judge verify` / the floor", &first.cpu, &floor, Target::None);
     ratio("A second `judge verify` / the first, in wall time", &again.wall, &first.wall, AtMost(0.02));
+    ratio("`bt run` / `judge verify`", &bt_run(dir, name, report)?.cpu, &first.cpu, Target::None);
     Ok(())
 }
 
@@ -75,7 +74,8 @@ fn bt_run(dir: &Workdir, name: &str, report: &Value) -> Result<Run> {
     _ = fs::rename(package.join("submissions/partially_accepted"), package.join("submissions/rejected"));
 
     let limit = report["time_limit_s"].to_string();
-    let mut command = on_one_core(dir, bt, &["run", "-G", "-B", "-j1", "-t", &limit])?;
+    // With `-j1` it keeps a core for itself, and has none left to run on.
+    let mut command = on_one_core(dir, bt, &["run", "-G", "-B", "-j0", "-t", &limit])?;
     command.current_dir(&package).env("TMPDIR", dir.path(""));
     let run = measure(command)?;
     // A warning about the statement sets its exit code too, so its verdicts show that it worked.
@@ -88,9 +88,11 @@ fn bt_run(dir: &Workdir, name: &str, report: &Value) -> Result<Run> {
     Ok(run)
 }
 
+/// Removes the file if no line is left, since BAPCtools refuses an empty one.
 fn keep_lines(path: &Path, is_kept: impl Fn(&str) -> bool) -> Result<()> {
     let text = fs::read_to_string(path)?;
-    Ok(fs::write(path, String::from_iter(text.split_inclusive('\n').filter(|line| is_kept(line))))?)
+    let kept = String::from_iter(text.split_inclusive('\n').filter(|line| is_kept(line)));
+    Ok(if kept.is_empty() { fs::remove_file(path) } else { fs::write(path, kept) }?)
 }
 
 fn compiler_seconds(log: &[u8]) -> f64 {

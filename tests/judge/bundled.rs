@@ -14,8 +14,9 @@ const PROBLEMS: [&str; 6] = ["bridge", "darts", "football", "memory", "memory-ma
 
 /// Verifies a problem, and gives what is wrong with it. An example in a language that is missing is skipped.
 fn faults(project: &Path, problem: &str) -> Vec<String> {
-    let run =
-        judge_in(project, &["verify", "--format", "json", &format!("problems/{problem}")]).output().unwrap();
+    let run = judge_in(project, &["verify", "--rejudge", "--format", "json", &format!("problems/{problem}")])
+        .output()
+        .unwrap();
     let report: Value = serde_json::from_slice(&run.stdout).expect("a report");
     let verified = &report["problems"][0];
     let mut errors = verified["findings"].as_array().unwrap().clone();
