@@ -10,7 +10,7 @@ use super::{Exit, console};
 use crate::base::text::printable_line;
 use crate::base::units::show_count;
 use crate::contest::config::Config;
-use crate::contest::{Out, roster_names};
+use crate::contest::roster_names;
 use crate::formats;
 use crate::server::{self, Request, Server};
 
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     request.check(&args.out)?;
 
     let waiting = format!("another process is using {}; waiting for it", args.out.display());
-    let out = Out::open(&args.out, || console::note(&waiting))?;
+    let out = server::open_folder(&args.out, || console::note(&waiting))?;
     let listener = TcpListener::bind(&args.listen).with_context(|| {
         format!(
             "cannot listen on {}; give --listen a free address and port, as in 127.0.0.1:8081",

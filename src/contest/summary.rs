@@ -24,6 +24,9 @@ pub struct Details {
     pub language: Option<String>,
     /// The CPU time of its slowest case.
     pub cpu_ms: u64,
+    /// Set by the server: a hash of the problem as it was when this was judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub basis: Option<String>,
 }
 
 impl Summary {
@@ -42,6 +45,7 @@ impl Summary {
             subtasks: score.groups.iter().filter(|_| adds_up).map(|group| group.score).collect(),
             language: outcome.language.clone(),
             cpu_ms: slowest.as_millis() as u64,
+            basis: None,
         };
         Self { verdict: *verdict, score: is_complete.then_some(score.earned), details }
     }

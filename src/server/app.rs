@@ -8,6 +8,7 @@ use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard};
 use tokio::sync::watch;
 
 use super::api::Feeds;
+use super::http::Slots;
 use super::journal::Journal;
 use super::limits::RateLimit;
 use super::logins::Logins;
@@ -15,7 +16,7 @@ use super::pages::scoreboard::Boards;
 use super::record::Record;
 use super::refusal::{Refusal, Result};
 use super::startup::{Load, Warn};
-use super::state::State;
+use super::state::{State, Viewer};
 use crate::contest::Out;
 use crate::contest::manifest::LanguageInfo;
 use crate::engine::{Judge, Pool};
@@ -34,6 +35,7 @@ pub struct App {
     pub shows_grader_output: bool,
     pub logins: Logins,
     pub submission_limit: RateLimit<usize>,
+    pub uploads: Slots<Viewer>,
     pub question_limit: RateLimit<usize>,
     pub feeds: Feeds,
     pub boards: Boards,

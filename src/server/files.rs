@@ -115,7 +115,7 @@ impl Writer<'_> {
 }
 
 fn log_row(state: &State, submission: &Submission) -> [String; 6] {
-    let Submission { contestant, problem, time, file, language, entry, detected: _ } = submission.clone();
+    let Submission { contestant, problem, time, file, language, entry, .. } = submission.clone();
     let name = text_field(&state.names[contestant]);
     [name, problem, time.to_string(), file, language.unwrap_or_default(), entry.unwrap_or_default()]
 }

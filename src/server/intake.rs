@@ -7,18 +7,24 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Context;
+use axum::http::StatusCode;
 
 use super::app::App;
 use super::files::{SOURCES, sync_folder};
+use super::limits;
 use super::record::{Record, Submission};
 use super::refusal::{Refusal, Result};
-use super::state::State;
+use super::state::{State, Viewer};
 use super::tasks::Task;
 use super::upload::{Checked, Upload};
+use crate::base::units::show_size;
 use crate::contest::clock::Time;
 use crate::contest::standings::label;
 use crate::model::{Files, Source};
 use crate::toolchain::build;
+
+/// The least room that a file takes.
+const BLOCK_BYTES: u64 = 4096;
 
 impl State {
     pub fn check_is_open(&self, time: Time) -> Result<()> {
@@ -27,6 +33,17 @@ impl State {
             _ if time < Time::START => Err(Refusal::forbidden("The contest has not started.")),
             _ => Err(Refusal::forbidden("The contest is over, so the submission was not taken.")),
         }
+    }
+
+    fn check_has_room(&self, contestant: usize, bytes: u64) -> Result<()> {
+        let own =
+            self.submissions.iter().map(|it| &it.record).filter(|record| record.contestant == contestant);
+        if own.map(|record| record.bytes).sum::<u64>() + bytes <= limits::KEPT_BYTES {
+            return Ok(());
+        }
+        let limit = show_size(limits::KEPT_BYTES);
+        let message = format!("Your submissions together would be larger than the limit of {limit}.");
+        Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message))
     }
 
     /// A problem by its name, its id in the API, or its label.
@@ -45,15 +62,26 @@ impl App {
         self.state().tasks.iter().map(|task| task.upload_limit()).max().unwrap_or_default()
     }
 
+    /// An empty upload, to read a request into. Each is held in memory, so only a few at once are let in.
+    pub fn start_upload(&self, viewer: Viewer) -> Result<Upload> {
+        let slot = self.uploads.take(viewer, limits::BURST as usize).ok_or_else(|| {
+            let message = format!("Too many submissions: the limit is {} at once.", limits::BURST);
+            Refusal::new(StatusCode::TOO_MANY_REQUESTS, message)
+        })?;
+        Ok(Upload { _slot: Some(slot), ..Upload::default() })
+    }
+
     /// `received` is when the last of it arrived, so that waiting for the disk makes nobody late. Returns its index.
-    pub fn submit(self: &Arc<Self>, contestant: usize, upload: Upload, received: Time) -> Result<usize> {
+    pub fn submit(self: &Arc<Self>, contestant: usize, mut upload: Upload, received: Time) -> Result<usize> {
         let task = {
             let state = self.state();
             state.check_is_open(received)?;
             state.tasks[state.find_problem(&upload.problem)?].clone()
         };
         let checked = upload.check(&task, self.judge.builder().languages(), &self.languages)?;
-        self.submission_limit.take(contestant, Instant::now())?;
+        let bytes = checked.files.values().map(|content| (content.len() as u64).max(BLOCK_BYTES)).sum();
+        self.state().check_has_room(contestant, bytes)?;
+        self.submission_limit.check(&contestant, Instant::now())?;
 
         let unwritten = |cause: io::Error| {
             self.unsaved(
@@ -64,12 +92,16 @@ impl App {
         fs::create_dir_all(self.out.unpacked()).map_err(unwritten)?;
         let draft = tempfile::tempdir_in(self.out.unpacked()).map_err(unwritten)?;
         let name = write(draft.path(), &task.info.name, &checked).map_err(unwritten)?;
+        // Only now, so that a full disk uses up nobody's tries.
+        self.submission_limit.take(contestant, Instant::now())?;
         let Checked { language, entry, .. } = checked;
         let files =
             Files { language: language.clone(), entry: entry.clone(), ..Files::at(draft.path().join(&name)) };
         let detected = self.identify(&task, files, draft.path())?;
 
         let mut writer = self.writer();
+        // The feed tells of the start, and so of the problems, before the first submission.
+        self.follow_clock();
         let (index, time) = {
             let state = self.state();
             // The jury may have ended the contest meanwhile.
@@ -80,7 +112,7 @@ impl App {
         let kept = keep(draft.path(), &self.out.real_folder.join(&folder));
         kept.with_context(|| format!("cannot write {folder}")).map_err(|cause| self.unsaved(cause))?;
         let (problem, file) = (task.info.name.clone(), format!("{folder}/{name}"));
-        let submission = Submission { contestant, problem, time, file, language, entry, detected };
+        let submission = Submission { contestant, problem, time, file, language, entry, detected, bytes };
         writer.commit(vec![Record::Submission(submission.clone())])?;
         self.queue(&writer, index, None);
         writer.append_to_log(&submission);
@@ -109,7 +141,7 @@ impl App {
 
 /// Returns the name of what is to be judged: the only file, or a folder that is named after the problem.
 fn write(draft: &Path, problem: &str, Checked { files, .. }: &Checked) -> io::Result<String> {
-    let only = files.keys().next().filter(|_| files.len() == 1);
+    let only = files.keys().next().filter(|name| files.len() == 1 && !name.contains('/'));
     let folder = if only.is_some() { draft.to_owned() } else { draft.join(problem) };
     for (name, content) in files {
         let path = folder.join(name);

@@ -12,9 +12,10 @@ use super::record::Record;
 pub const FILE_NAME: &str = "server.sqlite";
 const VERSION: i32 = 1;
 const APPLICATION: i32 = i32::from_be_bytes(*b"doms");
-/// Exclusive locking needs no shared memory. With `FULL`, a commit survives a power cut.
-const SETTINGS: &str =
-    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+/// Set before the first read, it needs no file of shared memory, for which a full disk has no room.
+const LOCKING: &str = "PRAGMA locking_mode = EXCLUSIVE";
+/// With `FULL`, a commit survives a power cut.
+const SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
 const SCHEMA: &str =
     "CREATE TABLE IF NOT EXISTS journal (id INTEGER PRIMARY KEY, record TEXT NOT NULL) STRICT";
 
@@ -31,6 +32,7 @@ impl Journal {
             // SQLite gives its own files the database's permissions.
             File::options().append(true).create(true).mode(0o600).open(&path)?;
             let mut db = Connection::open(&path)?;
+            db.execute_batch(LOCKING)?;
             let number = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
             let (application, version) = (number("application_id")?, number("user_version")?);
             ensure!([0, APPLICATION].contains(&application), "it is not this judge's; choose another --out");

@@ -1,6 +1,7 @@
 //! Sends submissions to the pool, stores their results, and rejudges.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -9,10 +10,12 @@ use super::record::{Change, Record, Rejudging, Submission};
 use super::refusal::{Refusal, Result};
 use super::state::Event;
 use super::tasks::Task;
+use crate::base::key;
+use crate::contest::rules::Rules;
 use crate::contest::standings::Judged;
 use crate::contest::summary::Summary;
 use crate::contest::{Cell, listing, skip_policy};
-use crate::engine::PoolJob;
+use crate::engine::{Judge, PoolJob};
 use crate::model::{Files, Outcome, Source};
 
 #[derive(Clone, Copy)]
@@ -28,15 +31,25 @@ pub struct Rejudge {
     is_fresh: bool,
 }
 
+/// A hash of what decides a task's results, by which those from before a change are known.
+pub fn basis(judge: &Judge, task: &Task, rules: &Rules) -> String {
+    let grader = task.prepared.problem.submissions.grader.iter().flat_map(|grader| &grader.files);
+    let grader = Vec::from_iter(grader.map(|file| fs::read(file).ok().map(|content| blake3::hash(&content))));
+    // Under ICPC's rules, judging stops at the first failure.
+    key::of("served problem", (judge.fingerprint(&task.prepared), grader, rules.is_icpc())).to_hex()[..16]
+        .to_owned()
+}
+
 impl App {
     /// Starts judging a submission, and cancels any job that it had.
     pub fn queue(self: &Arc<Self>, _: &Writer, index: usize, rejudge: Option<Rejudge>) {
-        let (record, task, skip_policy, has_result) = {
+        let (record, task, basis, skip_policy, has_result) = {
             let state = self.state();
             let (record, attempt) = (state.submissions[index].record.clone(), &state.attempts[index]);
             // Others are waiting, so no case is run that cannot change the score.
             let skip_policy = skip_policy(Some(&state.rules), true);
-            (record, state.tasks[attempt.problem].clone(), skip_policy, attempt.result.is_some())
+            let (task, basis) = (state.tasks[attempt.problem].clone(), state.bases[attempt.problem].clone());
+            (record, task, basis, skip_policy, attempt.result.is_some())
         };
         let fresh =
             rejudge.filter(|rejudge| rejudge.is_fresh).and_then(|_| self.out.store.fresh_results().ok());
@@ -52,7 +65,7 @@ impl App {
             skip_policy,
             cache: Arc::new(fresh.unwrap_or_else(|| self.out.store.results())),
             on_done: Box::new(move |outcome| {
-                app.upgrade().inspect(|app| app.finish(index, number, &task, outcome));
+                app.upgrade().inspect(|app| app.finish(index, number, &task, basis, outcome));
             }),
         });
         if let Some((earlier, _)) = self.update(|state| state.submissions[index].job.replace((token, number)))
@@ -66,8 +79,9 @@ impl App {
         listing::read(&self.out.real_folder.join(file), self.judge.builder().languages(), &problem)
     }
 
-    fn finish(&self, index: usize, job: u64, task: &Task, outcome: Outcome) {
-        let summary = Summary::of(&outcome, &task.prepared.problem);
+    fn finish(&self, index: usize, job: u64, task: &Task, basis: String, outcome: Outcome) {
+        let mut summary = Summary::of(&outcome, &task.prepared.problem);
+        summary.details.basis = Some(basis);
         let judged = Judged { outcome, files: self.sources_of(index) };
         let mut writer = self.writer();
         let (key, is_rejudged) = {
@@ -104,9 +118,17 @@ impl App {
         open.extend(
             (0..state.attempts.len()).filter(|&index| state.cell(index).is_none()).map(|index| (index, None)),
         );
+        let mut latest = BTreeMap::new();
         for Rejudging { changes, is_fresh, .. } in &state.rejudgings {
-            let unfinished = changes.iter().filter(|change| change.after.is_none());
-            open.extend(unfinished.map(|change| (change.submission, Some(Rejudge { is_fresh: *is_fresh }))));
+            latest.extend(changes.iter().map(|change| (change.submission, (change.after, *is_fresh))));
+        }
+        for (index, (after, is_fresh)) in latest {
+            // A power cut can take the last results, and leave the journal's word of them.
+            if after
+                .is_none_or(|after| after.score.is_some() && state.cell(index).is_some_and(|it| it != after))
+            {
+                open.insert(index, Some(Rejudge { is_fresh }));
+            }
         }
         drop(state);
         open.into_iter().for_each(|(index, rejudge)| self.queue(&writer, index, rejudge));
@@ -146,6 +168,8 @@ impl App {
         problems.sort_unstable();
         problems.dedup();
         let tasks = problems.iter().map(|&problem| self.reload(problem)).collect::<Result<Vec<_>>>()?;
+        let rules = self.state().rules.clone();
+        let bases = Vec::from_iter(tasks.iter().map(|task| basis(&self.judge, task, &rules)));
 
         let mut writer = self.writer();
         let state = self.state();
@@ -166,7 +190,8 @@ impl App {
         drop(state);
         writer.commit(vec![Record::Rejudging(rejudging)])?;
         self.update(|state| {
-            for (problem, task) in problems.into_iter().zip(tasks) {
+            for ((problem, task), basis) in problems.into_iter().zip(tasks).zip(bases) {
+                state.bases[problem] = basis;
                 (state.problems[problem], state.tasks[problem]) = (task.info.clone(), Arc::new(task));
                 state.events.push(Event::Problem(problem));
             }

@@ -14,6 +14,8 @@ use crate::base::units::{KIB, MIB};
 pub const SOURCE_BYTES: u64 = 256 * KIB;
 pub const OUTPUTS_BYTES: u64 = 16 * MIB;
 pub const FILES: usize = 500;
+/// All of one contestant's submissions, so that one alone does not fill the disk.
+pub const KEPT_BYTES: u64 = 2048 * MIB;
 /// A form with no file.
 pub const FORM_BYTES: usize = 64 << 10;
 pub const QUESTION_CHARS: usize = 4000;
@@ -31,7 +33,10 @@ pub const IDLE: Duration = Duration::from_secs(15);
 pub const TRANSFER: Duration = Duration::from_secs(60);
 
 /// Of failed logins, submissions and questions, so many are allowed at once, and so many a minute.
+/// It is also how many uploads one contestant can have on their way.
 pub const BURST: u32 = 10;
+/// Of one account's logins, each of which is written to the disk. No person comes near it.
+pub const LOGIN_BURST: u32 = 200;
 const INTERVAL: Duration = Duration::from_secs(60 / BURST as u64);
 /// Past this many keys, those with nothing to remember are dropped.
 const KEYS_BEFORE_PRUNING: usize = 4096;
@@ -39,12 +44,17 @@ const KEYS_BEFORE_PRUNING: usize = 4096;
 /// For each key, the time at which it has its whole burst again.
 pub struct RateLimit<Key> {
     what: &'static str,
+    burst: u32,
     rested_at: Mutex<HashMap<Key, Instant>>,
 }
 
 impl<Key: Eq + Hash> RateLimit<Key> {
     pub fn new(what: &'static str) -> Self {
-        Self { what, rested_at: Mutex::default() }
+        Self::with_burst(what, BURST)
+    }
+
+    pub fn with_burst(what: &'static str, burst: u32) -> Self {
+        Self { what, burst, rested_at: Mutex::default() }
     }
 
     /// Refuses if the key has used up its burst. It counts nothing.
@@ -66,7 +76,7 @@ impl<Key: Eq + Hash> RateLimit<Key> {
 
     fn admit(&self, rested_at: Option<Instant>, now: Instant) -> Result<()> {
         let debt = rested_at.map_or(Duration::ZERO, |rested_at| rested_at.saturating_duration_since(now));
-        let wait = debt.saturating_sub(INTERVAL * (BURST - 1));
+        let wait = debt.saturating_sub(INTERVAL * (self.burst - 1));
         if wait.is_zero() {
             return Ok(());
         }

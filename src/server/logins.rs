@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use super::app::App;
-use super::limits::RateLimit;
+use super::limits::{LOGIN_BURST, RateLimit};
 use super::record::Record;
 use super::refusal::{Refusal, Result};
 
@@ -30,6 +30,7 @@ pub struct Logins {
     matched: Mutex<HashMap<String, blake3::Hash>>,
     /// By address and account, so that nobody locks another machine out.
     failures: RateLimit<(IpAddr, Option<usize>)>,
+    sessions: RateLimit<usize>,
 }
 
 impl Logins {
@@ -38,7 +39,12 @@ impl Logins {
         std::thread::Builder::new()
             .name("passwords".into())
             .spawn(|| checks.into_iter().for_each(|check| check()))?;
-        Ok(Self { checker, matched: Mutex::default(), failures: RateLimit::new("failed logins") })
+        Ok(Self {
+            checker,
+            matched: Mutex::default(),
+            failures: RateLimit::new("failed logins"),
+            sessions: RateLimit::with_burst("logins", LOGIN_BURST),
+        })
     }
 
     /// `known` is the account and its hash. Gives `None` if that must be computed, and `may_compute` is not set.
@@ -105,6 +111,7 @@ impl App {
 
     /// Returns the cookie's value.
     pub fn log_in(&self, account: usize) -> Result<String> {
+        self.logins.sessions.take(account, Instant::now())?;
         let cookie = BASE64_URL_SAFE_NO_PAD.encode(random_bytes::<32>()?);
         self.record_session(Record::Login { account, session: session_of(&cookie) })?;
         Ok(cookie)

@@ -36,7 +36,7 @@ use anyhow::Context;
 
 use self::app::App;
 pub use self::files::ACCOUNTS;
-pub use self::startup::Request;
+pub use self::startup::{Request, open_folder};
 use crate::contest::Out;
 use crate::sandbox;
 

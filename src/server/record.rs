@@ -73,6 +73,9 @@ pub struct Submission {
     pub entry: Option<String>,
     /// The language that it is built in.
     pub detected: Option<String>,
+    /// About the room that its files take on the disk.
+    #[serde(default)]
+    pub bytes: u64,
 }
 
 /// With no sender it is the jury's, and with neither a sender nor a recipient it is for everyone.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,16 +12,16 @@ use tokio::sync::watch;
 
 use super::app::{App, Disk};
 use super::journal::{self, Journal};
+use super::judging::basis;
 use super::limits::RateLimit;
 use super::logins::Logins;
-use super::record::{Length, Record, Schedule};
+use super::record::Record;
 use super::state::{Event, State, wall_clock};
 use super::tasks::Task;
-use super::{accounts, files};
+use super::{accounts, files, schedule};
 use crate::base::Level;
 use crate::contest::config::Config;
 use crate::contest::manifest::LanguageInfo;
-use crate::contest::rules::Rules;
 use crate::contest::{Out, check_setup, clics};
 use crate::engine::{Judge, Pool, Settings};
 use crate::model::{Problem, Verdict};
@@ -70,6 +71,18 @@ impl Request {
     }
 }
 
+/// Waits for any other process in it, after calling `on_wait`. A new one is private, since it will hold everyone's
+/// code, and parts of secret cases.
+pub fn open_folder(folder: &Path, on_wait: impl FnOnce()) -> anyhow::Result<Out> {
+    let is_new = !folder.exists();
+    let out = Out::open(folder, on_wait)?;
+    if is_new {
+        // Some file systems have no modes.
+        _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
+    }
+    Ok(out)
+}
+
 pub fn start(request: Request, out: Out) -> anyhow::Result<Arc<App>> {
     let own_config = out.folder.join(files::CONFIG);
     if request.is_config(&own_config) && !out.folder.join(journal::FILE_NAME).exists() {
@@ -84,8 +97,9 @@ pub fn start(request: Request, out: Out) -> anyhow::Result<Arc<App>> {
     let tasks = tasks.collect::<Result<Vec<_>, _>>()?;
     tasks.iter().flat_map(|task| task.fault.iter().chain(&task.notices)).for_each(|notice| warn(notice));
 
-    let (schedule, is_new) = schedule(&config.rules, &records)?;
-    let mut state = State::new(config.rules, schedule, tasks);
+    let (schedule, is_new) = schedule::at_start(&config.rules, &records, wall_clock())?;
+    let bases = tasks.iter().map(|task| basis(&judge, task, &config.rules)).collect();
+    let mut state = State::new(config.rules, schedule, tasks, bases);
     let languages = installed_languages(&judge);
     state.events.push(Event::Contest);
     state.events.extend((0..clics::judgement_types().len()).map(Event::JudgementType));
@@ -114,6 +128,7 @@ pub fn start(request: Request, out: Out) -> anyhow::Result<Arc<App>> {
         shows_grader_output,
         logins: Logins::start()?,
         submission_limit: RateLimit::new("submissions"),
+        uploads: Default::default(),
         question_limit: RateLimit::new("questions"),
         feeds: Default::default(),
         boards: Default::default(),
@@ -127,6 +142,11 @@ pub fn start(request: Request, out: Out) -> anyhow::Result<Arc<App>> {
     app.writer().write_files();
     app.resume_judging();
     app.follow_clock();
+    let state = app.state();
+    (0..state.problems.len())
+        .filter_map(|problem| state.outdated(problem))
+        .for_each(|notice| (app.warn)(&notice));
+    drop(state);
     Ok(app)
 }
 
@@ -148,30 +168,6 @@ fn prepare(
         journal.append(&[Record::TimeLimit { problem: name.clone(), limit: limits.cpu }])?;
     }
     Ok(Arc::new(task))
-}
-
-/// The schedule from now on, and whether it differs from the recorded one.
-fn schedule(rules: &Rules, records: &[Record]) -> anyhow::Result<(Schedule, bool)> {
-    let given = Length { duration: rules.duration, freeze: rules.freeze };
-    let recorded = records.iter().rev().find_map(|record| match record {
-        Record::Schedule(schedule) => Some(*schedule),
-        _ => None,
-    });
-    let Some(recorded) = recorded else {
-        let start = rules.start.unwrap_or_else(wall_clock);
-        return Ok((Schedule { start, given, length: given, thawed: None }, true));
-    };
-    let start = rules.start.unwrap_or(recorded.start);
-    ensure!(
-        start == recorded.start || !records.iter().any(|record| matches!(record, Record::Submission(_))),
-        "the contest in --out started at {}, and has submissions; keep that `start`, or choose another --out",
-        recorded.start.to_rfc3339()
-    );
-    let length = if given == recorded.given { recorded.length } else { given };
-    // A thaw belongs to the times at which it was made.
-    let thawed = recorded.thawed.filter(|_| (start, length) == (recorded.start, recorded.length));
-    let schedule = Schedule { start, given, length, thawed };
-    Ok((schedule, schedule != recorded))
 }
 
 fn installed_languages(judge: &Judge) -> Vec<LanguageInfo> {

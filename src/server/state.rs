@@ -10,6 +10,7 @@ use chrono::{DateTime, Utc};
 use super::limits::SESSIONS_PER_ACCOUNT;
 use super::record::{self, Clarification, Record, Rejudging, Schedule};
 use super::tasks::Task;
+use crate::base::units::show_count;
 use crate::contest::clock::{Moment, Time};
 use crate::contest::rules::Rules;
 use crate::contest::scoring::{Attempt, Contest, Row, View};
@@ -71,6 +72,8 @@ pub struct State {
     pub tasks: Vec<Arc<Task>>,
     /// One for each task.
     pub problems: Vec<ProblemInfo>,
+    /// One for each task: what [`super::judging::basis`] gives.
+    pub bases: Vec<String>,
     pub accounts: Vec<Account>,
     /// The contestants'.
     pub names: Vec<String>,
@@ -98,12 +101,13 @@ pub fn wall_clock() -> Moment {
 }
 
 impl State {
-    pub fn new(rules: Rules, schedule: Schedule, tasks: Vec<Arc<Task>>) -> Self {
+    pub fn new(rules: Rules, schedule: Schedule, tasks: Vec<Arc<Task>>, bases: Vec<String>) -> Self {
         Self {
             rules,
             schedule,
             problems: tasks.iter().map(|task| task.info.clone()).collect(),
             tasks,
+            bases,
             accounts: Vec::new(),
             names: Vec::new(),
             sessions: HashMap::new(),
@@ -225,6 +229,21 @@ impl State {
     /// The submissions that got `JE`.
     pub fn judge_errors(&self) -> impl Iterator<Item = usize> {
         (0..self.attempts.len()).filter(|&index| self.cell(index).is_some_and(|cell| cell.score.is_none()))
+    }
+
+    /// Tells the jury if results stand that the problem, as it is now, might not give.
+    pub fn outdated(&self, problem: usize) -> Option<String> {
+        let idle =
+            self.attempts.iter().zip(&self.submissions).filter(|(_, submission)| submission.job.is_none());
+        let own = idle.map(|(attempt, _)| attempt).filter(|attempt| attempt.problem == problem);
+        let bases = own.filter_map(|attempt| attempt.result.as_ref()?.details.basis.as_ref());
+        let count = bases.filter(|&basis| *basis != self.bases[problem]).count();
+        (count > 0).then(|| {
+            let (name, count) = (&self.problems[problem].name, show_count(count, "submission"));
+            format!(
+                "{name}: its cases, limits or rules have changed since it judged {count}; rejudge the problem"
+            )
+        })
     }
 
     pub fn unanswered(&self) -> Vec<usize> {

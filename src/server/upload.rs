@@ -1,20 +1,22 @@
 //! The files that a contestant sends, checked before any of them is written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read};
 use std::path::Path;
 
 use axum::http::StatusCode;
 
+use super::http::Slot;
 use super::limits;
 use super::refusal::{Refusal, Result};
+use super::state::Viewer;
 use super::tasks::Task;
 use crate::base::text::{self, printable_line};
 use crate::base::units::show_size;
 use crate::contest::manifest::LanguageInfo;
 use crate::engine::OUTPUT_EXTENSIONS;
 use crate::formats::archive;
-use crate::toolchain::build;
+use crate::toolchain::build::{self, Shebang};
 use crate::toolchain::language::Languages;
 
 const MAX_NAME_BYTES: usize = 200;
@@ -30,12 +32,14 @@ pub struct Upload {
     pub files: Vec<(String, Vec<u8>)>,
     /// A source with no name.
     pub pasted: String,
+    /// Held for as long as the files are in memory.
+    pub _slot: Option<Slot<Viewer>>,
 }
 
 pub struct Checked {
     /// By relative paths that stay within their folder.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// Set only where the files' names would give another.
+    /// Set only where the files by themselves might give another.
     pub language: Option<String>,
     pub entry: Option<String>,
 }
@@ -46,7 +50,7 @@ pub fn too_large(limit: u64) -> Refusal {
 }
 
 impl Upload {
-    pub fn check(mut self, task: &Task, table: &Languages, offered: &[LanguageInfo]) -> Result<Checked> {
+    pub fn check(&mut self, task: &Task, table: &Languages, offered: &[LanguageInfo]) -> Result<Checked> {
         let named =
             table.named(&self.language).and_then(|named| offered.iter().find(|it| it.key == named.key));
         if named.is_none() && !["", "other"].contains(&&*self.language) {
@@ -63,26 +67,37 @@ impl Upload {
             self.files.push((name, self.pasted.replace("\r\n", "\n").into()));
         }
 
-        let mut files = unpack(self.files, task.upload_limit())?;
+        let mut files = unpack(std::mem::take(&mut self.files), task.upload_limit())?;
         let is_alone = files.len() == 1;
+        let is_output =
+            |name: &str| task.takes_outputs() && OUTPUT_EXTENSIONS.iter().any(|end| has_extension(name, end));
+        // An output's folder tells which case it is for.
         if is_alone && let Some((name, content)) = files.pop_first() {
-            files.insert(base_name(&name).to_owned(), content);
+            files.insert(if is_output(&name) { name } else { base_name(&name).to_owned() }, content);
         }
-        for (name, content) in &files {
-            let (path, extension) =
-                (Path::new(name), name.rsplit('.').next().unwrap_or_default().to_lowercase());
-            let is_output = task.takes_outputs() && OUTPUT_EXTENSIONS.contains(&&*extension);
+        let mut has_other_interpreter = false;
+        for (name, content) in files.iter().filter(|(name, _)| !is_output(name)) {
+            let is_declared = is_alone && named.is_some() && !has_extension(name, "zip");
             // A built program would get past the problem's grader, and its rules on languages.
-            if !is_output
-                && (build::is_native(content) || !(table.is_text(path) || is_alone && named.is_some()))
-            {
+            if build::is_native(content) || !(table.is_text(name.as_ref()) || is_declared) {
+                let outputs = if task.takes_outputs() { "outputs, such as 1.out, or " } else { "" };
                 return Err(Refusal::invalid(format!(
-                    "{name} is not a source file in a language that the server knows. Send only sources, such as a.cpp or a.py."
+                    "{name} is not a source file in a language that the server knows. Send only {outputs}sources, \
+                     such as a.cpp or a.py."
                 )));
             }
+            // So would a script for just any program on this machine.
+            has_other_interpreter |=
+                is_alone && Shebang::of(content).is_some_and(|line| table.of_command(line.name()).is_none());
         }
-        let is_implied =
-            |key: &str| files.keys().any(|name| table.of_file(name.as_ref()).is_some_and(|it| it.key == key));
+        if has_other_interpreter && named.is_none() {
+            return Err(Refusal::invalid(
+                "Its `#!` line names no language that the server knows. Remove that line, or choose the language.",
+            ));
+        }
+        let by_names =
+            BTreeSet::from_iter(files.keys().filter_map(|name| Some(&table.of_file(name.as_ref())?.key)));
+        let is_implied = |key: &String| !has_other_interpreter && by_names == BTreeSet::from([key]);
         let language = named.map(|it| it.key.clone()).filter(|key| !is_implied(key));
         let entry = Some(self.entry.trim().to_owned()).filter(|entry| !entry.is_empty() && !is_alone);
         entry.as_deref().map(check_name).transpose()?;
@@ -112,7 +127,7 @@ fn unpack(sent: Vec<(String, Vec<u8>)>, limit: u64) -> Result<BTreeMap<String, V
         Ok(())
     };
     for (name, content) in sent {
-        if !name.to_ascii_lowercase().ends_with(".zip") {
+        if !has_extension(&name, "zip") {
             add(base_name(&archive::normalize_name(name.as_bytes())).to_owned(), &mut &content[..])?;
             continue;
         }
@@ -135,6 +150,10 @@ fn unpack(sent: Vec<(String, Vec<u8>)>, limit: u64) -> Result<BTreeMap<String, V
 
 fn bad_zip(cause: impl std::fmt::Display) -> Refusal {
     Refusal::invalid(format!("The zip cannot be read: {cause}."))
+}
+
+fn has_extension(name: &str, wanted: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
 }
 
 fn base_name(name: &str) -> &str {

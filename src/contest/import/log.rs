@@ -120,7 +120,10 @@ impl Importer<'_> {
     fn copy(&self, reader: &UploadReader, item: &Item, problem: usize) -> Result<PathBuf, String> {
         let copy = |items: &[Item]| {
             let copies = items.iter().map(|item| (&*item.path, PathBuf::from(&item.name)));
-            reader.copy_together(&self.problems[problem], copies).map_err(|cause| cause.to_string())
+            let folder = reader.copy_together(&self.problems[problem], copies);
+            // One with nothing to copy gets `CE`, as under `judge run`.
+            let folder = folder.and_then(|folder| std::fs::create_dir_all(&folder).map(|()| folder));
+            folder.map_err(|cause| cause.to_string())
         };
         let copied = match item.kind {
             Kind::Special => Err(NOT_FOLLOWED.to_owned()),

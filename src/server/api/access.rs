@@ -8,6 +8,7 @@ use crate::server::state::Viewer;
 pub fn of(viewer: Viewer, rules: &Rules) -> Value {
     let scored = |icpc, other| if rules.is_icpc() { icpc } else { other };
     let own = if viewer == Viewer::Public { "" } else { "files entry_point" };
+    // The event feed is left out: an archiver reads all that is listed, and would wait for its end.
     let endpoints = [
         (
             "contest",
@@ -30,7 +31,6 @@ pub fn of(viewer: Viewer, rules: &Rules) -> Value {
         ("runs", "id judgement_id ordinal judgement_type_id time contest_time", ""),
         ("clarifications", "id from_team_id to_team_id reply_to_id problem_id text time contest_time", ""),
         ("scoreboard", "time contest_time state rows", ""),
-        ("event-feed", "type id data token", ""),
     ];
     let describe = |(kind, always, more): (&str, &str, &str)| json!({"type": kind, "properties": Vec::from_iter(always.split(' ').chain(more.split_whitespace()))});
     let capabilities: &[&str] = if matches!(viewer, Viewer::Contestant(_)) { &["team_submit"] } else { &[] };

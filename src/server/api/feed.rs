@@ -11,6 +11,7 @@ use axum::response::{IntoResponse, Response};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
+use super::OBJECTS_PER_LOCK;
 use super::objects::Visible;
 use crate::contest::clics;
 use crate::server::app::App;
@@ -21,7 +22,6 @@ use crate::server::state::{Event, State, Viewer, wall_clock};
 
 /// After so long with nothing to say, it sends a newline.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
-const EVENTS_PER_CHUNK: usize = 200;
 
 pub struct Feeds {
     /// Starts every token, since events are numbered anew by each process.
@@ -100,7 +100,7 @@ impl Reader {
         if password(&state, self.viewer) != self.password.as_deref() {
             return None;
         }
-        let end = state.events.len().min(self.next + EVENTS_PER_CHUNK);
+        let end = state.events.len().min(self.next + OBJECTS_PER_LOCK);
         let lines =
             (self.next..end).filter_map(|index| self.line(&state, index)).map(|line| line + "\n").collect();
         self.next = end;

@@ -9,16 +9,21 @@ use std::collections::HashMap;
 
 use axum::Json;
 use axum::extract::{Path, Query};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 pub use self::feed::Feeds;
 use self::objects::Visible;
 pub use self::submit::{files, submit};
+use super::app::App;
 use super::http::{Shared, User, blocking};
 use super::refusal::{Refusal, Result};
 use super::state::Viewer;
 use crate::contest::clics;
+
+/// So many are made before the state is let go, for a change that may be waiting.
+const OBJECTS_PER_LOCK: usize = 200;
 
 pub async fn information(_: User) -> Json<Value> {
     Json(json!({
@@ -59,14 +64,34 @@ pub async fn endpoint(
                 state.objects().scoreboard(&state.scoreboard(user.viewer), state.phase(), state.now())
             }
             _ => {
-                let all = (0..visible.count(&endpoint)?).filter_map(|index| visible.member(&endpoint, index));
-                all.filter(|object| passes(object, &query)).collect()
+                let count = visible.count(&endpoint)?;
+                drop(state);
+                return Ok(collection(app, user.viewer, &endpoint, count, &query));
             }
         };
         drop(state);
         Ok(Json(answer).into_response())
     })
     .await
+}
+
+/// It is made in parts, so that a change waits for one part only, and only the text is kept of each.
+fn collection(
+    app: &App,
+    viewer: Viewer,
+    name: &str,
+    count: usize,
+    query: &HashMap<String, String>,
+) -> Response {
+    let mut members = Vec::new();
+    for first in (0..count).step_by(OBJECTS_PER_LOCK) {
+        let state = app.state();
+        let visible = Visible::new(app, &state, viewer);
+        let part =
+            (first..count.min(first + OBJECTS_PER_LOCK)).filter_map(|index| visible.member(name, index));
+        members.extend(part.filter(|object| passes(object, query)).map(|object| object.to_string()));
+    }
+    ([(header::CONTENT_TYPE, "application/json")], format!("[{}]", members.join(","))).into_response()
 }
 
 pub async fn member(

@@ -19,6 +19,7 @@ use crate::server::app::App;
 use crate::server::http::{Contestant, Member, Shared, blocking, read_upload};
 use crate::server::pages::attachment;
 use crate::server::refusal::{Refusal, Result};
+use crate::server::state::Viewer;
 use crate::server::upload::{Upload, too_large};
 
 #[derive(Deserialize)]
@@ -65,6 +66,7 @@ pub async fn submit(
 }
 
 async fn read_json(app: &App, contestant: usize, request: Request) -> Result<Upload> {
+    let empty = app.start_upload(Viewer::Contestant(contestant))?;
     let Json(posted) =
         Json::<Posted>::from_request(request, &()).await.map_err(|cause| match cause.status() {
             StatusCode::PAYLOAD_TOO_LARGE => too_large(app.upload_limit()),
@@ -86,7 +88,7 @@ async fn read_json(app: &App, contestant: usize, request: Request) -> Result<Upl
         language: posted.language_id.unwrap_or_default(),
         entry: posted.entry_point.unwrap_or_default(),
         files: vec![("files.zip".to_owned(), zip)],
-        pasted: String::new(),
+        ..empty
     })
 }
 

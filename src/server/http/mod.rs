@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use tokio::runtime::{self, Runtime};
 
-pub use self::connections::Slots;
+pub use self::connections::{Slot, Slots};
 pub use self::guards::HasStyleAttributes;
 pub use self::multipart::read_upload;
 pub use self::user::{Contestant, Jury, Member, Posted, User, set_cookie};

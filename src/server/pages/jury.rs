@@ -76,6 +76,7 @@ pub async fn overview(app: Shared, Jury(user): Jury, frame: Frame) -> Response {
                         }
                     }))
                     @if let Some(fault) = &task.fault { p .callout.bad { (printable(fault)) } }
+                    @if let Some(notice) = state.outdated(index) { p .callout.bad { (printable(&notice)) } }
                     @for notice in &task.notices { p .callout.part { (printable(notice)) } }
                 }
             }

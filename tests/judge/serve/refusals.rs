@@ -1,5 +1,7 @@
 //! What the server refuses: to start, and once it runs.
 
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 
 use predicates::str::contains;
@@ -29,7 +31,9 @@ fn passwords_are_private_and_cannot_be_guessed_at_speed() {
     let dir = contest("");
     let server = Server::start(&dir);
     assert!(dir.read("cup/accounts.csv").starts_with("username,password,role,name\njury,"));
-    assert_eq!(dir.path("cup/accounts.csv").metadata().unwrap().permissions().mode() & 0o077, 0);
+    for name in ["cup", "cup/accounts.csv"] {
+        assert_eq!(dir.path(name).metadata().unwrap().permissions().mode() & 0o077, 0, "{name}");
+    }
     let password = server.password("owls");
     for name in ["cup/server.sqlite", "cup/server.sqlite-wal"] {
         assert!(memchr::memmem::find(&std::fs::read(dir.path(name)).unwrap(), password.as_bytes()).is_none());
@@ -108,9 +112,41 @@ fn a_submission_that_cannot_be_saved_is_refused_and_the_jury_is_told() {
     }
     let dir = contest("");
     let server = Server::start(&dir);
+    // More than a burst, since these use up no tries.
+    dir.write("cup/.unpacked", "in the way");
+    assert_eq!([(); 11].map(|()| server.basic("owls").submit("doubling", RIGHT).status), [507; 11]);
+    std::fs::remove_file(dir.path("cup/.unpacked")).unwrap();
     dir.write("cup/submissions", "in the way");
     server.basic("owls").submit("doubling", RIGHT).is(507).has("Nothing was saved");
     server.session("jury").get("/jury").has("A write failed");
     std::fs::remove_file(dir.path("cup/submissions")).unwrap();
     server.basic("owls").submit("doubling", RIGHT).is(201).has("\"id\":\"1\"");
+}
+
+#[test]
+fn only_ten_uploads_of_a_contestant_are_held_at_once() {
+    if !can_serve() {
+        return;
+    }
+    let dir = contest("");
+    let server = Server::start(&dir);
+    let owls = server.basic("owls");
+    let stall = |()| {
+        let mut stream = TcpStream::connect(&owls.address).unwrap();
+        let form =
+            "Content-Type: multipart/form-data; boundary=part\r\nContent-Length: 999\r\nExpect: 100-continue";
+        write!(stream, "POST /submissions HTTP/1.1\r\nHost: a\r\n{}{form}\r\n\r\n", owls.headers).unwrap();
+        // It comes once the server has begun to read the body.
+        let mut answer = [0; 25];
+        stream.read_exact(&mut answer).unwrap();
+        assert_eq!(&answer, b"HTTP/1.1 100 Continue\r\n\r\n");
+        stream
+    };
+    let stalled = [(); 10].map(stall);
+    owls.submit("doubling", RIGHT).is(429).has("10 at once");
+    server.basic("larks").submit("doubling", RIGHT).is(201);
+    for stream in stalled {
+        stream.shutdown(Shutdown::Both).unwrap();
+    }
+    until(|| owls.submit("doubling", RIGHT).status == 201);
 }

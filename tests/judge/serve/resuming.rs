@@ -53,3 +53,69 @@ fn what_would_change_the_meaning_of_its_submissions_is_refused() {
     refused("there are submissions to `doubling`");
     assert_eq!(dir.read("cup/submissions.csv"), log);
 }
+
+#[test]
+fn the_jury_is_told_of_results_from_before_a_change() {
+    if !can_serve() {
+        return;
+    }
+    let (dir, notice) = (contest(""), "have changed since it judged 1 submission");
+    let server = Server::start(&dir);
+    server.basic("owls").submit("doubling", RIGHT).is(201);
+    assert_eq!(server.verdicts(), json!(["AC"]));
+    drop(server);
+    Server::start(&dir).basic("jury").get("/jury").lacks("have changed since");
+
+    dir.write("doubling/secret/large.ans", "0\n");
+    let server = Server::start(&dir);
+    assert!(dir.read("stderr").contains(notice));
+    let jury = server.basic("jury");
+    jury.get("/jury").has(notice);
+    jury.post("/jury/rejudge", &[("problem", "1")]).is(303);
+    assert_eq!(server.verdicts(), json!(["WA"]));
+    jury.get("/jury").lacks("have changed since");
+}
+
+#[test]
+fn a_rejudged_result_that_never_reached_the_disk_is_judged_again() {
+    if !can_serve() {
+        return;
+    }
+    let dir = contest("");
+    let server = Server::start(&dir);
+    server.basic("owls").submit("doubling", RIGHT).is(201);
+    assert_eq!(server.verdicts(), json!(["AC"]));
+    drop(server);
+    let files = ["cup/results.sqlite", "cup/results.sqlite-wal"];
+    let before = files.map(|name| (name, std::fs::read(dir.path(name)).unwrap()));
+
+    dir.write("doubling/secret/large.ans", "0\n");
+    let server = Server::start(&dir);
+    server.basic("jury").post("/jury/rejudge", &[("problem", "1")]).is(303);
+    assert_eq!(server.verdicts(), json!(["WA"]));
+    drop(server);
+
+    // As after a power cut.
+    for (name, content) in before {
+        dir.write(name, content);
+    }
+    assert_eq!(Server::start(&dir).verdicts(), json!(["WA"]));
+}
+
+#[test]
+fn a_contestant_who_has_used_up_their_room_is_refused() {
+    if !can_serve() {
+        return;
+    }
+    let dir = contest("");
+    Server::start(&dir).basic("owls").submit("doubling", RIGHT).is(201);
+    let enlarge =
+        "UPDATE journal SET record = json_set(record, '$.bytes', 1 << 31) WHERE record ->> 'bytes' > 0";
+    assert_eq!(
+        rusqlite::Connection::open(dir.path("cup/server.sqlite")).unwrap().execute(enlarge, []),
+        Ok(1)
+    );
+    let server = Server::start(&dir);
+    server.basic("owls").submit("doubling", RIGHT).is(413).has("submissions together");
+    server.basic("larks").submit("doubling", RIGHT).is(201);
+}

@@ -97,6 +97,7 @@ fn the_feed_follows_the_contest_and_resumes_from_a_token() {
     let mut events =
         BufReader::new(stream).lines().filter_map(|line| serde_json::from_str::<Value>(&line.unwrap()).ok());
     assert_eq!(events.next().unwrap()["type"], "contest");
+    server.nobody.get(&format!("{API}/access")).has("judgements").lacks("event-feed");
 
     server.basic("owls").submit("doubling", RIGHT).is(201);
     let submission = events.find(|event| event["type"] == "submissions").unwrap();
@@ -144,4 +145,36 @@ fn a_program_cannot_read_the_accounts_or_the_others_work() {
     for number in 2..=4 {
         larks.get(&format!("/submissions/{number}")).lacks(&server.password("jury")).lacks("the right one");
     }
+}
+
+#[test]
+fn a_chosen_language_counts_and_an_output_keeps_its_folder_also_for_grade() {
+    if !can_serve() {
+        return;
+    }
+    let dir = contest("");
+    dir.write("contest.toml", "problems = ['doubling', 'outputs']");
+    dir.write("outputs/problem.toml", "version = 1\noutput_only = true\nscoring = 'sum'\n");
+    for (case, answer) in [("a/1", "2\n"), ("b/1", "4\n")] {
+        dir.write(&format!("outputs/{case}.in"), "");
+        dir.write(&format!("outputs/{case}.ans"), answer);
+    }
+    let server = Server::start(&dir);
+    let send = |problem, language, files: &[(&str, &str)]| {
+        let fields = [("problem", problem), ("language", language)];
+        server.basic("owls").upload(&format!("{API}/submissions"), &fields, &[("a.zip", &zip(files))])
+    };
+    let for_cat = format!("#!/bin/cat\n{RIGHT}");
+    send("doubling", "", &[("a.sh", &for_cat)]).is(400).has("`#!` line");
+    send("doubling", "bash", &[("inner.zip", RIGHT)]).is(400).has("not a source file");
+    send("doubling", "bash", &[("a.sh", &for_cat)]).is(201);
+    send("doubling", "bash", &[("a.sh", RIGHT), ("main.c", "an earlier try")]).is(201);
+    send("doubling", "", &[("venv/a.sh", RIGHT), ("venv/b.sh", RIGHT)]).is(201);
+    send("outputs", "", &[("b/1.out", "4\n")]).is(201);
+    assert_eq!(server.verdicts(), json!(["AC", "AC", "CE", "WA"]));
+    assert_eq!(fields(&server.basic("owls").api("judgements"), "score"), json!([100, 100, 0, 50]));
+
+    let grade = "grade --contest cup/contest.toml --submissions cup/submissions.csv --out again";
+    let (code, graded) = dir.json(&Vec::from_iter(grade.split(' ')));
+    assert_eq!((code, &graded["scoreboard"][0]["total"]), (0, &json!(150)));
 }
