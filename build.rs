@@ -1,4 +1,4 @@
-//! Refuses systems that the sandbox was not made for, and lists the bundled problems for the library to embed.
+//! Chooses the sandbox's back end, and lists the bundled problems for the library to embed.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // Fails here, since a `compile_error!` would be lost among the errors of every Linux call.
+    // Fails here, since a `compile_error!` would be lost among the errors of every missing call.
     let target = |part| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
-    if target("OS") != "linux" || !["x86_64", "aarch64"].contains(&&*target("ARCH")) {
+    if !["linux", "macos"].contains(&&*target("OS")) || !["x86_64", "aarch64"].contains(&&*target("ARCH")) {
         println!(
-            "cargo::error=domare runs only on Linux, on x86-64 or ARM64. \
-             On Windows use WSL 2; on macOS, a Linux virtual machine or container."
+            "cargo::error=domare runs only on Linux and macOS, on x86-64 or ARM64. On Windows use WSL 2."
         );
         return Ok(());
+    }
+    println!("cargo::rustc-check-cfg=cfg(posix_backend)");
+    if target("OS") != "linux" || env::var_os("CARGO_FEATURE_POSIX").is_some() {
+        println!("cargo::rustc-cfg=posix_backend");
     }
     list_bundle()
 }

@@ -41,7 +41,7 @@ impl Connection {
             // A process group of its own, so that a terminal's Ctrl-C and Ctrl-Z do not reach it.
             .process_group(0)
             .spawn()
-            .step("start a launcher from /proc/self/exe")?;
+            .step("start a launcher from the judge's executable")?;
         let connection =
             Self { channel: Channel(ours), stderr, level: setup.level, supervisor: Some(supervisor) };
         connection.send(setup, &[interrupt::cancel_fd()?, connection.stderr.as_fd()])?;

@@ -1,22 +1,22 @@
 //! Stopping every run at once, from a signal handler.
 
-use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering, fence};
 
-use rustix::event::{EventfdFlags, eventfd};
-
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-static CANCEL_FD: OnceLock<OwnedFd> = OnceLock::new();
+static CANCEL_PIPE: OnceLock<(PipeReader, PipeWriter)> = OnceLock::new();
 
 /// Ends every run, now and from now on, with [`Error::Interrupted`](super::Error). Async-signal-safe.
 pub fn interrupt() {
-    INTERRUPTED.store(true, Ordering::SeqCst);
-    // Pairs with the fence in `cancel_fd`: either a new eventfd is seen here, or its creator sees the flag.
+    if INTERRUPTED.swap(true, Ordering::SeqCst) {
+        return;
+    }
+    // Pairs with the fence in `cancel_fd`: either a new pipe is seen here, or its creator sees the flag.
     fence(Ordering::SeqCst);
-    if let Some(cancel_fd) = CANCEL_FD.get() {
-        let _ = rustix::io::write(cancel_fd, &1u64.to_ne_bytes());
+    if let Some((_, write_end)) = CANCEL_PIPE.get() {
+        let _ = rustix::io::write(write_end, b".");
     }
 }
 
@@ -25,13 +25,13 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::SeqCst) || crate::sandbox::cancellation::is_cancelled()
 }
 
-/// An eventfd that stays readable after [`interrupt`]. Every launcher polls it.
+/// A pipe that stays readable after [`interrupt`]. Every launcher polls it.
 pub(super) fn cancel_fd() -> io::Result<BorrowedFd<'static>> {
-    if let Some(cancel_fd) = CANCEL_FD.get() {
+    if let Some((cancel_fd, _)) = CANCEL_PIPE.get() {
         return Ok(cancel_fd.as_fd());
     }
-    let made = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-    let cancel_fd = CANCEL_FD.get_or_init(|| made);
+    let made = io::pipe()?;
+    let (cancel_fd, _) = CANCEL_PIPE.get_or_init(|| made);
     fence(Ordering::SeqCst);
     Ok(cancel_fd.as_fd())
 }

@@ -27,6 +27,7 @@ const SYSTEM: &[&str] = &[
 /// Where people keep their own files among the system's.
 const NOT_SYSTEM: &[&str] = &["/usr/home", "/usr/src"];
 /// The devices in `/dev` that every program may use.
+#[cfg(not(posix_backend))]
 pub(super) const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 /// The kernel's limit on the symlinks followed in one path.
 const MAX_LINKS: usize = 40;
@@ -72,6 +73,7 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Resolves the system's paths ahead of the first [`Self::of`].
+    #[cfg(not(posix_backend))]
     pub fn preload_system() {
         LazyLock::force(&SYSTEM_PATHS);
     }
@@ -113,10 +115,12 @@ impl Layout {
         self.places().filter(|(_, access)| *access == Access::Writable).map(|(path, _)| path)
     }
 
+    #[cfg(not(posix_backend))]
     pub fn listable(&self) -> impl Iterator<Item = &Path> {
         self.listable.iter().map(Path::new)
     }
 
+    #[cfg(not(posix_backend))]
     pub fn links(&self) -> impl Iterator<Item = (&Path, &Path)> {
         self.links.iter().map(|(link, target)| (Path::new(link), Path::new(target)))
     }

@@ -2,7 +2,7 @@
 //!
 //! | The judge sends | With | The launcher answers |
 //! |---|---|---|
-//! | [`Setup`] | the cancel eventfd, the stderr store | `Reply<()>`: the host can do it |
+//! | [`Setup`] | the cancel pipe, the stderr store | `Reply<()>`: the host can do it |
 //! | [`Layout`](super::layout::Layout) | | `Reply<OsString>`: the scratch folder |
 //! | [`Request::Run`] | stdin, stdout, and a pipe if it can be cancelled | `Reply<Report>` |
 //! | [`Request::Stop`] | | no reply |
@@ -14,7 +14,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use rustix::io::retry_on_intr;
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
     SendFlags, recvmsg, send, sendmsg,
@@ -27,6 +27,11 @@ use crate::base::Level;
 use crate::base::units::Usage;
 
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+/// macOS has neither flag. The judge ignores `SIGPIPE`, as Rust programs do, and the launcher blocks it.
+const FLAGS: (SendFlags, RecvFlags) = cfg_select! {
+    posix_backend => (SendFlags::empty(), RecvFlags::empty()),
+    _ => (SendFlags::NOSIGNAL, RecvFlags::CMSG_CLOEXEC),
+};
 
 pub type Reply<T> = Result<T, String>;
 
@@ -34,6 +39,7 @@ pub type Reply<T> = Result<T, String>;
 pub struct Setup {
     pub level: Level,
     /// The version of Landlock to use, or 0.
+    #[cfg(not(posix_backend))]
     pub landlock: i32,
     /// Where scratch folders go at the levels that cannot mount one.
     pub temporary: OsString,
@@ -59,6 +65,16 @@ pub struct RunSpec {
     pub memory: u64,
     pub stack: Option<u64>,
     pub writable_space: u64,
+}
+
+impl RunSpec {
+    /// Of the errors that trying its `paths` gave, the one to report.
+    pub fn error_of_paths(errors: impl IntoIterator<Item = i32>) -> i32 {
+        errors
+            .into_iter()
+            .find(|errno| ![libc::ENOENT, libc::ENOTDIR].contains(errno))
+            .unwrap_or(libc::ENOENT)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,7 +113,7 @@ impl Channel {
         let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
         let mut control = SendAncillaryBuffer::new(&mut space);
         assert!(descriptors.is_empty() || control.push(SendAncillaryMessage::ScmRights(descriptors)));
-        let flags = SendFlags::NOSIGNAL;
+        let (flags, _) = FLAGS;
         let mut sent = retry_on_intr(|| sendmsg(self, &[IoSlice::new(&bytes)], &mut control, flags))?;
         while sent < bytes.len() {
             sent += retry_on_intr(|| send(self, &bytes[sent..], flags))?;
@@ -110,13 +126,17 @@ impl Channel {
         let mut length = [0; size_of::<usize>()];
         let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
         let mut control = RecvAncillaryBuffer::new(&mut space);
-        let flags = RecvFlags::CMSG_CLOEXEC;
+        let (_, flags) = FLAGS;
         let got = retry_on_intr(|| recvmsg(self, &mut [IoSliceMut::new(&mut length)], &mut control, flags))?;
         let mut descriptors = Vec::new();
         for message in control.drain() {
             if let RecvAncillaryMessage::ScmRights(received) = message {
                 descriptors.extend(received);
             }
+        }
+        if cfg!(posix_backend) {
+            // Only the supervisor and the launcher receive descriptors. Each has one thread, so none forks meanwhile.
+            descriptors.iter().try_for_each(|received| fcntl_setfd(received, FdFlags::CLOEXEC))?;
         }
         (&self.0).read_exact(&mut length[got.bytes..])?;
         let mut body = vec![0; usize::from_ne_bytes(length)];

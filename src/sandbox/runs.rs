@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{OFlags, fcntl_setfl};
 
+use super::backend::files::pipe;
 use super::command::{Command, Exit, Stop, Termination};
 use super::connection::Connection;
 use super::error::{Error, Step};
 use super::interrupt::is_interrupted;
 use super::layout::{Layout, View};
 use super::protocol::{Report, Request, RunSpec, Setup};
-use super::streams::{Input, Output, pipe, readable};
+use super::streams::{Input, Output, readable};
 use super::{host, shortage};
 use crate::base::Level;
 use crate::sandbox::cancellation;

@@ -1,6 +1,6 @@
-//! Keeps the start and the end of a program's stderr, in a file in memory.
+//! Keeps the start and the end of a program's stderr, in a file without a name.
 //!
-//! The launcher fills it without the bytes entering its own memory, and the judge reads it after the run.
+//! The launcher fills it, and the judge reads it after the run.
 //! The first half holds the start. The second half is a ring.
 
 use std::fs::File;
@@ -8,10 +8,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 
-use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::io::Errno;
-use rustix::pipe::{SpliceFlags, splice};
-
+use super::backend::files;
 use crate::base::units::MIB;
 
 const HALF: u64 = 4 * MIB;
@@ -20,17 +17,13 @@ pub struct StderrStore(File);
 
 impl StderrStore {
     pub fn new() -> io::Result<Self> {
-        Ok(memfd_create(c"stderr", MemfdFlags::CLOEXEC)?.into())
+        files::unnamed(c"stderr").map(Self)
     }
 
-    /// Splices what is in the pipe after the `length` bytes stored so far. Returns how many bytes that was.
+    /// Stores what is in the pipe after the `length` bytes stored so far. Returns how many bytes that was.
     pub fn append(&self, pipe: BorrowedFd, length: u64) -> io::Result<u64> {
-        let mut offset = offset_of(length);
-        let room = (2 * HALF - offset) as usize;
-        match splice(pipe, None, &self.0, Some(&mut offset), room, SpliceFlags::NONBLOCK) {
-            Err(Errno::AGAIN) => Ok(0),
-            moved => Ok(moved? as u64),
-        }
+        let offset = offset_of(length);
+        files::move_from_pipe(pipe, &self.0, offset, (2 * HALF - offset) as usize)
     }
 
     /// What is kept of `length` appended bytes. Leaves the store empty.

@@ -7,8 +7,8 @@ use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{MemfdFlags, Mode, SealFlags, fchmod, fcntl_add_seals, memfd_create};
-use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::backend::files;
 
 /// What a program reads. It gets a sealed copy, which it can seek in, map and reopen, but not change.
 #[derive(Debug, Clone, Copy)]
@@ -21,7 +21,10 @@ pub enum Input<'a> {
 
 impl Input<'_> {
     pub(super) fn sealed(self, buffer: &mut [u8]) -> io::Result<File> {
-        let copy = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        files::read_only(|copy| self.copy_to(copy, buffer))
+    }
+
+    fn copy_to(self, copy: &File, buffer: &mut [u8]) -> io::Result<()> {
         match self {
             Self::Empty => {}
             Self::Bytes(bytes) => copy.write_all_at(bytes, 0)?,
@@ -33,21 +36,8 @@ impl Input<'_> {
                 }
             }
         }
-        // `FUTURE_WRITE`, not `WRITE`, which before Linux 6.7 also refuses a read-only shared mapping.
-        fcntl_add_seals(
-            &copy,
-            SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
-        )?;
-        Ok(copy)
+        Ok(())
     }
-}
-
-/// The read and write ends of a pipe that a program can reopen as `/dev/stdin` or `/dev/stdout`.
-pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
-    let (read, write) = pipe_with(PipeFlags::CLOEXEC)?;
-    // Mode 0666: reopening checks it, and under a root judge the program is another user.
-    fchmod(&read, Mode::from_raw_mode(0o666))?;
-    Ok((read, write))
 }
 
 /// Passes a program's stdout on, up to a limit.

@@ -10,13 +10,12 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::layout::Layout;
-use super::protocol::Setup;
 use super::*;
 use crate::base::Level;
 use crate::base::units::{Limits, MIB};
 
-const ALL: &[Level] = &[Level::Full, Level::Basic, Level::Off];
+const ALL: &[Level] =
+    if cfg!(posix_backend) { &[Level::Off] } else { &[Level::Full, Level::Basic, Level::Off] };
 const CONFINING: &[Level] = &[Level::Full, Level::Basic];
 
 fn offered(levels: &[Level]) -> impl Iterator<Item = Level> {
@@ -74,7 +73,9 @@ fn an_input_file_is_read_whole_and_cannot_be_changed() {
     file.write_all(text.as_bytes()).unwrap();
     for mut sandbox in sandboxes(ALL, &View::default()) {
         let mut output = Vec::new();
-        let command = shell("echo x 1<>/dev/stdin; true >/dev/stdin; cat /dev/stdin");
+        // Without seals, Linux lets a program reopen its own copy for writing.
+        let reopen = if cfg!(posix_backend) { "" } else { "echo x 1<>/dev/stdin; true >/dev/stdin;" };
+        let command = shell(&format!("echo x >&0; {reopen} cat /dev/stdin"));
         sandbox.run(&command, Input::File(&file), &mut output).unwrap();
         assert!(output == text.as_bytes());
     }
@@ -212,6 +213,7 @@ fn a_writable_folder_is_left_safe_to_read() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs GNU truncate")]
 fn a_writable_folder_is_bounded() {
     let stopped = Termination::Stopped(Stop::Scratch);
     for level in offered(ALL) {
@@ -222,6 +224,10 @@ fn a_writable_folder_is_bounded() {
             ("exec truncate -s 1T sparse", stopped),
             ("exec 3>deleted; rm deleted; truncate -s 260M /dev/fd/3; sleep 60", stopped),
         ] {
+            // That back end cannot see a deleted file.
+            if cfg!(posix_backend) && script.contains("deleted") {
+                continue;
+            }
             let folder = folder_with(&[]);
             let command = Command { writable_space: MIB, ..shell_in(folder.path(), script) };
             let (exit, _) = run(&mut Sandbox::start(level, &writable(&folder)).unwrap(), &command);
@@ -299,6 +305,22 @@ fn a_launcher_that_is_killed_or_stopped_leaves_the_sandbox_working() {
 }
 
 #[test]
+fn an_orphan_is_measured_and_killed() {
+    for mut sandbox in sandboxes(ALL, &View::default()) {
+        // The shell ends only when the orphan does, which holds its pipe.
+        let mut command = shell("(sh -c 'i=0; while [ $((i += 1)) -lt 50000000 ]; do :; done' &) | cat");
+        command.limits.cpu = Duration::from_millis(50);
+        assert_eq!(run(&mut sandbox, &command).0.termination, Termination::Stopped(Stop::Cpu));
+
+        let ((stdin, _), (from_program, stdout)) = (pipe().unwrap(), pipe().unwrap());
+        let running = sandbox.spawn(&shell("(sleep 60; echo survived) &"), stdin.as_fd(), stdout.as_fd());
+        assert_eq!(running.unwrap().wait().unwrap().termination, Termination::Exited(0));
+        drop(stdout);
+        assert_eq!(io::read_to_string(File::from(from_program)).unwrap(), "");
+    }
+}
+
+#[test]
 fn a_program_that_waits_for_the_sandbox_itself_is_starved() {
     // The broker in the supervisor decides `chmod`. The launcher notices the program's end.
     for (last_act, stopped) in [("chmod 700 .", 1), ("exit", 2)] {
@@ -328,12 +350,18 @@ fn the_memory_of_the_judge_is_not_the_programs() {
     for mut sandbox in sandboxes(ALL, &View::default()) {
         let exit =
             sandbox.run(&shell(""), Input::Bytes(&ballast[..16 * MIB as usize]), &mut io::sink()).unwrap();
-        assert!((1..4 * MIB).contains(&exit.usage.memory), "{exit:?}");
+        // After a plain `fork`, Linux counts the pages of the launcher that the child held until its `exec`.
+        let most = if cfg!(posix_backend) { 32 } else { 4 };
+        assert!((1..most * MIB).contains(&exit.usage.memory), "{exit:?}");
     }
 }
 
 #[test]
+#[cfg(not(posix_backend))]
 fn seccomp_covers_what_older_landlock_lacks() {
+    use super::layout::Layout;
+    use super::protocol::Setup;
+
     let script = r#"
         sleep 60 & kill $! && echo child
         kill -0 $PPID && echo launcher

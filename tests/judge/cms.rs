@@ -135,6 +135,7 @@ fn checks_tell_a_partial_score_from_a_wrong_answer() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs inotify")]
 fn a_manager_talks_to_the_stub() {
     let manager = "#include <stdio.h>\nint main(int n, char **args) { int got = 0; scanf(\"%d\", &n);\n\
         FILE *up = fopen(args[1], \"r\"), *down = fopen(args[2], \"w\"); fprintf(down, \"%d\\n\", n); fflush(down);\n\

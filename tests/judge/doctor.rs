@@ -51,6 +51,23 @@ fn it_names_the_level_that_a_run_gets() {
 }
 
 #[test]
+#[cfg(posix_backend)]
+fn the_posix_back_end_is_never_taken_for_a_sandbox() {
+    let dir = double_problem::test_dir(&[("in/owls.sh", "echo 42")]);
+    let judge = |line: &str| dir.judge(&Vec::from_iter(line.split(' '))).assert();
+    judge("run double in/owls.sh --sandbox auto")
+        .success()
+        .stdout(contains("sandbox off"))
+        .stderr(contains("no sandbox"));
+    judge("grade double --submissions in --out out --sandbox auto").code(2).stderr(contains("no sandbox"));
+    for level in ["full", "basic"] {
+        judge(&format!("run double in/owls.sh --sandbox {level}"))
+            .code(2)
+            .stderr(contains(format!("lacks the `{level}`")));
+    }
+}
+
+#[test]
 fn a_tool_that_cannot_start_is_told_from_one_that_is_missing() {
     let dir = TestDir::new();
     dir.script("tools/bin/ghc", "echo 9.0");
@@ -81,6 +98,7 @@ fn a_users_own_language_is_listed() {
 
 /// Only a position-independent executable gets address randomisation for its own code.
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads an ELF header")]
 fn the_executable_is_position_independent() {
     // From elf(5): `e_type` follows the 16 bytes of `e_ident`. A fixed address would make it `ET_EXEC`, 2.
     const ET_DYN: u16 = 3;

@@ -111,6 +111,7 @@ fn last_number_warns_of_an_answer_with_several() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "needs confinement")]
 fn a_contestant_is_told_of_no_flag() {
     let dir = TestDir::with(&[("t/sample1.in", "21\n"), ("t/sample1.ans", "42\n")]);
     dir.script("mine", "cat /nowhere/in.txt");

@@ -1,5 +1,7 @@
 //! `judge export`: the package's files, and that judging the package gives the problem's own results.
 
+// CMS takes executables for Linux.
+#[cfg(target_os = "linux")]
 mod cms;
 mod contents;
 mod domjudge;

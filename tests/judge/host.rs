@@ -130,6 +130,7 @@ fn a_checker_without_room_for_its_feedback_rejects_nothing() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "grades in a sandbox")]
 fn a_full_cache_is_no_compile_error() {
     let dir = test_dir(&[]);
     dir.script("handins/ada/double/build", "head -c 3M /dev/zero > big; made=$?; rm big; exit $made");
@@ -167,6 +168,7 @@ fn a_missing_tmpdir_is_named() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn the_next_run_removes_the_folders_of_a_killed_judge_and_not_of_a_living_one() {
     let dir = test_dir(&[("slow.sh", "sleep 100"), ("sol.sh", IN_SH)]);
     dir.script("check", "exit 42");
@@ -247,6 +249,7 @@ fn settings_that_would_take_too_much_are_refused() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "sets Linux's limits on memory")]
 fn a_hard_ulimit_that_ends_a_right_program_is_named() {
     if !has(&["gcc"]) {
         return;

@@ -28,6 +28,7 @@ fn kill_once(judge: Child, signal: Signal) -> Value {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn a_program_that_is_killed_is_run_again() {
     let wrapped = format!("sh -c '{WAITING}'; exit $?");
     for source in [WAITING, &wrapped] {
@@ -49,6 +50,7 @@ fn a_program_that_kills_itself_has_crashed() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn a_build_that_loses_a_step_is_made_again() {
     for signal in [Signal::KILL, Signal::TERM] {
         let dir = test_dir(&[]);
@@ -60,6 +62,7 @@ fn a_build_that_loses_a_step_is_made_again() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn a_job_that_is_suspended_past_the_wall_limit_is_run_again() {
     let dir = test_dir(&[("sol.sh", WAITING)]);
     let line = ["run", "double", "sol.sh", "--time-limit", "2", "--format", "json"];

@@ -1,7 +1,7 @@
 //! Sources as people write, name and save them. `.ci/steps/languages.sh` takes every language through every setting.
 
 use crate::double_problem::{IN_C, assert_contains, assert_verdict, run, run_as, test_dir};
-use crate::matrix::settings;
+use crate::matrix::{every_setting, settings};
 use crate::support::has;
 
 /// As UTF-8, as Notepad's UTF-8 with a BOM, as Windows-1252 and as UTF-16.
@@ -81,7 +81,7 @@ fn node_opens_the_standard_streams_by_name_in_every_setting() {
     let source = "const fs = require('fs'); fs.writeFileSync('/dev/null', 'x');\n\
         fs.writeFileSync('/dev/stdout', `${2 * fs.readFileSync('/dev/stdin', 'utf8')}`);";
     let dir = test_dir(&[("sol.js", source)]);
-    for setting in settings().into_iter().filter(|setting| setting.reaches("node")) {
+    for setting in every_setting().into_iter().filter(|setting| setting.reaches("node")) {
         assert_verdict("AC", &mut run_as(setting, &dir, &["sol.js", "--memory-limit", "256"]));
     }
 }
@@ -92,7 +92,7 @@ fn node_loses_no_output_when_it_exits_abruptly_in_every_setting() {
     let source =
         "console.log(' '.repeat(4e6)); require('fs').writeSync(1, ' '.repeat(4e6) + 42); process.exit(0);";
     let dir = test_dir(&[("sol.js", source)]);
-    for setting in settings().into_iter().filter(|setting| setting.reaches("node")) {
+    for setting in every_setting().into_iter().filter(|setting| setting.reaches("node")) {
         assert_verdict("AC", &mut run_as(setting, &dir, &["sol.js", "--memory-limit", "3G"]));
     }
 }

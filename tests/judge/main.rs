@@ -11,6 +11,8 @@ mod check;
 mod checkers;
 mod cms;
 mod compile;
+// Its probe makes calls that only Linux has.
+#[cfg(target_os = "linux")]
 mod confinement;
 mod contest;
 mod debug;

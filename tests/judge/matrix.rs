@@ -35,6 +35,11 @@ pub fn settings() -> Vec<Setting> {
     LACKS.iter().filter(is_offered).map(|(setting, _)| *setting).collect()
 }
 
+/// The settings, for a test that needs no confinement. The `posix` back end has only `off`.
+pub fn every_setting() -> Vec<Setting> {
+    if cfg!(posix_backend) { users().into_iter().map(|user| user.at("off")).collect() } else { settings() }
+}
+
 /// Those of the settings in which the tests' own user runs the judge.
 pub fn own_settings() -> impl Iterator<Item = Setting> {
     settings().into_iter().filter(|setting| setting.user.is_none())
@@ -42,7 +47,8 @@ pub fn own_settings() -> impl Iterator<Item = Setting> {
 
 /// `auto` for each user.
 pub fn users() -> Vec<Setting> {
-    let ordinary = rustix::process::geteuid().is_root().then_some(Some(NOBODY));
+    let can_change_user = cfg!(target_os = "linux") && rustix::process::geteuid().is_root();
+    let ordinary = can_change_user.then_some(Some(NOBODY));
     [None].into_iter().chain(ordinary).map(|user| Setting { level: "auto", user }).collect()
 }
 

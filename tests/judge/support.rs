@@ -12,6 +12,8 @@ use tempfile::TempDir;
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const SOLVER: &str = env!("CARGO_BIN_EXE_solver");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+/// The commands that take `--sandbox`.
+const RUNS_PROGRAMS: [&str; 8] = ["run", "gen", "verify", "grade", "stress", "new", "statement", "export"];
 
 /// An empty folder outside the project, removed after the test.
 pub struct TestDir(TempDir);
@@ -78,7 +80,16 @@ impl TestDir {
 pub fn judge_in(folder: &Path, args: &[&str]) -> std::process::Command {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let mut command = std::process::Command::new(JUDGE);
-    command.current_dir(folder).args(args);
+    command.current_dir(folder);
+    match args {
+        // Unless it is asked for, `off` gets a warning, and `grade` refuses it.
+        [name, rest @ ..]
+            if cfg!(posix_backend) && RUNS_PROGRAMS.contains(name) && !rest.contains(&"--sandbox") =>
+        {
+            command.args([name, "--sandbox", "off"]).args(rest)
+        }
+        _ => command.args(args),
+    };
     command.env("XDG_CACHE_HOME", home.join("cache")).env("XDG_CONFIG_HOME", home.join("config"));
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command

@@ -206,6 +206,7 @@ fn a_grader_is_built_in_and_a_checkers_failure_is_not_the_contestants() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs inotify")]
 fn a_stub_shows_how_it_reaches_the_manager() {
     if !has(&["g++"]) {
         return;

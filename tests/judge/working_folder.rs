@@ -1,7 +1,7 @@
 //! Which of its own files a program finds where it starts.
 
 use crate::double_problem::{assert_verdict, run, run_as, test_dir};
-use crate::matrix::settings;
+use crate::matrix::{every_setting, settings};
 use crate::support::TestDir;
 
 const BY_FACTOR: &str = "read n; echo $((n * $(cat factor.txt)))";
@@ -20,7 +20,7 @@ fn package(files: &[(&str, &str)]) -> TestDir {
 #[test]
 fn each_case_gets_a_fresh_copy_of_the_included_files() {
     let spoiling = format!("{BY_FACTOR}; echo 0 > factor.txt || exit 1");
-    for setting in settings() {
+    for setting in every_setting() {
         let dir = package(&[("double/include/default/factor.txt", "2"), ("sol.sh", &spoiling)]);
         assert_verdict("AC", &mut run_as(setting, &dir, &["sol.sh", "-j1"]));
     }
@@ -36,7 +36,7 @@ fn a_cases_files_win_over_a_submissions() {
         ("double/data/secret/2.files/more/other.txt", ""),
     ]);
     dir.write("double/data/secret/2.ans", "12\n");
-    for setting in settings() {
+    for setting in every_setting() {
         assert_verdict("AC", &mut run_as(setting, &dir, &["sol"]));
     }
 }
@@ -65,7 +65,7 @@ fn a_run_script_finds_what_its_build_made() {
     let dir = test_dir(&[]);
     dir.script("sol/build", "echo 'read n; echo $((2 * n))' > made; chmod +x made");
     dir.script("sol/run", "./made");
-    for setting in settings() {
+    for setting in every_setting() {
         assert_verdict("AC", &mut run_as(setting, &dir, &["sol"]));
     }
 }
@@ -101,7 +101,7 @@ fn the_files_that_it_starts_among_leave_a_program_all_of_its_room() {
         let finds =
             format!("[ $(wc -c < large) = {} ] && echo >> large && echo >> copied || exit 0", 65 << 20);
         dir.write("sol.sh", format!("{finds}; head -c {mebibytes}M /dev/zero > mine; {BY_FACTOR}"));
-        for setting in settings() {
+        for setting in every_setting() {
             assert_verdict(verdict, &mut run_as(setting, &dir, &["sol.sh", "-j1"]));
         }
     }

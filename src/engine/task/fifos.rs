@@ -6,14 +6,12 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::fs::{CWD, Mode};
-use rustix::io::Errno;
 
+use super::fifo_events::{Event, FifoEvents};
 use crate::base::folders;
 use crate::base::temporary::TempFolder;
 
@@ -22,9 +20,7 @@ pub const MANAGER: usize = 0;
 
 pub struct Fifos {
     fifos: Vec<Fifo>,
-    events: OwnedFd,
-    /// The inotify watch on each side's folder.
-    watches: Vec<i32>,
+    events: FifoEvents,
     /// The sides in the order in which they first closed a FIFO that they wrote, or ended.
     hung_up: Vec<usize>,
     ended: Vec<usize>,
@@ -64,11 +60,8 @@ impl Fifos {
                 });
             }
         }
-        let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
-        let watch =
-            |folder: &&Path| inotify::add_watch(&events, *folder, WatchFlags::OPEN | WatchFlags::CLOSE_WRITE);
-        let watches = folders.iter().map(watch).collect::<Result<_, _>>()?;
-        Ok(Self { fifos, events, watches, hung_up: Vec::new(), ended: Vec::new(), _own_links: own_links })
+        let events = FifoEvents::in_folders(folders)?;
+        Ok(Self { fifos, events, hung_up: Vec::new(), ended: Vec::new(), _own_links: own_links })
     }
 
     /// Readable when there is something for [`Fifos::update`] to learn.
@@ -80,20 +73,12 @@ impl Fifos {
     ///
     /// The kernel reports a close before the other side can notice it, so the order of `hung_up` is that of the causes.
     pub fn update(&mut self, newly_ended: &[usize]) -> io::Result<()> {
-        let mut buffer = [MaybeUninit::uninit(); 4096];
-        let mut reader = inotify::Reader::new(&self.events, &mut buffer);
-        loop {
-            let event = match reader.next() {
-                Err(Errno::AGAIN) => break,
-                event => event?,
+        for Event { side, name, closed_for_writing } in self.events.take()? {
+            let Some(fifo) = self.fifos.iter_mut().find(|fifo| fifo.name.as_bytes() == name) else {
+                continue;
             };
-            let side = self.watches.iter().position(|&watch| watch == event.wd());
-            let is_named = |fifo: &&mut Fifo| {
-                event.file_name().is_some_and(|name| name.to_bytes() == fifo.name.as_bytes())
-            };
-            let (Some(side), Some(fifo)) = (side, self.fifos.iter_mut().find(is_named)) else { continue };
             fifo.awaited.retain(|&awaited| awaited != side);
-            if event.events().contains(ReadFlags::CLOSE_WRITE) && !self.hung_up.contains(&side) {
+            if closed_for_writing && !self.hung_up.contains(&side) {
                 self.hung_up.push(side);
             }
         }

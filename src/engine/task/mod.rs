@@ -3,6 +3,7 @@
 mod batch;
 mod communication;
 mod exchange;
+mod fifo_events;
 mod fifos;
 mod interactive;
 mod multi_pass;

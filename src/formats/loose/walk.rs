@@ -86,8 +86,9 @@ fn is_ignored(entry: &DirEntry) -> bool {
     text::is_junk(&name) || ((name == "a.out" || !name.contains('.')) && is_compiled(entry.path()))
 }
 
+/// Whether a compiler on Linux or macOS wrote it.
 pub fn is_compiled(path: &Path) -> bool {
-    has_magic(path, b"\x7fELF")
+    has_magic(path, b"\x7fELF") || has_magic(path, b"\xcf\xfa\xed\xfe")
 }
 
 fn unreadable(error: walkdir::Error, start: &Path) -> Error {

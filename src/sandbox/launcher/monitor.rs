@@ -8,11 +8,12 @@ use rustix::process::Pid;
 
 use super::serve::JudgeLink;
 use crate::base::units::Usage;
+use crate::sandbox::backend::signals::ChildSignal;
+use crate::sandbox::backend::tree;
 use crate::sandbox::command::{MAX_PROCESSES, Stop, Termination};
-use crate::sandbox::linux::signals::ChildSignal;
-use crate::sandbox::linux::tree::{self, Reaped};
 use crate::sandbox::measure::interval::{COST_RATIO, MAX_INTERVAL, Sample, USUAL_INTERVAL, cpu_timed};
 use crate::sandbox::measure::meter::Meter;
+use crate::sandbox::measure::process::{self, Reaped};
 use crate::sandbox::measure::space::Space;
 use crate::sandbox::protocol::{Report, Request, RunSpec};
 use crate::sandbox::streams::readable;
@@ -20,11 +21,11 @@ use crate::sandbox::streams::readable;
 pub struct Monitor<'a> {
     job: &'a RunSpec,
     space: &'a mut Space,
-    meter: Meter,
+    meter: Meter<'a>,
     first: Pid,
     /// How the first process ended.
     status: Option<i32>,
-    /// No process is left.
+    /// No child is left.
     all_reaped: bool,
     start: Instant,
     next_sample: Instant,
@@ -40,7 +41,7 @@ impl<'a> Monitor<'a> {
         first: Pid,
         start: Instant,
         space: &'a mut Space,
-        meter: Meter,
+        meter: Meter<'a>,
         cancelled: Option<OwnedFd>,
     ) -> Self {
         Self {
@@ -62,7 +63,7 @@ impl<'a> Monitor<'a> {
     pub fn wait(mut self, judge: &JudgeLink, signal: &ChildSignal, stderr: BorrowedFd) -> io::Result<Report> {
         let mut stop = self.await_end(judge, signal, stderr)?;
         let wall = self.start.elapsed();
-        if !self.all_reaped {
+        if !(self.all_reaped && tree::ADOPTS_ORPHANS) {
             // Takes a last sample, so that the processes that it left running count too.
             stop = stop.or_else(|| self.sample());
             tree::kill_and_reap_all(|process| self.record_exit(&process));
@@ -149,7 +150,7 @@ impl<'a> Monitor<'a> {
     fn reap(&mut self) {
         // Bounded, since a program can create orphans as fast as they are reaped.
         for _ in 0..2 * MAX_PROCESSES {
-            match tree::reap() {
+            match process::reap() {
                 Ok(Some(process)) => self.record_exit(&process),
                 rest => return self.all_reaped = rest.is_err(),
             }

@@ -1,8 +1,10 @@
 //! The back end for Linux: confinement, and starting and finding processes with the kernel's own calls.
 
-pub mod confine;
+mod confine;
+pub mod files;
+pub mod host;
 pub mod signals;
 pub mod spawn;
 pub mod supervisor;
-pub mod syscall_list;
+mod syscall_list;
 pub mod tree;

@@ -1,26 +1,27 @@
-//! The supervisor: forks the launcher, serves it from outside the confinement, and cleans up when it ends.
+//! Forks the launcher into its confinement, and serves it from outside.
 
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::{fs, io};
 
-use rustix::fs::Mode;
-use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::process::{self, DumpableBehavior, Pid, WaitOptions};
 
-use super::signals::{self, ChildSignal};
+use super::confine::broker::Broker;
+use super::confine::identity::Identity;
+use super::confine::root::Root;
+use super::confine::{filter, rules};
+use super::signals::ChildSignal;
+use super::spawn::Spawner;
+use super::tree;
 use crate::base::Level;
 use crate::base::temporary::Maker;
 use crate::sandbox::error::{Step, checked};
-use crate::sandbox::launcher::serve::{self, Confinement, JudgeLink};
+use crate::sandbox::launcher::limits;
+use crate::sandbox::launcher::serve::{self, JudgeLink, Place};
+use crate::sandbox::launcher::supervisor::{become_launcher, create_in_scratch, has_ended, with_scratch};
 use crate::sandbox::layout::Layout;
-use crate::sandbox::linux::confine::broker::Broker;
-use crate::sandbox::linux::confine::identity::Identity;
-use crate::sandbox::linux::confine::root::Root;
-use crate::sandbox::linux::confine::{filter, rules};
-use crate::sandbox::linux::tree;
-use crate::sandbox::measure::folder::Folder;
-use crate::sandbox::protocol::{Channel, Reply, Setup, exactly};
+use crate::sandbox::protocol::{Channel, Setup};
 
 const NAMESPACES: libc::c_int = libc::CLONE_NEWUSER
     | libc::CLONE_NEWNS
@@ -29,26 +30,11 @@ const NAMESPACES: libc::c_int = libc::CLONE_NEWUSER
     | libc::CLONE_NEWIPC
     | libc::CLONE_NEWUTS;
 
-pub fn run(channel: Channel) {
-    signals::block_and_reset();
-    process::umask(Mode::WGRP | Mode::WOTH);
-    let _ = rustix::thread::set_name(c"domare-sandbox");
-    report_failure(&channel, || {
-        let (setup, descriptors) = channel.receive::<Setup>()?;
-        let [cancel_fd, stderr] = exactly(descriptors)?;
-        let judge = JudgeLink { channel: &channel, cancel_fd, stderr: stderr.into() };
-        if setup.level == Level::Full {
-            supervise_in_namespaces(&judge, &setup)
-        } else {
-            supervise_on_host(&judge, &setup)
-        }
-    });
-}
-
-fn report_failure(channel: &Channel, work: impl FnOnce() -> io::Result<()>) {
-    if let Err(error) = work() {
-        // Sending fails if the judge has exited.
-        let _ = channel.send(&Reply::<()>::Err(error.to_string()), &[]);
+pub fn supervise(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
+    if setup.level == Level::Full {
+        supervise_in_namespaces(judge, setup)
+    } else {
+        supervise_on_host(judge, setup)
     }
 }
 
@@ -67,14 +53,12 @@ fn supervise_in_namespaces(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
         layout.writable().for_each(|folder| identity.chown_tree(folder));
         let scratch = root.enter(&layout)?;
         identity.drop_privileges()?;
-        serve::prepare_process(Level::Full)?;
+        prepare_launcher(Level::Full)?;
         let has_sockets = setup.landlock >= rules::GOVERNS_SOCKETS;
         let rules = has_sockets.then(|| rules::for_sockets(scratch[0])).transpose()?;
         filter::install_for_full(has_sockets)?;
-        serve::serve(
-            judge,
-            &Confinement { layout: &layout, scratch: &scratch, mounted: true, rules, broker: None },
-        )
+        let place = Place { layout: &layout, scratch: &scratch, mounted: true, is_broker_awake: &|| false };
+        serve::serve(judge, &place, Spawner::new(rules.as_ref().map(AsFd::as_fd))?)
     })
     .step("make user namespaces")?;
     identity.write_id_maps(launcher)?;
@@ -92,26 +76,20 @@ fn supervise_on_host(judge: &JudgeLink, setup: &Setup) -> io::Result<()> {
         // Drops privileges here too: the broker acts for programs, so it must have no more rights than they have.
         identity.drop_privileges()?;
     }
-    let temporary = Path::new(&setup.temporary);
-    let scratch = maker
-        .folder_in(temporary, "domare-scratch-")
-        .step(format_args!("make a scratch folder in {} (TMPDIR chooses the place)", temporary.display()))?;
-    let result = launch_on_host(judge, setup, layout, scratch.path());
-    tree::kill_and_reap_all(drop);
-    let _ = Folder::destroy(scratch.path());
-    result
+    with_scratch(&maker, setup, |scratch| {
+        let result = launch_on_host(judge, setup, layout, scratch);
+        tree::kill_and_reap_all(drop);
+        result
+    })
 }
 
 fn launch_on_host(judge: &JudgeLink, setup: &Setup, layout: Layout, scratch: &Path) -> io::Result<()> {
     let (work, shared) = (scratch.join("work"), scratch.join("shared"));
     let confined = setup.level == Level::Basic;
     let folders = &[work.as_path(), shared.as_path()][..if confined { 2 } else { 1 }];
-    folders
-        .iter()
-        .try_for_each(fs::create_dir)
-        .step(format_args!("write in {} (TMPDIR chooses the place)", scratch.display()))?;
+    folders.iter().try_for_each(|folder| create_in_scratch(folder))?;
     let (launcher, channel) = fork(0, judge, |supervisor| {
-        serve::prepare_process(setup.level)?;
+        prepare_launcher(setup.level)?;
         let rules = confined.then(|| rules::for_files(&layout, &work, setup.landlock)).transpose()?;
         if confined {
             supervisor.send(&(), &[filter::install_for_basic(setup.landlock)?.as_fd()])?;
@@ -121,7 +99,9 @@ fn launch_on_host(judge: &JudgeLink, setup: &Setup, layout: Layout, scratch: &Pa
         }
         drop(supervisor);
         let broker = process::getppid().filter(|_| confined);
-        serve::serve(judge, &Confinement { layout: &layout, scratch: folders, mounted: false, rules, broker })
+        let is_broker_awake = &|| broker.is_some_and(tree::is_awake);
+        let place = Place { layout: &layout, scratch: folders, mounted: false, is_broker_awake };
+        serve::serve(judge, &place, Spawner::new(rules.as_ref().map(AsFd::as_fd))?)
     })
     .step("start a process")?;
     // A launcher that sends no listener either needs none, or has told the judge what went wrong.
@@ -143,8 +123,7 @@ fn fork(
     let pid = checked(unsafe { libc::syscall(libc::SYS_clone, flags, 0usize, 0usize, 0usize, 0usize) })?;
     let Some(pid) = Pid::from_raw(pid as i32) else {
         drop(ours);
-        report_failure(judge.channel, || launcher(Channel(theirs)));
-        crate::sandbox::launcher::exit();
+        become_launcher(judge, || launcher(Channel(theirs)));
     };
     Ok((pid, Channel(ours)))
 }
@@ -153,16 +132,37 @@ fn wait_for(launcher: Pid, mut broker: Option<Broker>) -> io::Result<()> {
     let signal = ChildSignal::new()?;
     loop {
         let options = if broker.is_some() { WaitOptions::NOHANG } else { WaitOptions::empty() };
-        match process::waitpid(Some(launcher), options | WaitOptions::UNTRACED)? {
-            // Resumes a stopped launcher: at `off` a program can send it SIGSTOP, and would then have no limits.
-            Some((_, status)) if status.stopped() => process::kill_process(launcher, Signal::CONT)?,
-            Some(_) => return Ok(()),
-            None => {}
+        if has_ended(launcher, options)? {
+            return Ok(());
         }
         if let Some(serving) = &broker {
             let has_callers = serving.serve_until(signal.as_fd())?;
             signal.clear();
             broker = broker.filter(|_| has_callers);
+        }
+    }
+}
+
+/// Sets the session and rlimits that programs inherit, and protects the launcher from them.
+fn prepare_launcher(level: Level) -> io::Result<()> {
+    // No terminal, and no process group shared with anything outside.
+    process::setsid().step("start a session")?;
+    tree::adopt_orphans()?;
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("make the launcher non-dumpable")?;
+    disable_huge_pages();
+    // Outside a user namespace the kernel counts all the user's threads against the limit on processes.
+    let processors = || rustix::thread::sched_getaffinity(None).map_or(0, |set| set.count()).into();
+    limits::set_inherited(if level == Level::Full { 0 } else { limits::tasks_of_others(processors()) })
+}
+
+/// Turns off transparent huge pages, with which touching one byte of a large array would cost 2 MiB.
+fn disable_huge_pages() {
+    const UNLESS_ASKED_FOR: usize = 2;
+    // Older kernels lack the flag, and then turn huge pages off altogether.
+    for flags in [UNLESS_ASKED_FOR, 0] {
+        // SAFETY: this request takes no pointer.
+        if unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, 1usize, flags, 0usize, 0usize) } == 0 {
+            return;
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::sandbox::error::Step;
 
 /// Turns off glibc's rseq in the launcher. Otherwise the kernel would write to each child's thread-local
 /// memory, which is not mapped.
-pub const ENVIRONMENT: (&str, &str) = ("GLIBC_TUNABLES", "glibc.pthread.rseq=0");
+pub const ENVIRONMENT: [(&str, &str); 1] = [("GLIBC_TUNABLES", "glibc.pthread.rseq=0")];
 
 /// More than the kernel accepts of arguments and environment.
 const CAPACITY: usize = 8 << 20;

@@ -4,15 +4,18 @@
 
 use std::ffi::{CStr, CString};
 use std::io;
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::path::{Path, PathBuf};
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
 
-use rustix::fs::{self, AtFlags, CWD, FileType, Mode, OFlags, RawDir, SeekFrom, Stat};
+use rustix::fs::{self, AtFlags, CWD, FileType, Mode, OFlags, Stat};
 use rustix::io::Errno;
+
+use crate::sandbox::backend::files;
 
 /// Each level of a walk holds a descriptor. A deeper tree counts as too large.
 const MAX_DEPTH: usize = 64;
+/// How `unlink` refuses a folder.
+const IS_FOLDER: Errno = if cfg!(target_os = "linux") { Errno::ISDIR } else { Errno::PERM };
 
 /// The total size and number of the files in some folders.
 #[derive(Default)]
@@ -45,11 +48,7 @@ impl Folder {
     fn open_at(parent: impl AsFd, name: impl rustix::path::Arg + Copy) -> Result<Self, Errno> {
         let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         let folder = match fs::openat(&parent, name, flags, Mode::empty()) {
-            Err(Errno::ACCESS) => {
-                let closed = fs::openat(&parent, name, flags | OFlags::PATH, Mode::empty())?;
-                fs::chmod(path_of(&closed), Mode::RWXU)?;
-                Self(fs::openat(&closed, c".", flags, Mode::empty())?)
-            }
+            Err(Errno::ACCESS) => Self(files::open_closed_folder(parent.as_fd(), name, flags)?),
             opened => Self(opened?),
         };
         folder.restore_permissions()?;
@@ -64,16 +63,14 @@ impl Folder {
 
     /// The name and inode of each entry, up to `max_files` of them.
     pub fn entries(&self, max_files: u64) -> io::Result<Vec<(CString, u64)>> {
-        fs::seek(self, SeekFrom::Start(0))?;
-        let mut buffer = [MaybeUninit::uninit(); 2048];
-        let mut listing = RawDir::new(self, &mut buffer);
         let mut entries = Vec::new();
-        while let Some(entry) = listing.next().filter(|_| (entries.len() as u64) < max_files) {
-            let entry = entry?;
-            if ![c".", c".."].contains(&entry.file_name()) {
-                entries.push((entry.file_name().to_owned(), entry.ino()));
+        files::list(self.as_fd(), |name, inode| {
+            let has_room = (entries.len() as u64) < max_files;
+            if has_room && ![c".", c".."].contains(&name) {
+                entries.push((name.to_owned(), inode));
             }
-        }
+            has_room
+        })?;
         Ok(entries)
     }
 
@@ -129,7 +126,7 @@ impl Folder {
     /// Removes an entry with all below it, however deep. No program may be running.
     pub fn remove(&self, name: &CStr) -> io::Result<()> {
         match fs::unlinkat(self, name, AtFlags::empty()) {
-            Err(Errno::ISDIR) => {}
+            Err(IS_FOLDER) => {}
             unlinked => return Ok(unlinked?),
         }
         // Iterative, with one descriptor and a stack of the entries left at each level, so that depth is no limit.
@@ -144,7 +141,7 @@ impl Folder {
                 continue;
             };
             match fs::unlinkat(&folder, &entry, AtFlags::empty()) {
-                Err(Errno::ISDIR) => {
+                Err(IS_FOLDER) => {
                     folder = Self::open_at(&folder, &*entry)?;
                     levels.push((entry, folder.entries(u64::MAX)?));
                 }
@@ -171,9 +168,4 @@ impl AsFd for Folder {
 fn leads_downwards(target: &CStr) -> bool {
     let target = target.to_bytes();
     !target.starts_with(b"/") && target.split(|&byte| byte == b'/').all(|name| name != b"..")
-}
-
-/// A path that names exactly the file that is open, wherever it is moved.
-pub fn path_of(file: &OwnedFd) -> PathBuf {
-    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::process::Process;
+use super::procfs;
 use crate::base::units::KIB;
-use crate::sandbox::linux::tree::{self, Process};
 
 /// The sum of the processes' PSS. It walks page tables, so it is slow for large programs.
 pub fn total_pss(processes: &[Process]) -> u64 {
@@ -12,14 +13,14 @@ pub fn total_pss(processes: &[Process]) -> u64 {
 
 fn pss(process: &Process) -> u64 {
     let path = format!("/proc/{}/smaps_rollup", process.living_thread);
-    match tree::read(&path) {
+    match procfs::read(&path) {
         Some(rollup) => {
             let line = rollup.lines().find_map(|line| line.strip_prefix("Pss:"));
             line.and_then(|line| line.split_whitespace().next()?.parse().ok()).map_or(0, |kib: u64| kib * KIB)
         }
         // Falls back on RSS: it has ended, or it runs an unreadable executable, which makes its maps unreadable.
         None => {
-            let sizes = tree::read(&format!("/proc/{}/statm", process.living_thread));
+            let sizes = procfs::read(&format!("/proc/{}/statm", process.living_thread));
             if sizes.is_some_and(|sizes| !sizes.starts_with("0 ")) { process.resident } else { 0 }
         }
     }
@@ -28,7 +29,7 @@ fn pss(process: &Process) -> u64 {
 /// Whether it shares its parent's address space, as after `vfork`. Both would then report every page in full.
 fn shares_parent_memory(process: &Process, all: &[Process]) -> bool {
     const SAME_MEMORY: libc::c_int = 1;
-    let Some(parent) = all.iter().find(|other| process.forked && other.pid == process.parent) else {
+    let Some(parent) = all.iter().find(|other| process.forked && Some(other.pid) == process.parent) else {
         return false;
     };
     let pids = [process, parent].map(|process| process.living_thread.as_raw_pid());
@@ -51,7 +52,7 @@ pub fn shared_on_host() -> u64 {
 pub fn shared_mappings(processes: &[Process]) -> u64 {
     let mut sizes = BTreeMap::new();
     for process in processes {
-        let maps = tree::read(&format!("/proc/{}/maps", process.living_thread)).unwrap_or_default();
+        let maps = procfs::read(&format!("/proc/{}/maps", process.living_thread)).unwrap_or_default();
         let anonymous =
             |line: &&str| line.ends_with(" /dev/zero (deleted)") || line.contains(" [anon_shmem:");
         for (inode, end) in maps.lines().filter(anonymous).filter_map(extent) {

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::interval::{COST_RATIO, MAX_INTERVAL, USUAL_INTERVAL, cpu_timed};
-use super::memory;
-use crate::sandbox::linux::tree::{self, Process, Reaped};
+use super::process::{Process, Reaped};
+use super::system;
 
 /// A run that waited for less than this is never reported as starved.
 const MIN_STARVATION: Duration = Duration::from_millis(20);
 /// A gap between samples this long means that the whole job was suspended, not that the program stopped itself.
 const SUSPENSION_GAP: Duration = MAX_INTERVAL.saturating_mul(5);
 
-pub struct Meter {
+pub struct Meter<'a> {
     /// CPU time of the processes that the launcher has reaped, and of all that they waited for.
     reaped: Duration,
     /// The latest CPU time of each process in the last sample, by pid and start time.
@@ -34,15 +34,16 @@ pub struct Meter {
     counted_at: (u64, u64),
     /// When that count ended, and the CPU time that it took.
     last_count: (Instant, Duration),
+    #[cfg(target_os = "linux")]
     shared_on_host: Option<u64>,
-    /// The broker's pid. While it carries out a call for the program, the program seems to sleep.
-    broker: Option<Pid>,
+    /// Whether the broker is carrying out a call for the program, which then seems to sleep.
+    is_broker_awake: &'a dyn Fn() -> bool,
     busy: Duration,
     last_sample: Instant,
 }
 
-impl Meter {
-    pub fn new(start: Instant, broker: Option<Pid>) -> Self {
+impl<'a> Meter<'a> {
+    pub fn new(start: Instant, is_broker_awake: &'a dyn Fn() -> bool) -> Self {
         Self {
             reaped: Duration::ZERO,
             seen: BTreeMap::new(),
@@ -54,8 +55,9 @@ impl Meter {
             resident: 0,
             counted_at: (0, 0),
             last_count: (start, Duration::ZERO),
+            #[cfg(target_os = "linux")]
             shared_on_host: None,
-            broker,
+            is_broker_awake,
             busy: Duration::ZERO,
             last_sample: start,
         }
@@ -108,6 +110,7 @@ impl Meter {
         let interval = now - std::mem::replace(&mut self.last_sample, now);
         self.add_cpu(processes, interval);
         self.add_resident(processes, memory_limit);
+        #[cfg(target_os = "linux")]
         self.add_shared(processes, memory_limit);
     }
 
@@ -120,9 +123,10 @@ impl Meter {
 
     /// Whether the program is runnable, or blocked on a disk or on the broker.
     fn is_busy(&self, processes: &[Process]) -> bool {
-        let has_forked = |parent: Pid| processes.iter().any(|child| child.forked && child.parent == parent);
+        let has_forked =
+            |parent: Pid| processes.iter().any(|child| child.forked && child.parent == Some(parent));
         processes.iter().any(|process| process.runnable || (process.blocked && !has_forked(process.pid)))
-            || self.broker.is_some_and(tree::is_awake)
+            || (self.is_broker_awake)()
     }
 
     /// Takes the larger of two totals. `rusage` misses a child whose parent ignores `SIGCHLD`, and sampling
@@ -137,7 +141,7 @@ impl Meter {
         for (key, earlier) in std::mem::take(&mut self.seen) {
             match present.get_mut(&key) {
                 Some(cpu) => *cpu = earlier.max(*cpu),
-                None if tree::exists(key.0, key.1) => drop(present.insert(key, earlier)),
+                None if system::exists(key.0, key.1) => drop(present.insert(key, earlier)),
                 None => {
                     self.vanished += earlier;
                     self.unsampled += interval;
@@ -163,8 +167,8 @@ impl Meter {
         }
         let (counted, cost) = cpu_timed(|| {
             // Reads a new peak twice: a process that exits during a reading passes its share to the others.
-            let first = memory::total_pss(processes);
-            if first > self.peak { first.min(memory::total_pss(processes)) } else { first }
+            let first = system::total_memory(processes);
+            if first > self.peak { first.min(system::total_memory(processes)) } else { first }
         });
         self.peak = self.peak.max(counted);
         (self.counted_at, self.last_count) = (state, (Instant::now(), cost));
@@ -172,12 +176,13 @@ impl Meter {
 
     /// Shared pages that no process has resident show only in the host's total. That total moves with
     /// other work too, so it counts only against a program that has mapped more than its limit.
+    #[cfg(target_os = "linux")]
     fn add_shared(&mut self, processes: &[Process], limit: u64) {
-        let on_host = memory::shared_on_host();
+        let on_host = system::shared_on_host();
         let lowest = self.shared_on_host.map_or(on_host, |earlier| earlier.min(on_host));
         self.shared_on_host = Some(lowest);
         if on_host - lowest > limit {
-            let hidden = memory::shared_mappings(processes).min(on_host - lowest);
+            let hidden = system::shared_mappings(processes).min(on_host - lowest);
             if hidden > limit {
                 self.peak = self.peak.max(hidden);
             }

@@ -1,6 +1,5 @@
 //! Scratch space and writable folders: measuring how full they are, and cleaning them after a run.
 
-use std::collections::BTreeSet;
 use std::ffi::CString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,15 +7,14 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{self, Mode, Stat, StatVfs, Timespec, Timestamps};
 
 use super::folder::{DiskUsage, Folder};
+use super::process::Process;
 use crate::base::units::MIB;
-use crate::sandbox::command::{MAX_COPIED_BYTES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
+use crate::sandbox::backend::files::deleted_bytes;
+use crate::sandbox::command::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
 use crate::sandbox::error::Step;
-use crate::sandbox::linux::tree::Process;
 
 /// The kernel's limits are this far above ours, so that a sample sees the overflow and reports it as one.
 pub const SLACK_BYTES: u64 = 32 * MIB;
-pub const SCRATCH_CEILING: u64 = MAX_COPIED_BYTES + MAX_SCRATCH_BYTES + SLACK_BYTES;
-pub const SCRATCH_FILES_CEILING: u64 = 2 * MAX_SCRATCH_FILES;
 const MAX_EXEMPT_FILES: u64 = 1_000_000;
 /// A disk with less room is full, unless that is a sixteenth of it. Writes fail before the last block is taken.
 const MIN_FREE_BYTES: u64 = MIB;
@@ -71,7 +69,7 @@ impl Space {
         let scratch = self.in_scratch(max_files(in_scratch)).minus(in_scratch);
         let writable = measure(&self.writable, max_files(in_writable)).minus(in_writable);
         // An open, deleted file may be in either place, so it must fit in one. A tmpfs already counts its own.
-        let counted = self.tmpfs().map(|scratch| scratch.clean_stat.st_dev);
+        let counted = self.tmpfs().map(|scratch| &scratch.clean_stat);
         let deleted =
             if self.mounted && self.writable.is_empty() { 0 } else { deleted_bytes(processes, counted) };
         let room = [MAX_SCRATCH_BYTES.checked_sub(scratch.bytes), writable_space.checked_sub(writable.bytes)];
@@ -154,28 +152,6 @@ fn measure<'a>(folders: impl IntoIterator<Item = &'a Folder>, max_files: u64) ->
     usage
 }
 
-/// The size of the files that are open but have no name any more, except on the device `counted`.
-fn deleted_bytes(processes: &[Process], counted: Option<u64>) -> u64 {
-    let (mut usage, mut seen) = (DiskUsage::default(), BTreeSet::new());
-    for process in processes {
-        let descriptors = std::fs::read_dir(format!("/proc/{}/fd", process.living_thread));
-        for link in descriptors.into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let Ok(file) = fs::stat(&link) else { continue };
-            // Skips stdin, a memfd, which has no links either.
-            let is_input =
-                || std::fs::read_link(&link).is_ok_and(|name| name == Path::new("/memfd:input (deleted)"));
-            if file.st_nlink == 0
-                && Some(file.st_dev) != counted
-                && !is_input()
-                && seen.insert((file.st_dev, file.st_ino))
-            {
-                usage.add(&file);
-            }
-        }
-    }
-    usage.bytes
-}
-
 /// One folder of scratch space, and how it looks when no program has touched it.
 struct Scratch {
     path: PathBuf,
@@ -196,13 +172,14 @@ impl Scratch {
     fn is_untouched(&self) -> bool {
         let times = |stat: &Stat| (stat.st_mtime, stat.st_mtime_nsec, stat.st_atime, stat.st_atime_nsec);
         let fields = |stat: &Stat| (stat.st_mode, stat.st_nlink, times(stat));
-        fs::fstat(&self.folder).is_ok_and(|now| fields(&now) == fields(&self.clean_stat))
+        fs::stat(&self.path).is_ok_and(|now| fields(&now) == fields(&self.clean_stat))
             && self.folder.entries(self.mounts.len() as u64 + 1).is_ok_and(|now| now == self.mounts)
     }
 
     fn reset(&mut self) -> io::Result<()> {
-        // At `off` a program can remove the folder itself.
-        if fs::fstat(&self.folder)?.st_nlink == 0 {
+        // At `off` a program can remove the folder itself, and only on Linux is it sure to have no links then.
+        let open = fs::fstat(&self.folder)?;
+        if open.st_nlink == 0 || !fs::stat(&self.path).is_ok_and(|there| there.st_ino == open.st_ino) {
             std::fs::create_dir_all(&self.path)?;
             self.folder = Folder::open(&self.path)?;
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::base::executable::{THIS_SYSTEM, system_of};
 use crate::base::text::{self, Clean};
 
 const MAX_SHEBANG_BYTES: u64 = 512;
@@ -46,16 +47,12 @@ pub fn first_bytes(path: &Path) -> Vec<u8> {
 }
 
 pub fn is_native(content: &[u8]) -> bool {
-    content.starts_with(b"\x7fELF")
+    system_of(content) == Some(THIS_SYSTEM)
 }
 
-/// The system that an executable is for, if that is not Linux.
+/// The system that an executable is for, if that is not this one.
 pub fn foreign_system(content: &[u8]) -> Option<&'static str> {
-    match content {
-        [b'M', b'Z', rest @ ..] if rest.contains(&0) => Some("Windows"),
-        [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] => Some("macOS"),
-        _ => None,
-    }
+    system_of(content).filter(|system| *system != THIS_SYSTEM)
 }
 
 pub fn is_binary(content: &[u8]) -> bool {

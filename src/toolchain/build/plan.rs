@@ -10,6 +10,7 @@ use super::content::{self, Shebang};
 use super::gather::{Gathered, Reader};
 use super::recipe::Recipe;
 use super::{Builder, Error, grader};
+use crate::base::executable::THIS_SYSTEM;
 use crate::model::Files;
 use crate::toolchain::language::Languages;
 
@@ -143,7 +144,7 @@ fn executable<'a>(builder: &Builder, files: &Files, own: &mut Gathered) -> Resul
         }
         if let Some(system) = content::foreign_system(&content) {
             return Err(Error::Unsupported(format!(
-                "{path} is a program for {system}, which does not run on Linux; give its source instead"
+                "{path} is a program for {system}, which does not run on {THIS_SYSTEM}; give its source instead"
             )));
         }
     } else if own.tree.is_empty() {

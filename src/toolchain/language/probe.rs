@@ -2,18 +2,16 @@
 //!
 //! This is unconfined, since a shim needs the user's environment. It never involves a submission.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use rustix::fs::{MemfdFlags, memfd_create};
-
 use super::format::Tool;
 use super::{Installation, Toolchain, environment};
 use crate::base::text;
 use crate::base::units::{self, MIB};
+use crate::sandbox;
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -114,8 +112,8 @@ struct Failure {
 /// What a command wrote to stdout and stderr, if it succeeded.
 fn output_of(command: &mut Command, input: &str) -> Result<String, Failure> {
     let mut run = || -> io::Result<_> {
-        let in_memory = || memfd_create("probe", MemfdFlags::CLOEXEC).map(File::from);
-        let (mut stdin, mut output) = (in_memory()?, in_memory()?);
+        let unnamed = || sandbox::unnamed_file(c"probe");
+        let (mut stdin, mut output) = (unnamed()?, unnamed()?);
         stdin.write_all(input.as_bytes())?;
         stdin.rewind()?;
         let mut child =

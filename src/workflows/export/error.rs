@@ -32,6 +32,8 @@ pub enum Error {
     CannotManage(String),
     #[error("{} takes one checker or interactor, so it cannot have {}; join them in one program", .0.system(), .1)]
     TwoValidators(Target, &'static str),
+    #[error("CMS needs {} as an executable for Linux; export this problem on Linux", .0.display())]
+    NeedsLinux(PathBuf),
     #[error("cannot {action} {}: {cause}", path.display())]
     File { action: &'static str, path: PathBuf, cause: io::Error },
     #[error(transparent)]

@@ -116,6 +116,9 @@ impl<'a> Program<'a> {
         if self.language.is_none_or(|language| language.run != ["{out}/main"]) {
             return Ok(None);
         }
+        if cfg!(not(target_os = "linux")) {
+            return Err(Error::NeedsLinux(self.files.path.clone()));
+        }
         let built = package.builder.build(&self.files.clone().into(), None);
         let built =
             built.map_err(|cause| JudgeError::new(cause.to_string()).during(self.files.path.display()))?;

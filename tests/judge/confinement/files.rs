@@ -74,7 +74,8 @@ fn nothing_outside_scratch_space_can_be_changed() {
             probe_run.forbid_on("mkdir", &format!("{folder}/folder"));
         }
         probe_run.forbid_on("append", "cases/0.in");
-        probe_run.case("append /dev/stdin", "refused");
+        // Without seals, a program can change its own copy of the input.
+        probe_run.case("append /dev/stdin", if cfg!(posix_backend) { "done" } else { "refused" });
         probe_run.forbid("chmod /proc/self/exe");
         probe_run.forbid_on("unlink", "cases/probe");
         let before = state(&probe_run);

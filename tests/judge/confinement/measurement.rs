@@ -5,7 +5,7 @@ use std::process::Command;
 use rustix::process::{Resource, getrlimit};
 use serde_json::Value;
 
-use super::probe::{ProbeRun, settings, settings_and_off};
+use super::probe::{ProbeRun, every_setting, settings_and_off};
 use crate::matrix::report_of;
 use crate::support::{JUDGE, TestDir, skip};
 
@@ -17,7 +17,7 @@ fn kib(case: &Value) -> u64 {
 
 #[test]
 fn time_counts_in_whichever_thread_or_process_it_is_spent() {
-    for setting in settings() {
+    for setting in every_setting() {
         // No thread or child passes the limit alone. Only samples see those that are ignored, hence their margin.
         let actions =
             ["spin 115", "spin-in-threads 40", "spin-in-children 40", "spin-in-ignored-children 95"];
@@ -28,7 +28,7 @@ fn time_counts_in_whichever_thread_or_process_it_is_spent() {
 
 #[test]
 fn time_is_not_counted_twice() {
-    for setting in settings() {
+    for setting in every_setting() {
         let probe_run =
             ProbeRun::with(setting, &[("spin-in-threads 30", "ok"), ("spin-in-children 30", "ok")]);
         for case in probe_run.expect_accepted(&[]) {
@@ -39,7 +39,7 @@ fn time_is_not_counted_twice() {
 
 #[test]
 fn an_idle_program_is_stopped_at_the_wall_limit_and_called_idle() {
-    for setting in settings() {
+    for setting in every_setting() {
         let probe_run = ProbeRun::with(
             setting,
             &["sleep", "block", "block-in-vfork", "stop"].map(|action| (action, "ok")),
@@ -52,7 +52,7 @@ fn an_idle_program_is_stopped_at_the_wall_limit_and_called_idle() {
 
 #[test]
 fn too_much_memory_is_stopped_before_it_is_all_touched() {
-    for setting in settings() {
+    for setting in every_setting() {
         let actions = ["heap 512", "array 512", "heap-in-children 128"];
         let probe_run = ProbeRun::with(setting, &actions.map(|action| (action, "ok")));
         for case in probe_run.expect(&MEMORY_LIMIT, "MLE", "256 MiB") {
@@ -63,7 +63,7 @@ fn too_much_memory_is_stopped_before_it_is_all_touched() {
 
 #[test]
 fn only_touched_memory_counts_and_each_page_once() {
-    for setting in settings() {
+    for setting in every_setting() {
         let actions = ["array 100", "stack 100", "heap-shared-with-children 100"];
         let probe_run = ProbeRun::with(setting, &actions.map(|action| (action, "ok")));
         for case in probe_run.expect_accepted(&MEMORY_LIMIT) {
@@ -74,7 +74,7 @@ fn only_touched_memory_counts_and_each_page_once() {
 
 #[test]
 fn endless_recursion_meets_the_memory_limit() {
-    for setting in settings() {
+    for setting in every_setting() {
         ProbeRun::with(setting, &[("stack 512", "ok")]).expect(&["--memory-limit", "32"], "MLE", "32 MiB");
     }
 }
@@ -84,7 +84,7 @@ fn a_program_may_ask_for_an_unlimited_stack_and_still_meets_the_memory_limit() {
     if getrlimit(Resource::Stack).maximum.is_some() {
         return skip("the tests run under a hard limit on the stack");
     }
-    for setting in settings() {
+    for setting in every_setting() {
         let limit = ["--memory-limit", "32"];
         ProbeRun::with(setting, &[("raised-stack 1", "ok")]).expect_accepted(&limit);
         ProbeRun::with(setting, &[("raised-stack 64", "ok")]).expect(&limit, "MLE", "32 MiB");
@@ -92,8 +92,9 @@ fn a_program_may_ask_for_an_unlimited_stack_and_still_meets_the_memory_limit() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "needs Linux's own back end")]
 fn a_program_gets_no_huge_pages_unasked() {
-    for setting in settings() {
+    for setting in every_setting() {
         ProbeRun::with(setting, &[("huge-pages", "off")]).expect_accepted(&[]);
     }
 }
@@ -109,6 +110,7 @@ fn a_soft_limit_of_the_users_shell_does_not_reach_programs() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "needs Linux's own back end")]
 fn the_peak_of_a_small_program_is_the_one_that_it_sees_itself() {
     // The kernel's running total lags by up to a batch of pages for each kind of memory and processor in use.
     const LAG_KIB: u64 = 640;

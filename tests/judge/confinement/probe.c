@@ -219,6 +219,7 @@ static int neighbours(void) {
     MODE("leave-process") return leave_process(), say("ok");
     MODE("leave-process-and-count") return leave_process(), count_named();
     MODE("leave-process-and-sleep") return leave_process(), rest(0), say("ok");
+    MODE("sleep-named") return prctl(PR_SET_NAME, arg), rest(0), say("ok");
     MODE("count-named") return count_named();
 
     struct sockaddr_in loopback = {AF_INET, htons(number), {htonl(INADDR_LOOPBACK)}};

@@ -16,6 +16,11 @@ pub fn settings() -> Vec<Setting> {
     if has(&["cc"]) { matrix::settings() } else { Vec::new() }
 }
 
+/// The same, for a test of limits and not of confinement.
+pub fn every_setting() -> Vec<Setting> {
+    if has(&["cc"]) { matrix::every_setting() } else { Vec::new() }
+}
+
 /// The matrix, and then `off` for each user: there a probe must succeed, or its failure proves nothing.
 pub fn settings_and_off() -> Vec<Setting> {
     let off = matrix::users().into_iter().map(|user| user.at("off")).filter(|_| has(&["cc"]));

@@ -44,6 +44,7 @@ fn only_what_changed_is_run_and_the_summary_says_whose_score_moved() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "needs a second sandbox level")]
 fn every_setting_that_decides_a_verdict_is_in_the_key() {
     let dir = two_teams();
     for flag in ["--time-limit 3", "--memory-limit 300", "--abs-tol 0.1", "--checker exact", "--sandbox off"]
@@ -110,6 +111,7 @@ fn a_killed_run_resumes() {
 
 /// Slurm kills a job's processes one by one, the judge last.
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn what_a_kill_did_to_a_program_on_its_way_to_the_judge_is_not_kept() {
     let line = format!("{GRADE_DOUBLE} --time-limit 30");
     let swept_quickly = |signal| {
@@ -161,10 +163,10 @@ fn a_run_that_could_not_write_keeps_the_old_reports_and_resumes() {
     let old_results = dir.read("out/results.json");
     (3..=40).for_each(|number| add_case(&dir, "double", number, number * 2));
 
-    let usual = judge_in(dir.root(), &[]);
+    let usual = judge_in(dir.root(), &Vec::from_iter(GRADE_DOUBLE.split(' ')));
     let mut limited = Command::new("sh");
     limited.current_dir(dir.root()).envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    limited.args(["-c", &format!("trap '' XFSZ; ulimit -S -f 256; exec \"$0\" {GRADE_DOUBLE}"), JUDGE]);
+    limited.args(["-c", "trap '' XFSZ; ulimit -S -f 256; exec \"$0\" \"$@\"", JUDGE]).args(usual.get_args());
     Ended::from(limited.output().unwrap()).exits(2).stderr_has("out/results.sqlite cannot be written");
     assert_eq!(dir.read("out/results.json"), old_results);
 

@@ -1,7 +1,7 @@
 //! A manager and copies of the submission.
 
 use super::*;
-use crate::matrix::{report_of, settings};
+use crate::matrix::{every_setting, report_of};
 
 /// Opens each copy's FIFOs as `open` says, passes the number through the copies, and wants it doubled by each.
 fn manager(open: &str) -> String {
@@ -23,7 +23,7 @@ fn task(keys: &str, manager: &str, copy: &str) -> TestDir {
 #[test]
 fn copies_talk_over_fifos_or_streams_in_every_setting() {
     let by_fifo = format!("{OPEN}; [ $3 -lt 3 ] && {PLAY}");
-    for setting in settings() {
+    for setting in every_setting() {
         for (keys, copy) in
             [(", processes = 3", &*by_fifo), (", processes = 2, io = 'std'", "read n; echo $((n * 2))")]
         {

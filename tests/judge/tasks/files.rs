@@ -1,14 +1,14 @@
 //! Named input and output files, and two-step tasks.
 
 use super::*;
-use crate::matrix::{report_of, settings};
+use crate::matrix::{every_setting, report_of};
 
 const NAMED: &str = "input_file = 'double.in'\noutput_file = 'double.out'\noutput_limit = 1\n";
 const BY_FILES: &str = "read n < double.in; echo $((n * 2)) > double.out";
 
 #[test]
 fn named_files_work_in_every_setting() {
-    for setting in settings() {
+    for setting in every_setting() {
         let dir = problem(NAMED, &[("a.sh", BY_FILES)]);
         let report = report_of(&mut setting.judge(&dir, &["run", "double", "a.sh", "--format", "json"]));
         assert_eq!(report["verdict"], "AC", "{report}");

@@ -1,5 +1,6 @@
 //! The task types of problem.toml, on the problem of doubling a number.
 
+#[cfg(target_os = "linux")]
 mod communication;
 mod files;
 mod graders;

@@ -24,8 +24,8 @@ use rustix::process::Pid;
 
 use crate::sandbox::error::checked;
 use crate::sandbox::layout::{Access, Layout};
+use crate::sandbox::linux::files::path_of;
 use crate::sandbox::linux::tree;
-use crate::sandbox::measure::folder::path_of;
 
 const SHARED_FOLDERS: [&str; 2] = ["/dev/shm", "/tmp"];
 

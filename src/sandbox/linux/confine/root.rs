@@ -17,10 +17,13 @@ use rustix::mount::{
 use rustix::process::{chdir, chroot, fchdir, pivot_root};
 
 use super::identity::Identity;
+use crate::sandbox::command::{MAX_COPIED_BYTES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
 use crate::sandbox::error::{Step, checked};
 use crate::sandbox::layout::{Access, DEVICES, Layout};
-use crate::sandbox::measure::space::{SCRATCH_CEILING, SCRATCH_FILES_CEILING};
+use crate::sandbox::measure::space::SLACK_BYTES;
 
+const SCRATCH_CEILING: u64 = MAX_COPIED_BYTES + MAX_SCRATCH_BYTES + SLACK_BYTES;
+const SCRATCH_FILES_CEILING: u64 = 2 * MAX_SCRATCH_FILES;
 /// The folders of scratch space, which share one file system. Programs start in the first.
 const SCRATCH: [&str; 3] = ["/.scratch", "/tmp", "/dev/shm"];
 const DEVICE_LINKS: [(&str, &str); 4] = [
