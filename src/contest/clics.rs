@@ -193,10 +193,6 @@ impl Objects<'_> {
         if let Some(score) = result.score.filter(|_| !self.rules.is_icpc()) {
             // The format has no negative scores.
             judgement["score"] = json!(Number(score.max(0.0)));
-            // The ICPC tools count a score only if its judgement is of a type that is `solved`.
-            if score > 0.0 {
-                judgement["judgement_type_id"] = json!(Verdict::Accepted);
-            }
         }
         judgement
     }

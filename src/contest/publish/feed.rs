@@ -12,6 +12,7 @@ use crate::contest::scoring::Attempt;
 use crate::contest::standings::ProblemInfo;
 use crate::contest::summary::Summary;
 use crate::contest::timeline::Timeline;
+use crate::model::Verdict;
 
 /// The start of a contest that states none: 1 January 2000.
 const SOME_START_MS: i64 = 946_684_800_000;
@@ -60,7 +61,11 @@ pub fn write(
         put("submissions", submission)?;
         if let Some(result) = attempt.result.as_ref().filter(|result| result.score.is_some()) {
             // The format has no subtasks, and a reader takes the best score. So one that raised the cell gives its sum.
-            let result = Summary { score: gains[index].or(result.score), ..result.clone() };
+            let score = gains[index].or(result.score);
+            // The resolver counts a score only if its judgement is of a type that is `solved`.
+            let has_points = !rules.is_icpc() && score > Some(0.0);
+            let verdict = if has_points { Verdict::Accepted } else { result.verdict };
+            let result = Summary { verdict, score, ..result.clone() };
             put("judgements", objects.judgement(index, attempt.time, &result, attempt.time))?;
         }
     }

@@ -179,3 +179,24 @@ fn a_chosen_language_counts_and_an_output_keeps_its_folder_also_for_grade() {
     let (code, graded) = dir.json(&Vec::from_iter(grade.split(' ')));
     assert_eq!((code, &graded["scoreboard"][0]["total"]), (0, &json!(150)));
 }
+
+#[test]
+fn a_partial_score_keeps_its_verdict_and_subtasks_add_up() {
+    if !can_serve() {
+        return;
+    }
+    let dir = contest("scoring = 'ioi'");
+    let subtask =
+        |name, points| format!("[[subtasks]]\nname = '{name}'\npoints = {points}\ncases = ['{name}/*']\n");
+    dir.write(
+        "doubling/problem.toml",
+        format!("version = 1\n{}{}", subtask("sample", 30), subtask("secret", 70)),
+    );
+    let server = Server::start(&dir);
+    let owls = server.basic("owls");
+    owls.submit("doubling", WRONG).is(201);
+    owls.submit("doubling", "echo 1542354\n").is(201);
+    assert_eq!(server.verdicts(), json!(["WA", "WA"]));
+    assert_eq!(fields(&owls.api("judgements"), "score"), json!([30, 70]));
+    assert_eq!(owls.api("scoreboard")["rows"][0]["score"]["score"], 100);
+}
