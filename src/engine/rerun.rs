@@ -90,7 +90,7 @@ impl ExclusiveGate {
             if history.confirms(reason) {
                 return first;
             }
-            tracing::debug!("running {} again, alone, since {}", first.result.name, reason.explanation());
+            tracing::debug!("running {} again, since {}", first.result.name, reason.explanation());
             let mut last = run(WallLimit::Extended);
             // A run that was meant to time the program, and was disturbed in another way, has shown nothing.
             let is_disturbed =

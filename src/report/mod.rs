@@ -30,10 +30,10 @@ pub fn meaning(verdict: Verdict) -> &'static str {
 /// What a reader should know of how a case was run.
 pub fn run_remark(case: &CaseResult) -> Option<&'static str> {
     match (case.rerun, case.near_limit) {
-        (Some(Rerun::NearMiss), _) => Some("run again alone, after missing the time limit by under 10%"),
-        (Some(Rerun::Starved), _) => Some("run again alone, after being starved of CPU"),
-        (Some(Rerun::Killed), _) => Some("run again alone, after being killed"),
-        (Some(Rerun::ShortOfMemory), _) => Some("run again alone, after the machine ran out of memory"),
+        (Some(Rerun::NearMiss), _) => Some("run again, after missing the time limit by under 10%"),
+        (Some(Rerun::Starved), _) => Some("run again, after being starved of CPU"),
+        (Some(Rerun::Killed), _) => Some("run again, after being killed"),
+        (Some(Rerun::ShortOfMemory), _) => Some("run again, after the machine ran out of memory"),
         (None, true) => Some("close to the time limit"),
         (None, false) => None,
     }

@@ -14,6 +14,9 @@ use crate::engine::{self, Judge, Prepared, Stage};
 use crate::model::{Problem, TaskType};
 use crate::{formats, statement};
 
+const NO_STATEMENT: &str = "it has no statement.md or statement.pdf, so contestants see only its limits and samples; \
+                            if the statement is in TeX, build it and save it as statement.pdf in the problem's folder";
+
 pub struct Task {
     pub prepared: Arc<Prepared>,
     pub info: ProblemInfo,
@@ -21,6 +24,10 @@ pub struct Task {
     pub statements: Vec<(Option<String>, String)>,
     /// By the names under which they are served.
     pub files: BTreeMap<String, PathBuf>,
+    /// Whether the statements are more than limits and samples.
+    pub has_text: bool,
+    /// The names of those files that are statements as PDF.
+    pub printed: Vec<String>,
     /// Why submissions to it will get `JE`. Like the notices, it is for the jury.
     pub fault: Option<String>,
     pub notices: Vec<String>,
@@ -45,9 +52,17 @@ impl Task {
 
         let mut notices = [&problem.notices[..], &problem.guesses].concat();
         let (statements, files) = (statements(problem, &mut notices), files(problem));
+        let (has_text, pdfs) =
+            (!statement::sources(problem).is_empty(), formats::printed_statements(problem));
+        let printed = Vec::from_iter(
+            files.iter().filter(|(_, path)| pdfs.contains(path)).map(|(name, _)| name.clone()),
+        );
+        if !has_text && printed.is_empty() {
+            notices.push(NO_STATEMENT.into());
+        }
         let notices = notices.iter().map(|notice| named(notice)).collect();
         let info = ProblemInfo::new(judge, &prepared, [&prepared].into_iter());
-        Ok(Self { prepared: Arc::new(prepared), info, statements, files, fault, notices })
+        Ok(Self { prepared: Arc::new(prepared), info, statements, files, has_text, printed, fault, notices })
     }
 
     pub fn takes_outputs(&self) -> bool {
@@ -67,12 +82,6 @@ fn statements(problem: &Problem, notices: &mut Vec<String>) -> Vec<(Option<Strin
         Vec::from_iter(sources.iter().map(|it| (it.language.clone(), statement::render(problem, it))));
     if pages.is_empty() {
         pages.push((None, statement::render_without_text(problem)));
-        if formats::printed_statements(problem).is_empty() {
-            notices.push(
-                "it has no statement.md or statement.pdf, so contestants see only its limits and samples"
-                    .into(),
-            );
-        }
     }
     let mut rendered = Vec::new();
     for (language, page) in pages {

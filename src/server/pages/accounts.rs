@@ -33,7 +33,7 @@ pub async fn list(app: Shared, Jury(user): Jury, frame: Frame) -> Response {
         div .heading { h1 { "Accounts" } a href="/jury/slips" { "Login slips to print" } }
         section .card { (form(&user, "/jury/accounts", add)) }
         section .card {
-            table {
+            table .accounts {
                 thead { tr { th scope="col" { "Contestant" } th scope="col" { "Username" } th scope="col" { "Password" } } }
                 tbody {
                     @for (number, (contestant, account)) in (1..).zip(state.names.iter().zip(&state.accounts[1..])) {
@@ -43,7 +43,8 @@ pub async fn list(app: Shared, Jury(user): Jury, frame: Frame) -> Response {
                             td {
                                 (form(&user, "/jury/password", html! {
                                     (hidden("account", number))
-                                    button data-confirm={ "Give " (Line(contestant)) " a new password, and log them out?" } { "Reset" }
+                                    button aria-label={ "Reset the password of " (Line(contestant)) }
+                                        data-confirm={ "Give " (Line(contestant)) " a new password, and log them out?" } { "Reset" }
                                 }))
                             }
                         }
@@ -96,7 +97,7 @@ pub async fn slips(
         div .slips {
             @for (_, slip) in slips.iter().enumerate().filter(|&(account, _)| is_wanted(account)) {
                 section .card {
-                    h2 { (name(&slip.name)) }
+                    div { small { (Line(state.rules.title())) } h2 { (name(&slip.name)) } }
                     dl {
                         dt { "Address" } dd { (scheme) "://" (host) }
                         dt { "Username" } dd { code { (slip.username) } }

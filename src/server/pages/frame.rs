@@ -10,11 +10,11 @@ use maud::{DOCTYPE, Markup, html};
 
 use super::assets::VERSION;
 use super::parts::token_field;
+use super::questions::summary;
 use crate::base::text::printable;
 use crate::base::units::show_count;
 use crate::contest::clock::Time;
 use crate::contest::html::widgets::{Line, name};
-use crate::contest::listing::cut;
 use crate::server::app::App;
 use crate::server::http::User;
 use crate::server::refusal::Refusal;
@@ -22,7 +22,6 @@ use crate::server::state::{State, Viewer};
 
 /// For so long, the jury's latest word is on every page.
 const NEWS_LASTS: Time = Time::from_minutes(10);
-const NEWS_BYTES: usize = 300;
 
 /// What a request says of the page that it wants.
 pub struct Frame {
@@ -66,7 +65,8 @@ impl Frame {
                 nav #links data-live aria-label="Pages" { (links) }
             }
             main {
-                p #offline .callout.bad role="alert" hidden { "The server does not answer. Trying again…" }
+                p #offline .callout.bad role="alert" hidden {}
+                noscript { p .quiet.unprinted { "With no script, reload the page to see what is new." } }
                 div #news data-live role="status" { (news) }
                 div .view.current { (main) }
             }
@@ -75,8 +75,16 @@ impl Frame {
     }
 
     fn links(&self, state: &State, viewer: Viewer) -> Markup {
+        let current = match Vec::from_iter(self.path.split('/').skip(1))[..] {
+            ["problems", ..] if viewer == Viewer::Jury => "/jury",
+            ["problems", ..] => "/",
+            ["submissions" | "team", ..] => "/submissions",
+            ["jury", "slips"] => "/jury/accounts",
+            ["jury", "rejudgings", ..] => "/jury",
+            _ => &self.path,
+        };
         let link = |path: &str, text: &str, count: usize| {
-            let is_current = self.path == path || (path == "/" && self.path.starts_with("/problems/"));
+            let is_current = path == current;
             html! { a href=(path) aria-current=[is_current.then_some("page")] { (text) @if count > 0 { " (" (count) ")" } } }
         };
         html! {
@@ -102,7 +110,7 @@ impl Frame {
             return html! {
                 @if errors > 0 {
                     p .callout.open {
-                        b { (show_count(errors, "submission")) " could not be judged," } " and their contestants are waiting. "
+                        b { (show_count(errors, "submission")) " could not be judged." } " The contestant sees no verdict until you rejudge. "
                         a href="/submissions?verdict=JE" { "See which." }
                     }
                 }
@@ -115,7 +123,7 @@ impl Frame {
         let is_shown = matches!(viewer, Viewer::Contestant(_)) && self.path != "/questions";
         html! {
             @if let Some(latest) = latest.filter(|latest| is_shown && is_recent(latest.time)) {
-                p .callout.part { a href="/questions" { "From the jury:" } " " (name(&cut(&latest.text.replace('\n', " "), NEWS_BYTES))) }
+                p .callout.part { a href="/questions" { "From the jury:" } " " (summary(latest)) }
             }
         }
     }
@@ -132,7 +140,7 @@ fn clock(state: &State) -> (&'static str, Option<Time>) {
         (now, _) if now < Time::START => ("Starts in", Some(Time::START)),
         (now, Some(end)) if now < end => ("Time left", Some(end)),
         (_, Some(_)) => ("The contest is over", None),
-        (_, None) => ("Open, with no set end", None),
+        (_, None) => ("No set end", None),
     }
 }
 

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 
+use crate::contest::clock::Time;
 use crate::contest::html::widgets::{self, badge, name};
 use crate::contest::standings::{ProblemInfo, label};
 use crate::contest::{Cell, clics};
@@ -33,6 +34,16 @@ pub fn hidden(name: &str, value: impl maud::Render) -> Markup {
     html! { input type="hidden" name=(name) value=(value); }
 }
 
+/// A time of the contest as a date, in the zone of its start.
+pub fn date(state: &State, time: Time) -> String {
+    time.after(state.schedule.start).format("%F %T %:z").to_string()
+}
+
+/// The time since the start, with the date for whoever points at it.
+pub fn time(state: &State, time: Time) -> Markup {
+    html! { span .unbroken title=(date(state, time)) { (time.in_seconds()) } }
+}
+
 /// Such as `A. Fotbollsmatchen`.
 pub fn problem_title(index: usize, problem: &ProblemInfo) -> Markup {
     html! { (label(index)) ". " (widgets::title(problem)) }
@@ -42,15 +53,20 @@ pub fn problem_link(index: usize, problem: &ProblemInfo) -> Markup {
     html! { a href={ "/problems/" (encoded(&problem.name)) } { (problem_title(index, problem)) } }
 }
 
+/// While a page has one, its script asks for news more often.
+pub fn pending() -> Markup {
+    html! { b .badge.open data-pending { "Pending" } }
+}
+
 /// A verdict, with the score if the contest has scores.
 pub fn result(state: &State, problem: usize, cell: Option<Cell>) -> Markup {
     html! {
         @match cell {
-            None => b .badge.open data-pending { "Pending" },
+            None => (pending()),
             Some(cell) => {
                 (badge(cell.verdict)) " "
                 @if state.rules.is_icpc() || cell.score.is_none() {
-                    small { (widgets::meaning(cell.verdict)) }
+                    small .wordy { (widgets::meaning(cell.verdict)) }
                 } @else {
                     span .unbroken { (widgets::score(cell.score, state.problems[problem].max_score)) }
                 }
@@ -59,19 +75,26 @@ pub fn result(state: &State, problem: usize, cell: Option<Cell>) -> Markup {
     }
 }
 
+/// Whether a table of submissions needs a column for the problem.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Problems {
+    One,
+    Several,
+}
+
 /// A table of submissions that the viewer may open.
-pub fn submissions(state: &State, viewer: Viewer, indices: &[usize]) -> Markup {
+pub fn submissions(state: &State, viewer: Viewer, indices: &[usize], problems: Problems) -> Markup {
     if indices.is_empty() {
-        return html! { p .quiet { "There are no submissions yet." } };
+        return html! { p .quiet { "There are none yet." } };
     }
     html! {
         table .submissions {
             thead {
                 tr {
-                    th scope="col" { "Submission" }
+                    th scope="col" { "No." }
                     th scope="col" { "Time" }
                     @if viewer == Viewer::Jury { th scope="col" { "Contestant" } }
-                    th scope="col" { "Problem" }
+                    @if problems == Problems::Several { th scope="col" { "Problem" } }
                     th scope="col" { "Result" }
                 }
             }
@@ -80,9 +103,11 @@ pub fn submissions(state: &State, viewer: Viewer, indices: &[usize]) -> Markup {
                     @let attempt = &state.attempts[index];
                     tr {
                         th scope="row" { (submission_link(index)) }
-                        td .unbroken { (attempt.time.in_seconds()) }
+                        td { (time(state, attempt.time)) }
                         @if viewer == Viewer::Jury { td { (name(&state.names[attempt.contestant])) } }
-                        td { (label(attempt.problem)) ". " (name(&state.problems[attempt.problem].name)) }
+                        @if problems == Problems::Several {
+                            td { (label(attempt.problem)) span .wordy { ". " (widgets::title(&state.problems[attempt.problem])) } }
+                        }
                         td { (result(state, attempt.problem, state.result(viewer, index).and(state.cell(index)))) }
                     }
                 }
@@ -92,5 +117,6 @@ pub fn submissions(state: &State, viewer: Viewer, indices: &[usize]) -> Markup {
 }
 
 pub fn submission_link(index: usize) -> Markup {
-    html! { a .unbroken href={ "/submissions/" (clics::number(index)) } { "No. " (clics::number(index)) } }
+    let number = clics::number(index);
+    html! { a .unbroken href={ "/submissions/" (number) } aria-label={ "Submission " (number) } { "#" (number) } }
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::attachment;
 use super::frame::Frame;
-use super::parts::{self, encoded, hidden, problem_link};
+use super::parts::{self, Problems, encoded, hidden, problem_link};
 use crate::base::units::{show_score, show_size};
 use crate::contest::html::widgets::{self, Line, name};
 use crate::contest::scoring::{Contest, Tally, View};
@@ -44,7 +44,7 @@ pub async fn overview(app: Shared, user: User, frame: Frame) -> Response {
                         li { (problem_link(index, problem)) " " span { (progress(&state, index, &tally)) } }
                     }
                 }
-                section .card { h2 { "Your latest submissions" } (parts::submissions(&state, user.viewer, &latest)) }
+                section .card { h2 { "Your latest submissions" } (parts::submissions(&state, user.viewer, &latest, Problems::Several)) }
             } @else {
                 p .card { "The problems will be shown here when the contest starts." }
             }
@@ -79,6 +79,7 @@ fn progress(state: &State, problem: usize, tally: &Tally) -> Markup {
     };
     html! {
         @match (tally.deciding, state.rules.is_icpc()) {
+            (None, _) if tally.pending > 0 => (parts::pending()),
             (None, true) => {},
             (None, false) => @if let Some(max) = max { small { (show_score(max)) " points" } },
             (Some(_), true) => b .badge.(tone) { @if tally.is_solved() { "Solved" } @else { "Not solved" } },
@@ -110,13 +111,15 @@ pub async fn statement(
                     nav .choices aria-label="Languages" {
                         @for (language, _) in &task.statements {
                             @let query = language.as_ref().map(|code| format!("?language={}", encoded(code)));
-                            a href={ "/problems/" (encoded(&problem)) (query.unwrap_or_default()) } {
+                            @let is_shown = shown.is_some_and(|(own, _)| own == language);
+                            a href={ "/problems/" (encoded(&problem)) (query.unwrap_or_default()) } aria-current=[is_shown.then_some("true")] {
                                 (language.as_deref().unwrap_or("original"))
                             }
                         }
                     }
                 }
-                div #statement data-live {
+                div #statement .view.current data-live {
+                    (printed_statements(task))
                     @match shown {
                         // `statement` has escaped the setter's text.
                         Some((_, element)) => (PreEscaped(element)),
@@ -125,12 +128,16 @@ pub async fn statement(
                 }
             }
             div .view.current {
-                (files(task))
                 @if let Viewer::Contestant(contestant) = user.viewer {
-                    (submit_form(&app, &state, &user, task))
+                    @let latest = own(&state, contestant).find_map(|it| state.submissions[it].record.detected.as_deref());
+                    (submit_form(&app, &state, &user, task, latest))
                     @let own = Vec::from_iter(own(&state, contestant).filter(|&it| state.attempts[it].problem == index));
-                    section #own .card data-live { h2 { "Your submissions" } (parts::submissions(&state, user.viewer, &own)) }
+                    section #own .card data-live {
+                        h2 { "Your submissions" }
+                        (parts::submissions(&state, user.viewer, &own, Problems::One))
+                    }
                 }
+                div #files data-live { (files(task)) }
             }
         }
     };
@@ -138,28 +145,50 @@ pub async fn statement(
     Ok((Extension(HasStyleAttributes), frame.page(&state, &user, title, main)).into_response())
 }
 
-fn files(task: &Task) -> Markup {
+fn file_address(task: &Task, file: &str) -> String {
+    format!("/problems/{}/files/{}", encoded(&task.info.name), encoded(file))
+}
+
+/// Where the text is, if it is not on the page.
+fn printed_statements(task: &Task) -> Markup {
     html! {
-        @if !task.files.is_empty() {
+        @if !task.printed.is_empty() {
+            p .callout.open {
+                "The statement as PDF:"
+                @for file in &task.printed {
+                    " " a href=(file_address(task, file)) { (name(file.rsplit_once("/.pdf/").map_or(base_name(file), |(_, rest)| rest))) }
+                }
+            }
+        } @else if !task.has_text {
+            p .callout.part { "The statement is not on this server. Ask the jury if you have not been given it." }
+        }
+    }
+}
+
+fn base_name(file: &str) -> &str {
+    file.rsplit('/').next().unwrap_or_default()
+}
+
+fn files(task: &Task) -> Markup {
+    let files = Vec::from_iter(task.files.keys().filter(|file| !task.printed.contains(file)));
+    html! {
+        @if !files.is_empty() {
             section .card {
                 h2 { "Files" }
-                ul {
-                    @for file in task.files.keys() {
-                        li { a href={ "/problems/" (encoded(&task.info.name)) "/files/" (encoded(file)) } { (name(file)) } }
-                    }
-                }
+                ul .choices { @for file in files { li { a href=(file_address(task, file)) { (name(file)) } } } }
             }
         }
     }
 }
 
-fn submit_form(app: &App, state: &State, user: &User, task: &Task) -> Markup {
+/// `latest` is the language that the contestant last used, which the script chooses for pasted code.
+fn submit_form(app: &App, state: &State, user: &User, task: &Task, latest: Option<&str>) -> Markup {
     let (rules, table) = (&task.prepared.problem.submissions, app.judge.builder().languages());
     let is_allowed =
         |key: &str| rules.languages.is_empty() || rules.languages.iter().any(|name| table.matches(name, key));
     let limit = task.upload_limit();
     html! {
-        form .card method="post" action="/submissions" enctype="multipart/form-data" data-send {
+        form #submit .card method="post" action="/submissions" enctype="multipart/form-data" data-send {
             h2 { "Submit" }
             div #closed data-live {
                 @if state.now() >= state.rules.end() { p .callout.part { "The contest is over." } }
@@ -172,10 +201,14 @@ fn submit_form(app: &App, state: &State, user: &User, task: &Task) -> Markup {
                 }
                 input type="file" name="code[]" multiple data-limit=(limit);
             }
+            @if let Some(case) = task.prepared.problem.cases.first().filter(|_| task.takes_outputs()) {
+                @let stem = base_name(&case.name);
+                small { "Name each after its input: " code { (Line(stem)) ".out" } " for " code { (Line(stem)) ".in" } "." }
+            }
             label { "Or paste the code" textarea name="source" rows="8" spellcheck="false" autocapitalize="none" wrap="off" {} }
             label {
                 "Language"
-                select name="language" {
+                select name="language" data-latest=[latest] {
                     option value="" { "By the file's name" }
                     @for language in app.languages.iter().filter(|language| is_allowed(&language.key)) {
                         option value=(language.key) { (Line(&language.name)) }
@@ -202,5 +235,5 @@ pub async fn file(
             .ok_or_else(Refusal::not_found)?
     };
     let content = blocking(&app, move |_| fs::read(path).map_err(|_| Refusal::not_found())).await?;
-    Ok(attachment(file.rsplit('/').next().unwrap_or_default(), content))
+    Ok(attachment(base_name(&file), content))
 }

@@ -5,15 +5,20 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Frame;
-use super::parts::{form, hidden, problem_title};
+use super::parts::{self, form, hidden, problem_title};
 use crate::base::text::printable;
 use crate::contest::clics;
-use crate::contest::html::widgets::name;
+use crate::contest::html::widgets::{Line, name};
+use crate::contest::standings::label;
 use crate::server::api::index_of;
 use crate::server::http::{Contestant, Jury, Member, Posted, Shared, User, blocking};
 use crate::server::limits::QUESTION_CHARS;
+use crate::server::record::Clarification;
 use crate::server::refusal::{Refusal, Result};
 use crate::server::state::{State, Viewer};
+
+/// How much of a quoted question, and of the jury's own words, is shown on other pages.
+const SUMMARY_CHARS: [usize; 2] = [100, 300];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -34,13 +39,19 @@ pub async fn page(app: Shared, Member(user): Member, frame: Frame) -> Response {
         |index: usize| state.clarifications[index].reply_to.filter(|&it| state.may_read(user.viewer, it));
     let (mut threads, unanswered) =
         (Vec::from_iter(readable.iter().copied().filter(|&it| parent(it).is_none())), state.unanswered());
-    threads.sort_by_key(|index| std::cmp::Reverse((unanswered.contains(index), *index)));
+    // Open questions come first, the oldest on top. The rest go by their latest message.
+    let latest =
+        |index: usize| readable.iter().copied().rfind(|&it| it == index || parent(it) == Some(index));
+    threads.sort_by_cached_key(|&index| match unanswered.contains(&index) {
+        true => (None, index),
+        false => (Some(std::cmp::Reverse(latest(index))), index),
+    });
     let main = html! {
         h1 { "Questions" }
         section .card { @if user.viewer == Viewer::Jury { (announce_form(&user)) } @else { (ask_form(&state, &user)) } }
         div #threads .view.current data-live {
             @for index in threads {
-                article .card.thread {
+                article .card.thread id={ "thread-" (clics::number(index)) } {
                     (message(&state, user.viewer, index))
                     @for &answer in readable.iter().filter(|&&answer| parent(answer) == Some(index)) {
                         (message(&state, user.viewer, answer))
@@ -62,6 +73,8 @@ fn message(state: &State, viewer: Viewer, index: usize) -> Markup {
         .as_ref()
         .and_then(|name| state.problem_named(name))
         .filter(|_| state.may_see_problems(viewer));
+    let (quote, text) = quote_and_text(own);
+    let is_under_its_question = own.reply_to.is_some_and(|question| state.may_read(viewer, question));
     html! {
         div {
             p .quiet {
@@ -72,16 +85,42 @@ fn message(state: &State, viewer: Viewer, index: usize) -> Markup {
                         (None, None) => "The jury, to everyone",
                     }
                 }
-                " · " (own.time.in_seconds())
+                " · " (parts::time(state, own.time))
                 @if let Some(problem) = problem { " · " (problem_title(problem, &state.problems[problem])) }
             }
-            p .text dir="auto" { (printable(&own.text)) }
+            @if let Some(quote) = quote.filter(|_| !is_under_its_question) {
+                blockquote .text { (printable(&quote)) }
+            }
+            p .text { (printable(text)) }
         }
     }
 }
 
+/// An answer to everyone starts with its question, each line after `> `.
+fn quote_and_text(message: &Clarification) -> (Option<String>, &str) {
+    let is_public_answer = message.reply_to.is_some() && message.to.is_none();
+    match message.text.strip_prefix("> ").and_then(|text| text.split_once("\n\n")) {
+        Some((quote, text)) if is_public_answer => (Some(quote.replace("\n> ", "\n")), text),
+        _ => (None, &message.text),
+    }
+}
+
+/// A message on one line. A long question does not crowd out its answer.
+pub(super) fn summary(message: &Clarification) -> Markup {
+    let shortened = |text: &str, most: usize| {
+        let line = Vec::from_iter(text.split_whitespace()).join(" ");
+        let end = line.char_indices().nth(most).map(|(end, _)| end);
+        name(&end.map_or(line.clone(), |end| format!("{}…", &line[..end])))
+    };
+    let (quote, text) = quote_and_text(message);
+    html! {
+        @if let Some(quote) = quote { q { (shortened(&quote, SUMMARY_CHARS[0])) } " " }
+        (shortened(text, SUMMARY_CHARS[1]))
+    }
+}
+
 fn text_field(label: &str) -> Markup {
-    html! { label { (label) textarea .prose name="text" rows="3" required maxlength=(QUESTION_CHARS) {} } }
+    html! { label { (label) textarea .prose dir="auto" name="text" rows="3" required maxlength=(QUESTION_CHARS) {} } }
 }
 
 fn ask_form(state: &State, user: &User) -> Markup {
@@ -90,9 +129,13 @@ fn ask_form(state: &State, user: &User) -> Markup {
         div .row {
             label {
                 "About"
-                select name="problem" {
+                select #about name="problem" data-live {
                     option value="" { "The contest" }
-                    @for problem in state.problems_for(user.viewer) { option value=(problem.name) { (problem.name) } }
+                    @for (index, problem) in state.problems_for(user.viewer).iter().enumerate() {
+                        option value=(problem.name) {
+                            (label(index)) ". " (Line(problem.title.as_ref().unwrap_or(&problem.name)))
+                        }
+                    }
                 }
             }
             button .primary { "Ask" }

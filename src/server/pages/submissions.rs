@@ -6,12 +6,13 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Frame;
-use super::parts::{self, form, hidden, problem_link};
+use super::parts::{self, Problems, form, hidden, problem_link};
 use crate::contest::html::MAX_SUBMISSION_TEXT_BYTES;
 use crate::contest::html::submission::{Submission, sources};
 use crate::contest::html::widgets::name;
 use crate::contest::standings::Judged;
 use crate::contest::{Cell, clics};
+use crate::model::Verdict;
 use crate::report::secrecy::for_contestant;
 use crate::server::api::index_of;
 use crate::server::app::App;
@@ -65,7 +66,11 @@ pub async fn list(
         h1 { "Submissions" }
         @if user.viewer == Viewer::Jury { (filter_form(&state, &filters)) }
         section #list .card data-live {
-            (parts::submissions(&state, user.viewer, &shown))
+            @if shown.is_empty() && user.viewer == Viewer::Jury && !state.attempts.is_empty() {
+                p .quiet { "No submission matches." }
+            } @else {
+                (parts::submissions(&state, user.viewer, &shown, Problems::Several))
+            }
             @if let Some(last) = found.next().and(shown.last()) {
                 @let Filters { contestant, problem, verdict, .. } = &filters;
                 @let kept = [contestant, problem, verdict].map(|value| parts::encoded(value));
@@ -131,7 +136,7 @@ fn evidence(app: &App, viewer: Viewer, index: usize) -> Result<Markup> {
     let judged = judged.filter(|judged| viewer == Viewer::Jury || judged.outcome.judge_error().is_none());
     let Some(Judged { mut outcome, files }) = judged else {
         return Ok(html! {
-            p { b .badge.open data-pending { "Pending" } " The verdict will be shown here." }
+            p { (parts::pending()) " The verdict will be shown here." }
             (sources(&app.sources_of(index), MAX_SUBMISSION_TEXT_BYTES))
         });
     };
@@ -142,12 +147,16 @@ fn evidence(app: &App, viewer: Viewer, index: usize) -> Result<Markup> {
     if viewer != Viewer::Jury {
         outcome = for_contestant(outcome, &task.prepared.problem, app.shows_grader_output);
     }
+    let hides_cases =
+        viewer != Viewer::Jury && !matches!(cell.verdict, Verdict::Accepted | Verdict::CompileError);
     let submission = Submission {
         problem: &task.info,
         cell,
         judged: &Judged { outcome, files },
         heading: html! { "Result" },
-        remark: html! {},
+        remark: html! {
+            @if hides_cases { small { "Of a secret case, only the verdict and the likely cause of a failure are shown." } }
+        },
         is_adjusted: false,
         budget: MAX_SUBMISSION_TEXT_BYTES,
     };
@@ -162,16 +171,17 @@ fn view(state: &State, user: &User, index: usize, evidence: Markup) -> Markup {
             div {
                 h1 { "Submission " (number) }
                 p .quiet {
-                    (problem_link(attempt.problem, &state.problems[attempt.problem])) " · " (attempt.time.in_seconds())
+                    (problem_link(attempt.problem, &state.problems[attempt.problem])) " · " (parts::time(state, attempt.time))
                     @if is_jury { " · " (name(&state.names[attempt.contestant])) }
                     " · " a href={ "/api/contests/" (clics::CONTEST_ID) "/submissions/" (number) "/files" } { "Download" }
                 }
             }
             @if is_jury {
                 (form(user, "/jury/rejudge", html! { (hidden("submission", &number)) (hidden("fresh", "yes")) button { "Rejudge" } }))
+            } @else {
+                a href={ "/problems/" (parts::encoded(&state.problems[attempt.problem].name)) "#submit" } { "Submit again" }
             }
         }
         article #evidence .card data-live aria-live="polite" { (evidence) }
-        @if !is_jury { p { small { "Of a secret case, only the verdict and the likely cause of a failure are shown." } } }
     }
 }
