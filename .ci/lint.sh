@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Formatting and lints of the Rust, shell and Python code. Example submissions and fixtures are data.
-# The report's JavaScript is linted by steps/report.sh, and examples/library by steps/release.sh.
+# JavaScript is linted by steps/report.sh, and examples/library by steps/release.sh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints the report's script, and uses the report and the feedback pages in headless Chromium.
+# Lints the scripts of the report and of the server, and uses their pages in headless Chromium.
 set -euo pipefail
 
 CHROMIUM=$(command -v chromium)
@@ -10,6 +10,7 @@ work=$DOMARE_CI_TOOLS/report
 mkdir -p "$work"
 rm -rf "$work"/*.js "$work/script"
 cp -r tests/report/. src/contest/html/script "$work"
+cp src/server/pages/live.js "$work/script"
 cd "$work"
 npm ci --ignore-scripts --no-audit --no-fund
 

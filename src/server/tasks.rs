@@ -61,7 +61,9 @@ impl Task {
             notices.push(NO_STATEMENT.into());
         }
         let notices = notices.iter().map(|notice| named(notice)).collect();
-        let info = ProblemInfo::new(judge, &prepared, [&prepared].into_iter());
+        let mut info = ProblemInfo::new(judge, &prepared, [&prepared].into_iter());
+        info.title = info.title.or_else(|| statements.first().and_then(|(_, page)| page.title.clone()));
+        let statements = statements.into_iter().map(|(language, page)| (language, page.element)).collect();
         Ok(Self { prepared: Arc::new(prepared), info, statements, files, has_text, printed, fault, notices })
     }
 
@@ -75,7 +77,7 @@ impl Task {
     }
 }
 
-fn statements(problem: &Problem, notices: &mut Vec<String>) -> Vec<(Option<String>, String)> {
+fn statements(problem: &Problem, notices: &mut Vec<String>) -> Vec<(Option<String>, statement::Page)> {
     let mut sources = statement::sources(problem);
     sources.sort_by_key(|source| source.language.as_ref().map(|language| language != "en"));
     let mut pages =
@@ -87,8 +89,8 @@ fn statements(problem: &Problem, notices: &mut Vec<String>) -> Vec<(Option<Strin
     for (language, page) in pages {
         match page {
             Ok(page) => {
-                notices.extend(page.notices.into_iter().filter(|_| !sources.is_empty()));
-                rendered.push((language, page.element));
+                notices.extend(page.notices.iter().filter(|_| !sources.is_empty()).cloned());
+                rendered.push((language, page));
             }
             Err(cause) => notices.push(format!("a statement cannot be shown: {cause}")),
         }

@@ -49,6 +49,8 @@ pub struct Page {
     pub html: String,
     /// The same as one element of class `statement`, for a page that has [`STYLE`] nested under that class.
     pub element: String,
+    /// The heading that the statement starts with, as plain text.
+    pub title: Option<String>,
     /// Warnings about what the page lacks, or shows otherwise than the setter meant.
     pub notices: Vec<String>,
 }
@@ -100,8 +102,9 @@ fn render_text(problem: &Problem, source: &Source, text: &str) -> Result<Page, E
     let samples = samples::find(problem, &mut notices)?;
     let additions = document.outline.place(subtasks, &samples, words);
     let title = document.title.take();
+    let title_text = title.as_ref().map(|title| title.text.clone());
     let [html, element] = page::render(problem, &language, words, title, document.into_html(additions));
-    Ok(Page { html, element, notices: notices.list })
+    Ok(Page { html, element, title: title_text, notices: notices.list })
 }
 
 /// A link in a package must not bring another file of the machine to contestants.

@@ -1,4 +1,4 @@
-// For the folder that .ci/steps/report.sh lays out, where script/ is the report's own.
+// For the folder that .ci/steps/report.sh lays out, where script/ holds the report's script and the server's.
 
 import js from "@eslint/js";
 import globals from "globals";

@@ -12,7 +12,8 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "domare-report-"));
-const browser = await chromium.launch({
+export const environment = { ...process.env, XDG_CACHE_HOME: path.join(folder, "cache") };
+export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
 });
@@ -21,19 +22,24 @@ after(async () => {
   fs.rmSync(folder, { recursive: true });
 });
 
-/** Grades `files`, which are problems/* and handins/*, or a contest.toml and its log.csv. Gives the folder of results. */
-export function grade(name, files, { flags = [], status = 0 } = {}) {
+/** Writes `files` in a temporary folder of this name, and gives its path. */
+export function write(name, files) {
   const cwd = path.join(folder, name);
   for (const [file, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
     fs.writeFileSync(path.join(cwd, file), content);
   }
+  return cwd;
+}
+
+/** Grades `files`, which are problems/* and handins/*, or a contest.toml and its log.csv. Gives the folder of results. */
+export function grade(name, files, { flags = [], status = 0 } = {}) {
+  const cwd = write(name, files);
   const problems = fs.readdirSync(path.join(cwd, "problems")).sort().map((problem) => `problems/${problem}`);
   const timed = ["--contest", "contest.toml", "--submissions", "log.csv"];
   const contest = "contest.toml" in files ? timed : [...problems, "--submissions", "handins"];
   const args = ["grade", ...contest, "--out", "out", ...flags];
-  const env = { ...process.env, XDG_CACHE_HOME: path.join(folder, "cache") };
-  const run = spawnSync(process.env.JUDGE, args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 28 });
+  const run = spawnSync(process.env.JUDGE, args, { cwd, env: environment, encoding: "utf8", maxBuffer: 1 << 28 });
   assert.equal(run.status, status, run.stderr);
   return path.join(cwd, "out");
 }
@@ -69,10 +75,15 @@ export function arrive(page, heading) {
 /** Waits for the view with this heading, which must fit the screen and pass axe's checks. */
 export async function audit(page, heading) {
   await arrive(page, heading);
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), heading);
+  await auditShown(page, heading);
+}
+
+/** The same for whatever is shown. `label` names it in a failure. */
+export async function auditShown(page, label) {
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), label);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-  assert.deepEqual(violations.map(({ id, nodes }) => `${heading}: ${id} in ${nodes[0].html}`), []);
+  assert.deepEqual(violations.map(({ id, nodes }) => `${label}: ${id} in ${nodes[0].html}`), []);
 }
 
 /** The texts under a caption of the first failure, in a page or a part of one. */
