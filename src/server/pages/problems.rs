@@ -128,6 +128,7 @@ pub async fn statement(
                 }
             }
             div .view.current {
+                div #files data-live { (files(task)) }
                 @if let Viewer::Contestant(contestant) = user.viewer {
                     @let latest = own(&state, contestant).find_map(|it| state.submissions[it].record.detected.as_deref());
                     (submit_form(&app, &state, &user, task, latest))
@@ -137,7 +138,6 @@ pub async fn statement(
                         (parts::submissions(&state, user.viewer, &own, Problems::One))
                     }
                 }
-                div #files data-live { (files(task)) }
             }
         }
     };

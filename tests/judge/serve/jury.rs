@@ -83,5 +83,5 @@ fn a_latecomer_can_log_in_and_a_reset_logs_out() {
     jury.post("/jury/password", &[("account", "3")]).is(303);
     session.get("/submissions").is(303);
     basic.submit("doubling", RIGHT).is(401);
-    server.session("gardsmygar").get("/submissions").has("No. 1");
+    server.session("gardsmygar").get("/submissions").has("Submission 1");
 }
