@@ -7,16 +7,22 @@ use crate::timing::Target::AtMost;
 use crate::timing::{ratio, time_warm};
 use crate::workdir::Workdir;
 
+const CONTESTANTS: usize = 500;
+
 pub fn scale(_: &Workdir) -> Result<()> {
-    let [small, large] = [10_000, 100_000].map(|submissions| {
-        let contest = Workload::new(submissions);
+    let scorer = |submissions, contestants| {
+        let contest = Workload::new(submissions, contestants);
         move || -> Result<()> {
             ensure!(contest.score() == submissions, "not all were scored");
             Ok(())
         }
-    });
-    // A busy host interrupts a long run more often than a short one, so the two are made equally long.
-    let [small, large] = time_warm(21, [&|| (0..10).try_for_each(|_| small()), &large])?;
-    ratio("Scoring 100,000 submissions / 10,000", &large, &small.each_of(10), AtMost(12.0));
+    };
+    let (small, longer, larger) =
+        (scorer(10_000, CONTESTANTS), scorer(100_000, CONTESTANTS), scorer(100_000, 10 * CONTESTANTS));
+    // A busy host interrupts a long run more often than a short one, so they are made about equally long.
+    let [small, longer, larger] = time_warm(21, [&|| (0..10).try_for_each(|_| small()), &longer, &larger])?;
+    let small = small.each_of(10);
+    ratio("Scoring 100,000 submissions / 10,000, both from 500 contestants", &longer, &small, AtMost(12.0));
+    ratio("The same, with the 100,000 from 5,000 contestants", &larger, &small, AtMost(12.0));
     Ok(())
 }

@@ -8,7 +8,6 @@ use crate::contest::summary::{Details, Summary};
 use crate::model::Verdict;
 
 const PROBLEMS: usize = 12;
-const SUBMISSIONS_EACH: usize = 20;
 const DURATION: Time = Time::from_minutes(300);
 
 /// The judged submissions of a contest of five hours.
@@ -19,9 +18,8 @@ pub struct Workload {
 }
 
 impl Workload {
-    /// The contestants grow with the submissions. Each passes either of two subtasks half the time.
-    pub fn new(submissions: usize) -> Self {
-        let contestants = submissions.div_ceil(SUBMISSIONS_EACH);
+    /// Each submission passes either of two subtasks half the time.
+    pub fn new(submissions: usize, contestants: usize) -> Self {
         let attempt = |index: usize| {
             let [a, b, c, problem, small, large, ..] = *blake3::hash(&index.to_le_bytes()).as_bytes();
             let subtasks = vec![f64::from(small % 2 * 30), f64::from(large % 2 * 70)];

@@ -171,8 +171,7 @@ fn a_chosen_language_counts_and_an_output_keeps_its_folder_also_for_grade() {
     send("doubling", "bash", &[("a.sh", RIGHT), ("main.c", "an earlier try")]).is(201);
     send("doubling", "", &[("venv/a.sh", RIGHT), ("venv/b.sh", RIGHT)]).is(201);
     send("outputs", "", &[("b/1.out", "4\n")]).is(201);
-    // The API calls any score above zero AC.
-    assert_eq!(server.verdicts(), json!(["AC", "AC", "CE", "AC"]));
+    assert_eq!(server.verdicts(), json!(["AC", "AC", "CE", "WA"]));
     assert_eq!(fields(&server.basic("owls").api("judgements"), "score"), json!([100, 100, 0, 50]));
 
     let grade = "grade --contest cup/contest.toml --submissions cup/submissions.csv --out again";
