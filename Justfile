@@ -20,6 +20,10 @@ judge *args:
     cargo build --release --quiet
     target/release/judge run "$@"
 
+# Build a release archive and a wheel in target/dist
+dist *folder:
+    packaging/dist.sh "$@"
+
 # Review changed snapshots (needs `cargo install cargo-insta`)
 review:
     cargo insta test --review

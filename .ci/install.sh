@@ -31,6 +31,13 @@ case $1 in
             python3 -m venv "$problemtools"
             "$problemtools/bin/pip" install --quiet --disable-pip-version-check problemtools==1.20260907
         fi
+        # rustup cannot add targets everywhere, so the compiler for steps/cross.sh comes from conda-forge.
+        conda=$DOMARE_CI_TOOLS/conda rust=1.96.0
+        if [[ ! -x $conda/bin/actionlint || ! -x $conda/bin/rustc ]]; then
+            command -v micromamba > /dev/null || { echo "CI needs micromamba on PATH" >&2 && exit 1; }
+            micromamba create --quiet --yes --prefix "$conda" --override-channels --channel conda-forge \
+                actionlint=1.7.12 {rust,rust-src,rust-std-aarch64-apple-darwin}="$rust"
+        fi
         ;;
     *) echo "usage: $0 compilers|tools" >&2 && exit 2 ;;
 esac

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Formatting and lints of the Rust, shell and Python code. Example submissions and fixtures are data.
+# Formatting and lints of the Rust, shell and Python code, and of the workflows. Example submissions and fixtures are data.
 # JavaScript is linted by steps/report.sh, and examples/library by steps/release.sh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -11,6 +11,16 @@ RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps
 
 git ls-files -z -- .ci/run '*.sh' '*.sbatch' ':!problems' ':!examples/contest' ':!.ci/languages/programs' |
     xargs -0 shellcheck --external-sources
+
+# In a repository of problems, the example finds the action in .domare.
+actionlint=${DOMARE_CI_TOOLS:+$DOMARE_CI_TOOLS/conda/bin/}actionlint
+problems=$(mktemp -d)
+trap 'rm -rf "$problems"' EXIT
+git init --quiet "$problems"
+install -D -t "$problems/.domare" action.yml
+install -D -t "$problems/.github/workflows" examples/github-verify.yml examples/cluster/github-matrix.yml
+"$actionlint"
+env -C "$problems" "$actionlint"
 
 linters=${DOMARE_CI_TOOLS:-target/ci-tools}/python-linters
 if [[ ! -x $linters/bin/mypy ]]; then

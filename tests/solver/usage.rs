@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use assert_cmd::Command;
 use assert_cmd::assert::OutputAssertExt;
-use predicates::str::{contains, starts_with};
+use predicates::str::contains;
 
 use crate::answer;
 use crate::support::{SOLVER, TestDir, has};
@@ -70,7 +70,7 @@ fn a_reader_that_has_left_is_no_error() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
     let run = sample_on_stdin().stdout(File::create("/dev/full").unwrap()).output().unwrap();
-    run.assert().code(2).stderr(starts_with("solver: cannot write the answer: "));
+    run.assert().code(2).stderr(predicates::str::starts_with("solver: cannot write the answer: "));
 }
 
 /// Runs a shell command on a terminal, typing each line once it is asked for and never ending the input.
