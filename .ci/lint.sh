@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 cargo fmt --check
 rustfmt --check --edition 2024 examples/library/{src,tests}/*.rs
 cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --lib --features posix -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps
 
 git ls-files -z -- .ci/run '*.sh' '*.sbatch' ':!problems' ':!examples/contest' ':!.ci/languages/programs' |

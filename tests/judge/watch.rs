@@ -44,6 +44,7 @@ impl Drop for Watcher {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "only a confined run is reused")]
 fn each_save_runs_what_changed_with_the_last_failure_first() {
     let dir = TestDir::with(&[
         ("cases/1.in", "1"),

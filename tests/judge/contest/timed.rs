@@ -161,6 +161,7 @@ fn a_change_of_the_penalty_alone_is_reported() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "needs confinement")]
 fn among_many_files_in_an_exposed_folder_none_can_be_read() {
     let rows = String::from_iter((0..40).map(|n| format!("owls,double,0:00:{n:02},runs/{n}.sh\n")));
     let dir = timed("", &format!("contestant,problem,time,file\n{rows}larks,double,0:01:00,copy.sh\n"));

@@ -29,6 +29,7 @@ fn edit_in_place(dir: &TestDir, name: &str, from: &str, to: &str) {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "only a confined run is reused")]
 fn only_a_changed_submission_or_a_new_case_is_run() {
     for (dir, cases) in [(own("", &["1", "2"]), "p/testdata"), (package("", &["1", "2"]), "p/data/secret")] {
         submit(&dir, "accepted/a", "cat");
@@ -58,6 +59,7 @@ fn only_a_changed_submission_or_a_new_case_is_run() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "only a confined run is reused")]
 fn the_runs_that_measured_a_limit_are_reused_and_marked_but_not_by_run() {
     let dir = package("", &["1", "2"]);
     submit(&dir, "accepted/a", &format!("cat # {}", dir.root().display()));
@@ -71,6 +73,7 @@ fn the_runs_that_measured_a_limit_are_reused_and_marked_but_not_by_run() {
 
 /// Each program puts the time into its finding, so a finding that stays the same was not made again.
 #[test]
+#[cfg_attr(posix_backend, ignore = "only a confined run is reused")]
 fn no_program_of_the_problem_runs_again_until_rejudge() {
     let settings =
         "validator = 'valid'\nreference = 'reference'\nchecker = { path = 'check', convention = 'kattis' }";
@@ -134,6 +137,7 @@ fn an_edit_that_keeps_size_and_time_is_seen_in_a_case_a_header_and_an_exposed_fi
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "only a confined run is reused")]
 fn a_judge_error_a_missing_file_and_an_unconfined_run_are_never_reused() {
     let dir = own("checker = { path = 'check', convention = 'kattis' }", &["1"]);
     dir.script("p/check", "grep -q 1 && exit 42");
@@ -145,6 +149,7 @@ fn a_judge_error_a_missing_file_and_an_unconfined_run_are_never_reused() {
 }
 
 #[test]
+#[cfg_attr(posix_backend, ignore = "only a confined run is reused")]
 fn a_guess_and_a_compile_error_are_reported_again_with_no_compiler_run() {
     let dir = own("", &["1"]);
     dir.write("p/submissions/accepted/broken.c", "int main() { return oops; }");
