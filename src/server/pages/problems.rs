@@ -1,14 +1,12 @@
 //! The list of problems, and one problem with its statement and the form to submit.
 
-use std::fs;
-
 use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::{Markup, PreEscaped, html};
 use serde::Deserialize;
 
-use super::attachment;
+use super::download::streamed;
 use super::frame::Frame;
 use super::parts::{self, Problems, encoded, hidden, problem_link};
 use crate::base::units::{show_score, show_size};
@@ -234,6 +232,5 @@ pub async fn file(
             .cloned()
             .ok_or_else(Refusal::not_found)?
     };
-    let content = blocking(&app, move |_| fs::read(path).map_err(|_| Refusal::not_found())).await?;
-    Ok(attachment(base_name(&file), content))
+    blocking(&app, move |_| streamed(base_name(&file), &path).map_err(|_| Refusal::not_found())).await
 }

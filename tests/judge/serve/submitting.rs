@@ -24,7 +24,10 @@ fn every_way_to_submit_gives_the_standings_that_grade_gives() {
     }
     let dir = contest(&icpc(-30));
     dir.write("names.txt", "Owls\nLarks\n=1+1\n<b>Wrens</b>, \"The\"\n");
+    let large = String::from_iter((0..30_000).map(|number| format!("{number}\n")));
+    dir.write("doubling/attachments/large.txt", &large);
     let server = Server::start(&dir);
+    assert!(server.basic("owls").get("/problems/doubling/files/large.txt").body == large);
     let (owls, problem) = (server.session("owls"), ("problem", "doubling"));
     owls.get("/problems/doubling").has("Multiply it by two.").has("Sample input 1").has("hint.txt");
     let pasted = owls
