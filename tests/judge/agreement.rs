@@ -1,4 +1,4 @@
-//! `run`, `verify`, `grade`, `stress` and the library give one program the same verdict.
+//! `run`, `verify`, `grade`, `stress`, `serve` and the library give one program the same verdict.
 
 use crate::support::TestDir;
 
@@ -51,6 +51,10 @@ fn assert_all_agree(is_interactive: bool, table: &[(&str, String, &str)]) {
             domare::Run::new(dir.path("p")).judge(dir.path(&path)).unwrap().verdict().code().into(),
         ];
         assert_eq!(verdicts, [*expected; 5], "{name} under run, verify, grade, stress and the library");
+    }
+    let files = Vec::from_iter(table.iter().map(|(name, source, _)| (*name, source.as_str())));
+    if let Some(served) = crate::serve::verdicts_of(&dir, &files) {
+        assert_eq!(served, serde_json::Value::from_iter(table.iter().map(|row| row.2)), "under serve");
     }
 }
 

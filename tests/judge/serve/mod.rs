@@ -96,6 +96,19 @@ impl Drop for Server<'_> {
     }
 }
 
+/// The verdicts that a server gives these files on the problem `p`, unless this host cannot serve.
+pub fn verdicts_of(dir: &TestDir, files: &[(&str, &str)]) -> Option<Value> {
+    can_serve().then_some(())?;
+    dir.write("contest.toml", "problems = ['p']\nscoring = 'icpc'\n");
+    dir.write("names.txt", "Owls\n");
+    let server = Server::start(dir);
+    let owls = server.session("owls");
+    for (name, source) in files {
+        owls.upload("/submissions", &[("problem", "p")], &[(name, source.as_bytes())]).is(303);
+    }
+    Some(server.verdicts())
+}
+
 #[track_caller]
 fn until(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
