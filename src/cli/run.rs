@@ -11,7 +11,7 @@ use super::options::{HostArgs, ProblemArgs};
 use super::progress::{self, Progress};
 use super::submission::SubmissionArgs;
 use super::{Exit, console, watch};
-use crate::engine::{Job, Reuse, SkipPolicy, Stage, Transcripts};
+use crate::engine::{Job, Redo, SkipPolicy, Stage, Transcripts};
 use crate::model::{Cause, Outcome, Problem, Source, Verdict};
 use crate::report::{gradescope, json, junit, text};
 use crate::toolchain::build::Profile;
@@ -73,11 +73,16 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
     if args.watch {
         return watch::run(&args, &source, problem);
     }
-    Ok(judge(&args, source, problem, &[])?.verdict.into())
+    Ok(judge(&args, source, problem, None)?.verdict.into())
 }
 
-/// Judges and reports. The cases named in `first` are run ahead of the others.
-pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) -> anyhow::Result<Outcome> {
+/// Judges and reports. `failed` names the cases that failed in the run before, if there was one. They are run first.
+pub fn judge(
+    args: &Args,
+    source: Source,
+    problem: Problem,
+    failed: Option<&[String]>,
+) -> anyhow::Result<Outcome> {
     let mut cases = select(&problem, &args.cases)?;
     if !args.subtasks.is_empty() {
         let wanted = cases_of_subtasks(&problem, &args.subtasks)?;
@@ -88,7 +93,7 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
             problem.name
         );
     }
-    cases.sort_by_key(|&case| !first.contains(&problem.cases[case].name));
+    cases.sort_by_key(|&case| !failed.unwrap_or_default().contains(&problem.cases[case].name));
     if let Some(folder) = &args.keep {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {} for --keep", folder.display()))?;
@@ -96,7 +101,8 @@ pub fn judge(args: &Args, source: Source, problem: Problem, first: &[String]) ->
     let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&problem.name));
     // A reused result has no output to keep.
     let reuses = args.watch && args.keep.is_none();
-    let judge = if reuses { judge.remembering("watch", &problem, Reuse::Allowed) } else { judge };
+    let redo = if failed.is_some() { Redo::Nothing } else { Redo::Results };
+    let judge = if reuses { judge.remembering("watch", &problem, redo) } else { judge };
     let name_width = text::column_width(cases.iter().map(|&case| &*problem.cases[case].name));
 
     let prepared = judge.prepare(problem, Stage::ALL)?;

@@ -7,7 +7,7 @@ use globset::{Glob, GlobSet};
 use super::options::{Format, HostArgs, ProblemArgs};
 use super::progress;
 use super::{Exit, console};
-use crate::engine::Reuse;
+use crate::engine::Redo;
 use crate::sandbox;
 use crate::workflows::verify::{self, Check, Severity, Verification, report};
 
@@ -81,6 +81,6 @@ fn verify_one(args: &Args, path: &Path, globs: &GlobSet) -> anyhow::Result<Verif
     }
     let judge = args.host.judge([&problem])?.reporting(progress::of_stages(&problem.name));
     let judge =
-        judge.remembering("verify", &problem, if args.rejudge { Reuse::Never } else { Reuse::Allowed });
+        judge.remembering("verify", &problem, if args.rejudge { Redo::Everything } else { Redo::Nothing });
     Ok(verify::verify(&judge, problem, &args.skip)?)
 }

@@ -14,8 +14,10 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use super::run::{Args, judge};
 use super::{Exit, console};
 use crate::base::text;
+use crate::engine::Judge;
 use crate::model::{Problem, Source, Verdict};
 use crate::sandbox;
+use crate::toolchain::build;
 
 /// A save is over once there has been no event for this long.
 const QUIET: Duration = Duration::from_millis(100);
@@ -36,26 +38,27 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
         watched.extend([problem.root.clone(), problem.data.clone()]);
     }
 
-    let (mut loaded, mut failures, mut last_seen) = (Ok(problem), Vec::new(), None);
+    let (mut loaded, mut failures, mut last_seen) = (Ok(problem), None::<Vec<String>>, None);
     loop {
-        if let Ok(problem) = &loaded {
-            watched.extend(problem.tools().flat_map(files_of));
+        // Only for finding a program's files. If it cannot be made, judging says why.
+        let finder = loaded.as_ref().ok().and_then(|problem| Judge::new(args.host.settings([problem])).ok());
+        if let (Ok(problem), Some(finder)) = (&loaded, &finder) {
+            for path in problem.tools().chain([source]).flat_map(files_of) {
+                watched.extend(build::import_paths(finder.builder().languages(), &path));
+                watched.push(path);
+            }
             watched.sort();
             watched.dedup();
         }
         watched.iter().try_for_each(|path| watch(&mut watcher, path))?;
-        let seen = Some(state(source, &loaded));
+        let seen = Some(state(finder, source, &loaded));
         if seen != last_seen {
             last_seen = seen;
-            match loaded.and_then(|problem| judge(args, source.clone(), problem, &failures)) {
+            match loaded.and_then(|problem| judge(args, source.clone(), problem, failures.as_deref())) {
                 Ok(outcome) if outcome.cases.iter().all(|case| case.verdict == Verdict::Skipped) => {}
                 Ok(outcome) => {
-                    failures = outcome
-                        .cases
-                        .into_iter()
-                        .filter(|case| case.verdict.is_failure())
-                        .map(|case| case.name)
-                        .collect()
+                    let failed = outcome.cases.into_iter().filter(|case| case.verdict.is_failure());
+                    failures = Some(failed.map(|case| case.name).collect());
                 }
                 Err(_) if sandbox::is_interrupted() => return Ok(Exit::Fault),
                 Err(error) => console::error(&error),
@@ -108,12 +111,19 @@ fn files_of(source: &Source) -> Vec<PathBuf> {
 }
 
 /// Changes whenever anything that decides the verdict does.
-fn state(source: &Source, loaded: &anyhow::Result<Problem>) -> blake3::Hash {
+fn state(finder: Option<Judge>, source: &Source, loaded: &anyhow::Result<Problem>) -> blake3::Hash {
     let mut paths = files_of(source);
     let mut state = blake3::Hasher::new();
     match loaded {
         Ok(problem) => {
             state.update(format!("{problem:?}").as_bytes());
+            // A fingerprint also covers headers, modules and the grader.
+            if let Some(finder) = &finder {
+                let tools = problem.tools().map(|tool| finder.builder().identify(tool));
+                for identity in tools.chain([finder.identify(problem, source)]).flatten() {
+                    state.update(identity.fingerprint.as_bytes());
+                }
+            }
             paths.extend(problem.tools().flat_map(files_of));
             paths.extend(
                 problem

@@ -8,7 +8,7 @@ use super::checker::SubmittedFiles;
 use super::rerun::ExclusiveGate;
 use crate::base::units::Limits;
 use crate::model::{Files, Problem, Source};
-use crate::toolchain::build::{self, Identity, Profile, Program, Renamed};
+use crate::toolchain::build::{self, Identity, Profile, Program};
 
 /// A built program, and the limits that it is judged under.
 #[derive(Clone)]
@@ -89,8 +89,7 @@ impl Judge {
     /// A submission's language and fingerprint. It builds nothing.
     pub fn identify(&self, problem: &Problem, source: &Source) -> Result<Identity, build::Error> {
         if let Some(outputs) = self.outputs(problem, source)? {
-            let fingerprint = outputs.key(Limits::GENEROUS.output);
-            return Ok(Identity { language: None, fingerprint, renamed: Renamed::default() });
+            return Ok(Identity::of_content(outputs.key(Limits::GENEROUS.output)));
         }
         self.builder.identify(&self.in_encoding_of(problem, as_submitted(problem, source)))
     }

@@ -62,7 +62,7 @@ impl Judge {
     pub(super) fn compile_key(&self, problem: &Problem, program: &Identity) -> Key {
         key::of(
             "compile result",
-            (RULES_VERSION, program.fingerprint, problem.build_limits, self.level.to_string()),
+            (RULES_VERSION, self.memo.program_key(program), problem.build_limits, self.level.to_string()),
         )
     }
 }
@@ -70,7 +70,7 @@ impl Judge {
 impl Prepared {
     /// The key of each case's result for one program. A case that cannot be judged has none.
     pub(super) fn result_keys(&self, program: &Identity, limits: Limits) -> Vec<Option<Key>> {
-        let run = key::of("run", (program.fingerprint, limits));
+        let run = key::of("run", (self.memo.program_key(program), limits));
         self.case_keys().iter().map(|case| Some(key::of("result", (run, (*case)?)))).collect()
     }
 

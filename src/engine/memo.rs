@@ -10,11 +10,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Judge, RULES_VERSION, ResultCache, Reuse, stamp, verdict};
+use super::{Judge, RULES_VERSION, ResultCache, stamp, verdict};
 use crate::base::cache::Records;
 use crate::base::key::{self, Key};
 use crate::model::{CaseResult, JurySubmission, Problem};
 use crate::sandbox;
+use crate::toolchain::build::Identity;
 
 /// How messages tell of a program that may have been killed from outside.
 const KILL_SIGNS: [&str; 4] = ["SIGKILL", "SIGTERM", "exited with code 137", "exited with code 143"];
@@ -23,14 +24,22 @@ const KILL_SIGNS: [&str; 4] = ["SIGKILL", "SIGTERM", "exited with code 137", "ex
 #[derive(Default)]
 pub struct Memo {
     records: Option<Records>,
-    /// Whether what earlier runs found is replaced, and not used.
-    is_rejudging: bool,
+    redo: Redo,
+}
+
+/// How much of what earlier runs found is replaced, and not used.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Redo {
+    #[default]
+    Nothing,
+    Results,
+    /// Also every generated input, computed answer and measured limit.
+    Everything,
 }
 
 impl Judge {
-    /// Has it keep what it finds on this problem. [`Reuse::Never`] also makes every input, answer and measured limit
-    /// again. Each `command` has values of its own.
-    pub fn remembering(self, command: &str, problem: &Problem, reuse: Reuse) -> Self {
+    /// Has it keep what it finds on this problem. Each `command` has values of its own.
+    pub fn remembering(self, command: &str, problem: &Problem, redo: Redo) -> Self {
         // A zip is unpacked to another folder after each change.
         let place = if problem.cached_copy.is_some() { Path::new(&problem.name) } else { &problem.root };
         // They decide where a checker's message is cut.
@@ -42,7 +51,7 @@ impl Judge {
             tracing::debug!("no result is reused, since a program may read files that are not tracked");
             None
         };
-        Self { memo: Arc::new(Memo { records, is_rejudging: reuse == Reuse::Never }), ..self }
+        Self { memo: Arc::new(Memo { records, redo }), ..self }
     }
 
     pub fn memo(&self) -> &Memo {
@@ -55,8 +64,15 @@ impl Memo {
         self.records.is_some()
     }
 
-    pub(super) fn is_rejudging(&self) -> bool {
-        self.is_rejudging
+    pub(super) fn redoes_everything(&self) -> bool {
+        self.redo == Redo::Everything
+    }
+
+    /// What a program's results are stored under. Those of `grade` must hold on another host, so only a memo
+    /// notices a compiler that was replaced by one of the same version.
+    pub(super) fn program_key(&self, program: &Identity) -> Key {
+        let Identity { fingerprint, installed, .. } = *program;
+        if self.is_on() { key::of("installed program", (fingerprint, installed)) } else { fingerprint }
     }
 
     pub(super) fn results(&self) -> Option<&dyn ResultCache> {
@@ -104,7 +120,7 @@ impl Memo {
     /// Also tells whether it is from an earlier run.
     fn find<T: DeserializeOwned>(&self, key: &Key) -> Option<(T, bool)> {
         let records = self.records.as_ref()?;
-        if self.is_rejudging {
+        if self.redo != Redo::Nothing {
             records.remove_earlier(key);
         }
         let record = records.get(key)?;

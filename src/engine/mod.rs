@@ -43,7 +43,7 @@ pub use error::{Error, JudgeError};
 pub use evidence::MAX_SAMPLE_BYTES;
 pub use job::{Event, Job, SkipPolicy, Transcripts};
 pub use keys::RULES_VERSION;
-pub use memo::Memo;
+pub use memo::{Memo, Redo};
 pub use pool::{CancelToken, Pool, PoolJob};
 pub use prepare::*;
 pub use rerun::RerunHistory;

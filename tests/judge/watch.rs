@@ -14,8 +14,8 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn start(dir: &TestDir) -> Self {
-        let mut command = judge_in(dir.root(), &["run", "cases", "program", "--watch", "-j", "1"]);
+    fn start(dir: &TestDir, program: &str) -> Self {
+        let mut command = judge_in(dir.root(), &["run", "cases", program, "--watch", "-j", "1"]);
         let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(judge.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
@@ -54,7 +54,7 @@ fn each_save_runs_what_changed_with_the_last_failure_first() {
     ]);
     let save_by_renaming = |body| fs::rename(dir.script(".program.tmp", body), dir.path("program")).unwrap();
     save_by_renaming("echo 1");
-    let watcher = Watcher::start(&dir);
+    let watcher = Watcher::start(&dir, "program");
     assert_eq!(watcher.next_run(), ["AC 1", "WA 2"]);
 
     save_by_renaming("echo 2");
@@ -69,4 +69,40 @@ fn each_save_runs_what_changed_with_the_last_failure_first() {
 
     fs::rename(dir.write("answer", "3"), dir.path("cases/new/3.ans")).unwrap();
     assert_eq!(watcher.next_run(), ["AC new/3", "AC 1 reused", "AC 2 reused"]);
+}
+
+#[test]
+fn an_edit_to_a_header_or_a_grader_starts_a_run() {
+    let dir = TestDir::with(&[
+        ("cases/problem.toml", "grader = 'graders'\n"),
+        ("cases/graders/grader.c", "#include <stdio.h>\nint f(); int main() { printf(\"%d\", f()); }\n"),
+        ("cases/testdata/1.in", ""),
+        ("cases/testdata/1.ans", "1"),
+        ("own/a.c", "#include \"lib/value.h\"\nint f() { return VALUE; }\n"),
+        ("own/lib/value.h", "#define VALUE 1\n"),
+    ]);
+    let save = |name, from, to| {
+        fs::rename(dir.write("saved", dir.read(name).replace(from, to)), dir.path(name)).unwrap();
+    };
+    let watcher = Watcher::start(&dir, "own/a.c");
+    assert_eq!(watcher.next_run(), ["AC 1"]);
+    save("own/lib/value.h", "1", "2");
+    assert_eq!(watcher.next_run(), ["WA 1"]);
+    save("cases/graders/grader.c", "f())", "f() - 1)");
+    assert_eq!(watcher.next_run(), ["AC 1"]);
+}
+
+#[test]
+fn the_first_run_reuses_nothing() {
+    let dir = TestDir::with(&[("cases/1.in", "1"), ("cases/1.ans", "1")]);
+    dir.script("program", "cat");
+    for _ in 0..2 {
+        let watcher = Watcher::start(&dir, "program");
+        assert_eq!(watcher.next_run(), ["AC 1"]);
+        // The first run's results are stored by the time that a second one starts.
+        dir.script("program", "echo 2");
+        assert_eq!(watcher.next_run().len(), 1);
+        drop(watcher);
+        dir.script("program", "cat");
+    }
 }

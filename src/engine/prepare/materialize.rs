@@ -236,7 +236,7 @@ impl Judge {
     }
 
     pub(super) fn may_reuse(&self, reuse: Reuse) -> bool {
-        reuse == Reuse::Allowed && !self.memo.is_rejudging() && self.builder.knows_all_inputs()
+        reuse == Reuse::Allowed && !self.memo.redoes_everything() && self.builder.knows_all_inputs()
     }
 
     /// The single file that an entry has under this key, if it is intact.

@@ -123,7 +123,7 @@ impl Judge {
             skip_policy: SkipPolicy::AfterTimeLimit,
             ..Job::of_jury(prepared, jury)
         }));
-        if let Some(measurement) = entry.record().filter(|_| !self.memo.is_rejudging()) {
+        if let Some(measurement) = entry.record().filter(|_| !self.memo.redoes_everything()) {
             tracing::debug!("reusing the time limit that was measured for {}", problem.name);
             // The memo has these results under the limit that they were measured with.
             let outcomes = if wants_outcomes { self.judge_each("timing", &jobs)? } else { Vec::new() };

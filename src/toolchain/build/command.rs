@@ -61,7 +61,8 @@ pub fn resolve(builder: &Builder, words: &[OsString]) -> Result<Program, Error> 
     let files = files.collect::<Result<Vec<_>, _>>()?;
     let content = key::of("command", (builder.exposed_key(), versions, settings, files));
 
-    let mut built = Program::new(builder, Identity::new(language, content, &words), &toolchains, language);
+    let mut built =
+        Program::new(builder, Identity::new(language, &toolchains, content, &words), &toolchains, language);
     built.values = built.values.with("main", program).with_all("flags", &toolchains[0].flags);
     built.words = vec!["{main}".to_owned()];
     built.words.extend(own_language.into_iter().flat_map(|language| language.command_args.clone()));

@@ -159,7 +159,9 @@ impl Builder {
             Ok(Plan { recipes, .. }) => {
                 Ok(Identity::of_recipe(&recipes[0], self.content_hash(&recipes), &files.args))
             }
-            Err(Error::Compile(message)) => Ok(Identity::new(None, blake3::hash(message.as_bytes()), &[])),
+            Err(Error::Compile(message)) => {
+                Ok(Identity::new(None, &[], blake3::hash(message.as_bytes()), &[]))
+            }
             Err(error) => Err(error),
         };
         dispatch(source, of_files, |words| Ok(command::resolve(self, words)?.identity))

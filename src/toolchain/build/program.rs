@@ -10,6 +10,7 @@ use super::plan::MissingDialect;
 use super::recipe::Recipe;
 use super::{Builder, Error};
 use crate::base::cache::Entry;
+use crate::base::key;
 use crate::base::units::{Limits, MIB};
 use crate::sandbox::{Command, View};
 use crate::toolchain::language::{self, Language, Toolchain, Values};
@@ -21,6 +22,8 @@ pub struct Identity {
     pub language: Option<String>,
     /// A hash of its content, its arguments, and its toolchain's version and flags.
     pub fingerprint: blake3::Hash,
+    /// A hash of its toolchain's files on this host, which changes when they are replaced.
+    pub installed: blake3::Hash,
     pub renamed: Renamed,
 }
 
@@ -44,18 +47,34 @@ impl Renamed {
 }
 
 impl Identity {
-    pub(super) fn new(language: Option<&Language>, content: blake3::Hash, args: &[OsString]) -> Self {
-        let fingerprint = crate::base::key::of("program", (content, args));
+    /// For what is not run, such as submitted outputs.
+    pub fn of_content(fingerprint: blake3::Hash) -> Self {
+        Self { language: None, fingerprint, installed: installed(&[]), renamed: Renamed::default() }
+    }
+
+    pub(super) fn new(
+        language: Option<&Language>,
+        toolchains: &[Toolchain],
+        content: blake3::Hash,
+        args: &[OsString],
+    ) -> Self {
         Self {
             language: language.map(|language| language.key.clone()),
-            fingerprint,
-            renamed: Renamed::default(),
+            installed: installed(toolchains),
+            ..Self::of_content(key::of("program", (content, args)))
         }
     }
 
     pub(super) fn of_recipe(recipe: &Recipe, content: blake3::Hash, args: &[OsString]) -> Self {
-        Self { renamed: Renamed(recipe.renamed.clone()), ..Self::new(recipe.language, content, args) }
+        Self {
+            renamed: Renamed(recipe.renamed.clone()),
+            ..Self::new(recipe.language, &recipe.toolchains, content, args)
+        }
     }
+}
+
+fn installed(toolchains: &[Toolchain]) -> blake3::Hash {
+    key::of("installed", Vec::from_iter(toolchains.iter().map(Toolchain::stamp)))
 }
 
 #[derive(Debug)]

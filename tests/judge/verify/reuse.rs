@@ -189,3 +189,15 @@ fn extra_time_ends_with_the_first_tle_but_a_later_wrong_answer_is_found() {
         messages.iter().map(|message| message.as_str().unwrap().contains("and over 0.3 s too"));
     assert_eq!(Vec::from_iter(had_extra_time), [true, false, false], "{messages:?}");
 }
+
+#[test]
+fn a_compiler_that_is_replaced_by_one_of_the_same_version_is_seen() {
+    let dir = own("", &["1"]);
+    dir.write("p/submissions/accepted/a.c", "#include <stdio.h>\nint main() { printf(\"%d\", VALUE); }");
+    let path = format!("{}:{}", dir.path("bin").display(), std::env::var("PATH").unwrap());
+    for (value, exit) in [("oops", 1), ("1", 0), ("2", 1)] {
+        let real = which::which("cc").unwrap();
+        dir.script("bin/gcc", &format!("exec {} -DVALUE={value} \"$@\"", real.display()));
+        dir.judge(&["verify", "p"]).env("PATH", &path).assert().code(exit);
+    }
+}
