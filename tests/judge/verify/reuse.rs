@@ -196,7 +196,7 @@ fn a_compiler_that_is_replaced_by_one_of_the_same_version_is_seen() {
     dir.write("p/submissions/accepted/a.c", "#include <stdio.h>\nint main() { printf(\"%d\", VALUE); }");
     let path = format!("{}:{}", dir.path("bin").display(), std::env::var("PATH").unwrap());
     for (value, exit) in [("oops", 1), ("1", 0), ("2", 1)] {
-        let real = which::which("cc").unwrap();
+        let real = which::which("cc").unwrap().canonicalize().unwrap();
         dir.script("bin/gcc", &format!("exec {} -DVALUE={value} \"$@\"", real.display()));
         dir.judge(&["verify", "p"]).env("PATH", &path).assert().code(exit);
     }
