@@ -4,7 +4,7 @@ mod diagnostics;
 #[cfg(test)]
 mod tests;
 
-use crate::model::{CaseResult, Cause, HIDDEN_FILE_HINT, Outcome, Problem, Verdict};
+use crate::model::{CaseResult, Cause, HIDDEN_FILE_HINT, Outcome, Problem, TaskType, Verdict};
 
 /// Shown in place of a judge error's message, which may quote a secret file.
 const JUDGE_ERROR: &str = "this could not be judged in full. Ask whoever graded it.";
@@ -18,7 +18,11 @@ pub fn for_contestant(outcome: Outcome, problem: &Problem, shows_grader_output: 
         let mut namesakes = problem.cases.iter().filter(|case| case.name == name).peekable();
         namesakes.peek().is_some() && namesakes.all(|case| case.is_sample)
     };
+    // Contestants have an output-only task's inputs by name, and must know which of their outputs failed.
+    let has_inputs = matches!(problem.task, TaskType::OutputOnly(_));
+    let names = Vec::from_iter(outcome.cases.iter().filter(|_| has_inputs).map(|case| case.name.clone()));
     let (mut outcome, rules) = (without_secrets(outcome, |_, name| is_sample(name)), &problem.submissions);
+    outcome.cases.iter_mut().zip(names).for_each(|(case, name)| case.name = name);
     if shows_grader_output || (rules.grader.is_none() && rules.include.is_none()) {
         outcome.compile_message = without_advice_on_flags(&outcome.compile_message);
         return outcome;

@@ -183,6 +183,23 @@ fn a_chosen_language_counts_and_an_output_keeps_its_folder_also_for_grade() {
 }
 
 #[test]
+fn an_output_that_fails_is_named_but_its_answer_is_not_shown() {
+    if !can_serve() {
+        return;
+    }
+    let dir = contest("");
+    dir.write("contest.toml", "problems = ['outputs']");
+    dir.write("outputs/problem.toml", "version = 1\noutput_only = true\n");
+    dir.write("outputs/spiral.in", "");
+    dir.write("outputs/spiral.ans", "walrus\n");
+    let server = Server::start(&dir);
+    let owls = server.session("owls");
+    owls.upload("/submissions", &[("problem", "outputs")], &[("spiral.out", b"narwhal")]).is(303);
+    assert_eq!(server.verdicts(), json!(["WA"]));
+    owls.get("/submissions/1").has(">spiral<").lacks("secret case 1").lacks("walrus");
+}
+
+#[test]
 fn a_partial_score_keeps_its_verdict_and_subtasks_add_up() {
     if !can_serve() {
         return;
