@@ -1,6 +1,7 @@
 //! What every layer uses: units, text, the judge's folders and its cache.
 
 pub mod cache;
+pub mod constants;
 pub mod executable;
 pub mod folders;
 pub mod key;

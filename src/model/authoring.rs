@@ -35,6 +35,16 @@ pub struct Authoring {
     pub written_outputs: BTreeMap<String, String>,
     /// By case name.
     pub checksums: BTreeMap<String, Checksums>,
+    /// Set by a format that has its own place for statements.
+    pub statements: Option<PackageStatements>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct PackageStatements {
+    /// Those in Markdown, by language.
+    pub files: BTreeMap<String, PathBuf>,
+    /// What each `{{name}}` in them stands for.
+    pub constants: BTreeMap<String, String>,
 }
 
 /// The folder in the test data that `judge gen` writes cases to.

@@ -14,7 +14,7 @@ use crate::engine::{self, Judge, Prepared, Stage};
 use crate::model::{Problem, TaskType};
 use crate::{formats, statement};
 
-const NO_STATEMENT: &str = "it has no statement.md or statement.pdf, so contestants see only its limits and samples; \
+const NO_STATEMENT: &str = "it has no statement in Markdown or PDF, so contestants see only its limits and samples; \
                             if the statement is in TeX, build it and save it as statement.pdf in the problem's folder";
 
 pub struct Task {

@@ -1,6 +1,7 @@
 //! Reads the setter's Markdown into events that are safe to write as HTML.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{
@@ -8,7 +9,7 @@ use pulldown_cmark::{
 };
 use regex_lite::Regex;
 
-use super::outline::{Addition, Outline};
+use super::outline::{Addition, Outline, strip_sample_marks};
 use super::raw_html::RawHtml;
 use super::{Notices, escape, is_safe_link, math, pictures, prepass, words};
 use crate::model::Problem;
@@ -40,12 +41,14 @@ pub struct Title {
 /// Makes the parts that Markdown and raw HTML have in common.
 pub struct Parts<'a, 'b> {
     problem: &'a Problem,
+    /// Where links to pictures start from.
+    folder: &'a Path,
     notices: &'a mut Notices<'b>,
     /// The line that is being read, from 1.
     pub line: usize,
 }
 
-pub fn read(markdown: &str, problem: &Problem, notices: &mut Notices) -> Document {
+pub fn read(markdown: &str, problem: &Problem, folder: &Path, notices: &mut Notices) -> Document {
     let markdown = prepass::mend(markdown, OPTIONS);
     let line_ends = Vec::from_iter(markdown.match_indices('\n').map(|(at, _)| at));
     let locate = |(event, range): (Event, Range<usize>)| {
@@ -53,7 +56,7 @@ pub fn read(markdown: &str, problem: &Problem, notices: &mut Notices) -> Documen
     };
     let events = TextMergeWithOffset::new(Parser::new_ext(&markdown, OPTIONS).into_offset_iter());
     let parsed = Vec::from_iter(events.map(locate));
-    let mut reader = Reader { parts: Parts { problem, notices, line: 1 }, raw: RawHtml::default() };
+    let mut reader = Reader { parts: Parts { problem, folder, notices, line: 1 }, raw: RawHtml::default() };
     let mut document = Document { title: None, outline: Outline::default(), events: Vec::new() };
     let mut rest = &parsed[..];
     while !rest.is_empty() {
@@ -75,6 +78,12 @@ pub fn read(markdown: &str, problem: &Problem, notices: &mut Notices) -> Documen
             let start = document.events.len();
             document.events.extend(reader.convert(block));
             document.outline.start_section(start..document.events.len(), level as usize, &text);
+        } else if block[0].0 == Event::Start(Tag::Paragraph)
+            && let Some(prose) = without_sample_marks(block)
+        {
+            document.events.extend(reader.convert(&prose));
+            document.outline.note_block([].iter(), &text);
+            document.outline.note_sample_marks(document.events.len(), block.iter().map(|(event, _)| event));
         } else {
             document.outline.note_block(block.iter().map(|(event, _)| event), &text);
             document.events.extend(reader.convert(block));
@@ -164,7 +173,7 @@ impl Parts<'_, '_> {
 
     /// `attributes` is HTML.
     pub fn picture(&mut self, link: &str, description: &str, attributes: &str) -> String {
-        match pictures::inline(self.problem, link) {
+        match pictures::inline(self.problem, self.folder, link) {
             Ok(data) => format!("<img src=\"{data}\" alt=\"{}\"{attributes}>", escape(description)),
             Err(cause) => {
                 let name = String::from_iter(link.chars().take(100));
@@ -190,6 +199,15 @@ impl Parts<'_, '_> {
             );
         }
     }
+}
+
+/// `None` if the paragraph has no mark. A mark in code is text.
+fn without_sample_marks(paragraph: &[Located]) -> Option<Vec<Located>> {
+    let strip = |(event, line): &Located| match event {
+        Event::Text(text) => (Event::Text(strip_sample_marks(text).into()), *line),
+        other => (other.clone(), *line),
+    };
+    Some(Vec::from_iter(paragraph.iter().map(strip))).filter(|stripped| stripped != paragraph)
 }
 
 /// A top heading that names no usual section, or any heading that repeats the problem's title.

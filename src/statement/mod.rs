@@ -26,22 +26,41 @@ use std::{fs, io};
 
 use regex_lite::Regex;
 
+pub use self::outline::strip_sample_marks;
 pub use self::page::STYLE;
 pub use self::samples::interaction_files;
 use self::words::Words;
-use crate::base::text;
+use crate::base::units::{MIB, show_size};
+use crate::base::{constants, text};
 use crate::model::Problem;
 
 static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)^statement(?:\.([a-z]{2,3}(?:[-_][a-z0-9]{2,8})*))?\.md$").expect("the pattern is valid")
 });
+/// Of a statement whose constants are filled in.
+const MAX_BYTES: u64 = 32 * MIB;
 
 /// A statement in one language.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Source {
-    /// The LANG of `statement.LANG.md`, and `None` for `statement.md`.
+    /// The LANG of `statement.LANG.md` or of a package's `problem.LANG.md`, and `None` for `statement.md`.
     pub language: Option<String>,
     pub path: PathBuf,
+}
+
+impl Source {
+    /// Where its pictures are.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Its Markdown, with a package's constants filled in.
+    pub fn read(&self, problem: &Problem) -> Result<String, Error> {
+        let text = read_own(problem, &self.path)?;
+        let Some(package) = &problem.authoring.statements else { return Ok(text) };
+        constants::fill_in(&text, &package.constants, MAX_BYTES)
+            .ok_or_else(|| Error::TooLarge(self.path.clone()))
+    }
 }
 
 #[derive(Debug)]
@@ -63,11 +82,13 @@ pub enum Error {
     Outside(PathBuf),
     #[error("{} is not text; save it as UTF-8", .0.display())]
     NotText(PathBuf),
+    #[error("{} is over {} with its constants filled in; shorten them", .0.display(), show_size(MAX_BYTES))]
+    TooLarge(PathBuf),
     #[error("cannot show the sample {name}: {cause}")]
     Sample { name: String, cause: String },
 }
 
-/// `statement.md` first, and then the others by language.
+/// `statement.md` first, and then the others by language. A problem with none of those gives its package's.
 pub fn sources(problem: &Problem) -> Vec<Source> {
     let source = |entry: fs::DirEntry| {
         let name = entry.file_name();
@@ -79,12 +100,22 @@ pub fn sources(problem: &Problem) -> Vec<Source> {
     // Of names that differ only in letter case, the lower-case one is kept.
     sources.sort_by(|a, b| a.language.cmp(&b.language).then(b.path.cmp(&a.path)));
     sources.dedup_by(|a, b| a.language == b.language);
+    if let (true, Some(package)) = (sources.is_empty(), &problem.authoring.statements) {
+        // `problem.old.v2.md` is no translation.
+        let files = package
+            .files
+            .iter()
+            .filter(|(language, _)| FILE_NAME.is_match(&format!("statement.{language}.md")));
+        sources.extend(
+            files.map(|(language, path)| Source { language: Some(language.clone()), path: path.clone() }),
+        );
+    }
     sources
 }
 
 /// The problem has been prepared, so that its samples have their answers.
 pub fn render(problem: &Problem, source: &Source) -> Result<Page, Error> {
-    render_text(problem, source, &read_own(problem, &source.path)?)
+    render_text(problem, source, &source.read(problem)?)
 }
 
 /// The limits, subtasks and samples of a problem that has no statement in Markdown.
@@ -97,7 +128,7 @@ fn render_text(problem: &Problem, source: &Source, text: &str) -> Result<Page, E
     let words = Words::of(&language);
     let mut notices = Notices { file: &source.path, list: Vec::new() };
 
-    let mut document = markdown::read(text, problem, &mut notices);
+    let mut document = markdown::read(text, problem, source.folder(), &mut notices);
     let subtasks = subtasks::table(problem, &document.outline, words, &mut notices);
     let samples = samples::find(problem, &mut notices)?;
     let additions = document.outline.place(subtasks, &samples, words);

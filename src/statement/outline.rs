@@ -6,6 +6,14 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::samples::Sample;
 use super::words::{self, SectionKind, Words};
 
+/// A statement asks for samples with these, as in a Kattis package.
+const NEXT_SAMPLE: &str = "{{nextsample}}";
+const REMAINING_SAMPLES: &str = "{{remainingsamples}}";
+
+pub fn strip_sample_marks(text: &str) -> String {
+    text.replace(NEXT_SAMPLE, "").replace(REMAINING_SAMPLES, "")
+}
+
 /// Places are indices into the document's events.
 #[derive(Default)]
 pub struct Outline {
@@ -14,6 +22,8 @@ pub struct Outline {
     /// The text of the scoring section, with its subheadings.
     scoring_text: String,
     has_scoring_table: bool,
+    /// Where it asks for samples, and for how many.
+    sample_marks: Vec<(usize, usize)>,
     pub end: usize,
 }
 
@@ -61,6 +71,15 @@ impl Outline {
                 _ => {}
             }
         }
+    }
+
+    /// The samples that a paragraph asks for go `after` it.
+    pub fn note_sample_marks<'a>(&mut self, after: usize, events: impl Iterator<Item = &'a Event<'static>>) {
+        self.sample_marks.extend(events.filter_map(|event| match event {
+            Event::Text(text) if text.contains(REMAINING_SAMPLES) => Some((after, usize::MAX)),
+            Event::Text(text) => Some((after, text.matches(NEXT_SAMPLE).count())),
+            _ => None,
+        }));
     }
 
     /// Whether the latest section, or one that encloses it, is of this kind.
@@ -113,13 +132,20 @@ impl Outline {
             },
         }));
 
+        let mut numbered = samples.iter().zip(1..);
+        for &(at, count) in &self.sample_marks {
+            let html = html! { @for (sample, number) in numbered.by_ref().take(count) { (sample.table(number, words)) } };
+            additions.push(Addition { at, html });
+        }
+
         let is_missing = |(sample, _): &(&Sample, usize)| !sample.texts().all(|text| self.shows(text));
-        let missing = Vec::from_iter(samples.iter().zip(1..).filter(is_missing));
+        let missing = Vec::from_iter(numbered.filter(is_missing));
         let tables = html! { @for (sample, number) in &missing { (sample.table(*number, words)) } };
         let has_own = self.code_blocks.iter().any(|block| block.is_in_samples);
         let last_own = self.sections.iter().rposition(|section| section.kind == Some(SectionKind::Samples));
         additions.extend(match (first(&[SectionKind::Samples]), last_own) {
             _ if missing.is_empty() => None,
+            _ if !self.sample_marks.is_empty() => Some(Addition { at: self.end, html: tables }),
             (_, Some(last)) if has_own => Some(Addition { at: self.end_of(last), html: tables }),
             (Some(own), _) => Some(Addition { at: self.sections[own].content, html: tables }),
             _ => Some(Addition {

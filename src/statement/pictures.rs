@@ -13,23 +13,23 @@ use crate::model::Problem;
 const MAX_BYTES: u64 = 16 * MIB;
 
 /// An error is the reason, for a warning.
-pub fn inline(problem: &Problem, link: &str) -> Result<String, String> {
+pub fn inline(problem: &Problem, folder: &Path, link: &str) -> Result<String, String> {
     let bytes = match link.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
         Some((_, encoded)) => BASE64_STANDARD.decode(encoded).map_err(|_| "it is not valid Base64")?,
-        None => read(&locate(problem, link)?)?,
+        None => read(&locate(problem, folder, link)?)?,
     };
     let kind = media_type(&bytes).ok_or("it is not a PNG, JPEG, GIF, WebP or SVG picture")?;
     Ok(format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
 }
 
-fn locate(problem: &Problem, link: &str) -> Result<PathBuf, String> {
+fn locate(problem: &Problem, folder: &Path, link: &str) -> Result<PathBuf, String> {
     const OUTSIDE: &str = "it is not in the problem's folder; copy it there";
     if link.contains("://") || link.starts_with("//") {
         return Err(OUTSIDE.to_owned());
     }
     let decoded = percent_decode_str(link).decode_utf8_lossy().replace('\\', "/");
-    let as_written = problem.root.join(link);
-    let path = if as_written.exists() { as_written } else { problem.root.join(decoded) };
+    let as_written = folder.join(link);
+    let path = if as_written.exists() { as_written } else { folder.join(decoded) };
     let (root, path) = (real(&problem.root), path.canonicalize().map_err(|cause| cause.to_string())?);
     if !path.starts_with(&root) {
         return Err(OUTSIDE.to_owned());

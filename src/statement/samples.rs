@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use maud::{Markup, html};
 
 use super::words::Words;
-use super::{Error, Notices, read_own};
+use super::{Error, Notices, check_is_own, read_own};
 use crate::base::text::{self, Clean};
 use crate::base::units::{KIB, show_size};
 use crate::model::{Case, Problem};
@@ -36,7 +36,7 @@ pub enum Turn {
 pub fn find(problem: &Problem, notices: &mut Notices) -> Result<Vec<Sample>, Error> {
     let (samples, lack): (Result<Vec<_>, _>, _) = if problem.answers_are_outputs() {
         let cases = problem.cases.iter().filter(|case| case.is_sample);
-        (cases.map(|case| files(case, notices)).collect(), "add one as sample/1.in")
+        (cases.map(|case| files(problem, case, notices)).collect(), "add one as sample/1.in")
     } else {
         let files = interaction_files(problem);
         let lack = "an interactive problem's input is hidden, so write the exchange in sample/1.interaction";
@@ -49,7 +49,7 @@ pub fn find(problem: &Problem, notices: &mut Notices) -> Result<Vec<Sample>, Err
     })
 }
 
-fn files(case: &Case, notices: &mut Notices) -> Result<Sample, Error> {
+fn files(problem: &Problem, case: &Case, notices: &mut Notices) -> Result<Sample, Error> {
     let failed = |cause: &str| Error::Sample { name: case.name.clone(), cause: cause.to_owned() };
     if let Some(fault) = &case.fault {
         return Err(failed(fault));
@@ -57,7 +57,16 @@ fn files(case: &Case, notices: &mut Notices) -> Result<Sample, Error> {
     let answer = case.answer.as_ref().ok_or_else(|| {
         failed("it has no answer; put one beside it, or give the problem a `reference` that computes it")
     })?;
-    Ok(Sample::Files { input: read(&case.input, notices)?, answer: read(answer, notices)? })
+    let input = replacement(problem, case, &["in.statement"])?.unwrap_or_else(|| case.input.clone());
+    let answer = replacement(problem, case, &["out", "ans.statement"])?.unwrap_or_else(|| answer.clone());
+    Ok(Sample::Files { input: read(&input, notices)?, answer: read(&answer, notices)? })
+}
+
+/// A package may show another file than it judges with, as when the answer is only a hint for its checker.
+fn replacement(problem: &Problem, case: &Case, endings: &[&str]) -> Result<Option<PathBuf>, Error> {
+    let mut files = endings.iter().map(|ending| problem.data.join(format!("{}.{ending}", case.name)));
+    let found = files.find(|file| problem.authoring.statements.is_some() && file.is_file());
+    found.map(|file| check_is_own(problem, &file).map(|()| file)).transpose()
 }
 
 fn read(path: &Path, notices: &mut Notices) -> Result<String, Error> {

@@ -288,3 +288,82 @@ fn a_statement_may_not_be_a_link_to_another_file_of_the_machine() {
     std::os::unix::fs::symlink(other, problem.root.join("statement.md")).unwrap();
     assert!(matches!(render(&problem, &sources(&problem)[0]), Err(Error::Outside(_))));
 }
+
+/// A Kattis package with three samples.
+fn package() -> Folder {
+    let folder = Folder(TempDir::new().unwrap());
+    let constants = "{most: {value: 5000, tex: '5 \\cdot 10^3'}}";
+    folder.write(
+        "problem.yaml",
+        format!("problem_format_version: 2025-09\nname: Sums\nconstants: {constants}\n"),
+    );
+    for name in ["sample/1", "sample/2", "sample/3", "secret/1"] {
+        folder.write(&format!("data/{name}.in"), format!("in of {name}"));
+        folder.write(&format!("data/{name}.ans"), format!("ans of {name}"));
+    }
+    folder
+}
+
+fn only_page(folder: &Folder) -> Page {
+    let problem = folder.problem();
+    let [source] = &sources(&problem)[..] else { panic!("not one source") };
+    render(&problem, source).unwrap()
+}
+
+#[test]
+fn a_packages_markdown_has_its_constants_and_pictures_unless_there_is_a_statement_md() {
+    let folder = package();
+    folder
+        .write("statement/problem.sv.md", "Upp till {{most}}, ${{most.tex}}$, {{other}}. ![karta](map.png)");
+    folder.write("statement/map.png", PNG);
+    folder.write("statement/problem.old.v2.md", "A draft");
+    folder.write("statement/solution.en.md", "The solution");
+    let page = only_page(&folder);
+    assert_in_order(
+        &page.html,
+        &["lang=\"sv\"", "Upp till 5000", "<mn>10</mn>", "{{other}}", "data:image/png"],
+    );
+    assert_eq!(page.notices, [""; 0]);
+
+    folder.write("statement.md", "The jury's own");
+    assert!(only_page(&folder).html.contains("The jury's own"));
+}
+
+#[test]
+fn samples_go_where_the_statement_asks_for_them_and_each_once() {
+    let folder = package();
+    for (text, order) in [
+        (
+            "A\n\n{{nextsample}}\n\nB2 `{{nextsample}}`",
+            ["in of sample/1", "B2", "in of sample/2", "in of sample/3"],
+        ),
+        (
+            "{{nextsample}}\n{{nextsample}}\n\nB2",
+            ["in of sample/1", "in of sample/2", "B2", "in of sample/3"],
+        ),
+        (
+            "A {{remainingsamples}}\n\n{{nextsample}} B2",
+            ["in of sample/1", "in of sample/2", "in of sample/3", "B2"],
+        ),
+    ] {
+        folder.write("statement/problem.en.md", text);
+        let html = only_page(&folder).html;
+        assert_in_order(html.split_once("<body>").unwrap().1, &order);
+        assert_eq!(html.matches("in of sample").count(), 3, "{html}");
+        assert_eq!(html.matches("{{").count(), text.matches("`{{").count(), "{html}");
+    }
+}
+
+#[test]
+fn a_package_may_show_other_files_than_a_sample_is_judged_with() {
+    let folder = package();
+    folder.write("statement/problem.en.md", "Text");
+    for name in ["1.in.statement", "1.ans.statement", "2.out"] {
+        folder.write(&format!("data/sample/{name}"), format!("shown {name}"));
+    }
+    let html = only_page(&folder).html;
+    let shown =
+        ["shown 1.in.statement", "shown 1.ans.statement", "in of sample/2", "shown 2.out", "ans of sample/3"];
+    assert_in_order(&html, &shown);
+    assert!(["in of sample/1", "ans of sample/1", "ans of sample/2"].iter().all(|own| !html.contains(own)));
+}

@@ -14,6 +14,7 @@ mod limits;
 mod listed;
 mod metadata;
 mod programs;
+mod statements;
 mod submissions;
 #[cfg(test)]
 mod tests;
@@ -77,6 +78,7 @@ pub fn load(contents: &Contents, problem: &mut Problem) -> Result<(), Error> {
         package.has_checker = None;
     }
     package.describe(problem)?;
+    problem.authoring.statements = Some(statements::find(&package));
     programs::load(&package, problem)?;
     let listing = Listing::read(&package, problem)?;
     let data = Reader::new(&package, &listing, problem).read()?;

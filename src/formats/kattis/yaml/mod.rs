@@ -54,19 +54,7 @@ impl Document {
 
 /// `None` if the result is too large.
 pub fn substitute(text: &str, constants: &BTreeMap<String, String>) -> Option<String> {
-    let mut pieces = text.split("{{");
-    let mut result = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let name = piece.trim_start_matches('{');
-        match name.split_once("}}").and_then(|(name, rest)| Some((constants.get(name)?, rest))) {
-            Some((value, rest)) => result.extend([&piece[..piece.len() - name.len()], value, rest]),
-            None => result.extend(["{{", piece]),
-        }
-        if result.len() as u64 > MAX_YAML_BYTES {
-            break;
-        }
-    }
-    (result.len() as u64 <= MAX_YAML_BYTES).then_some(result)
+    crate::base::constants::fill_in(text, constants, MAX_YAML_BYTES)
 }
 
 /// `None` if a text becomes too large.
