@@ -50,7 +50,7 @@ pub struct Source {
 
 impl Source {
     /// Where its pictures are.
-    pub fn folder(&self) -> &Path {
+    fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
 

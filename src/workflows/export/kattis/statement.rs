@@ -1,7 +1,7 @@
 //! Writes the statement, with its pictures.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use percent_encoding::percent_decode_str;
 
@@ -9,7 +9,7 @@ use super::latex;
 use crate::base::text;
 use crate::formats::native;
 use crate::model::Problem;
-use crate::statement::{self, Source};
+use crate::statement;
 use crate::workflows::export::handouts::base_name;
 use crate::workflows::export::names::new_file_name;
 use crate::workflows::export::{Error, Package};
@@ -22,7 +22,6 @@ const ENGLISH: &str = "en";
 
 pub fn write(package: &mut Package, problem: &Problem) -> Result<(), Error> {
     let (mut sources, mut pictures) = (statement::sources(problem), Pictures::default());
-    pictures.folder = sources.first().map_or(&*problem.root, Source::folder).to_owned();
     let title = problem.title.as_ref().unwrap_or(&problem.name);
     if sources.is_empty() {
         package.notices.push(format!("there is no {}, so the statement is only a title", native::STATEMENT));
@@ -58,8 +57,6 @@ fn code(language: &str) -> String {
 /// Those that are in the package, which all its statements share.
 #[derive(Default)]
 struct Pictures {
-    /// Where links start from.
-    folder: PathBuf,
     /// Their names, by link.
     names: HashMap<String, String>,
     taken: HashSet<String>,
@@ -68,7 +65,7 @@ struct Pictures {
 fn write_one(
     package: &mut Package,
     problem: &Problem,
-    Pictures { folder, names, taken }: &mut Pictures,
+    Pictures { names, taken }: &mut Pictures,
     (language, title): (&str, &str),
     markdown: &str,
 ) -> Result<(), Error> {
@@ -76,7 +73,7 @@ fn write_one(
         let link = &*percent_decode_str(link).decode_utf8_lossy();
         let is_inside =
             Path::new(link).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        let file = folder.join(link);
+        let file = problem.root.join(link);
         let is_own_file = file.is_file() && statement::check_is_own(problem, &file).is_ok();
         let extension = link.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
         if !(is_inside && PICTURES.contains(&&*extension) && is_own_file) {
@@ -90,7 +87,7 @@ fn write_one(
     });
     names
         .iter()
-        .try_for_each(|(link, name)| package.copy(&folder.join(link), &format!("{FOLDER}/{name}")))?;
+        .try_for_each(|(link, name)| package.copy(&problem.root.join(link), &format!("{FOLDER}/{name}")))?;
 
     let title = text::printable_line(title);
     let heading = format!("%% plainproblemname: {title}\n\\problemname{{{}}}\n", latex::escape(&title));
