@@ -20,7 +20,7 @@ pub const MAX_COPIED_BYTES: u64 = 256 * MIB;
 pub const MAX_SCRATCH_FILES: u64 = 10_000;
 
 /// A program and what it may use.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Command {
     /// A path, or a bare name to look for on the `PATH` that the program gets.
     pub program: PathBuf,

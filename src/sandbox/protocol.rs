@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | [`Setup`] | the cancel pipe, the stderr store | `Reply<()>`: the host can do it |
 //! | [`Layout`](super::layout::Layout) | | `Reply<OsString>`: the scratch folder |
-//! | [`Request::Run`] | stdin, stdout, and a pipe if it can be cancelled | `Reply<Report>` |
+//! | [`Request::Run`], [`Request::RunAgain`] | stdin, stdout, and a pipe if it can be cancelled | `Reply<Report>` |
 //! | [`Request::Stop`] | | no reply |
 
 use std::ffi::{CString, OsString};
@@ -48,6 +48,8 @@ pub struct Setup {
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Run(RunSpec),
+    /// The last [`RunSpec`], on new streams.
+    RunAgain,
     Stop,
 }
 

@@ -40,6 +40,8 @@ pub struct Sandbox {
     /// The launcher has failed, and the next run needs a new one.
     broken: bool,
     buffer: Vec<u8>,
+    /// The launcher still has it, so it need not be sent for the next case.
+    last_command: Option<Command>,
 }
 
 impl Sandbox {
@@ -50,7 +52,7 @@ impl Sandbox {
     pub(super) fn with_setup(setup: Setup, layout: Layout) -> Result<Self, Error> {
         let connection = host::connect(&setup).map_err(failure)?;
         let scratch = connection.confine(&layout).map_err(failure)?;
-        Ok(Self { setup, layout, connection, scratch, broken: false, buffer: Vec::new() })
+        Ok(Self { setup, layout, connection, scratch, broken: false, buffer: Vec::new(), last_command: None })
     }
 
     /// Runs the command to its end. At most `limits.output` bytes reach `stdout`.
@@ -102,16 +104,21 @@ impl Sandbox {
             *self = Self::with_setup(self.setup.clone(), self.layout.clone())?;
         }
         let (program, folder) = (command.program.clone(), command.folder.clone());
-        let job = match job(command, &self.scratch) {
-            Ok(job) => job,
-            Err(cause) => return Err(Error::CannotStart { program, cause }),
+        let request = if self.last_command.as_ref() == Some(command) {
+            Request::RunAgain
+        } else {
+            let cannot_start = |cause| Error::CannotStart { program: program.clone(), cause };
+            Request::Run(job(command, &self.scratch).map_err(cannot_start)?)
         };
         let cancelled = cancellation::pipe().map_err(failure)?;
         let descriptors =
             Vec::from_iter([stdin, stdout].into_iter().chain(cancelled.as_ref().map(AsFd::as_fd)));
-        let sent = self.connection.send(&Request::Run(job), &descriptors);
+        let sent = self.connection.send(&request, &descriptors);
         self.broken = sent.is_err();
         sent.map_err(failure)?;
+        if let Request::Run(_) = request {
+            self.last_command = Some(command.clone());
+        }
         Ok(Running { sandbox: self, program, folder, memory: command.limits.memory, ended: false })
     }
 }

@@ -84,6 +84,19 @@ fn an_input_file_is_read_whole_and_cannot_be_changed() {
 }
 
 #[test]
+fn each_run_has_its_own_command_and_input_whatever_came_before() {
+    let [a, b, unsendable] = ["echo a $(cat)", "echo b $(cat)", "\0"].map(shell);
+    for mut sandbox in sandboxes(ALL, &View::default()) {
+        let mut output = Vec::new();
+        for (number, command) in [&a, &a, &b, &unsendable, &unsendable, &b, &a].into_iter().enumerate() {
+            let ended = sandbox.run(command, Input::Bytes(number.to_string().as_bytes()), &mut output);
+            assert_eq!(matches!(ended, Err(Error::CannotStart { .. })), *command == unsendable);
+        }
+        assert_eq!(String::from_utf8(output).unwrap(), "a 0\na 1\nb 2\nb 5\na 6\n");
+    }
+}
+
+#[test]
 fn output_may_reach_its_limit_but_not_pass_it() {
     for mut sandbox in sandboxes(ALL, &View::default()) {
         let stopped = Termination::Stopped(Stop::Output);

@@ -58,14 +58,21 @@ pub fn serve(judge: &JudgeLink, place: &Place, mut spawner: Spawner) -> io::Resu
     let mut space = Space::open(place.scratch, place.mounted, place.layout.writable())?;
     let signal = ChildSignal::new()?;
     judge.channel.send(&Reply::Ok(place.scratch[0].as_os_str()), &[])?;
+    let mut last_job = None;
     loop {
+        // Made while the judge checks the last output.
+        let stderr_pipe = io::pipe();
         // A disconnected judge shows as an error here, which ends the loop.
         let (request, mut descriptors) = judge.channel.receive()?;
-        // Ignores a stop request that came just after its program ended.
-        let Request::Run(job) = request else { continue };
+        let job: &RunSpec = match request {
+            Request::Run(job) => last_job.insert(job),
+            Request::RunAgain => last_job.as_ref().expect("the judge sends a job before it repeats one"),
+            // It came just after its program ended.
+            Request::Stop => continue,
+        };
         let cancelled = (descriptors.len() > 2).then(|| descriptors.remove(2));
         let [stdin, stdout] = exactly(descriptors)?;
-        let (stderr, stderr_of_program) = io::pipe()?;
+        let (stderr, stderr_of_program) = stderr_pipe?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_of_program.as_fd()];
         if let Some(own_files) = &job.own_files {
             let folder = Path::new(OsStr::from_bytes(job.folder.as_bytes()));
@@ -76,12 +83,12 @@ pub fn serve(judge: &JudgeLink, place: &Place, mut spawner: Spawner) -> io::Resu
             space.exempt_existing_files();
         }
         let start = Instant::now();
-        let spawned = spawn(&mut spawner, &job, streams, space.max_file_bytes(job.writable_space))?;
+        let spawned = spawn(&mut spawner, job, streams, space.max_file_bytes(job.writable_space))?;
         // Closes the launcher's copies, so that the other ends see EOF when the program closes its own.
         drop((stdin, stdout));
         let meter = Meter::new(start, place.is_broker_awake);
         let report = match spawned {
-            Ok(first) => Monitor::new(&job, first, start, &mut space, meter, cancelled).wait(
+            Ok(first) => Monitor::new(job, first, start, &mut space, meter, cancelled).wait(
                 judge,
                 &signal,
                 stderr.as_fd(),
