@@ -47,6 +47,9 @@ pub fn run(args: &Args, source: &Source, problem: Problem) -> anyhow::Result<Exi
                 watched.extend(build::import_paths(finder.builder().languages(), &path));
                 watched.push(path);
             }
+            let rules = &problem.submissions;
+            watched
+                .extend(rules.grader.iter().flat_map(|grader| &grader.files).chain(&rules.include).cloned());
             watched.sort();
             watched.dedup();
         }
