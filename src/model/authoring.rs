@@ -43,6 +43,10 @@ pub struct Authoring {
 pub struct PackageStatements {
     /// Those in Markdown, by language.
     pub files: BTreeMap<String, PathBuf>,
+    /// Those in TeX whose language has no other, as Markdown or PDF.
+    pub only_in_tex: Vec<PathBuf>,
+    /// By language.
+    pub titles: BTreeMap<String, String>,
     /// What each `{{name}}` in them stands for.
     pub constants: BTreeMap<String, String>,
 }

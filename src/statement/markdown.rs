@@ -192,6 +192,11 @@ impl Parts<'_, '_> {
     }
 
     fn check_prose(&mut self, text: &str) {
+        if strip_sample_marks(text) != text {
+            self.warn(
+                "no sample can go here; ask for it in a paragraph of its own, outside lists and quotes",
+            );
+        }
         if STRAY_LATEX.is_match(text) {
             self.warn(
                 "a formula does not parse, so it is shown as written: it needs paired braces, and $ signs with no \

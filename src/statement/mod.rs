@@ -128,6 +128,13 @@ fn render_text(problem: &Problem, source: &Source, text: &str) -> Result<Page, E
     let words = Words::of(&language);
     let mut notices = Notices { file: &source.path, list: Vec::new() };
 
+    for tex in problem.authoring.statements.iter().flat_map(|package| &package.only_in_tex) {
+        if tex.parent() == Some(source.folder()) {
+            notices
+                .add(format!("{} is left out, since TeX is not read; save its PDF beside it", tex.display()));
+        }
+    }
+
     let mut document = markdown::read(text, problem, source.folder(), &mut notices);
     let subtasks = subtasks::table(problem, &document.outline, words, &mut notices);
     let samples = samples::find(problem, &mut notices)?;

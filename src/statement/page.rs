@@ -21,7 +21,8 @@ pub fn render(
     title: Option<Title>,
     body: String,
 ) -> [String; 2] {
-    let name = problem.title.as_ref().unwrap_or(&problem.name);
+    let translated = problem.authoring.statements.as_ref().and_then(|package| package.titles.get(language));
+    let name = translated.or(problem.title.as_ref()).unwrap_or(&problem.name);
     let direction = words::is_right_to_left(language).then_some("rtl");
     let header = html! {
         header {

@@ -295,7 +295,7 @@ fn package() -> Folder {
     let constants = "{most: {value: 5000, tex: '5 \\cdot 10^3'}}";
     folder.write(
         "problem.yaml",
-        format!("problem_format_version: 2025-09\nname: Sums\nconstants: {constants}\n"),
+        format!("problem_format_version: 2025-09\nname: {{en: Sums, sv: Summor}}\nconstants: {constants}\n"),
     );
     for name in ["sample/1", "sample/2", "sample/3", "secret/1"] {
         folder.write(&format!("data/{name}.in"), format!("in of {name}"));
@@ -321,12 +321,23 @@ fn a_packages_markdown_has_its_constants_and_pictures_unless_there_is_a_statemen
     let page = only_page(&folder);
     assert_in_order(
         &page.html,
-        &["lang=\"sv\"", "Upp till 5000", "<mn>10</mn>", "{{other}}", "data:image/png"],
+        &["lang=\"sv\"", "<h1>Summor", "Upp till 5000", "<mn>10</mn>", "{{other}}", "data:image/png"],
     );
     assert_eq!(page.notices, [""; 0]);
 
     folder.write("statement.md", "The jury's own");
-    assert!(only_page(&folder).html.contains("The jury's own"));
+    assert_in_order(&only_page(&folder).html, &["<h1>Sums", "The jury's own"]);
+}
+
+#[test]
+fn a_language_that_is_only_in_tex_and_a_misplaced_sample_are_warned_of() {
+    let folder = package();
+    for name in ["sv.md", "sv.tex", "en.tex", "de.tex", "de.pdf"] {
+        folder.write(&format!("statement/problem.{name}"), "Text\n\n> {{nextsample}}");
+    }
+    let [tex, mark] = &only_page(&folder).notices[..] else { panic!("not two notices") };
+    assert!(tex.contains("problem.en.tex is left out"), "{tex}");
+    assert!(mark.contains("line 3: no sample can go here"), "{mark}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub enum Error {
     InvalidName(String),
     #[error("{problem} has {what}, which {} cannot express", target.product())]
     Inexpressible { problem: String, what: String, target: Target },
-    #[error("{0} is a Kattis package already")]
+    #[error("{0} is a Kattis package already, and no package of that format can be exported")]
     AlreadyKattis(String),
     #[error("{0} has Polygon's points, which cannot be exported; give it a problem.toml with subtasks")]
     PolygonPoints(String),
