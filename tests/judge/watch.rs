@@ -74,8 +74,8 @@ fn each_save_runs_what_changed_with_the_last_failure_first() {
 #[test]
 fn an_edit_to_a_header_or_a_grader_starts_a_run() {
     let dir = TestDir::with(&[
-        ("cases/problem.toml", "grader = '../shared/graders'\n"),
-        ("shared/graders/grader.c", "#include <stdio.h>\nint f(); int main() { printf(\"%d\", f()); }\n"),
+        ("cases/problem.toml", "grader = '../common/graders'\n"),
+        ("common/graders/grader.c", "#include <stdio.h>\nint f(); int main() { printf(\"%d\", f()); }\n"),
         ("cases/testdata/1.in", ""),
         ("cases/testdata/1.ans", "1"),
         ("own/a.c", "#include \"lib/value.h\"\nint f() { return VALUE; }\n"),
@@ -88,7 +88,7 @@ fn an_edit_to_a_header_or_a_grader_starts_a_run() {
     assert_eq!(watcher.next_run(), ["AC 1"]);
     save("own/lib/value.h", "1", "2");
     assert_eq!(watcher.next_run(), ["WA 1"]);
-    save("shared/graders/grader.c", "f())", "f() - 1)");
+    save("common/graders/grader.c", "f())", "f() - 1)");
     assert_eq!(watcher.next_run(), ["AC 1"]);
 }
 
